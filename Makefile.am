@@ -1,0 +1,23 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+
+include_HEADERS = include/jitprim.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = jitprim.pc
+
+# Each directory's local.mk adds to these.
+check_LTLIBRARIES =
+check_PROGRAMS =
+noinst_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+TEST_EXTENSIONS = .t .sh
+T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(T_LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' CC='$(CC)';
+
+include t/gfxsim/local.mk

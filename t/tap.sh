@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# The Test Anything Protocol for shell tests. Gives each test a directory, $work, that is removed at exit.
+
+tap_checks=0
+tap_failures=0
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# ok NAME COMMAND...: passes if the command succeeds, and shows its output if not.
+ok() {
+    local name=$1
+    shift
+    tap_checks=$((tap_checks + 1))
+    if "$@" >"$work/tap-output" 2>&1; then
+        echo "ok $tap_checks - $name"
+    else
+        echo "not ok $tap_checks - $name"
+        sed 's/^/# /' "$work/tap-output"
+        tap_failures=$((tap_failures + 1))
+    fi
+}
+
+# skip NAME REASON
+skip() {
+    tap_checks=$((tap_checks + 1))
+    echo "ok $tap_checks - $1 # SKIP $2"
+}
+
+done_testing() {
+    echo "1..$tap_checks"
+    exit $((tap_failures != 0))
+}

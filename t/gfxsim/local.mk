@@ -1,0 +1,108 @@
+# The AMD GPU emulator that the tests run on: see docs/emulator.md. Never installed.
+EXTRA_DIST += t/gfxsim/with-gfx t/gfxsim/hip/rocm5.map t/gfxsim/hip/rocm6.map
+
+if HAVE_GFXSIM
+check_LTLIBRARIES += t/gfxsim/libbase.la t/gfxsim/libemulator.la $(GFXSIM_STAND_INS)
+check_PROGRAMS += t/gfxsim/probe
+
+t_gfxsim_libbase_la_SOURCES = \
+	t/gfxsim/base/chance.c \
+	t/gfxsim/base/chance.h \
+	t/gfxsim/base/comgr.c \
+	t/gfxsim/base/comgr.h \
+	t/gfxsim/base/memory.c \
+	t/gfxsim/base/memory.h \
+	t/gfxsim/base/settings.c \
+	t/gfxsim/base/settings.h \
+	t/gfxsim/base/stop.c \
+	t/gfxsim/base/stop.h \
+	t/gfxsim/base/target.c \
+	t/gfxsim/base/target.h
+
+t_gfxsim_libemulator_la_SOURCES = \
+	t/gfxsim/isa/access.h \
+	t/gfxsim/isa/access_decode.c \
+	t/gfxsim/isa/address.c \
+	t/gfxsim/isa/atomic.c \
+	t/gfxsim/isa/control.c \
+	t/gfxsim/isa/cross_lane.c \
+	t/gfxsim/isa/decode.c \
+	t/gfxsim/isa/decode.h \
+	t/gfxsim/isa/dpp.c \
+	t/gfxsim/isa/float_steps.c \
+	t/gfxsim/isa/float_steps.h \
+	t/gfxsim/isa/instruction.h \
+	t/gfxsim/isa/lane_operations.c \
+	t/gfxsim/isa/lane_operations.h \
+	t/gfxsim/isa/load_store.c \
+	t/gfxsim/isa/numbers.c \
+	t/gfxsim/isa/numbers.h \
+	t/gfxsim/isa/packed.c \
+	t/gfxsim/isa/program.c \
+	t/gfxsim/isa/program.h \
+	t/gfxsim/isa/scalar.c \
+	t/gfxsim/isa/syntax.c \
+	t/gfxsim/isa/syntax.h \
+	t/gfxsim/isa/vector.c \
+	t/gfxsim/isa/vector.h \
+	t/gfxsim/isa/vector_decode.c \
+	t/gfxsim/isa/wave.c \
+	t/gfxsim/isa/wave.h \
+	t/gfxsim/isa/scalar.def \
+	t/gfxsim/isa/vector_float.def \
+	t/gfxsim/isa/vector_integer.def \
+	t/gfxsim/launch/arguments.c \
+	t/gfxsim/launch/block.c \
+	t/gfxsim/launch/block.h \
+	t/gfxsim/launch/code_object.c \
+	t/gfxsim/launch/code_object.h \
+	t/gfxsim/launch/counters.c \
+	t/gfxsim/launch/kernel.h \
+	t/gfxsim/launch/launch.h \
+	t/gfxsim/launch/metadata.c \
+	t/gfxsim/launch/metadata.h \
+	t/gfxsim/launch/schedule.c \
+	t/gfxsim/hip/allocation.c \
+	t/gfxsim/hip/api.h \
+	t/gfxsim/hip/copy.c \
+	t/gfxsim/hip/device.c \
+	t/gfxsim/hip/errors.c \
+	t/gfxsim/hip/event.c \
+	t/gfxsim/hip/fat_binary.c \
+	t/gfxsim/hip/graph.c \
+	t/gfxsim/hip/handles.c \
+	t/gfxsim/hip/module.c \
+	t/gfxsim/hip/module.h \
+	t/gfxsim/hip/properties.c \
+	t/gfxsim/hip/queue.c \
+	t/gfxsim/hip/queue.h \
+	t/gfxsim/hip/runtime.h \
+	t/gfxsim/hip/stream.c \
+	t/gfxsim/hip/work.c \
+	t/gfxsim/hip/work.h
+# Its speed sets the tests' running time. A GPU fuses a multiply and an add only when told to.
+t_gfxsim_libemulator_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-semantic-interposition \
+	-fno-math-errno -fno-trapping-math -ffp-contract=off
+t_gfxsim_libemulator_la_LIBADD = t/gfxsim/libbase.la -lelf -lm
+
+t_gfxsim_probe_SOURCES = t/gfxsim/probe.c
+t_gfxsim_probe_LDADD = t/gfxsim/libbase.la
+
+# One stand-in for each soname. Without -rpath, libtool would build no shared library.
+GFXSIM_STAND_INS = t/gfxsim/rocm5/libamdhip64.la t/gfxsim/rocm6/libamdhip64.la
+
+t_gfxsim_rocm5_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c
+t_gfxsim_rocm5_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) -DHIP_VERSION=50200000
+t_gfxsim_rocm5_libamdhip64_la_LIBADD = t/gfxsim/libemulator.la
+t_gfxsim_rocm5_libamdhip64_la_LDFLAGS = -rpath /nowhere -version-number 5 \
+	-Wl,--version-script=$(srcdir)/t/gfxsim/hip/rocm5.map
+
+t_gfxsim_rocm6_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c
+t_gfxsim_rocm6_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) -DHIP_VERSION=60300000
+t_gfxsim_rocm6_libamdhip64_la_LIBADD = t/gfxsim/libemulator.la
+t_gfxsim_rocm6_libamdhip64_la_LDFLAGS = -rpath /nowhere -version-number 6 \
+	-Wl,--version-script=$(srcdir)/t/gfxsim/hip/rocm6.map
+
+.PHONY: gfxsim
+gfxsim: $(GFXSIM_STAND_INS) t/gfxsim/probe$(EXEEXT)
+endif

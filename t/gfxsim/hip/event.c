@@ -1,0 +1,112 @@
+#include "../base/stop.h"
+#include "queue.h"
+
+#include <stdlib.h>
+
+struct event {
+    int device;
+    struct mark mark;
+    struct graph *capture; /* that it was last recorded in */
+};
+
+static hipError_t create(hipEvent_t *handle)
+{
+    if (!handle)
+        return hipErrorInvalidValue;
+    *handle = allocate(sizeof **handle);
+    (*handle)->device = current_device();
+    handle_add(*handle, HANDLE_EVENT, current_device());
+    return hipSuccess;
+}
+
+static hipError_t destroy(struct event *event)
+{
+    if (!handle_is(event, HANDLE_EVENT))
+        return hipErrorInvalidHandle;
+    handle_remove(event);
+    free(event);
+    return hipSuccess;
+}
+
+void events_reset(int device)
+{
+    for (struct event *event; (event = handle_on_device(HANDLE_EVENT, device));)
+        destroy(event);
+}
+
+static hipError_t record(struct event *event, struct stream *stream)
+{
+    if (!handle_is(event, HANDLE_EVENT) || !stream || stream->device != event->device)
+        return hipErrorInvalidHandle;
+    event->capture = stream->capture;
+    event->mark = (struct mark){stream, 0};
+    return stream->capture ? hipSuccess : stream_mark(stream, &event->mark);
+}
+
+static bool is_in_open_capture(const struct event *event)
+{
+    return event->capture && event->mark.stream->capture == event->capture;
+}
+
+static hipError_t await(struct stream *stream, const struct event *event, unsigned flags)
+{
+    if (!handle_is(event, HANDLE_EVENT) || !stream)
+        return hipErrorInvalidHandle;
+    if (flags)
+        return hipErrorInvalidValue;
+    if (!is_in_open_capture(event)) {
+        stream_await(stream, event->mark);
+        return hipSuccess;
+    }
+    if (stream->is_null || (stream->capture && stream->capture != event->capture))
+        return hipErrorStreamCaptureIsolation;
+    stream->capture = event->capture;
+    return hipSuccess;
+}
+
+static hipError_t reach(const struct event *event, bool waits)
+{
+    if (!handle_is(event, HANDLE_EVENT))
+        return hipErrorInvalidHandle;
+    if (is_in_open_capture(event))
+        return hipErrorCapturedEvent;
+    if (waits)
+        run_until(event->mark);
+    return poll_for(event->mark);
+}
+
+hipError_t hipEventCreate(hipEvent_t *event)
+{
+    return API_CALL(create(event));
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags)
+{
+    (void)flags;
+    return API_CALL(create(event));
+}
+
+hipError_t hipEventDestroy(hipEvent_t event)
+{
+    return API_CALL(destroy(event));
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
+{
+    return API_CALL(record(event, stream_of(stream)));
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags)
+{
+    return API_CALL(await(stream_of(stream), event, flags));
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event)
+{
+    return API_CALL(reach(event, true));
+}
+
+hipError_t hipEventQuery(hipEvent_t event)
+{
+    return API_CALL(reach(event, false));
+}

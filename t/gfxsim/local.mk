@@ -1,6 +1,8 @@
 # The AMD GPU emulator that the tests run on: see docs/emulator.md. Never installed.
 EXTRA_DIST += t/gfxsim/with-gfx t/gfxsim/hip/rocm5.map t/gfxsim/hip/rocm6.map
 
+.PHONY: gfxsim
+
 if HAVE_GFXSIM
 check_LTLIBRARIES += t/gfxsim/libbase.la t/gfxsim/libemulator.la $(GFXSIM_STAND_INS)
 check_PROGRAMS += t/gfxsim/probe
@@ -103,6 +105,36 @@ t_gfxsim_rocm6_libamdhip64_la_LIBADD = t/gfxsim/libemulator.la
 t_gfxsim_rocm6_libamdhip64_la_LDFLAGS = -rpath /nowhere -version-number 6 \
 	-Wl,--version-script=$(srcdir)/t/gfxsim/hip/rocm6.map
 
-.PHONY: gfxsim
 gfxsim: $(GFXSIM_STAND_INS) t/gfxsim/probe$(EXEEXT)
+
+check_LTLIBRARIES += t/gfxsim/tests/libharness.la
+t_gfxsim_tests_libharness_la_SOURCES = t/gfxsim/tests/harness.c t/gfxsim/tests/harness.h
+
+check_PROGRAMS += t/gfxsim/tests/arithmetic t/gfxsim/tests/faults t/gfxsim/tests/machine \
+	t/gfxsim/tests/runtime t/gfxsim/tests/counters
+t_gfxsim_tests_arithmetic_CFLAGS = $(AM_CFLAGS) -ffp-contract=off
+t_gfxsim_tests_arithmetic_LDADD = t/gfxsim/tests/libharness.la -lm
+t_gfxsim_tests_counters_LDADD = t/gfxsim/tests/libharness.la
+t_gfxsim_tests_faults_LDADD = t/gfxsim/tests/libharness.la
+t_gfxsim_tests_machine_LDADD = t/gfxsim/tests/libharness.la
+t_gfxsim_tests_runtime_LDADD = t/gfxsim/tests/libharness.la
 endif
+
+GFXSIM_TESTS = \
+	t/gfxsim/tests/arithmetic.sh \
+	t/gfxsim/tests/faults.sh \
+	t/gfxsim/tests/machine.sh \
+	t/gfxsim/tests/rocprim.sh \
+	t/gfxsim/tests/runtime.sh
+TESTS += $(GFXSIM_TESTS)
+EXTRA_DIST += $(GFXSIM_TESTS) \
+	t/gfxsim/tests/arithmetic.def \
+	t/gfxsim/tests/arithmetic.hip \
+	t/gfxsim/tests/counters.hip \
+	t/gfxsim/tests/emulated.sh \
+	t/gfxsim/tests/faults.hip \
+	t/gfxsim/tests/machine.def \
+	t/gfxsim/tests/machine.hip \
+	t/gfxsim/tests/rocprim.hip \
+	t/gfxsim/tests/runtime.hip \
+	t/gfxsim/tests/types.h

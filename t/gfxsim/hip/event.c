@@ -2,19 +2,23 @@
 #include "queue.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 struct event {
     int device;
     struct mark mark;
     struct graph *capture; /* that it was last recorded in */
+    bool is_timed;
+    double milliseconds; /* on the host's clock; zero until it is recorded */
 };
 
-static hipError_t create(hipEvent_t *handle)
+static hipError_t create(hipEvent_t *handle, unsigned flags)
 {
     if (!handle)
         return hipErrorInvalidValue;
     *handle = allocate(sizeof **handle);
     (*handle)->device = current_device();
+    (*handle)->is_timed = !(flags & hipEventDisableTiming);
     handle_add(*handle, HANDLE_EVENT, current_device());
     return hipSuccess;
 }
@@ -40,7 +44,31 @@ static hipError_t record(struct event *event, struct stream *stream)
         return hipErrorInvalidHandle;
     event->capture = stream->capture;
     event->mark = (struct mark){stream, 0};
-    return stream->capture ? hipSuccess : stream_mark(stream, &event->mark);
+    if (stream->capture)
+        return hipSuccess;
+    hipError_t status = stream_mark(stream, &event->mark);
+    if (status == hipSuccess && event->is_timed) {
+        struct timespec now;
+        run_until(event->mark);
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        event->milliseconds = now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+    }
+    return status;
+}
+
+static bool has_time(const struct event *event)
+{
+    return handle_is(event, HANDLE_EVENT) && event->milliseconds > 0;
+}
+
+static hipError_t measure(float *milliseconds, const struct event *start, const struct event *end)
+{
+    if (!milliseconds)
+        return hipErrorInvalidValue;
+    if (!has_time(start) || !has_time(end))
+        return hipErrorInvalidHandle;
+    *milliseconds = (float)(end->milliseconds - start->milliseconds);
+    return hipSuccess;
 }
 
 static bool is_in_open_capture(const struct event *event)
@@ -77,13 +105,12 @@ static hipError_t reach(const struct event *event, bool waits)
 
 hipError_t hipEventCreate(hipEvent_t *event)
 {
-    return API_CALL(create(event));
+    return API_CALL(create(event, 0));
 }
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags)
 {
-    (void)flags;
-    return API_CALL(create(event));
+    return API_CALL(create(event, flags));
 }
 
 hipError_t hipEventDestroy(hipEvent_t event)
@@ -109,4 +136,9 @@ hipError_t hipEventSynchronize(hipEvent_t event)
 hipError_t hipEventQuery(hipEvent_t event)
 {
     return API_CALL(reach(event, false));
+}
+
+hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t end)
+{
+    return API_CALL(measure(milliseconds, start, end));
 }

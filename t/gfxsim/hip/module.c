@@ -115,6 +115,18 @@ hipError_t submit_launch(const struct launch *launch, struct stream *stream, voi
                                                .payload_size = kernel->argument_size});
 }
 
+static hipError_t launch_function(const struct launch *launch, struct stream *stream, void **arguments,
+                                  void **extra)
+{
+    if (!stream || !handle_is(launch->kernel, HANDLE_FUNCTION))
+        return hipErrorInvalidHandle;
+    struct graph *capture = stream->capture;
+    stream->capture = captures_module_launches() ? capture : NULL;
+    hipError_t status = submit_launch(launch, stream, arguments, extra);
+    stream->capture = capture;
+    return status;
+}
+
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image)
 {
     return API_CALL(load(module, image));
@@ -137,7 +149,5 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks_x, unsi
 {
     struct launch launch = {
         function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, dynamic_lds};
-    return API_CALL(handle_is(function, HANDLE_FUNCTION)
-                        ? submit_launch(&launch, stream_of(stream), arguments, extra)
-                        : hipErrorInvalidHandle);
+    return API_CALL(launch_function(&launch, stream_of(stream), arguments, extra));
 }

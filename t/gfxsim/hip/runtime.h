@@ -12,6 +12,9 @@ enum { MAX_THREADS_PER_BLOCK = 1024, MAX_LDS_BYTES = 65536 };
 void runtime_enter(void);
 hipError_t runtime_leave(hipError_t status);
 
+/* Before ROCm 5.3, such a launch on a capturing stream runs, and is left out of the graph. */
+bool captures_module_launches(void);
+
 int device_count(void);
 int current_device(void);
 /* NULL if there is no such device. */

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# For shell tests that run programs on the emulator. A machine is a target, or several with commas between,
+# then the ROCm to use: "gfx90a/system", or "gfx942/rocm6" for the one in $JITPRIM_TEST_ROCM6.
+
+# shellcheck source=t/tap.sh
+. "${top_srcdir:?}/t/tap.sh"
+
+# shellcheck disable=SC2034
+machines=(gfx90a/system gfx1030/system gfx90a/rocm6 gfx1030/rocm6 gfx942/rocm6 gfx1100/rocm6)
+# shellcheck disable=SC2034
+programs=${top_builddir:?}/t/gfxsim/tests
+
+# on MACHINE COMMAND...: gives 77 if the machine cannot be had.
+on() {
+    local targets=${1%/*} rocm=${ROCM_PATH:-}
+    if [[ $1 == */rocm6 ]]; then
+        rocm=${JITPRIM_TEST_ROCM6:-}
+        [[ $rocm ]] || { echo "JITPRIM_TEST_ROCM6 does not name a ROCm 6" >&2 && return 77; }
+    fi
+    shift
+    ROCM_PATH=$rocm "$top_srcdir/t/gfxsim/with-gfx" "$targets" "$@"
+}
+
+# missing NAME REASON: a skip, except in CI, which has everything.
+missing() {
+    if [[ ${CI:-} == true ]]; then
+        ok "$1: $2" false
+    else
+        skip "$1" "$2"
+    fi
+}
+
+# have MACHINE: whether it can be had. Reports it as missing if not.
+have() {
+    local reason status=0
+    reason=$(on "$1" true 2>&1) || status=$?
+    ((status != 77)) || missing "$1" "$reason"
+    ((status != 77))
+}
+
+# ends_well MACHINE PROGRAM: runs a program that prints TAP, and shows all but its passes.
+ends_well() {
+    local status=0
+    on "$@" >"$work/checks" || status=$?
+    grep -v '^ok' "$work/checks"
+    ((status == 0)) && grep -q '^1\.\.[1-9]' "$work/checks"
+}
+
+# each_check MACHINE PROGRAM [LABEL]: the same, and makes each of the program's checks one of ours.
+each_check() {
+    local line label=$1${3:+, $3}
+    ok "$label: ${2##*/} ends well" ends_well "$1" "$2"
+    while IFS= read -r line; do
+        case $line in
+        'ok '*) ok "$label: ${line#* - }" true ;;
+        'not ok '*) ok "$label: ${line#* - }" false ;;
+        esac
+    done <"$work/checks"
+}

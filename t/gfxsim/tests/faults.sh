@@ -1,0 +1,10 @@
+#!/bin/bash
+# The emulator catches planted faults, and passes the same code without them.
+# shellcheck source=t/gfxsim/tests/emulated.sh
+. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+
+for machine in "${machines[@]}"; do
+    have "$machine" && each_check "$machine" "$programs/faults"
+done
+have gfx90a/system && GFXSIM_ORDER=reverse each_check gfx90a/system "$programs/faults" "in reverse"
+done_testing

@@ -1,4 +1,4 @@
-/* The Test Anything Protocol, as much of it as the tests use. Include it from one file of a program. */
+/* The Test Anything Protocol, as much of it as the tests use. */
 #ifndef TAP_H
 #define TAP_H
 
@@ -10,7 +10,8 @@
 
 #define TAP_PRINTF(at) __attribute__((format(printf, at, at + 1), unused))
 
-static int tap_checks, tap_failures;
+/* Weak, so that the files of one program share them. */
+__attribute__((weak)) int tap_checks, tap_failures;
 
 TAP_PRINTF(2) static bool ok(bool passed, const char *format, ...)
 {

@@ -26,6 +26,33 @@ skip() {
     echo "ok $tap_checks - $1 # SKIP $2"
 }
 
+# subtests LABEL COMMAND...: runs a program that prints TAP, and makes each of its results one of ours.
+subtests() {
+    local label=$1 line status=0 planned=
+    shift
+    "$@" >"$work/subtests" 2>&1 || status=$?
+    while IFS= read -r line; do
+        case $line in
+        'ok '* | 'not ok '*)
+            tap_checks=$((tap_checks + 1))
+            echo "${line%%ok *}ok $tap_checks - $label: ${line#* - }"
+            ;;
+        1..*) planned=yes ;;
+        *) echo "# ${line#\# }" ;;
+        esac
+    done <"$work/subtests"
+    ok "$label: runs to its end" test "$status$planned" = 0yes
+}
+
+# is WANTED COMMAND...: whether the command succeeds and prints that.
+is() {
+    local wanted=$1 got
+    shift
+    got=$("$@") && [[ $got == "$wanted" ]] && return
+    printf 'wanted: %s\n   got: %s\n' "$wanted" "$got"
+    return 1
+}
+
 done_testing() {
     echo "1..$tap_checks"
     exit $((tap_failures != 0))

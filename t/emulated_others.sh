@@ -1,0 +1,16 @@
+#!/bin/bash
+# A shorter set on the other emulated GPUs: each takes its own share of the types.
+
+# shellcheck source=t/harness/vendors.sh
+. "${top_srcdir:?}/t/harness/vendors.sh"
+
+shorter_set() {
+    emulate "$1" "$2" reduce scan sort "arguments stays_inside" "snippets does_what_c_does" "context names_its"
+    GFXSIM_ORDER=reverse emulate "$1" "$2" "look_back looks_back never_reads"
+}
+
+shorter_set gfx1030/system 2/8
+shorter_set gfx942/rocm6 4/8
+shorter_set gfx1100/rocm6 6/8
+emulate gfx942,gfx1100/rocm6 1/1 "streams two_devices"
+done_testing

@@ -1,0 +1,268 @@
+#include <limits.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "harness.h"
+#include "t/tap.h"
+
+enum { MOST_DEVICES = 32, MOST_DEFERRED = 4096, PATIENCE_SECONDS = 600 };
+
+struct device device;
+jp_context *ctx;
+
+static struct test *tests;
+static struct {
+    char title[256], failure[8192];
+    const char *skipped;
+    jmp_buf end;
+    struct {
+        void (*action)(void *);
+        void *argument;
+    } deferred[MOST_DEFERRED];
+    size_t deferred_count;
+} running;
+
+void register_test(struct test *test)
+{
+    struct test **place = &tests;
+    while (*place && (*place)->line < test->line)
+        place = &(*place)->next;
+    test->next = *place;
+    *place = test;
+}
+
+bool has_failed(void)
+{
+    return *running.failure;
+}
+
+static void keep_first_failure(const char *format, va_list args)
+{
+    if (has_failed())
+        return;
+    int length = snprintf(running.failure, sizeof running.failure, "%s", describe_round());
+    vsnprintf(running.failure + length, sizeof running.failure - length, format, args);
+}
+
+#define WITH_ARGUMENTS(last, statement) \
+    va_list args; \
+    va_start(args, last); \
+    statement; \
+    va_end(args)
+
+void note_failure(const char *format, ...)
+{
+    WITH_ARGUMENTS(format, keep_first_failure(format, args));
+}
+
+void fail(const char *format, ...)
+{
+    WITH_ARGUMENTS(format, keep_first_failure(format, args));
+    longjmp(running.end, 1);
+}
+
+void skip_test(const char *reason)
+{
+    running.skipped = reason;
+    longjmp(running.end, 1);
+}
+
+void defer(void (*action)(void *), void *argument)
+{
+    CHECK(running.deferred_count < MOST_DEFERRED);
+    running.deferred[running.deferred_count].action = action;
+    running.deferred[running.deferred_count++].argument = argument;
+}
+
+size_t deferred_count(void)
+{
+    return running.deferred_count;
+}
+
+void run_deferred(size_t down_to)
+{
+    while (running.deferred_count > down_to) {
+        size_t last = --running.deferred_count;
+        running.deferred[last].action(running.deferred[last].argument);
+    }
+}
+
+void *room(size_t bytes)
+{
+    void *memory = calloc(1, bytes + 1);
+    CHECK(memory);
+    defer(free, memory);
+    return memory;
+}
+
+char *text(const char *format, ...)
+{
+    char *result;
+    WITH_ARGUMENTS(format, int length = vasprintf(&result, format, args));
+    CHECK(length >= 0);
+    defer(free, result);
+    return result;
+}
+
+bool runs_heavy(void)
+{
+    return device.kind == ON_GPU && !setting("JITPRIM_TEST_LIGHT", NULL);
+}
+
+size_t heavy_or(size_t whole, size_t smaller)
+{
+    return runs_heavy() ? whole : smaller;
+}
+
+void reopen_context(void)
+{
+    jp_context_destroy(ctx);
+    ctx = NULL;
+    MUST(jp_context_create(&ctx, device.name));
+    use_dirty_scratch();
+}
+
+static uint64_t hash_of(const char *name)
+{
+    uint32_t hash = 0;
+    while (*name)
+        hash = hash * 31 + *name++;
+    return hash;
+}
+
+static void run_case(const struct test *test, size_t index)
+{
+    const char *const *row =
+        test->rows ? (const void *)((const char *)test->rows + index * test->row_size) : NULL;
+    int at = snprintf(running.title, sizeof running.title, "%s: ", device.name);
+    snprintf(running.title + at, sizeof running.title - at, "%s%s%s", test->name, row ? ": " : "",
+             row ? *row : "");
+    running.failure[0] = '\0';
+    running.skipped = NULL;
+    seed_random(hash_of(test->name) + index + (strtoull(setting("JITPRIM_TEST_SEED", "0"), NULL, 10) << 32));
+    alarm(PATIENCE_SECONDS);
+    if (setjmp(running.end) == 0) {
+        reopen_context();
+        test->run(row);
+    }
+    /* A failure in here jumps back, and goes on with the next action. */
+    run_deferred(0);
+    jp_context_destroy(ctx);
+    ctx = NULL;
+    finish_with_buffers();
+    if (running.skipped && !has_failed())
+        skip(running.title, running.skipped);
+    else if (!ok(!has_failed(), "%s", running.title))
+        diag("%s", running.failure);
+}
+
+/* A guard page or a hang ends the program, so say where. */
+static void report_signal(int number)
+{
+    const char *cause = number == SIGALRM ? "hangs" : "crashes";
+    // NOLINTNEXTLINE(bugprone-signal-handler)
+    dprintf(STDOUT_FILENO, "not ok %d - %s\n# %s%s\n", tap_checks + 1, running.title, describe_round(),
+            cause);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static enum where kind_of(const char *name)
+{
+    if (strncmp(name, "compile:", strlen("compile:")) == 0)
+        return ON_COMPILERS;
+    if (strncmp(name, "cpu", 3) == 0)
+        return name[3] ? ON_FIBERS : ON_CPU;
+    return strncmp(name, "hip", 3) == 0 && setting("GFXSIM_TARGETS", NULL) ? ON_EMULATOR : ON_GPU;
+}
+
+/* A missing GPU is a skip, but for the emulator's. So is a missing vendor's compiler, but in CI. */
+static bool is_usable(struct device candidate)
+{
+    jp_context *probe = NULL;
+    jp_status status = jp_context_create(&probe, candidate.name);
+    bool excused = status == JP_ERROR_NO_DEVICE && candidate.kind == ON_GPU;
+    if (!status && candidate.kind == ON_COMPILERS) {
+        status = jp_copy(probe, jp_counting(0, JP_I32), jp_discard(JP_I32), 0);
+        excused = status == JP_ERROR_COMPILE && strstr(jp_last_error(), "was not found") &&
+                  strcmp(setting("CI", ""), "true") != 0;
+    }
+    if (!status)
+        diag("%s", jp_device_name(probe));
+    else if (excused)
+        skip(candidate.name, jp_last_error());
+    else if (!ok(false, "%s opens", candidate.name))
+        diag("%s", jp_last_error());
+    jp_context_destroy(probe);
+    return !status;
+}
+
+/* Beside the test programs, wherever the build directory has been copied to. */
+static void use_shared_cache(void)
+{
+    char path[PATH_MAX + sizeof "/cache"];
+    if (!realpath("/proc/self/exe", path))
+        bail_out("cannot find this program's directory");
+    *strrchr(path, '/') = '\0';
+    char *last = strrchr(path, '/');
+    memcpy(strcmp(last, "/.libs") == 0 ? last : last + strlen(last), "/cache", sizeof "/cache");
+    setenv("JITPRIM_CACHE_DIR", path, 1);
+}
+
+struct turns {
+    unsigned long share, shares; /* $JITPRIM_TEST_SHARE */
+    unsigned seat, seats;        /* this device among those that take turns */
+};
+
+static bool runs_here(const struct test *test, size_t index, struct turns turns)
+{
+    uint64_t turn = hash_of(test->name) + index;
+    if (!(test->where & device.kind) || !(test->where & IN_TURN))
+        return test->where & device.kind;
+    return turn % turns.shares == turns.share - 1 &&
+           (device.kind & (ON_GPU | ON_COMPILERS) || turn / turns.shares % turns.seats == turns.seat);
+}
+
+static bool is_wanted(const struct test *test, char **names)
+{
+    for (char **name = names; *name; name++)
+        if (strstr(test->name, *name))
+            return true;
+    return !*names;
+}
+
+int main(__attribute__((unused)) int argc, char **argv)
+{
+    struct turns turns = {0};
+    char *rest;
+    turns.share = strtoul(setting("JITPRIM_TEST_SHARE", "1/1"), &rest, 10);
+    turns.shares = *rest == '/' ? strtoul(rest + 1, NULL, 10) : 0;
+    if (turns.share < 1 || turns.share > turns.shares)
+        bail_out("JITPRIM_TEST_SHARE must be like 2/5");
+    use_shared_cache();
+    signal(SIGSEGV, report_signal);
+    signal(SIGALRM, report_signal);
+
+    static char names[1024];
+    struct device devices[MOST_DEVICES];
+    size_t count = 0;
+    snprintf(names, sizeof names, "%s",
+             setting("JITPRIM_TEST_DEVICES", "cpu,cpu:wave32,cpu:wave64,hip,cuda"));
+    for (char *name = strtok_r(names, ", ", &rest); name && count < MOST_DEVICES;
+         name = strtok_r(NULL, ", ", &rest)) {
+        devices[count] = (struct device){name, kind_of(name)};
+        if (is_usable(devices[count]))
+            turns.seats += !(devices[count++].kind & (ON_GPU | ON_COMPILERS));
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        device = devices[i];
+        for (const struct test *test = tests; test; test = test->next)
+            for (size_t index = 0; index < test->row_count; index++)
+                if (is_wanted(test, argv + 1) && runs_here(test, index, turns))
+                    run_case(test, index);
+        turns.seat += !(device.kind & (ON_GPU | ON_COMPILERS));
+    }
+    return done_testing();
+}

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Running the test programs with the vendors' real compilers: on emulated AMD GPUs, or compiling only.
+
+# shellcheck source=t/gfxsim/tests/emulated.sh
+. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+
+# emulate MACHINE SHARE PROGRAM...: runs that share of each program's SPREAD tests, and all its others.
+# A PROGRAM may go on with names of tests, after spaces.
+emulate() {
+    local machine=$1 share=$2 program words
+    shift 2
+    have "$machine" || return
+    for program; do
+        read -ra words <<<"$program"
+        subtests "$machine, ${words[0]}" on "$machine" env JITPRIM_TEST_DEVICES=hip JITPRIM_TEST_SHARE="$share" \
+            "${top_builddir:?}/t/${words[0]}.t" "${words[@]:1}"
+    done
+}
+
+# compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
+compile_for() {
+    local devices=compile:${1//,/,compile:} program
+    shift
+    for program; do
+        subtests "$program" env JITPRIM_TEST_DEVICES="$devices" "${top_builddir:?}/t/$program.t"
+    done
+}

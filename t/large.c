@@ -1,0 +1,106 @@
+/* Sizes past 32 bits (rule 2). The device makes and checks the data; single items are checked on the host. */
+#include "harness/harness.h"
+
+static const size_t n = ((size_t)1 << 32) + 3;
+
+static void free_memory(void *memory)
+{
+    MUST(jp_free(ctx, memory));
+}
+
+static char *large_array(void)
+{
+    if (!runs_heavy())
+        skip_test("JITPRIM_TEST_LIGHT is set");
+    void *memory;
+    MUST(jp_set_allocator(ctx, NULL));
+    jp_status status = jp_malloc(ctx, &memory, n);
+    if (status == JP_ERROR_MEMORY)
+        skip_test("the GPU has too little memory");
+    MUST(status);
+    defer(free_memory, memory);
+    return memory;
+}
+
+static jp_view by_index(const char *expression)
+{
+    return jp_map(jp_counting(0, JP_U64), jp_expr(expression), JP_U8);
+}
+
+static void check_all(const char *array, const char *expression, uint8_t last)
+{
+    uint64_t right = 0;
+    uint8_t seen = 0;
+    jp_view both[] = {jp_array(array, JP_U8), by_index(expression)};
+    MUST(jp_reduce(ctx, jp_map_n(both, 2, JP_EQUAL, JP_U64), jp_result(&right, JP_U64), n, JP_SUM, JP_NONE));
+    SAME(right, n);
+    MUST(jp_download(ctx, &seen, array + n - 1, 1));
+    SAME(seen, last);
+}
+
+TEST(reduces_a_count, ON_CPU | ON_GPU)
+{
+    if (device.kind == ON_GPU && !runs_heavy())
+        skip_test("JITPRIM_TEST_LIGHT is set");
+    uint64_t sum = 0;
+    MUST(jp_reduce(ctx, jp_counting(1, JP_U64), jp_result(&sum, JP_U64), n, JP_SUM, JP_NONE));
+    CHECK(sum == n * ((n + 1) / 2));
+}
+
+TEST(copies_and_reduces_an_array, ON_GPU)
+{
+    char *first = large_array(), *second = large_array();
+    MUST(jp_copy(ctx, by_index("a % 251"), jp_array(first, JP_U8), n));
+    MUST(jp_copy(ctx, jp_array(first, JP_U8), jp_array(second, JP_U8), n));
+    check_all(second, "a % 251", (n - 1) % 251);
+
+    uint64_t result[2];
+    jp_type indexed = jp_indexed_type(JP_U8);
+    MUST(jp_upload(ctx, second + n - 2, &(uint8_t){255}, 1));
+    MUST(jp_reduce(ctx, jp_indexed(jp_array(second, JP_U8)), jp_result(result, &indexed), n, JP_ARG_MAX,
+                   JP_NONE));
+    SAME(result[0], n - 2);
+}
+
+TEST(counts_the_zeros, ON_GPU)
+{
+    uint64_t count = 0;
+    jp_view array = jp_array(large_array(), JP_U8);
+    MUST(jp_copy(ctx, by_index("a"), array, n));
+    MUST(jp_reduce(ctx, jp_map(array, jp_expr("a == 0"), JP_BOOL), jp_result(&count, JP_U64), n, JP_SUM,
+                   JP_NONE));
+    SAME(count, 16777217);
+}
+
+TEST(scans_and_takes_differences_in_place, ON_GPU)
+{
+    char *memory = large_array();
+    jp_view array = jp_array(memory, JP_U8), ones = jp_constant(&(uint8_t){1}, JP_U8);
+    MUST(jp_exclusive_scan(ctx, ones, jp_map_output(array, jp_expr("a % 251"), JP_U64), n, JP_SUM, JP_NONE));
+    check_all(memory, "a % 251", (n - 1) % 251);
+    MUST(jp_adjacent_difference(ctx, array, array, n, JP_MINUS));
+    check_all(memory, "a == 0 ? 0 : a % 251 ? 1 : -250", 1);
+    MUST(jp_inclusive_scan(ctx, array, array, n, JP_SUM, JP_NONE));
+    check_all(memory, "a % 251", (n - 1) % 251);
+}
+
+/* Each key comes 2^24 times, and the last three once more. The values say where each was. */
+TEST(sorts_pairs, ON_GPU)
+{
+    char *keys = large_array(), *values = large_array();
+    jp_view key_array = jp_array(keys, JP_U8);
+    MUST(jp_copy(ctx, by_index("255 - a"), key_array, n));
+    MUST(jp_sort_pairs(ctx, key_array, by_index("(a >> 8) % 251"), key_array, jp_array(values, JP_U8), n,
+                       JP_LESS));
+    check_all(keys, "a < 253ul << 24 ? a >> 24 : 253 + (a - (253ul << 24)) / 0x1000001", 255);
+    check_all(values, "(a < 253ul << 24 ? a % 0x1000000 : (a - (253ul << 24)) % 0x1000001) % 251",
+              0x1000000 % 251);
+}
+
+/* So that one digit's count alone passes 32 bits. */
+TEST(sorts_keys_that_are_nearly_all_equal, ON_GPU)
+{
+    char *keys = large_array();
+    MUST(jp_sort(ctx, by_index("a == 5 ? 9 : a == 1ul << 32 ? 1 : 7"), jp_array(keys, JP_U8), n, JP_LESS));
+    check_all(keys, "a == 0 ? 1 : a == (1ul << 32) + 2 ? 9 : 7", 9);
+}

@@ -1,0 +1,71 @@
+# The test suite: see t/README.md. t/NAME.t is built from t/NAME.c.
+LDADD = t/harness/libharness.la libjitprim.la -lm
+
+check_LTLIBRARIES += t/harness/libharness.la
+t_harness_libharness_la_SOURCES = \
+	t/harness/algorithms.c \
+	t/harness/algorithms.h \
+	t/harness/buffers.c \
+	t/harness/buffers.h \
+	t/harness/checks.c \
+	t/harness/checks.h \
+	t/harness/combining.h \
+	t/harness/data.c \
+	t/harness/data.h \
+	t/harness/harness.h \
+	t/harness/intervals.c \
+	t/harness/intervals.h \
+	t/harness/numbers.c \
+	t/harness/numbers.h \
+	t/harness/process.c \
+	t/harness/process.h \
+	t/harness/run.c \
+	t/harness/run.h \
+	t/harness/sizes.c \
+	t/harness/sizes.h \
+	t/harness/vendor.c \
+	t/harness/vendor.h \
+	t/tap.h
+
+# The slowest come first, so that a parallel run ends evenly.
+C_TESTS = \
+	t/sort.t \
+	t/scan.t \
+	t/reduce.t \
+	t/views.t \
+	t/look_back.t \
+	t/arguments.t \
+	t/copy.t \
+	t/adjacent_difference.t \
+	t/transform.t \
+	t/scratch.t \
+	t/snippets.t \
+	t/operators.t \
+	t/types.t \
+	t/context.t \
+	t/threads.t \
+	t/large.t \
+	t/warm_calls.t \
+	t/streams.t
+SHELL_TESTS = \
+	t/emulated_gfx90a_algorithms.sh \
+	t/emulated_gfx90a_calls.sh \
+	t/emulated_others.sh \
+	t/targets_rocm5.sh \
+	t/targets_rocm6.sh \
+	t/targets_nvidia.sh \
+	t/cache.sh \
+	t/install.sh \
+	t/vendor_api.sh
+
+check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum
+t_cached_sum_LDADD = libjitprim.la
+TESTS += $(SHELL_TESTS) $(C_TESTS)
+EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md
+
+.PHONY: test-programs clean-test-cache
+test-programs: $(C_TESTS) t/kernels.t t/cached_sum$(EXEEXT)
+
+clean-local: clean-test-cache
+clean-test-cache:
+	rm -rf t/cache

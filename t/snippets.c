@@ -1,0 +1,262 @@
+/* Everyday C in snippets, on every compiler. The host's own C compiler supplies the right answers. */
+#include <float.h>
+#include <limits.h>
+
+#include "harness/harness.h"
+
+#define ALL_COMPILERS (ON_CPU | ON_EMULATOR | ON_GPU | ON_COMPILERS)
+
+/* Defines `double name(double)` here, and keeps its text for the device. Names of macros stay unexpanded. */
+#define SNIPPET(name, ...) __VA_ARGS__ static const char name##_source[] = #__VA_ARGS__;
+
+// clang-format off
+SNIPPET(helpers,
+    static const int primes[] = {2, 3, 5, 7};
+    static const struct { const char *name; double weight; } units[2] = {{"g", 1}, {"kg", 1000}};
+    static double twice(double);
+    static inline int clamp(int x, int high) { return x < 0 ? 0 : x > high ? high : x; }
+    static double helpers(double a)
+    {
+        static const unsigned char squares[2][2] = {{0, 1}, {4, 9}};
+        int i = clamp((int)a, 3);
+        return twice(primes[i] + squares[i / 2][i % 2] + units[i & 1].weight + units[i & 1].name[0]);
+    }
+    static double twice(double x) { return 2 * x; })
+
+SNIPPET(keywords,
+    enum mode { SLOW, FAST = 4 };
+    struct range { int low, high; };
+    _Static_assert(sizeof(struct range) == 8, "two ints");
+    static void widen(struct range *restrict range, const int *restrict by) { range->high += *by; }
+    static double keywords(double a)
+    {
+        struct range range = {1, 2};
+        _Bool positive = a > 0;
+        bool always = true;
+        register int by = FAST;
+        int copy = by;
+        widen(&range, &copy);
+        switch ((int)a) {
+        case 0: goto done;
+        default: range.low += _Alignof(double);
+        }
+    done:
+        return range.low + range.high + positive + always;
+    })
+
+SNIPPET(literals,
+    typedef struct { double x, y; } vector;
+    struct box { vector low, high; int count; };
+    static double dot(vector a, vector b) { return a.x * b.x + a.y * b.y; }
+    static vector scaled(vector v, double k) { return (vector){.x = v.x * k, .y = v.y * k}; }
+    static double literals(double a)
+    {
+        int whole = (int)a;
+        struct box box = {.high = {.y = a}, .count = 2}, zero = {0};
+        vector narrowed = {whole, a > 0};
+        if (a > 1) { box = (struct box){(vector){1, 2}, scaled((vector){3, a}, 2), a}; }
+        while (whole < 0) { whole++; }
+        return dot(box.high, (vector){1, 10}) + box.count + zero.low.x + narrowed.x + (vector){a, 7}.y + whole;
+    })
+
+SNIPPET(strings,
+    static double strings(double a)
+    {
+        uint64_t bits;
+        char word[8], other[8] = "(T){;";
+        memcpy(&bits, &a, sizeof bits);
+        memset(word, 0, sizeof word);
+        strcpy(word, "/* \"x");
+        memmove(word + 1, word, 6);
+        return (double)(bits >> 48) + strlen(word) + 10 * strlen(other) + (memcmp(word, other, 2) > 0) +
+               (strcmp(word, "//") > 0) + (strchr(other, '{') - other) + '\'';
+    })
+
+SNIPPET(limits,
+    typedef struct { char tag; int64_t wide; } padded;
+    static double limits(double a)
+    {
+        const void *nothing = NULL;
+        uint8_t wrapped = UINT8_MAX + (int)a;
+        ptrdiff_t offset = offsetof(padded, wide);
+        return wrapped + offset + !nothing + CHAR_BIT + INT_MAX / 1e6 + (double)(UINT64_C(1) << 40) / LONG_MAX +
+               (INT64_MIN < INT32_MIN) + SIZE_MAX / 0x1p60 + FLT_EPSILON * 1e7 + DBL_MAX / 1e308 + FLT_MIN * 1e38;
+    })
+
+SNIPPET(double_math,
+    static double double_math(double a)
+    {
+        int exponent;
+        double fraction = frexp(a, &exponent);
+        return sqrt(2) + fmin(a, 1.5f) + sin(a) + exp(a) + log(fabs(a) + 1) + pow(2, a) + atan2(a, 2) + floor(a) +
+               fmod(a, 2) + fraction + exponent + lround(a) + M_PI + abs((int)a) + !!isnan(a) + !!signbit(a) +
+               !!isinf(INFINITY) + !isfinite(NAN) + fma(a, a, 1);
+    })
+
+SNIPPET(float_math,
+    static double float_math(double a)
+    {
+        float x = a;
+        return sqrtf(fabsf(x)) + cosf(x) + expf(x) + log2f(x * x + 1) + powf(2, x) + fmaxf(x, 1) + tanhf(x) +
+               roundf(x) + copysignf(1, x) + sizeof sqrt(x);
+    })
+
+/* The vendors' headers have all of these names. */
+SNIPPET(common_names,
+    typedef struct { float x, y; } float2;
+    typedef unsigned int uint;
+    static int min(int a, int b) { return a < b ? a : b; }
+    static float max(float a, float b) { return a > b ? a : b; }
+    static float rsqrtf(float x) { return x + 1; }
+    static double common_names(double a)
+    {
+        float2 half = {0.5f, 2};
+        uint warpSize = 3, load = 4, u64 = 5;
+        return min((int)a, 1) + max(a, half.x) + rsqrtf(half.y) + warpSize + load + u64;
+    })
+// clang-format on
+
+static double plus_six(double a)
+{
+    return a + 6;
+}
+
+#define TWIN(name, tolerance) \
+    { \
+#name, name##_source, name, tolerance \
+    }
+static const struct {
+    const char *name, *source;
+    double (*host)(double);
+    double tolerance;
+} functions[] = {
+    TWIN(helpers, 0),
+    TWIN(keywords, 0),
+    TWIN(literals, 0),
+    TWIN(strings, 0),
+    TWIN(limits, 0),
+    TWIN(double_math, 1e-14),
+    TWIN(float_math, 1e-6),
+    TWIN(common_names, 0),
+    {"preprocessor",
+     "#ifndef GUARD_H\n#define GUARD_H\n"
+     "#include <math.h>\n#include <stdint.h>\n#include <stddef.h>\n#include <stdbool.h>\n"
+     "#include <float.h>\n#include <limits.h>\n  #  include <string.h> // it's for memcpy\n"
+     "/* #include <stdio.h>\n   (T){ \" */\n"
+     "#define ADD(x, y) \\\n    ((x) + (y))\n#define PAIR(x) (pair){x, 6}\n#define T double\n"
+     "typedef struct { T first, second; } pair;\n"
+     "#if INT_MAX > 32767 && defined(ADD)\n"
+     "T preprocessor(T a) { pair p = PAIR(a); return ADD(p.first, p.second); }\n"
+     "#else\n#error too small\n#endif\n#endif // no newline follows",
+     plus_six, 0},
+    {"missing_types",
+     "double missing_types(double a) { jp_f16 h = a; jp_bf16 b = 2; jp_i128 w = (jp_i128)3 << 70; jp_u128 u "
+     "= -1;"
+     " h += b; return h + (double)(w >> 70) + (int)(u >> 127); }",
+     plus_six, 0},
+};
+
+TEST_EACH(a_function_does_what_c_does, ALL_COMPILERS, functions)
+{
+    double values[] = {-2.5, 0, 1, 2.25, 3};
+    jp_view out = output(JP_F64, COUNT(values));
+    MUST(jp_transform(ctx, input(JP_F64, values, COUNT(values)), out, COUNT(values),
+                      jp_function(row->name, row->source)));
+    const double *got = fetch(out);
+    for (size_t i = 0; i < COUNT(values) && device.kind != ON_COMPILERS; i++)
+        if (!(fabs(got[i] - row->host(values[i])) <= row->tolerance * fabs(row->host(values[i]))))
+            fail("of %g it gives %.17g, not %.17g", values[i], got[i], row->host(values[i]));
+}
+
+TEST(an_expression_may_have_comments_and_lines, ALL_COMPILERS)
+{
+    jp_view out = output(JP_I32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, 16), out, 1,
+                      jp_expr("sqrt(a) /* four */\n + INT8_MAX // and no more")));
+    EXPECT_ITEMS(out, int32_t, 131);
+}
+
+TEST(a_file_from_windows_is_the_same_snippet, ALL_COMPILERS)
+{
+    const char *windows =
+        "\xEF\xBB\xBF#define STEP \\\r\n    2\r\nint f(int a) // caf\xC3\xA9\r\n{ return a + STEP; }\r\n";
+    const char *plain = "#define STEP \\\n    2\nint f(int a) // caf\xC3\xA9\n{ return a + STEP; }\n";
+    jp_view item = INPUT(JP_I32, int32_t, 1);
+    MUST(jp_transform(ctx, item, item, 1, jp_function("f", windows)));
+    uint64_t modules = modules_fetched();
+    MUST(jp_transform(ctx, item, item, 1, jp_function("f", plain)));
+    EXPECT_ITEMS(item, int32_t, 5);
+    SAME(modules_fetched(), modules);
+}
+
+TEST(two_operators_may_use_the_same_names, ALL_COMPILERS)
+{
+    const char *form = "#define K %d\nstruct pair { int x[K]; };\nstatic const int table[] = {K};\n"
+                       "static int helper(void) { return table[0] + sizeof(struct pair); }\n"
+                       "int f(int a) { return 100 * a + helper(); }";
+    jp_view out = output(JP_I32, 1),
+            in = jp_map(INPUT(JP_I32, int32_t, 7), jp_function("f", text(form, 1)), JP_I32);
+    in = jp_map(in, jp_function("g", "int g(int K) { return K; }"), JP_I32);
+    MUST(jp_transform(ctx, in, out, 1, jp_function("f", text(form, 2))));
+    EXPECT_ITEMS(out, int32_t, 70510);
+}
+
+TEST(one_file_may_hold_a_type_and_its_functions, ALL_COMPILERS)
+{
+    const char *file = "struct stats { int count, sum; };\n"
+                       "struct stats of(int a) { return (struct stats){1, a}; }\n"
+                       "struct stats add(struct stats a, struct stats b)\n"
+                       "{ return (struct stats){a.count + b.count, a.sum + b.sum}; }\n";
+    jp_type stats = {.name = "struct stats", .source = file, .size = 8, .align = 4};
+    jp_view in = jp_map(INPUT(JP_I32, int32_t, 4, 5, 6), jp_function("of", text("%s", file)), &stats);
+    jp_view out = output(&stats, 1);
+    MUST(jp_reduce(ctx, in, out, 3, jp_function("add", file), JP_NONE));
+    EXPECT_ITEMS(out, int32_t, 3, 15);
+}
+
+static jp_status reduce_with(jp_op combine)
+{
+    return jp_reduce(ctx, output(JP_I32, 3), output(JP_I32, 1), 3, combine, JP_NONE);
+}
+
+static const struct {
+    const char *name, *source, *place, *word;
+} mistakes[] = {
+    {"a syntax error", "int add(int a, int b)\n{\n    return a + * ;\n}\n", "line 3, column ", "error"},
+    {"an unknown name, after CRLF, an include and a literal",
+     "#include <math.h>\r\ntypedef struct { int x; } T;\r\nint add(int a, int b) { return (T){a}.x +\r\n    "
+     "oops; }",
+     "line 4, column 5", "oops"},
+    {"a header that we lack", "\n#include <stdio.h>\nint add(int a, int b) { return a; }", "line 2",
+     "stdio.h"},
+    {"no such function", "int plus(int a, int b) { return a + b; }", "", "add"},
+    {"a missing brace", "int add(int a, int b)\n{\n    return a + b;\n", "", "}"},
+    {"a function with no body", "int absent(int);\nint add(int a, int b) { return absent(a); }", "",
+     "absent"},
+};
+
+TEST_EACH(a_mistake_is_placed_in_the_users_text, ALL_COMPILERS, mistakes)
+{
+    FAILS(JP_ERROR_COMPILE, reduce_with(jp_function("add", row->source)), "jp_reduce", row->word);
+    if (*row->place)
+        MENTIONS(jp_last_error(), "jp_reduce: combine (function 'add')", row->place);
+}
+
+TEST(a_mistake_in_a_view_names_that_view, ALL_COMPILERS)
+{
+    jp_view in = jp_map(output(JP_I32, 3), jp_expr("a + oops"), JP_I32);
+    FAILS(JP_ERROR_COMPILE, jp_reduce(ctx, in, output(JP_I32, 1), 3, jp_expr("a + b"), JP_NONE),
+          "jp_reduce: in", "line 1, column 5", "oops");
+}
+
+TEST(a_mistake_is_reported_again_and_with_the_cache_off, ON_CPU | ON_GPU)
+{
+    for (int call = 0; call < 3; call++) {
+        if (call == 2) {
+            set_variable("JITPRIM_CACHE_DIR", "off");
+            reopen_context();
+        }
+        FAILS(JP_ERROR_COMPILE, reduce_with(jp_function("add", mistakes[0].source)), "combine", "'add'",
+              "line 3");
+    }
+}

@@ -1,0 +1,152 @@
+/* jp_sort and jp_sort_pairs. */
+#include "harness/harness.h"
+
+/* Random bits, with the type's extremes and many ties among them. */
+static void *awkward_keys(const jp_type *type, size_t n)
+{
+    static const double specials[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -NAN, 1, -1};
+    void *keys = random_items(type, n);
+    for (size_t i = 0; i < n && type != JP_BOOL; i++) {
+        uint8_t *key = item_at(type, keys, i);
+        size_t choice = random_below(8);
+        if (choice == 0) {
+            memmove(key, item_at(type, keys, random_below(i + 1)), type->size);
+        } else if (choice == 1 && number_of(type)->kind == FLOAT) {
+            set_real(type, keys, i, specials[random_below(COUNT(specials))]);
+        } else if (choice == 2) {
+            memset(key, random_below(2) ? 0xff : 0, type->size);
+            key[random_below(type->size)] ^= random_below(2) << 7;
+        }
+    }
+    return keys;
+}
+
+static void check_sort(const jp_type *type, const void *keys, size_t n, bool descending)
+{
+    jp_view in = input(type, keys, n), out = random_below(2) ? in : output(type, n);
+    MUST(jp_sort(ctx, in, out, n, descending ? JP_GREATER : JP_LESS));
+    EXPECT(out, gathered(type, keys, sorting_order(type, keys, n, descending), n));
+}
+
+static void check_pairs(const jp_type *type, const void *keys, const jp_type *value_type, size_t n,
+                        bool descending)
+{
+    void *values = random_items(value_type, n);
+    uint32_t *order = sorting_order(type, keys, n, descending);
+    jp_view in = input(type, keys, n), out = random_below(2) ? in : output(type, n);
+    jp_view in_values = input(value_type, values, n),
+            out_values = random_below(2) ? in_values : output(value_type, n);
+    MUST(jp_sort_pairs(ctx, in, in_values, out, out_values, n, descending ? JP_GREATER : JP_LESS));
+    EXPECT(out, gathered(type, keys, order, n));
+    EXPECT(out_values, gathered(value_type, values, order, n));
+}
+
+TEST(sorts_keys_at_every_size, EVERYWHERE)
+{
+    FOR_SIZES (n, 4)
+        check_sort(JP_U32, awkward_keys(JP_U32, n), n, false);
+}
+
+TEST(sorts_pairs_at_every_size, EVERYWHERE)
+{
+    FOR_SIZES (n, 8)
+        check_pairs(JP_F32, awkward_keys(JP_F32, n), JP_U32, n, false);
+}
+
+/* A sort is the dearest compile, so only a real GPU tries each type in both directions and both forms. */
+TEST_EACH(sorts_every_number, SPREAD, numbers)
+{
+    for (int form = 0; form < 4; form++) {
+        if (device.kind != ON_GPU && form != (row - numbers) % 4)
+            continue;
+        FOR_SIZES (n, row->type->size + 4) {
+            if (form / 2)
+                check_sort(row->type, awkward_keys(row->type, n), n, form % 2);
+            else
+                check_pairs(row->type, awkward_keys(row->type, n), JP_U32, n, form % 2);
+        }
+    }
+}
+
+static const struct {
+    const char *name;
+    uint32_t mask, step;
+} patterns[] = {{"all equal", 0, 0},
+                {"sorted", 0, 1},
+                {"reversed", 0, -1},
+                {"two values", 1 << 17, 0},
+                {"only the low byte", 0xff, 0},
+                {"only the high byte", 0xff000000, 0},
+                {"a constant byte in the middle", 0xffff00ff, 0}};
+
+TEST_EACH(is_stable_on_uneven_keys, SPREAD, patterns)
+{
+    size_t n = many(8);
+    uint32_t *keys = random_items(JP_U32, n);
+    for (size_t i = 0; i < n; i++)
+        keys[i] = (keys[i] & row->mask) + (uint32_t)i * row->step;
+    check_pairs(JP_F32, keys, JP_U32, n, false);
+    check_sort(JP_U32, keys, n, false);
+}
+
+TEST(ties_the_zeros_and_ranks_nan_last, EVERYWHERE)
+{
+    jp_view keys = INPUT(JP_F32, float, 0.0f, -0.0f, 0.0f, -1), values = INPUT(JP_U32, uint32_t, 0, 1, 2, 3);
+    MUST(jp_sort_pairs(ctx, keys, values, keys, values, 4, JP_LESS));
+    EXPECT_ITEMS(keys, float, -1, 0.0f, -0.0f, 0.0f);
+    EXPECT_ITEMS(values, uint32_t, 3, 0, 1, 2);
+    refill(keys, (float[]){NAN, INFINITY, -NAN, -INFINITY});
+    MUST(jp_sort_pairs(ctx, keys, values, keys, values, 4, JP_LESS));
+    EXPECT_ITEMS(keys, float, -INFINITY, INFINITY, NAN, -NAN);
+    EXPECT_ITEMS(values, uint32_t, 2, 0, 3, 1);
+}
+
+static const struct {
+    const char *name;
+    size_t bytes, align;
+} value_layouts[] = {{"1 byte", 1, 1},    {"3 bytes", 3, 1},       {"16 bytes", 16, 16},
+                     {"24 bytes", 24, 8}, {"1000 bytes", 1000, 1}, {"64 KiB", 65536, 4}};
+
+TEST_EACH(carries_values_of_any_size, SPREAD, value_layouts)
+{
+    const jp_type *value_type = blob_type(row->bytes, row->align);
+    FOR_FEW_SIZES (n, row->bytes + 2)
+        check_pairs(JP_I16, awkward_keys(JP_I16, n), value_type, n, false);
+    check_pairs(JP_I16, (int16_t[]){3, 1, 2}, value_type, 3, false);
+    if (row->bytes <= 1000)
+        check_pairs(JP_I16, awkward_keys(JP_I16, many(8)), value_type, many(8), false);
+}
+
+TEST(gives_the_order_alone, SPREAD)
+{
+    FOR_FEW_SIZES (n, 8) {
+        void *keys = awkward_keys(JP_I32, n);
+        jp_view order = output(JP_U32, n);
+        MUST(jp_sort_pairs(ctx, input(JP_I32, keys, n), jp_counting(0, JP_U32), jp_discard(JP_I32), order, n,
+                           JP_GREATER));
+        EXPECT(order, sorting_order(JP_I32, keys, n, true));
+    }
+}
+
+TEST(converts_keys_only_exactly, SPREAD)
+{
+    jp_view keys = INPUT(JP_I16, int16_t, 3, -32768, 32767), out = output(JP_F32, 3);
+    MUST(jp_sort(ctx, keys, out, 3, JP_LESS));
+    EXPECT_ITEMS(out, float, -32768, 3, 32767);
+    FAILS(JP_ERROR_TYPE, jp_sort(ctx, output(JP_I32, 3), out, 3, JP_LESS), "jp_sort", "i32", "f32");
+    FAILS(JP_ERROR_TYPE, jp_sort(ctx, keys, output(JP_F16, 3), 3, JP_LESS), "i16", "f16");
+    FAILS(JP_ERROR_TYPE, jp_sort_pairs(ctx, keys, output(JP_I64, 3), keys, output(JP_I32, 3), 3, JP_LESS),
+          "values", "i64", "i32");
+}
+
+TEST(refuses_what_a_radix_sort_cannot_do, SPREAD)
+{
+    jp_view keys = INPUT(JP_I32, int32_t, 3, 1, 2), blobs = output(blob_type(4, 4), 3),
+            out = output(JP_I32, 3);
+    FAILS(JP_ERROR_UNSUPPORTED, jp_sort(ctx, keys, keys, 3, jp_expr("a < b")), "jp_sort: less", "JP_LESS");
+    FAILS(JP_ERROR_UNSUPPORTED, jp_sort(ctx, blobs, blobs, 3, JP_LESS), "keys", "blob");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, output(JP_I32, 3), out, out, 3, JP_LESS), "out_keys",
+          "out_values", "overlap");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, jp_array(NULL, JP_I32), keys, out, 3, JP_LESS),
+          "values", "NULL");
+}

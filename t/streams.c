@@ -1,0 +1,203 @@
+/* Living in the caller's runtime: streams, graphs, and its current device. The emulator runs work only when
+ * the host waits for it, so there a missing dependency always shows. */
+#include "harness/harness.h"
+#include "harness/vendor.h"
+
+#define ON_ANY_GPU (ON_EMULATOR | ON_GPU)
+
+static struct trial large_sort(void)
+{
+    return new_trial(algorithm_named("jp_sort"), many(4));
+}
+
+TEST_EACH(a_warm_call_only_queues_work_on_the_callers_stream, ON_EMULATOR | IN_TURN, algorithms)
+{
+    struct trial trial = new_trial(row, many(4));
+    void *stream = use_new_stream();
+    try_algorithm(row, trial.n);
+    CHECK(scratch.allocations == 0 || scratch.stream == stream);
+    /* Each poll lets the emulator run a little, so queue more than that. */
+    for (int call = 0; call < 3; call++)
+        MUST(run_trial(&trial));
+    CHECK(!is_idle(stream));
+    MUST(jp_synchronize(ctx));
+    CHECK(is_idle(stream));
+    check_trial(&trial);
+}
+
+TEST(debug_mode_and_destroying_wait, ON_ANY_GPU)
+{
+    struct trial trial = large_sort();
+    void *stream = use_new_stream();
+    capture_stderr();
+    MUST(jp_set_debug(ctx, true));
+    MUST(run_trial(&trial));
+    CHECK(is_idle(stream));
+    MUST(jp_set_debug(ctx, false));
+    MUST(run_trial(&trial));
+    reopen_context();
+    CHECK(is_idle(stream));
+    check_trial(&trial);
+}
+
+TEST(scratch_is_safe_when_the_stream_changes, ON_ANY_GPU)
+{
+    void *streams[] = {use_new_stream(), use_new_stream(), NULL};
+    struct trial trials[6];
+    for (size_t i = 0; i < COUNT(trials); i++)
+        trials[i] = large_sort();
+    for (size_t i = 0; i < COUNT(trials); i++) {
+        MUST(jp_set_stream(ctx, streams[i % COUNT(streams)]));
+        MUST(run_trial(&trials[i]));
+    }
+    SAME(VENDOR(hipDeviceSynchronize, cuCtxSynchronize), 0);
+    for (size_t i = 0; i < COUNT(trials); i++)
+        check_trial(&trials[i]);
+}
+
+/* A pool, as callers have: giving a block back waits for nothing. */
+struct pool {
+    char *next;
+    void *stream;
+    int releases, early_releases;
+};
+
+static void *take_from_pool(void *user, size_t bytes, void *stream)
+{
+    struct pool *pool = user;
+    pool->stream = stream;
+    pool->next += bytes;
+    return pool->next - bytes;
+}
+
+static void return_to_pool(void *user, void *memory, size_t bytes)
+{
+    struct pool *pool = user;
+    (void)memory, (void)bytes;
+    pool->releases++;
+    pool->early_releases += !is_idle(pool->stream);
+}
+
+TEST(scratch_is_released_only_after_its_work, ON_ANY_GPU)
+{
+    static struct pool pool;
+    struct trial trial = large_sort();
+    jp_view memory = output(JP_U8, 64 * trial.n + (4 << 20));
+    void *stream = use_new_stream();
+    pool = (struct pool){.next = address(memory)};
+    MUST(jp_set_allocator(ctx, &(jp_allocator){take_from_pool, return_to_pool, &pool, {0}}));
+    MUST(run_trial(&trial));
+    MUST(jp_reserve_scratch(ctx, 2 * jp_scratch_size(ctx)));
+    MUST(run_trial(&trial));
+    MUST(jp_set_allocator(ctx, NULL));
+    CHECK(pool.stream == stream && pool.releases >= 2);
+    SAME(pool.early_releases, 0);
+    check_trial(&trial);
+    fetch(memory);
+}
+
+TEST_EACH(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TURN, algorithms)
+{
+    struct trial trial = new_trial(row, many(4));
+    void *stream = use_new_stream();
+    try_algorithm(row, trial.n);
+    begin_capture(stream);
+    MUST(run_trial(&trial));
+    void *graph = end_capture(stream);
+    EXPECT(trial.out, repeated(JP_U8, &(uint8_t){UNWRITTEN}, 4 * trial.n));
+    for (int round = 0; round < 2; round++) {
+        trial.items = random_items(JP_U32, trial.n);
+        refill(trial.in, trial.items);
+        dirty_scratch_again();
+        replay(graph, stream);
+        check_trial(&trial);
+        MUST(jp_reserve_scratch(ctx, 2 * jp_scratch_size(ctx) + 4096));
+    }
+}
+
+TEST(a_stream_that_is_being_captured_can_be_set, ON_ANY_GPU)
+{
+    struct trial trial = large_sort(), earlier = large_sort();
+    void *stream = use_new_stream();
+    MUST(jp_set_stream(ctx, NULL));
+    MUST(run_trial(&earlier));
+    check_trial(&earlier);
+    begin_capture(stream);
+    MUST(jp_set_stream(ctx, stream));
+    MUST(run_trial(&trial));
+    MUST(jp_set_stream(ctx, NULL));
+    void *graph = end_capture(stream);
+    MUST(jp_set_stream(ctx, stream));
+    replay(graph, stream);
+    check_trial(&trial);
+}
+
+TEST(a_cold_call_is_refused_and_spares_the_capture, ON_ANY_GPU)
+{
+    uint32_t result;
+    struct trial small = new_trial(algorithm_named("jp_sort"), 100), large = large_sort();
+    void *stream = use_new_stream();
+    try_algorithm(small.algorithm, small.n);
+    MUST(jp_reduce(ctx, small.in, jp_result(&result, JP_U32), 1, JP_SUM, JP_NONE));
+    begin_capture(stream);
+    GIVES(JP_ERROR_NOT_CACHED, jp_copy(ctx, small.in, small.out, small.n), "jp_copy", "captur");
+    GIVES(JP_ERROR_NOT_CACHED, run_trial(&large), "jp_sort", "captur");
+    CHECK(jp_reduce(ctx, small.in, jp_result(&result, JP_U32), 1, JP_SUM, JP_NONE) != JP_OK);
+    MENTIONS(jp_last_error(), "jp_result", "captur");
+    MUST(run_trial(&small));
+    replay(end_capture(stream), stream);
+    check_trial(&small);
+}
+
+static void sum_to_six(jp_context *context)
+{
+    uint32_t sum = 0;
+    MUST(jp_reduce(context, jp_counting(1, JP_U32), jp_result(&sum, JP_U32), 3, JP_SUM, JP_NONE));
+    SAME(sum, 6);
+}
+
+TEST(the_callers_old_error_is_not_ours, ON_ANY_GPU)
+{
+    CHECK((is_cuda() ? VENDOR(, cuDeviceGet, &(int){0}, 99) : VENDOR(hipSetDevice, , 99)) != 0);
+    check_context_works();
+}
+
+TEST(the_callers_cuda_context_stays_current, ON_GPU)
+{
+    if (!is_cuda())
+        skip_test("only CUDA has a current context");
+    void *current;
+    SAME(VENDOR(, cuCtxSetCurrent, NULL), 0);
+    reopen_context();
+    check_context_works();
+    CHECK(VENDOR(, cuCtxGetCurrent, &current) == 0 && !current);
+}
+
+TEST(two_devices_take_turns_and_the_current_one_stays, ON_ANY_GPU)
+{
+    int count = 0, current = -1;
+    SAME(VENDOR(hipGetDeviceCount, cuDeviceGetCount, &count), 0);
+    if (count < 2)
+        skip_test("there is only one device");
+    jp_context *contexts[2];
+    for (int i = 0; i < 2; i++) {
+        MUST(jp_context_create(&contexts[i], text("%s:%d", is_cuda() ? "cuda" : "hip", i)));
+        defer((void (*)(void *))jp_context_destroy, contexts[i]);
+    }
+    for (int turn = 0; turn < 6; turn++) {
+        CHECK(is_cuda() || VENDOR(hipSetDevice, , turn < 3) == 0);
+        sum_to_six(contexts[turn % 3 == 1]);
+        CHECK(is_cuda() || (VENDOR(hipGetDevice, , &current) == 0 && current == (turn < 3)));
+    }
+}
+
+TEST(a_new_context_works_after_the_device_was_reset, ON_ANY_GPU)
+{
+    MUST(jp_set_allocator(ctx, NULL));
+    sum_to_six(ctx);
+    jp_context_destroy(ctx);
+    ctx = NULL;
+    SAME(VENDOR(hipDeviceReset, cuDevicePrimaryCtxReset_v2, 0), 0);
+    reopen_context();
+    sum_to_six(ctx);
+}

@@ -1,0 +1,8 @@
+#!/bin/bash
+# Every kernel compiles with NVRTC, and so does everyday C.
+
+# shellcheck source=t/harness/vendors.sh
+. "${top_srcdir:?}/t/harness/vendors.sh"
+
+compile_for sm_90 kernels snippets types operators
+done_testing

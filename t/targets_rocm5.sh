@@ -1,0 +1,9 @@
+#!/bin/bash
+# Every kernel compiles with the system's hipRTC, and so does everyday C.
+
+# shellcheck source=t/harness/vendors.sh
+. "${top_srcdir:?}/t/harness/vendors.sh"
+
+compile_for gfx906,gfx908,gfx90a,gfx1030 kernels
+compile_for gfx90a snippets types operators
+done_testing

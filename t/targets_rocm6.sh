@@ -1,0 +1,14 @@
+#!/bin/bash
+# Every kernel compiles with the hipRTC of $JITPRIM_TEST_ROCM6, and so does everyday C.
+
+# shellcheck source=t/harness/vendors.sh
+. "${top_srcdir:?}/t/harness/vendors.sh"
+
+if [[ ${JITPRIM_TEST_ROCM6:-} ]]; then
+    export ROCM_PATH=$JITPRIM_TEST_ROCM6
+    compile_for gfx942,gfx1100,gfx1201 kernels
+    compile_for gfx942 snippets types operators
+else
+    missing "gfx942, gfx1100 and gfx1201" "JITPRIM_TEST_ROCM6 does not name a ROCm 6"
+fi
+done_testing

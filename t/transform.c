@@ -1,0 +1,108 @@
+/* jp_transform and jp_transform_n. */
+#include "harness/harness.h"
+
+TEST(transforms_at_every_size, EVERYWHERE)
+{
+    FOR_SIZES (n, 4)
+        try_algorithm(algorithm_named("jp_transform"), n);
+}
+
+TEST_EACH(does_arithmetic_on_every_number, SPREAD, numbers)
+{
+    const jp_type *type = row->type;
+    FOR_FEW_SIZES (n, type->size) {
+        void *items = room(n * type->size), *wanted = room(n * type->size);
+        for (size_t i = 0; i < n; i++) {
+            set_real(type, items, i, (double)random_below(11));
+            set_real(type, wanted, i, real_at(type, items, i) * real_at(type, items, i) * 1.25);
+        }
+        jp_view out = output(type, n);
+        MUST(jp_transform(ctx, input(type, items, n), out, n, jp_expr("a * a * 1.25f")));
+        EXPECT(out, wanted);
+    }
+}
+
+static const struct {
+    const char *name;
+    const jp_type *from, *to;
+    double values[6];
+} assignments[] = {
+    {"i64 to u8 wraps", JP_I64, JP_U8, {-1, 256, 257, 1e15, 255, 0}},
+    {"f64 to i32 truncates", JP_F64, JP_I32, {-2.9, 2.9, 0.5, -0.5, 2147483647.5, -2147483648.5}},
+    {"f32 to bool compares with zero", JP_F32, JP_BOOL, {0.25, 0, -0.0, 256, -1, NAN}},
+    {"f64 to i128 keeps the high bits", JP_F64, JP_I128, {1e30, -1e30, 0x1p64, -0x1p126, -1.5, 0}},
+    {"f32 to bf16 rounds to even", JP_F32, JP_BF16, {257, 259, 0x1.0101p8, 3.4e38, -1e-40, INFINITY}},
+    {"f64 to f16 rounds once",
+     JP_F64,
+     JP_F16,
+     {0x1.0020000001p0, 0x1.002p0, 65519.99, 65520, 0x1.0001p-25, -0.0}},
+};
+
+TEST_EACH(a_result_converts_as_in_an_assignment, SPREAD, assignments)
+{
+    size_t n = COUNT(row->values);
+    void *items = reals(row->from, row->values, n);
+    jp_view out = output(row->to, n);
+    MUST(jp_transform(ctx, input(row->from, items, n), out, n, jp_expr("a")));
+    EXPECT(out, converted(row->to, row->from, items, n));
+}
+
+TEST(takes_inputs_of_different_types, EVERYWHERE)
+{
+    FOR_FEW_SIZES (n, 8) {
+        uint8_t *a = random_items(JP_U8, n);
+        int32_t *b = random_items(JP_I32, n);
+        double *c = random_operands(JP_F64, n, "sum"), *wanted = room(n * sizeof *wanted);
+        for (size_t i = 0; i < n; i++)
+            wanted[i] = a[i] * c[i] - b[i];
+        jp_view in[] = {input(JP_U8, a, n), input(JP_I32, b, n), input(JP_F64, c, n)},
+                out = output(JP_F64, n);
+        MUST(jp_transform_n(ctx, in, 3, out, n, jp_expr("a * c - b")));
+        EXPECT(out, wanted);
+    }
+}
+
+TEST(takes_sixteen_inputs_and_no_more, SPREAD)
+{
+    jp_view in[17], out = output(JP_U64, 2);
+    for (int i = 0; i < 17; i++)
+        in[i] = INPUT(JP_U64, uint64_t, i, 15 - i);
+    jp_op digits = jp_expr("a | b << 4 | c << 8 | d << 12 | e << 16 | f << 20 | g << 24 | h << 28 | i << 32 |"
+                           "j << 36 | k << 40 | l << 44 | m << 48 | n << 52 | o << 56 | p << 60");
+    MUST(jp_transform_n(ctx, in, 16, out, 2, digits));
+    EXPECT_ITEMS(out, uint64_t, 0xfedcba9876543210, 0x0123456789abcdef);
+    FAILS(JP_ERROR_LIMIT, jp_transform_n(ctx, in, 17, out, 2, digits), "jp_transform_n", "16");
+    FAILS(JP_ERROR_ARGUMENT, jp_transform_n(ctx, in, 0, out, 2, digits), "jp_transform_n", "count");
+    FAILS(JP_ERROR_ARGUMENT, jp_transform_n(ctx, NULL, 2, out, 2, digits), "jp_transform_n", "NULL");
+}
+
+TEST(writes_over_its_second_input, SPREAD)
+{
+    FOR_FEW_SIZES (n, 4) {
+        uint32_t *x = random_items(JP_U32, n), *y = random_items(JP_U32, n);
+        jp_view in[] = {input(JP_U32, x, n), input(JP_U32, y, n)};
+        MUST(jp_transform_n(ctx, in, 2, in[1], n, jp_expr("3 * a + b")));
+        for (size_t i = 0; i < n; i++)
+            y[i] += 3 * x[i];
+        EXPECT(in[1], y);
+    }
+}
+
+/* The operator's own writes show what it was given: each item once, and nothing else. */
+TEST(sees_each_item_and_no_other, EVERYWHERE)
+{
+    const char *source = "int visit(uint32_t a, void *visits) { return ++((uint32_t *)visits)[a]; }";
+    FOR_FEW_SIZES (n, 4) {
+        jp_view visits = input(JP_U32, counted(0, n), n);
+        char *pointer = address(visits);
+        jp_op visit = jp_bind(jp_function("visit", source), &pointer, JP_POINTER);
+        MUST(jp_transform(ctx, input(JP_U32, random_permutation(n), n), jp_discard(JP_I32), n, visit));
+        EXPECT(visits, counted(1, n));
+    }
+}
+
+TEST(has_no_default_operator, SPREAD)
+{
+    FAILS(JP_ERROR_ARGUMENT, jp_transform(ctx, jp_counting(0, JP_I32), output(JP_I32, 3), 3, JP_DEFAULT),
+          "jp_transform: f", "JP_DEFAULT");
+}

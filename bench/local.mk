@@ -10,15 +10,15 @@ HIPCC = hipcc
 HIPCCFLAGS =
 
 BENCH_DRIVER = bench/main.cpp bench/rows.cpp bench/tables.cpp bench/trial.cpp
-BENCH_HEADERS = bench/operands.h bench/tables.h bench/trial.h bench/peers/runtime.h
+BENCH_H = bench/operands.h bench/tables.h bench/trial.h bench/peers/runtime.h
 BENCH_CPU = bench/peers/cpu_runtime.cpp bench/peers/loops.h
 BENCH_GPU = bench/peers/gpu_runtime.cpp bench/peers/gpu.h bench/peers/cub.h bench/peers/rocprim.h
-EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_HEADERS) $(BENCH_CPU) $(BENCH_GPU) bench/peers/one_call.cpp \
+EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_H) $(BENCH_CPU) $(BENCH_GPU) bench/peers/one_call.cpp \
 	bench/compile-times bench/report build-aux/failed-tests
 CLEANFILES += bench/cpu bench/cuda bench/hip bench/first_call$(EXEEXT)
 
 # Linked with the static library, so that a benchmark can be copied to the machine with the card.
-BENCH_SHARED = $(BENCH_DRIVER) $(BENCH_HEADERS) include/jitprim.h libjitprim.la
+BENCH_SHARED = $(BENCH_DRIVER) $(BENCH_H) include/jitprim.h libjitprim.la
 BENCH_BUILD = -std=c++17 -O3 -I$(top_srcdir) -I$(top_srcdir)/include -o $@ $(filter %.cpp,$^) \
 	-L.libs -l:libjitprim.a $(LIBS)
 

@@ -1,5 +1,5 @@
 # Programs to copy, and ./quickstart, which runs the first.
-EXTRA_PROGRAMS += examples/textstats
+noinst_PROGRAMS += examples/textstats
 examples_textstats_LDADD = libjitprim.la
 examples_textstats_LDFLAGS = -static
 

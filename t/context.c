@@ -12,8 +12,9 @@ TEST(names_its_device_so_that_it_opens_again, EVERYWHERE)
     SAME(jp_wave_size(ctx), device.kind == ON_CPU                            ? 1
                             : strstr(name, "wave64") || strstr(name, "gfx9") ? 64
                                                                              : 32);
+    const char *emulated = setting("GFXSIM_TARGETS", "");
     if (device.kind == ON_EMULATOR)
-        MENTIONS(name, text("%.*s", (int)strcspn(getenv("GFXSIM_TARGETS"), ",:"), getenv("GFXSIM_TARGETS")));
+        MENTIONS(name, text("%.*s", (int)strcspn(emulated, ",:"), emulated));
 }
 
 /* NULL if it does not open. */

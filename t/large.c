@@ -8,15 +8,20 @@ static void free_memory(void *memory)
     MUST(jp_free(ctx, memory));
 }
 
-static char *large_array(void)
+static void skip_if_light(void)
 {
-    if (!runs_heavy())
+    if (setting("JITPRIM_TEST_LIGHT", NULL))
         skip_test("JITPRIM_TEST_LIGHT is set");
+}
+
+static char *device_bytes(size_t bytes)
+{
     void *memory;
+    skip_if_light();
     MUST(jp_set_allocator(ctx, NULL));
-    jp_status status = jp_malloc(ctx, &memory, n);
+    jp_status status = jp_malloc(ctx, &memory, bytes);
     if (status == JP_ERROR_MEMORY)
-        skip_test("the GPU has too little memory");
+        skip_test("the device has too little memory");
     MUST(status);
     defer(free_memory, memory);
     return memory;
@@ -40,8 +45,7 @@ static void check_all(const char *array, const char *expression, uint8_t last)
 
 TEST(reduces_a_count, ON_CPU | ON_GPU)
 {
-    if (device.kind == ON_GPU && !runs_heavy())
-        skip_test("JITPRIM_TEST_LIGHT is set");
+    skip_if_light();
     uint64_t sum = 0;
     MUST(jp_reduce(ctx, jp_counting(1, JP_U64), jp_result(&sum, JP_U64), n, JP_SUM, JP_NONE));
     CHECK(sum == n * ((n + 1) / 2));
@@ -49,7 +53,7 @@ TEST(reduces_a_count, ON_CPU | ON_GPU)
 
 TEST(copies_and_reduces_an_array, ON_GPU)
 {
-    char *first = large_array(), *second = large_array();
+    char *first = device_bytes(n), *second = device_bytes(n);
     MUST(jp_copy(ctx, by_index("a % 251"), jp_array(first, JP_U8), n));
     MUST(jp_copy(ctx, jp_array(first, JP_U8), jp_array(second, JP_U8), n));
     check_all(second, "a % 251", (n - 1) % 251);
@@ -65,7 +69,7 @@ TEST(copies_and_reduces_an_array, ON_GPU)
 TEST(counts_the_zeros, ON_GPU)
 {
     uint64_t count = 0;
-    jp_view array = jp_array(large_array(), JP_U8);
+    jp_view array = jp_array(device_bytes(n), JP_U8);
     MUST(jp_copy(ctx, by_index("a"), array, n));
     MUST(jp_reduce(ctx, jp_map(array, jp_expr("a == 0"), JP_BOOL), jp_result(&count, JP_U64), n, JP_SUM,
                    JP_NONE));
@@ -74,7 +78,7 @@ TEST(counts_the_zeros, ON_GPU)
 
 TEST(scans_and_takes_differences_in_place, ON_GPU)
 {
-    char *memory = large_array();
+    char *memory = device_bytes(n);
     jp_view array = jp_array(memory, JP_U8), ones = jp_constant(&(uint8_t){1}, JP_U8);
     MUST(jp_exclusive_scan(ctx, ones, jp_map_output(array, jp_expr("a % 251"), JP_U64), n, JP_SUM, JP_NONE));
     check_all(memory, "a % 251", (n - 1) % 251);
@@ -87,7 +91,7 @@ TEST(scans_and_takes_differences_in_place, ON_GPU)
 /* Each key comes 2^24 times, and the last three once more. The values say where each was. */
 TEST(sorts_pairs, ON_GPU)
 {
-    char *keys = large_array(), *values = large_array();
+    char *keys = device_bytes(n), *values = device_bytes(n);
     jp_view key_array = jp_array(keys, JP_U8);
     MUST(jp_copy(ctx, by_index("255 - a"), key_array, n));
     MUST(jp_sort_pairs(ctx, key_array, by_index("(a >> 8) % 251"), key_array, jp_array(values, JP_U8), n,
@@ -100,7 +104,19 @@ TEST(sorts_pairs, ON_GPU)
 /* So that one digit's count alone passes 32 bits. */
 TEST(sorts_keys_that_are_nearly_all_equal, ON_GPU)
 {
-    char *keys = large_array();
+    char *keys = device_bytes(n);
     MUST(jp_sort(ctx, by_index("a == 5 ? 9 : a == 1ul << 32 ? 1 : 7"), jp_array(keys, JP_U8), n, JP_LESS));
     check_all(keys, "a == 0 ? 1 : a == (1ul << 32) + 2 ? 9 : 7", 9);
+}
+
+/* Enough tiles that a pass takes several launches. Every key comes equally often. */
+TEST(sorts_in_several_passes_of_several_launches, ON_CPU | ON_GPU)
+{
+    size_t count = 3 << 26;
+    uint64_t right = 0;
+    jp_view keys = jp_array(device_bytes(2 * count), JP_U16), places = jp_counting(0, JP_U64);
+    MUST(jp_sort(ctx, jp_map(places, jp_expr("a * 40503"), JP_U16), keys, count, JP_LESS));
+    jp_view in_place = jp_map_n((jp_view[]){keys, places}, 2, jp_expr("a == b / (3 << 10)"), JP_U64);
+    MUST(jp_reduce(ctx, in_place, jp_result(&right, JP_U64), count, JP_SUM, JP_NONE));
+    SAME(right, count);
 }

@@ -10,6 +10,7 @@
 #define SNIPPET(name, ...) __VA_ARGS__ static const char name##_source[] = #__VA_ARGS__;
 
 // clang-format off
+// NOLINTBEGIN(bugprone-integer-division,performance-type-promotion-in-math-fn)
 SNIPPET(helpers,
     static const int primes[] = {2, 3, 5, 7};
     static const struct { const char *name; double weight; } units[2] = {{"g", 1}, {"kg", 1000}};
@@ -114,6 +115,7 @@ SNIPPET(common_names,
         uint warpSize = 3, load = 4, u64 = 5;
         return min((int)a, 1) + max(a, half.x) + rsqrtf(half.y) + warpSize + load + u64;
     })
+// NOLINTEND(bugprone-integer-division,performance-type-promotion-in-math-fn)
 // clang-format on
 
 static double plus_six(double a)
@@ -230,7 +232,7 @@ static const struct {
     {"a header that we lack", "\n#include <stdio.h>\nint add(int a, int b) { return a; }", "line 2",
      "stdio.h"},
     {"no such function", "int plus(int a, int b) { return a + b; }", "", "add"},
-    {"a missing brace", "int add(int a, int b)\n{\n    return a + b;\n", "", "}"},
+    {"a missing brace", "int add(int a, int b)\n{\n    return a + b;\n", "line 2", "{"},
     {"a function with no body", "int absent(int);\nint add(int a, int b) { return absent(a); }", "",
      "absent"},
 };

@@ -117,6 +117,17 @@ TEST_EACH(carries_values_of_any_size, SPREAD, value_layouts)
         check_pairs(JP_I16, awkward_keys(JP_I16, many(8)), value_type, many(8), false);
 }
 
+TEST(keys_and_values_may_change_places, SPREAD)
+{
+    FOR_FEW_SIZES (n, 8) {
+        void *keys = awkward_keys(JP_U8, n), *values = random_items(JP_U8, n);
+        jp_view first = input(JP_U8, keys, n), second = input(JP_U8, values, n);
+        MUST(jp_sort_pairs(ctx, first, second, second, first, n, JP_LESS));
+        EXPECT(second, gathered(JP_U8, keys, sorting_order(JP_U8, keys, n, false), n));
+        EXPECT(first, gathered(JP_U8, values, sorting_order(JP_U8, keys, n, false), n));
+    }
+}
+
 TEST(gives_the_order_alone, SPREAD)
 {
     FOR_FEW_SIZES (n, 8) {

@@ -221,7 +221,8 @@ static bool runs_here(const struct test *test, size_t index, struct turns turns)
     if (!(test->where & device.kind) || !(test->where & IN_TURN))
         return test->where & device.kind;
     return turn % turns.shares == turns.share - 1 &&
-           (device.kind & (ON_GPU | ON_COMPILERS) || turn / turns.shares % turns.seats == turns.seat);
+           (device.kind & (ON_GPU | ON_COMPILERS) || turns.seats < 2 ||
+            turn / turns.shares % turns.seats == turns.seat);
 }
 
 static bool is_wanted(const struct test *test, char **names)

@@ -1,7 +1,7 @@
 # The AMD GPU emulator that the tests run on: see docs/emulator.md. Never installed.
 EXTRA_DIST += t/gfxsim/with-gfx t/gfxsim/hip/rocm5.map t/gfxsim/hip/rocm6.map
 
-.PHONY: gfxsim
+.PHONY: gfxsim bench-emulated
 
 if HAVE_GFXSIM
 check_LTLIBRARIES += t/gfxsim/libbase.la t/gfxsim/libemulator.la $(GFXSIM_STAND_INS)
@@ -138,3 +138,12 @@ EXTRA_DIST += $(GFXSIM_TESTS) \
 	t/gfxsim/tests/rocprim.hip \
 	t/gfxsim/tests/runtime.hip \
 	t/gfxsim/tests/types.h
+
+# Our kernels' costs beside rocPRIM's, which is given its tuning for gfx90a. Blocks run in order, as on a card.
+EXTRA_DIST += bench/emulated.cpp
+CLEANFILES += bench/emulated bench/emulated.tsv
+bench/emulated: bench/emulated.cpp bench/rows.cpp bench/trial.cpp $(BENCH_GPU) include/jitprim.h libjitprim.la
+	$(AM_V_GEN)$(MKDIR_P) bench && $(HIPCC) -Wall -Wextra $(WERROR) --offload-arch=gfx90a \
+		-DROCPRIM_TARGET_ARCH=910 $(BENCH_BUILD)
+bench-emulated: bench/emulated gfxsim
+	GFXSIM_ORDER=forward GFXSIM_COUNTERS=bench/emulated.tsv $(srcdir)/t/gfxsim/with-gfx gfx90a bench/emulated

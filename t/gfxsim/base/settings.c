@@ -15,6 +15,12 @@ static const char *text_setting(const char *name)
     return text && *text ? text : NULL;
 }
 
+static const char *path_setting(const char *name)
+{
+    const char *text = text_setting(name);
+    return text ? duplicate(text, strlen(text) + 1) : NULL;
+}
+
 static uint64_t number_setting(const char *name, uint64_t fallback, uint64_t least, uint64_t most)
 {
     const char *text = text_setting(name);
@@ -45,7 +51,6 @@ const struct settings *settings(void)
     static struct settings values;
     static bool known;
     if (!known) {
-        const char *counters = text_setting("GFXSIM_COUNTERS");
         values = (struct settings){
             .order = order_setting(),
             .seed = number_setting("GFXSIM_SEED", 1, 0, UINT64_MAX),
@@ -53,7 +58,8 @@ const struct settings *settings(void)
             .compute_units = number_setting("GFXSIM_CUS", 2, 1, 1024),
             .memory_bytes = number_setting("GFXSIM_MEMORY_MIB", 4096, 1, 1 << 20) << 20,
             .patience = number_setting("GFXSIM_PATIENCE", 200000000, 1, UINT64_MAX),
-            .counters_path = counters ? duplicate(counters, strlen(counters) + 1) : NULL,
+            .counters_path = path_setting("GFXSIM_COUNTERS"),
+            .listing_path = path_setting("GFXSIM_LISTING"),
         };
         known = true;
     }

@@ -13,7 +13,7 @@ struct settings {
     uint64_t compute_units;
     uint64_t memory_bytes;
     uint64_t patience;
-    const char *counters_path; /* or NULL */
+    const char *counters_path, *listing_path; /* or NULL */
 };
 
 /* Reads the environment on the first call, and stops on a bad value. */

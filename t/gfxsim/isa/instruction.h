@@ -105,6 +105,7 @@ struct instruction {
     struct instruction *partner; /* runs at the same time, on the same inputs */
     enum unit unit;
     unsigned vgprs_needed;
+    uint64_t times_run;
     struct operand result, source[3];
     uint16_t immediate; /* the encoding's low 16 bits */
     union {

@@ -4,7 +4,7 @@
 #include "../base/stop.h"
 #include "decode.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,4 +109,16 @@ bool program_decode(struct program *program, struct instruction *instruction)
 uint64_t program_offset(const struct program *program, const struct instruction *instruction)
 {
     return instruction->address - program->image->address;
+}
+
+void program_list(struct program *program, FILE *file)
+{
+    for (uint64_t i = 0; i < program->image->size / WORD; i++) {
+        struct instruction *instruction = program->by_word[i];
+        if (instruction && instruction->times_run) {
+            fprintf(file, "%10" PRIu64 " %#8" PRIx64 " %s\n", instruction->times_run, i * WORD,
+                    instruction->text);
+            instruction->times_run = 0;
+        }
+    }
 }

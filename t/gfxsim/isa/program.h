@@ -6,6 +6,8 @@
 #include "../base/target.h"
 #include "instruction.h"
 
+#include <stdio.h>
+
 struct program *program_create(const struct target *target, const struct region *image);
 void program_destroy(struct program *program);
 
@@ -17,5 +19,8 @@ bool program_decode(struct program *program, struct instruction *instruction);
 
 /* The instruction's address as llvm-objdump shows it. */
 uint64_t program_offset(const struct program *program, const struct instruction *instruction);
+
+/* Prints each instruction that has run since the last listing, and how often. */
+void program_list(struct program *program, FILE *file);
 
 #endif

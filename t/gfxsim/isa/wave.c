@@ -22,6 +22,7 @@ void wave_run(struct wave *wave, unsigned limit)
         if (instruction->vgprs_needed > wave->vgpr_count)
             wave_fault(wave, "the kernel declares only %u vector registers", wave->vgpr_count);
         wave->next = instruction->following;
+        instruction->times_run++;
         run->counters.instructions[instruction->unit]++;
         instruction->execute(wave, instruction);
     }

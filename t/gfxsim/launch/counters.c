@@ -1,10 +1,34 @@
 #include "../base/settings.h"
 #include "../base/stop.h"
+#include "../isa/program.h"
 #include "launch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
+
+/* Locked, since several processes may share the file. */
+static FILE *open_report(const char *path)
+{
+    FILE *file = fopen(path, "ae");
+    if (!file || flock(fileno(file), LOCK_EX) != 0)
+        stop("cannot write %s: %m", path);
+    return file;
+}
+
+static void close_report(FILE *file, const char *path)
+{
+    if (fclose(file) != 0)
+        stop("cannot write %s: %m", path);
+}
+
+void listing_write(const struct kernel *kernel)
+{
+    FILE *file = open_report(settings()->listing_path);
+    fprintf(file, "%s:\n", kernel->name);
+    program_list(kernel->program, file);
+    close_report(file, settings()->listing_path);
+}
 
 void counters_write(const struct launch *launch, const struct counters *counters)
 {
@@ -37,10 +61,7 @@ void counters_write(const struct launch *launch, const struct counters *counters
     };
     const size_t count = sizeof columns / sizeof *columns;
 
-    /* Locked, since several processes may share the file. */
-    FILE *file = fopen(settings()->counters_path, "ae");
-    if (!file || flock(fileno(file), LOCK_EX) != 0)
-        stop("cannot write %s: %m", settings()->counters_path);
+    FILE *file = open_report(settings()->counters_path);
     if (fseek(file, 0, SEEK_END) == 0 && ftell(file) == 0) {
         fputs("kernel\ttarget", file);
         for (size_t i = 0; i < count; i++)
@@ -51,6 +72,5 @@ void counters_write(const struct launch *launch, const struct counters *counters
     for (size_t i = 0; i < count; i++)
         fprintf(file, "\t%" PRIu64, columns[i].value);
     fputc('\n', file);
-    if (fclose(file) != 0)
-        stop("cannot write %s: %m", settings()->counters_path);
+    close_report(file, settings()->counters_path);
 }

@@ -128,6 +128,8 @@ void launch_run(const struct launch *launch, const uint8_t *arguments)
 
     if (settings()->counters_path)
         counters_write(launch, &schedule.dispatch.run.counters);
+    if (settings()->listing_path)
+        listing_write(launch->kernel);
     for (size_t i = 0; i < resident; i++)
         block_destroy(&blocks[i]);
     free(blocks);

@@ -6,7 +6,11 @@
 for machine in "${machines[@]}"; do
     have "$machine" || continue
     each_check "$machine" "$programs/machine"
-    rm -f "$work/counters"
-    GFXSIM_COUNTERS=$work/counters each_check "$machine" "$programs/counters"
+    rm -f "$work/counters" "$work/listing"
+    GFXSIM_COUNTERS=$work/counters GFXSIM_LISTING=$work/listing each_check "$machine" "$programs/counters"
+    # Five launches, of 640 threads each.
+    waves=$([[ $machine == gfx9* ]] && echo 10 || echo 20)
+    ok "$machine: the listing counts each launch's instructions" \
+        test "$(grep -cE "^ +$waves +0x[0-9a-f]+ v_mov_b32_e32 v20, 3$" "$work/listing")" = 5
 done
 done_testing

@@ -20,4 +20,8 @@ T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driv
 SH_LOG_DRIVER = $(T_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' CC='$(CC)';
 
+include lib/local.mk
+include examples/local.mk
+include bench/local.mk
+include t/local.mk
 include t/gfxsim/local.mk

@@ -1,0 +1,16 @@
+#include "lib/algorithms/accumulate.h"
+
+const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in, const struct jpi_view *out,
+                                           const jp_op *combine, const struct jpi_view *init)
+{
+    jpi_require_conversion(call, "in", in->type, out->type, JPI_KEEPING_RANGE);
+    if (init)
+        jpi_require_conversion(call, "init", init->type, out->type, JPI_KEEPING_RANGE);
+    const struct jpi_op *op = jpi_read_combine(call, combine, out->type);
+    jpi_pass_op(call, "combine", op);
+    jpi_pass_view(call, "in", jpi_input_as(call, in, op->result));
+    jpi_pass_view(call, "out", jpi_output_as(call, out, op->result));
+    jpi_pass_view(call, "init", init ? jpi_input_as(call, init, op->result) : &jpi_no_view);
+    jpi_check_overlap(call);
+    return op;
+}

@@ -1,0 +1,49 @@
+#include "lib/algorithms/tiles.h"
+
+enum { SAVE_EDGES, DIFFERENCE_TILES };
+static const struct jpi_algorithm algorithm = {"device/adjacent_difference.h", {{"save_edges", 2}, {"difference_tiles", 3}}};
+
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 32, 16, 1},
+    [JPI_NVIDIA] = {256, 64, 16, 1},
+    [JPI_SERIAL] = {1, 1 << 14, 1 << 12, 1},
+    [JPI_FIBERS] = {128, 64, 16, 1},
+};
+
+static jp_status difference(jp_context *ctx, const char *function, const jp_view *in_view, const jp_view *out_view, size_t n,
+                            const jp_op *f, bool right)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+        return jpi_finish(&call);
+    const struct jpi_view *in = jpi_read_view(&call, "in", in_view, n, JPI_IN_PLACE);
+    const struct jpi_view *out = jpi_read_view(&call, "out", out_view, n, JPI_WRITE);
+    jpi_require_conversion(&call, "in", in->type, out->type, JPI_KEEPING_RANGE);
+    call.argument = "f";
+    const struct jpi_type *operands[] = {in->type, in->type};
+    jpi_pass_op(&call, "f", jpi_read_op(&call, jpi_op_record_of(f), JPI_OP_MINUS, operands, 2, out->type));
+    jpi_pass_op(&call, "lone", jpi_conversion(&call, in->type, out->type));
+    jpi_pass_view(&call, "in", in);
+    jpi_pass_view(&call, "out", out);
+    jpi_pass_setting(&call, "right", right);
+    jpi_check_overlap(&call);
+
+    struct jpi_tile tile = jpi_pass_tile(&call, tunings, out->type->size, out->type->size);
+    uint64_t tiles = jpi_divide_up(n, tile.items), edge_count = call.in_place && tiles ? tiles - 1 : 0;
+    size_t edges = jpi_carve(&call, edge_count, in->type->size);
+    if (jpi_prepare(&call)) {
+        jpi_launch(&call, SAVE_EDGES, jpi_divide_up(edge_count, tile.threads), JPI_WORDS(edge_count, call.scratch + edges));
+        jpi_launch(&call, DIFFERENCE_TILES, tiles, JPI_WORDS(n, call.in_place, call.scratch + edges));
+    }
+    return jpi_finish(&call);
+}
+
+jp_status jp_adjacent_difference(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
+{
+    return difference(ctx, __func__, &in, &out, n, &f, false);
+}
+
+jp_status jp_adjacent_difference_right(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
+{
+    return difference(ctx, __func__, &in, &out, n, &f, true);
+}

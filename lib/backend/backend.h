@@ -1,0 +1,97 @@
+/* A back end is a compiler and a runtime, each behind a small table. */
+#ifndef JPI_BACKEND_H
+#define JPI_BACKEND_H
+
+#include "lib/base/error.h"
+
+/* Which platform header the kernels use, and which rows of a tuning table apply. */
+enum jpi_platform { JPI_AMD, JPI_NVIDIA, JPI_SERIAL, JPI_FIBERS };
+
+struct jpi_target {
+    const struct jpi_compiler *compiler;
+    enum jpi_platform platform;
+    unsigned wave_size;
+    char name[64]; /* "gfx90a:sramecc+:xnack-", "sm_90", "x86_64" */
+};
+
+struct jpi_compiler {
+    const char *const *options; /* NULL-terminated; all that compile passes besides the target */
+    /* Tells this compiler, with any settings that it reads, from others. Does not load it. */
+    jp_status (*identify)(uint64_t *identity);
+    /* A pure function of the source and the target. If the source is at fault, `log` is not empty. */
+    jp_status (*compile)(const char *source, const struct jpi_target *target, struct jpi_buffer *code,
+                         struct jpi_buffer *log);
+};
+
+/* Each fills in a target from its name, or refuses the name. */
+jp_status jpi_amd_target(struct jpi_target *target, const char *name);
+jp_status jpi_nvidia_target(struct jpi_target *target, const char *name);
+void jpi_cpu_target(struct jpi_target *target, unsigned wave_size);
+
+struct jpi_device {
+    const struct jpi_runtime *runtime;
+    struct jpi_target target;
+    char name[384];
+    void *stream;
+
+    /* The runtime's own. */
+    const struct jpi_gpu_api *api;
+    int ordinal, callers_ordinal;
+    void *context, *event;
+    bool switched;
+};
+
+/* A kernel takes one argument, by value. It is read before launch returns. */
+struct jpi_launch {
+    void *kernel;
+    uint32_t blocks, threads;
+    void *argument;
+};
+
+/* Every other call stands between enter and leave, which puts the caller's current device back. */
+struct jpi_runtime {
+    jp_status (*enter)(struct jpi_device *device);
+    void (*leave)(struct jpi_device *device);
+
+    jp_status (*allocate)(struct jpi_device *device, void **memory, size_t bytes);
+    jp_status (*release)(struct jpi_device *device, void *memory);
+    jp_status (*upload)(struct jpi_device *device, void *to, const void *from, size_t bytes);   /* waits */
+    jp_status (*download)(struct jpi_device *device, void *to, const void *from, size_t bytes); /* waits */
+
+    /* `code` must outlive the module. */
+    jp_status (*load)(struct jpi_device *device, const struct jpi_buffer *code, void **module);
+    void (*unload)(struct jpi_device *device, void *module);
+    jp_status (*find_kernel)(struct jpi_device *device, void *module, const char *name, void **kernel);
+    jp_status (*launch)(struct jpi_device *device, const struct jpi_launch *launch);
+
+    const struct jpi_streams *streams; /* NULL where work is done when its call returns */
+};
+
+struct jpi_streams {
+    jp_status (*wait_for_stream)(struct jpi_device *device);
+    jp_status (*wait_for_device)(struct jpi_device *device);
+    jp_status (*is_capturing)(struct jpi_device *device, bool *capturing);
+    /* mark notes how far `stream` has been filled; follow_mark holds the device's stream until then. */
+    jp_status (*mark)(struct jpi_device *device, void *stream);
+    jp_status (*follow_mark)(struct jpi_device *device);
+    void (*drop_mark)(struct jpi_device *device);
+};
+
+static inline jp_status jpi_is_capturing(struct jpi_device *device, bool *capturing)
+{
+    *capturing = false;
+    return device->runtime->streams ? device->runtime->streams->is_capturing(device, capturing) : JP_OK;
+}
+
+/* Takes the names that jp_context_create takes. A device holds nothing that needs closing but its mark. */
+jp_status jpi_device_open(struct jpi_device *device, const char *name);
+jp_status jpi_hip_open(struct jpi_device *device, int ordinal);
+jp_status jpi_cuda_open(struct jpi_device *device, int ordinal);
+jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size);
+jp_status jpi_compile_only_open(struct jpi_device *device, const char *target);
+
+/* enter and leave for runtimes that have no current device. */
+jp_status jpi_enter_nothing(struct jpi_device *device);
+void jpi_leave_nothing(struct jpi_device *device);
+
+#endif

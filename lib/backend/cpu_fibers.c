@@ -1,0 +1,154 @@
+/* A fiber runs until it must wait for its wave or its block, and a wave runs as far as it can before the
+ * next one starts. So a missing barrier shows as a wrong result. */
+#include "lib/backend/cpu_fibers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+enum { MOST_THREADS = 1024, STACK_BYTES = 1 << 20, GUARD_BYTES = 64 << 10 };
+
+enum state { READY, AT_EXCHANGE, AT_BARRIER, DONE };
+
+struct fiber {
+    ucontext_t context;
+    char *stack;
+    unsigned long long offered;
+    enum state state;
+};
+
+struct jpi_fibers {
+    struct jp_cpu_thread shown; /* what the kernel sees; `thread` is the running fiber */
+    const struct jpi_launch *launch;
+    unsigned wave_size, prepared;
+    ucontext_t caller;
+    unsigned long long exchanged[MOST_THREADS];
+    struct fiber all[MOST_THREADS];
+};
+
+static pthread_once_t key_made = PTHREAD_ONCE_INIT;
+static pthread_key_t key;
+static _Thread_local struct jpi_fibers *running;
+
+static void free_fibers(void *pointer)
+{
+    struct jpi_fibers *fibers = pointer;
+    for (unsigned i = 0; i < fibers->prepared; i++)
+        munmap(fibers->all[i].stack, STACK_BYTES);
+    free(fibers);
+}
+
+static void make_key(void)
+{
+    pthread_key_create(&key, free_fibers);
+}
+
+/* Makes the fibers of [first, end) that are in `state` ready, and gives the first of them, or `end`. */
+static unsigned wake(struct jpi_fibers *fibers, unsigned first, unsigned end, enum state state)
+{
+    unsigned woken = end;
+    for (unsigned i = end; i-- > first;) {
+        bool waiting = fibers->all[i].state == state;
+        fibers->exchanged[i] = waiting ? fibers->all[i].offered : 0;
+        if (waiting) {
+            fibers->all[i].state = READY;
+            woken = i;
+        }
+    }
+    return woken;
+}
+
+static unsigned first_ready(const struct jpi_fibers *fibers, unsigned first, unsigned end)
+{
+    while (first < end && fibers->all[first].state != READY)
+        first++;
+    return first;
+}
+
+/* Gives the block's size when all are done. */
+static unsigned next_fiber(struct jpi_fibers *fibers, unsigned current)
+{
+    unsigned threads = fibers->launch->threads, wave = current - current % fibers->wave_size;
+    unsigned wave_end = wave + fibers->wave_size < threads ? wave + fibers->wave_size : threads;
+    unsigned next = first_ready(fibers, current + 1, wave_end);
+    if (next == wave_end)
+        next = wake(fibers, wave, wave_end, AT_EXCHANGE);
+    if (next == wave_end)
+        next = first_ready(fibers, wave_end, threads);
+    return next < threads ? next : wake(fibers, 0, threads, AT_BARRIER);
+}
+
+static void stop(struct jpi_fibers *fibers, enum state state)
+{
+    unsigned current = fibers->shown.thread;
+    fibers->all[current].state = state;
+    unsigned next = fibers->shown.thread = next_fiber(fibers, current);
+    if (next != current)
+        swapcontext(&fibers->all[current].context,
+                    next < fibers->launch->threads ? &fibers->all[next].context : &fibers->caller);
+}
+
+static void barrier(void)
+{
+    stop(running, AT_BARRIER);
+}
+
+static const unsigned long long *exchange(unsigned long long offered)
+{
+    struct jpi_fibers *fibers = running;
+    unsigned thread = fibers->shown.thread;
+    fibers->all[thread].offered = offered;
+    stop(fibers, AT_EXCHANGE);
+    return &fibers->exchanged[thread - thread % fibers->wave_size];
+}
+
+/* A fiber lives as long as its thread, and serves one block after another. */
+static void serve_blocks(void)
+{
+    for (;;) {
+        ((jp_cpu_kernel *)running->launch->kernel)(running->launch->argument, &running->shown);
+        stop(running, DONE);
+    }
+}
+
+static bool make_fiber(struct fiber *fiber)
+{
+    fiber->stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (fiber->stack == MAP_FAILED)
+        return false;
+    mprotect(fiber->stack, GUARD_BYTES, PROT_NONE);
+    getcontext(&fiber->context);
+    fiber->context.uc_stack = (stack_t){.ss_sp = fiber->stack + GUARD_BYTES, .ss_size = STACK_BYTES - GUARD_BYTES};
+    makecontext(&fiber->context, serve_blocks, 0);
+    return true;
+}
+
+struct jpi_fibers *jpi_fibers_prepare(unsigned threads)
+{
+    if (!running) {
+        pthread_once(&key_made, make_key);
+        running = calloc(1, sizeof *running);
+        if (!running)
+            return NULL;
+        running->shown = (struct jp_cpu_thread){.barrier = barrier, .exchange = exchange, .yield = sched_yield};
+        pthread_setspecific(key, running);
+    }
+    for (; running->prepared < threads; running->prepared++)
+        if (!make_fiber(&running->all[running->prepared]))
+            return NULL;
+    return running;
+}
+
+void jpi_fibers_run_block(struct jpi_fibers *fibers, const struct jpi_launch *launch, unsigned block,
+                          unsigned wave_size)
+{
+    fibers->launch = launch;
+    fibers->wave_size = wave_size;
+    fibers->shown.block = block;
+    fibers->shown.thread = 0;
+    wake(fibers, 0, launch->threads, DONE);
+    swapcontext(&fibers->caller, &fibers->all[0].context);
+}

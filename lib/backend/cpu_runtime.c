@@ -1,0 +1,134 @@
+/* Modules are shared objects, and a launch runs its blocks on the thread pool before it returns. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/backend/cpu_fibers.h"
+#include "lib/backend/cpu_pool.h"
+
+/* Each fiber's stack takes two of the process's limited memory mappings. */
+enum { MOST_THREADS_WITH_FIBERS = 16 };
+
+static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)
+{
+    if (posix_memalign(memory, 256, bytes) != 0)
+        return jpi_fail(JP_ERROR_MEMORY, "allocating failed on %s: out of memory", device->name);
+    return JP_OK;
+}
+
+static jp_status release(struct jpi_device *device, void *memory)
+{
+    (void)device;
+    free(memory);
+    return JP_OK;
+}
+
+static jp_status copy(struct jpi_device *device, void *to, const void *from, size_t bytes)
+{
+    (void)device;
+    memmove(to, from, bytes);
+    return JP_OK;
+}
+
+/* dlopen takes a path that it has seen for the same library, and descriptors' numbers come round again.
+ * So each path also spells a serial number, in steps that lead nowhere. */
+static void unique_path(struct jpi_buffer *path, int fd)
+{
+    static _Atomic uint64_t loads;
+    char process[32] = "";
+    /* Not "self", which a debugger would take for itself. */
+    jpi_print(path, "/proc/%s/fd/", readlink("/proc/self", process, sizeof process - 1) > 0 ? process : "self");
+    for (uint64_t serial = atomic_fetch_add(&loads, 1); serial; serial /= 2)
+        jpi_print(path, "%s", serial % 2 ? "./" : ".//");
+    jpi_print(path, "%d", fd);
+}
+
+/* From memory, so that neither the cache nor TMPDIR has to allow executing. */
+static jp_status load(struct jpi_device *device, const struct jpi_buffer *code, void **module)
+{
+    struct jpi_buffer path = {0};
+    int fd = memfd_create("jitprim", MFD_CLOEXEC);
+    unique_path(&path, fd);
+    jp_status status = JP_OK;
+    if (path.failed)
+        status = jpi_out_of_memory();
+    else if (fd < 0 || write(fd, code->data, code->size) != (ssize_t)code->size)
+        status = jpi_fail(JP_ERROR_DEVICE, "loading kernels failed on %s: %s", device->name, strerror(errno));
+    else if (!(*module = dlopen(path.data, RTLD_NOW)))
+        status = jpi_fail(JP_ERROR_DEVICE, "loading kernels failed on %s: %s", device->name, dlerror());
+    if (fd >= 0)
+        close(fd);
+    jpi_buffer_free(&path);
+    return status;
+}
+
+static void unload(struct jpi_device *device, void *module)
+{
+    (void)device;
+    dlclose(module);
+}
+
+static jp_status find_kernel(struct jpi_device *device, void *module, const char *name, void **kernel)
+{
+    *kernel = dlsym(module, name);
+    return *kernel ? JP_OK : jpi_fail(JP_ERROR_DEVICE, "finding a kernel failed on %s: %s", device->name, dlerror());
+}
+
+struct job {
+    const struct jpi_launch *launch;
+    unsigned wave_size;
+    _Atomic uint64_t taken;
+};
+
+static void run_plain_blocks(void *pointer)
+{
+    struct job *job = pointer;
+    struct jp_cpu_thread thread = {.yield = sched_yield};
+    for (uint64_t block; (block = atomic_fetch_add(&job->taken, 1)) < job->launch->blocks;) {
+        thread.block = block;
+        ((jp_cpu_kernel *)job->launch->kernel)(job->launch->argument, &thread);
+    }
+}
+
+/* Last block first: a kernel that trusts the order of blocks then fails here, not on someone's GPU. */
+static void run_fiber_blocks(void *pointer)
+{
+    struct job *job = pointer;
+    struct jpi_fibers *fibers = jpi_fibers_prepare(job->launch->threads);
+    for (uint64_t taken; fibers && (taken = atomic_fetch_add(&job->taken, 1)) < job->launch->blocks;)
+        jpi_fibers_run_block(fibers, job->launch, job->launch->blocks - 1 - taken, job->wave_size);
+}
+
+static jp_status launch(struct jpi_device *device, const struct jpi_launch *launch)
+{
+    struct job job = {launch, device->target.wave_size, 0};
+    if (device->target.platform == JPI_SERIAL)
+        jpi_pool_run(launch->blocks, run_plain_blocks, &job);
+    else
+        jpi_pool_run(launch->blocks < MOST_THREADS_WITH_FIBERS ? launch->blocks : MOST_THREADS_WITH_FIBERS,
+                     run_fiber_blocks, &job);
+    return job.taken < launch->blocks ? jpi_out_of_memory() : JP_OK;
+}
+
+static const struct jpi_runtime runtime = {
+    jpi_enter_nothing, jpi_leave_nothing, allocate, release, copy, copy, load, unload, find_kernel, launch, NULL};
+
+jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size)
+{
+    unsigned threads;
+    jp_status status = jpi_pool_configure(&threads);
+    if (status)
+        return status;
+    *device = (struct jpi_device){.runtime = &runtime};
+    jpi_cpu_target(&device->target, wave_size);
+    const char *mode = wave_size == 1 ? "" : wave_size == 32 ? ":wave32" : ":wave64";
+    snprintf(device->name, sizeof device->name, "cpu%s (%s, %u thread%s)", mode, device->target.name, threads,
+             threads == 1 ? "" : "s");
+    return JP_OK;
+}

@@ -1,0 +1,69 @@
+/* From a device's name to its back end. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/backend/backend.h"
+#include "lib/base/environment.h"
+
+/* Matches "hip" and "hip:1". */
+static bool names_gpu(const char *name, const char *vendor, int *ordinal)
+{
+    size_t length = strlen(vendor);
+    if (strncmp(name, vendor, length) != 0)
+        return false;
+    *ordinal = 0;
+    if (!name[length])
+        return true;
+    const char *number = name + length + 1;
+    size_t digits = strspn(number, "0123456789");
+    if (name[length] != ':' || digits == 0 || digits > 6 || number[digits])
+        return false;
+    *ordinal = (int)strtol(number, NULL, 10);
+    return true;
+}
+
+static jp_status open_named(struct jpi_device *device, const char *name)
+{
+    int ordinal;
+    if (names_gpu(name, "hip", &ordinal))
+        return jpi_hip_open(device, ordinal);
+    if (names_gpu(name, "cuda", &ordinal))
+        return jpi_cuda_open(device, ordinal);
+    if (strcmp(name, "cpu") == 0)
+        return jpi_cpu_open(device, 1);
+    if (strcmp(name, "cpu:wave32") == 0)
+        return jpi_cpu_open(device, 32);
+    if (strcmp(name, "cpu:wave64") == 0)
+        return jpi_cpu_open(device, 64);
+    if (strncmp(name, "compile:", strlen("compile:")) == 0)
+        return jpi_compile_only_open(device, name + strlen("compile:"));
+    return jpi_fail(JP_ERROR_ARGUMENT,
+                    "unknown device '%s'; use hip, hip:N, cuda, cuda:N, cpu, cpu:wave32, cpu:wave64 or "
+                    "compile:TARGET",
+                    name);
+}
+
+jp_status jpi_device_open(struct jpi_device *device, const char *name)
+{
+    if (name)
+        return open_named(device, name);
+    name = jpi_environment("JITPRIM_DEVICE", NULL);
+    if (name)
+        return jpi_report("JITPRIM_DEVICE", open_named(device, name));
+    /* A GPU that is there but unusable is an error, not a silent move to the CPU. */
+    jp_status status = jpi_hip_open(device, 0);
+    if (status == JP_ERROR_NO_DEVICE)
+        status = jpi_cuda_open(device, 0);
+    return status == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : status;
+}
+
+jp_status jpi_enter_nothing(struct jpi_device *device)
+{
+    (void)device;
+    return JP_OK;
+}
+
+void jpi_leave_nothing(struct jpi_device *device)
+{
+    (void)device;
+}

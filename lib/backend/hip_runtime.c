@@ -1,0 +1,89 @@
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "lib/backend/gpu.h"
+#include "lib/backend/library.h"
+#include "lib/backend/once.h"
+#include "lib/backend/rocm.h"
+
+static struct hip {
+    struct jpi_gpu_api shared;
+    JPI_HIP_FUNCTIONS(JPI_POINTER)
+    int (*properties)(void *, int);
+    size_t target_at;
+} hip;
+
+static const char *explain(int error)
+{
+    /* We report this error, so the caller's own hipGetLastError should not find it again. */
+    hip.hipGetLastError();
+    return hip.hipGetErrorString(error);
+}
+
+static jp_status enter(struct jpi_device *device)
+{
+    int error = hip.hipGetDevice(&device->callers_ordinal);
+    device->switched = !error && device->callers_ordinal != device->ordinal;
+    return jpi_gpu_check(device, device->switched ? hip.hipSetDevice(device->ordinal) : error,
+                         "selecting the device");
+}
+
+static void leave(struct jpi_device *device)
+{
+    if (device->switched)
+        hip.hipSetDevice(device->callers_ordinal);
+}
+
+static struct jpi_runtime runtime = {.enter = enter, .leave = leave};
+
+static jp_status load(void)
+{
+#define SHARED(name, hip_name, cuda_name, parameters) {#hip_name, offsetof(struct hip, shared.name)},
+#define OWN(result, name, parameters) {#name, offsetof(struct hip, name)},
+    static const struct jpi_symbol symbols[] = {JPI_GPU_FUNCTIONS(SHARED) JPI_HIP_FUNCTIONS(OWN)};
+    void *handle;
+    if (!*jpi_rocm()->runtime)
+        return jpi_fail(JP_ERROR_NO_DEVICE, "the HIP runtime, libamdhip64, was not found; " JPI_ROCM_ADVICE);
+    if (jpi_library_open(jpi_rocm()->runtime, symbols, JPI_COUNT(symbols), &hip, &handle))
+        return jpi_fail(JP_ERROR_NO_DEVICE, "the HIP runtime does not load: %s", jp_last_error());
+
+    bool r0600 = dlsym(handle, "hipGetDevicePropertiesR0600");
+    struct jpi_symbol properties = {r0600 ? "hipGetDevicePropertiesR0600" : "hipGetDeviceProperties",
+                                    offsetof(struct hip, properties)};
+    hip.target_at = r0600 ? JPI_HIP_TARGET_AT_R0600 : JPI_HIP_TARGET_AT;
+    hip.shared.explain = explain;
+    jpi_gpu_complete(&runtime);
+    return jpi_library_bind(handle, &properties, 1, &hip);
+}
+
+jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
+{
+    static struct jpi_once loaded = JPI_ONCE_INIT;
+    jp_status status = jpi_once(&loaded, load);
+    if (status)
+        return status;
+    /* With no GPU, what hipInit gives varies by version. */
+    int count = 0;
+    if (hip.shared.init(0) || hip.shared.device_count(&count) || count == 0)
+        return jpi_fail(JP_ERROR_NO_DEVICE, "HIP finds no AMD GPU; check that rocminfo lists one and that you "
+                                            "may open /dev/kfd, or use the device \"cpu\"");
+    if (ordinal >= count)
+        return jpi_fail(JP_ERROR_NO_DEVICE, "there is no hip:%d; the last is hip:%d", ordinal, count - 1);
+
+    *device = (struct jpi_device){.runtime = &runtime, .api = &hip.shared, .ordinal = ordinal};
+    snprintf(device->name, sizeof device->name, "hip:%d", ordinal);
+    _Alignas(16) char properties[JPI_HIP_PROPERTIES_ROOM] = {0};
+    int wave_size = 0, error = hip.properties(properties, ordinal);
+    if (!error)
+        error = hip.shared.attribute(&wave_size, JPI_HIP_WAVE_SIZE, ordinal);
+    if ((status = jpi_gpu_check(device, error, "reading properties")) ||
+        (status = jpi_amd_target(&device->target, properties + hip.target_at)))
+        return status;
+    if ((unsigned)wave_size != device->target.wave_size)
+        return jpi_fail(JP_ERROR_UNSUPPORTED,
+                        "hip:%d reports waves of %d lanes, but kernels for %s need %u; unset "
+                        "GPU_ENABLE_WAVE32_MODE",
+                        ordinal, wave_size, device->target.name, device->target.wave_size);
+    snprintf(device->name, sizeof device->name, "hip:%d (%.255s, %s)", ordinal, properties, device->target.name);
+    return JP_OK;
+}

@@ -1,0 +1,25 @@
+#include "lib/base/log.h"
+
+#include <stdio.h>
+#include <time.h>
+
+void jpi_log(bool enabled, const char *format, ...)
+{
+    if (!enabled)
+        return;
+    struct jpi_buffer line = {0};
+    va_list args;
+    va_start(args, format);
+    jpi_vprint(&line, format, args);
+    va_end(args);
+    /* One write, so that the lines of threads and ranks do not mix. */
+    fprintf(stderr, "jitprim: %s\n", jpi_string(&line));
+    jpi_buffer_free(&line);
+}
+
+double jpi_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}

@@ -1,0 +1,99 @@
+/* Describing a call. */
+#include "lib/call.h"
+
+#include <string.h>
+
+/* Far more than any device holds, and low enough that sums of counts cannot overflow. */
+#define MOST_ITEMS (UINT64_C(1) << 56)
+
+bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *algorithm, size_t n)
+{
+    *call = (struct jpi_call){.ctx = ctx, .function = function, .n = n, .narrowest_read = SIZE_MAX, .scratch_align = JPI_SCRATCH_ALIGN};
+    if (!ctx) {
+        jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_NO_CONTEXT);
+        return false;
+    }
+    if (n > MOST_ITEMS) {
+        jpi_refuse(call, JP_ERROR_LIMIT, "n is %zu, and the limit is 2^56; was a negative number passed?", n);
+        return false;
+    }
+    call->workspace = ctx->workspace;
+    call->description = &ctx->workspace->description;
+    call->target = &ctx->device.target;
+    jpi_description_reset(call->description, algorithm);
+    return true;
+}
+
+void jpi_refuse(struct jpi_call *call, jp_status status, const char *format, ...)
+{
+    if (call->status)
+        return;
+    struct jpi_buffer cause = {0};
+    va_list args;
+    va_start(args, format);
+    jpi_vprint(&cause, format, args);
+    va_end(args);
+    call->status = jpi_fail(status, "%s%s%s", call->argument ? call->argument : "", call->argument ? ": " : "", jpi_string(&cause));
+    jpi_buffer_free(&cause);
+}
+
+bool jpi_has_room(struct jpi_call *call, bool room)
+{
+    if (!room)
+        jpi_refuse(call, JP_ERROR_LIMIT, "the call has too many types, operators or views; the limit for types is %d", JPI_MOST_TYPES);
+    return room && !call->status;
+}
+
+const void *jpi_keep_node(struct jpi_call *call, const void *node, size_t size)
+{
+    const void *kept = jpi_keep(call->description, node, size);
+    return jpi_has_room(call, kept) ? kept : NULL;
+}
+
+const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw)
+{
+    const struct jpi_text *kept = call->status ? NULL : jpi_keep_text(call->description, raw);
+    return jpi_has_room(call, kept) ? kept : NULL;
+}
+
+uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, size_t align)
+{
+    struct jpi_root *root = &call->description->root;
+    size_t at = (root->value_bytes + align - 1) & -align;
+    if (at + size > JPI_VALUE_BYTES)
+        jpi_refuse(call, JP_ERROR_LIMIT, "the call's constants and state take more than %d bytes", JPI_VALUE_BYTES);
+    if (call->status)
+        return 0;
+    memcpy(call->workspace->argument.values + at, value, size);
+    root->value_bytes = at + size;
+    /* A kernel's argument is small, and aligned to 16 bytes at most. */
+    root->staged |= root->value_bytes > JP_INLINE_VALUE_BYTES || align > 16;
+    return at;
+}
+
+static void pass(struct jpi_call *call, struct jpi_member member)
+{
+    member.previous = call->description->root.last_member;
+    call->description->root.last_member = jpi_keep_node(call, &member, sizeof member);
+}
+
+void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view)
+{
+    pass(call, (struct jpi_member){.name = name, .view = view});
+}
+
+void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op)
+{
+    pass(call, (struct jpi_member){.name = name, .op = op});
+}
+
+void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
+{
+    pass(call, (struct jpi_member){.name = name, .setting = setting});
+}
+
+void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)
+{
+    call->description->root.threads = threads;
+    call->description->root.resident = resident;
+}

@@ -1,0 +1,143 @@
+/* One call of an algorithm. In turn it describes its views, operators and settings, carves scratch, prepares,
+ * launches and finishes.
+ *
+ * The first failure sticks, and the functions after it give harmless stand-ins. So an algorithm checks only
+ * what jpi_begin and jpi_prepare give, and returns what jpi_finish gives. */
+#ifndef JPI_CALL_H
+#define JPI_CALL_H
+
+#include "lib/base/sizes.h"
+#include "lib/context.h"
+#include "lib/descriptors.h"
+#include "lib/jit/types.h"
+#include "lib/overlap.h"
+#include "lib/src_templates/platform/launch_interface.h"
+
+enum {
+    JPI_LARGEST_ITEM = 64 * 1024,
+    JPI_LARGEST_OPERAND = 4 * 1024,
+    JPI_VALUE_BYTES = 64 * 1024,
+    JPI_MOST_ACCESSES = 1024,
+    JPI_SCRATCH_ALIGN = 256
+};
+
+/* How an argument is used. JPI_IN_PLACE: an input that may be identical to an output. */
+enum jpi_use { JPI_READ, JPI_IN_PLACE, JPI_WRITE };
+
+struct jpi_workspace {
+    struct jpi_description description;
+    struct {
+        _Alignas(16) struct jp_launch_header header;
+        unsigned char values[JPI_VALUE_BYTES];
+    } argument;
+    struct jpi_access {
+        const char *argument;
+        enum jpi_use use;
+        bool in_order;  /* item i is at a place that the host knows */
+        bool backwards; /* against the view's own stride */
+        struct jpi_span span;
+    } accesses[JPI_MOST_ACCESSES];
+    struct jpi_result {
+        void *host;
+        size_t size, in_scratch, at;
+    } results[JPI_MOST_ACCESSES];
+    struct jpi_known_type {
+        const jp_type *given;
+        const struct jpi_type *type; /* NULL while its uses are being read */
+    } known_types[JPI_MOST_ACCESSES];
+};
+
+struct jpi_call {
+    jp_context *ctx;
+    const char *function, *argument; /* for messages */
+    jp_status status;
+    size_t n;
+    struct jpi_workspace *workspace;
+    struct jpi_description *description;
+    const struct jpi_target *target;
+    size_t access_count, result_count, known_type_count;
+    size_t narrowest_read; /* the smallest item that is read from memory */
+    bool in_place;         /* after jpi_check_overlap */
+    size_t scratch_bytes, scratch_align;
+    uint64_t scratch; /* after jpi_prepare, the address that jpi_carve's offsets start from */
+    const struct jpi_module *module;
+    bool entered, capturing, launched;
+};
+
+/* ---- call.c ---- */
+
+bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *algorithm, size_t n);
+/* Fails the call, with the argument at hand in front of the message. */
+JPI_PRINTF(3) void jpi_refuse(struct jpi_call *call, jp_status status, const char *format, ...);
+/* Fails the call unless there is room. False if it has failed, now or before. */
+bool jpi_has_room(struct jpi_call *call, bool room);
+/* As the description's own, but NULL once the call has failed. */
+const void *jpi_keep_node(struct jpi_call *call, const void *node, size_t size);
+const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw);
+uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, size_t align); /* gives its offset */
+
+/* What the template finds in its `call`, under these names. */
+void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view);
+void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op);
+void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting);
+void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident);
+
+/* ---- launch.c ---- */
+
+size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size); /* gives an offset in the scratch */
+bool jpi_prepare(struct jpi_call *call); /* true if the algorithm should go on to launch */
+/* `kernel` is an index into the algorithm's, and JPI_WORDS its arguments. No blocks, no launch. */
+void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks, const uint64_t words[JP_LAUNCH_WORDS]);
+#define JPI_WORDS(...) ((const uint64_t[JP_LAUNCH_WORDS]){__VA_ARGS__})
+/* For an algorithm whose kernel is device/ticket.h's clear. */
+void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes);
+jp_status jpi_finish(struct jpi_call *call);
+
+/* ---- read_types.c ---- */
+
+const struct jpi_type *jpi_read_type(struct jpi_call *call, const jp_type *type);
+const struct jpi_type *jpi_indexed(struct jpi_call *call, const struct jpi_type *value);
+const struct jpi_type *jpi_tuple(struct jpi_call *call, const struct jpi_type *const *fields, size_t count);
+void jpi_limit_operand(struct jpi_call *call, const struct jpi_type *type, const char *what);
+
+/* ---- read_operators.c ---- */
+
+#define JPI_UNSET_OP "the operator is all zero, or has a name that jp_builtin_op does not know"
+
+/* An operator that makes one result from `count` items. `usual` replaces JP_DEFAULT. */
+const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record record, enum jpi_op_kind usual,
+                                 const struct jpi_type *const *operands, size_t count, const struct jpi_type *result);
+/* Its result is the type to accumulate in, for an output of type `total`. */
+const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combine, const struct jpi_type *total);
+const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type *from, const struct jpi_type *to);
+
+/* ---- read_views.c ---- */
+
+/* A view of which the first `count` items are used. */
+const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view, uint64_t count,
+                                     enum jpi_use use);
+bool jpi_is_none(const jp_view *view);
+extern const struct jpi_view jpi_no_view;
+
+const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count, const struct jpi_op *op);
+void jpi_require_conversion(struct jpi_call *call, const char *argument, const struct jpi_type *from,
+                            const struct jpi_type *to, enum jpi_conversion how);
+/* The same input or output, seen as items of `type`. */
+const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view *input, const struct jpi_type *type);
+const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output, const struct jpi_type *type);
+/* After jpi_prepare: where a plain array starts, else 0. */
+uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view);
+
+static inline bool jpi_is_array(const struct jpi_view *view)
+{
+    return view->kind == JPI_VIEW_ARRAY || view->kind == JPI_VIEW_RESULT;
+}
+
+/* ---- accesses.c ---- */
+
+/* Checks and notes the items that the argument at hand reaches, from item `first` of the view at `base`. */
+void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t base, uint64_t first, struct jpi_access access);
+/* Follows the last view. */
+void jpi_check_overlap(struct jpi_call *call);
+
+#endif

@@ -1,0 +1,19 @@
+#ifndef JPI_CONTEXT_H
+#define JPI_CONTEXT_H
+
+#include "lib/jit/module.h"
+#include "lib/scratch.h"
+
+struct jp_context {
+    struct jpi_device device;
+    struct jpi_jit jit;
+    struct jpi_module *modules;
+    struct jpi_scratch scratch;
+    struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
+    uint64_t launches;
+    bool debug, reserving;
+};
+
+#define JPI_NO_CONTEXT "ctx is NULL"
+
+#endif

@@ -1,0 +1,49 @@
+/* What jp_op and jp_view hold. Programs embed their sizes, but never their contents. */
+#ifndef JPI_DESCRIPTORS_H
+#define JPI_DESCRIPTORS_H
+
+#include "jitprim.h"
+#include "lib/jit/description.h"
+
+struct __attribute__((packed)) jpi_op_record {
+    uint8_t kind, negated, state_kind;
+    const char *name, *source;
+    const jp_type *const *uses;
+    const void *state;
+    const jp_type *state_type;
+};
+
+struct jpi_op_record jpi_op_record_of(const jp_op *op);
+
+/* A view is a tape of records, each before those of the views inside it. A record takes only as many of these
+ * fields as its kind needs. */
+struct __attribute__((packed)) jpi_view_record {
+    uint8_t kind, count;
+    union __attribute__((packed)) {
+        const jp_type *type;
+        uint64_t length; /* of a reversed view */
+    };
+    union __attribute__((packed)) {
+        struct __attribute__((packed)) {
+            uint64_t address; /* or the first of a count */
+            int64_t stride;
+        };
+        struct jpi_op_record op;
+    };
+};
+
+/* In place of a tape's size, where a constructor could not do its job. */
+enum jpi_view_fault { JPI_VIEW_UNSET, JPI_VIEW_NO_PARTS = 0x1000, JPI_VIEW_TOO_MANY_PARTS, JPI_VIEW_OUT_OF_ROOM };
+
+struct jpi_tape {
+    const unsigned char *next, *end;
+};
+
+bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault);
+bool jpi_tape_read(struct jpi_tape *tape, struct jpi_view_record *record);
+
+/* JP_NOT_A_NUMBER for any but a built-in type, or a copy of one. */
+enum jp_number jpi_number_of(const jp_type *type);
+const jp_type *jpi_indexed_value_of(const jp_type *type, bool *is_indexed);
+
+#endif

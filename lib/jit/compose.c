@@ -1,0 +1,160 @@
+/* From a description to source: templates, the user's code, checks, the call's struct, and its kernels. */
+#include <stdio.h>
+
+#include "lib/jit/source.h"
+#include "lib/jit/templates.h"
+
+static void compose_op(struct jpi_source *source, const struct jpi_op *op)
+{
+#define BUILTIN_NAME(NAME, name) [JPI_OP_##NAME] = #name,
+    static const char *const builtins[] = {JPI_BUILTIN_OPS(BUILTIN_NAME)};
+    struct jpi_buffer *text = &source->text;
+    jpi_print(text, "using %s = ", JPI_OP_ALIAS(source, op));
+    if (jpi_is_snippet(op))
+        jpi_print(text, "jp::user_op<%s_function", JPI_OP_ALIAS(source, op));
+    else
+        jpi_print(text, "jp::builtin<jp::op_%s, %s", builtins[op->kind], JPI_TYPE_ALIAS(source, op->work));
+    jpi_print(text, ", %s, %s", JPI_TYPE_ALIAS(source, op->result), op->negated ? "true" : "false");
+    if (op->state_kind != JPI_NO_STATE)
+        jpi_print(text, ", jp::%s<%s, %u>", op->state_kind == JPI_STATE_VALUE ? "bound" : "bound_array",
+                  JPI_TYPE_ALIAS(source, op->state), op->state_at);
+    jpi_print(text, ">;\n");
+}
+
+/* Spells the view's type. T stands for its item, A for its offset among the values, O for its operator, M for
+ * a zip's members, V for the views inside it, and S for the same in slots. */
+static const char *const view_patterns[] = {
+    [JPI_VIEW_NONE] = "none",
+    [JPI_VIEW_ARRAY] = "array<T, A>",
+    [JPI_VIEW_STRIDED] = "strided<T, A>",
+    [JPI_VIEW_CONSTANT] = "constant<T, A>",
+    [JPI_VIEW_COUNTING] = "counting<T, A>",
+    [JPI_VIEW_DISCARD] = "discard<T>",
+    [JPI_VIEW_RESULT] = "array<T, A>",
+    [JPI_VIEW_MAP] = "map<T, O, S>",
+    [JPI_VIEW_MAP_OUTPUT] = "map_output<T, O, V>",
+    [JPI_VIEW_ZIP] = "zip<M, S>",
+    [JPI_VIEW_ZIP_OUTPUT] = "zip_output<M, S>",
+    [JPI_VIEW_INDEXED] = "indexed<V>",
+    [JPI_VIEW_REVERSE] = "reverse<V, A>",
+    [JPI_VIEW_PERMUTE] = "permute<V>",
+};
+
+struct call_composer {
+    struct jpi_source *source;
+    struct jpi_buffer members; /* follows the definitions that its views need */
+    size_t zips;
+};
+
+static void compose_view(struct call_composer *composer, const struct jpi_view *view, const char *argument);
+
+static void compose_parts(struct call_composer *composer, const struct jpi_view *view, const char *argument, bool slots)
+{
+    for (size_t i = 0; i < view->count; i++) {
+        jpi_print(&composer->members, "%s", i ? ", " : "");
+        if (slots)
+            jpi_print(&composer->members, "jp::slot<%zu, ", i);
+        compose_view(composer, view->parts[i], argument);
+        jpi_append(&composer->members, ">", slots);
+    }
+}
+
+static void compose_view(struct call_composer *composer, const struct jpi_view *view, const char *argument)
+{
+    struct jpi_buffer *members = &composer->members;
+    jpi_print(members, "jp::");
+    for (const char *letter = view_patterns[view->kind]; *letter; letter++) {
+        if (*letter == 'T') {
+            jpi_print(members, "%s", JPI_TYPE_ALIAS(composer->source, view->type));
+        } else if (*letter == 'A') {
+            jpi_print(members, "%u", view->at);
+        } else if (*letter == 'O') {
+            jpi_print(members, "%s", JPI_OP_ALIAS(composer->source, view->op));
+        } else if (*letter == 'M') {
+            jpi_check_zip(composer->source, view, argument, composer->zips);
+            jpi_print(members, "jp_members%zu", composer->zips++);
+        } else if (*letter == 'V' || *letter == 'S') {
+            compose_parts(composer, view, argument, *letter == 'S');
+        } else {
+            jpi_append(members, letter, 1);
+        }
+    }
+}
+
+static void compose_call(struct jpi_source *source)
+{
+    const struct jpi_root *root = &source->description->root;
+    struct call_composer composer = {.source = source};
+    size_t made_from_values = 0;
+    for (const struct jpi_member *member = root->last_member; member; member = member->previous) {
+        if (member->view)
+            compose_view(&composer, member->view, member->name);
+        else
+            jpi_print(&composer.members, "%s", member->op ? JPI_OP_ALIAS(source, member->op) : "static constexpr unsigned");
+        jpi_print(&composer.members, " %s", member->name);
+        if (member->view || member->op)
+            made_from_values++;
+        else
+            jpi_print(&composer.members, " = %lu", (unsigned long)member->setting);
+        jpi_print(&composer.members, ";\n");
+    }
+
+    struct jpi_buffer *text = &source->text;
+    jpi_print(text, "\n#line 1 \"jitprim/call\"\n");
+    for (const struct jpi_op *op = root->last_op; op; op = op->previous)
+        compose_op(source, op);
+    jpi_print(text, "struct jp_call {\nstatic constexpr unsigned threads = %u;\n%s", root->threads, jpi_string(&composer.members));
+    jpi_print(text, "JP_DEVICE static jp_call from(const char *values) { return {");
+    while (made_from_values--)
+        jpi_print(text, "values, ");
+    jpi_print(text, "}; }\n};\n");
+    text->failed |= composer.members.failed;
+    jpi_buffer_free(&composer.members);
+}
+
+static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root)
+{
+    jpi_print(text, "using jp_argument = jp::kernel_argument<%u, %s>;\n",
+              root->staged || !root->value_bytes ? 1 : root->value_bytes, root->staged ? "true" : "false");
+    const struct jpi_kernel *kernels = root->algorithm->kernels;
+    for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i].name; i++) {
+        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{\nJP_KERNEL_ENTRY\n", kernels[i].name, root->threads, root->resident);
+        jpi_print(text, "jp::%s(jp_c::jp_user::jp_call::from(argument.values()), argument.place()", kernels[i].name);
+        for (size_t word = 0; word < kernels[i].words; word++)
+            jpi_print(text, ", argument[%zu]", word);
+        jpi_print(text, ");\n}\n");
+    }
+    if (root->staged)
+        jpi_print(text,
+                  "JP_KERNEL(jp_stage_values, %1$u, 1, jp::staging_argument)\n"
+                  "{\nJP_KERNEL_ENTRY\njp::stage_values<%1$u>(argument);\n}\n",
+                  root->threads);
+}
+
+jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *description,
+                      const struct jpi_target *target)
+{
+    static const char *const platforms[] = {
+        [JPI_AMD] = "AMD", [JPI_NVIDIA] = "NVIDIA", [JPI_SERIAL] = "CPU", [JPI_FIBERS] = "CPU"};
+    *source = (struct jpi_source){.description = description};
+    struct jpi_buffer *text = &source->text;
+    jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform], target->wave_size);
+    const char *templates[] = {description->root.algorithm->template_name, "snippet/calling.h", "snippet/c_library.h"};
+    jpi_append_templates(text, templates, JPI_COUNT(templates) - (description->text_count == 0));
+
+    /* The inner namespace lets the user's names hide those of C's library. */
+    jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\nJP_SNIPPETS_BEGIN\n");
+    jp_status status = jpi_compose_snippets(source);
+    if (status)
+        return status;
+    jpi_print(text, "JP_SNIPPETS_END\n");
+    for (size_t i = 0; i < description->type_count; i++)
+        jpi_check_type(source, description->types[i]);
+    for (const struct jpi_op *op = description->root.last_op; op; op = op->previous)
+        if (jpi_is_snippet(op))
+            jpi_check_op(source, op);
+    compose_call(source);
+    jpi_print(text, "} } }\n");
+    compose_kernels(text, &description->root);
+    return text->failed || source->parts.failed || source->words.failed ? jpi_out_of_memory() : JP_OK;
+}

@@ -1,0 +1,109 @@
+#include "lib/jit/description.h"
+
+#include "lib/base/hash.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+void jpi_description_reset(struct jpi_description *description, const struct jpi_algorithm *algorithm)
+{
+    description->root = (struct jpi_root){.algorithm = algorithm};
+    description->arena_used = description->text_count = description->type_count = 0;
+}
+
+void jpi_description_key(const struct jpi_description *description, uint64_t key[2])
+{
+    XXH128_hash_t hash = XXH3_128bits(description, offsetof(struct jpi_description, arena) + description->arena_used);
+    key[0] = hash.high64;
+    key[1] = hash.low64;
+}
+
+const void *jpi_keep(struct jpi_description *description, const void *node, size_t size)
+{
+    if (size > JPI_ARENA_BYTES - description->arena_used)
+        return NULL;
+    unsigned char *kept = description->arena + description->arena_used;
+    description->arena_used += size;
+    return size ? memcpy(kept, node, size) : kept;
+}
+
+static const char *past_mark(const char *raw)
+{
+    return strncmp(raw, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? raw + strlen(BYTE_ORDER_MARK) : raw;
+}
+
+/* Hands over the text in pieces, with each CRLF or CR as an LF. */
+static void each_piece(const char *raw, void (*take)(void *, const char *, size_t), void *taker)
+{
+    for (const char *rest = past_mark(raw); *rest;) {
+        const char *end = strchrnul(rest, '\r');
+        take(taker, rest, end - rest);
+        if (*end && end[1] != '\n')
+            take(taker, "\n", 1);
+        rest = end + (*end != '\0');
+    }
+}
+
+static void hash_piece(void *state, const char *piece, size_t size)
+{
+    XXH3_128bits_update(state, piece, size);
+}
+
+static void append_piece(void *buffer, const char *piece, size_t size)
+{
+    jpi_append(buffer, piece, size);
+}
+
+void jpi_append_text(struct jpi_buffer *buffer, const struct jpi_text *text)
+{
+    each_piece(text->raw, append_piece, buffer);
+}
+
+static XXH128_hash_t hash_text(const char *raw)
+{
+    const char *start = past_mark(raw), *end = strchrnul(start, '\r');
+    if (!*end)
+        return XXH3_128bits(start, end - start);
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    each_piece(raw, hash_piece, &state);
+    return XXH3_128bits_digest(&state);
+}
+
+const struct jpi_text *jpi_keep_text(struct jpi_description *description, const char *raw)
+{
+    XXH128_hash_t hash = hash_text(raw);
+    struct jpi_text text = {raw, {hash.high64, hash.low64}};
+    for (size_t i = 0; i < description->text_count; i++)
+        if (memcmp(description->texts[i].hash, text.hash, sizeof text.hash) == 0)
+            return &description->texts[i];
+    if (description->text_count == JPI_MOST_TEXTS)
+        return NULL;
+    uint64_t *all = description->root.texts_hash, chain[] = {all[0], all[1], hash.high64, hash.low64};
+    hash = XXH3_128bits(chain, sizeof chain);
+    all[0] = hash.high64;
+    all[1] = hash.low64;
+    description->texts[description->text_count] = text;
+    return &description->texts[description->text_count++];
+}
+
+static bool same_type(const struct jpi_type *a, const struct jpi_type *b)
+{
+    if (a->kind != b->kind)
+        return false;
+    if (a->kind == JPI_TYPE_USER)
+        return a->name == b->name && a->source == b->source && a->size == b->size && a->align == b->align;
+    return a->count == b->count && memcmp(a->parts, b->parts, a->count * sizeof *a->parts) == 0;
+}
+
+const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct jpi_type type)
+{
+    for (size_t i = 0; i < description->type_count; i++)
+        if (same_type(description->types[i], &type))
+            return description->types[i];
+    type.number = JP_NOT_A_NUMBER;
+    type.parts = jpi_keep(description, type.parts, type.count * sizeof *type.parts);
+    const struct jpi_type *kept = type.parts ? jpi_keep(description, &type, sizeof type) : NULL;
+    if (!kept || description->type_count == JPI_MOST_TYPES)
+        return NULL;
+    return description->types[description->type_count++] = kept;
+}

@@ -1,0 +1,153 @@
+/* All that decides a call's code, as nodes in one arena. Whatever may change from call to call without a
+ * compile is kept apart, among the call's values, and a node holds only its offset there.
+ *
+ * The same call leaves the same bytes in the arena, so their hash is the key to its loaded module. */
+#ifndef JPI_DESCRIPTION_H
+#define JPI_DESCRIPTION_H
+
+#include <stdint.h>
+
+#include "lib/base/buffer.h"
+#include "lib/src_templates/thread/number_interface.h"
+
+enum { JPI_MOST_OPERANDS = 16, JPI_MOST_TYPES = 256, JPI_MOST_TEXTS = 1024, JPI_ARENA_BYTES = 128 * 1024 };
+
+/* X(NAME, name) */
+#define JPI_BUILTIN_OPS(X) \
+    X(DEFAULT, default) \
+    X(SUM, sum) \
+    X(PRODUCT, product) \
+    X(MINUS, minus) \
+    X(MIN, min) \
+    X(MAX, max) \
+    X(ARG_MIN, arg_min) \
+    X(ARG_MAX, arg_max) \
+    X(AND, and) \
+    X(OR, or) \
+    X(XOR, xor) \
+    X(EQUAL, equal) \
+    X(NOT_EQUAL, not_equal) \
+    X(LESS, less) \
+    X(GREATER, greater) \
+    X(IDENTITY, identity)
+
+#define JPI_OP_ENUMERATOR(NAME, name) JPI_OP_##NAME,
+enum jpi_op_kind { JPI_OP_INVALID, JPI_BUILTIN_OPS(JPI_OP_ENUMERATOR) JPI_OP_EXPRESSION, JPI_OP_FUNCTION };
+enum jpi_state_kind { JPI_NO_STATE, JPI_STATE_VALUE, JPI_STATE_ARRAY };
+enum jpi_type_kind { JPI_TYPE_NUMBER, JPI_TYPE_USER, JPI_TYPE_INDEXED, JPI_TYPE_TUPLE };
+
+enum jpi_view_kind {
+    JPI_VIEW_NONE,
+    JPI_VIEW_ARRAY,
+    JPI_VIEW_STRIDED,
+    JPI_VIEW_CONSTANT,
+    JPI_VIEW_COUNTING,
+    JPI_VIEW_DISCARD,
+    JPI_VIEW_RESULT,
+    JPI_VIEW_MAP,
+    JPI_VIEW_MAP_OUTPUT,
+    JPI_VIEW_ZIP,
+    JPI_VIEW_ZIP_OUTPUT,
+    JPI_VIEW_INDEXED,
+    JPI_VIEW_REVERSE,
+    JPI_VIEW_PERMUTE
+};
+
+/* The caller's string. Those that differ only in a byte order mark or in line ends are one text. */
+struct jpi_text {
+    const char *raw;
+    uint64_t hash[2];
+};
+
+/* Padding would put junk into the key. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+
+/* Equal types are one node. */
+struct jpi_type {
+    enum jpi_type_kind kind;
+    enum jp_number number;
+    size_t size, align;
+    const struct jpi_text *name, *source;
+    const struct jpi_type *const *parts; /* a tuple's fields, an indexed value, or what a user's type uses */
+    size_t count;
+};
+
+/* An operator in one use, with the types that it takes and gives there. */
+struct jpi_op {
+    enum jpi_op_kind kind;
+    enum jpi_state_kind state_kind;
+    uint32_t negated, state_at;
+    const struct jpi_text *name, *source;
+    const struct jpi_type *state, *result;
+    const struct jpi_type *work; /* what a built-in operator converts its operands to */
+    const struct jpi_type *const *operands;
+    size_t count;
+    const char *argument; /* the call's argument that holds it, for messages */
+    const struct jpi_op *previous;
+};
+
+struct jpi_view {
+    enum jpi_view_kind kind;
+    uint32_t at;
+    const struct jpi_type *type;
+    const struct jpi_op *op;
+    const struct jpi_view *const *parts;
+    size_t count;
+};
+
+/* What a template finds in its `call`: a view, else an operator, else a compile-time setting. */
+struct jpi_member {
+    const char *name;
+    const struct jpi_view *view;
+    const struct jpi_op *op;
+    uint64_t setting;
+    const struct jpi_member *previous;
+};
+
+enum { JPI_MOST_KERNELS = 8 };
+
+struct jpi_algorithm {
+    const char *template_name;
+    struct jpi_kernel {
+        const char *name; /* of a function in the template */
+        size_t words;     /* how many it takes after `call` and `grid` */
+    } kernels[JPI_MOST_KERNELS];
+};
+
+struct jpi_root {
+    const struct jpi_algorithm *algorithm;
+    const struct jpi_member *last_member;
+    const struct jpi_op *last_op;
+    uint32_t threads, resident; /* in a block; blocks that should fit on a compute unit */
+    uint32_t value_bytes;
+    uint32_t staged; /* the values go through scratch, not with the kernel's argument */
+    uint64_t texts_hash[2];
+};
+
+#pragma GCC diagnostic pop
+
+struct jpi_description {
+    struct jpi_root root;
+    unsigned char arena[JPI_ARENA_BYTES];
+    size_t arena_used, text_count, type_count;
+    struct jpi_text texts[JPI_MOST_TEXTS];
+    const struct jpi_type *types[JPI_MOST_TYPES]; /* all but numbers, each after its parts */
+};
+
+void jpi_description_reset(struct jpi_description *description, const struct jpi_algorithm *algorithm);
+void jpi_description_key(const struct jpi_description *description, uint64_t key[2]);
+
+/* These give NULL when there is no room. */
+const void *jpi_keep(struct jpi_description *description, const void *node, size_t size);
+const struct jpi_text *jpi_keep_text(struct jpi_description *description, const char *raw);
+const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct jpi_type type);
+
+void jpi_append_text(struct jpi_buffer *buffer, const struct jpi_text *text); /* with plain line ends */
+
+static inline bool jpi_is_snippet(const struct jpi_op *op)
+{
+    return op->kind >= JPI_OP_EXPRESSION;
+}
+
+#endif

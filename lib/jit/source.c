@@ -1,0 +1,61 @@
+#include "lib/jit/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format, ...)
+{
+    jpi_print(&source->text, "\n#line %lu \"" JPI_LABEL "%zu\"\n", line, source->parts.size / sizeof part);
+    part.words_at = source->words.size;
+    jpi_append(&source->parts, &part, sizeof part);
+    va_list args;
+    va_start(args, format);
+    jpi_vprint(&source->words, format, args);
+    va_end(args);
+    jpi_append(&source->words, "", 1);
+}
+
+struct jpi_alias jpi_type_alias(const struct jpi_source *source, const struct jpi_type *type)
+{
+#define SPELLING(NAME, name, ...) "jp::" #name,
+    static const char *const numbers[] = {JP_NUMBERS(SPELLING)};
+    struct jpi_alias alias;
+    size_t index = 0;
+    while (type->kind != JPI_TYPE_NUMBER && source->description->types[index] != type)
+        index++;
+    if (type->kind == JPI_TYPE_NUMBER)
+        snprintf(alias.text, sizeof alias.text, "%s", type->number == JP_NUMBER_BOOL ? "bool" : numbers[type->number]);
+    else
+        snprintf(alias.text, sizeof alias.text, "jp_type%zu", index);
+    return alias;
+}
+
+struct jpi_alias jpi_op_alias(const struct jpi_source *source, const struct jpi_op *op)
+{
+    size_t index = 0;
+    for (const struct jpi_op *later = source->description->root.last_op; later != op; later = later->previous)
+        index++;
+    struct jpi_alias alias;
+    snprintf(alias.text, sizeof alias.text, "jp_op%zu", index);
+    return alias;
+}
+
+struct jpi_alias jpi_op_owner(const struct jpi_op *op)
+{
+    struct jpi_alias owner;
+    if (op->kind == JPI_OP_FUNCTION)
+        snprintf(owner.text, sizeof owner.text, "%s (function '%.120s')", op->argument, op->name->raw);
+    else
+        snprintf(owner.text, sizeof owner.text, "%s (expression)", op->argument);
+    return owner;
+}
+
+void jpi_source_free(struct jpi_source *source)
+{
+    for (size_t i = 0; source->snippets && i < source->description->text_count; i++)
+        jpi_snippet_free(&source->snippets[i]);
+    free(source->snippets);
+    jpi_buffer_free(&source->text);
+    jpi_buffer_free(&source->parts);
+    jpi_buffer_free(&source->words);
+}

@@ -1,0 +1,140 @@
+/* Running a call that has been described. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "lib/base/log.h"
+#include "lib/call.h"
+
+size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size)
+{
+    size_t offset = call->scratch_bytes, bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4 || offset > SIZE_MAX / 4) {
+        call->argument = NULL;
+        jpi_refuse(call, JP_ERROR_MEMORY, "it needs more scratch than any device has memory; work in smaller pieces");
+        return 0;
+    }
+    offset = (offset + call->scratch_align - 1) & -call->scratch_align;
+    if (bytes)
+        call->scratch_bytes = offset + bytes;
+    return offset;
+}
+
+static jp_status launch_once(struct jpi_call *call, const char *name, const struct jpi_launch *launch)
+{
+    struct jpi_device *device = &call->ctx->device;
+    double started = call->ctx->debug ? jpi_milliseconds() : 0;
+    jp_status status = device->runtime->launch(device, launch);
+    call->ctx->launches += !status;
+    if (!call->ctx->debug)
+        return status;
+    if (!status && device->runtime->streams && !call->capturing)
+        status = device->runtime->streams->wait_for_stream(device);
+    jpi_log(true, "%s: launch of %s, %" PRIu32 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function, name,
+            launch->blocks, launch->threads, jp_status_name(status), jpi_milliseconds() - started);
+    return jpi_report(name, status);
+}
+
+void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks, const uint64_t words[JP_LAUNCH_WORDS])
+{
+    const struct jpi_root *root = &call->description->root;
+    struct jp_launch_header *header = &call->workspace->argument.header;
+    call->launched |= blocks > 0;
+    if (!call->ctx->device.runtime->launch)
+        return;
+    memcpy(header->words, words, sizeof header->words);
+    header->blocks = blocks;
+    /* AMD caps a launch's threads, and NVIDIA its blocks. */
+    uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
+    for (uint64_t first = 0; first < blocks && !call->status; first += most) {
+        header->first_block = first;
+        struct jpi_launch launch = {call->module->kernels[kernel], jpi_min(blocks - first, most), root->threads, header};
+        call->status = launch_once(call, root->algorithm->kernels[kernel].name, &launch);
+    }
+}
+
+void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes)
+{
+    uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)), per_block = call->target->platform == JPI_SERIAL ? 1 << 16 : 1 << 10;
+    jpi_launch(call, kernel, jpi_divide_up(words, per_block), JPI_WORDS(address, words, per_block));
+}
+
+static jp_status stage_values(struct jpi_call *call, uint64_t address)
+{
+    const struct jpi_root *root = &call->description->root;
+    struct {
+        _Alignas(16) struct jp_launch_header header;
+        unsigned char values[JP_INLINE_VALUE_BYTES];
+    } piece = {0};
+    struct jpi_launch launch = {call->module->stage_values, 1, root->threads, &piece};
+    jp_status status = JP_OK;
+    for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
+        piece.header.words[0] = address + at;
+        piece.header.words[1] = jpi_min(root->value_bytes - at, sizeof piece.values);
+        memcpy(piece.values, call->workspace->argument.values + at, piece.header.words[1]);
+        status = launch_once(call, "stage_values", &launch);
+    }
+    call->workspace->argument.header.staged_values = address;
+    return status;
+}
+
+static jp_status find_module(struct jpi_call *call)
+{
+    jp_context *ctx = call->ctx;
+    if ((call->module = jpi_find_module(ctx->modules, call->description)))
+        return JP_OK;
+    jp_status status = jpi_is_capturing(&ctx->device, &call->capturing);
+    if (!status && call->capturing)
+        return jpi_fail(JP_ERROR_NOT_CACHED, "kernels cannot be loaded while a graph is captured; make the call once "
+                                             "before, or under jp_set_reserving");
+    return status ? status : jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function, &call->module);
+}
+
+static jp_status acquire_scratch(struct jpi_call *call)
+{
+    jp_context *ctx = call->ctx;
+    jp_status status = call->scratch_bytes || ctx->debug ? jpi_is_capturing(&ctx->device, &call->capturing) : JP_OK;
+    if (status || !call->scratch_bytes)
+        return status;
+    if (call->capturing && call->result_count)
+        return jpi_fail(JP_ERROR_ARGUMENT, "jp_result waits, so it cannot be captured in a graph; write to an array");
+    return jpi_scratch_acquire(&ctx->scratch, &ctx->device, call->scratch_bytes, call->scratch_align, call->capturing, &call->scratch);
+}
+
+bool jpi_prepare(struct jpi_call *call)
+{
+    struct jpi_device *device = &call->ctx->device;
+    const struct jpi_root *root = &call->description->root;
+    struct jpi_result *results = call->workspace->results;
+    size_t staged = root->staged ? jpi_carve(call, jpi_round_up(root->value_bytes, sizeof(uint32_t)), 1) : 0;
+    for (size_t i = 0; i < call->result_count; i++)
+        results[i].in_scratch = jpi_carve(call, 1, results[i].size);
+    if (call->status || (call->status = device->runtime->enter(device)))
+        return false;
+    call->entered = true;
+    if ((call->status = find_module(call)) || (call->status = acquire_scratch(call)) || call->ctx->reserving)
+        return false;
+
+    for (size_t i = 0; i < call->result_count; i++) {
+        uint64_t address = call->scratch + results[i].in_scratch;
+        memcpy(call->workspace->argument.values + results[i].at, &address, sizeof address);
+    }
+    if (root->staged && device->runtime->launch)
+        call->status = stage_values(call, call->scratch + staged);
+    return !call->status;
+}
+
+jp_status jpi_finish(struct jpi_call *call)
+{
+    if (!call->entered)
+        return jpi_report(call->function, call->status);
+    struct jpi_device *device = &call->ctx->device;
+    bool used_scratch = call->scratch && (call->launched || call->description->root.staged);
+    jp_status status = used_scratch ? jpi_scratch_used(&call->ctx->scratch, device, call->capturing) : JP_OK;
+    status = status ? status : call->status;
+    for (size_t i = 0; i < call->result_count && call->launched && !status; i++) {
+        const struct jpi_result *result = &call->workspace->results[i];
+        status = device->runtime->download(device, result->host, (void *)(call->scratch + result->in_scratch), result->size);
+    }
+    device->runtime->leave(device);
+    return jpi_report(call->function, status);
+}

@@ -1,0 +1,131 @@
+lib_LTLIBRARIES = libjitprim.la
+
+libjitprim_la_SOURCES = \
+	cache/store.c \
+	cache/store.h \
+	lib/accesses.c \
+	lib/algorithms/accumulate.c \
+	lib/algorithms/accumulate.h \
+	lib/algorithms/adjacent_difference.c \
+	lib/algorithms/copy.c \
+	lib/algorithms/radix_sort.c \
+	lib/algorithms/reduce.c \
+	lib/algorithms/scan.c \
+	lib/algorithms/tiles.c \
+	lib/algorithms/tiles.h \
+	lib/backend/backend.h \
+	lib/backend/compile_only.c \
+	lib/backend/cpu_compiler.c \
+	lib/backend/cpu_fibers.c \
+	lib/backend/cpu_fibers.h \
+	lib/backend/cpu_pool.c \
+	lib/backend/cpu_pool.h \
+	lib/backend/cpu_runtime.c \
+	lib/backend/cuda_compiler.c \
+	lib/backend/cuda_runtime.c \
+	lib/backend/device.c \
+	lib/backend/gpu.c \
+	lib/backend/gpu.h \
+	lib/backend/hip_compiler.c \
+	lib/backend/hip_runtime.c \
+	lib/backend/library.c \
+	lib/backend/library.h \
+	lib/backend/once.h \
+	lib/backend/rocm.c \
+	lib/backend/rocm.h \
+	lib/backend/rtc.c \
+	lib/backend/rtc.h \
+	lib/backend/vendor_api.h \
+	lib/base/buffer.c \
+	lib/base/buffer.h \
+	lib/base/environment.h \
+	lib/base/error.c \
+	lib/base/error.h \
+	lib/base/hash.h \
+	lib/base/log.c \
+	lib/base/log.h \
+	lib/base/sizes.h \
+	lib/call.c \
+	lib/call.h \
+	lib/context.c \
+	lib/context.h \
+	lib/descriptors.c \
+	lib/descriptors.h \
+	lib/jit/code.c \
+	lib/jit/code.h \
+	lib/jit/compose.c \
+	lib/jit/compose_checks.c \
+	lib/jit/compose_snippets.c \
+	lib/jit/description.c \
+	lib/jit/description.h \
+	lib/jit/diagnose.c \
+	lib/jit/module.c \
+	lib/jit/module.h \
+	lib/jit/settings.c \
+	lib/jit/snippet.c \
+	lib/jit/snippet.h \
+	lib/jit/source.c \
+	lib/jit/source.h \
+	lib/jit/table.h \
+	lib/jit/templates.c \
+	lib/jit/templates.h \
+	lib/jit/tokens.c \
+	lib/jit/tokens.h \
+	lib/jit/types.c \
+	lib/jit/types.h \
+	lib/launch.c \
+	lib/overlap.c \
+	lib/overlap.h \
+	lib/read_operators.c \
+	lib/read_types.c \
+	lib/read_views.c \
+	lib/scratch.c \
+	lib/scratch.h
+nodist_libjitprim_la_SOURCES = lib/embedded_templates.c
+# Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
+libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/lib/jitprim.map -Wl,-z,nodelete
+libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
+EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map
+
+TEMPLATES = \
+	lib/src_templates/block/move.h \
+	lib/src_templates/block/radix_rank.h \
+	lib/src_templates/block/reduce.h \
+	lib/src_templates/block/scan.h \
+	lib/src_templates/device/adjacent_difference.h \
+	lib/src_templates/device/copy.h \
+	lib/src_templates/device/digit_look_back.h \
+	lib/src_templates/device/kernel.h \
+	lib/src_templates/device/look_back.h \
+	lib/src_templates/device/radix_sort.h \
+	lib/src_templates/device/reduce.h \
+	lib/src_templates/device/scan.h \
+	lib/src_templates/device/ticket.h \
+	lib/src_templates/platform/amd.h \
+	lib/src_templates/platform/cpu.h \
+	lib/src_templates/platform/cpu_interface.h \
+	lib/src_templates/platform/launch_interface.h \
+	lib/src_templates/platform/nvidia.h \
+	lib/src_templates/platform/platform.h \
+	lib/src_templates/platform/types.h \
+	lib/src_templates/snippet/c_library.h \
+	lib/src_templates/snippet/c_macros.h \
+	lib/src_templates/snippet/calling.h \
+	lib/src_templates/thread/adaptors.h \
+	lib/src_templates/thread/number_interface.h \
+	lib/src_templates/thread/numbers.h \
+	lib/src_templates/thread/operators.h \
+	lib/src_templates/thread/radix_key.h \
+	lib/src_templates/thread/views.h \
+	lib/src_templates/thread/words.h \
+	lib/src_templates/wave/reduce.h \
+	lib/src_templates/wave/rows.h \
+	lib/src_templates/wave/scan.h \
+	lib/src_templates/wave/shuffle.h
+
+lib/embedded_templates.c: $(TEMPLATES) build-aux/embed-templates
+	$(AM_V_GEN)$(MKDIR_P) lib && \
+	$(SHELL) $(srcdir)/build-aux/embed-templates $(srcdir)/lib/src_templates $(TEMPLATES) >$@.tmp && mv $@.tmp $@
+
+EXTRA_DIST += $(TEMPLATES) build-aux/embed-templates lib/jitprim.map
+CLEANFILES += lib/embedded_templates.c

@@ -1,0 +1,29 @@
+// Moving items that are too large for registers.
+#pragma once
+
+#include "../thread/views.h"
+
+namespace jp
+{
+// All threads call it, to move in[from(k)] to out[to(k)] for each k below count. No barrier.
+template <unsigned Threads, class In, class Out, class From, class To>
+JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From from, To to)
+{
+    using T = item_of<In>;
+    if constexpr (Threads > 1 && has_address<In> && has_address<Out>) {
+        // Neighbouring threads take neighbouring parts of one item, so that their accesses coalesce.
+        using part = chunk<(alignof(T) < 16 ? alignof(T) : 16)>;
+        constexpr unsigned parts = sizeof(T) / sizeof(part);
+        for (unsigned i = thread_in_block(); i < count * parts; i += Threads)
+            ((part *)out.address(to(i / parts)))[i % parts] = ((const part *)in.address(from(i / parts)))[i % parts];
+    } else {
+        JP_ROLLED
+        for (unsigned k = thread_in_block(); k < count; k += Threads) {
+            if constexpr (has_address<In>)
+                out.write(to(k), *in.address(from(k)));
+            else
+                out.write(to(k), load(in, from(k)));
+        }
+    }
+}
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "../wave/reduce.h"
+
+namespace jp
+{
+template <class T, unsigned Threads> struct block_reduce {
+    static constexpr unsigned waves = Threads / wave_size;
+    static_assert(Threads % wave_size == 0 && waves <= wave_size);
+
+    T totals[waves]; // this struct lives in shared memory
+
+    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are real.
+    // Gives true in the one thread whose `total` becomes the block's. One barrier.
+    template <class Op> JP_DEVICE bool combine(T &total, unsigned real_waves, const Op &op)
+    {
+        if (lane_id() == wave_size - 1)
+            totals[wave_id()] = total;
+        block_barrier();
+        if (wave_id() > 0)
+            return false;
+        total = totals[lane_id() % waves];
+        wave_inclusive_scan<waves>(total, op, lane_id() < real_waves);
+        return lane_id() + 1 == real_waves;
+    }
+};
+}

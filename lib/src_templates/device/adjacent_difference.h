@@ -1,0 +1,62 @@
+// out[i] = f(in[i], its neighbour), where the neighbour is on the left or the right. The item that has none
+// goes through `lone`.
+#pragma once
+
+#include "../wave/rows.h"
+#include "kernel.h"
+
+namespace jp
+{
+template <class Call> using input_of = item_of<decltype(Call::in)>;
+template <class Call> constexpr unsigned difference_tile = Call::threads * Call::rows * Call::run;
+
+// In place, a tile may find its neighbour overwritten, so this runs first. Edge e is where tile e ends.
+template <class Call> JP_DEVICE void save_edges(const Call &call, grid grid, u64 count, input_of<Call> *edges)
+{
+    u64 edge = grid.block * Call::threads + thread_in_block();
+    if (edge < count)
+        call.in.read((edge + 1) * difference_tile<Call> - !Call::right, edges[edge]);
+}
+
+template <class Call>
+JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place, const input_of<Call> *edges)
+{
+    using T = input_of<Call>;
+    using rows_type = wave_rows<T, Call::rows, Call::run>;
+    constexpr unsigned run = Call::run, outer = Call::right ? run - 1 : 0;
+    constexpr int step = Call::right ? 1 : -1;
+
+    u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
+    u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? n - 1 : 0;
+    unsigned valid = items_in_span(n, first, rows_type::size);
+    rows_type rows;
+    rows.load(call.in, first, valid);
+
+    // A run's outer neighbour is read again, which the cache serves, rather than passed between lanes.
+    T neighbours[Call::rows];
+    JP_UNROLL
+    for (unsigned row = 0; row < Call::rows; row++) {
+        u64 at = lane_first + row * rows_type::row_items + outer;
+        if (at >= n || at == without_neighbour)
+            continue;
+        if (in_place && at + step - tile_first >= difference_tile<Call>)
+            neighbours[row] = edges[grid.block - !Call::right];
+        else
+            call.in.read(at + step, neighbours[row]);
+    }
+    block_barrier();
+
+    wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
+    results.each(valid, [&](unsigned offset, auto &result) {
+        unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
+        const T &item = rows.items[row][i];
+        if (lane_first + offset == without_neighbour)
+            result = call.lone(item);
+        else if (i == outer)
+            result = call.f(item, neighbours[row]);
+        else
+            result = call.f(item, rows.items[row][i + step]);
+    });
+    results.store(call.out, first, valid);
+}
+}

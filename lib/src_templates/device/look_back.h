@@ -1,0 +1,103 @@
+// What lies before a tile, found in one pass from what earlier tiles have published.
+//
+// Tiles form groups of one wave's width. A tile scans the totals of the earlier tiles of its group, and a
+// group's last tile publishes the group's total. The totals of earlier groups fold from left to right, so
+// starting from whichever fold is already published gives the same bits: the result never depends on timing.
+#pragma once
+
+#include "../wave/scan.h"
+#include "ticket.h"
+
+namespace jp
+{
+// `states` is cleared scratch in slots of SlotWords: the ticket counter, one for each tile, one for each group.
+template <class T, unsigned SlotWords> class look_back
+{
+    static_assert(SlotWords >= words_of<T>::count);
+    enum kind : u32 { nothing, own_total, total_from_start };
+
+    u64 *states;
+    u64 tiles;
+
+    JP_DEVICE u64 *tile_slot(u64 tile) const { return states + (1 + tile) * SlotWords; }
+    JP_DEVICE u64 *group_slot(u64 group) const { return tile_slot(tiles + group); }
+
+    // Each 32 bits of an item travel with their kind in one atomic word, so no fence is needed at any size.
+    JP_DEVICE static void publish(u64 *slot, kind what, const T &item)
+    {
+        if (lane_id() == 0)
+            words_of<T>(item).each([&](unsigned i, u32 word) { device_store(slot + i, u64(what) << 32 | word); });
+    }
+
+    JP_DEVICE static u32 peek(u64 *slot, T &item)
+    {
+        words_of<T> seen;
+        u32 agreed = own_total | total_from_start;
+        seen.each([&](unsigned i, u32 &word) {
+            u64 tagged = device_load(slot + i);
+            word = u32(tagged);
+            agreed &= u32(tagged >> 32);
+        });
+        item = seen.item();
+        return agreed;
+    }
+
+    template <class Op> JP_DEVICE T before_group(u64 group, const Op &op) const
+    {
+        T item{};
+        lane_mask from_start;
+        for (;; pause()) {
+            u32 seen = lane_id() < group ? peek(group_slot(group - 1 - lane_id()), item) : nothing;
+            from_start = ballot(seen == total_from_start);
+            lane_mask nearer = ~from_start & (from_start - 1);
+            if (!(ballot(seen == nothing) & nearer) && from_start)
+                break;
+        }
+        unsigned lane = trailing_zeros(from_start);
+        T total = from_lane(item, lane);
+        JP_ROLLED
+        while (lane-- > 0)
+            total = op(total, from_lane(item, lane));
+        return total;
+    }
+
+public:
+    // A single tile needs no states.
+    JP_DEVICE look_back(u64 *states, u64 tiles) : states(states), tiles(tiles) {}
+
+    // All threads call it. One barrier.
+    JP_DEVICE u64 take_tile(u64 &in_shared_memory) const { return tiles > 1 ? take_ticket(states, in_shared_memory) : 0; }
+
+    // One whole wave calls it, with the tile's total in every lane; the last tile's may be junk. If there is
+    // anything before the tile, `init` included, sets `prefix` to it in every lane and gives true.
+    template <class Init, class Op>
+    JP_DEVICE bool before_tile(u64 tile, const T &tile_total, const Init &init, const Op &op, T &prefix) const
+    {
+        u64 group = tile / wave_size;
+        unsigned place = tile % wave_size, lane = lane_id();
+        bool followed = tile + 1 < tiles, ends_group = followed && place == wave_size - 1;
+        if (followed && !ends_group)
+            publish(tile_slot(tile), own_total, tile_total);
+
+        T through = tile_total;
+        while (ballot(lane < place && peek(tile_slot(tile - place + lane), through) == nothing))
+            pause();
+        wave_inclusive_scan(through, op, lane < place || ends_group);
+        if (ends_group)
+            publish(group_slot(group), own_total, from_lane(through, place));
+
+        bool has_prefix = group > 0 || present<Init>;
+        if (group > 0)
+            prefix = before_group(group, op);
+        else if constexpr (present<Init>)
+            init.read(0, prefix);
+        if (has_prefix && (lane < place || ends_group))
+            through = op(prefix, through);
+        if (ends_group)
+            publish(group_slot(group), total_from_start, from_lane(through, place));
+        if (place > 0)
+            prefix = from_lane(through, place - 1);
+        return has_prefix || place > 0;
+    }
+};
+}

@@ -1,0 +1,25 @@
+// For kernels whose blocks wait for earlier tiles.
+#pragma once
+
+#include "kernel.h"
+
+namespace jp
+{
+// Blocks may start in any order. Taking tiles in the order of starting means that a block waits only for
+// blocks that are running. All threads call it. One barrier.
+JP_DEVICE u64 take_ticket(u64 *counter, u64 &in_shared_memory)
+{
+    if (thread_in_block() == 0)
+        in_shared_memory = device_add(counter, 1);
+    block_barrier();
+    return u64(uniform(u32(in_shared_memory >> 32))) << 32 | uniform(u32(in_shared_memory));
+}
+
+// The kernel that zeroes counters and tile states before their use.
+template <class Call> JP_DEVICE void clear(const Call &, grid grid, u64 *words, u64 count, u64 per_block)
+{
+    u64 first = grid.block * per_block;
+    for (unsigned i = thread_in_block(); i < items_in_span(count, first, per_block); i += Call::threads)
+        words[first + i] = 0;
+}
+}

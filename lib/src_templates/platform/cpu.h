@@ -1,0 +1,111 @@
+// The CPU. With waves of one lane a block is one thread, and the templates become plain loops. With 32 or
+// 64, a block's threads are fibers on one thread of the host.
+#pragma once
+
+#include "cpu_interface.h"
+#include "types.h"
+
+#if JP_WAVE_SIZE == 1
+#define JP_DEVICE __attribute__((always_inline)) inline
+#else
+#define JP_DEVICE inline
+#endif
+#define JP_UNROLL
+#define JP_ROLLED
+#define JP_KERNEL(name, threads, resident, Argument) \
+    extern "C" __attribute__((visibility("default"))) void name(const Argument &argument, const jp_cpu_thread *thread)
+#define JP_KERNEL_ENTRY jp::running = thread;
+#define JP_SNIPPETS_BEGIN
+#define JP_SNIPPETS_END
+#define JP_DECLARE_MATH(result, name, suffix, width, parameters)
+#define JP_MATH(name, suffix, width) __builtin_##name##suffix
+
+namespace jp
+{
+// Fibers take the GPUs' vector path too, so that it is tested.
+constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16;
+
+static thread_local const jp_cpu_thread *running;
+
+JP_DEVICE unsigned thread_in_block() { return wave_size == 1 ? 0 : running->thread; }
+JP_DEVICE unsigned block_in_launch() { return running->block; }
+
+template <class T> JP_DEVICE T &shared()
+{
+    static thread_local T storage;
+    T *address = &storage;
+    asm("" : "+r"(address)); // or the compiler looks it up again inside loops
+    return *address;
+}
+
+template <class T> JP_DEVICE T *global(u64 address) { return (T *)address; }
+
+JP_DEVICE void block_barrier()
+{
+    if constexpr (wave_size > 1)
+        running->barrier();
+}
+
+JP_DEVICE void wave_barrier()
+{
+    if constexpr (wave_size > 1)
+        running->exchange(0);
+}
+
+JP_DEVICE lane_mask ballot(bool passes)
+{
+    if constexpr (wave_size == 1)
+        return passes;
+    const unsigned long long *votes = running->exchange(passes);
+    lane_mask mask = 0;
+    for (unsigned lane = 0; lane < wave_size; lane++)
+        mask |= lane_mask(votes[lane]) << lane;
+    return mask;
+}
+
+JP_DEVICE u32 uniform(u32 word) { return word; }
+JP_DEVICE u32 word_from_lane(u32 word, unsigned lane) { return wave_size == 1 ? word : running->exchange(word)[lane % wave_size]; }
+JP_DEVICE u32 word_from_previous_lane(u32 word) { return word_from_lane(word, thread_in_block() - 1); }
+template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word) { return word_from_lane(word, thread_in_block() - Distance); }
+template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane) { return lane >= Distance; }
+
+JP_DEVICE void shared_add(u32 *word, u32 amount) { *word += amount; }
+JP_DEVICE void shared_or(lane_mask *word, lane_mask bits) { *word |= bits; }
+JP_DEVICE u64 device_add(u64 *word, u64 amount) { return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED); }
+template <class Word> JP_DEVICE Word device_load(Word *word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+template <class Word> JP_DEVICE void device_store(Word *word, Word value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+
+// The block that we wait for may need this core.
+JP_DEVICE void pause()
+{
+    if (thread_in_block() % wave_size == 0)
+        running->yield();
+}
+
+JP_DEVICE unsigned count_bits(lane_mask bits) { return __builtin_popcountl(bits); }
+JP_DEVICE unsigned leading_zeros(u64 bits) { return __builtin_clzl(bits); }
+JP_DEVICE unsigned trailing_zeros(lane_mask bits) { return __builtin_ctzl(bits); }
+JP_DEVICE void copy_bytes(void *to, const void *from, u64 size) { __builtin_memcpy(to, from, size); }
+
+// g++ has no _Float16 on x86-64 before version 12. Scaling by 2^112 moves the exponent's bias.
+JP_DEVICE float float_from_half(u16 bits)
+{
+    u32 sign = u32(bits & 0x8000) << 16, magnitude = u32(bits & 0x7fff) << 13;
+    if (magnitude >= 0x0f800000)
+        return __builtin_bit_cast(float, sign | 0x7f800000 | magnitude);
+    return __builtin_bit_cast(float, sign | magnitude) * 0x1p112f;
+}
+
+JP_DEVICE u16 half_from_float(float value)
+{
+    u32 bits = __builtin_bit_cast(u32, value), sign = bits >> 16 & 0x8000;
+    float magnitude = __builtin_fabsf(value);
+    if (!(magnitude < 65520.f))
+        return sign | (__builtin_isnan(value) ? 0x7e00 : 0x7c00);
+    // Floats from 0.5 to 1 are as far apart as subnormal halves, so the addition rounds for us.
+    if (magnitude < 0x1p-14f)
+        return sign | (__builtin_bit_cast(u32, magnitude + 0.5f) & 0x7ff);
+    u32 rebiased = (bits & 0x7fffffff) - (112 << 23);
+    return sign | (rebiased + 0xfff + (rebiased >> 13 & 1)) >> 13;
+}
+}

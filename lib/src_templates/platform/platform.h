@@ -1,0 +1,53 @@
+// The one layer that knows a vendor. Each platform gives, in namespace jp:
+//
+//   thread_in_block, block_in_launch   indices from 0
+//   shared<T>()                        the block's one T in shared memory, uninitialized
+//   global<T>(address)                 a pointer known to lead to device memory
+//   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
+//   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
+//   word_from_lane, word_from_previous_lane, scan_step_word, scan_step_takes    see wave/
+//   shared_add, shared_or, device_add  relaxed atomics; device_add gives the old value
+//   device_load, device_store          relaxed, and seen across the whole device
+//   pause                              for loops that wait for another block
+//   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
+//
+// Every lane of a wave must reach its wave's operations. There is no device-wide fence: blocks talk only
+// through words that carry their own flag, which is right on every GPU and flushes no cache.
+#pragma once
+
+#include "types.h"
+
+#if defined(JP_PLATFORM_AMD)
+#include "amd.h"
+#elif defined(JP_PLATFORM_NVIDIA)
+#include "nvidia.h"
+#else
+#include "cpu.h"
+#endif
+
+namespace jp
+{
+JP_DEVICE unsigned lane_id()
+{
+    return thread_in_block() % wave_size;
+}
+
+JP_DEVICE unsigned wave_id()
+{
+    return uniform(thread_in_block() / wave_size);
+}
+
+template <class To, class From> JP_DEVICE To bits_as(const From &from)
+{
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    copy_bytes(&to, &from, sizeof to);
+    return to;
+}
+
+// How many of `count` items lie in the span of at most `most` that starts at `first`.
+template <class Count> JP_DEVICE unsigned items_in_span(Count count, Count first, unsigned most)
+{
+    return count <= first ? 0 : count - first < most ? unsigned(count - first) : most;
+}
+}

@@ -1,0 +1,115 @@
+// The built-in operators. Those that can combine have an identity.
+#pragma once
+
+#include "numbers.h"
+
+namespace jp
+{
+// Integers wrap, with no promotion to a signed int that could overflow.
+template <class T> using wrapping = either<is_float<T>, T, unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>>;
+
+#define JP_ARITHMETIC(name, symbol, neutral) \
+    struct name { \
+        template <class T> JP_DEVICE static T apply(const T &a, const T &b) { return T(wrapping<T>(a) symbol wrapping<T>(b)); } \
+        template <class T> JP_DEVICE static T identity() { return T(neutral); } \
+    };
+JP_ARITHMETIC(op_sum, +, 0)
+JP_ARITHMETIC(op_product, *, 1)
+JP_ARITHMETIC(op_minus, -, 0)
+JP_ARITHMETIC(op_and, &, -1)
+JP_ARITHMETIC(op_or, |, 0)
+JP_ARITHMETIC(op_xor, ^, 0)
+
+// A NaN beats every number, and no later NaN beats it.
+template <bool Highest, class T> JP_DEVICE bool beats(const T &challenger, const T &holder)
+{
+    return !is_nan(holder) && !(Highest ? challenger <= holder : challenger >= holder);
+}
+
+template <bool Highest> struct op_extreme {
+    template <class T> JP_DEVICE static T apply(const T &a, const T &b) { return beats<Highest>(b, a) ? b : a; }
+    template <class T> JP_DEVICE static T identity() { return extreme<T, !Highest>(); }
+};
+using op_min = op_extreme<false>;
+using op_max = op_extreme<true>;
+
+template <bool Highest> struct op_arg_extreme {
+    template <class T> JP_DEVICE static T apply(const T &a, const T &b)
+    {
+        bool second = b.index < a.index ? !beats<Highest>(a.value, b.value) : beats<Highest>(b.value, a.value);
+        return {second ? b.index : a.index, second ? b.value : a.value};
+    }
+    template <class T> JP_DEVICE static T identity() { return {~0ul, extreme<decltype(T::value), !Highest>()}; }
+};
+using op_arg_min = op_arg_extreme<false>;
+using op_arg_max = op_arg_extreme<true>;
+
+struct op_not_equal {
+    template <class T> JP_DEVICE static bool apply(const T &a, const T &b)
+    {
+        if constexpr (has_fields<T>)
+            return a.jp_any(b, [](const auto &x, const auto &y) { return apply(x, y); });
+        else
+            return a != b;
+    }
+};
+
+struct op_equal {
+    template <class T> JP_DEVICE static bool apply(const T &a, const T &b) { return !op_not_equal::apply(a, b); }
+};
+
+struct op_less {
+    template <class T> JP_DEVICE static bool apply(const T &a, const T &b)
+    {
+        if constexpr (has_fields<T>) {
+            bool less = false;
+            a.jp_any(b, [&](const auto &x, const auto &y) {
+                less = apply(x, y);
+                return op_not_equal::apply(x, y);
+            });
+            return less;
+        } else {
+            return a < b;
+        }
+    }
+};
+
+struct op_greater {
+    template <class T> JP_DEVICE static bool apply(const T &a, const T &b) { return op_less::apply(b, a); }
+};
+
+struct op_identity {
+    template <class T> JP_DEVICE static const T &apply(const T &a) { return a; }
+};
+
+// A built-in operator as a call uses it: operands convert to Work and fold from the left.
+template <class Op, class Work, class Result, bool Negated = false> struct builtin {
+    builtin() = default;
+    JP_DEVICE builtin(const char *) {}
+
+    template <class... Operands> JP_DEVICE Result operator()(const Operands &...operands) const
+    {
+        if constexpr (Negated)
+            return convert<Result>(!fold(convert<Work>(operands)...));
+        else
+            return convert<Result>(fold(convert<Work>(operands)...));
+    }
+
+    JP_DEVICE static Result identity() { return Op::template identity<Result>(); }
+
+private:
+    template <class First, class... Rest> JP_DEVICE static auto fold(const First &a, const Rest &...rest)
+    {
+        if constexpr (sizeof...(Rest) < 2) {
+            return Op::apply(a, rest...);
+        } else {
+            Work total = a;
+            ((total = Op::apply(total, rest)), ...);
+            return total;
+        }
+    }
+};
+
+template <class T> using sum = builtin<op_sum, T, T>;
+template <class Op> constexpr bool has_identity = requires { Op::identity(); };
+}

@@ -1,0 +1,40 @@
+// Numbers as unsigned integers of the same order, and their digits.
+#pragma once
+
+#include "numbers.h"
+
+namespace jp
+{
+constexpr unsigned radix_bits = 8, radix = 1 << radix_bits;
+
+// Keys move as `bits`, unchanged. Among floats the two zeros tie, and so do all NaNs, above +inf.
+template <class Key, bool Descending> struct radix_key {
+    using bits = unsigned_of<sizeof(Key)>;
+    static constexpr unsigned digits = sizeof(Key) * 8 / radix_bits;
+
+    JP_DEVICE static bits ordered(bits key)
+    {
+        bits rank = is_signed<Key> ? key ^ top_bit<Key> : key;
+        if constexpr (is_float<Key>) {
+            bits magnitude = key & ~top_bit<Key>;
+            rank = key & top_bit<Key> ? infinity_bits<Key> - magnitude : infinity_bits<Key> + magnitude;
+            rank = magnitude > infinity_bits<Key> ? ~bits(0) : rank;
+        }
+        return Descending ? ~rank : rank;
+    }
+
+    JP_DEVICE static unsigned digit(bits key, unsigned place)
+    {
+        return unsigned(ordered(key) >> place * radix_bits) % radix;
+    }
+
+    // A key whose every digit is the highest. It fills a partial tile, and stays behind the real keys.
+    JP_DEVICE static bits last()
+    {
+        if constexpr (is_float<Key>)
+            return Descending ? infinity_bits<Key> | top_bit<Key> : ~bits(0);
+        else
+            return (Descending ? 0 : ~bits(0)) ^ (is_signed<Key> ? top_bit<Key> : 0);
+    }
+};
+}

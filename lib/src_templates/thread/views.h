@@ -1,0 +1,150 @@
+// Views as kernels see them. Each is made from the call's values, where the host put its own at offset At,
+// and has read(i, item), write(i, item) or both. Those that lead to plain arrays can also move a run of N
+// items in wide accesses, if runs_aligned<N>() and the run starts at a multiple of N.
+#pragma once
+
+#include "numbers.h"
+
+namespace jp
+{
+template <class T, unsigned At> JP_DEVICE const T &value_at(const char *values)
+{
+    return *(const T *)(values + At);
+}
+
+template <class View> using item_of = typename bare<View>::item;
+
+template <class View> JP_DEVICE item_of<View> load(const View &view, u64 i)
+{
+    item_of<View> item;
+    view.read(i, item);
+    return item;
+}
+
+template <class View> constexpr bool has_runs = vector_bytes && requires(View view) { view.template runs_aligned<1>(); };
+template <class View> constexpr bool has_address = requires(View view) { view.address(0); };
+
+template <unsigned N, class View> JP_DEVICE bool runs_aligned(const View &view)
+{
+    if constexpr (has_runs<View>)
+        return view.template runs_aligned<N>();
+    else
+        return true;
+}
+
+template <class View, unsigned N> JP_DEVICE void read_run(const View &view, u64 first, item_of<View> (&items)[N])
+{
+    if constexpr (has_runs<View>) {
+        view.read_run(first, items);
+    } else {
+        JP_UNROLL
+        for (unsigned i = 0; i < N; i++)
+            view.read(first + i, items[i]);
+    }
+}
+
+template <class View, unsigned N> JP_DEVICE void write_run(const View &view, u64 first, const item_of<View> (&items)[N])
+{
+    if constexpr (has_runs<View>) {
+        view.write_run(first, items);
+    } else {
+        JP_UNROLL
+        for (unsigned i = 0; i < N; i++)
+            view.write(first + i, items[i]);
+    }
+}
+
+// Bytes that move in one access.
+template <unsigned Bytes> struct alignas(Bytes) chunk {
+    unsigned_of<(Bytes < 4 ? Bytes : 4)> words[Bytes < 4 ? 1 : Bytes / 4];
+};
+
+// Views whose items are in memory as they are. A large item then needs no copy in between.
+template <class View, class T> struct in_memory {
+    using item = T;
+    JP_DEVICE void read(u64 i, T &to) const { to = *static_cast<const View *>(this)->address(i); }
+    JP_DEVICE void write(u64 i, const T &from) const { *static_cast<const View *>(this)->address(i) = from; }
+};
+
+template <class T> struct buffer : in_memory<buffer<T>, T> {
+    T *data;
+
+    JP_DEVICE buffer(T *data) : data(data) {}
+    JP_DEVICE T *address(u64 i) const { return data + i; }
+
+    template <unsigned N> static constexpr unsigned access_bytes = sizeof(T) * N % 16 ? sizeof(T) * N & -(sizeof(T) * N) : 16;
+
+    template <unsigned N> JP_DEVICE bool runs_aligned() const
+    {
+        return access_bytes<N> <= alignof(T) || u64(data) % access_bytes<N> == 0;
+    }
+
+    template <unsigned N> JP_DEVICE void read_run(u64 first, T (&items)[N]) const
+    {
+        using part = chunk<access_bytes<N>>;
+        part parts[sizeof items / sizeof(part)];
+        JP_UNROLL
+        for (unsigned i = 0; i < sizeof items / sizeof(part); i++)
+            parts[i] = ((const part *)(data + first))[i];
+        copy_bytes(items, parts, sizeof items);
+    }
+
+    template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const
+    {
+        using part = chunk<access_bytes<N>>;
+        part parts[sizeof items / sizeof(part)];
+        copy_bytes(parts, items, sizeof items);
+        JP_UNROLL
+        for (unsigned i = 0; i < sizeof items / sizeof(part); i++)
+            ((part *)(data + first))[i] = parts[i];
+    }
+};
+
+template <class T, unsigned At> struct array : buffer<T> {
+    JP_DEVICE array(const char *values) : buffer<T>(global<T>(value_at<u64, At>(values))) {}
+};
+
+template <class View> constexpr bool is_array = requires(View view) { view.data; };
+
+template <class T, unsigned At> struct strided : in_memory<strided<T, At>, T> {
+    char *base;
+    u64 stride;
+
+    JP_DEVICE strided(const char *values) : base(global<char>(value_at<u64, At>(values))), stride(value_at<u64, At + 8>(values)) {}
+    JP_DEVICE T *address(u64 i) const { return (T *)(base + i64(i * stride)); }
+};
+
+template <class T, unsigned At> struct constant : in_memory<constant<T, At>, T> {
+    const T *value;
+
+    JP_DEVICE constant(const char *values) : value(&value_at<T, At>(values)) {}
+    JP_DEVICE const T *address(u64) const { return value; }
+};
+
+template <class T, unsigned At> struct counting {
+    using item = T;
+    i64 first;
+
+    JP_DEVICE counting(const char *values) : first(value_at<i64, At>(values)) {}
+    JP_DEVICE void read(u64 i, T &to) const
+    {
+        if constexpr (is_float<T>)
+            to = convert<T>(i64(first + i));
+        else
+            to = T(unsigned_of<sizeof(T)>(first) + i);
+    }
+};
+
+template <class T> struct discard {
+    using item = T;
+    JP_DEVICE discard(const char *) {}
+    JP_DEVICE void write(u64, const T &) const {}
+};
+
+// An optional view that was left out.
+struct none {
+    using item = u8;
+    JP_DEVICE none(const char *) {}
+};
+template <class View> constexpr bool present = !same<bare<View>, none>;
+}

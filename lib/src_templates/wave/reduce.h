@@ -1,0 +1,74 @@
+// Reducing a range of a view with one wave, in order.
+#pragma once
+
+#include "scan.h"
+
+namespace jp
+{
+// A total that may have no item in it yet, which is what spares operators an identity.
+template <class T> struct running_total {
+    T value{};
+    bool started = false;
+
+    template <class Op> JP_DEVICE void add(const T &item, const Op &op)
+    {
+        if (started)
+            value = op(value, item);
+        else
+            value = item;
+        started = true;
+    }
+};
+
+// All lanes call these. They add items to the last lane's total, and give the position that they reached.
+
+template <unsigned Rows, unsigned Run, class View, class T, class Op>
+JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
+{
+    using rows_type = wave_rows<T, Rows, Run>;
+    if (!runs_aligned<Run>(view))
+        return first;
+    JP_ROLLED
+    for (; first + rows_type::size <= end; first += rows_type::size) {
+        rows_type rows;
+        rows.load_whole(view, first);
+        running_total<T> step; // adding in two levels loses less of a float sum
+        JP_UNROLL
+        for (auto &run : rows.items) {
+            T through = run[0];
+            JP_UNROLL
+            for (unsigned i = 1; i < Run; i++)
+                through = op(through, run[i]);
+            wave_inclusive_scan(through, op);
+            if (lane_id() == wave_size - 1)
+                step.add(through, op);
+        }
+        if (lane_id() == wave_size - 1)
+            total.add(step.value, op);
+    }
+    return first;
+}
+
+template <unsigned Rows, class View, class T, class Op>
+JP_DEVICE u64 reduce_guarded_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
+{
+    using rows_type = wave_rows<T, Rows, 1>;
+    JP_ROLLED
+    for (; first < end; first += rows_type::size) {
+        unsigned valid = items_in_span(end, first, rows_type::size);
+        rows_type rows;
+        rows.load_guarded(view, first, valid);
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++) {
+            unsigned lanes = items_in_span(valid, row * wave_size, wave_size);
+            if (lanes > 0) {
+                wave_inclusive_scan(rows.items[row][0], op, lane_id() < lanes);
+                T through = from_lane(rows.items[row][0], lanes - 1);
+                if (lane_id() == wave_size - 1)
+                    total.add(through, op);
+            }
+        }
+    }
+    return end;
+}
+}

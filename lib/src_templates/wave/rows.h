@@ -1,0 +1,74 @@
+// A wave's share of a tile, in registers. In each row a lane holds a run of consecutive items, so a row is
+// one coalesced access and nothing passes through shared memory.
+#pragma once
+
+#include "../thread/views.h"
+
+namespace jp
+{
+template <class T, unsigned Rows, unsigned Run> struct wave_rows {
+    static constexpr unsigned row_items = wave_size * Run, size = Rows * row_items;
+    T items[Rows][Run];
+
+    JP_DEVICE static unsigned lane_start() { return lane_id() * Run; }
+    // An item is real if its offset from the lane's first is below this.
+    JP_DEVICE static int items_from_lane(unsigned valid) { return int(valid) - int(lane_start()); }
+
+    // Calls f(offset from the lane's first item, item) for those of the first `valid` that this lane holds.
+    template <class F> JP_DEVICE void each(unsigned valid, F f)
+    {
+        int left = items_from_lane(valid);
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++) {
+            JP_UNROLL
+            for (unsigned i = 0; i < Run; i++)
+                if (int(row * row_items + i) < left)
+                    f(row * row_items + i, items[row][i]);
+        }
+    }
+
+    // In all of these `first` is a multiple of Run. The whole forms need runs_aligned<Run>(view).
+    template <class View> JP_DEVICE void load_whole(const View &view, u64 first)
+    {
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++)
+            read_run(view, first + lane_start() + row * row_items, items[row]);
+    }
+
+    template <class View> JP_DEVICE void store_whole(const View &view, u64 first)
+    {
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++)
+            write_run(view, first + lane_start() + row * row_items, items[row]);
+    }
+
+    template <class View> JP_DEVICE void load_guarded(const View &view, u64 first, unsigned valid)
+    {
+        // Shuffles carry the items past the end too, and compilers may assume that those are defined.
+        if constexpr (wave_size > 1)
+            each(size, [](unsigned, T &item) { item = T{}; });
+        each(valid, [&](unsigned offset, T &item) { view.read(first + lane_start() + offset, item); });
+    }
+
+    template <class View> JP_DEVICE void store_guarded(const View &view, u64 first, unsigned valid)
+    {
+        each(valid, [&](unsigned offset, T &item) { view.write(first + lane_start() + offset, item); });
+    }
+
+    template <class View> JP_DEVICE void load(const View &view, u64 first, unsigned valid)
+    {
+        if (valid == size && runs_aligned<Run>(view))
+            load_whole(view, first);
+        else
+            load_guarded(view, first, valid);
+    }
+
+    template <class View> JP_DEVICE void store(const View &view, u64 first, unsigned valid)
+    {
+        if (valid == size && runs_aligned<Run>(view))
+            store_whole(view, first);
+        else
+            store_guarded(view, first, valid);
+    }
+};
+}

@@ -1,0 +1,28 @@
+// Moving items between lanes. All lanes call these.
+#pragma once
+
+#include "../thread/words.h"
+
+namespace jp
+{
+template <class T, class Move> JP_DEVICE T shuffle(const T &item, Move move)
+{
+    if constexpr (wave_size == 1)
+        return item;
+    words_of<T> moved(item);
+    moved.each([&](unsigned, u32 &word) { word = move(word); });
+    return moved.item();
+}
+
+// `lane` is the same in all lanes.
+template <class T> JP_DEVICE T from_lane(const T &item, unsigned lane)
+{
+    return shuffle(item, [=](u32 word) { return word_from_lane(word, lane); });
+}
+
+// Lane 0 gets junk.
+template <class T> JP_DEVICE T from_previous_lane(const T &item)
+{
+    return shuffle(item, [](u32 word) { return word_from_previous_lane(word); });
+}
+}

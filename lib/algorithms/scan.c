@@ -5,10 +5,10 @@ enum { CLEAR, SCAN_TILES };
 static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {"scan_tiles", 2}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 16, 1},
+    [JPI_AMD] = {256, 64, 32, 1},
     [JPI_NVIDIA] = {256, 192, 48, 1},
     [JPI_SERIAL] = {1, 1 << 16, 1 << 14, 1},
-    [JPI_FIBERS] = {128, 64, 16, 1},
+    [JPI_FIBERS] = {128, 64, 64, 1},
 };
 
 /* Tiles that publish into one sector of memory slow each other down. */

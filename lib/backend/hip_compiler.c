@@ -139,8 +139,9 @@ static const char *const options[] = {"-O3",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
                                       "-fuse-cuid=none", /* the same bytes from every compile */
-                                      "-w",
+                                      "-Wno-everything",
                                       "-Wno-c++11-narrowing",
+                                      "-Werror=undefined-internal", /* or a call of it is left dangling */
                                       NULL};
 
 static const struct jpi_compiler compiler = {options, identify, compile};

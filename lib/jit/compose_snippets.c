@@ -146,6 +146,9 @@ static void compose_expression(struct composer *composer, const struct jpi_op *o
 {
     struct jpi_source *source = composer->source;
     const struct jpi_snippet *snippet = rewritten(composer, op->source, jpi_op_owner(op).text);
+    const char *text = jpi_string(&snippet->text);
+    if (!composer->status && !text[strspn(text, " \t\n;")])
+        composer->status = jpi_fail(JP_ERROR_COMPILE, "%s is empty", jpi_op_owner(op).text);
     open_ops_namespace(source, op);
     jpi_print(&source->text, "JP_DEVICE auto jp_expression(");
     for (size_t i = 0; i < op->count; i++)

@@ -94,9 +94,10 @@ static struct jpi_token rewrite_directive(struct rewriter *rewriter, struct jpi_
         hash.length = end - hash.start;
         bool known = *name.start == '<' && end[-1] == '>' && memmem(HEADERS, strlen(HEADERS), name.start, end - name.start);
         /* #error, since the directive may stand in a branch that is left out. */
-        if (!known)
+        if (known)
+            blank(rewriter, hash);
+        else
             jpi_print(&snippet->text, "#error a snippet can include only " HEADERS);
-        blank(rewriter, hash);
         return hash;
     }
     bool defines = jpi_token_is(directive, "define");

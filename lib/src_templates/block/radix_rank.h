@@ -43,21 +43,18 @@ template <unsigned Threads> struct block_radix_rank {
 
     // Lanes with the same digit find each other by setting their bit here, which takes fewer instructions
     // than a ballot for each bit of the digit.
-    struct alignas(2 * sizeof(lane_mask)) counter {
-        lane_mask peers;
-        u32 next;
-    };
-    counter counters[waves][radix]; // this struct lives in shared memory
+    lane_mask peers[waves][radix]; // this struct lives in shared memory
+    u32 next[waves][radix];
     block_scan<u32, Threads> scan;
 
     JP_DEVICE void clear()
     {
         JP_UNROLL
         for (unsigned digit = 0; digit < radix; digit += wave_size)
-            counters[wave_id()][digit + lane_id()] = {};
+            peers[wave_id()][digit + lane_id()] = next[wave_id()][digit + lane_id()] = 0;
     }
 
-    JP_DEVICE void count(unsigned digit) { shared_add(&counters[wave_id()][digit].next, 1); }
+    JP_DEVICE void count(unsigned digit) { shared_add(&next[wave_id()][digit], 1); }
 
     // How many keys have each digit. One barrier.
     JP_DEVICE counts totals()
@@ -67,8 +64,8 @@ template <unsigned Threads> struct block_radix_rank {
         counts::each([&](unsigned i, unsigned digit) {
             totals.values[i] = 0;
             JP_UNROLL
-            for (auto &wave : counters)
-                totals.values[i] += wave[digit].next;
+            for (auto &wave : next)
+                totals.values[i] += wave[digit];
         });
         return totals;
     }
@@ -78,12 +75,12 @@ template <unsigned Threads> struct block_radix_rank {
     {
         counts starts = totals.exclusive_sum(scan);
         counts::each([&](unsigned i, unsigned digit) {
-            u32 next = starts.values[i];
+            u32 start = starts.values[i];
             JP_UNROLL
-            for (auto &wave : counters) {
-                u32 count = wave[digit].next;
-                wave[digit].next = next;
-                next += count;
+            for (auto &wave : next) {
+                u32 count = wave[digit];
+                wave[digit] = start;
+                start += count;
             }
         });
         block_barrier();
@@ -92,17 +89,19 @@ template <unsigned Threads> struct block_radix_rank {
 
     JP_DEVICE unsigned rank(unsigned digit)
     {
-        counter &shared = counters[wave_id()][digit];
+        u32 &first = next[wave_id()][digit];
         if constexpr (wave_size == 1)
-            return shared.next++;
-        lane_mask own = lane_mask(1) << lane_id();
-        shared_or(&shared.peers, own);
+            return first++;
+        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id();
+        shared_or(&same, own);
         wave_barrier();
-        counter seen = shared;
+        lane_mask seen = same;
+        unsigned rank = first + count_bits(seen & (own - 1));
         wave_barrier();
-        unsigned rank = seen.next + count_bits(seen.peers & (own - 1));
-        if (seen.peers >> lane_id() == 1)
-            shared = {0, rank + 1};
+        if (seen >> lane_id() == 1) {
+            same = 0;
+            first = rank + 1;
+        }
         wave_barrier();
         return rank;
     }

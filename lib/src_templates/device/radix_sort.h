@@ -54,7 +54,7 @@ template <class Call> struct radix_sort {
     {
         JP_UNROLL
         for (unsigned i = 0; i < items; i++)
-            if (unsigned rank = i * threads + thread_in_block(); rank < valid)
+            if (unsigned rank = i * threads + thread_in_block(); valid == tile_items || rank < valid)
                 f(i, rank);
     }
 };
@@ -167,13 +167,14 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     });
     block_barrier();
 
-    [[maybe_unused]] u8 digits[sort::items];
+    u64 places[sort::items];
+    // Unguarded, so that the reads overlap.
+    sort::each_ranked(sort::tile_items, [&](unsigned i, unsigned rank) {
+        keys[i] = memory.keys[rank];
+        places[i] = memory.shifts[digit_of(keys[i])] + rank;
+    });
     sort::with(call.out_keys, keys_to, [&](const auto &to) {
-        sort::each_ranked(valid, [&](unsigned i, unsigned rank) {
-            bits key = memory.keys[rank];
-            digits[i] = digit_of(key);
-            to.write(memory.shifts[digits[i]] + rank, bits_as<typename sort::key>(key));
-        });
+        sort::each_ranked(valid, [&](unsigned i, unsigned) { to.write(places[i], bits_as<typename sort::key>(keys[i])); });
     });
     if constexpr (sort::has_values)
         sort::with(call.out_values, values_to, [&](const auto &to) {
@@ -196,9 +197,8 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
                         memory.values[ranks[i]] = values[i];
                 });
                 block_barrier();
-                sort::each_ranked(valid, [&](unsigned i, unsigned rank) {
-                    to.write(memory.shifts[digits[i]] + rank, memory.values[rank]);
-                });
+                sort::each_ranked(sort::tile_items, [&](unsigned i, unsigned rank) { values[i] = memory.values[rank]; });
+                sort::each_ranked(valid, [&](unsigned i, unsigned) { to.write(places[i], values[i]); });
             }
         });
 }

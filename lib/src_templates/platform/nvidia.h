@@ -28,7 +28,12 @@ template <class T> JP_DEVICE T &shared()
     return storage;
 }
 
-template <class T> JP_DEVICE T *global(u64 address) { return (T *)__cvta_global_to_generic(address); }
+// Not __cvta_global_to_generic, on which NVRTC 13.0 can loop forever.
+template <class T> JP_DEVICE T *global(u64 address)
+{
+    __builtin_assume(__isGlobal((const void *)address));
+    return (T *)address;
+}
 
 JP_DEVICE void block_barrier() { __syncthreads(); }
 JP_DEVICE void wave_barrier() { __syncwarp(); }

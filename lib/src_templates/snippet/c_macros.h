@@ -81,10 +81,10 @@
 #define DBL_TRUE_MIN 0x1p-1074
 #define DBL_EPSILON 0x1p-52
 
-#define INFINITY __builtin_huge_valf()
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define HUGE_VAL double(INFINITY)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 #define FP_NAN 0
 #define FP_INFINITE 1
 #define FP_ZERO 2

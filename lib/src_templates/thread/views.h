@@ -86,7 +86,10 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
         JP_UNROLL
         for (unsigned i = 0; i < sizeof items / sizeof(part); i++)
             parts[i] = ((const part *)(data + first))[i];
-        copy_bytes(items, parts, sizeof items);
+        // Item by item: clang leaves an array that is only ever copied whole on the stack.
+        JP_UNROLL
+        for (unsigned i = 0; i < N; i++)
+            copy_bytes(&items[i], (const char *)parts + i * sizeof(T), sizeof(T));
     }
 
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const

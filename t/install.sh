@@ -43,7 +43,7 @@ builds_and_runs() {
 }
 
 declared() {
-    "${cc[@]}" -E -P "$header" | tr '\n;' ' \n' | grep -v '^ *typedef' | grep -oE '\b(jp|JP)_\w+ *(\(|,|$)' |
+    "${cc[@]}" -E -P "$header" | tr '\n;' ' \n' | grep -v -e '^ *typedef' -e '^ *}' | grep -oE '\b(jp|JP)_\w+ *(\(|,|$)' |
         tr -d '(, ' | sort -u
 }
 defined() { nm "$@" --defined-only | awk 'NF == 3 && $2 ~ /[B-Z]/ { print $3 }' | sort; }

@@ -51,7 +51,7 @@ TEST(an_unknown_target_is_an_error_that_names_the_known_ones, ON_COMPILERS)
          *target; target++) {
         jp_context *other;
         MUST(jp_context_create(&other, text("%s%s", prefix, *target)));
-        jp_status status = jp_copy(other, jp_counting(0, JP_I32), jp_discard(JP_I32), 1);
+        jp_status status = jp_copy(other, jp_counting(0, JP_I16), jp_discard(JP_I64), 1);
         jp_context_destroy(other);
         if (status != JP_OK || strcmp(*target, "gfx950") != 0)
             GIVES(JP_ERROR_UNSUPPORTED, status, *target, text(" %s", known));

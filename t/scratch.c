@@ -140,7 +140,7 @@ static const struct {
             {"sort of u8", JP_U8, NULL, 1.1},
             {"sort of f32 with u32", JP_F32, JP_U32, 1.1}};
 
-TEST_EACH(scratch_is_under_its_cap, SPREAD, caps)
+TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
 {
     static size_t held;
     jp_view none = jp_array(NULL, row->type), values = jp_array(NULL, row->values);

@@ -21,51 +21,52 @@ static void *awkward_keys(const jp_type *type, size_t n)
     return keys;
 }
 
-static void check_sort(const jp_type *type, const void *keys, size_t n, bool descending)
+enum { KEYS_IN_PLACE = 1, VALUES_IN_PLACE = 2, DESCENDING = 4 };
+
+/* With no `value_type` this is jp_sort. */
+static void check_sort(const jp_type *type, const void *keys, const jp_type *value_type, size_t n, int how)
 {
-    jp_view in = input(type, keys, n), out = random_below(2) ? in : output(type, n);
-    MUST(jp_sort(ctx, in, out, n, descending ? JP_GREATER : JP_LESS));
-    EXPECT(out, gathered(type, keys, sorting_order(type, keys, n, descending), n));
+    uint32_t *order = sorting_order(type, keys, n, how & DESCENDING);
+    jp_op less = how & DESCENDING ? JP_GREATER : JP_LESS;
+    jp_view in = input(type, keys, n), out = how & KEYS_IN_PLACE ? in : output(type, n);
+    if (value_type) {
+        void *values = random_items(value_type, n);
+        jp_view in_values = input(value_type, values, n);
+        jp_view out_values = how & VALUES_IN_PLACE ? in_values : output(value_type, n);
+        MUST(jp_sort_pairs(ctx, in, in_values, out, out_values, n, less));
+        EXPECT(out_values, gathered(value_type, values, order, n));
+    } else {
+        MUST(jp_sort(ctx, in, out, n, less));
+    }
+    EXPECT(out, gathered(type, keys, order, n));
 }
 
-static void check_pairs(const jp_type *type, const void *keys, const jp_type *value_type, size_t n,
-                        bool descending)
+static void check_sizes(const jp_type *type, const jp_type *value_type, int direction)
 {
-    void *values = random_items(value_type, n);
-    uint32_t *order = sorting_order(type, keys, n, descending);
-    jp_view in = input(type, keys, n), out = random_below(2) ? in : output(type, n);
-    jp_view in_values = input(value_type, values, n),
-            out_values = random_below(2) ? in_values : output(value_type, n);
-    MUST(jp_sort_pairs(ctx, in, in_values, out, out_values, n, descending ? JP_GREATER : JP_LESS));
-    EXPECT(out, gathered(type, keys, order, n));
-    EXPECT(out_values, gathered(value_type, values, order, n));
+    FOR_SIZES (n, type->size + 4)
+        check_sort(type, awkward_keys(type, n), value_type, n, direction);
+    size_t tile = first_switch();
+    check_sort(type, awkward_keys(type, tile), value_type, tile, direction | KEYS_IN_PLACE | VALUES_IN_PLACE);
+    for (int in_place = KEYS_IN_PLACE; in_place <= (value_type ? VALUES_IN_PLACE : KEYS_IN_PLACE); in_place++)
+        check_sort(type, awkward_keys(type, 2 * tile + 1), value_type, 2 * tile + 1, direction | in_place);
 }
 
 TEST(sorts_keys_at_every_size, EVERYWHERE)
 {
-    FOR_SIZES (n, 4)
-        check_sort(JP_U32, awkward_keys(JP_U32, n), n, false);
+    check_sizes(JP_U32, NULL, 0);
 }
 
 TEST(sorts_pairs_at_every_size, EVERYWHERE)
 {
-    FOR_SIZES (n, 8)
-        check_pairs(JP_F32, awkward_keys(JP_F32, n), JP_U32, n, false);
+    check_sizes(JP_F32, JP_U32, 0);
 }
 
 /* A sort is the dearest compile, so only a real GPU tries each type in both directions and both forms. */
 TEST_EACH(sorts_every_number, SPREAD, numbers)
 {
-    for (int form = 0; form < 4; form++) {
-        if (device.kind != ON_GPU && form != (row - numbers) % 4)
-            continue;
-        FOR_SIZES (n, row->type->size + 4) {
-            if (form / 2)
-                check_sort(row->type, awkward_keys(row->type, n), n, form % 2);
-            else
-                check_pairs(row->type, awkward_keys(row->type, n), JP_U32, n, form % 2);
-        }
-    }
+    for (int form = 0; form < 4; form++)
+        if (device.kind == ON_GPU || form == (row - numbers) % 4)
+            check_sizes(row->type, form / 2 ? NULL : JP_U32, form % 2 ? DESCENDING : 0);
 }
 
 static const struct {
@@ -85,8 +86,8 @@ TEST_EACH(is_stable_on_uneven_keys, SPREAD, patterns)
     uint32_t *keys = random_items(JP_U32, n);
     for (size_t i = 0; i < n; i++)
         keys[i] = (keys[i] & row->mask) + (uint32_t)i * row->step;
-    check_pairs(JP_F32, keys, JP_U32, n, false);
-    check_sort(JP_U32, keys, n, false);
+    check_sort(JP_F32, keys, JP_U32, n, 0);
+    check_sort(JP_U32, keys, NULL, n, KEYS_IN_PLACE);
 }
 
 TEST(ties_the_zeros_and_ranks_nan_last, EVERYWHERE)
@@ -111,10 +112,10 @@ TEST_EACH(carries_values_of_any_size, SPREAD, value_layouts)
 {
     const jp_type *value_type = blob_type(row->bytes, row->align);
     FOR_FEW_SIZES (n, row->bytes + 2)
-        check_pairs(JP_I16, awkward_keys(JP_I16, n), value_type, n, false);
-    check_pairs(JP_I16, (int16_t[]){3, 1, 2}, value_type, 3, false);
+        check_sort(JP_I16, awkward_keys(JP_I16, n), value_type, n, (int)random_below(4));
+    check_sort(JP_I16, (int16_t[]){3, 1, 2}, value_type, 3, 0);
     if (row->bytes <= 1000)
-        check_pairs(JP_I16, awkward_keys(JP_I16, many(8)), value_type, many(8), false);
+        check_sort(JP_I16, awkward_keys(JP_I16, many(8)), value_type, many(8), VALUES_IN_PLACE);
 }
 
 TEST(keys_and_values_may_change_places, SPREAD)

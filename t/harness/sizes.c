@@ -29,7 +29,8 @@ static void add(size_t n)
         at++;
     if (at < loop.count && loop.rounds[at].n == n)
         return;
-    CHECK(loop.count < MOST_ROUNDS);
+    if (loop.count == MOST_ROUNDS)
+        fail("the search for switches does not end: a round's launches must follow from n alone");
     memmove(loop.rounds + at + 1, loop.rounds + at, (loop.count++ - at) * sizeof *loop.rounds);
     loop.rounds[at] = (struct round){.n = n};
 }
@@ -50,7 +51,8 @@ size_t start_sizes(size_t item_size, enum size_plan plan)
 {
     memset(&loop, 0, sizeof loop);
     defer(forget_loop, NULL);
-    loop.plan = plan;
+    /* Waves pass a large item word by word, which only a real GPU does quickly. */
+    loop.plan = plan = item_size > 64 && device.kind & (ON_FIBERS | ON_EMULATOR) ? FEW : plan;
     loop.deferred = deferred_count();
     size_t largest = many(item_size);
     add(0);

@@ -100,10 +100,13 @@ static void compare(const char *where, const struct array *array, const char *wa
     if (device.kind == ON_COMPILERS || memcmp(array->seen, wanted, n * size) == 0)
         return;
     for (size_t i = 0; i < n; i++)
-        if (memcmp(array->seen + i * size, wanted + i * size, size) != 0 && !wrong++)
-            first = i;
-    note_failure("%s: %zu of %zu items differ, first item %zu\n   got bytes%s\nwanted bytes%s", where, wrong,
-                 n, first, hex(array->seen + first * size, size), hex(wanted + first * size, size));
+        wrong += memcmp(array->seen + i * size, wanted + i * size, size) != 0;
+    while (array->seen[first] == wanted[first])
+        first++;
+    size_t byte = first % size / 16 * 16, shown = first - first % size + byte;
+    note_failure("%s: %zu of %zu items differ, first item %zu; from its byte %zu,\n   got%s\nwanted%s", where,
+                 wrong, n, first / size, byte, hex(array->seen + shown, size - byte),
+                 hex(wanted + shown, size - byte));
 }
 
 static void look(struct array *array)

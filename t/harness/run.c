@@ -131,10 +131,15 @@ static uint64_t hash_of(const char *name)
     return hash;
 }
 
+/* A row begins with its name. */
+static const char *const *row_of(const struct test *test, size_t index)
+{
+    return test->rows ? (const void *)((const char *)test->rows + index * test->row_size) : NULL;
+}
+
 static void run_case(const struct test *test, size_t index)
 {
-    const char *const *row =
-        test->rows ? (const void *)((const char *)test->rows + index * test->row_size) : NULL;
+    const char *const *row = row_of(test, index);
     int at = snprintf(running.title, sizeof running.title, "%s: ", device.name);
     snprintf(running.title + at, sizeof running.title - at, "%s%s%s", test->name, row ? ": " : "",
              row ? *row : "");
@@ -225,10 +230,11 @@ static bool runs_here(const struct test *test, size_t index, struct turns turns)
             turn / turns.shares % turns.seats == turns.seat);
 }
 
-static bool is_wanted(const struct test *test, char **names)
+static bool is_wanted(const struct test *test, size_t index, char **names)
 {
+    const char *const *row = row_of(test, index);
     for (char **name = names; *name; name++)
-        if (strstr(test->name, *name))
+        if (strstr(test->name, *name) || (row && strstr(*row, *name)))
             return true;
     return !*names;
 }
@@ -261,7 +267,7 @@ int main(__attribute__((unused)) int argc, char **argv)
         device = devices[i];
         for (const struct test *test = tests; test; test = test->next)
             for (size_t index = 0; index < test->row_count; index++)
-                if (is_wanted(test, argv + 1) && runs_here(test, index, turns))
+                if (is_wanted(test, index, argv + 1) && runs_here(test, index, turns))
                     run_case(test, index);
         turns.seat += !(device.kind & (ON_GPU | ON_COMPILERS));
     }

@@ -64,7 +64,7 @@ bool is_idle(void *stream)
 void begin_capture(void *stream)
 {
     int version = FIRST_HIP_THAT_CAPTURES_MODULES;
-    if (!is_cuda() && device.kind == ON_GPU)
+    if (!is_cuda())
         VENDOR(hipRuntimeGetVersion, , &version);
     if (version < FIRST_HIP_THAT_CAPTURES_MODULES)
         skip_test("before ROCm 5.3, HIP does not capture a module's launches");

@@ -1,5 +1,5 @@
 #!/bin/bash
-# examples/textstats against wc and od, and on an emulated GPU against the CPU.
+# examples/textstats against wc and od, and on GPUs, emulated and real, against the CPU.
 # shellcheck disable=SC2317 # functions run through `ok`
 
 # shellcheck source=t/gfxsim/tests/emulated.sh
@@ -69,10 +69,16 @@ fails_saying() {
     ! "${@:2}" >output 2>errors && [[ ! -s output ]] && grep -F "$1" errors
 }
 
-same_on_emulator() {
-    results "$textstats" "$1" >expected &&
-        JITPRIM_DEVICE='' results on gfx90a/system "$textstats" "$1" >actual &&
-        grep '^device: *hip.*gfx90a' output && diff expected actual
+# same_on DEVICE FILE [WRAPPER...]: that device is chosen unasked, and agrees with the CPU.
+same_on() {
+    results "$textstats" "$2" >expected && JITPRIM_DEVICE='' results "${@:3}" "$textstats" "$2" >actual &&
+        grep -E "^device: +$1" output && diff expected actual
+}
+
+counts_past_32_bits() {
+    local size=$((2 ** 32 + 5))
+    repeat "$size" x | JITPRIM_DEVICE='' results "$textstats" - >actual &&
+        printf '%s\n' "lines: 0" "words: 1" {bytes,"longest line","byte 'x'"}": $size" | diff - actual
 }
 
 ok "a first start compiles" says '^kernels: +[1-9][0-9]* compiled, 0 from' "$textstats" small/source
@@ -95,7 +101,15 @@ ok "an unknown device is named" fails_saying "abacus" env JITPRIM_DEVICE=abacus 
 
 if have gfx90a/system; then
     for file in small/{empty,source,binary,"one line with tabs"}; do
-        ok "emulated gfx90a agrees with the CPU: ${file#*/}" same_on_emulator "$file"
+        ok "emulated gfx90a agrees with the CPU: ${file#*/}" same_on "hip.*gfx90a" "$file" on gfx90a/system
     done
+fi
+if JITPRIM_DEVICE='' "$textstats" small/empty | grep -qE '^device: +cpu'; then
+    skip "on a GPU" "there is none"
+else
+    for file in small/* large/*; do
+        ok "the GPU agrees with the CPU: ${file#*/}" same_on "(hip|cuda)" "$file"
+    done
+    ok "the GPU counts past 4 GiB" counts_past_32_bits
 fi
 done_testing

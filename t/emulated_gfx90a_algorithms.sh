@@ -4,6 +4,6 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate gfx90a/system 1/2 copy transform adjacent_difference reduce scan sort
+emulate gfx90a/system 1/1 copy transform adjacent_difference reduce scan sort
 GFXSIM_ORDER=reverse emulate gfx90a/system 1/1 look_back
 done_testing

@@ -4,8 +4,16 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate gfx90a,gfx90a/system 1/2 streams
+emulate gfx90a,gfx90a/system 1/1 arguments context operators scratch snippets streams threads types views
 # ROCm 5.2 cannot capture our launches in a graph.
 emulate gfx90a,gfx90a/rocm6 1/1 streams
-emulate gfx90a,gfx90a/system 1/2 arguments context operators scratch snippets threads types views
+
+# with-gfx links the compiler's libraries into the stand-in's directory, where the library looks for them.
+without_a_compiler() {
+    # shellcheck disable=SC2016 # for the inner shell
+    on gfx90a/system env -u JITPRIM_DEVICE JITPRIM_CACHE_DIR=off bash -c \
+        'stand_in=${LD_PRELOAD##*:}; rm "${stand_in%/*}"/libamd_comgr.so* && exec "$0"' "${top_builddir:?}/t/cached_sum"
+}
+have gfx90a/system && ok "a GPU with no compiler is an error that says what to install" \
+    grep '^JP_ERROR_COMPILE.*install' <(without_a_compiler)
 done_testing

@@ -120,3 +120,30 @@ TEST(sorts_in_several_passes_of_several_launches, ON_CPU | ON_GPU)
     MUST(jp_reduce(ctx, in_place, jp_result(&right, JP_U64), count, JP_SUM, JP_NONE));
     SAME(right, count);
 }
+
+/* With nothing in memory, n can be so large that one launch would have more threads than AMD allows. */
+TEST(no_launch_has_more_threads_than_32_bits_count, ON_CPU | ON_GPU)
+{
+    const char *source = "int mark(uint64_t i, struct marks m)"
+                         "{ return i >> m.shift << m.shift == i ? m.counts[i >> m.shift] += 1 : 0; }";
+    const jp_type type = {
+        "struct marks", "struct marks { uint32_t *counts; uint64_t shift; };", 16, 8, NULL, {0}};
+    jp_view counts = input(JP_U32, counted(0, 65), 65);
+    uint64_t marks[] = {(uintptr_t)address(counts), heavy_or(32, 10)}, count = (UINT64_C(64) << marks[1]) + 1;
+    jp_view out =
+        jp_map_output(jp_discard(JP_I32), jp_bind(jp_function("mark", source), marks, &type), JP_U64);
+    capture_stderr();
+    MUST(jp_set_debug(ctx, true));
+    MUST(jp_copy(ctx, jp_counting(0, JP_U64), out, count));
+    MUST(jp_exclusive_scan(ctx, jp_constant(&(uint64_t){1}, JP_U64), out, count, JP_SUM, JP_NONE));
+    EXPECT(counts, counted(2, 65));
+
+    uint64_t seen = 0;
+    for (const char *log = captured_stderr(); (log = strstr(log, " blocks of ")); log++, seen++) {
+        const char *blocks = log;
+        while (blocks[-1] != ' ')
+            blocks--;
+        CHECK(strtoull(blocks, NULL, 10) * strtoull(log + strlen(" blocks of "), NULL, 10) <= UINT32_MAX);
+    }
+    SAME(seen, launches());
+}

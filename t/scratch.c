@@ -3,15 +3,6 @@
 
 enum { MIB = 1 << 20 };
 
-static void reserve_for(const struct algorithm *algorithm, size_t n)
-{
-    uint64_t before = launches();
-    MUST(jp_set_reserving(ctx, true));
-    MUST(algorithm->call(jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), n));
-    MUST(jp_set_reserving(ctx, false));
-    SAME(launches(), before);
-}
-
 TEST_EACH(a_reserved_size_covers_all_smaller_ones, SPREAD, algorithms)
 {
     size_t most = device.kind & (ON_CPU | ON_GPU) ? 1000000 : 70000, sizes[] = {1, 1000, 65537, most - 1};

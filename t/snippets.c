@@ -244,6 +244,17 @@ TEST_EACH(a_mistake_is_placed_in_the_users_text, ALL_COMPILERS, mistakes)
         MENTIONS(jp_last_error(), "jp_reduce: combine (function 'add')", row->place);
 }
 
+/* ROCm 5.2's compiler aborts on these. */
+TEST(what_the_compiler_cannot_do_does_not_end_the_program, ON_COMPILERS)
+{
+    if (!IN_PROCESSES(1))
+        return;
+    for (const char *const *expression = WORDS("a * 1.25f", "a / (a - 7)"); *expression; expression++) {
+        jp_status status = jp_transform(ctx, output(JP_I128, 1), output(JP_I128, 1), 1, jp_expr(*expression));
+        CHECK(status == JP_OK || status == JP_ERROR_COMPILE);
+    }
+}
+
 TEST(a_mistake_in_a_view_names_that_view, ALL_COMPILERS)
 {
     jp_view in = jp_map(output(JP_I32, 3), jp_expr("a + oops"), JP_I32);

@@ -100,7 +100,7 @@ TEST_EACH(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TU
 {
     struct trial trial = new_trial(row, many(4));
     void *stream = use_new_stream();
-    try_algorithm(row, trial.n);
+    reserve_for(row, trial.n);
     begin_capture(stream);
     MUST(run_trial(&trial));
     void *graph = end_capture(stream);

@@ -14,10 +14,10 @@ TEST_EACH(does_arithmetic_on_every_number, SPREAD, numbers)
         void *items = room(n * type->size), *wanted = room(n * type->size);
         for (size_t i = 0; i < n; i++) {
             set_real(type, items, i, (double)random_below(11));
-            set_real(type, wanted, i, real_at(type, items, i) * real_at(type, items, i) * 1.25);
+            set_real(type, wanted, i, real_at(type, items, i) * (real_at(type, items, i) + 2));
         }
         jp_view out = output(type, n);
-        MUST(jp_transform(ctx, input(type, items, n), out, n, jp_expr("a * a * 1.25f")));
+        MUST(jp_transform(ctx, input(type, items, n), out, n, jp_expr("a * (a + 2)")));
         EXPECT(out, wanted);
     }
 }

@@ -107,3 +107,12 @@ void try_algorithm(const struct algorithm *algorithm, size_t n)
     MUST(run_trial(&trial));
     check_trial(&trial);
 }
+
+void reserve_for(const struct algorithm *algorithm, size_t n)
+{
+    uint64_t before = launches();
+    MUST(jp_set_reserving(ctx, true));
+    MUST(algorithm->call(jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), n));
+    MUST(jp_set_reserving(ctx, false));
+    SAME(launches(), before);
+}

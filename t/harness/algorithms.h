@@ -26,5 +26,6 @@ struct trial new_trial(const struct algorithm *algorithm, size_t n);
 jp_status run_trial(const struct trial *trial);
 void check_trial(const struct trial *trial);
 void try_algorithm(const struct algorithm *algorithm, size_t n); /* all three */
+void reserve_for(const struct algorithm *algorithm, size_t n);
 
 #endif

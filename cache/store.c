@@ -44,7 +44,8 @@ bool jpi_store_is_private(const char *directory)
         return true;
     /* Many systems give each user a group of their own, and let the group write. */
     bool own_group = info.st_gid == getegid() && info.st_gid == info.st_uid;
-    return (info.st_uid == geteuid() || info.st_uid == 0) && !(info.st_mode & (own_group ? S_IWOTH : S_IWOTH | S_IWGRP));
+    return (info.st_uid == geteuid() || info.st_uid == 0) &&
+           !(info.st_mode & (own_group ? S_IWOTH : S_IWOTH | S_IWGRP));
 }
 
 enum jpi_store_result jpi_store_read(const char *directory, const struct jpi_store_key *key,
@@ -86,7 +87,8 @@ int jpi_store_write(const char *directory, const struct jpi_store_key *key, cons
         return errno;
     struct trailer trailer = trailer_for(key, bytes, size);
     errno = ENOSPC; /* a short write sets none */
-    bool written = write(fd, bytes, size) == (ssize_t)size && write(fd, &trailer, sizeof trailer) == sizeof trailer;
+    bool written =
+        write(fd, bytes, size) == (ssize_t)size && write(fd, &trailer, sizeof trailer) == sizeof trailer;
     if (close(fd) == 0 && written && rename(temporary, path) == 0)
         return 0;
     int error = errno;

@@ -3,36 +3,41 @@
 
 #include "lib/call.h"
 
-
-void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t base, uint64_t first, struct jpi_access access)
+static bool advance(uint64_t address, uint64_t items, int64_t stride, int64_t *reached)
 {
-    struct jpi_span *span = &access.span;
-    if (span->count == 0 || (!base && call->ctx->reserving))
+    return !__builtin_mul_overflow(items, stride, reached) &&
+           !__builtin_add_overflow(address, *reached, reached) && *reached >= 0;
+}
+
+void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t base, int64_t stride,
+                    const struct jpi_reach *reach)
+{
+    if (reach->count == 0 || (!base && call->ctx->reserving))
         return;
-    __int128 start = base + (__int128)first * span->stride;
-    span->stride = access.backwards ? (int64_t)-(uint64_t)span->stride : span->stride;
-    __int128 last = start + (__int128)(span->count - 1) * span->stride;
+    int64_t step = reach->backwards ? (int64_t) - (uint64_t)stride : stride, start, last;
     if (!base)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the array is NULL");
-    else if ((base | span->stride) & (type->align - 1))
+    else if ((base | stride) & (type->align - 1))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the %s is not aligned to the %zu bytes that %s needs",
                    base & (type->align - 1) ? "address" : "stride", type->align, JPI_NAME(type));
-    else if (start < 0 || last < 0 || start > INT64_MAX || last > INT64_MAX)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "%" PRIu64 " items run past the end of the address space", span->count);
-    else if (access.use == JPI_WRITE && span->count > 1 && imaxabs(span->stride) < (intmax_t)type->size)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "its items overlap, since the stride is less than their %zu bytes", type->size);
-    if (!jpi_has_room(call, call->access_count < JPI_MOST_ACCESSES))
-        return;
-    access.argument = call->argument;
-    span->address = (uint64_t)start;
-    span->size = type->size;
-    call->workspace->accesses[call->access_count++] = access;
+    else if (!advance(base, reach->first, stride, &start) || !advance(start, reach->count - 1, step, &last))
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "%" PRIu64 " items run past the end of the address space",
+                   reach->count);
+    else if (reach->use == JPI_WRITE && reach->count > 1 && imaxabs(stride) < (intmax_t)type->size)
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "its items overlap, since the stride is less than their %zu bytes", type->size);
+    else if (jpi_has_room(call, call->access_count < JPI_MOST_ACCESSES))
+        call->workspace->accesses[call->access_count++] =
+            (struct jpi_access){call->argument,
+                                reach->use,
+                                reach->in_order,
+                                {start, reach->count > 1 ? step : 0, type->size, reach->count}};
 }
 
 static bool identical(const struct jpi_access *a, const struct jpi_access *b)
 {
     return a->in_order && b->in_order && a->span.address == b->span.address && a->span.size == b->span.size &&
-           (a->span.stride == b->span.stride || (a->span.count == 1 && b->span.count == 1));
+           a->span.stride == b->span.stride;
 }
 
 void jpi_check_overlap(struct jpi_call *call)

@@ -6,9 +6,14 @@
 /* Far more than any device holds, and low enough that sums of counts cannot overflow. */
 #define MOST_ITEMS (UINT64_C(1) << 56)
 
-bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *algorithm, size_t n)
+bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
+               const struct jpi_algorithm *algorithm, size_t n)
 {
-    *call = (struct jpi_call){.ctx = ctx, .function = function, .n = n, .narrowest_read = SIZE_MAX, .scratch_align = JPI_SCRATCH_ALIGN};
+    *call = (struct jpi_call){.ctx = ctx,
+                              .function = function,
+                              .n = n,
+                              .narrowest_read = SIZE_MAX,
+                              .scratch_align = JPI_SCRATCH_ALIGN};
     if (!ctx) {
         jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_NO_CONTEXT);
         return false;
@@ -33,21 +38,9 @@ void jpi_refuse(struct jpi_call *call, jp_status status, const char *format, ...
     va_start(args, format);
     jpi_vprint(&cause, format, args);
     va_end(args);
-    call->status = jpi_fail(status, "%s%s%s", call->argument ? call->argument : "", call->argument ? ": " : "", jpi_string(&cause));
+    call->status = jpi_fail(status, "%s%s%s", call->argument ? call->argument : "",
+                            call->argument ? ": " : "", jpi_string(&cause));
     jpi_buffer_free(&cause);
-}
-
-bool jpi_has_room(struct jpi_call *call, bool room)
-{
-    if (!room)
-        jpi_refuse(call, JP_ERROR_LIMIT, "the call has too many types, operators or views; the limit for types is %d", JPI_MOST_TYPES);
-    return room && !call->status;
-}
-
-const void *jpi_keep_node(struct jpi_call *call, const void *node, size_t size)
-{
-    const void *kept = jpi_keep(call->description, node, size);
-    return jpi_has_room(call, kept) ? kept : NULL;
 }
 
 const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw)
@@ -61,7 +54,8 @@ uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, si
     struct jpi_root *root = &call->description->root;
     size_t at = (root->value_bytes + align - 1) & -align;
     if (at + size > JPI_VALUE_BYTES)
-        jpi_refuse(call, JP_ERROR_LIMIT, "the call's constants and state take more than %d bytes", JPI_VALUE_BYTES);
+        jpi_refuse(call, JP_ERROR_LIMIT, "the call's constants and state take more than %d bytes",
+                   JPI_VALUE_BYTES);
     if (call->status)
         return 0;
     memcpy(call->workspace->argument.values + at, value, size);

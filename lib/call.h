@@ -24,6 +24,13 @@ enum {
 /* How an argument is used. JPI_IN_PLACE: an input that may be identical to an output. */
 enum jpi_use { JPI_READ, JPI_IN_PLACE, JPI_WRITE };
 
+/* Which items of a view are used. Under a permute the host cannot know, and takes the first for all. */
+struct jpi_reach {
+    enum jpi_use use;
+    uint64_t first, count;
+    bool backwards, in_order;
+};
+
 struct jpi_workspace {
     struct jpi_description description;
     struct {
@@ -33,8 +40,7 @@ struct jpi_workspace {
     struct jpi_access {
         const char *argument;
         enum jpi_use use;
-        bool in_order;  /* item i is at a place that the host knows */
-        bool backwards; /* against the view's own stride */
+        bool in_order;
         struct jpi_span span;
     } accesses[JPI_MOST_ACCESSES];
     struct jpi_result {
@@ -66,15 +72,32 @@ struct jpi_call {
 
 /* ---- call.c ---- */
 
-bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *algorithm, size_t n);
+bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
+               const struct jpi_algorithm *algorithm, size_t n);
 /* Fails the call, with the argument at hand in front of the message. */
+__attribute__((cold))
 JPI_PRINTF(3) void jpi_refuse(struct jpi_call *call, jp_status status, const char *format, ...);
+
 /* Fails the call unless there is room. False if it has failed, now or before. */
-bool jpi_has_room(struct jpi_call *call, bool room);
+static inline bool jpi_has_room(struct jpi_call *call, bool room)
+{
+    if (!room)
+        jpi_refuse(call, JP_ERROR_LIMIT,
+                   "the call has too many types, operators or views; the limit for types is %d",
+                   JPI_MOST_TYPES);
+    return room && !call->status;
+}
+
 /* As the description's own, but NULL once the call has failed. */
-const void *jpi_keep_node(struct jpi_call *call, const void *node, size_t size);
+static inline const void *jpi_keep_node(struct jpi_call *call, const void *node, size_t size)
+{
+    const void *kept = jpi_keep(call->description, node, size);
+    return jpi_has_room(call, kept) ? kept : NULL;
+}
+
 const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw);
-uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, size_t align); /* gives its offset */
+uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size,
+                       size_t align); /* gives its offset */
 
 /* What the template finds in its `call`, under these names. */
 void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view);
@@ -87,7 +110,8 @@ void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident);
 size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size); /* gives an offset in the scratch */
 bool jpi_prepare(struct jpi_call *call); /* true if the algorithm should go on to launch */
 /* `kernel` is an index into the algorithm's, and JPI_WORDS its arguments. No blocks, no launch. */
-void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks, const uint64_t words[JP_LAUNCH_WORDS]);
+void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
+                const uint64_t words[JP_LAUNCH_WORDS]);
 #define JPI_WORDS(...) ((const uint64_t[JP_LAUNCH_WORDS]){__VA_ARGS__})
 /* For an algorithm whose kernel is device/ticket.h's clear. */
 void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes);
@@ -106,25 +130,31 @@ void jpi_limit_operand(struct jpi_call *call, const struct jpi_type *type, const
 
 /* An operator that makes one result from `count` items. `usual` replaces JP_DEFAULT. */
 const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record record, enum jpi_op_kind usual,
-                                 const struct jpi_type *const *operands, size_t count, const struct jpi_type *result);
+                                 const struct jpi_type *const *operands, size_t count,
+                                 const struct jpi_type *result);
 /* Its result is the type to accumulate in, for an output of type `total`. */
-const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combine, const struct jpi_type *total);
-const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type *from, const struct jpi_type *to);
+const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combine,
+                                      const struct jpi_type *total);
+const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type *from,
+                                    const struct jpi_type *to);
 
 /* ---- read_views.c ---- */
 
 /* A view of which the first `count` items are used. */
-const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view, uint64_t count,
-                                     enum jpi_use use);
+const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
+                                     uint64_t count, enum jpi_use use);
 bool jpi_is_none(const jp_view *view);
 extern const struct jpi_view jpi_no_view;
 
-const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count, const struct jpi_op *op);
+const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,
+                               const struct jpi_op *op);
 void jpi_require_conversion(struct jpi_call *call, const char *argument, const struct jpi_type *from,
                             const struct jpi_type *to, enum jpi_conversion how);
 /* The same input or output, seen as items of `type`. */
-const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view *input, const struct jpi_type *type);
-const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output, const struct jpi_type *type);
+const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view *input,
+                                    const struct jpi_type *type);
+const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output,
+                                     const struct jpi_type *type);
 /* After jpi_prepare: where a plain array starts, else 0. */
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view);
 
@@ -135,8 +165,9 @@ static inline bool jpi_is_array(const struct jpi_view *view)
 
 /* ---- accesses.c ---- */
 
-/* Checks and notes the items that the argument at hand reaches, from item `first` of the view at `base`. */
-void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t base, uint64_t first, struct jpi_access access);
+/* Checks and notes the items that the argument at hand reaches. */
+void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t base, int64_t stride,
+                    const struct jpi_reach *reach);
 /* Follows the last view. */
 void jpi_check_overlap(struct jpi_call *call);
 

@@ -14,8 +14,10 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
     if (!ctx)
         return jpi_report(__func__, jpi_fail(JP_ERROR_ARGUMENT, JPI_NO_CONTEXT));
     jp_context *made = calloc(1, sizeof *made);
-    jp_status status = made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
-    if (status || (status = jpi_jit_configure(&made->jit)) || (status = jpi_device_open(&made->device, device))) {
+    jp_status status =
+        made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
+    if (status || (status = jpi_jit_configure(&made->jit)) ||
+        (status = jpi_device_open(&made->device, device))) {
         jp_context_destroy(made);
         made = NULL;
     }
@@ -121,7 +123,8 @@ jp_status jp_set_stream(jp_context *ctx, void *stream)
 
 jp_status jp_synchronize(jp_context *ctx)
 {
-    ON_DEVICE(ctx, ctx->device.runtime->streams ? ctx->device.runtime->streams->wait_for_stream(&ctx->device) : JP_OK);
+    ON_DEVICE(ctx, ctx->device.runtime->streams ? ctx->device.runtime->streams->wait_for_stream(&ctx->device)
+                                                : JP_OK);
 }
 
 static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)
@@ -132,7 +135,8 @@ static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes
     jp_status status = device->runtime->allocate(device, memory, bytes ? bytes : 1);
     if (status != JP_ERROR_MEMORY)
         return status;
-    return jpi_fail(status, "cannot get %zu bytes (%s); free some memory, or work in smaller pieces", bytes, jp_last_error());
+    return jpi_fail(status, "cannot get %zu bytes (%s); free some memory, or work in smaller pieces", bytes,
+                    jp_last_error());
 }
 
 jp_status jp_malloc(jp_context *ctx, void **device, size_t bytes)
@@ -161,7 +165,8 @@ static jp_status transfer(struct jpi_device *device, bool upward, void *to, cons
     jp_status status = jpi_is_capturing(device, &capturing);
     if (!status && capturing)
         return jpi_fail(JP_ERROR_ARGUMENT, "it waits, so it cannot be captured in a graph");
-    return status ? status : (upward ? device->runtime->upload : device->runtime->download)(device, to, from, bytes);
+    return status ? status
+                  : (upward ? device->runtime->upload : device->runtime->download)(device, to, from, bytes);
 }
 
 jp_status jp_upload(jp_context *ctx, void *device, const void *host, size_t bytes)
@@ -197,7 +202,9 @@ static jp_status reserve(jp_context *ctx, size_t bytes)
     bool capturing;
     uint64_t address;
     jp_status status = jpi_is_capturing(&ctx->device, &capturing);
-    return status ? status : jpi_scratch_acquire(&ctx->scratch, &ctx->device, bytes, JPI_SCRATCH_ALIGN, capturing, &address);
+    return status ? status
+                  : jpi_scratch_acquire(&ctx->scratch, &ctx->device, bytes, JPI_SCRATCH_ALIGN, capturing,
+                                        &address);
 }
 
 jp_status jp_reserve_scratch(jp_context *ctx, size_t bytes)

@@ -5,7 +5,8 @@
 
 #include "lib/base/sizes.h"
 
-#define DEFINE_TYPE(NAME, name, spelling, bytes) const jp_type jp_type_##name = {spelling, NULL, bytes, bytes, NULL, {0}};
+#define DEFINE_TYPE(NAME, name, spelling, bytes) \
+    const jp_type jp_type_##name = {spelling, NULL, bytes, bytes, NULL, {0}};
 JP_NUMBERS(DEFINE_TYPE)
 
 #define LIST_TYPE(NAME, name, ...) {#name, &jp_type_##name},
@@ -40,7 +41,8 @@ static const char indexed_name[] = "jp_indexed_type"; /* known by its address */
 jp_type jp_indexed_type(const jp_type *value)
 {
     size_t align = jpi_max(value ? value->align : 0, sizeof(uint64_t));
-    return (jp_type){indexed_name, NULL, align + jpi_round_up(value ? value->size : 0, align), align, NULL, {(uintptr_t)value}};
+    return (jp_type){indexed_name, NULL, align + jpi_round_up(value ? value->size : 0, align),
+                     align,        NULL, {(uintptr_t)value}};
 }
 
 const jp_type *jpi_indexed_value_of(const jp_type *type, bool *is_indexed)
@@ -49,7 +51,8 @@ const jp_type *jpi_indexed_value_of(const jp_type *type, bool *is_indexed)
     return (const jp_type *)(uintptr_t)type->reserved[0];
 }
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the constants put a record's first byte in a word");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the constants put a record's first byte in a word");
 #define DEFINE_OP(NAME, name) const jp_op JP_##NAME = {{JPI_OP_##NAME}};
 JPI_BUILTIN_OPS(DEFINE_OP)
 
@@ -151,15 +154,15 @@ bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fau
     return true;
 }
 
-bool jpi_tape_read(struct jpi_tape *tape, struct jpi_view_record *record)
+const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape)
 {
-    size_t size = tape->next < tape->end && *tape->next < JPI_COUNT(record_sizes) ? record_sizes[*tape->next] : 0;
+    size_t size =
+        tape->next < tape->end && *tape->next < JPI_COUNT(record_sizes) ? record_sizes[*tape->next] : 0;
     if (size == 0 || size > (size_t)(tape->end - tape->next))
-        return false;
-    *record = (struct jpi_view_record){0};
-    memcpy(record, tape->next, size);
+        return NULL;
+    const struct jpi_view_record *record = (const struct jpi_view_record *)tape->next;
     tape->next += size;
-    return record->count <= JPI_MOST_OPERANDS;
+    return record->count <= JPI_MOST_OPERANDS ? record : NULL;
 }
 
 static jp_view faulty(enum jpi_view_fault fault)
@@ -167,11 +170,12 @@ static jp_view faulty(enum jpi_view_fault fault)
     return (jp_view){{fault}};
 }
 
-static jp_view leaf(struct jpi_view_record record)
+/* Made in its caller's place, with no copy: these are a good part of a warm call's cost. */
+__attribute__((always_inline)) static inline jp_view leaf(struct jpi_view_record record)
 {
-    jp_view view = {{record_sizes[record.kind]}};
-    memcpy(&view.private_[1], &record, record_sizes[record.kind]);
-    return view;
+    uint64_t words[4];
+    memcpy(words, &record, sizeof words);
+    return (jp_view){{record_sizes[record.kind], words[0], words[1], words[2], words[3]}};
 }
 
 static jp_view around(struct jpi_view_record record, const jp_view *parts, size_t count)
@@ -179,7 +183,8 @@ static jp_view around(struct jpi_view_record record, const jp_view *parts, size_
     if (!parts || count == 0 || count > JPI_MOST_OPERANDS)
         return faulty(parts && count ? JPI_VIEW_TOO_MANY_PARTS : JPI_VIEW_NO_PARTS);
     record.count = count;
-    jp_view view = leaf(record);
+    jp_view view = {{record_sizes[record.kind]}};
+    memcpy(&view.private_[1], &record, record_sizes[record.kind]);
     for (size_t i = 0; i < count; i++) {
         struct jpi_tape part;
         enum jpi_view_fault fault;

@@ -17,7 +17,7 @@ struct jpi_op_record jpi_op_record_of(const jp_op *op);
 
 /* A view is a tape of records, each before those of the views inside it. A record takes only as many of these
  * fields as its kind needs. */
-struct __attribute__((packed)) jpi_view_record {
+struct __attribute__((packed, may_alias)) jpi_view_record {
     uint8_t kind, count;
     union __attribute__((packed)) {
         const jp_type *type;
@@ -33,14 +33,19 @@ struct __attribute__((packed)) jpi_view_record {
 };
 
 /* In place of a tape's size, where a constructor could not do its job. */
-enum jpi_view_fault { JPI_VIEW_UNSET, JPI_VIEW_NO_PARTS = 0x1000, JPI_VIEW_TOO_MANY_PARTS, JPI_VIEW_OUT_OF_ROOM };
+enum jpi_view_fault {
+    JPI_VIEW_UNSET,
+    JPI_VIEW_NO_PARTS = 0x1000,
+    JPI_VIEW_TOO_MANY_PARTS,
+    JPI_VIEW_OUT_OF_ROOM
+};
 
 struct jpi_tape {
     const unsigned char *next, *end;
 };
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault);
-bool jpi_tape_read(struct jpi_tape *tape, struct jpi_view_record *record);
+const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape); /* NULL if it is damaged */
 
 /* JP_NOT_A_NUMBER for any but a built-in type, or a copy of one. */
 enum jp_number jpi_number_of(const jp_type *type);

@@ -10,7 +10,8 @@ size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size)
     size_t offset = call->scratch_bytes, bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4 || offset > SIZE_MAX / 4) {
         call->argument = NULL;
-        jpi_refuse(call, JP_ERROR_MEMORY, "it needs more scratch than any device has memory; work in smaller pieces");
+        jpi_refuse(call, JP_ERROR_MEMORY,
+                   "it needs more scratch than any device has memory; work in smaller pieces");
         return 0;
     }
     offset = (offset + call->scratch_align - 1) & -call->scratch_align;
@@ -29,12 +30,13 @@ static jp_status launch_once(struct jpi_call *call, const char *name, const stru
         return status;
     if (!status && device->runtime->streams && !call->capturing)
         status = device->runtime->streams->wait_for_stream(device);
-    jpi_log(true, "%s: launch of %s, %" PRIu32 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function, name,
-            launch->blocks, launch->threads, jp_status_name(status), jpi_milliseconds() - started);
+    jpi_log(true, "%s: launch of %s, %" PRIu32 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function,
+            name, launch->blocks, launch->threads, jp_status_name(status), jpi_milliseconds() - started);
     return jpi_report(name, status);
 }
 
-void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks, const uint64_t words[JP_LAUNCH_WORDS])
+void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
+                const uint64_t words[JP_LAUNCH_WORDS])
 {
     const struct jpi_root *root = &call->description->root;
     struct jp_launch_header *header = &call->workspace->argument.header;
@@ -47,14 +49,16 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks, const u
     uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
     for (uint64_t first = 0; first < blocks && !call->status; first += most) {
         header->first_block = first;
-        struct jpi_launch launch = {call->module->kernels[kernel], jpi_min(blocks - first, most), root->threads, header};
+        struct jpi_launch launch = {call->module->kernels[kernel], jpi_min(blocks - first, most),
+                                    root->threads, header};
         call->status = launch_once(call, root->algorithm->kernels[kernel].name, &launch);
     }
 }
 
 void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes)
 {
-    uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)), per_block = call->target->platform == JPI_SERIAL ? 1 << 16 : 1 << 10;
+    uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)),
+             per_block = call->target->platform == JPI_SERIAL ? 1 << 16 : 1 << 10;
     jpi_launch(call, kernel, jpi_divide_up(words, per_block), JPI_WORDS(address, words, per_block));
 }
 
@@ -84,20 +88,26 @@ static jp_status find_module(struct jpi_call *call)
         return JP_OK;
     jp_status status = jpi_is_capturing(&ctx->device, &call->capturing);
     if (!status && call->capturing)
-        return jpi_fail(JP_ERROR_NOT_CACHED, "kernels cannot be loaded while a graph is captured; make the call once "
-                                             "before, or under jp_set_reserving");
-    return status ? status : jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function, &call->module);
+        return jpi_fail(JP_ERROR_NOT_CACHED,
+                        "kernels cannot be loaded while a graph is captured; make the call once "
+                        "before, or under jp_set_reserving");
+    return status ? status
+                  : jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function,
+                                   &call->module);
 }
 
 static jp_status acquire_scratch(struct jpi_call *call)
 {
     jp_context *ctx = call->ctx;
-    jp_status status = call->scratch_bytes || ctx->debug ? jpi_is_capturing(&ctx->device, &call->capturing) : JP_OK;
+    jp_status status =
+        call->scratch_bytes || ctx->debug ? jpi_is_capturing(&ctx->device, &call->capturing) : JP_OK;
     if (status || !call->scratch_bytes)
         return status;
     if (call->capturing && call->result_count)
-        return jpi_fail(JP_ERROR_ARGUMENT, "jp_result waits, so it cannot be captured in a graph; write to an array");
-    return jpi_scratch_acquire(&ctx->scratch, &ctx->device, call->scratch_bytes, call->scratch_align, call->capturing, &call->scratch);
+        return jpi_fail(JP_ERROR_ARGUMENT,
+                        "jp_result waits, so it cannot be captured in a graph; write to an array");
+    return jpi_scratch_acquire(&ctx->scratch, &ctx->device, call->scratch_bytes, call->scratch_align,
+                               call->capturing, &call->scratch);
 }
 
 bool jpi_prepare(struct jpi_call *call)
@@ -133,7 +143,8 @@ jp_status jpi_finish(struct jpi_call *call)
     status = status ? status : call->status;
     for (size_t i = 0; i < call->result_count && call->launched && !status; i++) {
         const struct jpi_result *result = &call->workspace->results[i];
-        status = device->runtime->download(device, result->host, (void *)(call->scratch + result->in_scratch), result->size);
+        status = device->runtime->download(device, result->host, (void *)(call->scratch + result->in_scratch),
+                                           result->size);
     }
     device->runtime->leave(device);
     return jpi_report(call->function, status);

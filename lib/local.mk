@@ -112,9 +112,11 @@ TEMPLATES = \
 	lib/src_templates/snippet/c_macros.h \
 	lib/src_templates/snippet/calling.h \
 	lib/src_templates/thread/adaptors.h \
+	lib/src_templates/thread/bulky.h \
 	lib/src_templates/thread/number_interface.h \
 	lib/src_templates/thread/numbers.h \
 	lib/src_templates/thread/operators.h \
+	lib/src_templates/thread/packed.h \
 	lib/src_templates/thread/radix_key.h \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \

@@ -31,7 +31,8 @@ bool jpi_spans_overlap(struct jpi_span a, struct jpi_span b)
     uint64_t i = a.address + a.size > b.address ? 0 : (b.address - a.address - a.size) / a.stride + 1;
     for (uint64_t first = i; i < a.count && a.address + i * a.stride < b_end; i++) {
         uint64_t start = a.address + i * a.stride;
-        if (start < b.address || (start - b.address) % period < b.size || (start - b.address) % period + a.size > period)
+        if (start < b.address || (start - b.address) % period < b.size ||
+            (start - b.address) % period + a.size > period)
             return true;
         if (i > first && (i - first) * a.stride % period == 0)
             break;

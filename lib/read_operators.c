@@ -16,9 +16,12 @@ static const struct jpi_op *keep(struct jpi_call *call, struct jpi_op op)
     return kept ? kept : &stand_in;
 }
 
-const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type *from, const struct jpi_type *to)
+const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type *from,
+                                    const struct jpi_type *to)
 {
-    return keep(call, (struct jpi_op){.kind = JPI_OP_IDENTITY, .work = from, .result = to, .operands = &from, .count = 1});
+    return keep(
+        call,
+        (struct jpi_op){.kind = JPI_OP_IDENTITY, .work = from, .result = to, .operands = &from, .count = 1});
 }
 
 static bool is_comparison(enum jpi_op_kind kind)
@@ -42,7 +45,8 @@ static const char *needs(enum jpi_op_kind kind, const struct jpi_type *type)
     if (is_comparison(kind))
         return is_comparable(type) ? NULL : "numbers, and zips of them without a struct";
     if (kind == JPI_OP_ARG_MIN || kind == JPI_OP_ARG_MAX)
-        return type->kind == JPI_TYPE_INDEXED && jpi_is_arithmetic(type->parts[0]) ? NULL : "jp_indexed numbers";
+        return type->kind == JPI_TYPE_INDEXED && jpi_is_arithmetic(type->parts[0]) ? NULL
+                                                                                   : "jp_indexed numbers";
     if (kind == JPI_OP_AND || kind == JPI_OP_OR || kind == JPI_OP_XOR)
         return jpi_is_integer(type) ? NULL : "integers";
     return jpi_is_arithmetic(type) ? NULL : "numbers";
@@ -77,20 +81,25 @@ static void type_builtin(struct jpi_call *call, struct jpi_op *op)
     bool unary = op->kind == JPI_OP_IDENTITY, binary = is_comparison(op->kind);
     if (unary ? op->count != 1 : binary ? op->count != 2 : op->count < 2) {
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s takes %s, and is given %zu", name,
-                   unary ? "one operand" : binary ? "two operands" : "two operands or more", op->count);
+                   unary    ? "one operand"
+                   : binary ? "two operands"
+                            : "two operands or more",
+                   op->count);
     } else if (!(op->work = work_type(op))) {
         size_t other = 1;
         while (op->operands[other] == op->operands[0])
             other++;
-        jpi_refuse(call, JP_ERROR_TYPE, "%s finds no type that holds both %s and %s; convert one with jp_map", name,
-                   JPI_NAME(op->operands[0]), JPI_NAME(op->operands[other]));
+        jpi_refuse(call, JP_ERROR_TYPE, "%s finds no type that holds both %s and %s; convert one with jp_map",
+                   name, JPI_NAME(op->operands[0]), JPI_NAME(op->operands[other]));
     } else if ((wanted = needs(op->kind, op->work))) {
-        jpi_refuse(call, JP_ERROR_TYPE, "%s takes %s, not %s; write the operator with jp_expr or jp_function", name, wanted,
-                   JPI_NAME(op->work));
+        jpi_refuse(call, JP_ERROR_TYPE, "%s takes %s, not %s; write the operator with jp_expr or jp_function",
+                   name, wanted, JPI_NAME(op->work));
     } else {
-        const struct jpi_type *gives = binary ? JPI_NUMBER(BOOL) : op->work, *to = op->negated ? JPI_NUMBER(BOOL) : op->result;
+        const struct jpi_type *gives = binary ? JPI_NUMBER(BOOL) : op->work,
+                              *to = op->negated ? JPI_NUMBER(BOOL) : op->result;
         if (!jpi_converts(gives, to, JPI_AS_IN_C))
-            jpi_refuse(call, JP_ERROR_TYPE, "%s gives %s, which does not convert to %s", name, JPI_NAME(gives), JPI_NAME(to));
+            jpi_refuse(call, JP_ERROR_TYPE, "%s gives %s, which does not convert to %s", name,
+                       JPI_NAME(gives), JPI_NAME(to));
         if (jpi_is_short_float(op->work) && !unary)
             op->work = JPI_NUMBER(F32);
     }
@@ -101,7 +110,8 @@ static void read_state(struct jpi_call *call, struct jpi_op *op, const struct jp
     op->state = jpi_read_type(call, record->state_type);
     uint64_t address = (uintptr_t)record->state;
     if (op->state_kind == JPI_STATE_ARRAY) {
-        jpi_add_access(call, op->state, address, 0, (struct jpi_access){.use = JPI_READ, .span.count = call->n > 0});
+        jpi_add_access(call, op->state, address, 0,
+                       &(struct jpi_reach){.use = JPI_READ, .count = call->n > 0});
         op->state_at = jpi_add_value(call, &address, sizeof address, sizeof address);
         return;
     }
@@ -114,9 +124,11 @@ static void read_state(struct jpi_call *call, struct jpi_op *op, const struct jp
 static void read_snippet(struct jpi_call *call, struct jpi_op *op, const struct jpi_op_record *record)
 {
     if (!record->source)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "the %s is NULL", op->kind == JPI_OP_FUNCTION ? "function's source" : "expression");
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "the %s is NULL",
+                   op->kind == JPI_OP_FUNCTION ? "function's source" : "expression");
     else if (op->kind == JPI_OP_FUNCTION && (!record->name || !jpi_is_identifier(record->name)))
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "the function's name, '%.80s', is no identifier", record->name ? record->name : "NULL");
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "the function's name, '%.80s', is no identifier",
+                   record->name ? record->name : "NULL");
     if (call->status)
         return;
     op->source = jpi_read_text(call, record->source);
@@ -129,7 +141,8 @@ static void read_snippet(struct jpi_call *call, struct jpi_op *op, const struct 
 }
 
 const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record record, enum jpi_op_kind usual,
-                                 const struct jpi_type *const *operands, size_t count, const struct jpi_type *result)
+                                 const struct jpi_type *const *operands, size_t count,
+                                 const struct jpi_type *result)
 {
     struct jpi_op op = {.kind = record.kind == JPI_OP_DEFAULT ? usual : record.kind,
                         .state_kind = record.state_kind,
@@ -156,13 +169,15 @@ const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record rec
     return keep(call, op);
 }
 
-const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combine, const struct jpi_type *total)
+const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combine,
+                                      const struct jpi_type *total)
 {
     call->argument = "combine";
     struct jpi_op_record record = jpi_op_record_of(combine);
     enum jpi_op_kind kind = record.kind == JPI_OP_DEFAULT ? JPI_OP_SUM : record.kind;
     if (record.negated || kind == JPI_OP_MINUS || kind == JPI_OP_IDENTITY || is_comparison(kind))
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "%s does not associate", record.negated ? "jp_not" : builtin_names[kind]);
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "%s does not associate",
+                   record.negated ? "jp_not" : builtin_names[kind]);
     if ((kind == JPI_OP_SUM || kind == JPI_OP_PRODUCT) && jpi_is_short_float(total))
         total = JPI_NUMBER(F32);
     return jpi_read_op(call, record, JPI_OP_SUM, (const struct jpi_type *[]){total, total}, 2, total);

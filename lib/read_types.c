@@ -11,7 +11,8 @@ enum { DEEPEST_NESTING = 64 };
 static const struct jpi_type *keep(struct jpi_call *call, struct jpi_type type)
 {
     if (type.size > JPI_LARGEST_ITEM)
-        jpi_refuse(call, JP_ERROR_LIMIT, "type '%s' takes %zu bytes, and the limit is %d", JPI_NAME(&type), type.size, JPI_LARGEST_ITEM);
+        jpi_refuse(call, JP_ERROR_LIMIT, "type '%s' takes %zu bytes, and the limit is %d", JPI_NAME(&type),
+                   type.size, JPI_LARGEST_ITEM);
     const struct jpi_type *kept = call->status ? NULL : jpi_keep_type(call->description, type);
     if (!jpi_has_room(call, kept))
         return STAND_IN;
@@ -46,8 +47,8 @@ const struct jpi_type *jpi_tuple(struct jpi_call *call, const struct jpi_type *c
 void jpi_limit_operand(struct jpi_call *call, const struct jpi_type *type, const char *what)
 {
     if (type->size > JPI_LARGEST_OPERAND)
-        jpi_refuse(call, JP_ERROR_LIMIT, "%s of type '%s' takes %zu bytes, and the limit is %d", what, JPI_NAME(type),
-                   type->size, JPI_LARGEST_OPERAND);
+        jpi_refuse(call, JP_ERROR_LIMIT, "%s of type '%s' takes %zu bytes, and the limit is %d", what,
+                   JPI_NAME(type), type->size, JPI_LARGEST_OPERAND);
 }
 
 static bool is_type_name(const char *name)
@@ -64,11 +65,14 @@ static void check_user_type(struct jpi_call *call, const jp_type *given)
     if (!given->name)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the type's name is NULL");
     else if (!is_type_name(given->name))
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "the type's name, '%.80s', is no identifier such as point or struct point", given->name);
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "the type's name, '%.80s', is no identifier such as point or struct point", given->name);
     else if (!given->source)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the source of type '%s' is NULL", given->name);
-    else if (!given->size || !given->align || given->align & (given->align - 1) || given->align > JPI_LARGEST_ITEM)
-        jpi_refuse(call, JP_ERROR_TYPE, "type '%s' has size %zu and alignment %zu; give its sizeof and alignof", given->name,
+    else if (!given->size || !given->align || given->align & (given->align - 1) ||
+             given->align > JPI_LARGEST_ITEM)
+        jpi_refuse(call, JP_ERROR_TYPE,
+                   "type '%s' has size %zu and alignment %zu; give its sizeof and alignof", given->name,
                    given->size, given->align);
 }
 
@@ -123,7 +127,9 @@ static const struct jpi_type *read_type(struct jpi_call *call, const jp_type *gi
         return recall_user_type(call, given, depth);
     const struct jpi_type *type = &jpi_numbers[number];
     if (given->size != type->size || given->align != type->align)
-        jpi_refuse(call, JP_ERROR_TYPE, "type '%s' has size %zu and alignment %zu on the host, but size %zu and alignment %zu on the device",
+        jpi_refuse(call, JP_ERROR_TYPE,
+                   "type '%s' has size %zu and alignment %zu on the host, but size %zu and alignment %zu on "
+                   "the device",
                    given->name, given->size, given->align, type->size, type->align);
     return type;
 }

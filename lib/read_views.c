@@ -6,21 +6,15 @@
 
 const struct jpi_view jpi_no_view = {.kind = JPI_VIEW_NONE, .type = JPI_NUMBER(U8)};
 
-/* Which items of a view are used. Under a permute the host cannot know, and takes the first for all. */
-struct reach {
-    enum jpi_use use;
-    uint64_t first, count;
-    bool backwards, in_order;
-};
-
 static const char *const constructors[] = {
-    [JPI_VIEW_CONSTANT] = "jp_constant", [JPI_VIEW_COUNTING] = "jp_counting",     [JPI_VIEW_DISCARD] = "jp_discard",
-    [JPI_VIEW_RESULT] = "jp_result",     [JPI_VIEW_MAP_OUTPUT] = "jp_map_output", [JPI_VIEW_MAP] = "jp_map",
+    [JPI_VIEW_CONSTANT] = "jp_constant",     [JPI_VIEW_COUNTING] = "jp_counting",
+    [JPI_VIEW_DISCARD] = "jp_discard",       [JPI_VIEW_RESULT] = "jp_result",
+    [JPI_VIEW_MAP_OUTPUT] = "jp_map_output", [JPI_VIEW_MAP] = "jp_map",
     [JPI_VIEW_INDEXED] = "jp_indexed"};
 
 static const struct jpi_view *keep(struct jpi_call *call, struct jpi_view view)
 {
-    view.parts = jpi_keep_node(call, view.parts, view.count * sizeof *view.parts);
+    view.parts = view.count ? jpi_keep_node(call, view.parts, view.count * sizeof *view.parts) : NULL;
     const struct jpi_view *kept = jpi_keep_node(call, &view, sizeof view);
     return kept ? kept : &jpi_no_view;
 }
@@ -30,43 +24,48 @@ static uint32_t add_word(struct jpi_call *call, uint64_t word)
     return jpi_add_value(call, &word, sizeof word, sizeof word);
 }
 
-static void read_memory(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record, struct reach reach)
+static void read_memory(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record,
+                        const struct jpi_reach *reach)
 {
     int64_t stride = view->kind == JPI_VIEW_STRIDED ? record->stride : (int64_t)view->type->size;
-    jpi_add_access(call, view->type, record->address, reach.first,
-                   (struct jpi_access){.use = reach.use, .in_order = reach.in_order, .backwards = reach.backwards,
-                                       .span = {.stride = stride, .count = reach.count}});
+    jpi_add_access(call, view->type, record->address, stride, reach);
     view->at = add_word(call, record->address);
     if (view->kind == JPI_VIEW_STRIDED)
         add_word(call, stride);
-    if (reach.use != JPI_WRITE)
+    if (reach->use != JPI_WRITE)
         call->narrowest_read = jpi_min(call->narrowest_read, view->type->size);
 }
 
-static void read_counting(struct jpi_call *call, struct jpi_view *view, int64_t start, struct reach reach)
+static void read_counting(struct jpi_call *call, struct jpi_view *view, int64_t start,
+                          const struct jpi_reach *reach)
 {
-    __int128 first = (__int128)start + reach.first;
-    __int128 last = reach.backwards ? first - (reach.count - 1) : first + (reach.count - 1);
+    __int128 first = (__int128)start + reach->first;
+    __int128 last = reach->backwards ? first - (reach->count - 1) : first + (reach->count - 1);
     if (!jpi_is_arithmetic(view->type))
         jpi_refuse(call, JP_ERROR_TYPE, "jp_counting needs a number type, not %s", JPI_NAME(view->type));
-    else if (reach.count && (!jpi_holds(view->type, first) || !jpi_holds(view->type, last) ||
-                             (!jpi_is_integer(view->type) && (first > INT64_MAX || last > INT64_MAX))))
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_counting from %" PRId64 " leaves the range of %s", start, JPI_NAME(view->type));
+    else if (reach->count && (!jpi_holds(view->type, first) || !jpi_holds(view->type, last) ||
+                              (!jpi_is_integer(view->type) && (first > INT64_MAX || last > INT64_MAX))))
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_counting from %" PRId64 " leaves the range of %s", start,
+                   JPI_NAME(view->type));
     view->at = add_word(call, start);
 }
 
-static void read_result(struct jpi_call *call, struct jpi_view *view, void *host, struct reach reach)
+static void read_result(struct jpi_call *call, struct jpi_view *view, void *host,
+                        const struct jpi_reach *reach)
 {
     if (!host && !call->ctx->reserving)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_result's pointer is NULL");
-    if (reach.count > 1 || reach.first > 0 || !reach.in_order)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_result holds one value, and more may be written; use jp_array");
+    if (reach->count > 1 || reach->first > 0 || !reach->in_order)
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "jp_result holds one value, and more may be written; use jp_array");
     view->at = add_word(call, 0);
     if (jpi_has_room(call, call->result_count < JPI_MOST_ACCESSES))
-        call->workspace->results[call->result_count++] = (struct jpi_result){host, view->type->size, 0, view->at};
+        call->workspace->results[call->result_count++] =
+            (struct jpi_result){host, view->type->size, 0, view->at};
 }
 
-static void read_leaf(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record, struct reach reach)
+static void read_leaf(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record,
+                      const struct jpi_reach *reach)
 {
     view->type = jpi_read_type(call, record->type);
     if (view->kind == JPI_VIEW_ARRAY || view->kind == JPI_VIEW_STRIDED) {
@@ -84,16 +83,19 @@ static void read_leaf(struct jpi_call *call, struct jpi_view *view, const struct
 }
 
 /* What the view's part at `index` is used for. */
-static struct reach reach_inside(struct jpi_call *call, const struct jpi_view_record *record, size_t index, struct reach reach)
+static struct jpi_reach reach_inside(struct jpi_call *call, const struct jpi_view_record *record,
+                                     size_t index, struct jpi_reach reach)
 {
     if (record->kind == JPI_VIEW_PERMUTE && index == 0)
-        return (struct reach){reach.use, 0, reach.count > 0, false, false};
+        return (struct jpi_reach){reach.use, 0, reach.count > 0, false, false};
     if (record->kind == JPI_VIEW_PERMUTE && reach.use == JPI_WRITE)
         reach.use = JPI_READ;
     if (record->kind == JPI_VIEW_REVERSE && reach.count) {
         uint64_t needed = reach.first + (reach.backwards ? 1 : reach.count);
         if (needed > record->length)
-            jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_reverse was given %" PRIu64 " items, and %" PRIu64 " are used", record->length, needed);
+            jpi_refuse(call, JP_ERROR_ARGUMENT,
+                       "jp_reverse was given %" PRIu64 " items, and %" PRIu64 " are used", record->length,
+                       needed);
         reach.first = record->length - 1 - reach.first;
         reach.backwards = !reach.backwards;
     }
@@ -101,7 +103,8 @@ static struct reach reach_inside(struct jpi_call *call, const struct jpi_view_re
 }
 
 /* Completes a view whose parts have been read. */
-static void read_adaptor(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record, bool written)
+static void read_adaptor(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record,
+                         bool written)
 {
     const struct jpi_type *types[JPI_MOST_OPERANDS];
     for (size_t i = 0; i < view->count; i++)
@@ -128,18 +131,21 @@ static void read_adaptor(struct jpi_call *call, struct jpi_view *view, const str
         break;
     default:
         if (!jpi_is_integer(view->parts[view->count - 1]->type))
-            jpi_refuse(call, JP_ERROR_TYPE, "jp_permute's indices are %s, not integers", JPI_NAME(view->parts[view->count - 1]->type));
+            jpi_refuse(call, JP_ERROR_TYPE, "jp_permute's indices are %s, not integers",
+                       JPI_NAME(view->parts[view->count - 1]->type));
     }
 }
 
 static void check_direction(struct jpi_call *call, enum jpi_view_kind kind, bool written)
 {
     bool write_only = kind == JPI_VIEW_DISCARD || kind == JPI_VIEW_RESULT || kind == JPI_VIEW_MAP_OUTPUT;
-    bool read_only = kind == JPI_VIEW_CONSTANT || kind == JPI_VIEW_COUNTING || kind == JPI_VIEW_MAP || kind == JPI_VIEW_INDEXED;
+    bool read_only = kind == JPI_VIEW_CONSTANT || kind == JPI_VIEW_COUNTING || kind == JPI_VIEW_MAP ||
+                     kind == JPI_VIEW_INDEXED;
     if (kind == JPI_VIEW_NONE)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "a view is needed here, not JP_NONE");
     else if (written ? read_only : write_only)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "%s cannot be %s", constructors[kind], written ? "written" : "read");
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "%s cannot be %s", constructors[kind],
+                   written ? "written" : "read");
 }
 
 static void refuse_faulty(struct jpi_call *call, enum jpi_view_fault fault)
@@ -149,39 +155,44 @@ static void refuse_faulty(struct jpi_call *call, enum jpi_view_fault fault)
     else if (fault == JPI_VIEW_TOO_MANY_PARTS)
         jpi_refuse(call, JP_ERROR_LIMIT, "jp_zip and jp_map_n take at most %d views", JPI_MOST_OPERANDS);
     else if (fault == JPI_VIEW_OUT_OF_ROOM)
-        jpi_refuse(call, JP_ERROR_LIMIT, "the view is out of room; the limit is about a zip of 16 arrays under two maps");
+        jpi_refuse(call, JP_ERROR_LIMIT,
+                   "the view is out of room; the limit is about a zip of 16 arrays under two maps");
     else
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "the view, or one inside it, is all zero or was made by no constructor");
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "the view, or one inside it, is all zero or was made by no constructor");
 }
 
-static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape, struct reach reach)
+static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
+                                        const struct jpi_reach *reach)
 {
-    struct jpi_view_record record;
-    if (!jpi_tape_read(tape, &record))
+    const struct jpi_view_record *record = jpi_tape_read(tape);
+    if (!record)
         refuse_faulty(call, JPI_VIEW_UNSET);
     else
-        check_direction(call, record.kind, reach.use == JPI_WRITE);
-    if (call->status)
+        check_direction(call, record->kind, reach->use == JPI_WRITE);
+    if (!record || call->status)
         return &jpi_no_view;
     const struct jpi_view *parts[JPI_MOST_OPERANDS];
-    struct jpi_view view = {.kind = record.kind, .parts = parts, .count = record.count};
-    for (size_t i = 0; i < view.count; i++)
-        parts[i] = read_view(call, tape, reach_inside(call, &record, i, reach));
+    struct jpi_view view = {.kind = record->kind, .parts = parts, .count = record->count};
+    for (size_t i = 0; i < view.count; i++) {
+        struct jpi_reach inside = reach_inside(call, record, i, *reach);
+        parts[i] = read_view(call, tape, &inside);
+    }
     if (view.count)
-        read_adaptor(call, &view, &record, reach.use == JPI_WRITE);
+        read_adaptor(call, &view, record, reach->use == JPI_WRITE);
     else
-        read_leaf(call, &view, &record, reach);
+        read_leaf(call, &view, record, reach);
     return keep(call, view);
 }
 
-const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view, uint64_t count,
-                                     enum jpi_use use)
+const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
+                                     uint64_t count, enum jpi_use use)
 {
     call->argument = argument;
     struct jpi_tape tape;
     enum jpi_view_fault fault;
     if (jpi_tape_open(&tape, view, &fault))
-        return read_view(call, &tape, (struct reach){use, 0, count, false, true});
+        return read_view(call, &tape, &(struct jpi_reach){use, 0, count, false, true});
     refuse_faulty(call, fault);
     return &jpi_no_view;
 }
@@ -191,7 +202,8 @@ bool jpi_is_none(const jp_view *view)
     return memcmp(view, &JP_NONE, 2 * sizeof(uint64_t)) == 0;
 }
 
-const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count, const struct jpi_op *op)
+const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,
+                               const struct jpi_op *op)
 {
     return keep(call, (struct jpi_view){JPI_VIEW_MAP, 0, op->result, op, inputs, count});
 }
@@ -210,19 +222,23 @@ void jpi_require_conversion(struct jpi_call *call, const char *argument, const s
         advice = "; wrap the view in jp_indexed";
     else if (from->kind == JPI_TYPE_USER && to->kind == JPI_TYPE_USER && from->name == to->name)
         advice = "; two descriptors of that name differ in source, size or alignment";
-    jpi_refuse(call, JP_ERROR_TYPE, "%s does not convert to the output's %s%s", JPI_NAME(from), JPI_NAME(to), advice);
+    jpi_refuse(call, JP_ERROR_TYPE, "%s does not convert to the output's %s%s", JPI_NAME(from), JPI_NAME(to),
+               advice);
 }
 
-const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view *input, const struct jpi_type *type)
+const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view *input,
+                                    const struct jpi_type *type)
 {
     return input->type == type ? input : jpi_map(call, &input, 1, jpi_conversion(call, input->type, type));
 }
 
-const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output, const struct jpi_type *type)
+const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output,
+                                     const struct jpi_type *type)
 {
     if (output->type == type)
         return output;
-    return keep(call, (struct jpi_view){JPI_VIEW_MAP_OUTPUT, 0, type, jpi_conversion(call, type, output->type), &output, 1});
+    return keep(call, (struct jpi_view){JPI_VIEW_MAP_OUTPUT, 0, type,
+                                        jpi_conversion(call, type, output->type), &output, 1});
 }
 
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view)

@@ -16,7 +16,9 @@ static jp_status release(const struct jpi_scratch *scratch, struct jpi_device *d
 static jp_status wait_until_unused(struct jpi_scratch *scratch, struct jpi_device *device)
 {
     scratch->in_use = false;
-    return device->runtime->streams && jpi_scratch_held(scratch) ? device->runtime->streams->wait_for_device(device) : JP_OK;
+    return device->runtime->streams && jpi_scratch_held(scratch)
+               ? device->runtime->streams->wait_for_device(device)
+               : JP_OK;
 }
 
 /* The old block goes first, so that the two need not fit at once. */
@@ -61,8 +63,9 @@ static jp_status grow(struct jpi_scratch *scratch, struct jpi_device *device, si
         status = allocate(scratch, device, bytes);
     if (status != JP_ERROR_MEMORY)
         return status;
-    return jpi_fail(status, "cannot get %zu bytes of scratch (%s); free some memory, or work in smaller pieces", bytes,
-                    jp_last_error());
+    return jpi_fail(status,
+                    "cannot get %zu bytes of scratch (%s); free some memory, or work in smaller pieces",
+                    bytes, jp_last_error());
 }
 
 static jp_status follow_last_use(struct jpi_scratch *scratch, struct jpi_device *device)
@@ -77,13 +80,15 @@ static jp_status follow_last_use(struct jpi_scratch *scratch, struct jpi_device 
     return status;
 }
 
-jp_status jpi_scratch_acquire(struct jpi_scratch *scratch, struct jpi_device *device, size_t bytes, size_t align,
-                              bool capturing, uint64_t *address)
+jp_status jpi_scratch_acquire(struct jpi_scratch *scratch, struct jpi_device *device, size_t bytes,
+                              size_t align, bool capturing, uint64_t *address)
 {
     size_t needed = bytes + align < bytes ? SIZE_MAX : bytes + align;
     if (needed > scratch->block.bytes && capturing)
-        return jpi_fail(JP_ERROR_NOT_CACHED, "the scratch would have to grow to %zu bytes while a graph is captured; make "
-                        "the call once before, or under jp_set_reserving", needed);
+        return jpi_fail(JP_ERROR_NOT_CACHED,
+                        "the scratch would have to grow to %zu bytes while a graph is captured; make "
+                        "the call once before, or under jp_set_reserving",
+                        needed);
     jp_status status = needed > scratch->block.bytes ? grow(scratch, device, needed) : JP_OK;
     *address = jpi_round_up((uintptr_t)scratch->block.memory, align);
     /* A graph cannot wait for work outside it. */

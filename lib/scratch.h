@@ -20,8 +20,8 @@ struct jpi_scratch {
 };
 
 /* Gives the aligned start of at least `bytes`, for work on the device's stream. */
-jp_status jpi_scratch_acquire(struct jpi_scratch *scratch, struct jpi_device *device, size_t bytes, size_t align,
-                              bool capturing, uint64_t *address);
+jp_status jpi_scratch_acquire(struct jpi_scratch *scratch, struct jpi_device *device, size_t bytes,
+                              size_t align, bool capturing, uint64_t *address);
 /* Follows the launches that used it. */
 jp_status jpi_scratch_used(struct jpi_scratch *scratch, struct jpi_device *device, bool capturing);
 jp_status jpi_scratch_change_stream(struct jpi_scratch *scratch, struct jpi_device *device, void *stream);

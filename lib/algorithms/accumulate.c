@@ -1,7 +1,8 @@
 #include "lib/algorithms/accumulate.h"
 
-const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in, const struct jpi_view *out,
-                                           const jp_op *combine, const struct jpi_view *init)
+const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in,
+                                           const struct jpi_view *out, const jp_op *combine,
+                                           const struct jpi_view *init)
 {
     jpi_require_conversion(call, "in", in->type, out->type, JPI_KEEPING_RANGE);
     if (init)

@@ -6,7 +6,8 @@
 
 /* Passes `in`, `out`, `combine` and `init`, all with items of the type that the operator accumulates in.
  * `init` is NULL if it was left out. Gives the operator. */
-const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in, const struct jpi_view *out,
-                                           const jp_op *combine, const struct jpi_view *init);
+const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in,
+                                           const struct jpi_view *out, const jp_op *combine,
+                                           const struct jpi_view *init);
 
 #endif

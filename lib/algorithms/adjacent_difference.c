@@ -1,17 +1,18 @@
 #include "lib/algorithms/tiles.h"
 
 enum { SAVE_EDGES, DIFFERENCE_TILES };
-static const struct jpi_algorithm algorithm = {"device/adjacent_difference.h", {{"save_edges", 2}, {"difference_tiles", 3}}};
+static const struct jpi_algorithm algorithm = {"device/adjacent_difference.h",
+                                               {{"save_edges", 2}, {"difference_tiles", 3}}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 32, 16, 1},
-    [JPI_NVIDIA] = {256, 64, 16, 1},
+    [JPI_NVIDIA] = {256, 32, 32, 1},
     [JPI_SERIAL] = {1, 1 << 14, 1 << 12, 1},
     [JPI_FIBERS] = {128, 64, 16, 1},
 };
 
-static jp_status difference(jp_context *ctx, const char *function, const jp_view *in_view, const jp_view *out_view, size_t n,
-                            const jp_op *f, bool right)
+static jp_status difference(jp_context *ctx, const char *function, const jp_view *in_view,
+                            const jp_view *out_view, size_t n, const jp_op *f, bool right)
 {
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, function, &algorithm, n))
@@ -32,7 +33,8 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
     uint64_t tiles = jpi_divide_up(n, tile.items), edge_count = call.in_place && tiles ? tiles - 1 : 0;
     size_t edges = jpi_carve(&call, edge_count, in->type->size);
     if (jpi_prepare(&call)) {
-        jpi_launch(&call, SAVE_EDGES, jpi_divide_up(edge_count, tile.threads), JPI_WORDS(edge_count, call.scratch + edges));
+        jpi_launch(&call, SAVE_EDGES, jpi_divide_up(edge_count, tile.threads),
+                   JPI_WORDS(edge_count, call.scratch + edges));
         jpi_launch(&call, DIFFERENCE_TILES, tiles, JPI_WORDS(n, call.in_place, call.scratch + edges));
     }
     return jpi_finish(&call);

@@ -41,15 +41,16 @@ jp_status jp_copy(jp_context *ctx, jp_view in, jp_view out, size_t n)
     return jpi_finish(&call);
 }
 
-static void transform(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count, const jp_view *out,
-                      size_t n, const jp_op *f)
+static void transform(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,
+                      const jp_view *out, size_t n, const jp_op *f)
 {
     const struct jpi_type *types[JPI_MOST_OPERANDS];
     for (size_t i = 0; i < count; i++)
         types[i] = inputs[i]->type;
     const struct jpi_view *output = jpi_read_view(call, "out", out, n, JPI_WRITE);
     call->argument = "f";
-    const struct jpi_op *op = jpi_read_op(call, jpi_op_record_of(f), JPI_OP_DEFAULT, types, count, output->type);
+    const struct jpi_op *op =
+        jpi_read_op(call, jpi_op_record_of(f), JPI_OP_DEFAULT, types, count, output->type);
     copy(call, jpi_map(call, inputs, count, op), output, n);
 }
 
@@ -65,8 +66,9 @@ jp_status jp_transform(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op
 
 jp_status jp_transform_n(jp_context *ctx, const jp_view *in, size_t count, jp_view out, size_t n, jp_op f)
 {
-    static const char names[JPI_MOST_OPERANDS][8] = {"in[0]", "in[1]", "in[2]",  "in[3]",  "in[4]",  "in[5]",  "in[6]",  "in[7]",
-                                                     "in[8]", "in[9]", "in[10]", "in[11]", "in[12]", "in[13]", "in[14]", "in[15]"};
+    static const char names[JPI_MOST_OPERANDS][8] = {
+        "in[0]", "in[1]", "in[2]",  "in[3]",  "in[4]",  "in[5]",  "in[6]",  "in[7]",
+        "in[8]", "in[9]", "in[10]", "in[11]", "in[12]", "in[13]", "in[14]", "in[15]"};
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, __func__, &algorithm, n))
         return jpi_finish(&call);

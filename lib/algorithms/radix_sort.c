@@ -3,12 +3,13 @@
 
 enum { CLEAR, COUNT_DIGITS, PLACE_DIGITS, SWEEP, COPY_BACK };
 static const struct jpi_algorithm algorithm = {
-    "device/radix_sort.h", {{"clear", 3}, {"count_digits", 3}, {"place_digits", 1}, {"sweep", 12}, {"copy_back", 3}}};
+    "device/radix_sort.h",
+    {{"clear", 3}, {"count_digits", 3}, {"place_digits", 1}, {"sweep", 12}, {"copy_back", 3}}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 16, 1},
-    [JPI_NVIDIA] = {256, 116, 29, 3},
+    [JPI_NVIDIA] = {256, 180, 45, 2},
     [JPI_SERIAL] = {1, 1 << 16, 1 << 14, 1},
     [JPI_FIBERS] = {128, 64, 8, 1},
 };
@@ -53,10 +54,12 @@ static bool read_descending(struct jpi_call *call, const jp_op *less, const stru
     if (record.kind == JPI_OP_INVALID)
         jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_UNSET_OP);
     else if (!known || record.negated || record.state_kind != JPI_NO_STATE)
-        jpi_refuse(call, JP_ERROR_UNSUPPORTED, "sorting takes JP_LESS or JP_GREATER; map the keys to numbers in that order");
+        jpi_refuse(call, JP_ERROR_UNSUPPORTED,
+                   "sorting takes JP_LESS or JP_GREATER; map the keys to numbers in that order");
     call->argument = "keys";
     if (key->kind != JPI_TYPE_NUMBER)
-        jpi_refuse(call, JP_ERROR_UNSUPPORTED, "sorting takes numbers, not %s; map it to one, and sort pairs", JPI_NAME(key));
+        jpi_refuse(call, JP_ERROR_UNSUPPORTED, "sorting takes numbers, not %s; map it to one, and sort pairs",
+                   JPI_NAME(key));
     return record.kind == JPI_OP_GREATER;
 }
 
@@ -74,7 +77,8 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(plan->n, plan->tile_items);
 
-    struct jpi_tile counting = jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 16, 1}, key_size, key_size);
+    struct jpi_tile counting =
+        jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 16, 1}, key_size, key_size);
     jpi_pass_setting(call, "count_rows", counting.rows);
     jpi_pass_setting(call, "count_run", counting.run);
     plan->count_step = counting.items;
@@ -83,8 +87,10 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
 static void carve_buffers(struct jpi_call *call, const struct plan *plan, struct column *column)
 {
     uint64_t n = column->out == &jpi_no_view ? 0 : plan->n;
-    column->first_buffer = jpi_carve(call, plan->passes > 1 || plan->copies_back ? n : 0, column->out->type->size);
-    column->second_buffer = jpi_carve(call, plan->passes > 2 && !jpi_is_array(column->out) ? n : 0, column->out->type->size);
+    column->first_buffer =
+        jpi_carve(call, plan->passes > 1 || plan->copies_back ? n : 0, column->out->type->size);
+    column->second_buffer =
+        jpi_carve(call, plan->passes > 2 && !jpi_is_array(column->out) ? n : 0, column->out->type->size);
 }
 
 static void plan_scratch(struct jpi_call *call, struct plan *plan)
@@ -92,8 +98,10 @@ static void plan_scratch(struct jpi_call *call, struct plan *plan)
     plan->copies_back = plan->passes == 1 && call->in_place;
     if (plan->tiles > 1) {
         uint64_t tile_state = RADIX * sizeof(uint32_t);
-        uint64_t affordable = jpi_max(AMPLE_STATE_BYTES, plan->n / 25 * plan->keys.out->type->size) / tile_state;
-        uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
+        uint64_t affordable =
+            jpi_max(AMPLE_STATE_BYTES, plan->n / 25 * plan->keys.out->type->size) / tile_state;
+        uint64_t most_tiles =
+            jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
         plan->portions = jpi_divide_up(plan->tiles, most_tiles);
         plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
         plan->counter = jpi_carve(call, 1, sizeof(uint64_t));
@@ -109,7 +117,8 @@ static void plan_scratch(struct jpi_call *call, struct plan *plan)
 }
 
 /* Where the column lies after so many passes, or 0 for a view that is no plain array. */
-static uint64_t place_after(const struct jpi_call *call, const struct plan *plan, const struct column *column, uint64_t passes)
+static uint64_t place_after(const struct jpi_call *call, const struct plan *plan, const struct column *column,
+                            uint64_t passes)
 {
     if (passes == 0)
         return jpi_array_address(call, column->in);
@@ -123,10 +132,12 @@ static uint64_t place_after(const struct jpi_call *call, const struct plan *plan
 static void launch_counting(struct jpi_call *call, const struct plan *plan)
 {
     /* A block counts in 32 bits. */
-    uint64_t per_block = jpi_max(jpi_min(jpi_divide_up(plan->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
+    uint64_t per_block =
+        jpi_max(jpi_min(jpi_divide_up(plan->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
     jpi_launch_clear(call, CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
-    jpi_launch(call, COUNT_DIGITS, jpi_divide_up(plan->n, per_block), JPI_WORDS(plan->n, per_block, call->scratch + plan->counts));
+    jpi_launch(call, COUNT_DIGITS, jpi_divide_up(plan->n, per_block),
+               JPI_WORDS(plan->n, per_block, call->scratch + plan->counts));
     jpi_launch(call, PLACE_DIGITS, plan->passes, JPI_WORDS(call->scratch + plan->counts));
 }
 
@@ -137,10 +148,13 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, uint64_t
     for (uint64_t portion = 0; portion < plan->portions; portion++) {
         uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * starts_bytes;
         jpi_launch(call, SWEEP, plan->portion_tiles,
-                   JPI_WORDS(plan->n, portion * plan->portion_tiles * plan->tile_items, pass, pass * plan->portions + portion,
-                             call->scratch + plan->counter, call->scratch + plan->states, starts, next_starts,
-                             place_after(call, plan, &plan->keys, pass), place_after(call, plan, &plan->values, pass),
-                             place_after(call, plan, &plan->keys, pass + 1), place_after(call, plan, &plan->values, pass + 1)));
+                   JPI_WORDS(plan->n, portion * plan->portion_tiles * plan->tile_items, pass,
+                             pass * plan->portions + portion, call->scratch + plan->counter,
+                             call->scratch + plan->states, starts, next_starts,
+                             place_after(call, plan, &plan->keys, pass),
+                             place_after(call, plan, &plan->values, pass),
+                             place_after(call, plan, &plan->keys, pass + 1),
+                             place_after(call, plan, &plan->values, pass + 1)));
         starts = next_starts;
     }
 }
@@ -170,8 +184,9 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
             launch_counting(&call, &plan);
         for (uint64_t pass = 0; pass < plan.passes; pass++)
             launch_pass(&call, &plan, pass);
-        jpi_launch(&call, COPY_BACK, plan.copies_back ? plan.tiles : 0,
-                   JPI_WORDS(n, call.scratch + plan.keys.first_buffer, call.scratch + plan.values.first_buffer));
+        jpi_launch(
+            &call, COPY_BACK, plan.copies_back ? plan.tiles : 0,
+            JPI_WORDS(n, call.scratch + plan.keys.first_buffer, call.scratch + plan.values.first_buffer));
     }
     return jpi_finish(&call);
 }
@@ -181,8 +196,8 @@ jp_status jp_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_
     return sort(ctx, __func__, &keys, NULL, &out_keys, NULL, n, &less);
 }
 
-jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values, size_t n,
-                        jp_op less)
+jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                        size_t n, jp_op less)
 {
     return sort(ctx, __func__, &keys, &values, &out_keys, &out_values, n, &less);
 }

@@ -6,7 +6,7 @@ static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 32, 1},
-    [JPI_NVIDIA] = {256, 192, 48, 1},
+    [JPI_NVIDIA] = {256, 192, 48, 3},
     [JPI_SERIAL] = {1, 1 << 16, 1 << 14, 1},
     [JPI_FIBERS] = {128, 64, 64, 1},
 };
@@ -22,11 +22,13 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
-    const struct jpi_view *start = jpi_is_none(init) ? NULL : jpi_read_view(&call, "init", init, n > 0, JPI_READ);
+    const struct jpi_view *start =
+        jpi_is_none(init) ? NULL : jpi_read_view(&call, "init", init, n > 0, JPI_READ);
     const struct jpi_op *op = jpi_pass_accumulation(&call, input, output, combine, start);
     call.argument = "init";
     if (exclusive && !start && jpi_is_snippet(op))
-        jpi_refuse(&call, JP_ERROR_ARGUMENT, "an exclusive scan with the caller's operator needs one, not JP_NONE");
+        jpi_refuse(&call, JP_ERROR_ARGUMENT,
+                   "an exclusive scan with the caller's operator needs one, not JP_NONE");
 
     size_t size = op->result->size;
     struct jpi_tile tile = jpi_pass_tile(&call, tunings, size, size);

@@ -8,7 +8,8 @@ static unsigned vector_items(size_t size)
     return size % VECTOR_BYTES ? VECTOR_BYTES / (size & -size) : 1;
 }
 
-struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size, size_t read_size)
+struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
+                               size_t read_size)
 {
     unsigned items = jpi_max(1, jpi_min(tuning.bytes / size, tuning.most_items)), run = items;
     if (call->target->platform != JPI_SERIAL) {
@@ -16,10 +17,12 @@ struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tu
         while (run > items)
             run /= 2;
     }
-    return (struct jpi_tile){tuning.threads, items / run, run, (uint64_t)tuning.threads * (items / run * run)};
+    return (struct jpi_tile){tuning.threads, items / run, run,
+                             (uint64_t)tuning.threads * (items / run * run)};
 }
 
-struct jpi_tile jpi_pass_tile(struct jpi_call *call, const struct jpi_tuning *tunings, size_t size, size_t read_size)
+struct jpi_tile jpi_pass_tile(struct jpi_call *call, const struct jpi_tuning *tunings, size_t size,
+                              size_t read_size)
 {
     struct jpi_tuning tuning = tunings[call->target->platform];
     struct jpi_tile tile = jpi_shape_tile(call, tuning, size, read_size);

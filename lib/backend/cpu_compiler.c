@@ -59,7 +59,8 @@ static jp_status locate(char path[PATH_MAX])
     if (chosen && !find_program(chosen, path))
         return jpi_fail(JP_ERROR_COMPILE, "JITPRIM_CXX is '%s', which is no program; " ADVICE, chosen);
     if (!chosen && !find_program("c++", path) && !find_program("g++", path) && !find_program("clang++", path))
-        return jpi_fail(JP_ERROR_COMPILE, "the cpu device needs a C++ compiler, and none is on PATH; " ADVICE);
+        return jpi_fail(JP_ERROR_COMPILE,
+                        "the cpu device needs a C++ compiler, and none is on PATH; " ADVICE);
     return JP_OK;
 }
 
@@ -138,7 +139,8 @@ static jp_status run_compiler(const struct workshop *files, struct jpi_buffer *c
     size_t count = 4;
     for (const char *const *option = options; *option; option++)
         arguments[count++] = *option;
-    bool fits = snprintf(flags, sizeof flags, "%s", jpi_environment("JITPRIM_CXXFLAGS", "")) < (int)sizeof flags;
+    bool fits =
+        snprintf(flags, sizeof flags, "%s", jpi_environment("JITPRIM_CXXFLAGS", "")) < (int)sizeof flags;
     /* An undefined function should fail the compile, but a sanitizer's own are found only on loading. */
     if (!strstr(flags, "-fsanitize"))
         arguments[count++] = "-Wl,-z,defs";
@@ -177,10 +179,11 @@ static jp_status compile(const char *source, const struct jpi_target *target, st
 
     FILE *file = fopen(files.source, "we");
     bool written = file && fputs(source, file) >= 0;
-    jp_status status = file && fclose(file) == 0 && written
-                           ? run_compiler(&files, code, log)
-                           : jpi_fail(JP_ERROR_COMPILE, "cannot write %s: %s; set TMPDIR to a directory with room",
-                                      files.source, strerror(errno));
+    jp_status status =
+        file && fclose(file) == 0 && written
+            ? run_compiler(&files, code, log)
+            : jpi_fail(JP_ERROR_COMPILE, "cannot write %s: %s; set TMPDIR to a directory with room",
+                       files.source, strerror(errno));
     unlink(files.source);
     unlink(files.module);
     unlink(files.log);

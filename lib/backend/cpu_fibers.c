@@ -121,7 +121,8 @@ static bool make_fiber(struct fiber *fiber)
         return false;
     mprotect(fiber->stack, GUARD_BYTES, PROT_NONE);
     getcontext(&fiber->context);
-    fiber->context.uc_stack = (stack_t){.ss_sp = fiber->stack + GUARD_BYTES, .ss_size = STACK_BYTES - GUARD_BYTES};
+    fiber->context.uc_stack =
+        (stack_t){.ss_sp = fiber->stack + GUARD_BYTES, .ss_size = STACK_BYTES - GUARD_BYTES};
     makecontext(&fiber->context, serve_blocks, 0);
     return true;
 }
@@ -133,7 +134,8 @@ struct jpi_fibers *jpi_fibers_prepare(unsigned threads)
         running = calloc(1, sizeof *running);
         if (!running)
             return NULL;
-        running->shown = (struct jp_cpu_thread){.barrier = barrier, .exchange = exchange, .yield = sched_yield};
+        running->shown =
+            (struct jp_cpu_thread){.barrier = barrier, .exchange = exchange, .yield = sched_yield};
         pthread_setspecific(key, running);
     }
     for (; running->prepared < threads; running->prepared++)

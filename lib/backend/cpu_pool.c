@@ -18,7 +18,11 @@ struct pool {
     void (*work)(void *); /* NULL while the pool is free */
     void *job;
 };
-#define EMPTY_POOL {.lock = PTHREAD_MUTEX_INITIALIZER, .seats_opened = PTHREAD_COND_INITIALIZER, .all_left = PTHREAD_COND_INITIALIZER}
+#define EMPTY_POOL \
+    { \
+        .lock = PTHREAD_MUTEX_INITIALIZER, .seats_opened = PTHREAD_COND_INITIALIZER, \
+        .all_left = PTHREAD_COND_INITIALIZER \
+    }
 
 static struct pool pool = EMPTY_POOL;
 
@@ -37,8 +41,8 @@ static jp_status configure(void)
         char *end;
         count = strtol(setting, &end, 10);
         if (*end || count < 1 || count > MOST_THREADS)
-            return jpi_fail(JP_ERROR_ARGUMENT, "JITPRIM_CPU_THREADS is '%s'; give a number from 1 to %d", setting,
-                            MOST_THREADS);
+            return jpi_fail(JP_ERROR_ARGUMENT, "JITPRIM_CPU_THREADS is '%s'; give a number from 1 to %d",
+                            setting, MOST_THREADS);
     }
     thread_limit = count;
     return pthread_atfork(NULL, NULL, forget_threads) ? jpi_out_of_memory() : JP_OK;

@@ -43,7 +43,8 @@ static void unique_path(struct jpi_buffer *path, int fd)
     static _Atomic uint64_t loads;
     char process[32] = "";
     /* Not "self", which a debugger would take for itself. */
-    jpi_print(path, "/proc/%s/fd/", readlink("/proc/self", process, sizeof process - 1) > 0 ? process : "self");
+    jpi_print(path, "/proc/%s/fd/",
+              readlink("/proc/self", process, sizeof process - 1) > 0 ? process : "self");
     for (uint64_t serial = atomic_fetch_add(&loads, 1); serial; serial /= 2)
         jpi_print(path, "%s", serial % 2 ? "./" : ".//");
     jpi_print(path, "%d", fd);
@@ -77,7 +78,8 @@ static void unload(struct jpi_device *device, void *module)
 static jp_status find_kernel(struct jpi_device *device, void *module, const char *name, void **kernel)
 {
     *kernel = dlsym(module, name);
-    return *kernel ? JP_OK : jpi_fail(JP_ERROR_DEVICE, "finding a kernel failed on %s: %s", device->name, dlerror());
+    return *kernel ? JP_OK
+                   : jpi_fail(JP_ERROR_DEVICE, "finding a kernel failed on %s: %s", device->name, dlerror());
 }
 
 struct job {
@@ -116,8 +118,17 @@ static jp_status launch(struct jpi_device *device, const struct jpi_launch *laun
     return job.taken < launch->blocks ? jpi_out_of_memory() : JP_OK;
 }
 
-static const struct jpi_runtime runtime = {
-    jpi_enter_nothing, jpi_leave_nothing, allocate, release, copy, copy, load, unload, find_kernel, launch, NULL};
+static const struct jpi_runtime runtime = {jpi_enter_nothing,
+                                           jpi_leave_nothing,
+                                           allocate,
+                                           release,
+                                           copy,
+                                           copy,
+                                           load,
+                                           unload,
+                                           find_kernel,
+                                           launch,
+                                           NULL};
 
 jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size)
 {

@@ -6,7 +6,8 @@
 #include "lib/backend/rtc.h"
 #include "lib/base/environment.h"
 
-#define ADVICE "install the CUDA toolkit or its cuda-nvrtc package (12 or later), or set CUDA_PATH to where it is"
+#define ADVICE \
+    "install the CUDA toolkit or its cuda-nvrtc package (12 or later), or set CUDA_PATH to where it is"
 
 enum { OLDEST_ARCHITECTURE = 70 };
 
@@ -71,8 +72,8 @@ static jp_status vet_target(const char *target)
     for (int i = 0; i < count; i++)
         if (architectures[i] >= OLDEST_ARCHITECTURE)
             jpi_print(&known, " sm_%d", architectures[i]);
-    jpi_set_error("%s does not know the target %s; set CUDA_PATH to a toolkit that does. This one knows:%s", path,
-                  target, jpi_string(&known));
+    jpi_set_error("%s does not know the target %s; set CUDA_PATH to a toolkit that does. This one knows:%s",
+                  path, target, jpi_string(&known));
     jpi_buffer_free(&known);
     return JP_ERROR_UNSUPPORTED;
 }
@@ -87,7 +88,8 @@ static jp_status compile(const char *source, const struct jpi_target *target, st
     return jpi_rtc_compile(&nvrtc.shared, source, target, code, log);
 }
 
-static const char *const options[] = {"-std=c++20", "-default-device", "-device-int128", "--fmad=false", "-w", NULL};
+static const char *const options[] = {"-std=c++20", "-default-device", "-device-int128", "--fmad=false", "-w",
+                                      NULL};
 
 static const struct jpi_compiler compiler = {options, identify, compile};
 

@@ -40,7 +40,8 @@ static jp_status load(void)
 #define OWN(result, name, parameters) {#name, offsetof(struct cuda, name)},
     static const struct jpi_symbol symbols[] = {JPI_GPU_FUNCTIONS(SHARED) JPI_CUDA_FUNCTIONS(OWN)};
     if (jpi_library_open("libcuda.so.1", symbols, JPI_COUNT(symbols), &cuda, NULL))
-        return jpi_fail(JP_ERROR_NO_DEVICE, "the NVIDIA driver does not load (%s); install it, or use the device \"cpu\"",
+        return jpi_fail(JP_ERROR_NO_DEVICE,
+                        "the NVIDIA driver does not load (%s); install it, or use the device \"cpu\"",
                         jp_last_error());
     cuda.shared.explain = explain;
     jpi_gpu_complete(&runtime);
@@ -57,8 +58,10 @@ jp_status jpi_cuda_open(struct jpi_device *device, int ordinal)
     if (!error)
         error = cuda.shared.device_count(&count);
     if (error && error != JPI_GPU_NO_DEVICE && error != JPI_CUDA_STUB_LIBRARY)
-        return jpi_fail(JP_ERROR_DEVICE, "the NVIDIA driver does not start: %s (error %d); check nvidia-smi, or use "
-                        "the device \"cpu\"", explain(error), error);
+        return jpi_fail(JP_ERROR_DEVICE,
+                        "the NVIDIA driver does not start: %s (error %d); check nvidia-smi, or use "
+                        "the device \"cpu\"",
+                        explain(error), error);
     if (count == 0)
         return jpi_fail(JP_ERROR_NO_DEVICE, "the NVIDIA driver finds no GPU; check nvidia-smi and "
                                             "CUDA_VISIBLE_DEVICES, or use the device \"cpu\"");
@@ -70,7 +73,8 @@ jp_status jpi_cuda_open(struct jpi_device *device, int ordinal)
     int handle, major, minor;
     char model[256], target[32];
     /* The primary context is never released: making it again would cost the next context 0.2 s or more. */
-    if ((error = cuda.cuDeviceGet(&handle, ordinal)) || (error = cuda.cuDeviceGetName(model, sizeof model, handle)) ||
+    if ((error = cuda.cuDeviceGet(&handle, ordinal)) ||
+        (error = cuda.cuDeviceGetName(model, sizeof model, handle)) ||
         (error = cuda.shared.attribute(&major, JPI_CUDA_MAJOR, handle)) ||
         (error = cuda.shared.attribute(&minor, JPI_CUDA_MINOR, handle)) ||
         (error = cuda.cuDevicePrimaryCtxRetain(&device->context, handle)))

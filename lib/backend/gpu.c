@@ -5,7 +5,8 @@ jp_status jpi_gpu_check(const struct jpi_device *device, int error, const char *
     if (!error)
         return JP_OK;
     return jpi_fail(error == JPI_GPU_OUT_OF_MEMORY ? JP_ERROR_MEMORY : JP_ERROR_DEVICE,
-                    "%s failed on %s: %s (error %d)", doing, device->name, device->api->explain(error), error);
+                    "%s failed on %s: %s (error %d)", doing, device->name, device->api->explain(error),
+                    error);
 }
 
 static jp_status wait_for_stream(struct jpi_device *device)
@@ -94,8 +95,8 @@ static jp_status launch(struct jpi_device *device, const struct jpi_launch *laun
 
 void jpi_gpu_complete(struct jpi_runtime *runtime)
 {
-    static const struct jpi_streams streams = {wait_for_stream, wait_for_device, is_capturing,
-                                               mark,            follow_mark,     drop_mark};
+    static const struct jpi_streams streams = {wait_for_stream, wait_for_device, is_capturing, mark,
+                                               follow_mark,     drop_mark};
     *runtime = (struct jpi_runtime){runtime->enter, runtime->leave, allocate,    release, upload,  download,
                                     load,           unload,         find_kernel, launch,  &streams};
 }

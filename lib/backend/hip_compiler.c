@@ -62,7 +62,8 @@ static jp_status load(void)
     /* comgr first: hipRTC opens it by soname, and crashes if that fails. */
     if (jpi_library_open(jpi_rocm()->comgr, comgr_symbols, JPI_COUNT(comgr_symbols), &comgr, NULL) ||
         jpi_library_open(jpi_rocm()->hiprtc, rtc_symbols, JPI_COUNT(rtc_symbols), &hiprtc, NULL))
-        return jpi_fail(JP_ERROR_COMPILE, "AMD's compiler does not load (%s); " JPI_ROCM_ADVICE, jp_last_error());
+        return jpi_fail(JP_ERROR_COMPILE, "AMD's compiler does not load (%s); " JPI_ROCM_ADVICE,
+                        jp_last_error());
     return JP_OK;
 }
 
@@ -85,9 +86,10 @@ static jp_status vet_target(const char *target)
         if (!strstr(name, "generic") && (name[3] == '9' || name[3] == '1'))
             jpi_print(&known, " %s", name);
     }
-    jpi_set_error("the ROCm of %s does not know the target %s, or one of its features; set ROCM_PATH to a newer "
-                  "one. This one knows:%s",
-                  jpi_rocm()->comgr, target, jpi_string(&known));
+    jpi_set_error(
+        "the ROCm of %s does not know the target %s, or one of its features; set ROCM_PATH to a newer "
+        "one. This one knows:%s",
+        jpi_rocm()->comgr, target, jpi_string(&known));
     jpi_buffer_free(&known);
     return JP_ERROR_UNSUPPORTED;
 }

@@ -36,6 +36,18 @@ static void leave(struct jpi_device *device)
 
 static struct jpi_runtime runtime = {.enter = enter, .leave = leave};
 
+static jp_status (*plain_launch)(struct jpi_device *, const struct jpi_launch *);
+
+/* Before ROCm 5.3, a module's kernel runs at once on a capturing stream, and the graph comes out empty. */
+static jp_status launch_unless_capturing(struct jpi_device *device, const struct jpi_launch *launch)
+{
+    bool capturing;
+    jp_status status = jpi_is_capturing(device, &capturing);
+    if (!status && capturing)
+        return jpi_fail(JP_ERROR_UNSUPPORTED, "capturing kernels in a graph needs ROCm 5.3 or later");
+    return status ? status : plain_launch(device, launch);
+}
+
 static jp_status load(void)
 {
 #define SHARED(name, hip_name, cuda_name, parameters) {#hip_name, offsetof(struct hip, shared.name)},
@@ -53,6 +65,11 @@ static jp_status load(void)
     hip.target_at = r0600 ? JPI_HIP_TARGET_AT_R0600 : JPI_HIP_TARGET_AT;
     hip.shared.explain = explain;
     jpi_gpu_complete(&runtime);
+    int version;
+    if (hip.hipRuntimeGetVersion(&version) == 0 && version < 50300000) {
+        plain_launch = runtime.launch;
+        runtime.launch = launch_unless_capturing;
+    }
     return jpi_library_bind(handle, &properties, 1, &hip);
 }
 
@@ -65,8 +82,9 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
     /* With no GPU, what hipInit gives varies by version. */
     int count = 0;
     if (hip.shared.init(0) || hip.shared.device_count(&count) || count == 0)
-        return jpi_fail(JP_ERROR_NO_DEVICE, "HIP finds no AMD GPU; check that rocminfo lists one and that you "
-                                            "may open /dev/kfd, or use the device \"cpu\"");
+        return jpi_fail(JP_ERROR_NO_DEVICE,
+                        "HIP finds no AMD GPU; check that rocminfo lists one and that you "
+                        "may open /dev/kfd, or use the device \"cpu\"");
     if (ordinal >= count)
         return jpi_fail(JP_ERROR_NO_DEVICE, "there is no hip:%d; the last is hip:%d", ordinal, count - 1);
 
@@ -84,6 +102,7 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
                         "hip:%d reports waves of %d lanes, but kernels for %s need %u; unset "
                         "GPU_ENABLE_WAVE32_MODE",
                         ordinal, wave_size, device->target.name, device->target.wave_size);
-    snprintf(device->name, sizeof device->name, "hip:%d (%.255s, %s)", ordinal, properties, device->target.name);
+    snprintf(device->name, sizeof device->name, "hip:%d (%.255s, %s)", ordinal, properties,
+             device->target.name);
     return JP_OK;
 }

@@ -11,7 +11,10 @@ struct jpi_once {
     pthread_mutex_t lock;
     bool done;
 };
-#define JPI_ONCE_INIT {PTHREAD_MUTEX_INITIALIZER, false}
+#define JPI_ONCE_INIT \
+    { \
+        PTHREAD_MUTEX_INITIALIZER, false \
+    }
 
 static inline jp_status jpi_once(struct jpi_once *once, jp_status (*set_up)(void))
 {

@@ -20,7 +20,8 @@ static void locate(void)
     const char *prefixes[] = {jpi_environment("ROCM_PATH", ""), "/opt/rocm", NULL};
 
     /* A build machine may have the compiler and no runtime. */
-    if (!jpi_library_find(runtimes, prefixes, rocm.runtime) && !jpi_library_find(compilers, prefixes, rocm.hiprtc))
+    if (!jpi_library_find(runtimes, prefixes, rocm.runtime) &&
+        !jpi_library_find(compilers, prefixes, rocm.hiprtc))
         return;
     char directory[PATH_MAX];
     jpi_library_directory(*rocm.runtime ? rocm.runtime : rocm.hiprtc, directory);

@@ -1,4 +1,5 @@
-/* Where this process's ROCm is. Libraries of different versions do not mix, so all come from one directory. */
+/* Where this process's ROCm is. Libraries of different versions do not mix, so all come from one directory.
+ */
 #ifndef JPI_ROCM_H
 #define JPI_ROCM_H
 

@@ -23,7 +23,8 @@ jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const s
 
     void *program;
     const char *blank = "\n"; /* hipRTC refuses an empty header */
-    int error = rtc->create(&program, source, "jitprim", rtc->replaced_header != NULL, &blank, &rtc->replaced_header);
+    int error =
+        rtc->create(&program, source, "jitprim", rtc->replaced_header != NULL, &blank, &rtc->replaced_header);
     if (error)
         return jpi_fail(JP_ERROR_COMPILE, "%s could not start (error %d)", rtc->name, error);
     error = rtc->compile(program, count, options);
@@ -35,7 +36,8 @@ jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const s
     if (code->failed || log->failed)
         return jpi_out_of_memory();
     if (error || code->size == 0)
-        return jpi_fail(JP_ERROR_COMPILE, "%s failed (error %d) and gave no log; check that TMPDIR is writable",
-                        rtc->name, error);
+        return jpi_fail(JP_ERROR_COMPILE,
+                        "%s failed (error %d) and gave no log; check that TMPDIR is writable", rtc->name,
+                        error);
     return JP_OK;
 }

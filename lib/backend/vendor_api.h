@@ -26,7 +26,8 @@
     X(module_unload, hipModuleUnload, cuModuleUnload, (void *)) \
     X(module_function, hipModuleGetFunction, cuModuleGetFunction, (void **, void *, const char *)) \
     X(launch, hipModuleLaunchKernel, cuLaunchKernel, \
-      (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **))
+      (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, \
+       void **))
 
 /* X(our name, HIP's, CUDA's, value) */
 #define JPI_GPU_CONSTANTS(X) \
@@ -49,6 +50,7 @@
 #define JPI_HIP_FUNCTIONS(X) \
     X(int, hipGetDevice, (int *)) \
     X(int, hipSetDevice, (int)) \
+    X(int, hipRuntimeGetVersion, (int *)) \
     X(int, hipGetLastError, (void)) \
     X(const char *, hipGetErrorString, (int))
 #define JPI_HIP_CONSTANTS(X) X(JPI_HIP_WAVE_SIZE, hipDeviceAttributeWarpSize, 87)

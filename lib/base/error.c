@@ -39,10 +39,15 @@ const char *jp_last_error(void)
 const char *jp_status_name(jp_status status)
 {
 #define NAME(status) [status] = #status
-    static const char *const names[] = {
-        NAME(JP_OK),           NAME(JP_ERROR_ARGUMENT),  NAME(JP_ERROR_TYPE),
-        NAME(JP_ERROR_COMPILE), NAME(JP_ERROR_NO_DEVICE), NAME(JP_ERROR_DEVICE),
-        NAME(JP_ERROR_MEMORY), NAME(JP_ERROR_LIMIT),     NAME(JP_ERROR_UNSUPPORTED),
-        NAME(JP_ERROR_NOT_CACHED)};
+    static const char *const names[] = {NAME(JP_OK),
+                                        NAME(JP_ERROR_ARGUMENT),
+                                        NAME(JP_ERROR_TYPE),
+                                        NAME(JP_ERROR_COMPILE),
+                                        NAME(JP_ERROR_NO_DEVICE),
+                                        NAME(JP_ERROR_DEVICE),
+                                        NAME(JP_ERROR_MEMORY),
+                                        NAME(JP_ERROR_LIMIT),
+                                        NAME(JP_ERROR_UNSUPPORTED),
+                                        NAME(JP_ERROR_NOT_CACHED)};
     return (size_t)status < JPI_COUNT(names) ? names[status] : "an unknown status";
 }

@@ -48,8 +48,8 @@ static void hash_content(struct jpi_store_key *key, const struct request *reques
 
 static void report(const struct request *request, const char *event)
 {
-    jpi_log(request->jit->logs, "%s for %s [%016" PRIx64 "]: %s, %.1f ms", request->what, request->target->name,
-            request->key.content[0], event, jpi_milliseconds() - request->started);
+    jpi_log(request->jit->logs, "%s for %s [%016" PRIx64 "]: %s, %.1f ms", request->what,
+            request->target->name, request->key.content[0], event, jpi_milliseconds() - request->started);
 }
 
 /* Code for plain gfx90a serves gfx90a:sramecc+:xnack- too. */
@@ -62,14 +62,17 @@ static bool read_from_disk(const struct request *request, struct jpi_buffer *cod
         hash_content(&plain, request, strcspn(target, ":"));
         result = jpi_store_read(directory, &plain, code);
     }
-    report(request, result == JPI_STORE_HIT ? "disk hit" : result == JPI_STORE_ABSENT ? "miss" : "miss (a damaged entry)");
+    report(request, result == JPI_STORE_HIT      ? "disk hit"
+                    : result == JPI_STORE_ABSENT ? "miss"
+                                                 : "miss (a damaged entry)");
     return result == JPI_STORE_HIT;
 }
 
 static jp_status compile(const struct request *request, struct jpi_buffer *code)
 {
     struct jpi_buffer log = {0};
-    jp_status status = request->target->compiler->compile(request->source->text.data, request->target, code, &log);
+    jp_status status =
+        request->target->compiler->compile(request->source->text.data, request->target, code, &log);
     if (status == JP_ERROR_COMPILE && *jpi_string(&log))
         status = jpi_diagnose(request->source, log.data);
     jpi_buffer_free(&log);
@@ -90,7 +93,8 @@ static jp_status make(const struct request *request, struct jpi_buffer *code)
     }
     if (!jit->may_compile)
         return jpi_fail(JP_ERROR_NOT_CACHED,
-                        "the kernels for %s are not in the cache (%s%s), and JITPRIM_COMPILE is never; run once without it",
+                        "the kernels for %s are not in the cache (%s%s), and JITPRIM_COMPILE is never; run "
+                        "once without it",
                         request->target->name, directory ? directory : "which is off",
                         directory && !trusted ? ", not used since other users can write to it" : "");
     jp_status status = compile(request, code);
@@ -107,7 +111,8 @@ static jp_status make(const struct request *request, struct jpi_buffer *code)
 static struct entry *find_or_add(const struct request *request)
 {
     const char *directory = request->jit->cache_directory;
-    struct entry wanted = {.key = {request->key, directory ? XXH3_64bits(directory, strlen(directory)) : 0}}, *entry;
+    struct entry wanted = {.key = {request->key, directory ? XXH3_64bits(directory, strlen(directory)) : 0}},
+                 *entry;
     HASH_FIND(hh, entries, &wanted.key, sizeof wanted.key, entry);
     if (entry || !(entry = malloc(sizeof *entry)))
         return entry;

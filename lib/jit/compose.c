@@ -48,7 +48,8 @@ struct call_composer {
 
 static void compose_view(struct call_composer *composer, const struct jpi_view *view, const char *argument);
 
-static void compose_parts(struct call_composer *composer, const struct jpi_view *view, const char *argument, bool slots)
+static void compose_parts(struct call_composer *composer, const struct jpi_view *view, const char *argument,
+                          bool slots)
 {
     for (size_t i = 0; i < view->count; i++) {
         jpi_print(&composer->members, "%s", i ? ", " : "");
@@ -90,7 +91,8 @@ static void compose_call(struct jpi_source *source)
         if (member->view)
             compose_view(&composer, member->view, member->name);
         else
-            jpi_print(&composer.members, "%s", member->op ? JPI_OP_ALIAS(source, member->op) : "static constexpr unsigned");
+            jpi_print(&composer.members, "%s",
+                      member->op ? JPI_OP_ALIAS(source, member->op) : "static constexpr unsigned");
         jpi_print(&composer.members, " %s", member->name);
         if (member->view || member->op)
             made_from_values++;
@@ -103,7 +105,8 @@ static void compose_call(struct jpi_source *source)
     jpi_print(text, "\n#line 1 \"jitprim/call\"\n");
     for (const struct jpi_op *op = root->last_op; op; op = op->previous)
         compose_op(source, op);
-    jpi_print(text, "struct jp_call {\nstatic constexpr unsigned threads = %u;\n%s", root->threads, jpi_string(&composer.members));
+    jpi_print(text, "struct jp_call {\nstatic constexpr unsigned threads = %u;\n%s", root->threads,
+              jpi_string(&composer.members));
     jpi_print(text, "JP_DEVICE static jp_call from(const char *values) { return {");
     while (made_from_values--)
         jpi_print(text, "values, ");
@@ -118,8 +121,10 @@ static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root
               root->staged || !root->value_bytes ? 1 : root->value_bytes, root->staged ? "true" : "false");
     const struct jpi_kernel *kernels = root->algorithm->kernels;
     for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i].name; i++) {
-        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{\nJP_KERNEL_ENTRY\n", kernels[i].name, root->threads, root->resident);
-        jpi_print(text, "jp::%s(jp_c::jp_user::jp_call::from(argument.values()), argument.place()", kernels[i].name);
+        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{\nJP_KERNEL_ENTRY\n", kernels[i].name,
+                  root->threads, root->resident);
+        jpi_print(text, "jp::%s(jp_c::jp_user::jp_call::from(argument.values()), argument.place()",
+                  kernels[i].name);
         for (size_t word = 0; word < kernels[i].words; word++)
             jpi_print(text, ", argument[%zu]", word);
         jpi_print(text, ");\n}\n");
@@ -138,8 +143,10 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
         [JPI_AMD] = "AMD", [JPI_NVIDIA] = "NVIDIA", [JPI_SERIAL] = "CPU", [JPI_FIBERS] = "CPU"};
     *source = (struct jpi_source){.description = description};
     struct jpi_buffer *text = &source->text;
-    jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform], target->wave_size);
-    const char *templates[] = {description->root.algorithm->template_name, "snippet/calling.h", "snippet/c_library.h"};
+    jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform],
+              target->wave_size);
+    const char *templates[] = {description->root.algorithm->template_name, "snippet/calling.h",
+                               "snippet/c_library.h"};
     jpi_append_templates(text, templates, JPI_COUNT(templates) - (description->text_count == 0));
 
     /* The inner namespace lets the user's names hide those of C's library. */

@@ -19,7 +19,8 @@ static size_t index_of(const struct composer *composer, const struct jpi_text *t
     return text - composer->source->description->texts;
 }
 
-static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text, const char *owner)
+static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
+                                           const char *owner)
 {
     struct jpi_snippet *snippet = &composer->source->snippets[index_of(composer, text)];
     if (snippet->original.data || composer->status)
@@ -27,19 +28,23 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
     if (!jpi_snippet_rewrite(snippet, text))
         composer->status = jpi_out_of_memory();
     else if (snippet->fault)
-        composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault, (int)strlen(snippet->fault));
+        composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
+                                               (int)strlen(snippet->fault));
     return snippet;
 }
 
-/* `action` is "push" or "pop". */
-static void guard_macros(struct jpi_source *source, const struct jpi_snippet *snippet, const char *action)
+/* Between these two, a snippet's new macros come and go. NVRTC ignores #pragma push_macro. */
+#define NOTE_MACROS "\n#undef jp_had%1$zu_%2$s\n#ifdef %2$s\n#define jp_had%1$zu_%2$s\n#endif\n"
+#define DROP_MACROS "\n#ifndef jp_had%1$zu_%2$s\n#undef %2$s\n#endif\n"
+
+static void for_each_macro(struct jpi_source *source, const struct jpi_snippet *snippet, const char *format)
 {
     for (size_t at = 0; at < snippet->macros.size; at += strlen(snippet->macros.data + at) + 1)
-        jpi_print(&source->text, "\n#pragma %s_macro(\"%s\")\n", action, snippet->macros.data + at);
+        jpi_print(&source->text, format, (size_t)(snippet - source->snippets), snippet->macros.data + at);
 }
 
-static void append_snippet(struct jpi_source *source, const struct jpi_snippet *snippet, size_t start, size_t end,
-                           const char *owner)
+static void append_snippet(struct jpi_source *source, const struct jpi_snippet *snippet, size_t start,
+                           size_t end, const char *owner)
 {
     struct jpi_position position = jpi_position_of(jpi_string(&snippet->text), start);
     jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, position.line, "%s", owner);
@@ -62,9 +67,10 @@ static void compose_type_source(struct composer *composer, const struct jpi_type
     size_t index = index_of(composer, type->source);
     const struct jpi_op *op = function_in(composer, type->source);
     char owner[400];
-    snprintf(owner, sizeof owner, "%s%stype '%s'", op ? jpi_op_owner(op).text : "", op ? " and " : "", JPI_NAME(type));
+    snprintf(owner, sizeof owner, "%s%stype '%s'", op ? jpi_op_owner(op).text : "", op ? " and " : "",
+             JPI_NAME(type));
     const struct jpi_snippet *snippet = rewritten(composer, type->source, owner);
-    guard_macros(source, snippet, "push");
+    for_each_macro(source, snippet, NOTE_MACROS);
     jpi_print(&source->text, "namespace jp_text%zu {", index);
     append_snippet(source, snippet, 0, snippet->head_size, owner);
     jpi_print(&source->text, "\n\n} using namespace jp_text%zu;\n", index);
@@ -80,10 +86,11 @@ static void compose_user_type(struct composer *composer, const struct jpi_type *
     const char *name = type->name->raw, *space = strrchr(name, ' '), *word = space ? space + 1 : name;
     jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
                    "the source of type '%s' does not define it", name);
-    jpi_print(&source->text, "namespace jp_text%zu { using jp_named_%s = %.*s", index, JPI_TYPE_ALIAS(source, type),
-              (int)(word - name), name);
+    jpi_print(&source->text, "namespace jp_text%zu { using jp_named_%s = %.*s", index,
+              JPI_TYPE_ALIAS(source, type), (int)(word - name), name);
     jpi_append_identifier(&source->text, word, strlen(word));
-    jpi_print(&source->text, "; } using %1$s = jp_named_%1$s; static_assert(sizeof(%1$s));\n", JPI_TYPE_ALIAS(source, type));
+    jpi_print(&source->text, "; } using %1$s = jp_named_%1$s; static_assert(sizeof(%1$s));\n",
+              JPI_TYPE_ALIAS(source, type));
 }
 
 static void compose_tuple(struct jpi_source *source, const struct jpi_type *type)
@@ -96,7 +103,9 @@ static void compose_tuple(struct jpi_source *source, const struct jpi_type *type
     jpi_print(text, "    template <class jp_to> JP_DEVICE jp_to jp_convert() const { return {");
     for (size_t i = 0; i < type->count; i++)
         jpi_print(text, "jp::convert<decltype(jp_to::f%1$zu)>(f%1$zu), ", i);
-    jpi_print(text, "}; }\n    template <class jp_test> JP_DEVICE bool jp_any(const %s &jp_other, jp_test jp_f) const { return ",
+    jpi_print(text,
+              "}; }\n    template <class jp_test> JP_DEVICE bool jp_any(const %s &jp_other, jp_test jp_f) "
+              "const { return ",
               JPI_TYPE_ALIAS(source, type));
     for (size_t i = 0; i < type->count; i++)
         jpi_print(text, "jp_f(f%1$zu, jp_other.f%1$zu) || ", i);
@@ -127,18 +136,21 @@ static void open_ops_namespace(struct jpi_source *source, const struct jpi_op *o
 {
     jpi_print(&source->text, "namespace %s_text {\n", JPI_OP_ALIAS(source, op));
     for (size_t i = 0; i < op->count; i++)
-        jpi_print(&source->text, "using jp_type_%c = %s;\n", (int)('a' + i), JPI_TYPE_ALIAS(source, op->operands[i]));
+        jpi_print(&source->text, "using jp_type_%c = %s;\n", (int)('a' + i),
+                  JPI_TYPE_ALIAS(source, op->operands[i]));
     jpi_print(&source->text, "using jp_type_result = %s;\n", JPI_TYPE_ALIAS(source, op->result));
 }
 
 /* Ends the namespace that holds the operator's function, and gives the function an alias outside it. */
-static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *scope, const char *name)
+static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *scope,
+                            const char *name)
 {
     jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
                    "%s: the source defines no function of that name", jpi_op_owner(op).text);
     jpi_print(&source->text, "using jp_found = jp::function<");
     jpi_append_identifier(&source->text, name, strlen(name));
-    jpi_print(&source->text, ">; static_assert(sizeof(jp_found));\n} using %s_function = %s_text::jp_found;%s\n",
+    jpi_print(&source->text,
+              ">; static_assert(sizeof(jp_found));\n} using %s_function = %s_text::jp_found;%s\n",
               JPI_OP_ALIAS(source, op), JPI_OP_ALIAS(source, op), scope);
 }
 
@@ -158,10 +170,10 @@ static void compose_expression(struct composer *composer, const struct jpi_op *o
     else if (op->state_kind == JPI_STATE_ARRAY)
         jpi_print(&source->text, ", const %s *s", JPI_TYPE_ALIAS(source, op->state));
     jpi_print(&source->text, ") { return");
-    guard_macros(source, snippet, "push");
+    for_each_macro(source, snippet, NOTE_MACROS);
     append_snippet(source, snippet, 0, snippet->text.size, jpi_op_owner(op).text);
     jpi_print(&source->text, "\n\n; }");
-    guard_macros(source, snippet, "pop");
+    for_each_macro(source, snippet, DROP_MACROS);
     export_function(source, op, "", "jp_expression");
 }
 
@@ -173,16 +185,19 @@ static void compose_function(struct composer *composer, const struct jpi_op *op)
     struct jpi_alias owner = jpi_op_owner(op);
     const struct jpi_snippet *snippet = rewritten(composer, op->source, owner.text);
     bool generic = snippet->head_size < snippet->text.size;
-    size_t start = composer->text_done[index] == DONE_FOR_TYPE ? snippet->head_size : 0;
+    bool shared_with_type = composer->text_done[index] == DONE_FOR_TYPE;
+    size_t start = shared_with_type ? snippet->head_size : 0;
 
     jpi_print(&source->text, "namespace jp_text%zu {\n", index);
     if (generic)
         open_ops_namespace(source, op);
     if (generic || !composer->text_done[index]) {
-        guard_macros(source, snippet, "push");
+        if (!shared_with_type)
+            for_each_macro(source, snippet, NOTE_MACROS);
         append_snippet(source, snippet, start, snippet->text.size, owner.text);
         jpi_print(&source->text, "\n\nstatic_assert(true);");
-        guard_macros(source, snippet, "pop");
+        if (!shared_with_type)
+            for_each_macro(source, snippet, DROP_MACROS);
     }
     if (!generic && !composer->text_done[index])
         composer->text_done[index] = DONE_FOR_OP;
@@ -203,7 +218,8 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
 
     /* A source that holds functions too comes late, since they may mention the call's other types. */
     for (size_t i = 0; i < description->type_count; i++)
-        if (description->types[i]->kind == JPI_TYPE_USER && !function_in(&composer, description->types[i]->source))
+        if (description->types[i]->kind == JPI_TYPE_USER &&
+            !function_in(&composer, description->types[i]->source))
             compose_type(&composer, description->types[i]);
     for (size_t i = 0; i < description->type_count; i++)
         compose_type(&composer, description->types[i]);
@@ -213,6 +229,6 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
             (op->kind == JPI_OP_FUNCTION ? compose_function : compose_expression)(&composer, op);
     for (size_t i = 0; i < description->text_count; i++)
         if (composer.text_done[i] == DONE_FOR_TYPE)
-            guard_macros(source, &source->snippets[i], "pop");
+            for_each_macro(source, &source->snippets[i], DROP_MACROS);
     return composer.status;
 }

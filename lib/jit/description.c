@@ -12,18 +12,10 @@ void jpi_description_reset(struct jpi_description *description, const struct jpi
 
 void jpi_description_key(const struct jpi_description *description, uint64_t key[2])
 {
-    XXH128_hash_t hash = XXH3_128bits(description, offsetof(struct jpi_description, arena) + description->arena_used);
+    XXH128_hash_t hash =
+        XXH3_128bits(description, offsetof(struct jpi_description, arena) + description->arena_used);
     key[0] = hash.high64;
     key[1] = hash.low64;
-}
-
-const void *jpi_keep(struct jpi_description *description, const void *node, size_t size)
-{
-    if (size > JPI_ARENA_BYTES - description->arena_used)
-        return NULL;
-    unsigned char *kept = description->arena + description->arena_used;
-    description->arena_used += size;
-    return size ? memcpy(kept, node, size) : kept;
 }
 
 static const char *past_mark(const char *raw)

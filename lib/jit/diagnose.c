@@ -21,8 +21,9 @@ jp_status jpi_fail_in_snippet(const struct jpi_snippet *snippet, const char *own
     char indent[SHOWN_BEFORE];
     for (int i = 0; i < before; i++)
         indent[i] = line[i] == '\t' ? '\t' : ' ';
-    return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu, column %lu: %.*s\n    %.*s\n    %.*s^", owner, position.line,
-                    position.column, cause_length, cause, length < SHOWN ? (int)length : SHOWN, line, before, indent);
+    return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu, column %lu: %.*s\n    %.*s\n    %.*s^", owner,
+                    position.line, position.column, cause_length, cause, length < SHOWN ? (int)length : SHOWN,
+                    line, before, indent);
 }
 
 static const char *next_line(const char *text)
@@ -35,7 +36,8 @@ static const char *next_line(const char *text)
 static const char *first_error(const char *log, const char **line)
 {
     for (*line = log; **line; *line = next_line(*line)) {
-        const char *error = **line == ' ' ? NULL : memmem(*line, strcspn(*line, "\n"), "error", strlen("error"));
+        const char *error =
+            **line == ' ' ? NULL : memmem(*line, strcspn(*line, "\n"), "error", strlen("error"));
         const char *colon = error ? error + strcspn(error, ":\n") : "";
         if (*colon == ':')
             return colon + 1 + strspn(colon + 1, " ");
@@ -72,9 +74,11 @@ static jp_status fail_check(const struct jpi_part *part, const char *message, co
     for (size_t i = 0; found && i < JPI_COUNT(numbers) && *(found += strcspn(found, ",>")) == ','; i++)
         numbers[i] = strtoul(++found, NULL, 10);
     if (found && part->finding == JPI_FINDS_LAYOUT)
-        return jpi_fail(part->status, "%s, but size %lu and alignment %lu on the device", message, numbers[0], numbers[1]);
+        return jpi_fail(part->status, "%s, but size %lu and alignment %lu on the device", message, numbers[0],
+                        numbers[1]);
     if (found && part->finding == JPI_FINDS_COUNT)
-        return jpi_fail(part->status, "%s, but has %lu parameter%s", message, numbers[0], numbers[0] == 1 ? "" : "s");
+        return jpi_fail(part->status, "%s, but has %lu parameter%s", message, numbers[0],
+                        numbers[0] == 1 ? "" : "s");
     if (found && part->finding == JPI_FINDS_NUMBER && numbers[0] < JP_NOT_A_NUMBER)
         return jpi_fail(part->status, "%s: it is %s", message, JPI_NAME(&jpi_numbers[numbers[0]]));
     return jpi_fail(part->status, "%s", message);
@@ -93,7 +97,7 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     const char *words = source->words.data + part->words_at;
     if (!part->snippet)
         return fail_check(part, words, cause);
-    jpi_fail_in_snippet(part->snippet, words, jpi_snippet_origin(part->snippet, read_position(after_label)), cause,
-                        (int)strcspn(cause, "\n"));
+    jpi_fail_in_snippet(part->snippet, words, jpi_snippet_origin(part->snippet, read_position(after_label)),
+                        cause, (int)strcspn(cause, "\n"));
     return jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jp_last_error(), log);
 }

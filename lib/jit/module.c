@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const struct jpi_module *jpi_find_module(struct jpi_module *modules, const struct jpi_description *description)
+const struct jpi_module *jpi_find_module(struct jpi_module *modules,
+                                         const struct jpi_description *description)
 {
     uint64_t key[2];
     jpi_description_key(description, key);
@@ -35,8 +36,9 @@ static void destroy(struct jpi_module *module, struct jpi_device *device)
     free(module);
 }
 
-jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description, struct jpi_jit *jit,
-                         struct jpi_device *device, const char *what, const struct jpi_module **added)
+jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description,
+                         struct jpi_jit *jit, struct jpi_device *device, const char *what,
+                         const struct jpi_module **added)
 {
     struct jpi_module *module = calloc(1, sizeof *module);
     if (!module)

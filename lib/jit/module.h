@@ -13,10 +13,12 @@ struct jpi_module {
     UT_hash_handle hh;
 };
 
-const struct jpi_module *jpi_find_module(struct jpi_module *modules, const struct jpi_description *description);
+const struct jpi_module *jpi_find_module(struct jpi_module *modules,
+                                         const struct jpi_description *description);
 /* The device has been entered. */
-jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description, struct jpi_jit *jit,
-                         struct jpi_device *device, const char *what, const struct jpi_module **added);
+jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description,
+                         struct jpi_jit *jit, struct jpi_device *device, const char *what,
+                         const struct jpi_module **added);
 void jpi_unload_modules(struct jpi_module **modules, struct jpi_device *device);
 
 #endif

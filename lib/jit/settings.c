@@ -20,7 +20,8 @@ jp_status jpi_jit_configure(struct jpi_jit *jit)
     const char *compile = jpi_environment("JITPRIM_COMPILE", "inprocess");
     jit->may_compile = strcmp(compile, "never") != 0;
     if (jit->may_compile && strcmp(compile, "inprocess") != 0)
-        return jpi_fail(JP_ERROR_ARGUMENT, "JITPRIM_COMPILE is '%s'; set it to never or inprocess, or unset it", compile);
+        return jpi_fail(JP_ERROR_ARGUMENT,
+                        "JITPRIM_COMPILE is '%s'; set it to never or inprocess, or unset it", compile);
     jit->logs = strcmp(jpi_environment("JITPRIM_LOG", "0"), "0") != 0;
     struct jpi_buffer path = {0};
     name_cache(&path);

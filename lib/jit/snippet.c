@@ -10,20 +10,37 @@ enum { DEEPEST_BRACKETS = 256 };
 
 /* C's words that C++ spells otherwise, or does without. */
 static const char *const respelled[][2] = {
-    {"restrict", ""},       {"register", ""},        {"_Noreturn", ""},       {"_Bool", "bool"},
-    {"_Float16", "jp_f16"}, {"_Alignas", "alignas"}, {"_Alignof", "alignof"}, {"typeof", "__typeof__"},
-    {"_Static_assert", "static_assert"}};
+    {"restrict", ""},        {"register", ""},         {"_Noreturn", ""},
+    {"_Bool", "bool"},       {"_Float16", "jp_f16"},   {"_Alignas", "alignas"},
+    {"_Alignof", "alignof"}, {"typeof", "__typeof__"}, {"_Static_assert", "static_assert"}};
 
 /* Words that C++, or a GPU's compiler, takes for itself, but C leaves to the programmer. */
-static const char *const taken[] = {
-    "__cplusplus", "and",       "and_eq",   "bitand",       "bitor",     "catch",       "char16_t",
-    "char32_t",    "char8_t",   "class",    "co_await",     "co_return", "co_yield",    "compl",
-    "concept",     "consteval", "constinit", "const_cast",  "decltype",  "delete",      "dynamic_cast",
-    "explicit",    "export",    "friend",   "jp",           "mutable",   "namespace",   "new",
-    "noexcept",    "not",       "not_eq",   "operator",     "or",        "or_eq",       "private",
-    "protected",   "public",    "reinterpret_cast", "requires", "static_cast", "template", "this",
-    "throw",       "try",       "typeid",   "typename",     "using",     "virtual",     "wchar_t",
-    "xor",         "xor_eq"};
+static const char *const taken[] = {"__cplusplus",  "and",
+                                    "and_eq",       "bitand",
+                                    "bitor",        "catch",
+                                    "char16_t",     "char32_t",
+                                    "char8_t",      "class",
+                                    "co_await",     "co_return",
+                                    "co_yield",     "compl",
+                                    "concept",      "consteval",
+                                    "constinit",    "const_cast",
+                                    "decltype",     "delete",
+                                    "dynamic_cast", "explicit",
+                                    "export",       "friend",
+                                    "jp",           "mutable",
+                                    "namespace",    "new",
+                                    "noexcept",     "not",
+                                    "not_eq",       "operator",
+                                    "or",           "or_eq",
+                                    "private",      "protected",
+                                    "public",       "reinterpret_cast",
+                                    "requires",     "static_cast",
+                                    "template",     "this",
+                                    "throw",        "try",
+                                    "typeid",       "typename",
+                                    "using",        "virtual",
+                                    "wchar_t",      "xor",
+                                    "xor_eq"};
 
 void jpi_append_identifier(struct jpi_buffer *buffer, const char *word, size_t length)
 {
@@ -92,7 +109,8 @@ static struct jpi_token rewrite_directive(struct rewriter *rewriter, struct jpi_
         const char *end = name.start + strcspn(name.start, ">\n");
         end += *end == '>';
         hash.length = end - hash.start;
-        bool known = *name.start == '<' && end[-1] == '>' && memmem(HEADERS, strlen(HEADERS), name.start, end - name.start);
+        bool known = *name.start == '<' && end[-1] == '>' &&
+                     memmem(HEADERS, strlen(HEADERS), name.start, end - name.start);
         /* #error, since the directive may stand in a branch that is left out. */
         if (known)
             blank(rewriter, hash);
@@ -126,7 +144,8 @@ static const char *literal_type_end(const struct rewriter *rewriter, struct jpi_
     if (before.kind == JPI_TOKEN_WORD && !is_macros_body && !jpi_token_is(before, "return") &&
         !jpi_token_is(before, "sizeof"))
         return NULL;
-    if (token.kind != JPI_TOKEN_WORD || (jpi_token_is(before, ")") && !rewriter->depth && !rewriter->in_directive))
+    if (token.kind != JPI_TOKEN_WORD ||
+        (jpi_token_is(before, ")") && !rewriter->depth && !rewriter->in_directive))
         return NULL;
     while (token.kind == JPI_TOKEN_WORD || (token.kind == JPI_TOKEN_SIGN && strchr("*[]#", *token.start)))
         token = next_in_code(rewriter, token);
@@ -213,7 +232,8 @@ bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *tex
     if (rewriter.depth && !rewriter.braces_unsure)
         fail(&rewriter, rewriter.braces[rewriter.depth - 1], "this '{' is never closed");
     snippet->head_size = rewriter.mentions_operands ? rewriter.declaration_start : snippet->text.size;
-    return !snippet->original.failed && !snippet->text.failed && !snippet->origins.failed && !snippet->macros.failed;
+    return !snippet->original.failed && !snippet->text.failed && !snippet->origins.failed &&
+           !snippet->macros.failed;
 }
 
 void jpi_snippet_free(struct jpi_snippet *snippet)

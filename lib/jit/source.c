@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format, ...)
+void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format,
+                    ...)
 {
     jpi_print(&source->text, "\n#line %lu \"" JPI_LABEL "%zu\"\n", line, source->parts.size / sizeof part);
     part.words_at = source->words.size;
@@ -24,7 +25,8 @@ struct jpi_alias jpi_type_alias(const struct jpi_source *source, const struct jp
     while (type->kind != JPI_TYPE_NUMBER && source->description->types[index] != type)
         index++;
     if (type->kind == JPI_TYPE_NUMBER)
-        snprintf(alias.text, sizeof alias.text, "%s", type->number == JP_NUMBER_BOOL ? "bool" : numbers[type->number]);
+        snprintf(alias.text, sizeof alias.text, "%s",
+                 type->number == JP_NUMBER_BOOL ? "bool" : numbers[type->number]);
     else
         snprintf(alias.text, sizeof alias.text, "jp_type%zu", index);
     return alias;

@@ -36,8 +36,9 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log);
 /* The rest is for composing. */
 
 /* Starts a part, at that line of it. */
-JPI_PRINTF(4) void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line,
-                                  const char *format, ...);
+JPI_PRINTF(4)
+void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format,
+                    ...);
 jp_status jpi_fail_in_snippet(const struct jpi_snippet *snippet, const char *owner, size_t offset,
                               const char *cause, int cause_length);
 
@@ -56,6 +57,7 @@ jp_status jpi_compose_snippets(struct jpi_source *source);
 
 void jpi_check_type(struct jpi_source *source, const struct jpi_type *type);
 void jpi_check_op(struct jpi_source *source, const struct jpi_op *op);
-void jpi_check_zip(struct jpi_source *source, const struct jpi_view *zip, const char *argument, size_t serial);
+void jpi_check_zip(struct jpi_source *source, const struct jpi_view *zip, const char *argument,
+                   size_t serial);
 
 #endif

@@ -6,7 +6,8 @@
 static size_t word_length(const char *text)
 {
     const char *end = text;
-    while ((*end >= 'a' && *end <= 'z') || (*end >= 'A' && *end <= 'Z') || (*end >= '0' && *end <= '9') || *end == '_')
+    while ((*end >= 'a' && *end <= 'z') || (*end >= 'A' && *end <= 'Z') || (*end >= '0' && *end <= '9') ||
+           *end == '_')
         end++;
     return end - text;
 }
@@ -16,7 +17,8 @@ static size_t length_before(const char *text, char last)
 {
     size_t length = 1;
     while (text[length] && text[length] != last && text[length] != '\n')
-        length += text[length] == '\\' && text[length + 1] && (last != '\n' || text[length + 1] == '\n') ? 2 : 1;
+        length +=
+            text[length] == '\\' && text[length + 1] && (last != '\n' || text[length + 1] == '\n') ? 2 : 1;
     return length;
 }
 

@@ -29,7 +29,8 @@ static bool number_converts(const struct jpi_type *from, const struct jpi_type *
     const struct range *source = &ranges[from->number], *target = &ranges[to->number];
     bool keeps_range = source->bound <= target->bound && source->is_signed <= target->is_signed &&
                        (jpi_is_integer(from) || !jpi_is_integer(to));
-    return how == JPI_AS_IN_C || (keeps_range && (how == JPI_KEEPING_RANGE || source->digits <= target->digits));
+    return how == JPI_AS_IN_C ||
+           (keeps_range && (how == JPI_KEEPING_RANGE || source->digits <= target->digits));
 }
 
 bool jpi_converts(const struct jpi_type *from, const struct jpi_type *to, enum jpi_conversion how)

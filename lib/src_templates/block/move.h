@@ -15,7 +15,8 @@ JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From fro
         using part = chunk<(alignof(T) < 16 ? alignof(T) : 16)>;
         constexpr unsigned parts = sizeof(T) / sizeof(part);
         for (unsigned i = thread_in_block(); i < count * parts; i += Threads)
-            ((part *)out.address(to(i / parts)))[i % parts] = ((const part *)in.address(from(i / parts)))[i % parts];
+            ((part *)out.address(to(i / parts)))[i % parts] =
+                ((const part *)in.address(from(i / parts)))[i % parts];
     } else {
         JP_ROLLED
         for (unsigned k = thread_in_block(); k < count; k += Threads) {

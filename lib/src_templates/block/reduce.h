@@ -10,8 +10,8 @@ template <class T, unsigned Threads> struct block_reduce {
 
     T totals[waves]; // this struct lives in shared memory
 
-    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are real.
-    // Gives true in the one thread whose `total` becomes the block's. One barrier.
+    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are
+    // real. Gives true in the one thread whose `total` becomes the block's. One barrier.
     template <class Op> JP_DEVICE bool combine(T &total, unsigned real_waves, const Op &op)
     {
         if (lane_id() == wave_size - 1)

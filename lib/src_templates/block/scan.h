@@ -11,9 +11,9 @@ template <class T, unsigned Threads> struct block_scan {
 
     T before[waves + 1]; // this struct lives in shared memory
 
-    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are real.
-    // The first wave then calls before_block(block's total, prefix), which says whether it set a prefix.
-    // Gives what lies before this wave: junk in the first wave if there is no prefix. Two barriers.
+    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are
+    // real. The first wave then calls before_block(block's total, prefix), which says whether it set a
+    // prefix. Gives what lies before this wave: junk in the first wave if there is no prefix. Two barriers.
     template <class Op, class BeforeBlock>
     JP_DEVICE T before_wave(const T &wave_total, unsigned real_waves, const Op &op, BeforeBlock before_block)
     {

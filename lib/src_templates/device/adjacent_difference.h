@@ -8,7 +8,7 @@
 namespace jp
 {
 template <class Call> using input_of = item_of<decltype(Call::in)>;
-template <class Call> constexpr unsigned difference_tile = Call::threads * Call::rows * Call::run;
+template <class Call> constexpr unsigned difference_tile = Call::threads *Call::rows *Call::run;
 
 // In place, a tile may find its neighbour overwritten, so this runs first. Edge e is where tile e ends.
 template <class Call> JP_DEVICE void save_edges(const Call &call, grid grid, u64 count, input_of<Call> *edges)

@@ -18,7 +18,8 @@ template <class Call> JP_DEVICE void copy_tiles(const Call &call, grid grid, u64
         using rows_type = wave_rows<T, Call::rows, Call::run>;
         u64 first = grid.block * tile_items + wave_id() * rows_type::size;
         unsigned valid = items_in_span(n, first, rows_type::size);
-        if (valid == rows_type::size && runs_aligned<Call::run>(call.in) && runs_aligned<Call::run>(call.out)) {
+        if (valid == rows_type::size && runs_aligned<Call::run>(call.in) &&
+            runs_aligned<Call::run>(call.out)) {
             rows_type rows;
             rows.load_whole(call.in, first);
             rows.store_whole(call.out, first);

@@ -22,7 +22,10 @@ template <unsigned Bytes, bool Staged> struct alignas(16) kernel_argument {
     jp_launch_header header;
     char inline_values[Bytes];
 
-    JP_DEVICE const char *values() const { return Staged ? global<char>(header.staged_values) : inline_values; }
+    JP_DEVICE const char *values() const
+    {
+        return Staged ? global<char>(header.staged_values) : inline_values;
+    }
     JP_DEVICE grid place() const { return {u64(header.first_block) + block_in_launch(), header.blocks}; }
     JP_DEVICE word operator[](unsigned i) const { return {header.words[i]}; }
 };

@@ -10,7 +10,8 @@
 
 namespace jp
 {
-// `states` is cleared scratch in slots of SlotWords: the ticket counter, one for each tile, one for each group.
+// `states` is cleared scratch in slots of SlotWords: the ticket counter, one for each tile, one for each
+// group.
 template <class T, unsigned SlotWords> class look_back
 {
     static_assert(SlotWords >= words_of<T>::count);
@@ -26,7 +27,8 @@ template <class T, unsigned SlotWords> class look_back
     JP_DEVICE static void publish(u64 *slot, kind what, const T &item)
     {
         if (lane_id() == 0)
-            words_of<T>(item).each([&](unsigned i, u32 word) { device_store(slot + i, u64(what) << 32 | word); });
+            words_of<T>(item).each(
+                [&](unsigned i, u32 word) { device_store(slot + i, u64(what) << 32 | word); });
     }
 
     JP_DEVICE static u32 peek(u64 *slot, T &item)
@@ -66,7 +68,10 @@ public:
     JP_DEVICE look_back(u64 *states, u64 tiles) : states(states), tiles(tiles) {}
 
     // All threads call it. One barrier.
-    JP_DEVICE u64 take_tile(u64 &in_shared_memory) const { return tiles > 1 ? take_ticket(states, in_shared_memory) : 0; }
+    JP_DEVICE u64 take_tile(u64 &in_shared_memory) const
+    {
+        return tiles > 1 ? take_ticket(states, in_shared_memory) : 0;
+    }
 
     // One whole wave calls it, with the tile's total in every lane; the last tile's may be junk. If there is
     // anything before the tile, `init` included, sets `prefix` to it in every lane and gives true.

@@ -4,6 +4,7 @@
 
 #include "../block/move.h"
 #include "../block/radix_rank.h"
+#include "../thread/packed.h"
 #include "digit_look_back.h"
 #include "ticket.h"
 
@@ -21,12 +22,17 @@ template <class Call> struct radix_sort {
     using carried = either<Call::large_values, u16, value>;
     static_assert(tile_items <= 1 << 16);
 
+    // The longer a tile, the longer its runs of one digit, and the better their stores coalesce. So all that
+    // can take turns in shared memory does.
     struct storage {
-        block_radix_rank<threads> ranks;
         u64 shifts[radix]; // from a key's rank in the tile to its place in the output
         u64 ticket;
         union {
-            bits keys[tile_items];
+            block_radix_rank<threads> ranks;
+            struct {
+                bits keys[tile_items];
+                u16 sources[Call::large_values ? tile_items : 1];
+            } sorted;
             carried values[tile_items];
         };
     };
@@ -41,26 +47,54 @@ template <class Call> struct radix_sort {
         f(buffer(global<item_of<View>>(address)));
     }
 
-    // Calls f(i, offset in the tile) for a thread's items, before and after ranking.
-    template <class F> JP_DEVICE static void each_unranked(F f)
+    JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
+
+    // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
+    template <class Take> JP_DEVICE static void each_loaded(u64 first, unsigned valid, Take take)
     {
-        unsigned first = wave_id() * wave_size * items + lane_id();
+        unsigned offset = afresh(first_unranked());
         JP_UNROLL
-        for (unsigned i = 0; i < items; i++)
-            f(i, first + i * wave_size);
+        for (int i = 0; i < int(items); i++)
+            if (i * int(wave_size) < int(valid - offset))
+                take(i, first + offset + i * wave_size);
     }
 
-    template <class F> JP_DEVICE static void each_ranked(unsigned valid, F f)
+    template <class F> JP_DEVICE static void each_item(F f)
     {
         JP_UNROLL
         for (unsigned i = 0; i < items; i++)
-            if (unsigned rank = i * threads + thread_in_block(); valid == tile_items || rank < valid)
-                f(i, rank);
+            f(i);
+    }
+
+    // Calls store(fetch(i, rank)) for this thread's ranks below `valid`. Fetches go a few at a time and
+    // unguarded, so that their reads overlap.
+    template <class Fetch, class Store>
+    JP_DEVICE static void each_ranked(unsigned valid, Fetch fetch, Store store)
+    {
+        constexpr unsigned batch = wave_size == 1 ? 1 : 8;
+        unsigned thread = afresh(thread_in_block());
+        JP_UNROLL
+        for (unsigned start = 0; start < items; start += batch) {
+            decltype(fetch(0, 0)) fetched[batch];
+            JP_UNROLL
+            for (unsigned i = start; i < start + batch && i < items; i++)
+                fetched[i - start] = fetch(i, i * threads + thread);
+            JP_UNROLL
+            for (unsigned i = start; i < start + batch && i < items; i++)
+                if (int(i * threads) < int(valid - thread))
+                    store(fetched[i - start]);
+        }
     }
 };
 
+template <class T> struct placed {
+    u64 place;
+    T item;
+};
+
 // Adds to counts[place][digit].
-template <class Call> JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u64 *counts)
+template <class Call>
+JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u64 *counts)
 {
     using sort = radix_sort<Call>;
     using codec = typename sort::codec;
@@ -111,16 +145,17 @@ template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 *
 }
 
 // One pass over one portion of the input, which begins at `portion_first`. `starts` says where the portion's
-// keys of each digit go, and `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
+// keys of each digit go, and `next_starts` learns it for the next portion. A lone tile needs neither, nor
+// states.
 template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 place, u64 launch, u64 *counter,
-                     u32 *states, const u64 *starts, u64 *next_starts, u64 keys_from, u64 values_from, u64 keys_to, u64 values_to)
+JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 place, u64 launch,
+                     u64 *counter, u32 *states, const u64 *starts, u64 *next_starts, u64 keys_from,
+                     u64 values_from, u64 keys_to, u64 values_to)
 {
     using sort = radix_sort<Call>;
     using codec = typename sort::codec;
     using bits = typename sort::bits;
     auto &memory = shared<typename sort::storage>();
-    auto digit_of = [place = unsigned(place)](bits key) { return codec::digit(key, place); };
 
     bool alone = n <= sort::tile_items;
     memory.ranks.clear();
@@ -130,12 +165,11 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     unsigned valid = items_in_span(n, first, sort::tile_items);
 
     bits keys[sort::items];
+    sort::each_item([&](unsigned i) { keys[i] = codec::last(); });
     sort::with(call.keys, keys_from, [&](const auto &from) {
-        sort::each_unranked([&](unsigned i, unsigned offset) {
-            keys[i] = offset < valid ? bits_as<bits>(load(from, first + offset)) : codec::last();
-        });
+        sort::each_loaded(first, valid, [&](unsigned i, u64 at) { keys[i] = bits_as<bits>(load(from, at)); });
     });
-    sort::each_unranked([&](unsigned i, unsigned) { memory.ranks.count(digit_of(keys[i])); });
+    sort::each_item([&](unsigned i) { memory.ranks.count(codec::digit(keys[i], place)); });
 
     // Publishing early and looking back late hides the wait behind the ranking.
     digit_look_back earlier(states, tile, launch);
@@ -144,20 +178,15 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
         totals.each([&](unsigned i, unsigned digit) { earlier.publish(digit, totals.values[i]); });
     auto in_tile = memory.ranks.starts(totals);
 
-    [[maybe_unused]] u16 ranks[sort::items];
-    sort::each_unranked([&](unsigned i, unsigned) {
-        ranks[i] = memory.ranks.rank(digit_of(keys[i]));
-        memory.keys[ranks[i]] = keys[i];
+    packed<u16, sort::items> ranks;
+    place = afresh(place);
+    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(codec::digit(keys[i], place))); });
+    block_barrier();
+    sort::each_item([&](unsigned i) {
+        memory.sorted.keys[ranks[i]] = keys[i];
+        if constexpr (Call::large_values)
+            memory.sorted.sources[ranks[i]] = sort::first_unranked() + i * wave_size;
     });
-
-    [[maybe_unused]] typename sort::carried values[sort::items];
-    if constexpr (sort::has_values && !Call::large_values)
-        sort::with(call.values, values_from, [&](const auto &from) {
-            sort::each_unranked([&](unsigned i, unsigned offset) {
-                if (offset < valid)
-                    from.read(first + offset, values[i]);
-            });
-        });
 
     totals.each([&](unsigned i, unsigned digit) {
         u64 start = alone ? in_tile.values[i] : starts[digit] + earlier.before_tile(digit, totals.values[i]);
@@ -167,45 +196,52 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     });
     block_barrier();
 
-    u64 places[sort::items];
-    // Unguarded, so that the reads overlap.
-    sort::each_ranked(sort::tile_items, [&](unsigned i, unsigned rank) {
-        keys[i] = memory.keys[rank];
-        places[i] = memory.shifts[digit_of(keys[i])] + rank;
-    });
+    packed<u8, sort::items> digits;
     sort::with(call.out_keys, keys_to, [&](const auto &to) {
-        sort::each_ranked(valid, [&](unsigned i, unsigned) { to.write(places[i], bits_as<typename sort::key>(keys[i])); });
-    });
-    if constexpr (sort::has_values)
-        sort::with(call.out_values, values_to, [&](const auto &to) {
-            if constexpr (Call::large_values) {
-                struct sources {
-                    u16 of_rank[sort::tile_items];
-                };
-                u16 *source = shared<sources>().of_rank;
-                sort::each_unranked([&](unsigned i, unsigned offset) { source[ranks[i]] = offset; });
-                block_barrier();
-                sort::with(call.values, values_from, [&](const auto &from) {
-                    move_items<sort::threads>(
-                        from, to, valid, [&](unsigned rank) { return first + source[rank]; },
-                        [&](unsigned rank) { return memory.shifts[digit_of(memory.keys[rank])] + rank; });
-                });
-            } else {
-                block_barrier();
-                sort::each_unranked([&](unsigned i, unsigned offset) {
-                    if (offset < valid)
-                        memory.values[ranks[i]] = values[i];
-                });
-                block_barrier();
-                sort::each_ranked(sort::tile_items, [&](unsigned i, unsigned rank) { values[i] = memory.values[rank]; });
-                sort::each_ranked(valid, [&](unsigned i, unsigned) { to.write(places[i], values[i]); });
-            }
+        auto fetch = [&](unsigned i, unsigned rank) {
+            bits key = memory.sorted.keys[rank];
+            unsigned digit = codec::digit(key, place);
+            if constexpr (sort::has_values)
+                digits.set(i, digit);
+            return placed<bits>{memory.shifts[digit] + rank, key};
+        };
+        sort::each_ranked(valid, fetch, [&](placed<bits> key) {
+            to.write(key.place, bits_as<typename sort::key>(key.item));
         });
+    });
+
+    if constexpr (Call::large_values) {
+        auto source = [&](unsigned rank) { return first + memory.sorted.sources[rank]; };
+        auto target = [&](unsigned rank) {
+            return memory.shifts[codec::digit(memory.sorted.keys[rank], place)] + rank;
+        };
+        sort::with(call.out_values, values_to, [&](const auto &to) {
+            sort::with(call.values, values_from,
+                       [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
+        });
+    } else if constexpr (sort::has_values) {
+        using value = typename sort::value;
+        value values[sort::items] = {};
+        sort::with(call.values, values_from, [&](const auto &from) {
+            sort::each_loaded(first, valid, [&](unsigned i, u64 at) { from.read(at, values[i]); });
+        });
+        block_barrier();
+        sort::each_item([&](unsigned i) { memory.values[ranks[i]] = values[i]; });
+        block_barrier();
+        sort::with(call.out_values, values_to, [&](const auto &to) {
+            auto fetch = [&](unsigned i, unsigned rank) {
+                return placed<value>{memory.shifts[digits[i]] + rank, memory.values[rank]};
+            };
+            sort::each_ranked(valid, fetch,
+                              [&](const placed<value> &moved) { to.write(moved.place, moved.item); });
+        });
+    }
 }
 
 // Keys of one digit take one pass, which cannot run in place. They go to scratch, and come back through this.
 template <class Call>
-JP_DEVICE void copy_back(const Call &call, grid grid, u64 n, typename radix_sort<Call>::key *keys, typename radix_sort<Call>::value *values)
+JP_DEVICE void copy_back(const Call &call, grid grid, u64 n, typename radix_sort<Call>::key *keys,
+                         typename radix_sort<Call>::value *values)
 {
     using sort = radix_sort<Call>;
     if constexpr (sort::codec::digits == 1) {

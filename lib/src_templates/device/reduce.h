@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../block/reduce.h"
+#include "../thread/bulky.h"
 #include "kernel.h"
 
 namespace jp
@@ -11,7 +12,8 @@ template <class Call> using total_of = item_of<decltype(Call::out)>;
 
 // Gives true in the one thread that holds the block's total. Wide loads need `per_wave` to be whole rows.
 template <bool Wide, class Call, class View>
-JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n, u64 per_wave, total_of<Call> &result)
+JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n, u64 per_wave,
+                            total_of<Call> &result)
 {
     constexpr unsigned waves = Call::threads / wave_size;
     u64 first = (block * waves + wave_id()) * per_wave, end = first + per_wave < n ? first + per_wave : n;
@@ -35,9 +37,12 @@ template <class Call> JP_DEVICE void write_reduction(const Call &call, const tot
         call.out.write(0, total);
 }
 
-template <class Call> JP_DEVICE void reduce_input(const Call &call, grid grid, u64 n, u64 per_wave, total_of<Call> *totals)
+template <class Call>
+JP_DEVICE void reduce_input(const Call &given, grid grid, u64 n, u64 per_wave,
+                            total_of<accumulation<Call>> *totals)
 {
-    total_of<Call> total;
+    const accumulation<Call> &call = given;
+    total_of<accumulation<Call>> total;
     if (!reduce_block<true>(call, call.in, grid.block, n, per_wave, total))
         return;
     if (grid.blocks > 1)
@@ -47,9 +52,12 @@ template <class Call> JP_DEVICE void reduce_input(const Call &call, grid grid, u
 }
 
 // With a count of 0, this reduces an empty input.
-template <class Call> JP_DEVICE void reduce_totals(const Call &call, grid, u64 count, u64 per_wave, total_of<Call> *totals)
+template <class Call>
+JP_DEVICE void reduce_totals(const Call &given, grid, u64 count, u64 per_wave,
+                             total_of<accumulation<Call>> *totals)
 {
-    total_of<Call> total;
+    const accumulation<Call> &call = given;
+    total_of<accumulation<Call>> total;
     if (reduce_block<false>(call, buffer(totals), 0, count, per_wave, total))
         write_reduction(call, total);
     if (count > 0 || thread_in_block() > 0)

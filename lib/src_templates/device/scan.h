@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../block/scan.h"
+#include "../thread/bulky.h"
 #include "look_back.h"
 
 namespace jp
@@ -19,8 +20,9 @@ template <class Call> JP_DEVICE auto scan_start(const Call &call)
         return call.init;
 }
 
-template <class Call> JP_DEVICE void scan_tiles(const Call &call, grid grid, u64 n, u64 *states)
+template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u64 n, u64 *states)
 {
+    const accumulation<Call> &call = given;
     using T = item_of<decltype(call.out)>;
     using rows_type = wave_rows<T, Call::rows, Call::run>;
     constexpr unsigned tile_items = Call::threads * Call::rows * Call::run;
@@ -37,14 +39,14 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &call, grid grid, u64
     rows_type rows;
     rows.load(call.in, first, valid);
 
-    T total = scan_rows<Call::exclusive>(rows, valid, call.combine);
+    T total = scan_rows<Call::exclusive>(rows, afresh(valid), call.combine);
     unsigned full_waves = items_in_span(n, tile * tile_items, tile_items) / rows_type::size;
     T prefix = memory.scan.before_wave(total, full_waves, call.combine, [&](const T &tile_total, T &before) {
         return earlier.before_tile(tile, tile_total, start, call.combine, before);
     });
     if (present<decltype(start)> || first > 0)
-        prepend<Call::exclusive>(prefix, rows, valid, call.combine);
+        prepend<Call::exclusive>(prefix, rows, afresh(valid), call.combine);
 
-    rows.store(call.out, first, valid);
+    rows.store(call.out, first, afresh(valid));
 }
 }

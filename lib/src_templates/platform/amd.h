@@ -4,10 +4,12 @@
 #include "types.h"
 
 #define JP_DEVICE __attribute__((device, always_inline)) inline
+#define JP_OUT_OF_LINE __attribute__((device, noinline))
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("nounroll")
 #define JP_KERNEL(name, threads, resident, Argument) \
-    extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void name(const Argument argument)
+    extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void name( \
+        const Argument argument)
 #define JP_KERNEL_ENTRY
 #define JP_SNIPPETS_BEGIN _Pragma("clang force_cuda_host_device begin")
 #define JP_SNIPPETS_END _Pragma("clang force_cuda_host_device end")
@@ -21,8 +23,14 @@ namespace jp
 {
 constexpr unsigned vector_bytes = 16;
 
-JP_DEVICE unsigned thread_in_block() { return __builtin_amdgcn_workitem_id_x(); }
-JP_DEVICE unsigned block_in_launch() { return __builtin_amdgcn_workgroup_id_x(); }
+JP_DEVICE unsigned thread_in_block()
+{
+    return __builtin_amdgcn_workitem_id_x();
+}
+JP_DEVICE unsigned block_in_launch()
+{
+    return __builtin_amdgcn_workgroup_id_x();
+}
 
 template <class T> JP_DEVICE T &shared()
 {
@@ -61,10 +69,21 @@ JP_DEVICE lane_mask ballot(bool passes)
 #endif
 }
 
-JP_DEVICE u32 uniform(u32 word) { return __builtin_amdgcn_readfirstlane(word); }
-JP_DEVICE u32 word_from_lane(u32 word, unsigned lane) { return __builtin_amdgcn_readlane(word, uniform(lane)); }
+JP_DEVICE u32 uniform(u32 word)
+{
+    return __builtin_amdgcn_readfirstlane(word);
+}
+JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
+{
+    return __builtin_amdgcn_readlane(word, uniform(lane));
+}
 
-enum dpp_control { row_shift_right = 0x110, wave_shift_right = 0x138, row_broadcast_15 = 0x142, row_broadcast_31 };
+enum dpp_control {
+    row_shift_right = 0x110,
+    wave_shift_right = 0x138,
+    row_broadcast_15 = 0x142,
+    row_broadcast_31
+};
 
 template <int Control> JP_DEVICE u32 dpp(u32 word)
 {
@@ -87,7 +106,7 @@ template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
     if constexpr (Distance < 16)
         return dpp<row_shift_right + Distance>(word);
     else if constexpr (wave_size == 64)
-        return dpp<Distance == 16 ? row_broadcast_15 : row_broadcast_31>(word);
+        return dpp < Distance == 16 ? row_broadcast_15 : row_broadcast_31 > (word);
     else
         return __builtin_amdgcn_ds_swizzle(word, 15 << 5); // gfx10 dropped the broadcasts; all read lane 15
 }
@@ -100,19 +119,60 @@ template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane)
 // With a scope, the compiler picks each family's cache bits: glc, glc dlc, sc1 or scope:SCOPE_DEV.
 enum memory_scope { block_scope = 3, device_scope = 4 };
 
-JP_DEVICE void shared_add(u32 *word, u32 amount) { __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope); }
-JP_DEVICE void shared_or(lane_mask *word, lane_mask bits) { __hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, block_scope); }
-JP_DEVICE u64 device_add(u64 *word, u64 amount) { return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, device_scope); }
-template <class Word> JP_DEVICE Word device_load(Word *word) { return __hip_atomic_load(word, __ATOMIC_RELAXED, device_scope); }
-template <class Word> JP_DEVICE void device_store(Word *word, Word value) { __hip_atomic_store(word, value, __ATOMIC_RELAXED, device_scope); }
+JP_DEVICE void shared_add(u32 *word, u32 amount)
+{
+    __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope);
+}
+JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
+{
+    __hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, block_scope);
+}
+JP_DEVICE u64 device_add(u64 *word, u64 amount)
+{
+    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, device_scope);
+}
+template <class Word> JP_DEVICE Word device_load(Word *word)
+{
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, device_scope);
+}
+template <class Word> JP_DEVICE void device_store(Word *word, Word value)
+{
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, device_scope);
+}
 
 // Early gfx908 can starve the writer of a word that is polled without rest.
-JP_DEVICE void pause() { __builtin_amdgcn_s_sleep(1); }
+JP_DEVICE void pause()
+{
+    __builtin_amdgcn_s_sleep(1);
+}
 
-JP_DEVICE unsigned count_bits(lane_mask bits) { return __builtin_popcountl(bits); }
-JP_DEVICE unsigned leading_zeros(u64 bits) { return __builtin_clzl(bits); }
-JP_DEVICE unsigned trailing_zeros(lane_mask bits) { return __builtin_ctzl(bits); }
-JP_DEVICE void copy_bytes(void *to, const void *from, u64 size) { __builtin_memcpy(to, from, size); }
-JP_DEVICE float float_from_half(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
-JP_DEVICE u16 half_from_float(float value) { return __builtin_bit_cast(u16, _Float16(value)); }
+JP_DEVICE u32 afresh(u32 word)
+{
+    return word;
+}
+
+JP_DEVICE unsigned count_bits(lane_mask bits)
+{
+    return __builtin_popcountl(bits);
+}
+JP_DEVICE unsigned leading_zeros(u64 bits)
+{
+    return __builtin_clzl(bits);
+}
+JP_DEVICE unsigned trailing_zeros(lane_mask bits)
+{
+    return __builtin_ctzl(bits);
+}
+JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
+{
+    __builtin_memcpy(to, from, size);
+}
+JP_DEVICE float float_from_half(u16 bits)
+{
+    return __builtin_bit_cast(_Float16, bits);
+}
+JP_DEVICE u16 half_from_float(float value)
+{
+    return __builtin_bit_cast(u16, _Float16(value));
+}
 }

@@ -10,10 +10,12 @@
 #else
 #define JP_DEVICE inline
 #endif
+#define JP_OUT_OF_LINE __attribute__((noinline))
 #define JP_UNROLL
 #define JP_ROLLED
 #define JP_KERNEL(name, threads, resident, Argument) \
-    extern "C" __attribute__((visibility("default"))) void name(const Argument &argument, const jp_cpu_thread *thread)
+    extern "C" __attribute__((visibility("default"))) void name(const Argument &argument, \
+                                                                const jp_cpu_thread *thread)
 #define JP_KERNEL_ENTRY jp::running = thread;
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
@@ -27,8 +29,14 @@ constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16;
 
 static thread_local const jp_cpu_thread *running;
 
-JP_DEVICE unsigned thread_in_block() { return wave_size == 1 ? 0 : running->thread; }
-JP_DEVICE unsigned block_in_launch() { return running->block; }
+JP_DEVICE unsigned thread_in_block()
+{
+    return wave_size == 1 ? 0 : running->thread;
+}
+JP_DEVICE unsigned block_in_launch()
+{
+    return running->block;
+}
 
 template <class T> JP_DEVICE T &shared()
 {
@@ -38,7 +46,10 @@ template <class T> JP_DEVICE T &shared()
     return *address;
 }
 
-template <class T> JP_DEVICE T *global(u64 address) { return (T *)address; }
+template <class T> JP_DEVICE T *global(u64 address)
+{
+    return (T *)address;
+}
 
 JP_DEVICE void block_barrier()
 {
@@ -63,17 +74,47 @@ JP_DEVICE lane_mask ballot(bool passes)
     return mask;
 }
 
-JP_DEVICE u32 uniform(u32 word) { return word; }
-JP_DEVICE u32 word_from_lane(u32 word, unsigned lane) { return wave_size == 1 ? word : running->exchange(word)[lane % wave_size]; }
-JP_DEVICE u32 word_from_previous_lane(u32 word) { return word_from_lane(word, thread_in_block() - 1); }
-template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word) { return word_from_lane(word, thread_in_block() - Distance); }
-template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane) { return lane >= Distance; }
+JP_DEVICE u32 uniform(u32 word)
+{
+    return word;
+}
+JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
+{
+    return wave_size == 1 ? word : running->exchange(word)[lane % wave_size];
+}
+JP_DEVICE u32 word_from_previous_lane(u32 word)
+{
+    return word_from_lane(word, thread_in_block() - 1);
+}
+template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
+{
+    return word_from_lane(word, thread_in_block() - Distance);
+}
+template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane)
+{
+    return lane >= Distance;
+}
 
-JP_DEVICE void shared_add(u32 *word, u32 amount) { *word += amount; }
-JP_DEVICE void shared_or(lane_mask *word, lane_mask bits) { *word |= bits; }
-JP_DEVICE u64 device_add(u64 *word, u64 amount) { return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED); }
-template <class Word> JP_DEVICE Word device_load(Word *word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
-template <class Word> JP_DEVICE void device_store(Word *word, Word value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+JP_DEVICE void shared_add(u32 *word, u32 amount)
+{
+    *word += amount;
+}
+JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
+{
+    *word |= bits;
+}
+JP_DEVICE u64 device_add(u64 *word, u64 amount)
+{
+    return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
+}
+template <class Word> JP_DEVICE Word device_load(Word *word)
+{
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+template <class Word> JP_DEVICE void device_store(Word *word, Word value)
+{
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
 
 // The block that we wait for may need this core.
 JP_DEVICE void pause()
@@ -82,10 +123,27 @@ JP_DEVICE void pause()
         running->yield();
 }
 
-JP_DEVICE unsigned count_bits(lane_mask bits) { return __builtin_popcountl(bits); }
-JP_DEVICE unsigned leading_zeros(u64 bits) { return __builtin_clzl(bits); }
-JP_DEVICE unsigned trailing_zeros(lane_mask bits) { return __builtin_ctzl(bits); }
-JP_DEVICE void copy_bytes(void *to, const void *from, u64 size) { __builtin_memcpy(to, from, size); }
+JP_DEVICE u32 afresh(u32 word)
+{
+    return word;
+}
+
+JP_DEVICE unsigned count_bits(lane_mask bits)
+{
+    return __builtin_popcountl(bits);
+}
+JP_DEVICE unsigned leading_zeros(u64 bits)
+{
+    return __builtin_clzl(bits);
+}
+JP_DEVICE unsigned trailing_zeros(lane_mask bits)
+{
+    return __builtin_ctzl(bits);
+}
+JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
+{
+    __builtin_memcpy(to, from, size);
+}
 
 // g++ has no _Float16 on x86-64 before version 12. Scaling by 2^112 moves the exponent's bias.
 JP_DEVICE float float_from_half(u16 bits)

@@ -4,10 +4,12 @@
 #include "types.h"
 
 #define JP_DEVICE __device__ __forceinline__
+#define JP_OUT_OF_LINE __device__ __noinline__
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("unroll 1")
 #define JP_KERNEL(name, threads, resident, Argument) \
-    extern "C" __global__ __launch_bounds__(threads, resident) void name(const __grid_constant__ Argument argument)
+    extern "C" __global__ __launch_bounds__(threads, resident) void name( \
+        const __grid_constant__ Argument argument)
 #define JP_KERNEL_ENTRY
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
@@ -19,8 +21,14 @@ namespace jp
 constexpr unsigned vector_bytes = 16;
 constexpr lane_mask all_lanes = ~0u;
 
-JP_DEVICE unsigned thread_in_block() { return threadIdx.x; }
-JP_DEVICE unsigned block_in_launch() { return blockIdx.x; }
+JP_DEVICE unsigned thread_in_block()
+{
+    return threadIdx.x;
+}
+JP_DEVICE unsigned block_in_launch()
+{
+    return blockIdx.x;
+}
 
 template <class T> JP_DEVICE T &shared()
 {
@@ -35,49 +43,108 @@ template <class T> JP_DEVICE T *global(u64 address)
     return (T *)address;
 }
 
-JP_DEVICE void block_barrier() { __syncthreads(); }
-JP_DEVICE void wave_barrier() { __syncwarp(); }
-JP_DEVICE lane_mask ballot(bool passes) { return __ballot_sync(all_lanes, passes); }
-JP_DEVICE u32 uniform(u32 word) { return word; }
-JP_DEVICE u32 word_from_lane(u32 word, unsigned lane) { return __shfl_sync(all_lanes, word, lane); }
-JP_DEVICE u32 word_from_previous_lane(u32 word) { return __shfl_up_sync(all_lanes, word, 1); }
-template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word) { return __shfl_up_sync(all_lanes, word, Distance); }
-template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane) { return lane >= Distance; }
+JP_DEVICE void block_barrier()
+{
+    __syncthreads();
+}
+JP_DEVICE void wave_barrier()
+{
+    __syncwarp();
+}
+JP_DEVICE lane_mask ballot(bool passes)
+{
+    return __ballot_sync(all_lanes, passes);
+}
+JP_DEVICE u32 uniform(u32 word)
+{
+    return word;
+}
+JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
+{
+    return __shfl_sync(all_lanes, word, lane);
+}
+JP_DEVICE u32 word_from_previous_lane(u32 word)
+{
+    return __shfl_up_sync(all_lanes, word, 1);
+}
+template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
+{
+    return __shfl_up_sync(all_lanes, word, Distance);
+}
+template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane)
+{
+    return lane >= Distance;
+}
 
-JP_DEVICE void shared_add(u32 *word, u32 amount) { atomicAdd(word, amount); }
-JP_DEVICE void shared_or(lane_mask *word, lane_mask bits) { atomicOr(word, bits); }
-JP_DEVICE u64 device_add(u64 *word, u64 amount) { return atomicAdd((unsigned long long *)word, amount); }
+JP_DEVICE void shared_add(u32 *word, u32 amount)
+{
+    atomicAdd(word, amount);
+}
+JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
+{
+    atomicOr(word, bits);
+}
+JP_DEVICE u64 device_add(u64 *word, u64 amount)
+{
+    return atomicAdd((unsigned long long *)word, amount);
+}
 
 JP_DEVICE u32 device_load(u32 *word)
 {
     u32 value;
-    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(__cvta_generic_to_global(word)) : "memory");
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];"
+                 : "=r"(value)
+                 : "l"(__cvta_generic_to_global(word))
+                 : "memory");
     return value;
 }
 
 JP_DEVICE u64 device_load(u64 *word)
 {
     u64 value;
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(__cvta_generic_to_global(word)) : "memory");
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                 : "=l"(value)
+                 : "l"(__cvta_generic_to_global(word))
+                 : "memory");
     return value;
 }
 
 JP_DEVICE void device_store(u32 *word, u32 value)
 {
-    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "r"(value) : "memory");
+    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "r"(value)
+                 : "memory");
 }
 
 JP_DEVICE void device_store(u64 *word, u64 value)
 {
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value) : "memory");
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value)
+                 : "memory");
 }
 
 JP_DEVICE void pause() {}
 
-JP_DEVICE unsigned count_bits(lane_mask bits) { return __popc(bits); }
-JP_DEVICE unsigned leading_zeros(u64 bits) { return __clzll(bits); }
-JP_DEVICE unsigned trailing_zeros(lane_mask bits) { return __ffs(bits) - 1; }
-JP_DEVICE void copy_bytes(void *to, const void *from, u64 size) { memcpy(to, from, size); }
+JP_DEVICE u32 afresh(u32 word)
+{
+    asm volatile("" : "+r"(word));
+    return word;
+}
+
+JP_DEVICE unsigned count_bits(lane_mask bits)
+{
+    return __popc(bits);
+}
+JP_DEVICE unsigned leading_zeros(u64 bits)
+{
+    return __clzll(bits);
+}
+JP_DEVICE unsigned trailing_zeros(lane_mask bits)
+{
+    return __ffs(bits) - 1;
+}
+JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
+{
+    memcpy(to, from, size);
+}
 
 JP_DEVICE float float_from_half(u16 bits)
 {

@@ -9,6 +9,8 @@
 //   shared_add, shared_or, device_add  relaxed atomics; device_add gives the old value
 //   device_load, device_store          relaxed, and seen across the whole device
 //   pause                              for loops that wait for another block
+//   afresh                             the same word, but what was computed from it is not kept in registers
+//                                      for this use: held comparisons with a tile's end would cause spills
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
 //
 // Every lane of a wave must reach its wave's operations. There is no device-wide fence: blocks talk only

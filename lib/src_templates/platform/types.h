@@ -21,17 +21,23 @@ template <class T> struct type_is {
     using type = T;
 };
 
-template <bool First, class A, class B> struct either_of : type_is<A> {};
-template <class A, class B> struct either_of<false, A, B> : type_is<B> {};
+template <bool First, class A, class B> struct either_of : type_is<A> {
+};
+template <class A, class B> struct either_of<false, A, B> : type_is<B> {
+};
 template <bool First, class A, class B> using either = typename either_of<First, A, B>::type;
 
-template <class T> struct bare_of : type_is<T> {};
-template <class T> struct bare_of<const T> : type_is<T> {};
-template <class T> struct bare_of<T &> : bare_of<T> {};
+template <class T> struct bare_of : type_is<T> {
+};
+template <class T> struct bare_of<const T> : type_is<T> {
+};
+template <class T> struct bare_of<T &> : bare_of<T> {
+};
 template <class T> using bare = typename bare_of<T>::type;
 
 template <u64 Bytes>
-using unsigned_of = either<Bytes == 1, u8, either<Bytes == 2, u16, either<Bytes == 4, u32, either<Bytes == 8, u64, u128>>>>;
+using unsigned_of =
+    either<Bytes == 1, u8, either<Bytes == 2, u16, either<Bytes == 4, u32, either<Bytes == 8, u64, u128>>>>;
 
 constexpr unsigned wave_size = JP_WAVE_SIZE;
 using lane_mask = either<wave_size == 64, u64, u32>;

@@ -6,29 +6,58 @@
 #include "c_macros.h"
 
 #define JP_UNARY_MATH(X) \
-    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) \
-    X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(logb) X(nearbyint) X(rint) X(round) \
-    X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
-#define JP_BINARY_MATH(X) X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
+    X(acos) \
+    X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) \
+        X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(logb) X(nearbyint) X(rint) \
+            X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
+#define JP_BINARY_MATH(X) \
+    X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
 
 #define JP_WRAP_MATH(result, name, suffix, width, parameters, arguments) \
     JP_DECLARE_MATH(result, name, suffix, width, parameters) \
-    namespace jp_c { JP_DEVICE result name##suffix parameters { return JP_MATH(name, suffix, width) arguments; } }
-#define JP_WRAP_UNARY(name) JP_WRAP_MATH(float, name, f, f32, (float x), (x)) JP_WRAP_MATH(double, name, , f64, (double x), (x))
+    namespace jp_c \
+    { \
+    JP_DEVICE result name##suffix parameters \
+    { \
+        return JP_MATH(name, suffix, width) arguments; \
+    } \
+    }
+#define JP_WRAP_UNARY(name) \
+    JP_WRAP_MATH(float, name, f, f32, (float x), (x)) JP_WRAP_MATH(double, name, , f64, (double x), (x))
 #define JP_WRAP_BINARY(name) \
-    JP_WRAP_MATH(float, name, f, f32, (float x, float y), (x, y)) JP_WRAP_MATH(double, name, , f64, (double x, double y), (x, y))
+    JP_WRAP_MATH(float, name, f, f32, (float x, float y), (x, y)) \
+    JP_WRAP_MATH(double, name, , f64, (double x, double y), (x, y))
 
 #define JP_OTHER_MATH(T, suffix, width) \
     JP_WRAP_MATH(T, fma, suffix, width, (T x, T y, T z), (x, y, z)) \
     JP_WRAP_MATH(T, ldexp, suffix, width, (T x, int exponent), (x, exponent)) \
     JP_WRAP_MATH(int, ilogb, suffix, width, (T x), (x)) \
-    namespace jp_c { \
-    JP_DEVICE T scalbn##suffix(T x, int exponent) { return ldexp##suffix(x, exponent); } \
-    JP_DEVICE T nan##suffix(const char *) { return NAN; } \
-    JP_DEVICE long lround##suffix(T x) { return long(round##suffix(x)); } \
-    JP_DEVICE long lrint##suffix(T x) { return long(rint##suffix(x)); } \
-    JP_DEVICE long long llround##suffix(T x) { return lround##suffix(x); } \
-    JP_DEVICE long long llrint##suffix(T x) { return lrint##suffix(x); } \
+    namespace jp_c \
+    { \
+    JP_DEVICE T scalbn##suffix(T x, int exponent) \
+    { \
+        return ldexp##suffix(x, exponent); \
+    } \
+    JP_DEVICE T nan##suffix(const char *) \
+    { \
+        return NAN; \
+    } \
+    JP_DEVICE long lround##suffix(T x) \
+    { \
+        return long(round##suffix(x)); \
+    } \
+    JP_DEVICE long lrint##suffix(T x) \
+    { \
+        return long(rint##suffix(x)); \
+    } \
+    JP_DEVICE long long llround##suffix(T x) \
+    { \
+        return lround##suffix(x); \
+    } \
+    JP_DEVICE long long llrint##suffix(T x) \
+    { \
+        return lrint##suffix(x); \
+    } \
     JP_DEVICE T frexp##suffix(T x, int *exponent) \
     { \
         *exponent = x != 0 && isfinite(x) ? ilogb##suffix(x) + 1 : 0; \
@@ -68,25 +97,68 @@ using jp_u128 = jp::u128;
 
 // C's type-generic macros.
 template <class T> using jp_real = jp::either<jp::is_float<T> && sizeof(T) < 8, float, double>;
-template <class T> JP_DEVICE int isnan(T x) { return jp::is_nan(jp_real<T>(x)); }
-template <class T> JP_DEVICE int isinf(T x) { return jp_real<T>(x) == INFINITY || jp_real<T>(x) == -INFINITY; }
-template <class T> JP_DEVICE int isfinite(T x) { return jp_real<T>(x) < INFINITY && jp_real<T>(x) > -INFINITY; }
-template <class T> JP_DEVICE int signbit(T x) { return jp::bits_as<jp::unsigned_of<sizeof(jp_real<T>)>>(jp_real<T>(x)) >> (8 * sizeof(jp_real<T>) - 1); }
+template <class T> JP_DEVICE int isnan(T x)
+{
+    return jp::is_nan(jp_real<T>(x));
+}
+template <class T> JP_DEVICE int isinf(T x)
+{
+    return jp_real<T>(x) == INFINITY || jp_real<T>(x) == -INFINITY;
+}
+template <class T> JP_DEVICE int isfinite(T x)
+{
+    return jp_real<T>(x) < INFINITY && jp_real<T>(x) > -INFINITY;
+}
+template <class T> JP_DEVICE int signbit(T x)
+{
+    return jp::bits_as<jp::unsigned_of<sizeof(jp_real<T>)>>(jp_real<T>(x)) >> (8 * sizeof(jp_real<T>) - 1);
+}
 template <class T> JP_DEVICE int fpclassify(T x)
 {
     jp_real<T> smallest = sizeof(jp_real<T>) == 4 ? FLT_MIN : DBL_MIN;
-    return isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : x == 0 ? FP_ZERO : x < smallest && x > -smallest ? FP_SUBNORMAL : FP_NORMAL;
+    return isnan(x)                        ? FP_NAN
+           : isinf(x)                      ? FP_INFINITE
+           : x == 0                        ? FP_ZERO
+           : x < smallest && x > -smallest ? FP_SUBNORMAL
+                                           : FP_NORMAL;
 }
-template <class T> JP_DEVICE int isnormal(T x) { return fpclassify(x) == FP_NORMAL; }
-template <class A, class B> JP_DEVICE int isless(A a, B b) { return a < b; }
-template <class A, class B> JP_DEVICE int islessequal(A a, B b) { return a <= b; }
-template <class A, class B> JP_DEVICE int isgreater(A a, B b) { return a > b; }
-template <class A, class B> JP_DEVICE int isgreaterequal(A a, B b) { return a >= b; }
-template <class A, class B> JP_DEVICE int isunordered(A a, B b) { return isnan(a) || isnan(b); }
+template <class T> JP_DEVICE int isnormal(T x)
+{
+    return fpclassify(x) == FP_NORMAL;
+}
+template <class A, class B> JP_DEVICE int isless(A a, B b)
+{
+    return a < b;
+}
+template <class A, class B> JP_DEVICE int islessequal(A a, B b)
+{
+    return a <= b;
+}
+template <class A, class B> JP_DEVICE int isgreater(A a, B b)
+{
+    return a > b;
+}
+template <class A, class B> JP_DEVICE int isgreaterequal(A a, B b)
+{
+    return a >= b;
+}
+template <class A, class B> JP_DEVICE int isunordered(A a, B b)
+{
+    return isnan(a) || isnan(b);
+}
 
-JP_DEVICE int abs(int x) { return x < 0 ? -x : x; }
-JP_DEVICE long labs(long x) { return x < 0 ? -x : x; }
-JP_DEVICE long long llabs(long long x) { return labs(x); }
+JP_DEVICE int abs(int x)
+{
+    return x < 0 ? -x : x;
+}
+JP_DEVICE long labs(long x)
+{
+    return x < 0 ? -x : x;
+}
+JP_DEVICE long long llabs(long long x)
+{
+    return labs(x);
+}
 
 JP_DEVICE void *memcpy(void *to, const void *from, size_t size)
 {
@@ -147,10 +219,22 @@ JP_DEVICE char *strncpy(char *to, const char *from, size_t size)
     return (char *)memcpy(to, from, length);
 }
 
-JP_DEVICE size_t strlen(const char *string) { return strnlen(string, SIZE_MAX); }
-JP_DEVICE int strcmp(const char *a, const char *b) { return strncmp(a, b, SIZE_MAX); }
-JP_DEVICE char *strcpy(char *to, const char *from) { return (char *)memcpy(to, from, strlen(from) + 1); }
-JP_DEVICE char *strchr(const char *string, int byte) { return (char *)memchr(string, byte, strlen(string) + 1); }
+JP_DEVICE size_t strlen(const char *string)
+{
+    return strnlen(string, SIZE_MAX);
+}
+JP_DEVICE int strcmp(const char *a, const char *b)
+{
+    return strncmp(a, b, SIZE_MAX);
+}
+JP_DEVICE char *strcpy(char *to, const char *from)
+{
+    return (char *)memcpy(to, from, strlen(from) + 1);
+}
+JP_DEVICE char *strchr(const char *string, int byte)
+{
+    return (char *)memchr(string, byte, strlen(string) + 1);
+}
 }
 
 JP_UNARY_MATH(JP_WRAP_UNARY)

@@ -6,14 +6,18 @@
 namespace jp
 {
 // A failed check names this with its two numbers, which the host then finds in the compiler's log.
-template <bool Passed, u64 First = 0, u64 Second = 0> struct found {};
+template <bool Passed, u64 First = 0, u64 Second = 0> struct found {
+};
 template <u64 First, u64 Second> struct found<true, First, Second> {
     static constexpr bool passed = true;
 };
 
 template <class T> using as = T; // a compound literal's type, in a form that braces can follow
 
-template <class T> constexpr bool is_plain_item = requires(T item) { item = T{}; };
+template <class T> constexpr bool is_plain_item = requires(T item)
+{
+    item = T{};
+};
 
 template <class A, class B>
 constexpr bool same_item = same<A, B> || (number_of<A> == number_of<B> && number_of<A> != JP_NOT_A_NUMBER);
@@ -27,32 +31,44 @@ template <class From, class To> JP_DEVICE constexpr bool assignable()
                (is_pointer<From> && (is_pointer<To> || same<To, bool>));
 }
 
-template <unsigned N, class... Types> struct nth_of : type_is<void> {};
-template <class First, class... Rest> struct nth_of<0, First, Rest...> : type_is<First> {};
-template <unsigned N, class First, class... Rest> struct nth_of<N, First, Rest...> : nth_of<N - 1, Rest...> {};
+template <unsigned N, class... Types> struct nth_of : type_is<void> {
+};
+template <class First, class... Rest> struct nth_of<0, First, Rest...> : type_is<First> {
+};
+template <unsigned N, class First, class... Rest> struct nth_of<N, First, Rest...> : nth_of<N - 1, Rest...> {
+};
 
-template <class T> struct pointee_of : type_is<T> {};
-template <class T> struct pointee_of<T *> : bare_of<T> {};
+template <class T> struct pointee_of : type_is<T> {
+};
+template <class T> struct pointee_of<T *> : bare_of<T> {
+};
 template <class T> using pointee = typename pointee_of<T>::type;
 
 // A pointer parameter takes its operand's address, unless the operand is itself a pointer of that depth.
 template <class Parameter, class Operand>
-constexpr bool by_address = is_pointer<Parameter> && (!is_pointer<Operand> || (!same<Parameter, Operand> && same<pointee<Parameter>, Operand>));
+constexpr bool by_address = is_pointer<Parameter> &&
+                            (!is_pointer<Operand> ||
+                             (!same<Parameter, Operand> && same<pointee<Parameter>, Operand>));
 
 template <class Parameter, class Operand>
-using received = either<by_address<Parameter, Operand>, either<same<pointee<Parameter>, void>, Operand, pointee<Parameter>>, Parameter>;
+using received = either<by_address<Parameter, Operand>,
+                        either<same<pointee<Parameter>, void>, Operand, pointee<Parameter>>, Parameter>;
 
 // Lossless has a bit for each built-in type that the operand converts to with no loss of range.
 template <class Parameter, class Operand, u32 Lossless>
-using check_parameter = found<same<received<Parameter, Operand>, Operand> || (Lossless >> number_of<received<Parameter, Operand>> & 1),
+using check_parameter = found<same<received<Parameter, Operand>, Operand> ||
+                                  (Lossless >> number_of<received<Parameter, Operand>> & 1),
                               number_of<received<Parameter, Operand>>>;
 
 template <class Parameter, class Element>
-using check_array_parameter = found<is_pointer<Parameter> && (same_item<pointee<Parameter>, Element> || same<pointee<Parameter>, void>)>;
+using check_array_parameter = found<is_pointer<Parameter> && (same_item<pointee<Parameter>, Element> ||
+                                                              same<pointee<Parameter>, void>)>;
 
-template <class T, u64 Size, u64 Align> using check_layout = found<sizeof(T) == Size && alignof(T) == Align, sizeof(T), alignof(T)>;
+template <class T, u64 Size, u64 Align>
+using check_layout = found<sizeof(T) == Size && alignof(T) == Align, sizeof(T), alignof(T)>;
 template <unsigned Count, unsigned Wanted> using check_count = found<Count == Wanted, Count>;
-template <class Result, class Wanted> using check_result = found<assignable<Result, Wanted>(), number_of<Result>>;
+template <class Result, class Wanted>
+using check_result = found<assignable<Result, Wanted>(), number_of<Result>>;
 template <class Member, class Field> using check_member = found<same_item<Member, Field>, number_of<Member>>;
 
 template <class T> struct held {
@@ -77,7 +93,8 @@ template <class Parameter, class Operand> JP_DEVICE decltype(auto) pass(const Op
 template <class T> using promoted = either<is_short_float<T>, float, T>;
 
 template <auto Function, class Pointer = decltype(Function)> struct function;
-template <auto Function, class Result, class... Parameters> struct function<Function, Result (*)(Parameters...)> {
+template <auto Function, class Result, class... Parameters>
+struct function<Function, Result (*)(Parameters...)> {
     static constexpr unsigned count = sizeof...(Parameters);
     using result = bare<Result>;
     template <unsigned N> using parameter = bare<typename nth_of<N, Parameters...>::type>;

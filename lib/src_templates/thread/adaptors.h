@@ -23,7 +23,10 @@ template <class T, class Op, class... Slots> struct map : Slots... {
     JP_DEVICE map(const char *values) : Slots(values)..., op(values) {}
     JP_DEVICE void read(u64 i, T &to) const { to = op(load(Slots::view, i)...); }
 
-    template <unsigned N> JP_DEVICE bool runs_aligned() const { return (jp::runs_aligned<N>(Slots::view) && ...); }
+    template <unsigned N> JP_DEVICE bool runs_aligned() const
+    {
+        return (jp::runs_aligned<N>(Slots::view) && ...);
+    }
 
     template <unsigned N> JP_DEVICE void read_run(u64 first, T (&items)[N]) const
     {
@@ -31,7 +34,8 @@ template <class T, class Op, class... Slots> struct map : Slots... {
     }
 
 private:
-    template <unsigned N> JP_DEVICE void apply(u64 first, T (&items)[N], typename Slots::template run<N>... runs) const
+    template <unsigned N>
+    JP_DEVICE void apply(u64 first, T (&items)[N], typename Slots::template run<N>... runs) const
     {
         (jp::read_run(Slots::view, first, runs.items), ...);
         JP_UNROLL
@@ -67,7 +71,10 @@ template <class T, class... Slots> struct fan_out : Slots... {
     JP_DEVICE fan_out(const char *values) : Slots(values)... {}
     JP_DEVICE void write(u64 i, const T &from) const { (Slots::view.write(i, from), ...); }
 
-    template <unsigned N> JP_DEVICE bool runs_aligned() const { return (jp::runs_aligned<N>(Slots::view) && ...); }
+    template <unsigned N> JP_DEVICE bool runs_aligned() const
+    {
+        return (jp::runs_aligned<N>(Slots::view) && ...);
+    }
 
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const
     {
@@ -104,7 +111,9 @@ template <class Members, class Slot> struct pick {
 
 template <class Members, class... Slots> using zip = map<item_of<Members>, join<Members, Slots...>, Slots...>;
 template <class Members, class... Slots>
-using zip_output = fan_out<item_of<Members>, slot<Slots::position, map_output<item_of<Members>, pick<Members, Slots>, decltype(Slots::view)>>...>;
+using zip_output = fan_out<
+    item_of<Members>,
+    slot<Slots::position, map_output<item_of<Members>, pick<Members, Slots>, decltype(Slots::view)>>...>;
 
 struct positions {
     using item = u64;
@@ -118,7 +127,8 @@ template <class T> struct join_index {
 };
 
 template <class View>
-using indexed = map<indexed_item<item_of<View>>, join_index<item_of<View>>, slot<0, positions>, slot<1, View>>;
+using indexed =
+    map<indexed_item<item_of<View>>, join_index<item_of<View>>, slot<0, positions>, slot<1, View>>;
 
 template <class View, class Indices> struct permute {
     using item = item_of<View>;
@@ -128,7 +138,10 @@ template <class View, class Indices> struct permute {
     JP_DEVICE permute(const char *values) : view(values), indices(values) {}
     JP_DEVICE void read(u64 i, item &to) const { view.read(u64(load(indices, i)), to); }
     JP_DEVICE void write(u64 i, const item &from) const { view.write(u64(load(indices, i)), from); }
-    JP_DEVICE auto address(u64 i) const requires has_address<View> { return view.address(u64(load(indices, i))); }
+    JP_DEVICE auto address(u64 i) const requires has_address<View>
+    {
+        return view.address(u64(load(indices, i)));
+    }
 };
 
 template <unsigned At> struct backwards {

@@ -23,7 +23,8 @@ JP_NUMBER_OF(char, char(-1) < 0 ? JP_NUMBER_I8 : JP_NUMBER_U8)
 JP_NUMBER_OF(long long, JP_NUMBER_I64)
 JP_NUMBER_OF(unsigned long long, JP_NUMBER_U64)
 
-template <class T, int First, int Last> constexpr bool is_among = number_of<T> >= First && number_of<T> <= Last;
+template <class T, int First, int Last>
+constexpr bool is_among = number_of<T> >= First &&number_of<T> <= Last;
 template <class T> constexpr bool is_arithmetic = is_among<T, JP_NUMBER_BOOL, JP_NUMBER_F64>;
 template <class T> constexpr bool is_signed = is_among<T, JP_NUMBER_I8, JP_NUMBER_I128>;
 template <class T> constexpr bool is_float = is_among<T, JP_NUMBER_F16, JP_NUMBER_F64>;
@@ -32,11 +33,18 @@ template <class T> constexpr bool is_pointer = number_of<T> == JP_NUMBER_POINTER
 template <class T> constexpr bool is_wide_integer = same<T, i128> || same<T, u128>;
 
 // Indexed items and the structs that a zip makes. They convert and compare field by field.
-template <class T> constexpr bool has_fields = requires { T::jp_fields; };
+template <class T> constexpr bool has_fields = requires
+{
+    T::jp_fields;
+};
 
-template <class T> constexpr unsigned_of<sizeof(T)> top_bit = unsigned_of<sizeof(T)>(1) << (8 * sizeof(T) - 1);
 template <class T>
-constexpr unsigned_of<sizeof(T)> infinity_bits = same<T, f16> ? 0x7c00 : same<T, bf16> ? 0x7f80 : same<T, f32> ? 0x7f800000 : 0x7ff0000000000000;
+constexpr unsigned_of<sizeof(T)> top_bit = unsigned_of<sizeof(T)>(1) << (8 * sizeof(T) - 1);
+template <class T>
+constexpr unsigned_of<sizeof(T)> infinity_bits = same<T, f16>    ? 0x7c00
+                                                 : same<T, bf16> ? 0x7f80
+                                                 : same<T, f32>  ? 0x7f800000
+                                                                 : 0x7ff0000000000000;
 
 // ROCm 5.2's compiler aborts on conversions between floats and 128-bit integers, so we make our own.
 template <class Float, class Wide> JP_DEVICE Float float_from_wide(Wide value)
@@ -96,15 +104,20 @@ template <bool Brain> struct short_float {
     template <class T>
     requires is_arithmetic<T> JP_DEVICE short_float(T from)
     {
-        float value = sizeof(T) <= 2 || same<T, f32> ? convert<f32>(from) : float_for_rounding(convert<f64>(from));
+        float value =
+            sizeof(T) <= 2 || same<T, f32> ? convert<f32>(from) : float_for_rounding(convert<f64>(from));
         u32 wide = bits_as<u32>(value);
         if constexpr (Brain)
-            bits = wide << 1 > infinity_bits<f32> << 1 ? wide >> 16 | 0x40 : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
+            bits = wide << 1 > infinity_bits<f32> << 1 ? wide >> 16 | 0x40
+                                                       : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
         else
             bits = half_from_float(value);
     }
 
-    JP_DEVICE operator float() const { return Brain ? bits_as<float>(u32(bits) << 16) : float_from_half(bits); }
+    JP_DEVICE operator float() const
+    {
+        return Brain ? bits_as<float>(u32(bits) << 16) : float_from_half(bits);
+    }
     JP_DEVICE short_float &operator+=(float other) { return *this = *this + other; }
     JP_DEVICE short_float &operator-=(float other) { return *this = *this - other; }
     JP_DEVICE short_float &operator*=(float other) { return *this = *this * other; }
@@ -135,7 +148,10 @@ template <class T> struct indexed_item {
     T value;
 
     static constexpr int jp_fields = 2;
-    template <class To> JP_DEVICE To jp_convert() const { return {index, convert<decltype(To::value)>(value)}; }
+    template <class To> JP_DEVICE To jp_convert() const
+    {
+        return {index, convert<decltype(To::value)>(value)};
+    }
     template <class F> JP_DEVICE bool jp_any(const indexed_item &other, F f) const
     {
         return f(index, other.index) || f(value, other.value);

@@ -10,7 +10,10 @@ template <class T> using wrapping = either<is_float<T>, T, unsigned_of<(sizeof(T
 
 #define JP_ARITHMETIC(name, symbol, neutral) \
     struct name { \
-        template <class T> JP_DEVICE static T apply(const T &a, const T &b) { return T(wrapping<T>(a) symbol wrapping<T>(b)); } \
+        template <class T> JP_DEVICE static T apply(const T &a, const T &b) \
+        { \
+            return T(wrapping<T>(a) symbol wrapping<T>(b)); \
+        } \
         template <class T> JP_DEVICE static T identity() { return T(neutral); } \
     };
 JP_ARITHMETIC(op_sum, +, 0)
@@ -27,7 +30,10 @@ template <bool Highest, class T> JP_DEVICE bool beats(const T &challenger, const
 }
 
 template <bool Highest> struct op_extreme {
-    template <class T> JP_DEVICE static T apply(const T &a, const T &b) { return beats<Highest>(b, a) ? b : a; }
+    template <class T> JP_DEVICE static T apply(const T &a, const T &b)
+    {
+        return beats<Highest>(b, a) ? b : a;
+    }
     template <class T> JP_DEVICE static T identity() { return extreme<T, !Highest>(); }
 };
 using op_min = op_extreme<false>;
@@ -36,10 +42,14 @@ using op_max = op_extreme<true>;
 template <bool Highest> struct op_arg_extreme {
     template <class T> JP_DEVICE static T apply(const T &a, const T &b)
     {
-        bool second = b.index < a.index ? !beats<Highest>(a.value, b.value) : beats<Highest>(b.value, a.value);
+        bool second =
+            b.index < a.index ? !beats<Highest>(a.value, b.value) : beats<Highest>(b.value, a.value);
         return {second ? b.index : a.index, second ? b.value : a.value};
     }
-    template <class T> JP_DEVICE static T identity() { return {~0ul, extreme<decltype(T::value), !Highest>()}; }
+    template <class T> JP_DEVICE static T identity()
+    {
+        return {~0ul, extreme<decltype(T::value), !Highest>()};
+    }
 };
 using op_arg_min = op_arg_extreme<false>;
 using op_arg_max = op_arg_extreme<true>;
@@ -55,7 +65,10 @@ struct op_not_equal {
 };
 
 struct op_equal {
-    template <class T> JP_DEVICE static bool apply(const T &a, const T &b) { return !op_not_equal::apply(a, b); }
+    template <class T> JP_DEVICE static bool apply(const T &a, const T &b)
+    {
+        return !op_not_equal::apply(a, b);
+    }
 };
 
 struct op_less {
@@ -111,5 +124,8 @@ private:
 };
 
 template <class T> using sum = builtin<op_sum, T, T>;
-template <class Op> constexpr bool has_identity = requires { Op::identity(); };
+template <class Op> constexpr bool has_identity = requires
+{
+    Op::identity();
+};
 }

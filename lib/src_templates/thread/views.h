@@ -4,6 +4,7 @@
 #pragma once
 
 #include "numbers.h"
+#include "words.h"
 
 namespace jp
 {
@@ -21,8 +22,16 @@ template <class View> JP_DEVICE item_of<View> load(const View &view, u64 i)
     return item;
 }
 
-template <class View> constexpr bool has_runs = vector_bytes && requires(View view) { view.template runs_aligned<1>(); };
-template <class View> constexpr bool has_address = requires(View view) { view.address(0); };
+// A bulky item moves whole: in parts, clang takes a minute to compile it, and in ROCm 5.2 gets it wrong.
+template <class View>
+constexpr bool has_runs = vector_bytes && !is_bulky<item_of<View>> && requires(View view)
+{
+    view.template runs_aligned<1>();
+};
+template <class View> constexpr bool has_address = requires(View view)
+{
+    view.address(0);
+};
 
 template <unsigned N, class View> JP_DEVICE bool runs_aligned(const View &view)
 {
@@ -32,7 +41,8 @@ template <unsigned N, class View> JP_DEVICE bool runs_aligned(const View &view)
         return true;
 }
 
-template <class View, unsigned N> JP_DEVICE void read_run(const View &view, u64 first, item_of<View> (&items)[N])
+template <class View, unsigned N>
+JP_DEVICE void read_run(const View &view, u64 first, item_of<View> (&items)[N])
 {
     if constexpr (has_runs<View>) {
         view.read_run(first, items);
@@ -43,7 +53,8 @@ template <class View, unsigned N> JP_DEVICE void read_run(const View &view, u64 
     }
 }
 
-template <class View, unsigned N> JP_DEVICE void write_run(const View &view, u64 first, const item_of<View> (&items)[N])
+template <class View, unsigned N>
+JP_DEVICE void write_run(const View &view, u64 first, const item_of<View> (&items)[N])
 {
     if constexpr (has_runs<View>) {
         view.write_run(first, items);
@@ -72,7 +83,8 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
     JP_DEVICE buffer(T *data) : data(data) {}
     JP_DEVICE T *address(u64 i) const { return data + i; }
 
-    template <unsigned N> static constexpr unsigned access_bytes = sizeof(T) * N % 16 ? sizeof(T) * N & -(sizeof(T) * N) : 16;
+    template <unsigned N>
+    static constexpr unsigned access_bytes = sizeof(T) * N % 16 ? sizeof(T) * N & -(sizeof(T) * N) : 16;
 
     template <unsigned N> JP_DEVICE bool runs_aligned() const
     {
@@ -107,13 +119,19 @@ template <class T, unsigned At> struct array : buffer<T> {
     JP_DEVICE array(const char *values) : buffer<T>(global<T>(value_at<u64, At>(values))) {}
 };
 
-template <class View> constexpr bool is_array = requires(View view) { view.data; };
+template <class View> constexpr bool is_array = requires(View view)
+{
+    view.data;
+};
 
 template <class T, unsigned At> struct strided : in_memory<strided<T, At>, T> {
     char *base;
     u64 stride;
 
-    JP_DEVICE strided(const char *values) : base(global<char>(value_at<u64, At>(values))), stride(value_at<u64, At + 8>(values)) {}
+    JP_DEVICE strided(const char *values)
+        : base(global<char>(value_at<u64, At>(values))), stride(value_at<u64, At + 8>(values))
+    {
+    }
     JP_DEVICE T *address(u64 i) const { return (T *)(base + i64(i * stride)); }
 };
 

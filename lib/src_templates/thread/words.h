@@ -5,6 +5,24 @@
 
 namespace jp
 {
+template <class T> constexpr bool is_bulky = sizeof(T) > 128;
+
+template <u64 Size, u64 Align> JP_OUT_OF_LINE void copy_bulky(void *to, const void *from)
+{
+    using part = unsigned_of<(Align < 4 ? Align : 4)>;
+    JP_ROLLED
+    for (unsigned i = 0; i < Size / sizeof(part); i++)
+        ((part *)to)[i] = ((const part *)from)[i];
+}
+
+template <class T> JP_DEVICE void copy_item(void *to, const void *from)
+{
+    if constexpr (is_bulky<T> && wave_size > 1)
+        copy_bulky<sizeof(T), alignof(T)>(to, from);
+    else
+        copy_bytes(to, from, sizeof(T));
+}
+
 template <class T> struct words_of {
     static constexpr unsigned count = (sizeof(T) + 3) / 4;
     u32 words[count];
@@ -14,20 +32,20 @@ template <class T> struct words_of {
     JP_DEVICE explicit words_of(const T &item)
     {
         words[count - 1] = 0;
-        copy_bytes(words, &item, sizeof(T));
+        copy_item<T>(words, &item);
     }
 
     JP_DEVICE T item() const
     {
         T item;
-        copy_bytes(&item, words, sizeof(T));
+        copy_item<T>(&item, words);
         return item;
     }
 
     // Calls f(i, word). Small items stay in registers only if the loop is unrolled.
     template <class F> JP_DEVICE void each(F f)
     {
-        if constexpr (count <= 32) {
+        if constexpr (!is_bulky<T>) {
             JP_UNROLL
             for (unsigned i = 0; i < count; i++)
                 f(i, words[i]);

@@ -1,0 +1,56 @@
+// Items too large for registers. A compiler unrolls every copy of one, and every use of its operator, and
+// then takes minutes. Wrapped in these, each is compiled once.
+#pragma once
+
+#include "views.h"
+#include "words.h"
+
+namespace jp
+{
+template <class T> struct bulky {
+    T item;
+
+    bulky() = default;
+    JP_DEVICE bulky(const bulky &other) { copy_item<T>(this, &other); }
+    JP_DEVICE void operator=(const bulky &other) { copy_item<T>(this, &other); }
+};
+
+template <class View> struct bulky_view {
+    using item = bulky<item_of<View>>;
+    View view;
+
+    JP_OUT_OF_LINE void read(u64 i, item &to) const { view.read(i, to.item); }
+    JP_OUT_OF_LINE void write(u64 i, const item &from) const { view.write(i, from.item); }
+};
+
+template <class Op> struct bulky_op {
+    Op op;
+
+    // Addresses go as integers, or NVRTC passes every word of an item as an argument of its own.
+    template <class T> JP_OUT_OF_LINE void apply(T &result, u64 a, u64 b) const
+    {
+        result = op(*(const T *)a, *(const T *)b);
+    }
+
+    template <class T> JP_DEVICE bulky<T> operator()(const bulky<T> &a, const bulky<T> &b) const
+    {
+        bulky<T> result;
+        apply(result.item, u64(&a), u64(&b));
+        return result;
+    }
+};
+
+template <class Call> struct bulky_accumulation : Call {
+    template <class View> using wrapped = either<present<View>, bulky_view<View>, none>;
+    wrapped<decltype(Call::in)> in{Call::in};
+    wrapped<decltype(Call::out)> out{Call::out};
+    wrapped<decltype(Call::init)> init{Call::init};
+    bulky_op<decltype(Call::combine)> combine{Call::combine};
+
+    JP_DEVICE bulky_accumulation(const Call &call) : Call(call) {}
+};
+
+// A reduction's or a scan's call, with its items wrapped if they need it.
+template <class Call>
+using accumulation = either<is_bulky<item_of<decltype(Call::out)>>, bulky_accumulation<Call>, Call>;
+}

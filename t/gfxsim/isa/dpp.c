@@ -72,7 +72,7 @@ uint64_t dpp_move(const struct wave *wave, const struct dpp *dpp, const uint32_t
         unsigned source = (uint8_t)dpp->source_lane[lane];
         bool exists = source < wave->size && readable >> source & 1;
         to[lane] = exists ? from[source] : 0;
-        found |= (uint64_t)exists << lane;
+        found |= exists ? 1ull << lane : 0;
     }
     return exec & dpp->enabled & (dpp->zero_if_missing ? UINT64_MAX : found);
 }

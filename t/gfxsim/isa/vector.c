@@ -116,7 +116,7 @@ static void compute(const struct wave *wave, const struct instruction *instructi
     /* comgr names one register for a mask on gfx10 and later, even in wave64 code. */
     uint64_t mask =
         form->mask_in.kind == OPERAND_SGPR ? wave_mask_at(wave, form->mask_in.index) : form->mask_in.value;
-    for (unsigned first = 0; first < wave->size; first += GROUP) {
+    for (unsigned first = 0; first < wave_lanes(wave); first += GROUP) {
         if (!(uint32_t)(outcome->written >> first))
             continue;
         struct lane_inputs in = {.mask = mask >> first, .first_lane = first, .condition = form->condition};
@@ -161,7 +161,7 @@ static void commit(struct wave *wave, const struct instruction *instruction, str
 {
     const struct vector_form *form = &instruction->vector;
     const struct operand *result = &instruction->result;
-    for (unsigned first = 0; result->kind == OPERAND_VGPR && first < wave->size; first += GROUP) {
+    for (unsigned first = 0; result->kind == OPERAND_VGPR && first < wave_lanes(wave); first += GROUP) {
         uint32_t written = (uint32_t)(outcome->written >> first);
         if (!written)
             continue;

@@ -69,6 +69,12 @@ static inline void wave_set_mask_at(struct wave *wave, unsigned index, uint64_t 
         wave->sgpr[index + 1] = mask >> 32;
 }
 
+/* The size, in a form that tells the compiler its bounds. */
+static inline unsigned wave_lanes(const struct wave *wave)
+{
+    return wave->size == 64 ? 64 : 32;
+}
+
 static inline uint64_t wave_exec(const struct wave *wave)
 {
     return wave_mask_at(wave, REG_EXEC);

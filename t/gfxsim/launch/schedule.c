@@ -4,6 +4,7 @@
 #include "../base/stop.h"
 #include "block.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -115,6 +116,7 @@ void launch_run(const struct launch *launch, const uint8_t *arguments)
 
     size_t resident = settings()->resident_blocks;
     resident = resident < schedule.block_count ? resident : schedule.block_count;
+    assert(resident > 0);
     struct block *blocks = allocate(resident * sizeof *blocks);
     for (size_t i = 0; i < resident; i++)
         block_create(&blocks[i], &schedule.dispatch);

@@ -1,6 +1,8 @@
 // Kernels whose costs can be counted by hand.
 #include "types.h"
 
+// NOLINTBEGIN(misc-unused-parameters): all kernels take the same.
+
 template <u32 stride> __device__ void gather(const u32 *in, u32 *out)
 {
     u32 i = blockIdx.x * 128 + threadIdx.x;
@@ -40,3 +42,4 @@ KERNEL(eight_instructions)
                  "ds_swizzle_b32 v20, v20" ::
                      : "v20");
 }
+// NOLINTEND(misc-unused-parameters)

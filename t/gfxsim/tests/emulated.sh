@@ -37,23 +37,3 @@ have() {
     ((status != 77)) || missing "$1" "$reason"
     ((status != 77))
 }
-
-# ends_well MACHINE PROGRAM: runs a program that prints TAP, and shows all but its passes.
-ends_well() {
-    local status=0
-    on "$@" >"$work/checks" || status=$?
-    grep -v '^ok' "$work/checks"
-    ((status == 0)) && grep -q '^1\.\.[1-9]' "$work/checks"
-}
-
-# each_check MACHINE PROGRAM [LABEL]: the same, and makes each of the program's checks one of ours.
-each_check() {
-    local line label=$1${3:+, $3}
-    ok "$label: ${2##*/} ends well" ends_well "$1" "$2"
-    while IFS= read -r line; do
-        case $line in
-        'ok '*) ok "$label: ${line#* - }" true ;;
-        'not ok '*) ok "$label: ${line#* - }" false ;;
-        esac
-    done <"$work/checks"
-}

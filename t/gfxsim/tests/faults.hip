@@ -1,6 +1,8 @@
 // Each kernel comes as a sound and a faulty twin. faults.c says what they should compute.
 #include "types.h"
 
+// NOLINTBEGIN(misc-unused-parameters): all kernels take the same.
+
 constexpr u32 threads = 256, blocks = 32, items = threads * blocks;
 
 #define TWINS(name) \
@@ -126,3 +128,4 @@ TWINS(unknown_instruction)
     if (faulty)
         asm volatile("s_incperflevel 1");
 }
+// NOLINTEND(misc-unused-parameters)

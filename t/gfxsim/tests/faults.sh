@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
 
 for machine in "${machines[@]}"; do
-    have "$machine" && each_check "$machine" "$programs/faults"
+    have "$machine" && subtests "$machine" on "$machine" "$programs/faults"
 done
-have gfx90a/system && GFXSIM_ORDER=reverse each_check gfx90a/system "$programs/faults" "in reverse"
+have gfx90a/system && GFXSIM_ORDER=reverse subtests "in reverse" on gfx90a/system "$programs/faults"
 done_testing

@@ -5,9 +5,10 @@
 
 for machine in "${machines[@]}"; do
     have "$machine" || continue
-    each_check "$machine" "$programs/machine"
+    subtests "$machine" on "$machine" "$programs/machine"
     rm -f "$work/counters" "$work/listing"
-    GFXSIM_COUNTERS=$work/counters GFXSIM_LISTING=$work/listing each_check "$machine" "$programs/counters"
+    GFXSIM_COUNTERS=$work/counters GFXSIM_LISTING=$work/listing \
+        subtests "$machine, counters" on "$machine" "$programs/counters"
     # Five launches, of 640 threads each.
     waves=$([[ $machine == gfx9* ]] && echo 10 || echo 20)
     ok "$machine: the listing counts each launch's instructions" \

@@ -14,7 +14,7 @@ refuses() {
 }
 
 for machine in gfx90a,gfx1030/system gfx90a,gfx1030/rocm6; do
-    have "$machine" && each_check "$machine" "$programs/runtime"
+    have "$machine" && subtests "$machine" on "$machine" "$programs/runtime"
 done
 
 if have gfx90a/system; then

@@ -6,4 +6,5 @@
 
 emulate gfx90a/system 1/1 copy transform adjacent_difference reduce scan sort
 GFXSIM_ORDER=reverse emulate gfx90a/system 1/1 look_back
+GFXSIM_RESIDENT=400 emulate gfx90a/system 1/1 "look_back keeps_order"
 done_testing

@@ -7,6 +7,7 @@
 shorter_set() {
     emulate "$1" "$2" reduce scan sort "arguments stays_inside" "snippets does_what_c_does" "context names_its"
     GFXSIM_ORDER=reverse emulate "$1" "$2" "look_back looks_back never_reads"
+    GFXSIM_RESIDENT=400 emulate "$1" "$2" "look_back keeps_order"
 }
 
 shorter_set gfx1030/system 2/8

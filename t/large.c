@@ -8,12 +8,6 @@ static void free_memory(void *memory)
     MUST(jp_free(ctx, memory));
 }
 
-static void skip_if_light(void)
-{
-    if (setting("JITPRIM_TEST_LIGHT", NULL))
-        skip_test("JITPRIM_TEST_LIGHT is set");
-}
-
 static char *device_bytes(size_t bytes)
 {
     void *memory;

@@ -25,6 +25,22 @@ TEST_EACH(looks_back_over_more_tiles_than_a_wave_has_lanes, EVERYWHERE, modes)
         scan_ones(counts[i] * tile);
 }
 
+static void scan_intervals(size_t n)
+{
+    const jp_type *type = interval_type(8);
+    jp_view array = input(type, unit_intervals(type, n), n);
+    MUST(jp_inclusive_scan(ctx, array, array, n, join_intervals(), JP_NONE));
+    EXPECT(array, joined_intervals(type, n));
+}
+
+/* The longest look-backs happen only when several waves' worth of tiles run at once. */
+TEST(keeps_order_however_far_it_looks, EVERYWHERE)
+{
+    FOR_SIZES (n, 8)
+        scan_intervals(n);
+    scan_intervals(heavy_or(2000, 5 * jp_wave_size(ctx) + 3) * first_switch());
+}
+
 JP_STRUCT(triple, { uint64_t x, y, z; });
 
 /* The device compares, since a thousand downloads would take minutes. */

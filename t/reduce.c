@@ -47,6 +47,8 @@ TEST(keeps_order_and_sees_no_junk, EVERYWHERE)
 
 TEST_EACH(takes_init_once_on_the_left, SPREAD, interval_cases)
 {
+    if (row->bytes > 1024)
+        skip_if_light();
     check_intervals(interval_type(row->bytes), true);
 }
 

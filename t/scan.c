@@ -59,6 +59,8 @@ TEST_EACH(keeps_order_and_sees_no_junk, EVERYWHERE, forms)
 
 TEST_EACH(scans_large_items, SPREAD, interval_cases)
 {
+    if (row->bytes > 1024)
+        skip_if_light();
     check_intervals(&forms[(row - interval_cases) % COUNT(forms)], interval_type(row->bytes));
 }
 

@@ -87,6 +87,12 @@ TEST(a_new_allocator_takes_over_from_the_old, EVERYWHERE)
     FAILS(JP_ERROR_ARGUMENT, jp_set_allocator(ctx, &later), "jp_set_allocator", "reserved");
 }
 
+/* The address sanitizer would otherwise end the program. */
+const char *__asan_default_options(void) // NOLINT(bugprone-reserved-identifier)
+{
+    return "allocator_may_return_null=1";
+}
+
 TEST(too_little_memory_is_an_error_and_no_more, EVERYWHERE)
 {
     struct trial trial = new_trial(algorithm_named("jp_sort"), many(4));

@@ -149,6 +149,17 @@ TEST(a_cold_call_is_refused_and_spares_the_capture, ON_ANY_GPU)
     check_trial(&small);
 }
 
+TEST(an_old_rocm_gives_an_error_not_an_empty_graph, ON_ANY_GPU)
+{
+    if (can_capture())
+        skip_test("this runtime can capture our launches");
+    struct trial trial = large_sort();
+    void *stream = use_new_stream();
+    reserve_for(trial.algorithm, trial.n);
+    SAME(VENDOR(hipStreamBeginCapture, , stream, 0), 0);
+    GIVES(JP_ERROR_UNSUPPORTED, run_trial(&trial), "jp_sort", "5.3");
+}
+
 static void sum_to_six(jp_context *context)
 {
     uint32_t sum = 0;

@@ -45,6 +45,13 @@ static inline void skip(const char *what, const char *reason)
     fflush(stdout);
 }
 
+/* A known failure, which is shown but does not fail the run. */
+static inline void todo(const char *what, const char *reason)
+{
+    printf("not ok %d - %s # TODO %s\n", ++tap_checks, what, reason);
+    fflush(stdout);
+}
+
 __attribute__((noreturn)) static inline void bail_out(const char *reason)
 {
     printf("Bail out! %.*s\n", (int)strcspn(reason, "\n"), reason);
@@ -55,6 +62,7 @@ __attribute__((noreturn)) static inline void bail_out(const char *reason)
 static inline int done_testing(void)
 {
     printf("1..%d\n", tap_checks);
+    fflush(stdout);
     return tap_failures != 0;
 }
 

@@ -61,12 +61,16 @@ bool is_idle(void *stream)
     return VENDOR(hipStreamQuery, cuStreamQuery, stream) == 0;
 }
 
+bool can_capture(void)
+{
+    int version = 0;
+    return is_cuda() ||
+           (VENDOR(hipRuntimeGetVersion, , &version) == 0 && version >= FIRST_HIP_THAT_CAPTURES_MODULES);
+}
+
 void begin_capture(void *stream)
 {
-    int version = FIRST_HIP_THAT_CAPTURES_MODULES;
-    if (!is_cuda())
-        VENDOR(hipRuntimeGetVersion, , &version);
-    if (version < FIRST_HIP_THAT_CAPTURES_MODULES)
+    if (!can_capture())
         skip_test("before ROCm 5.3, HIP does not capture a module's launches");
     SAME(VENDOR(hipStreamBeginCapture, cuStreamBeginCapture_v2, stream, CAPTURE_GLOBALLY), 0);
 }

@@ -11,8 +11,9 @@ void *vendor_function(const char *hip_name, const char *cuda_name);
 
 void *use_new_stream(void); /* one that does not wait for the default stream */
 bool is_idle(void *stream);
-void begin_capture(void *stream);
-void *end_capture(void *stream); /* gives a graph to replay */
+bool can_capture(void);
+void begin_capture(void *stream); /* or skips the test */
+void *end_capture(void *stream);  /* gives a graph to replay */
 void replay(void *graph, void *stream);
 
 #endif

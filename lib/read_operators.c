@@ -87,7 +87,7 @@ static void type_builtin(struct jpi_call *call, struct jpi_op *op)
                    op->count);
     } else if (!(op->work = work_type(op))) {
         size_t other = 1;
-        while (op->operands[other] == op->operands[0])
+        while (other + 1 < op->count && op->operands[other] == op->operands[0])
             other++;
         jpi_refuse(call, JP_ERROR_TYPE, "%s finds no type that holds both %s and %s; convert one with jp_map",
                    name, JPI_NAME(op->operands[0]), JPI_NAME(op->operands[other]));

@@ -14,7 +14,7 @@ static const struct jpi_type *keep(struct jpi_call *call, struct jpi_type type)
         jpi_refuse(call, JP_ERROR_LIMIT, "type '%s' takes %zu bytes, and the limit is %d", JPI_NAME(&type),
                    type.size, JPI_LARGEST_ITEM);
     const struct jpi_type *kept = call->status ? NULL : jpi_keep_type(call->description, type);
-    if (!jpi_has_room(call, kept))
+    if (!jpi_has_room(call, kept) || !kept)
         return STAND_IN;
     call->scratch_align = jpi_max(call->scratch_align, kept->align);
     return kept;

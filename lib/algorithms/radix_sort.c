@@ -10,7 +10,7 @@ static const struct jpi_algorithm algorithm = {
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 16, 1},
     [JPI_NVIDIA] = {256, 180, 45, 2},
-    [JPI_SERIAL] = {1, 1 << 16, 1 << 14, 1},
+    [JPI_SERIAL] = {1, 1 << 15, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 8, 1},
 };
 

@@ -7,7 +7,7 @@ static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 32, 1},
     [JPI_NVIDIA] = {256, 192, 48, 3},
-    [JPI_SERIAL] = {1, 1 << 16, 1 << 14, 1},
+    [JPI_SERIAL] = {1, 1 << 15, 1 << 14, 1},
     [JPI_FIBERS] = {128, 64, 64, 1},
 };
 

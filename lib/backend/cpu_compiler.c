@@ -18,6 +18,7 @@
 enum { MOST_ARGUMENTS = 128, NAME_ROOM = 16 };
 
 static const char *const options[] = {"-O2",
+                                      "-ftree-vectorize",
                                       "-std=c++20",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",

@@ -46,6 +46,15 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place
     }
     block_barrier();
 
+    if constexpr (wave_size == 1) {
+        const T *items = rows.items[0];
+        for (u64 i = !Call::right; i + Call::right < valid; i++)
+            call.out.write(first + i, call.f(items[i], items[i + step]));
+        unsigned edge = Call::right ? valid - 1 : 0;
+        bool alone = first + edge == without_neighbour;
+        return call.out.write(first + edge,
+                              alone ? call.lone(items[edge]) : call.f(items[edge], neighbours[0]));
+    }
     wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
     results.each(valid, [&](unsigned offset, auto &result) {
         unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;

@@ -17,6 +17,11 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
     // Calls f(offset from the lane's first item, item) for those of the first `valid` that this lane holds.
     template <class F> JP_DEVICE void each(unsigned valid, F f)
     {
+        if constexpr (wave_size == 1 && Rows == 1) {
+            for (u64 i = 0; i < valid && i < Run; i++)
+                f(i, items[0][i]);
+            return;
+        }
         int left = items_from_lane(valid);
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {

@@ -24,6 +24,15 @@ template <bool Exclusive, class T, unsigned Rows, unsigned Run, class Op>
 JP_DEVICE T scan_rows(wave_rows<T, Rows, Run> &rows, unsigned valid, const Op &op)
 {
     T total{};
+    if constexpr (wave_size == 1 && Rows == 1) {
+        total = rows.items[0][0];
+        for (unsigned i = 1; i < valid; i++) {
+            T through = op(total, rows.items[0][i]);
+            rows.items[0][i] = Exclusive ? total : through;
+            total = through;
+        }
+        return total;
+    }
     int left = rows.items_from_lane(valid);
     JP_UNROLL
     for (unsigned row = 0; row < Rows; row++, left -= rows.row_items) {

@@ -25,7 +25,7 @@ JP_STRUCT(summary, {
 
 /* clang-format off */
 static const char summary_source[] = JP_SOURCE(
-    summary summarize(uint8_t byte)
+    static inline summary summarize(uint8_t byte)
     {
         bool is_space = byte == ' ' || (byte >= '\t' && byte <= '\r');
         bool is_printable = byte >= ' ' && byte <= '~';
@@ -39,19 +39,19 @@ static const char summary_source[] = JP_SOURCE(
         return s;
     }
 
-    static uint64_t continue_line(uint64_t width, summary next)
+    static inline uint64_t continue_line(uint64_t width, summary next)
     {
         width += next.before_tab;
         return next.from_tab ? width / 8 * 8 + next.from_tab : width;
     }
 
-    static uint64_t larger(uint64_t a, uint64_t b)
+    static inline uint64_t larger(uint64_t a, uint64_t b)
     {
         return a > b ? a : b;
     }
 
     /* Associative but not commutative, which is all that jp_reduce asks. */
-    summary join(summary left, summary right)
+    static inline summary join(summary left, summary right)
     {
         summary s = left;
         s.lines += right.lines;
@@ -84,7 +84,7 @@ JP_STRUCT(chunk, {
 
 /* clang-format off */
 static const char tally_source[] = JP_SOURCE(
-    static size_t count_below(unsigned value, chunk sorted)
+    static inline size_t count_below(unsigned value, chunk sorted)
     {
         size_t low = 0, high = sorted.size;
         while (low < high) {
@@ -97,7 +97,7 @@ static const char tally_source[] = JP_SOURCE(
         return low;
     }
 
-    uint64_t tally(uint64_t so_far, uint8_t value, chunk sorted)
+    static inline uint64_t tally(uint64_t so_far, uint8_t value, chunk sorted)
     {
         return so_far + count_below(value + 1, sorted) - count_below(value, sorted);
     }

@@ -58,6 +58,7 @@ libjitprim_la_SOURCES = \
 	lib/jit/compose_snippets.c \
 	lib/jit/description.c \
 	lib/jit/description.h \
+	lib/jit/designators.c \
 	lib/jit/diagnose.c \
 	lib/jit/module.c \
 	lib/jit/module.h \

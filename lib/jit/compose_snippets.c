@@ -10,6 +10,7 @@
 struct composer {
     struct jpi_source *source;
     jp_status status;
+    struct jpi_buffer structs;
     bool type_done[JPI_MOST_TYPES];
     enum { WAITING, DONE_FOR_OP, DONE_FOR_TYPE } text_done[JPI_MOST_TEXTS];
 };
@@ -25,7 +26,7 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
     struct jpi_snippet *snippet = &composer->source->snippets[index_of(composer, text)];
     if (snippet->original.data || composer->status)
         return snippet;
-    if (!jpi_snippet_rewrite(snippet, text))
+    if (!jpi_snippet_rewrite(snippet, text) || !jpi_order_designators(snippet, &composer->structs))
         composer->status = jpi_out_of_memory();
     else if (snippet->fault)
         composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
@@ -230,5 +231,6 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
     for (size_t i = 0; i < description->text_count; i++)
         if (composer.text_done[i] == DONE_FOR_TYPE)
             for_each_macro(source, &source->snippets[i], DROP_MACROS);
+    jpi_buffer_free(&composer.structs);
     return composer.status;
 }

@@ -21,6 +21,10 @@ struct jpi_position {
 };
 
 bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *text); /* false without memory */
+/* Puts a rewritten snippet's designated initializers in order. `structs` gathers what it has seen declared.
+ */
+bool jpi_order_designators(struct jpi_snippet *snippet,
+                           struct jpi_buffer *structs); /* false without memory */
 void jpi_snippet_free(struct jpi_snippet *snippet);
 
 /* The offset in the original of a position in the rewritten text. Past the end, that of the last word. */

@@ -7,15 +7,17 @@
 
 #if JP_WAVE_SIZE == 1
 #define JP_DEVICE __attribute__((always_inline)) inline
+#define JP_INLINING_ALL __attribute__((flatten)) // the user's functions too, which -O2 would often call
 #else
 #define JP_DEVICE inline
+#define JP_INLINING_ALL
 #endif
 #define JP_OUT_OF_LINE __attribute__((noinline))
 #define JP_UNROLL
 #define JP_ROLLED
 #define JP_KERNEL(name, threads, resident, Argument) \
-    extern "C" __attribute__((visibility("default"))) void name(const Argument &argument, \
-                                                                const jp_cpu_thread *thread)
+    extern "C" JP_INLINING_ALL __attribute__((visibility("default"))) void name(const Argument &argument, \
+                                                                                const jp_cpu_thread *thread)
 #define JP_KERNEL_ENTRY jp::running = thread;
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END

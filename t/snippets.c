@@ -60,6 +60,18 @@ SNIPPET(literals,
         return dot(box.high, (vector){1, 10}) + box.count + zero.low.x + narrowed.x + (vector){a, 7}.y + whole;
     })
 
+SNIPPET(designators,
+    typedef struct { double x, y, z; } place;
+    struct trip { place from; int stops[2]; place to; };
+    static const place home = {.z = 3, .x = 1};
+    static double weigh(place p) { return p.x + 10 * p.y + 100 * p.z; }
+    static double designators(double a)
+    {
+        struct trip trip = {.to = {.z = fmin(a, 2), .y = 5,}, .stops = {7, 8}, .from = (place){.y = a, .x = 4}};
+        place list[] = {{.y = 1, .x = 2}, {.x = trip.to.y, .z = 6, .y = home.z}};
+        return weigh(home) + 2 * weigh(trip.from) + 3 * weigh(trip.to) + trip.stops[1] + weigh(list[0]) - weigh(list[1]);
+    })
+
 SNIPPET(strings,
     static double strings(double a)
     {
@@ -135,6 +147,7 @@ static const struct {
     TWIN(helpers, 0),
     TWIN(keywords, 0),
     TWIN(literals, 0),
+    TWIN(designators, 0),
     TWIN(strings, 0),
     TWIN(limits, 0),
     TWIN(double_math, 1e-14),
@@ -176,6 +189,17 @@ TEST(an_expression_may_have_comments_and_lines, ALL_COMPILERS)
     MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, 16), out, 1,
                       jp_expr("sqrt(a) /* four */\n + INT8_MAX // and no more")));
     EXPECT_ITEMS(out, int32_t, 131);
+}
+
+TEST(designators_follow_a_types_source_and_work_in_macros, ALL_COMPILERS)
+{
+    jp_type pair = {
+        .name = "pair", .source = "typedef struct { int first, second; } pair;", .size = 8, .align = 4};
+    const char *source = "#define PAIR(x, y) \\\n    (pair){.second = (y), .first = (x)}\n"
+                         "pair f(int a) { return PAIR(a, 2 * a); }";
+    jp_view in = jp_map(INPUT(JP_I32, int32_t, 5), jp_function("f", source), &pair), out = output(&pair, 1);
+    MUST(jp_transform(ctx, in, out, 1, jp_expr("(pair){.second = a.second + 1, .first = -a.first}")));
+    EXPECT_ITEMS(out, int32_t, -5, 11);
 }
 
 TEST(a_file_from_windows_is_the_same_snippet, ALL_COMPILERS)
@@ -229,6 +253,13 @@ static const struct {
      "#include <math.h>\r\ntypedef struct { int x; } T;\r\nint add(int a, int b) { return (T){a}.x +\r\n    "
      "oops; }",
      "line 4, column 5", "oops"},
+    {"an unknown name among designators out of order",
+     "typedef struct { int x, y; } T;\nint add(int a, int b) { T t = {\n    .y = oops,\n    .x = a};\n    "
+     "return t.x; }",
+     "line 3, column 10", "oops"},
+    {"an unknown name after them",
+     "typedef struct { int x, y; } T;\nint add(int a, int b) { T t = {.y = b,\n.x = a}; return oops; }",
+     "line 3, column 17", "oops"},
     {"a header that we lack", "\n#include <stdio.h>\nint add(int a, int b) { return a; }", "line 2",
      "stdio.h"},
     {"no such function", "int plus(int a, int b) { return a + b; }", "", "add"},

@@ -15,15 +15,17 @@ static double milliseconds(void)
 /* With no items, a call gets its kernels ready and does nothing else. */
 static jp_status call(jp_context *ctx, const char *algorithm)
 {
-    if (strcmp(algorithm, "scan") == 0)
-        return jp_inclusive_scan(ctx, jp_array(NULL, JP_F32), jp_array(NULL, JP_F32), 0, JP_SUM, JP_NONE);
-    return jp_sort(ctx, jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), 0, JP_LESS);
+    if (strcmp(algorithm, "sort") == 0)
+        return jp_sort(ctx, jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), 0, JP_LESS);
+    jp_op combine = strcmp(algorithm, "scan") == 0 ? JP_SUM : jp_expr("a + b");
+    return jp_inclusive_scan(ctx, jp_array(NULL, JP_F32), jp_array(NULL, JP_F32), 0, combine, JP_NONE);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 || (strcmp(argv[2], "scan") != 0 && strcmp(argv[2], "sort") != 0)) {
-        fprintf(stderr, "usage: first_call DEVICE scan|sort\n"
+    if (argc != 3 ||
+        (strcmp(argv[2], "scan") != 0 && strcmp(argv[2], "user_scan") != 0 && strcmp(argv[2], "sort") != 0)) {
+        fprintf(stderr, "usage: first_call DEVICE scan|user_scan|sort\n"
                         "Prints the milliseconds to make a context, those of the call, and its compiles.\n");
         return 2;
     }

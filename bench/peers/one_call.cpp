@@ -1,7 +1,14 @@
-/* The least that a program compiles for one scan, or with -DSORT one sort: see bench/compile-times. */
+/* The least that a program compiles for one call, with -DSCAN, -DUSER_SCAN or -DSORT: see
+ * bench/compile-times. */
 #ifdef __HIP__
 #include <iostream> /* rocPRIM uses it without including it */
+
+#include <hip/hip_runtime.h>
 #endif
+
+struct add {
+    __host__ __device__ float operator()(float a, float b) const { return a + b; }
+};
 
 #if defined(__HIP__) && defined(SORT)
 #include <rocprim/device/device_radix_sort.hpp>
@@ -15,7 +22,11 @@ auto call(void *scratch, size_t &bytes, unsigned *in, unsigned *out, unsigned n)
 
 auto call(void *scratch, size_t &bytes, float *in, float *out, unsigned n)
 {
+#ifdef USER_SCAN
+    return rocprim::inclusive_scan(scratch, bytes, in, out, n, add{});
+#else
     return rocprim::inclusive_scan(scratch, bytes, in, out, n);
+#endif
 }
 #elif defined(SORT)
 #include <cub/device/device_radix_sort.cuh>
@@ -29,6 +40,10 @@ auto call(void *scratch, size_t &bytes, unsigned *in, unsigned *out, int n)
 
 auto call(void *scratch, size_t &bytes, float *in, float *out, int n)
 {
+#ifdef USER_SCAN
+    return cub::DeviceScan::InclusiveScan(scratch, bytes, in, out, add{}, n);
+#else
     return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, n);
+#endif
 }
 #endif

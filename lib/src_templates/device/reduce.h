@@ -64,7 +64,7 @@ JP_DEVICE void reduce_totals(const Call &given, grid, u64 count, u64 per_wave,
         return;
     if constexpr (present<decltype(call.init)>)
         call.out.write(0, load(call.init, 0));
-    else if constexpr (has_identity<decltype(call.combine)>)
+    else if constexpr (is_builtin<decltype(call.combine)>)
         call.out.write(0, call.combine.identity());
 }
 }

@@ -39,13 +39,17 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u6
     rows_type rows;
     rows.load(call.in, first, valid);
 
-    T total = scan_rows<Call::exclusive>(rows, afresh(valid), call.combine);
+    // A built-in operator may as well run on the zeros past the end, which spares a guard on every item.
+    auto real = [=] {
+        return is_builtin<decltype(call.combine)> && wave_size > 1 ? rows_type::size : afresh(valid);
+    };
+    T total = scan_rows<Call::exclusive>(rows, real(), call.combine);
     unsigned full_waves = items_in_span(n, tile * tile_items, tile_items) / rows_type::size;
     T prefix = memory.scan.before_wave(total, full_waves, call.combine, [&](const T &tile_total, T &before) {
         return earlier.before_tile(tile, tile_total, start, call.combine, before);
     });
     if (present<decltype(start)> || first > 0)
-        prepend<Call::exclusive>(prefix, rows, afresh(valid), call.combine);
+        prepend<Call::exclusive>(prefix, rows, real(), call.combine);
 
     rows.store(call.out, first, afresh(valid));
 }

@@ -124,7 +124,7 @@ private:
 };
 
 template <class T> using sum = builtin<op_sum, T, T>;
-template <class Op> constexpr bool has_identity = requires
+template <class Op> constexpr bool is_builtin = requires
 {
     Op::identity();
 };

@@ -65,25 +65,30 @@ uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, si
     return at;
 }
 
-static void pass(struct jpi_call *call, struct jpi_member member)
+static void pass(struct jpi_call *call, const char *name, const struct jpi_view *view,
+                 const struct jpi_op *op, unsigned setting)
 {
-    member.previous = call->description->root.last_member;
-    call->description->root.last_member = jpi_keep_node(call, &member, sizeof member);
+    struct jpi_root *root = &call->description->root;
+    struct jpi_member *member = jpi_new_node(call->description, sizeof *member);
+    if (!jpi_has_room(call, member))
+        return;
+    *member = (struct jpi_member){name, view, op, setting, root->last_member};
+    root->last_member = member;
 }
 
 void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view)
 {
-    pass(call, (struct jpi_member){.name = name, .view = view});
+    pass(call, name, view, NULL, 0);
 }
 
 void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op)
 {
-    pass(call, (struct jpi_member){.name = name, .op = op});
+    pass(call, name, NULL, op, 0);
 }
 
 void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
 {
-    pass(call, (struct jpi_member){.name = name, .setting = setting});
+    pass(call, name, NULL, NULL, setting);
 }
 
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)

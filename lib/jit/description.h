@@ -140,14 +140,20 @@ void jpi_description_reset(struct jpi_description *description, const struct jpi
 void jpi_description_key(const struct jpi_description *description, uint64_t key[2]);
 
 /* These give NULL when there is no room. */
-static inline const void *jpi_keep(struct jpi_description *description, const void *node, size_t size)
+static inline void *jpi_new_node(struct jpi_description *description, size_t size)
 {
     if (size > JPI_ARENA_BYTES - description->arena_used)
         return NULL;
-    unsigned char *kept = description->arena + description->arena_used;
     description->arena_used += size;
-    return size ? memcpy(kept, node, size) : kept;
+    return description->arena + description->arena_used - size;
 }
+
+static inline const void *jpi_keep(struct jpi_description *description, const void *node, size_t size)
+{
+    void *kept = jpi_new_node(description, size);
+    return kept && size ? memcpy(kept, node, size) : kept;
+}
+
 const struct jpi_text *jpi_keep_text(struct jpi_description *description, const char *raw);
 const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct jpi_type type);
 

@@ -142,8 +142,8 @@ EXTRA_DIST += $(GFXSIM_TESTS) \
 # Our kernels' costs beside rocPRIM's, which is given its tuning for gfx90a. Blocks run in order, as on a card.
 EXTRA_DIST += bench/emulated.cpp
 CLEANFILES += bench/emulated bench/emulated.tsv
-bench/emulated: bench/emulated.cpp bench/rows.cpp bench/trial.cpp $(BENCH_GPU) include/jitprim.h libjitprim.la
+bench/emulated: bench/emulated.cpp bench/rows.cpp bench/trial.cpp $(BENCH_INCLUDES) $(BENCH_GPU) libjitprim.la
 	$(AM_V_GEN)$(MKDIR_P) bench && $(HIPCC) -Wall -Wextra $(WERROR) --offload-arch=gfx90a \
-		-DROCPRIM_TARGET_ARCH=910 $(BENCH_BUILD)
+		-DROCPRIM_TARGET_ARCH=910 $(BENCH_BUILD) $(BENCH_LIBS)
 bench-emulated: bench/emulated gfxsim
 	GFXSIM_ORDER=forward GFXSIM_COUNTERS=bench/emulated.tsv $(srcdir)/t/gfxsim/with-gfx gfx90a bench/emulated

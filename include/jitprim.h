@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* ---- Errors. Nothing exits or aborts, and nothing prints unless logging is on. ---- */
+/* ---- Errors. The library never exits, and prints only if logging is on. ---- */
 
 typedef enum {
     JP_OK = 0,

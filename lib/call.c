@@ -12,6 +12,7 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
     *call = (struct jpi_call){.ctx = ctx,
                               .function = function,
                               .n = n,
+                              .operator_runs = n > 0,
                               .narrowest_read = SIZE_MAX,
                               .scratch_align = JPI_SCRATCH_ALIGN};
     if (!ctx) {

@@ -58,6 +58,7 @@ struct jpi_call {
     const char *function, *argument; /* for messages */
     jp_status status;
     size_t n;
+    bool operator_runs; /* the one at hand: init's may, even where n is 0 */
     struct jpi_workspace *workspace;
     struct jpi_description *description;
     const struct jpi_target *target;

@@ -30,8 +30,7 @@ void jp_context_destroy(jp_context *ctx)
     if (!ctx)
         return;
     struct jpi_device *device = &ctx->device;
-    bool holds_any = ctx->modules || jpi_scratch_held(&ctx->scratch);
-    if (holds_any) {
+    if (device->runtime && (ctx->modules || jpi_scratch_held(&ctx->scratch))) {
         jp_status entered = device->runtime->enter(device);
         if (device->runtime->streams) {
             device->runtime->streams->wait_for_device(device);

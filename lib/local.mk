@@ -56,12 +56,16 @@ libjitprim_la_SOURCES = \
 	lib/jit/compose.c \
 	lib/jit/compose_checks.c \
 	lib/jit/compose_snippets.c \
+	lib/jit/declarations.c \
+	lib/jit/declarations.h \
 	lib/jit/description.c \
 	lib/jit/description.h \
 	lib/jit/designators.c \
 	lib/jit/diagnose.c \
+	lib/jit/generic.c \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/snippet.c \
 	lib/jit/snippet.h \

@@ -111,7 +111,7 @@ static void read_state(struct jpi_call *call, struct jpi_op *op, const struct jp
     uint64_t address = (uintptr_t)record->state;
     if (op->state_kind == JPI_STATE_ARRAY) {
         jpi_add_access(call, op->state, address, 0,
-                       &(struct jpi_reach){.use = JPI_READ, .count = call->n > 0});
+                       &(struct jpi_reach){.use = JPI_READ, .count = call->operator_runs});
         op->state_at = jpi_add_value(call, &address, sizeof address, sizeof address);
         return;
     }

@@ -191,10 +191,14 @@ const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument
     call->argument = argument;
     struct jpi_tape tape;
     enum jpi_view_fault fault;
-    if (jpi_tape_open(&tape, view, &fault))
-        return read_view(call, &tape, &(struct jpi_reach){use, 0, count, false, true});
-    refuse_faulty(call, fault);
-    return &jpi_no_view;
+    if (!jpi_tape_open(&tape, view, &fault)) {
+        refuse_faulty(call, fault);
+        return &jpi_no_view;
+    }
+    call->operator_runs = count > 0;
+    const struct jpi_view *read = read_view(call, &tape, &(struct jpi_reach){use, 0, count, false, true});
+    call->operator_runs = call->n > 0;
+    return read;
 }
 
 bool jpi_is_none(const jp_view *view)

@@ -61,6 +61,9 @@ static jp_status grow(struct jpi_scratch *scratch, struct jpi_device *device, si
     jp_status status = give_up_block(scratch, device);
     if (!status && (ample < bytes || (status = allocate(scratch, device, ample)) == JP_ERROR_MEMORY))
         status = allocate(scratch, device, bytes);
+    /* A pool's memory may still be in use by work queued on this stream. */
+    if (!status && scratch->allocator.allocate)
+        return jpi_scratch_used(scratch, device, false);
     if (status != JP_ERROR_MEMORY)
         return status;
     return jpi_fail(status,
@@ -76,7 +79,7 @@ static jp_status follow_last_use(struct jpi_scratch *scratch, struct jpi_device 
     jp_status status = scratch->last_stream ? JP_OK : streams->mark(device, NULL);
     if (!status)
         status = streams->follow_mark(device);
-    scratch->ordered = !status;
+    scratch->ordered = !status && device->stream != JPI_STREAM_PER_THREAD;
     return status;
 }
 
@@ -100,7 +103,8 @@ jp_status jpi_scratch_used(struct jpi_scratch *scratch, struct jpi_device *devic
     scratch->captured |= capturing;
     if (capturing || !device->runtime->streams)
         return JP_OK;
-    scratch->in_use = scratch->ordered = true;
+    scratch->in_use = true;
+    scratch->ordered = device->stream != JPI_STREAM_PER_THREAD;
     scratch->last_stream = device->stream;
     /* The caller may destroy a stream before naming another, but never the default one. */
     return device->stream ? device->runtime->streams->mark(device, device->stream) : JP_OK;

@@ -40,6 +40,17 @@ ok "a copy of the cache hits" is "$hit" env JITPRIM_CACHE_DIR="$work/a copy; \$(
 chmod o+w "$JITPRIM_CACHE_DIR"
 ok "a cache that others can write to is not loaded from" is "$compiled" "$sum"
 
+# As where the cache was filled on a machine with a newer C library.
+mends_an_entry_that_does_not_load() {
+    empty_cache
+    mv "$work/module" "$work/good-module" && echo "no shared object" >"$work/module"
+    says '^JP_ERROR_DEVICE' "$sum"
+    local failed=$?
+    mv "$work/good-module" "$work/module"
+    ((failed == 0)) && is '6, 1 compiled, 1 from disk' "$sum" && is "$hit" "$sum"
+}
+ok "a whole entry that does not load is compiled again" mends_an_entry_that_does_not_load
+
 # ---- Keys
 
 # Patches one letter of a template's text in a copy of the library, or of the program if that holds it.

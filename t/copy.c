@@ -95,3 +95,14 @@ TEST_EACH(refuses_to_lose_range, SPREAD, lossy)
     FAILS(JP_ERROR_TYPE, jp_copy(ctx, output(row->from, 3), output(row->to, 3), 3), "jp_copy",
           number_of(row->from)->name, number_of(row->to)->name);
 }
+
+TEST(reads_a_whole_item_before_a_zip_overwrites_it, EVERYWHERE)
+{
+    const jp_type *pair = &(jp_type){
+        .name = "pair", .source = "typedef struct { int32_t first, second; } pair;", .size = 8, .align = 4};
+    jp_view pairs = input(pair, ((int32_t[]){1, 2, 3, 4}), 2), seconds = output(JP_I32, 2);
+    jp_view fields[] = {jp_map_output(jp_array(address(pairs), JP_I64), JP_IDENTITY, JP_I32), seconds};
+    MUST(jp_copy(ctx, pairs, jp_zip(fields, 2, pair), 2));
+    EXPECT_ITEMS(pairs, int64_t, 1, 3);
+    EXPECT_ITEMS(seconds, int32_t, 2, 4);
+}

@@ -178,6 +178,28 @@ TEST(gives_the_same_bits_on_every_run, EVERYWHERE)
     }
 }
 
+TEST(gives_the_same_bits_at_any_alignment, EVERYWHERE)
+{
+    size_t n = many(4);
+    const float *items = mixed_magnitudes(n);
+    jp_view room = output(JP_F32, n + 3);
+    uint32_t bits[2];
+    for (size_t offset = 0; offset < 4; offset++) {
+        jp_view in = jp_array(address(room) + offset * sizeof *items, JP_F32);
+        MUST(jp_copy(ctx, input(JP_F32, items, n), in, n));
+        MUST(jp_reduce(ctx, in, jp_result(&bits[offset > 0], JP_F32), n, JP_SUM, JP_NONE));
+        SAME(bits[offset > 0], bits[0]);
+    }
+    fetch(room);
+}
+
+TEST(checks_the_state_of_init_even_with_no_items, SPREAD)
+{
+    jp_view init = jp_map(jp_counting(0, JP_I32), jp_bind_array(jp_expr("s[a]"), NULL, JP_I32), JP_I32);
+    FAILS(JP_ERROR_ARGUMENT, jp_reduce(ctx, jp_counting(0, JP_I32), output(JP_I32, 1), 0, JP_SUM, init),
+          "init", "NULL");
+}
+
 TEST(refuses_what_cannot_combine, SPREAD)
 {
     jp_view in = INPUT(JP_I32, int32_t, 1, 2, 3), out = output(JP_I32, 1);

@@ -154,3 +154,16 @@ TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
         MUST(jp_trim_scratch(ctx));
     }
 }
+
+TEST(scratch_for_large_items_is_under_its_cap, ON_CPU | ON_GPU)
+{
+    static size_t held;
+    const size_t n = 1 << 23, bytes = 1024;
+    jp_view none = jp_array(NULL, interval_type(bytes));
+    MUST(jp_set_allocator(ctx, &(jp_allocator){pretend_to_allocate, pretend_to_release, &held, {0}}));
+    MUST(jp_set_reserving(ctx, true));
+    MUST(jp_inclusive_scan(ctx, none, none, n, jp_expr("b"), JP_NONE));
+    MUST(jp_adjacent_difference(ctx, none, none, n, jp_expr("b")));
+    CHECK(held > 0 && held < n * bytes / 100);
+    MUST(jp_trim_scratch(ctx));
+}

@@ -164,6 +164,30 @@ static const struct {
      "T preprocessor(T a) { pair p = PAIR(a); return ADD(p.first, p.second); }\n"
      "#else\n#error too small\n#endif\n#endif // no newline follows",
      plus_six, 0},
+    {"a_shared_header",
+     "#pragma once\n#include <stdlib.h>\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
+     "#define NAME(name) lib_##name\n#define NEGATE(T) static T NAME(T)(T x) { return -x; }\n"
+     "NEGATE(int)\nstatic int NAME(twice)(int x) { return 2 * x; }\n"
+     "typedef struct { char tag; int _Alignas(8) count; } spaced;\n"
+     "_Static_assert(offsetof(spaced, count) == 8 && __STDC_VERSION__ >= 201112L, \"\");\n"
+     "double a_shared_header(double a) { return a + lib_twice(abs(lib_int(__builtin_popcount(7)))); }\n"
+     "#ifdef __cplusplus\n}\n#endif\n",
+     plus_six, 0},
+    {"lookalike_structs",
+     "struct rgb { int r, g, b; }; typedef struct { int b, g, r; } bgr;\n"
+     "struct __attribute__((packed)) best { float value; int index; };\n"
+     "struct tagged { int kind; union { int whole; float real; }; };\n"
+     "static int green(const struct rgb *color) { return color->g; }\n"
+     "double lookalike_structs(double a) {\n"
+     "    bgr one = {.r = 1, .b = 0}; struct best two = {.index = 2, .value = 0};\n"
+     "    struct tagged three = {.whole = 3, .kind = 0};\n"
+     "    return a + one.r + two.index + three.whole + green(&(struct rgb){.b = 9, .g = 0}); }",
+     plus_six, 0},
+    {"every_case_returns",
+     "enum side { LEFT, RIGHT };\n"
+     "static int weigh(enum side side) { switch (side) { case LEFT: return 2; case RIGHT: return 4; } }\n"
+     "double every_case_returns(double a) { return a + weigh(LEFT) + weigh(RIGHT); }",
+     plus_six, 0},
     {"missing_types",
      "double missing_types(double a) { jp_f16 h = a; jp_bf16 b = 2; jp_i128 w = (jp_i128)3 << 70; jp_u128 u "
      "= -1;"
@@ -240,6 +264,42 @@ TEST(one_file_may_hold_a_type_and_its_functions, ALL_COMPILERS)
     EXPECT_ITEMS(out, int32_t, 3, 15);
 }
 
+static const jp_type box = {
+    .name = "box",
+    .source =
+        "#define K 2\ntypedef struct { int x; } box;\nstatic int scale(box b, int k) { return b.x * k; }",
+    .size = 4,
+    .align = 4};
+
+TEST(an_operators_names_hide_a_types_for_that_operator_alone, ALL_COMPILERS)
+{
+    jp_op own =
+        jp_function("f", "#undef K\n#define K 100\n#define M_PI 3\n#ifndef M_E\n#define M_E 0\n#endif\n"
+                         "static int scale(box b, long k) { return b.x + k; }\n"
+                         "box f(box b) { return (box){scale(b, K) + M_PI + (int)M_E}; }");
+    jp_op plain = jp_expr("(box){scale(a, K) + (int)(10 * M_PI)}");
+    jp_view out = output(&box, 1), in = jp_map(jp_map(INPUT(&box, int32_t, 1), plain, &box), own, &box);
+    MUST(jp_transform(ctx, in, out, 1, jp_expr("(box){scale(a, K) + (int)(100 * M_PI)}")));
+    EXPECT_ITEMS(out, int32_t, (2 + 31 + 100 + 3 + 2) * 2 + 314);
+}
+
+TEST(a_guarded_file_may_hold_functions_for_different_operands, ALL_COMPILERS)
+{
+    const char *file = "#ifndef TOTAL_H\n#define TOTAL_H\n#define ITEM jp_type_a\n"
+                       "static int weigh(ITEM a) { return a.index * a.value; }\n"
+                       "typedef struct { int weigh; } total;\n"
+                       "total lift(jp_type_a a) { return (total){weigh(a)}; }\n"
+                       "total add(total a, total b) { return (total){a.weigh + b.weigh}; }\n"
+                       "typedef jp_type_result result;\n"
+                       "result drop(const jp_type_a *a) { return a->weigh; }\n#endif\n";
+    jp_type total = {.name = "total", .source = file, .size = 4, .align = 4};
+    jp_view in = jp_map(jp_indexed(INPUT(JP_I32, int32_t, 4, 5, 6)), jp_function("lift", file), &total);
+    jp_view out = output(JP_I32, 1);
+    MUST(jp_reduce(ctx, in, jp_map_output(out, jp_function("drop", file), &total), 3,
+                   jp_function("add", file), JP_NONE));
+    EXPECT_ITEMS(out, int32_t, 17);
+}
+
 static jp_status reduce_with(jp_op combine)
 {
     return jp_reduce(ctx, output(JP_I32, 3), output(JP_I32, 1), 3, combine, JP_NONE);
@@ -262,6 +322,10 @@ static const struct {
      "line 3, column 17", "oops"},
     {"a header that we lack", "\n#include <stdio.h>\nint add(int a, int b) { return a; }", "line 2",
      "stdio.h"},
+    {"a missing return", "int add(int a, int b) { a + b; }", "line 1", "return"},
+    {"a mistake in a function named for errors",
+     "int squared_error(int a)\n{ return oops; }\nint add(int a, int b) { return squared_error(a); }",
+     "line 2, column 10", "oops"},
     {"no such function", "int plus(int a, int b) { return a + b; }", "", "add"},
     {"a missing brace", "int add(int a, int b)\n{\n    return a + b;\n", "line 2", "{"},
     {"a function with no body", "int absent(int);\nint add(int a, int b) { return absent(a); }", "",

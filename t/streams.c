@@ -96,6 +96,28 @@ TEST(scratch_is_released_only_after_its_work, ON_ANY_GPU)
     fetch(memory);
 }
 
+TEST(a_pools_block_is_not_used_before_its_last_owner_is_done, ON_ANY_GPU)
+{
+    static struct pool pool;
+    enum { BYTES = 1 << 20 };
+    const void *earlier = random_items(JP_U8, BYTES);
+    jp_view memory = input(JP_U8, earlier, BYTES), saved = output(JP_U8, BYTES), sum = output(JP_I64, 1);
+    void *second = use_new_stream();
+    use_new_stream();
+    pool = (struct pool){.next = address(memory)};
+    MUST(jp_set_allocator(ctx, &(jp_allocator){take_from_pool, return_to_pool, &pool, {0}}));
+    MUST(jp_reduce(ctx, jp_counting(0, JP_I64), sum, 0, JP_SUM, JP_NONE)); /* loads the kernels */
+    MUST(jp_copy(ctx, memory, saved, BYTES));
+    MUST(jp_reserve_scratch(ctx, BYTES / 4));
+    MUST(jp_set_stream(ctx, second));
+    MUST(jp_reduce(ctx, jp_counting(0, JP_I64), sum, 50000, JP_SUM, JP_NONE));
+    MUST(jp_synchronize(ctx));
+    MUST(jp_set_allocator(ctx, NULL));
+    EXPECT(saved, earlier);
+    EXPECT_ITEMS(sum, int64_t, 49999 * 25000);
+    fetch(memory);
+}
+
 TEST_EACH(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TURN, algorithms)
 {
     struct trial trial = new_trial(row, many(4));

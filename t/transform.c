@@ -106,3 +106,30 @@ TEST(has_no_default_operator, SPREAD)
     FAILS(JP_ERROR_ARGUMENT, jp_transform(ctx, jp_counting(0, JP_I32), output(JP_I32, 3), 3, JP_DEFAULT),
           "jp_transform: f", "JP_DEFAULT");
 }
+
+/* Unrolled like any other, this took minutes to compile, and then more stack than an AMD GPU has. */
+TEST(makes_small_results_from_the_largest_operands, EVERYWHERE)
+{
+    enum { BYTES = 4096, N = 70 };
+    const jp_type *line = &(jp_type){
+        .name = "line", .source = "typedef struct { uint8_t bytes[4096]; } line;", .size = BYTES, .align = 1};
+    const uint8_t *a = random_items(line, N), *b = random_items(line, N);
+    uint8_t wanted[N];
+    for (size_t i = 0; i < N; i++)
+        wanted[i] = a[i * BYTES + b[i * BYTES] * 16] ^ b[i * BYTES + BYTES - 1];
+    jp_op f = jp_function(
+        "f", "int f(const line *a, const line *b) { return a->bytes[b->bytes[0] * 16] ^ b->bytes[4095]; }");
+    jp_view out = output(JP_U8, N);
+    MUST(jp_transform_n(ctx, (jp_view[]){input(line, a, N), input(line, b, N)}, 2, out, N, f));
+    EXPECT(out, wanted);
+}
+
+TEST(makes_large_results_from_small_items, SPREAD)
+{
+    const jp_type *line = &(jp_type){
+        .name = "line", .source = "typedef struct { uint32_t words[40]; } line;", .size = 160, .align = 4};
+    jp_view out = output(line, 2);
+    MUST(jp_copy(ctx, INPUT(JP_U32, uint32_t, 7, 8),
+                 jp_map_output(out, jp_expr("(line){{a, 2 * a}}"), JP_U32), 2));
+    EXPECT(out, ((uint32_t[80]){7, 14, [40] = 8, 16}));
+}

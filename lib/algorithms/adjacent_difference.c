@@ -5,10 +5,10 @@ static const struct jpi_algorithm algorithm = {"device/adjacent_difference.h",
                                                {{"save_edges", 2}, {"difference_tiles", 3}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 32, 16, 1},
-    [JPI_NVIDIA] = {256, 32, 32, 1},
-    [JPI_SERIAL] = {1, 1 << 14, 1 << 12, 1},
-    [JPI_FIBERS] = {128, 64, 16, 1},
+    [JPI_AMD] = {256, 32, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 32, 1, 32, 1},
+    [JPI_SERIAL] = {1, 1 << 14, 256, 1 << 12, 1},
+    [JPI_FIBERS] = {128, 64, 1, 16, 1},
 };
 
 static jp_status difference(jp_context *ctx, const char *function, const jp_view *in_view,

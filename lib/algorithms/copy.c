@@ -5,10 +5,10 @@ enum { COPY_TILES };
 static const struct jpi_algorithm algorithm = {"device/copy.h", {{"copy_tiles", 2}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 32, 16, 1},
-    [JPI_NVIDIA] = {256, 32, 32, 1},
-    [JPI_SERIAL] = {1, 1 << 18, 1 << 16, 1},
-    [JPI_FIBERS] = {128, 64, 32, 1},
+    [JPI_AMD] = {256, 32, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 32, 1, 32, 1},
+    [JPI_SERIAL] = {1, 1 << 18, 1, 1 << 16, 1},
+    [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
 
 enum { LARGEST_IN_REGISTERS = 32, LARGE_TILE_BYTES = 1 << 15 };

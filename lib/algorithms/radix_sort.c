@@ -8,10 +8,10 @@ static const struct jpi_algorithm algorithm = {
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 16, 1},
-    [JPI_NVIDIA] = {256, 180, 45, 2},
-    [JPI_SERIAL] = {1, 1 << 15, 1 << 13, 1},
-    [JPI_FIBERS] = {128, 64, 8, 1},
+    [JPI_AMD] = {256, 64, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 180, 1, 45, 2},
+    [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
+    [JPI_FIBERS] = {128, 64, 1, 8, 1},
 };
 
 enum {
@@ -70,7 +70,7 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     bool large_values = value_size > LARGEST_CARRIED_VALUE;
     /* Large values leave a 16-bit offset beside each key. */
     size_t held = large_values ? key_size + sizeof(uint16_t) : jpi_max(key_size, value_size);
-    unsigned items = jpi_max(1, jpi_min(tuning.bytes / held, tuning.most_items));
+    unsigned items = jpi_max(tuning.least_items, jpi_min(tuning.bytes / held, tuning.most_items));
     jpi_set_block(call, tuning.threads, tuning.resident);
     jpi_pass_setting(call, "items", items);
     jpi_pass_setting(call, "large_values", large_values);
@@ -78,7 +78,7 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     plan->tiles = jpi_divide_up(plan->n, plan->tile_items);
 
     struct jpi_tile counting =
-        jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 16, 1}, key_size, key_size);
+        jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 1, 16, 1}, key_size, key_size);
     jpi_pass_setting(call, "count_rows", counting.rows);
     jpi_pass_setting(call, "count_run", counting.run);
     plan->count_step = counting.items;

@@ -6,10 +6,10 @@ static const struct jpi_algorithm algorithm = {"device/reduce.h",
                                                {{"reduce_input", 3}, {"reduce_totals", 3}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 16, 1},
-    [JPI_NVIDIA] = {256, 128, 32, 1},
-    [JPI_SERIAL] = {1, 1 << 10, 64, 1},
-    [JPI_FIBERS] = {128, 128, 32, 1},
+    [JPI_AMD] = {256, 64, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 128, 1, 32, 1},
+    [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
+    [JPI_FIBERS] = {128, 128, 1, 32, 1},
 };
 
 /* Blocks follow from n alone, so a float sum has the same bits on every device of a kind. */
@@ -34,6 +34,7 @@ jp_status jp_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op co
              least = jpi_max(tile.items, serial ? LEAST_SERIAL_ITEMS : 0);
     uint64_t per_block = jpi_round_up(jpi_max(jpi_divide_up(n, MOST_BLOCKS), least), tile.items);
     uint64_t blocks = jpi_divide_up(n, per_block);
+    /* Not `blocks`, which can shrink as n grows: what is reserved for one size must cover the smaller. */
     size_t totals =
         jpi_carve(&call, blocks > 1 ? jpi_min(jpi_divide_up(n, least), MOST_BLOCKS) : 0, op->result->size);
     if (jpi_prepare(&call)) {

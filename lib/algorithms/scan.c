@@ -5,10 +5,10 @@ enum { CLEAR, SCAN_TILES };
 static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {"scan_tiles", 2}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 32, 1},
-    [JPI_NVIDIA] = {256, 192, 48, 3},
-    [JPI_SERIAL] = {1, 1 << 15, 1 << 14, 1},
-    [JPI_FIBERS] = {128, 64, 64, 1},
+    [JPI_AMD] = {256, 64, 1, 32, 1},
+    [JPI_NVIDIA] = {256, 192, 1, 48, 3},
+    [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 14, 1},
+    [JPI_FIBERS] = {128, 64, 1, 64, 1},
 };
 
 /* Tiles that publish into one sector of memory slow each other down. */
@@ -36,7 +36,8 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
     jpi_pass_setting(&call, "exclusive", exclusive);
     jpi_pass_setting(&call, "slot_words", slot_words);
     uint64_t tiles = jpi_divide_up(n, tile.items), slot_bytes = slot_words * sizeof(uint64_t);
-    uint64_t slots = tiles > 1 ? 1 + tiles + jpi_divide_up(tiles, call.target->wave_size) : 0;
+    unsigned group = call.target->wave_size;
+    uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;
     size_t states = jpi_carve(&call, slots, slot_bytes);
     if (jpi_prepare(&call)) {
         jpi_launch_clear(&call, CLEAR, call.scratch + states, slots * slot_bytes);

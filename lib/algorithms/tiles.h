@@ -7,8 +7,8 @@
 /* An algorithm has one for each enum jpi_platform. */
 struct jpi_tuning {
     unsigned threads;
-    unsigned bytes, most_items; /* that a thread holds at once */
-    unsigned resident;          /* blocks that should fit on a compute unit, which caps their registers */
+    unsigned bytes, least_items, most_items; /* that a thread holds at once */
+    unsigned resident; /* blocks that should fit on a compute unit, which caps their registers */
 };
 
 /* As wave/rows.h's: each lane holds `rows` runs of `run` neighbouring items. */

@@ -58,7 +58,7 @@ struct jpi_runtime {
     jp_status (*upload)(struct jpi_device *device, void *to, const void *from, size_t bytes);   /* waits */
     jp_status (*download)(struct jpi_device *device, void *to, const void *from, size_t bytes); /* waits */
 
-    /* `code` must outlive the module. */
+    /* The code's bytes must outlive the module. */
     jp_status (*load)(struct jpi_device *device, const struct jpi_buffer *code, void **module);
     void (*unload)(struct jpi_device *device, void *module);
     jp_status (*find_kernel)(struct jpi_device *device, void *module, const char *name, void **kernel);
@@ -66,6 +66,9 @@ struct jpi_runtime {
 
     const struct jpi_streams *streams; /* NULL where work is done when its call returns */
 };
+
+/* In HIP and CUDA alike, one handle for a different stream in each thread. */
+#define JPI_STREAM_PER_THREAD ((void *)2)
 
 struct jpi_streams {
     jp_status (*wait_for_stream)(struct jpi_device *device);

@@ -88,7 +88,11 @@ static jp_status compile(const char *source, const struct jpi_target *target, st
     return jpi_rtc_compile(&nvrtc.shared, source, target, code, log);
 }
 
-static const char *const options[] = {"-std=c++20", "-default-device", "-device-int128", "--fmad=false", "-w",
+static const char *const options[] = {"-std=c++20",
+                                      "-default-device",
+                                      "-device-int128",
+                                      "--fmad=false",
+                                      "--diag-error=940", /* a missing return */
                                       NULL};
 
 static const struct jpi_compiler compiler = {options, identify, compile};

@@ -143,6 +143,7 @@ static const char *const options[] = {"-O3",
                                       "-fuse-cuid=none", /* the same bytes from every compile */
                                       "-Wno-everything",
                                       "-Wno-c++11-narrowing",
+                                      "-Werror=return-type",
                                       "-Werror=undefined-internal", /* or a call of it is left dangling */
                                       NULL};
 

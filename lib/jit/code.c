@@ -24,7 +24,7 @@ struct entry {
         struct jpi_store_key stored;
         uint64_t directory;
     } key;
-    bool being_made;
+    bool being_made, from_disk;
     struct jpi_buffer code; /* empty until it is made */
     UT_hash_handle hh;
 };
@@ -80,14 +80,16 @@ static jp_status compile(const struct request *request, struct jpi_buffer *code)
     return status;
 }
 
-static jp_status make(const struct request *request, struct jpi_buffer *code)
+/* `*from_disk` says whether the disk may be read, and then whether it was. */
+static jp_status make(const struct request *request, struct jpi_buffer *code, bool *from_disk)
 {
     struct jpi_jit *jit = request->jit;
     const char *directory = jit->cache_directory;
     bool trusted = directory && jpi_store_is_private(directory);
     if (directory && !trusted)
         jpi_log(jit->logs, "the cache %s is not used, since other users can write to it", directory);
-    if (trusted && read_from_disk(request, code)) {
+    *from_disk = *from_disk && trusted && read_from_disk(request, code);
+    if (*from_disk) {
         jit->disk_hits++;
         return JP_OK;
     }
@@ -125,7 +127,7 @@ static struct entry *find_or_add(const struct request *request)
 }
 
 jp_status jpi_get_code(struct jpi_jit *jit, const struct jpi_source *source, const struct jpi_target *target,
-                       const char *what, const struct jpi_buffer **code)
+                       const char *what, bool replace, struct jpi_buffer *code)
 {
     struct request request = {jit, source, target, what, .started = jpi_milliseconds()};
     jp_status status = target->compiler->identify(&request.key.producer);
@@ -137,21 +139,28 @@ jp_status jpi_get_code(struct jpi_jit *jit, const struct jpi_source *source, con
     struct entry *entry = find_or_add(&request);
     while (entry && entry->being_made)
         pthread_cond_wait(&finished, &lock);
-    bool ours = entry && !entry->code.size;
+    bool ours = entry && (!entry->code.size || (replace && entry->from_disk));
     if (ours)
         entry->being_made = true;
+    else if (entry)
+        *code = entry->code;
     pthread_mutex_unlock(&lock);
     if (!entry)
         return jpi_out_of_memory();
-    *code = &entry->code;
     if (!ours) {
         report(&request, "memory hit");
         return JP_OK;
     }
 
-    if ((status = make(&request, &entry->code)))
-        jpi_buffer_free(&entry->code);
+    bool from_disk = !replace;
+    *code = (struct jpi_buffer){0};
+    if ((status = make(&request, code, &from_disk)))
+        jpi_buffer_free(code);
     pthread_mutex_lock(&lock);
+    if (!status) {
+        entry->code = *code; /* replaced bytes stay, since another context may have loaded them */
+        entry->from_disk = from_disk;
+    }
     entry->being_made = false;
     pthread_cond_broadcast(&finished);
     pthread_mutex_unlock(&lock);

@@ -14,8 +14,9 @@ struct jpi_jit {
 jp_status jpi_jit_configure(struct jpi_jit *jit);
 void jpi_jit_free(struct jpi_jit *jit);
 
-/* The code lasts as long as the process. `what` names it in the log. */
+/* The code's bytes last as long as the process. `what` names it in the log. With `replace`, code that came
+ * from the disk is compiled again. */
 jp_status jpi_get_code(struct jpi_jit *jit, const struct jpi_source *source, const struct jpi_target *target,
-                       const char *what, const struct jpi_buffer **code);
+                       const char *what, bool replace, struct jpi_buffer *code);
 
 #endif

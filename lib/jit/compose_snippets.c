@@ -5,14 +5,17 @@
 #include <string.h>
 
 #include "lib/jit/source.h"
+#include "lib/jit/templates.h"
+#include "lib/jit/tokens.h"
 #include "lib/jit/types.h"
 
 struct composer {
     struct jpi_source *source;
     jp_status status;
     struct jpi_buffer structs;
+    struct jpi_buffer macros, functions; /* the sets of names that the library and the types define */
     bool type_done[JPI_MOST_TYPES];
-    enum { WAITING, DONE_FOR_OP, DONE_FOR_TYPE } text_done[JPI_MOST_TEXTS];
+    bool defines_type[JPI_MOST_TEXTS]; /* and has been composed */
 };
 
 static size_t index_of(const struct composer *composer, const struct jpi_text *text)
@@ -21,36 +24,56 @@ static size_t index_of(const struct composer *composer, const struct jpi_text *t
 }
 
 static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
-                                           const char *owner)
+                                           const char *owner, bool of_type)
 {
     struct jpi_snippet *snippet = &composer->source->snippets[index_of(composer, text)];
     if (snippet->original.data || composer->status)
         return snippet;
-    if (!jpi_snippet_rewrite(snippet, text) || !jpi_order_designators(snippet, &composer->structs))
-        composer->status = jpi_out_of_memory();
-    else if (snippet->fault)
+    bool whole = jpi_snippet_rewrite(snippet, text);
+    if (whole && snippet->fault)
         composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
                                                (int)strlen(snippet->fault));
+    else if (!whole || !jpi_order_designators(snippet, &composer->structs) ||
+             !jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL) ||
+             (!of_type && !jpi_rename_macros(snippet, &composer->macros)))
+        composer->status = jpi_out_of_memory();
+    if (of_type)
+        jpi_append(&composer->macros, snippet->macros.data, snippet->macros.size);
     return snippet;
 }
 
-/* Between these two, a snippet's new macros come and go. NVRTC ignores #pragma push_macro. */
-#define NOTE_MACROS "\n#undef jp_had%1$zu_%2$s\n#ifdef %2$s\n#define jp_had%1$zu_%2$s\n#endif\n"
-#define DROP_MACROS "\n#ifndef jp_had%1$zu_%2$s\n#undef %2$s\n#endif\n"
-
-static void for_each_macro(struct jpi_source *source, const struct jpi_snippet *snippet, const char *format)
+static void learn_librarys_macros(struct composer *composer)
 {
-    for (size_t at = 0; at < snippet->macros.size; at += strlen(snippet->macros.data + at) + 1)
-        jpi_print(&source->text, format, (size_t)(snippet - source->snippets), snippet->macros.data + at);
+    struct jpi_snippet library;
+    composer->source->text.failed |=
+        !jpi_snippet_rewrite(&library, &(struct jpi_text){.raw = jpi_template_text("snippet/c_macros.h")});
+    jpi_append(&composer->macros, library.macros.data, library.macros.size);
+    jpi_snippet_free(&library);
 }
 
-static void append_snippet(struct jpi_source *source, const struct jpi_snippet *snippet, size_t start,
-                           size_t end, const char *owner)
+/* Gives an operator's macros their start or their end. NVRTC ignores #pragma push_macro. */
+static void scope_macros(struct composer *composer, const struct jpi_snippet *snippet, bool start)
 {
-    struct jpi_position position = jpi_position_of(jpi_string(&snippet->text), start);
-    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, position.line, "%s", owner);
-    jpi_print(&source->text, "%*s", (int)position.column - 1, "");
-    jpi_append(&source->text, jpi_string(&snippet->text) + start, end - start);
+    struct jpi_buffer *text = &composer->source->text;
+    for (struct jpi_token name = jpi_token_after(jpi_token_at(jpi_string(&snippet->macros)));
+         name.kind == JPI_TOKEN_WORD; name = jpi_token_after(name)) {
+        bool inherited = jpi_has_name(&composer->macros, name);
+        if (!start)
+            jpi_print(text, "\n#undef %s%.*s\n", inherited ? JPI_OWN_MACRO : "", (int)name.length,
+                      name.start);
+        else if (inherited)
+            jpi_print(text, "\n#ifdef %2$.*1$s\n#define " JPI_OWN_MACRO "%2$.*1$s %2$.*1$s\n#endif\n",
+                      (int)name.length, name.start);
+    }
+}
+
+static void append_declarations(struct jpi_source *source, const struct jpi_snippet *snippet,
+                                const char *function, const char *owner)
+{
+    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, 1, "%s", owner);
+    jpi_append_declarations(&source->text, snippet, function);
+    /* So that a last declaration that is left open fails here. The blank line ends any continued one. */
+    jpi_print(&source->text, "\n\nstatic_assert(true);\n");
 }
 
 static const struct jpi_op *function_in(const struct composer *composer, const struct jpi_text *text)
@@ -61,7 +84,6 @@ static const struct jpi_op *function_in(const struct composer *composer, const s
     return op;
 }
 
-/* Declarations that mention an operand's type wait for an operator to use them. */
 static void compose_type_source(struct composer *composer, const struct jpi_type *type)
 {
     struct jpi_source *source = composer->source;
@@ -70,19 +92,18 @@ static void compose_type_source(struct composer *composer, const struct jpi_type
     char owner[400];
     snprintf(owner, sizeof owner, "%s%stype '%s'", op ? jpi_op_owner(op).text : "", op ? " and " : "",
              JPI_NAME(type));
-    const struct jpi_snippet *snippet = rewritten(composer, type->source, owner);
-    for_each_macro(source, snippet, NOTE_MACROS);
+    const struct jpi_snippet *snippet = rewritten(composer, type->source, owner, true);
     jpi_print(&source->text, "namespace jp_text%zu {", index);
-    append_snippet(source, snippet, 0, snippet->head_size, owner);
-    jpi_print(&source->text, "\n\n} using namespace jp_text%zu;\n", index);
-    composer->text_done[index] = DONE_FOR_TYPE;
+    append_declarations(source, snippet, NULL, owner);
+    jpi_print(&source->text, "} using namespace jp_text%zu;\n", index);
+    composer->defines_type[index] = true;
 }
 
 static void compose_user_type(struct composer *composer, const struct jpi_type *type)
 {
     struct jpi_source *source = composer->source;
     size_t index = index_of(composer, type->source);
-    if (!composer->text_done[index])
+    if (!composer->defines_type[index])
         compose_type_source(composer, type);
     const char *name = type->name->raw, *space = strrchr(name, ' '), *word = space ? space + 1 : name;
     jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
@@ -142,23 +163,19 @@ static void open_ops_namespace(struct jpi_source *source, const struct jpi_op *o
     jpi_print(&source->text, "using jp_type_result = %s;\n", JPI_TYPE_ALIAS(source, op->result));
 }
 
-/* Ends the namespace that holds the operator's function, and gives the function an alias outside it. */
-static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *scope,
-                            const char *name)
+/* Ends the operator's namespace, and gives its function an alias outside it. */
+static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *name)
 {
     jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
                    "%s: the source defines no function of that name", jpi_op_owner(op).text);
-    jpi_print(&source->text, "using jp_found = jp::function<");
-    jpi_append_identifier(&source->text, name, strlen(name));
-    jpi_print(&source->text,
-              ">; static_assert(sizeof(jp_found));\n} using %s_function = %s_text::jp_found;%s\n",
-              JPI_OP_ALIAS(source, op), JPI_OP_ALIAS(source, op), scope);
+    jpi_print(&source->text, "using jp_found = jp::function<%s>; static_assert(sizeof(jp_found));\n", name);
+    jpi_print(&source->text, "} using %1$s_function = %1$s_text::jp_found;\n", JPI_OP_ALIAS(source, op));
 }
 
 static void compose_expression(struct composer *composer, const struct jpi_op *op)
 {
     struct jpi_source *source = composer->source;
-    const struct jpi_snippet *snippet = rewritten(composer, op->source, jpi_op_owner(op).text);
+    const struct jpi_snippet *snippet = rewritten(composer, op->source, jpi_op_owner(op).text, false);
     const char *text = jpi_string(&snippet->text);
     if (!composer->status && !text[strspn(text, " \t\n;")])
         composer->status = jpi_fail(JP_ERROR_COMPILE, "%s is empty", jpi_op_owner(op).text);
@@ -171,42 +188,45 @@ static void compose_expression(struct composer *composer, const struct jpi_op *o
     else if (op->state_kind == JPI_STATE_ARRAY)
         jpi_print(&source->text, ", const %s *s", JPI_TYPE_ALIAS(source, op->state));
     jpi_print(&source->text, ") { return");
-    for_each_macro(source, snippet, NOTE_MACROS);
-    append_snippet(source, snippet, 0, snippet->text.size, jpi_op_owner(op).text);
-    jpi_print(&source->text, "\n\n; }");
-    for_each_macro(source, snippet, DROP_MACROS);
-    export_function(source, op, "", "jp_expression");
+    scope_macros(composer, snippet, true);
+    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, 1, "%s", jpi_op_owner(op).text);
+    jpi_print(&source->text, "%s\n\n; }", text);
+    scope_macros(composer, snippet, false);
+    export_function(source, op, "jp_expression");
 }
 
-/* A source is composed once, unless it depends on its operands' types. */
-static void compose_function(struct composer *composer, const struct jpi_op *op)
+static void compose_function(struct jpi_source *source, const struct jpi_op *op,
+                             const struct jpi_snippet *snippet, size_t index)
+{
+    struct jpi_buffer name = {0};
+    jpi_append_identifier(&name, op->name->raw, strlen(op->name->raw));
+    jpi_print(&source->text, "namespace jp_text%zu {\n", index);
+    open_ops_namespace(source, op);
+    append_declarations(source, snippet, jpi_string(&name), jpi_op_owner(op).text);
+    export_function(source, op, jpi_string(&name));
+    jpi_print(&source->text, "} using jp_text%zu::%s_function;\n", index, JPI_OP_ALIAS(source, op));
+    source->text.failed |= name.failed;
+    jpi_buffer_free(&name);
+}
+
+/* This operator, and the earlier ones with the same source. */
+static void compose_functions(struct composer *composer, const struct jpi_op *last)
 {
     struct jpi_source *source = composer->source;
-    size_t index = index_of(composer, op->source);
-    struct jpi_alias owner = jpi_op_owner(op);
-    const struct jpi_snippet *snippet = rewritten(composer, op->source, owner.text);
-    bool generic = snippet->head_size < snippet->text.size;
-    bool shared_with_type = composer->text_done[index] == DONE_FOR_TYPE;
-    size_t start = shared_with_type ? snippet->head_size : 0;
-
-    jpi_print(&source->text, "namespace jp_text%zu {\n", index);
-    if (generic)
-        open_ops_namespace(source, op);
-    if (generic || !composer->text_done[index]) {
-        if (!shared_with_type)
-            for_each_macro(source, snippet, NOTE_MACROS);
-        append_snippet(source, snippet, start, snippet->text.size, owner.text);
-        jpi_print(&source->text, "\n\nstatic_assert(true);");
-        if (!shared_with_type)
-            for_each_macro(source, snippet, DROP_MACROS);
+    size_t index = index_of(composer, last->source);
+    const struct jpi_snippet *snippet = rewritten(composer, last->source, jpi_op_owner(last).text, false);
+    bool own = !composer->defines_type[index];
+    if (own) {
+        scope_macros(composer, snippet, true);
+        jpi_print(&source->text, "namespace jp_text%zu {", index);
+        append_declarations(source, snippet, NULL, jpi_op_owner(last).text);
+        jpi_print(&source->text, "}\n");
     }
-    if (!generic && !composer->text_done[index])
-        composer->text_done[index] = DONE_FOR_OP;
-    if (!generic)
-        open_ops_namespace(source, op);
-    char scope[256];
-    snprintf(scope, sizeof scope, " } using jp_text%zu::%s_function;", index, JPI_OP_ALIAS(source, op));
-    export_function(source, op, scope, op->name->raw);
+    for (const struct jpi_op *op = last; op; op = op->previous)
+        if (op->kind == JPI_OP_FUNCTION && op->source == last->source)
+            compose_function(source, op, snippet, index);
+    if (own)
+        scope_macros(composer, snippet, false);
 }
 
 jp_status jpi_compose_snippets(struct jpi_source *source)
@@ -216,6 +236,8 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
     source->snippets = calloc(description->text_count + 1, sizeof *source->snippets);
     if (!source->snippets)
         return jpi_out_of_memory();
+    if (description->text_count)
+        learn_librarys_macros(&composer);
 
     /* A source that holds functions too comes late, since they may mention the call's other types. */
     for (size_t i = 0; i < description->type_count; i++)
@@ -225,12 +247,20 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
     for (size_t i = 0; i < description->type_count; i++)
         compose_type(&composer, description->types[i]);
 
-    for (const struct jpi_op *op = description->root.last_op; op; op = op->previous)
-        if (jpi_is_snippet(op))
-            (op->kind == JPI_OP_FUNCTION ? compose_function : compose_expression)(&composer, op);
+    for (const struct jpi_op *op = description->root.last_op; op; op = op->previous) {
+        if (op->kind == JPI_OP_EXPRESSION)
+            compose_expression(&composer, op);
+        else if (op == function_in(&composer, op->source))
+            compose_functions(&composer, op);
+    }
+
+    /* With nothing inherited, this ends the types' macros under their own names. */
+    source->text.failed |= composer.macros.failed;
+    jpi_buffer_free(&composer.macros);
     for (size_t i = 0; i < description->text_count; i++)
-        if (composer.text_done[i] == DONE_FOR_TYPE)
-            for_each_macro(source, &source->snippets[i], DROP_MACROS);
+        if (composer.defines_type[i])
+            scope_macros(&composer, &source->snippets[i], false);
     jpi_buffer_free(&composer.structs);
+    jpi_buffer_free(&composer.functions);
     return composer.status;
 }

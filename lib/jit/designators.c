@@ -1,38 +1,63 @@
-/* C takes {.y = 1, .x = 2} in any order, and C++ only in the members' own. Which struct a list is for is not
- * known here, so its names choose one. A wrong choice costs a compile error, never a wrong value. */
+/* C takes {.y = 1, .x = 2} in any order, and C++ only in the members' own. Which struct a list is for is
+ * guessed from tokens. A wrong choice costs a compile error, never a wrong value. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/jit/snippet.h"
 #include "lib/jit/tokens.h"
 
-static struct jpi_token next(struct jpi_token token)
+static struct jpi_token past_brackets(struct jpi_token token)
 {
-    do
-        token = jpi_token_after(token);
-    while (token.kind == JPI_TOKEN_NEWLINE);
+    for (int depth = jpi_nesting(token); depth > 0 && token.kind != JPI_TOKEN_END;
+         depth += jpi_nesting(token))
+        token = jpi_token_next(token);
+    return jpi_token_next(token);
+}
+
+static struct jpi_token past_attributes(struct jpi_token token)
+{
+    while (jpi_token_is(token, "__attribute__") || jpi_token_is(token, "alignas"))
+        token = past_brackets(jpi_token_next(token));
     return token;
 }
 
-static bool is_one_of(struct jpi_token token, const char *signs)
+/* Those of a nameless struct or union inside count as the outer one's. */
+static void learn_members(struct jpi_buffer *structs, struct jpi_token open)
 {
-    return token.kind == JPI_TOKEN_SIGN && strchr(signs, *token.start);
-}
-
-static int nesting(struct jpi_token token)
-{
-    return is_one_of(token, "{([") - is_one_of(token, "})]");
-}
-
-/* Adds a line of the members' names, each between spaces. */
-static void learn_struct(struct jpi_buffer *structs, struct jpi_token token)
-{
-    for (int depth = 1; depth > 0 && token.kind != JPI_TOKEN_END; depth += nesting(token)) {
-        token = next(token);
-        if (depth == 1 && token.kind == JPI_TOKEN_WORD && is_one_of(next(token), ";,[:"))
-            jpi_print(structs, " %.*s ", (int)token.length, token.start);
+    struct jpi_token token = jpi_token_next(open);
+    while (token.kind != JPI_TOKEN_END && !jpi_is_sign(token, "}")) {
+        if (token.kind == JPI_TOKEN_WORD && jpi_is_sign(past_attributes(jpi_token_next(token)), ";,[:"))
+            jpi_print(structs, " %.*s", (int)token.length, token.start);
+        if (jpi_is_sign(token, "{") && jpi_is_sign(past_brackets(token), ";"))
+            learn_members(structs, token);
+        token = past_brackets(token);
     }
-    jpi_append(structs, "\n", 1);
+}
+
+/* Adds the line "TAG TYPEDEF: MEMBER MEMBER ...". */
+static void learn_struct(struct jpi_buffer *structs, struct jpi_token keyword)
+{
+    struct jpi_token tag = past_attributes(jpi_token_next(keyword));
+    struct jpi_token open = tag.kind == JPI_TOKEN_WORD ? jpi_token_next(tag) : tag;
+    if (!jpi_is_sign(open, "{"))
+        return;
+    struct jpi_token names[] = {tag, past_attributes(past_brackets(open))};
+    for (size_t i = 0; i < JPI_COUNT(names); i++)
+        jpi_print(structs, " %.*s", names[i].kind == JPI_TOKEN_WORD ? (int)names[i].length : 0,
+                  names[i].start);
+    jpi_print(structs, ":");
+    learn_members(structs, open);
+    jpi_print(structs, "\n");
+}
+
+/* Among the words that follow `before`; NULL if it is not there. */
+static const char *find_word(const char *before, struct jpi_token word)
+{
+    struct jpi_token token = jpi_token_after(jpi_token_at(before));
+    for (; token.kind == JPI_TOKEN_WORD; token = jpi_token_after(token))
+        if (token.length == word.length && memcmp(token.start, word.start, word.length) == 0)
+            return token.start;
+    return NULL;
 }
 
 struct entry {
@@ -44,15 +69,15 @@ struct entry {
 /* False unless every entry of the list that opens here has the form .name = value. */
 static bool read_entries(struct jpi_token token, struct jpi_buffer *entries)
 {
-    while (!is_one_of(token, "}") && !is_one_of(next(token), "}")) {
-        struct entry entry = {.name = next(next(token)), .start = token.start + 1};
-        if (!is_one_of(next(token), ".") || !is_one_of(next(entry.name), "="))
+    while (!jpi_is_sign(token, "}") && !jpi_is_sign(jpi_token_next(token), "}")) {
+        struct entry entry = {.name = jpi_token_next(jpi_token_next(token)), .start = token.start + 1};
+        if (!jpi_is_sign(jpi_token_next(token), ".") || !jpi_is_sign(jpi_token_next(entry.name), "="))
             return false;
         token = entry.name;
-        for (int depth = 0; depth > 0 || !is_one_of(token, ",}"); token = next(token)) {
-            if (token.kind == JPI_TOKEN_END || is_one_of(token, "#"))
+        for (int depth = 0; depth > 0 || !jpi_is_sign(token, ",}"); token = jpi_token_next(token)) {
+            if (token.kind == JPI_TOKEN_END || jpi_is_sign(token, "#"))
                 return false;
-            depth += nesting(token);
+            depth += jpi_nesting(token);
         }
         entry.end = token.start;
         jpi_append(entries, &entry, sizeof entry);
@@ -64,15 +89,9 @@ static bool find_members(struct entry *entries, size_t count, const char *line, 
 {
     *in_order = true;
     for (size_t i = 0; i < count; i++) {
-        struct jpi_token member = jpi_token_after(jpi_token_at(line));
-        while (member.kind == JPI_TOKEN_WORD &&
-               (member.length != entries[i].name.length ||
-                memcmp(member.start, entries[i].name.start, member.length) != 0))
-            member = jpi_token_after(member);
-        if (*line == '\n' || member.kind != JPI_TOKEN_WORD)
+        if (!(entries[i].member = find_word(strchr(line, ':'), entries[i].name)))
             return false;
-        entries[i].member = member.start;
-        *in_order &= i == 0 || entries[i - 1].member < member.start;
+        *in_order &= i == 0 || entries[i - 1].member < entries[i].member;
     }
     return true;
 }
@@ -100,20 +119,25 @@ static void rearrange(struct jpi_buffer *moved, size_t width, const char *text, 
     jpi_buffer_free(&sorted);
 }
 
-static void order_list(struct jpi_snippet *snippet, const char *structs, struct entry *entries, size_t count)
+/* The best guess is the struct of that name, then one that has the list in order, then any other of the
+ * user's. */
+static void order_list(struct jpi_snippet *snippet, const char *structs, struct jpi_token type,
+                       struct entry *entries, size_t count)
 {
-    const char *chosen = NULL, *start = entries[0].start;
+    const char *chosen = " : index value f0 f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 f13 f14 f15\n",
+               *start = entries[0].start;
     bool in_order;
+    int best = 0;
     for (const char *line = structs; *line; line = strchr(line, '\n') + 1) {
-        if (!find_members(entries, count, line, &in_order))
-            continue;
-        if (in_order)
-            return;
-        chosen = line;
+        int merit = !find_members(entries, count, line, &in_order) ? 0
+                    : find_word(line, type)                        ? 3
+                    : in_order                                     ? 2
+                                                                   : 1;
+        chosen = merit > best ? line : chosen;
+        best = merit > best ? merit : best;
     }
-    if (!chosen)
+    if (!find_members(entries, count, chosen, &in_order) || in_order)
         return;
-    find_members(entries, count, chosen, &in_order);
     qsort(entries, count, sizeof *entries, by_member);
     rearrange(&snippet->origins, sizeof(size_t), snippet->text.data, entries, count, start);
     rearrange(&snippet->text, 1, snippet->text.data, entries, count, start);
@@ -122,20 +146,18 @@ static void order_list(struct jpi_snippet *snippet, const char *structs, struct 
 bool jpi_order_designators(struct jpi_snippet *snippet, struct jpi_buffer *structs)
 {
     struct jpi_buffer entries = {0};
-    if (!structs->size)
-        jpi_print(structs, " index value\n f0 f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 f13 f14 f15\n");
-    for (struct jpi_token token = jpi_token_at(jpi_string(&snippet->text));
-         token.kind != JPI_TOKEN_END && !structs->failed; token = next(token)) {
+    struct jpi_token token = {JPI_TOKEN_END, jpi_string(&snippet->text), 0},
+                     before[3] = {token, token, token};
+    while ((token = jpi_token_next(token)).kind != JPI_TOKEN_END && !structs->failed) {
         entries.size = 0;
-        if (jpi_token_is(token, "struct")) {
-            struct jpi_token open = next(token).kind == JPI_TOKEN_WORD ? next(next(token)) : next(token);
-            if (is_one_of(open, "{"))
-                learn_struct(structs, open);
-        } else if (is_one_of(token, "{") && read_entries(token, &entries) &&
-                   entries.size > sizeof(struct entry)) {
-            order_list(snippet, structs->data, (struct entry *)entries.data,
-                       entries.size / sizeof(struct entry));
-        }
+        if (jpi_token_is(token, "struct"))
+            learn_struct(structs, token);
+        /* The type stands in "jp::as<T>{" or "T name = {". */
+        if (jpi_is_sign(token, "{") && read_entries(token, &entries) && entries.size > sizeof(struct entry))
+            order_list(snippet, jpi_string(structs), before[jpi_is_sign(before[0], ">") ? 1 : 2],
+                       (struct entry *)entries.data, entries.size / sizeof(struct entry));
+        memmove(before + 1, before, 2 * sizeof *before);
+        before[0] = token;
     }
     bool failed = entries.failed || structs->failed || snippet->text.failed || snippet->origins.failed;
     jpi_buffer_free(&entries);

@@ -35,12 +35,14 @@ static const char *next_line(const char *text)
 /* Gives where the cause begins, and the start of its line. Lines that quote source are indented. */
 static const char *first_error(const char *log, const char **line)
 {
+    static const char *const marks[] = {" error: ", " error #", " sorry, unimplemented: "};
     for (*line = log; **line; *line = next_line(*line)) {
-        const char *error =
-            **line == ' ' ? NULL : memmem(*line, strcspn(*line, "\n"), "error", strlen("error"));
-        const char *colon = error ? error + strcspn(error, ":\n") : "";
-        if (*colon == ':')
-            return colon + 1 + strspn(colon + 1, " ");
+        for (size_t i = 0; i < JPI_COUNT(marks) && **line != ' '; i++) {
+            const char *mark = memmem(*line, strcspn(*line, "\n"), marks[i], strlen(marks[i]));
+            const char *colon = mark ? mark + strcspn(mark, ":\n") : "";
+            if (*colon == ':')
+                return colon + 1 + strspn(colon + 1, " ");
+        }
     }
     return NULL;
 }

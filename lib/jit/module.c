@@ -29,6 +29,15 @@ static jp_status load(struct jpi_module *module, const struct jpi_root *root, st
     return status;
 }
 
+static jp_status get_and_load(struct jpi_module *module, const struct jpi_source *source, struct jpi_jit *jit,
+                              struct jpi_device *device, const char *what, bool replace)
+{
+    struct jpi_buffer code;
+    jp_status status = jpi_get_code(jit, source, &device->target, what, replace, &code);
+    return status || !device->runtime->load ? status
+                                            : load(module, &source->description->root, device, &code);
+}
+
 static void destroy(struct jpi_module *module, struct jpi_device *device)
 {
     if (module->handle)
@@ -44,13 +53,13 @@ jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_descripti
     if (!module)
         return jpi_out_of_memory();
     struct jpi_source source;
-    const struct jpi_buffer *code = NULL;
     jp_status status = jpi_compose(&source, description, &device->target);
     if (!status)
-        status = jpi_get_code(jit, &source, &device->target, what, &code);
+        status = get_and_load(module, &source, jit, device, what, false);
+    /* A whole entry may still not load: one made where the C library is newer, say. */
+    if (status == JP_ERROR_DEVICE && !module->handle && jit->may_compile)
+        status = get_and_load(module, &source, jit, device, what, true);
     jpi_source_free(&source);
-    if (!status && device->runtime->load)
-        status = load(module, &description->root, device, code);
     if (!status) {
         jpi_description_key(description, module->key);
         HASH_ADD(hh, *modules, key, sizeof module->key, module);

@@ -6,7 +6,9 @@
 
 enum { DEEPEST_BRACKETS = 256 };
 
-#define HEADERS "<float.h> <limits.h> <math.h> <stdbool.h> <stddef.h> <stdint.h> <string.h>"
+#define HEADERS \
+    "<assert.h> <float.h> <inttypes.h> <limits.h> <math.h> <stdalign.h> <stdbool.h> <stddef.h> <stdint.h> " \
+    "<stdlib.h> <string.h>"
 
 /* C's words that C++ spells otherwise, or does without. */
 static const char *const respelled[][2] = {
@@ -65,8 +67,9 @@ struct rewriter {
     bool braces_unsure; /* conditionals or macros may balance them */
     size_t depth;
     const char *braces[DEEPEST_BRACKETS];
-    size_t declaration_start;
-    bool mentions_operands;
+    int parentheses;
+    uint64_t calls;  /* a bit for each of those, the innermost lowest: does it follow a name? */
+    bool after_call; /* the last ')' closed one that did */
 };
 
 static void fail(struct rewriter *rewriter, const char *where, const char *fault)
@@ -121,8 +124,9 @@ static struct jpi_token rewrite_directive(struct rewriter *rewriter, struct jpi_
     bool defines = jpi_token_is(directive, "define");
     rewriter->defined_name = defines ? name.start : NULL;
     if ((defines || jpi_token_is(directive, "undef")) && name.kind == JPI_TOKEN_WORD) {
+        jpi_append(&snippet->macros, " ", 1);
         jpi_append_identifier(&snippet->macros, name.start, name.length);
-        jpi_append(&snippet->macros, "", 1);
+        jpi_append(&snippet->macros, " ", 1);
     }
     jpi_append(&snippet->text, "#", 1);
     return hash;
@@ -136,16 +140,23 @@ static struct jpi_token next_in_code(const struct rewriter *rewriter, struct jpi
     return token;
 }
 
+/* Whether a '(' here would begin the arguments of a function, a statement or a macro. */
+static bool follows_name(const struct rewriter *rewriter)
+{
+    struct jpi_token before = rewriter->previous;
+    return before.kind == JPI_TOKEN_WORD && before.start != rewriter->defined_name &&
+           !jpi_token_is(before, "return") && !jpi_token_is(before, "sizeof");
+}
+
 /* "(words) {" is a compound literal, unless it ends the head of a function, a statement or a macro. */
 static const char *literal_type_end(const struct rewriter *rewriter, struct jpi_token open)
 {
     struct jpi_token before = rewriter->previous, token = next_in_code(rewriter, open);
-    bool is_macros_body = before.start == rewriter->defined_name && before.start + before.length < open.start;
-    if (before.kind == JPI_TOKEN_WORD && !is_macros_body && !jpi_token_is(before, "return") &&
-        !jpi_token_is(before, "sizeof"))
-        return NULL;
-    if (token.kind != JPI_TOKEN_WORD ||
-        (jpi_token_is(before, ")") && !rewriter->depth && !rewriter->in_directive))
+    bool lists_parameters =
+        before.start == rewriter->defined_name && before.start + before.length == open.start;
+    bool ends_head =
+        jpi_is_sign(before, ")") && (rewriter->after_call || (!rewriter->depth && !rewriter->in_directive));
+    if (follows_name(rewriter) || lists_parameters || ends_head || token.kind != JPI_TOKEN_WORD)
         return NULL;
     while (token.kind == JPI_TOKEN_WORD || (token.kind == JPI_TOKEN_SIGN && strchr("*[]#", *token.start)))
         token = next_in_code(rewriter, token);
@@ -169,24 +180,33 @@ static void follow_braces(struct rewriter *rewriter, struct jpi_token token)
     }
 }
 
+/* &(T){...} as an argument, which lives for as long as the call. */
+static bool takes_literals_address(const struct rewriter *rewriter, struct jpi_token sign)
+{
+    struct jpi_token open = next_in_code(rewriter, sign);
+    return *sign.start == '&' && rewriter->parentheses > 0 && jpi_is_sign(rewriter->previous, "(,") &&
+           jpi_is_sign(open, "(") && literal_type_end(rewriter, open);
+}
+
 static void rewrite_sign(struct rewriter *rewriter, struct jpi_token token)
 {
     struct jpi_buffer *text = &rewriter->snippet->text;
     /* NVRTC has no compound literals, but all take jp::as<T>{...}. */
     if (*token.start == '(' && (rewriter->literal_type_end = literal_type_end(rewriter, token)))
         jpi_print(text, " jp::as<");
+    else if (takes_literals_address(rewriter, token))
+        jpi_print(text, " jp::address_of{}->*");
     else
         jpi_append(text, token.start == rewriter->literal_type_end ? ">" : token.start, 1);
     follow_braces(rewriter, token);
-    if (*token.start == ';' && !rewriter->depth && !rewriter->in_directive && !rewriter->mentions_operands)
-        rewriter->declaration_start = text->size;
-}
-
-static bool names_operands_type(struct jpi_token word)
-{
-    size_t prefix = strlen("jp_type_");
-    return jpi_token_is(word, "jp_type_result") ||
-           (word.length == prefix + 1 && strncmp(word.start, "jp_type_", prefix) == 0);
+    if (*token.start == '(') {
+        rewriter->parentheses++;
+        rewriter->calls = rewriter->calls << 1 | follows_name(rewriter);
+    } else if (*token.start == ')') {
+        rewriter->parentheses--;
+        rewriter->after_call = rewriter->calls & 1;
+        rewriter->calls >>= 1;
+    }
 }
 
 static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_token token)
@@ -196,9 +216,11 @@ static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_toke
         return rewrite_directive(rewriter, token);
     if (token.kind == JPI_TOKEN_SIGN) {
         rewrite_sign(rewriter, token);
+    } else if (jpi_token_is(token, "_Alignas") && rewriter->previous.kind == JPI_TOKEN_WORD) {
+        jpi_print(text, "JP_ALIGNED"); /* alignas must come first */
     } else if (token.kind == JPI_TOKEN_WORD) {
         jpi_append_identifier(text, token.start, token.length);
-        rewriter->mentions_operands |= names_operands_type(token);
+
     } else if (token.kind == JPI_TOKEN_COMMENT) {
         blank(rewriter, token);
     } else if (token.kind == JPI_TOKEN_OPEN_COMMENT) {
@@ -231,7 +253,7 @@ bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *tex
     }
     if (rewriter.depth && !rewriter.braces_unsure)
         fail(&rewriter, rewriter.braces[rewriter.depth - 1], "this '{' is never closed");
-    snippet->head_size = rewriter.mentions_operands ? rewriter.declaration_start : snippet->text.size;
+
     return !snippet->original.failed && !snippet->text.failed && !snippet->origins.failed &&
            !snippet->macros.failed;
 }

@@ -9,10 +9,8 @@ struct jpi_snippet {
     struct jpi_buffer original; /* with plain line ends */
     struct jpi_buffer text;
     struct jpi_buffer origins; /* a size_t for each byte of text: its offset in the original */
-    struct jpi_buffer macros;  /* the names that it defines or undefines, each ending in a NUL */
-    /* The bytes of text before the first declaration that mentions an operand's type, such as jp_type_a. */
-    size_t head_size;
-    const char *fault; /* why it cannot compile, or NULL */
+    struct jpi_buffer macros;  /* the set of names that it defines or undefines */
+    const char *fault;         /* why it cannot compile, or NULL */
     size_t fault_at;
 };
 
@@ -20,12 +18,22 @@ struct jpi_position {
     unsigned long line, column; /* from 1; a column counts bytes */
 };
 
-bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *text); /* false without memory */
-/* Puts a rewritten snippet's designated initializers in order. `structs` gathers what it has seen declared.
- */
-bool jpi_order_designators(struct jpi_snippet *snippet,
-                           struct jpi_buffer *structs); /* false without memory */
+/* These run in turn, and give false without memory. */
+bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *text);
+/* `structs` gathers the members of the structs that snippets declare. */
+bool jpi_order_designators(struct jpi_snippet *snippet, struct jpi_buffer *structs);
+/* `inherited` is the set of functions that it can see. Its own join `defined`, unless that is NULL. */
+bool jpi_settle_functions(struct jpi_snippet *snippet, const struct jpi_buffer *inherited,
+                          struct jpi_buffer *defined);
+/* Puts JPI_OWN_MACRO before the inherited macros that it changes, so that other snippets keep theirs. */
+bool jpi_rename_macros(struct jpi_snippet *snippet, const struct jpi_buffer *inherited);
+#define JPI_OWN_MACRO "jp_own_"
+
 void jpi_snippet_free(struct jpi_snippet *snippet);
+
+/* Appends the text with some declarations blank. Those that depend on the operands' types are kept only if
+ * `function` needs them, and the others only if it is NULL. */
+void jpi_append_declarations(struct jpi_buffer *to, const struct jpi_snippet *snippet, const char *function);
 
 /* The offset in the original of a position in the rewritten text. Past the end, that of the last word. */
 size_t jpi_snippet_origin(const struct jpi_snippet *snippet, struct jpi_position position);

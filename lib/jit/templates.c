@@ -7,6 +7,19 @@
 #define INCLUDE "#include \""
 #define PRAGMA_ONCE "#pragma once"
 
+static size_t index_of(const char *name)
+{
+    size_t index = 0;
+    while (jpi_templates[index].name && strcmp(jpi_templates[index].name, name) != 0)
+        index++;
+    return index;
+}
+
+const char *jpi_template_text(const char *name)
+{
+    return jpi_templates[index_of(name)].text;
+}
+
 static void append_template(struct jpi_buffer *source, const char *name, bool *appended);
 
 /* A template names another as "file.h" in its own layer, or as "../layer/file.h". */
@@ -24,9 +37,7 @@ static void append_included(struct jpi_buffer *source, const char *includer, con
 
 static void append_template(struct jpi_buffer *source, const char *name, bool *appended)
 {
-    size_t index = 0;
-    while (jpi_templates[index].name && strcmp(jpi_templates[index].name, name) != 0)
-        index++;
+    size_t index = index_of(name);
     if (!jpi_templates[index].name) {
         jpi_print(source, "#error %s is not listed in lib/local.mk\n", name);
         return;

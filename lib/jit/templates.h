@@ -10,6 +10,8 @@ struct jpi_template {
 
 extern const struct jpi_template jpi_templates[]; /* ends with a NULL name */
 
+const char *jpi_template_text(const char *name); /* NULL if there is none */
+
 /* Appends the named files, with what they include in place, each file once. */
 void jpi_append_templates(struct jpi_buffer *source, const char *const *names, size_t count);
 

@@ -67,3 +67,36 @@ bool jpi_is_identifier(const char *text)
 {
     return *text > '9' && !text[word_length(text)];
 }
+
+struct jpi_token jpi_token_next(struct jpi_token token)
+{
+    do
+        token = jpi_token_after(token);
+    while (token.kind == JPI_TOKEN_NEWLINE);
+    return token;
+}
+
+bool jpi_is_sign(struct jpi_token token, const char *one_of)
+{
+    return token.kind == JPI_TOKEN_SIGN && strchr(one_of, *token.start);
+}
+
+int jpi_nesting(struct jpi_token token)
+{
+    return jpi_is_sign(token, "{([") - jpi_is_sign(token, "})]");
+}
+
+bool jpi_has_name(const struct jpi_buffer *names, struct jpi_token name)
+{
+    const char *at = jpi_string(names), *end = at + names->size;
+    for (; name.kind == JPI_TOKEN_WORD && (at = memmem(at, end - at, name.start, name.length)); at++)
+        if (at[-1] == ' ' && at[name.length] == ' ')
+            return true;
+    return false;
+}
+
+void jpi_add_name(struct jpi_buffer *names, struct jpi_token name)
+{
+    if (name.kind == JPI_TOKEN_WORD && !jpi_has_name(names, name))
+        jpi_print(names, " %.*s ", (int)name.length, name.start);
+}

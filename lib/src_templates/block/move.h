@@ -20,7 +20,7 @@ JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From fro
     } else {
         JP_ROLLED
         for (unsigned k = thread_in_block(); k < count; k += Threads) {
-            if constexpr (has_address<In>)
+            if constexpr (has_address<In> && has_address<Out>)
                 out.write(to(k), *in.address(from(k)));
             else
                 out.write(to(k), load(in, from(k)));

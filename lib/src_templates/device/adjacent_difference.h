@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../wave/rows.h"
+#include "../wave/shuffle.h"
 #include "kernel.h"
 
 namespace jp
@@ -29,15 +30,20 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place
     u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
     u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? n - 1 : 0;
     unsigned valid = items_in_span(n, first, rows_type::size);
-    rows_type rows;
+    auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
 
-    // A run's outer neighbour is read again, which the cache serves, rather than passed between lanes.
+    // A run's outer neighbour comes from the next lane. At a row's end, or if it is large, it is read again.
+    constexpr bool shuffles = sizeof(T) <= 16;
+    bool reads = !shuffles || lane_id() == (Call::right ? wave_size - 1 : 0);
     T neighbours[Call::rows];
     JP_UNROLL
     for (unsigned row = 0; row < Call::rows; row++) {
         u64 at = lane_first + row * rows_type::row_items + outer;
-        if (at >= n || at == without_neighbour)
+        if constexpr (shuffles)
+            neighbours[row] = Call::right ? from_next_lane(rows.items[row][0])
+                                          : from_previous_lane(rows.items[row][run - 1]);
+        if (!reads || at >= n || at == without_neighbour)
             continue;
         if (in_place && at + step - tile_first >= difference_tile<Call>)
             neighbours[row] = edges[grid.block - !Call::right];
@@ -52,20 +58,20 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place
             call.out.write(first + i, call.f(items[i], items[i + step]));
         unsigned edge = Call::right ? valid - 1 : 0;
         bool alone = first + edge == without_neighbour;
-        return call.out.write(first + edge,
-                              alone ? call.lone(items[edge]) : call.f(items[edge], neighbours[0]));
+        call.out.write(first + edge, alone ? call.lone(items[edge]) : call.f(items[edge], neighbours[0]));
+    } else {
+        wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
+        results.each(valid, [&](unsigned offset, auto &result) {
+            unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
+            const T &item = rows.items[row][i];
+            if (lane_first + offset == without_neighbour)
+                result = call.lone(item);
+            else if (i == outer)
+                result = call.f(item, neighbours[row]);
+            else
+                result = call.f(item, rows.items[row][i + step]);
+        });
+        results.store(call.out, first, valid);
     }
-    wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
-    results.each(valid, [&](unsigned offset, auto &result) {
-        unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
-        const T &item = rows.items[row][i];
-        if (lane_first + offset == without_neighbour)
-            result = call.lone(item);
-        else if (i == outer)
-            result = call.f(item, neighbours[row]);
-        else
-            result = call.f(item, rows.items[row][i + step]);
-    });
-    results.store(call.out, first, valid);
 }
 }

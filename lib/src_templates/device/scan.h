@@ -36,7 +36,7 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u6
 
     u64 tile = earlier.take_tile(memory.ticket), first = tile * tile_items + wave_id() * rows_type::size;
     unsigned valid = items_in_span(n, first, rows_type::size);
-    rows_type rows;
+    auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
 
     // A built-in operator may as well run on the zeros past the end, which spares a guard on every item.

@@ -80,6 +80,7 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 
 enum dpp_control {
     row_shift_right = 0x110,
+    wave_shift_left = 0x130,
     wave_shift_right = 0x138,
     row_broadcast_15 = 0x142,
     row_broadcast_31
@@ -89,6 +90,15 @@ template <int Control> JP_DEVICE u32 dpp(u32 word)
 {
     constexpr int all = 0xf;
     return __builtin_amdgcn_update_dpp(0, word, Control, all, all, true);
+}
+
+JP_DEVICE u32 word_from_next_lane(u32 word)
+{
+#if JP_WAVE_SIZE == 64
+    return dpp<wave_shift_left>(word);
+#else
+    return __builtin_amdgcn_ds_bpermute((thread_in_block() + 1) % wave_size * 4, word);
+#endif
 }
 
 JP_DEVICE u32 word_from_previous_lane(u32 word)
@@ -103,10 +113,11 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 // DPP shifts scan each row of 16 lanes. Then the last lane of a row, or of a half, goes to all of the next.
 template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
 {
+    constexpr int broadcast = Distance == 16 ? row_broadcast_15 : row_broadcast_31;
     if constexpr (Distance < 16)
         return dpp<row_shift_right + Distance>(word);
     else if constexpr (wave_size == 64)
-        return dpp < Distance == 16 ? row_broadcast_15 : row_broadcast_31 > (word);
+        return dpp<broadcast>(word);
     else
         return __builtin_amdgcn_ds_swizzle(word, 15 << 5); // gfx10 dropped the broadcasts; all read lane 15
 }

@@ -84,6 +84,10 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return wave_size == 1 ? word : running->exchange(word)[lane % wave_size];
 }
+JP_DEVICE u32 word_from_next_lane(u32 word)
+{
+    return word_from_lane(word, thread_in_block() + 1);
+}
 JP_DEVICE u32 word_from_previous_lane(u32 word)
 {
     return word_from_lane(word, thread_in_block() - 1);

@@ -63,6 +63,10 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return __shfl_sync(all_lanes, word, lane);
 }
+JP_DEVICE u32 word_from_next_lane(u32 word)
+{
+    return __shfl_down_sync(all_lanes, word, 1);
+}
 JP_DEVICE u32 word_from_previous_lane(u32 word)
 {
     return __shfl_up_sync(all_lanes, word, 1);

@@ -89,6 +89,9 @@ typedef uint8_t uint_least8_t, uint_fast8_t;
 typedef uint16_t uint_least16_t;
 typedef uint32_t uint_least32_t;
 typedef uint64_t uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t, uintmax_t, uintptr_t, size_t;
+struct alignas(16) max_align_t {
+    char bytes[32];
+};
 using float_t = float;
 using double_t = double;
 using jp_f16 = jp::f16;
@@ -143,10 +146,34 @@ template <class A, class B> JP_DEVICE int isgreaterequal(A a, B b)
 {
     return a >= b;
 }
+template <class A, class B> JP_DEVICE int islessgreater(A a, B b)
+{
+    return a < b || a > b;
+}
 template <class A, class B> JP_DEVICE int isunordered(A a, B b)
 {
     return isnan(a) || isnan(b);
 }
+
+#ifdef JP_PLATFORM_NVIDIA
+// The other compilers have these built in.
+#define JP_BIT_COUNTS(T, suffix) \
+    JP_DEVICE int __builtin_popcount##suffix(T x) \
+    { \
+        return __popcll(x); \
+    } \
+    JP_DEVICE int __builtin_clz##suffix(T x) \
+    { \
+        return __clzll(x) - (64 - 8 * int(sizeof x)); \
+    } \
+    JP_DEVICE int __builtin_ctz##suffix(T x) \
+    { \
+        return __ffsll(x) - 1; \
+    }
+JP_BIT_COUNTS(unsigned, )
+JP_BIT_COUNTS(unsigned long, l)
+JP_BIT_COUNTS(unsigned long long, ll)
+#endif
 
 JP_DEVICE int abs(int x)
 {
@@ -232,6 +259,28 @@ JP_DEVICE char *strcpy(char *to, const char *from)
 {
     return (char *)memcpy(to, from, strlen(from) + 1);
 }
+JP_DEVICE char *strcat(char *to, const char *from)
+{
+    memcpy(to + strlen(to), from, strlen(from) + 1);
+    return to;
+}
+
+JP_DEVICE char *strrchr(const char *string, int byte)
+{
+    for (size_t i = strlen(string) + 1; i-- > 0;)
+        if (string[i] == char(byte))
+            return (char *)string + i;
+    return nullptr;
+}
+
+JP_DEVICE char *strstr(const char *string, const char *part)
+{
+    for (size_t length = strlen(part); strncmp(string, part, length) != 0; string++)
+        if (!*string)
+            return nullptr;
+    return (char *)string;
+}
+
 JP_DEVICE char *strchr(const char *string, int byte)
 {
     return (char *)memchr(string, byte, strlen(string) + 1);

@@ -1,11 +1,15 @@
 // The constants of C's headers, for 64-bit Linux.
 #pragma once
 
+#define __STDC_VERSION__ 201112L // NOLINT(bugprone-reserved-identifier)
+
+#define JP_ALIGNED(bytes) __attribute__((aligned(bytes)))
+
 #undef NULL
 #define NULL nullptr
 #undef offsetof
 #ifdef JP_PLATFORM_NVIDIA
-#define offsetof(T, member) ((jp::u64) & ((T *)0)->member)
+#define offsetof(T, member) jp::u64(__INTADDR__(&((T *)0)->member))
 #else
 #define offsetof(T, member) __builtin_offsetof(T, member)
 #endif
@@ -30,6 +34,8 @@
 #define UINT64_MAX 18446744073709551615UL
 #define INT64_C(x) x##L
 #define UINT64_C(x) x##UL
+#define INTMAX_C(x) x##L
+#define UINTMAX_C(x) x##UL
 #define INTMAX_MAX INT64_MAX
 #define INTMAX_MIN INT64_MIN
 #define INTPTR_MAX INT64_MAX

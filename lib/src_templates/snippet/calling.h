@@ -14,6 +14,11 @@ template <u64 First, u64 Second> struct found<true, First, Second> {
 
 template <class T> using as = T; // a compound literal's type, in a form that braces can follow
 
+// C++ takes no temporary's address with &, so an argument &(T){...} becomes jp::address_of{}->*as<T>{...}.
+struct address_of {
+    template <class T> JP_DEVICE T *operator->*(T &&literal) const { return &literal; }
+};
+
 template <class T> constexpr bool is_plain_item = requires(T item)
 {
     item = T{};
@@ -56,7 +61,7 @@ using received = either<by_address<Parameter, Operand>,
 
 // Lossless has a bit for each built-in type that the operand converts to with no loss of range.
 template <class Parameter, class Operand, u32 Lossless>
-using check_parameter = found<same<received<Parameter, Operand>, Operand> ||
+using check_parameter = found<same_item<received<Parameter, Operand>, Operand> ||
                                   (Lossless >> number_of<received<Parameter, Operand>> & 1),
                               number_of<received<Parameter, Operand>>>;
 

@@ -16,14 +16,33 @@ template <unsigned Position, class View> struct slot {
     JP_DEVICE slot(const char *values) : view(values) {}
 };
 
+// Kernels unroll their reads and writes. An operator on items this wide is compiled once instead, and called.
+template <class... Views> constexpr bool any_wide = ((sizeof(item_of<Views>) > 64) || ...);
+
+// A wide item that is in memory is used where it lies.
+template <class View> JP_DEVICE decltype(auto) operand(const View &view, u64 i)
+{
+    if constexpr (any_wide<View> && has_address<View>)
+        return *view.address(i);
+    else
+        return load(view, i);
+}
+
 template <class T, class Op, class... Slots> struct map : Slots... {
     using item = T;
     Op op;
 
     JP_DEVICE map(const char *values) : Slots(values)..., op(values) {}
-    JP_DEVICE void read(u64 i, T &to) const { to = op(load(Slots::view, i)...); }
+    JP_DEVICE void read(u64 i, T &to) const
+    {
+        if constexpr (any_wide<Slots...>)
+            to = read_wide(i);
+        else
+            to = op(load(Slots::view, i)...);
+    }
 
-    template <unsigned N> JP_DEVICE bool runs_aligned() const
+    template <unsigned N>
+    requires(!any_wide<Slots...>) JP_DEVICE bool runs_aligned() const
     {
         return (jp::runs_aligned<N>(Slots::view) && ...);
     }
@@ -34,6 +53,8 @@ template <class T, class Op, class... Slots> struct map : Slots... {
     }
 
 private:
+    JP_OUT_OF_LINE T read_wide(u64 i) const { return op(operand(Slots::view, i)...); }
+
     template <unsigned N>
     JP_DEVICE void apply(u64 first, T (&items)[N], typename Slots::template run<N>... runs) const
     {
@@ -50,9 +71,17 @@ template <class T, class Op, class View> struct map_output {
     Op op;
 
     JP_DEVICE map_output(const char *values) : view(values), op(values) {}
-    JP_DEVICE void write(u64 i, const T &from) const { view.write(i, op(from)); }
+    JP_OUT_OF_LINE void write_wide(u64 i, const T &from) const { view.write(i, op(from)); }
+    JP_DEVICE void write(u64 i, const T &from) const
+    {
+        if constexpr (any_wide<View>)
+            write_wide(i, T(from)); // a copy, so that the caller's items can stay in registers
+        else
+            view.write(i, op(from));
+    }
 
-    template <unsigned N> JP_DEVICE bool runs_aligned() const { return jp::runs_aligned<N>(view); }
+    template <unsigned N>
+    requires(!any_wide<View>) JP_DEVICE bool runs_aligned() const { return jp::runs_aligned<N>(view); }
 
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const
     {

@@ -147,7 +147,7 @@ template <class T> struct indexed_item {
     u64 index;
     T value;
 
-    static constexpr int jp_fields = 2;
+    static constexpr int jp_fields = -1; // as no zip has
     template <class To> JP_DEVICE To jp_convert() const
     {
         return {index, convert<decltype(To::value)>(value)};

@@ -97,7 +97,6 @@ struct op_identity {
 
 // A built-in operator as a call uses it: operands convert to Work and fold from the left.
 template <class Op, class Work, class Result, bool Negated = false> struct builtin {
-    builtin() = default;
     JP_DEVICE builtin(const char *) {}
 
     template <class... Operands> JP_DEVICE Result operator()(const Operands &...operands) const
@@ -123,9 +122,11 @@ private:
     }
 };
 
-template <class T> using sum = builtin<op_sum, T, T>;
-template <class Op> constexpr bool is_builtin = requires
-{
-    Op::identity();
-};
+template <class Op> constexpr bool is_builtin = false;
+template <class Op, class Work, class T> constexpr bool is_builtin<builtin<Op, Work, T>> = true;
+
+// Of operators that combine. Among floats, JP_MIN and JP_MAX keep the first NaN or zero.
+template <class Op> constexpr bool commutes = false;
+template <class Op, class T>
+constexpr bool commutes<builtin<Op, T, T>> = same<Op, op_sum> || (is_arithmetic<T> && !is_float<T>);
 }

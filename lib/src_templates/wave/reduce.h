@@ -1,6 +1,7 @@
 // Reducing a range of a view with one wave, in order.
 #pragma once
 
+#include "../thread/operators.h"
 #include "scan.h"
 
 namespace jp
@@ -26,23 +27,25 @@ template <unsigned Rows, unsigned Run, class View, class T, class Op>
 JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
 {
     using rows_type = wave_rows<T, Rows, Run>;
-    if (!runs_aligned<Run>(view))
-        return first;
+
     JP_ROLLED
     for (; first + rows_type::size <= end; first += rows_type::size) {
         rows_type rows;
-        rows.load_whole(view, first);
-        running_total<T> step; // adding in two levels loses less of a float sum
+        rows.load(view, first, rows_type::size); // in the same shape at any alignment, for the same bits
+        running_total<T> step;                   // adding in two levels loses less of a float sum
         JP_UNROLL
         for (auto &run : rows.items) {
             T through = run[0];
             JP_UNROLL
             for (unsigned i = 1; i < Run; i++)
                 through = op(through, run[i]);
-            wave_inclusive_scan(through, op);
-            if (lane_id() == wave_size - 1)
+            if constexpr (!commutes<Op>)
+                wave_inclusive_scan(through, op);
+            if (commutes<Op> || lane_id() == wave_size - 1)
                 step.add(through, op);
         }
+        if constexpr (commutes<Op>)
+            wave_inclusive_scan(step.value, op);
         if (lane_id() == wave_size - 1)
             total.add(step.value, op);
     }

@@ -76,4 +76,15 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
             store_guarded(view, first, valid);
     }
 };
+
+// The block's one set of rows. On the plain CPU they are a whole tile, which may be too much for a stack.
+template <class Rows> JP_DEVICE decltype(auto) new_rows()
+{
+    if constexpr (wave_size == 1) {
+        return shared<Rows>();
+    } else {
+        Rows rows;
+        return rows;
+    }
+}
 }

@@ -20,6 +20,12 @@ template <class T> JP_DEVICE T from_lane(const T &item, unsigned lane)
     return shuffle(item, [=](u32 word) { return word_from_lane(word, lane); });
 }
 
+// The last lane gets junk.
+template <class T> JP_DEVICE T from_next_lane(const T &item)
+{
+    return shuffle(item, [](u32 word) { return word_from_next_lane(word); });
+}
+
 // Lane 0 gets junk.
 template <class T> JP_DEVICE T from_previous_lane(const T &item)
 {

@@ -12,24 +12,30 @@ template <class T, unsigned Threads> struct block_scan {
     T before[waves + 1]; // this struct lives in shared memory
 
     // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are
-    // real. The first wave then calls before_block(block's total, prefix), which says whether it set a
-    // prefix. Gives what lies before this wave: junk in the first wave if there is no prefix. Two barriers.
-    template <class Op, class BeforeBlock>
-    JP_DEVICE T before_wave(const T &wave_total, unsigned real_waves, const Op &op, BeforeBlock before_block)
+    // real. In the first wave, lane i gets the total through wave i. One barrier.
+    template <class Op> JP_DEVICE T through_waves(const T &wave_total, unsigned real_waves, const Op &op)
     {
         unsigned lane = lane_id();
         if (lane == wave_size - 1)
             before[wave_id() + 1] = wave_total;
         block_barrier();
+        T through{};
         if (wave_id() == 0) {
-            T through = before[lane < waves ? lane + 1 : 1], prefix{};
+            through = before[lane < waves ? lane + 1 : 1];
             wave_inclusive_scan<waves>(through, op, lane < real_waves);
-            if (before_block(from_lane(through, waves - 1), prefix) && lane < real_waves)
-                through = op(prefix, through);
+        }
+        return through;
+    }
+
+    // All threads call it next. The first wave brings those totals, which it may have put a prefix before,
+    // and that prefix. Gives what lies before this wave. One barrier.
+    JP_DEVICE T before_wave(const T &through, const T &prefix)
+    {
+        if (wave_id() == 0) {
             wave_barrier();
-            if (lane < waves)
-                before[lane + 1] = through;
-            if (lane == 0)
+            if (lane_id() < waves)
+                before[lane_id() + 1] = through;
+            if (lane_id() == 0)
                 before[0] = prefix;
         }
         block_barrier();
@@ -42,7 +48,7 @@ template <class T, unsigned Threads> struct block_scan {
         auto add = [](T a, T b) { return a + b; };
         T through = count;
         wave_inclusive_scan(through, add);
-        return before_wave(through, waves, add, [](T, T &) { return false; }) + through - count;
+        return before_wave(through_waves(through, waves, add), 0) + through - count;
     }
 };
 }

@@ -29,8 +29,8 @@ template <class Call> JP_DEVICE void copy_tiles(const Call &call, grid grid, u64
         wave_rows<T, (Call::run > 1 ? 4 : Call::rows), 1> rows;
         JP_ROLLED
         for (unsigned done = 0; done < valid; done += rows.size) {
-            rows.load_guarded(call.in, first + done, valid - done);
-            rows.store_guarded(call.out, first + done, valid - done);
+            rows.template load<false>(call.in, first + done, valid - done);
+            rows.template store<false>(call.out, first + done, valid - done);
         }
     }
 }

@@ -45,9 +45,13 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u6
     };
     T total = scan_rows<Call::exclusive>(rows, real(), call.combine);
     unsigned full_waves = items_in_span(n, tile * tile_items, tile_items) / rows_type::size;
-    T prefix = memory.scan.before_wave(total, full_waves, call.combine, [&](const T &tile_total, T &before) {
-        return earlier.before_tile(tile, tile_total, start, call.combine, before);
-    });
+    T through = memory.scan.through_waves(total, full_waves, call.combine), prefix{};
+    if (wave_id() == 0) {
+        T tile_total = from_lane(through, memory.scan.waves - 1);
+        if (earlier.before_tile(tile, tile_total, start, call.combine, prefix) && lane_id() < full_waves)
+            through = call.combine(prefix, through);
+    }
+    prefix = memory.scan.before_wave(through, prefix);
     if (present<decltype(start)> || first > 0)
         prepend<Call::exclusive>(prefix, rows, real(), call.combine);
 

@@ -111,20 +111,32 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 }
 
 // DPP shifts scan each row of 16 lanes. Then the last lane of a row, or of a half, goes to all of the next.
-template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
+JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
 {
-    constexpr int broadcast = Distance == 16 ? row_broadcast_15 : row_broadcast_31;
-    if constexpr (Distance < 16)
-        return dpp<row_shift_right + Distance>(word);
-    else if constexpr (wave_size == 64)
-        return dpp<broadcast>(word);
-    else
+    switch (distance) {
+    case 1:
+        return dpp<row_shift_right + 1>(word);
+    case 2:
+        return dpp<row_shift_right + 2>(word);
+    case 4:
+        return dpp<row_shift_right + 4>(word);
+    case 8:
+        return dpp<row_shift_right + 8>(word);
+#if JP_WAVE_SIZE == 64
+    case 16:
+        return dpp<row_broadcast_15>(word);
+    default:
+        return dpp<row_broadcast_31>(word);
+#else
+    default:
         return __builtin_amdgcn_ds_swizzle(word, 15 << 5); // gfx10 dropped the broadcasts; all read lane 15
+#endif
+    }
 }
 
-template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane)
+JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance)
 {
-    return Distance < 16 ? lane % 16 >= Distance : lane & Distance;
+    return distance < 16 ? lane % 16 >= distance : lane & distance;
 }
 
 // With a scope, the compiler picks each family's cache bits: glc, glc dlc, sc1 or scope:SCOPE_DEV.

@@ -71,13 +71,13 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 {
     return __shfl_up_sync(all_lanes, word, 1);
 }
-template <unsigned Distance> JP_DEVICE u32 scan_step_word(u32 word)
+JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
 {
-    return __shfl_up_sync(all_lanes, word, Distance);
+    return __shfl_up_sync(all_lanes, word, distance);
 }
-template <unsigned Distance> JP_DEVICE bool scan_step_takes(unsigned lane)
+JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance)
 {
-    return lane >= Distance;
+    return lane >= distance;
 }
 
 JP_DEVICE void shared_add(u32 *word, u32 amount)

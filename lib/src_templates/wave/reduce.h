@@ -60,7 +60,7 @@ JP_DEVICE u64 reduce_guarded_rows(const View &view, u64 first, u64 end, const Op
     for (; first < end; first += rows_type::size) {
         unsigned valid = items_in_span(end, first, rows_type::size);
         rows_type rows;
-        rows.load_guarded(view, first, valid);
+        rows.template load<false>(view, first, valid);
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {
             unsigned lanes = items_in_span(valid, row * wave_size, wave_size);

@@ -47,33 +47,39 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
             write_run(view, first + lane_start() + row * row_items, items[row]);
     }
 
-    template <class View> JP_DEVICE void load_guarded(const View &view, u64 first, unsigned valid)
+    // These take the whole form where they can, if they may. Their loops are written out, since a compiler
+    // optimizes the unrolled code again for each function that it is inlined through.
+    template <bool MayBeWhole = true, class View>
+    JP_DEVICE void load(const View &view, u64 first, unsigned valid)
     {
-        // Shuffles carry the items past the end too, and compilers may assume that those are defined.
-        if constexpr (wave_size > 1)
-            each(size, [](unsigned, T &item) { item = T{}; });
-        each(valid, [&](unsigned offset, T &item) { view.read(first + lane_start() + offset, item); });
+        if constexpr (MayBeWhole)
+            if (valid == size && runs_aligned<Run>(view))
+                return load_whole(view, first);
+        int left = items_from_lane(valid);
+        first += lane_start();
+        JP_UNROLL
+        for (unsigned i = 0; i < Rows * Run; i++) {
+            T &item = items[i / Run][i % Run];
+            // Shuffles carry the items past the end too, and compilers may assume that those are defined.
+            if constexpr (wave_size > 1)
+                item = T{};
+            if (unsigned offset = i / Run * row_items + i % Run; int(offset) < left)
+                view.read(first + offset, item);
+        }
     }
 
-    template <class View> JP_DEVICE void store_guarded(const View &view, u64 first, unsigned valid)
+    template <bool MayBeWhole = true, class View>
+    JP_DEVICE void store(const View &view, u64 first, unsigned valid)
     {
-        each(valid, [&](unsigned offset, T &item) { view.write(first + lane_start() + offset, item); });
-    }
-
-    template <class View> JP_DEVICE void load(const View &view, u64 first, unsigned valid)
-    {
-        if (valid == size && runs_aligned<Run>(view))
-            load_whole(view, first);
-        else
-            load_guarded(view, first, valid);
-    }
-
-    template <class View> JP_DEVICE void store(const View &view, u64 first, unsigned valid)
-    {
-        if (valid == size && runs_aligned<Run>(view))
-            store_whole(view, first);
-        else
-            store_guarded(view, first, valid);
+        if constexpr (MayBeWhole)
+            if (valid == size && runs_aligned<Run>(view))
+                return store_whole(view, first);
+        int left = items_from_lane(valid);
+        first += lane_start();
+        JP_UNROLL
+        for (unsigned i = 0; i < Rows * Run; i++)
+            if (unsigned offset = i / Run * row_items + i % Run; int(offset) < left)
+                view.write(first + offset, items[i / Run][i % Run]);
     }
 };
 

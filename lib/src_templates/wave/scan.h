@@ -7,14 +7,14 @@
 namespace jp
 {
 // All lanes call it. `real` holds in the first so many lanes, Lanes at most; the others keep their item.
-template <unsigned Lanes = wave_size, unsigned Distance = 1, class T, class Op>
+template <unsigned Lanes = wave_size, class T, class Op>
 JP_DEVICE void wave_inclusive_scan(T &item, const Op &op, bool real = true)
 {
-    if constexpr (Distance < Lanes) {
-        T left = shuffle(item, [](u32 word) { return scan_step_word<Distance>(word); });
-        if (real && scan_step_takes<Distance>(lane_id()))
+    JP_UNROLL
+    for (unsigned step = 0; 1u << step < Lanes; step++) {
+        T left = from_scan_step(item, 1 << step);
+        if (real && scan_step_takes(lane_id(), 1 << step))
             item = op(left, item);
-        wave_inclusive_scan<Lanes, 2 * Distance>(item, op, real);
     }
 }
 

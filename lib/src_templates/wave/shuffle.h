@@ -7,11 +7,21 @@ namespace jp
 {
 template <class T, class Move> JP_DEVICE T shuffle(const T &item, Move move)
 {
-    if constexpr (wave_size == 1)
+    if constexpr (wave_size == 1) {
         return item;
-    words_of<T> moved(item);
-    moved.each([&](unsigned, u32 &word) { word = move(word); });
-    return moved.item();
+    } else if constexpr (sizeof(T) == sizeof(u32)) {
+        return __builtin_bit_cast(T, move(__builtin_bit_cast(u32, item))); // the same, and quicker to compile
+    } else {
+        words_of<T> moved(item);
+        moved.each([&](unsigned, u32 &word) { word = move(word); });
+        return moved.item();
+    }
+}
+
+// What a scan adds at this distance, in the lanes for which scan_step_takes holds.
+template <class T> JP_DEVICE T from_scan_step(const T &item, unsigned distance)
+{
+    return shuffle(item, [=](u32 word) { return scan_step_word(word, distance); });
 }
 
 // `lane` is the same in all lanes.

@@ -11,15 +11,14 @@ static unsigned vector_items(size_t size)
 struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
                                size_t read_size)
 {
-    unsigned items = jpi_max(tuning.least_items, jpi_min(tuning.bytes / size, tuning.most_items)),
-             run = items;
-    if (call->target->platform != JPI_SERIAL) {
-        run = jpi_max(vector_items(size), read_size < size ? vector_items(read_size) : 1);
-        while (run > items)
-            run /= 2;
-    }
-    return (struct jpi_tile){tuning.threads, items / run, run,
-                             (uint64_t)tuning.threads * (items / run * run)};
+    unsigned items = jpi_max(tuning.least_items, jpi_min(tuning.bytes / size, tuning.most_items));
+    if (call->target->platform == JPI_SERIAL)
+        return (struct jpi_tile){1, 1, items, items};
+    unsigned run = jpi_max(vector_items(size), read_size < size ? vector_items(read_size) : 1);
+    while (run > 1 && run > items)
+        run /= 2;
+    unsigned rows = run > 1 ? items / run : items;
+    return (struct jpi_tile){tuning.threads, rows, run, (uint64_t)tuning.threads * rows * run};
 }
 
 struct jpi_tile jpi_pass_tile(struct jpi_call *call, const struct jpi_tuning *tunings, size_t size,

@@ -18,8 +18,12 @@ JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n
     constexpr unsigned waves = Call::threads / wave_size;
     u64 first = (block * waves + wave_id()) * per_wave, end = first + per_wave < n ? first + per_wave : n;
     running_total<total_of<Call>> total;
-    if constexpr (Wide)
-        first = reduce_whole_rows<Call::rows, Call::run>(view, first, end, call.combine, total);
+    if constexpr (Wide) {
+        if (runs_aligned<Call::run>(view))
+            first = reduce_whole_rows<Call::rows, Call::run, true>(view, first, end, call.combine, total);
+        else if constexpr (has_runs<View>)
+            first = reduce_whole_rows<Call::rows, Call::run, false>(view, first, end, call.combine, total);
+    }
     reduce_guarded_rows<Call::guarded_rows>(view, first, end, call.combine, total);
 
     unsigned real_waves = 0;

@@ -23,7 +23,8 @@ template <class T> struct running_total {
 
 // All lanes call these. They add items to the last lane's total, and give the position that they reached.
 
-template <unsigned Rows, unsigned Run, class View, class T, class Op>
+// Aligned or not, items combine in the same shape, and so give the same bits.
+template <unsigned Rows, unsigned Run, bool Aligned, class View, class T, class Op>
 JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
 {
     using rows_type = wave_rows<T, Rows, Run>;
@@ -31,8 +32,11 @@ JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &
     JP_ROLLED
     for (; first + rows_type::size <= end; first += rows_type::size) {
         rows_type rows;
-        rows.load(view, first, rows_type::size); // in the same shape at any alignment, for the same bits
-        running_total<T> step;                   // adding in two levels loses less of a float sum
+        if constexpr (Aligned)
+            rows.load_whole(view, first);
+        else
+            rows.template load<false>(view, first, rows_type::size);
+        running_total<T> step; // adding in two levels loses less of a float sum
         JP_UNROLL
         for (auto &run : rows.items) {
             T through = run[0];

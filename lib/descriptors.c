@@ -72,10 +72,8 @@ static jp_op op_from(struct jpi_op_record record)
 
 jp_op jp_builtin_op(const char *name)
 {
-#define LIST_OP(NAME, name) [JPI_OP_##NAME] = #name,
-    static const char *const names[] = {JPI_BUILTIN_OPS(LIST_OP)};
-    for (size_t kind = JPI_OP_DEFAULT; name && kind < JPI_COUNT(names); kind++)
-        if (strcmp(name, names[kind]) == 0)
+    for (size_t kind = JPI_OP_DEFAULT; name && kind < JPI_COUNT(jpi_builtin_names); kind++)
+        if (strcmp(name, jpi_builtin_names[kind]) == 0)
             return (jp_op){{kind}};
     return (jp_op){{JPI_OP_INVALID}};
 }

@@ -30,7 +30,7 @@ struct column {
 
 struct plan {
     struct column keys, values;
-    uint64_t n, passes, tile_items, tiles;
+    uint64_t passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step;
     bool copies_back;
@@ -70,12 +70,12 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     bool large_values = value_size > LARGEST_CARRIED_VALUE;
     /* Large values leave a 16-bit offset beside each key. */
     size_t held = large_values ? key_size + sizeof(uint16_t) : jpi_max(key_size, value_size);
-    unsigned items = jpi_max(tuning.least_items, jpi_min(tuning.bytes / held, tuning.most_items));
+    unsigned items = jpi_thread_items(tuning, held);
     jpi_set_block(call, tuning.threads, tuning.resident);
     jpi_pass_setting(call, "items", items);
     jpi_pass_setting(call, "large_values", large_values);
     plan->tile_items = (uint64_t)tuning.threads * items;
-    plan->tiles = jpi_divide_up(plan->n, plan->tile_items);
+    plan->tiles = jpi_divide_up(call->n, plan->tile_items);
 
     struct jpi_tile counting =
         jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 1, 16, 1}, key_size, key_size);
@@ -86,7 +86,7 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
 
 static void carve_buffers(struct jpi_call *call, const struct plan *plan, struct column *column)
 {
-    uint64_t n = column->out == &jpi_no_view ? 0 : plan->n;
+    uint64_t n = column->out == &jpi_no_view ? 0 : call->n;
     column->first_buffer =
         jpi_carve(call, plan->passes > 1 || plan->copies_back ? n : 0, column->out->type->size);
     column->second_buffer =
@@ -99,7 +99,7 @@ static void plan_scratch(struct jpi_call *call, struct plan *plan)
     if (plan->tiles > 1) {
         uint64_t tile_state = RADIX * sizeof(uint32_t);
         uint64_t affordable =
-            jpi_max(AMPLE_STATE_BYTES, plan->n / 25 * plan->keys.out->type->size) / tile_state;
+            jpi_max(AMPLE_STATE_BYTES, call->n / 25 * plan->keys.out->type->size) / tile_state;
         uint64_t most_tiles =
             jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
         plan->portions = jpi_divide_up(plan->tiles, most_tiles);
@@ -133,11 +133,11 @@ static void launch_counting(struct jpi_call *call, const struct plan *plan)
 {
     /* A block counts in 32 bits. */
     uint64_t per_block =
-        jpi_max(jpi_min(jpi_divide_up(plan->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
+        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
     jpi_launch_clear(call, CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
-    jpi_launch(call, COUNT_DIGITS, jpi_divide_up(plan->n, per_block),
-               JPI_WORDS(plan->n, per_block, call->scratch + plan->counts));
+    jpi_launch(call, COUNT_DIGITS, jpi_divide_up(call->n, per_block),
+               JPI_WORDS(call->n, per_block, call->scratch + plan->counts));
     jpi_launch(call, PLACE_DIGITS, plan->passes, JPI_WORDS(call->scratch + plan->counts));
 }
 
@@ -148,7 +148,7 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, uint64_t
     for (uint64_t portion = 0; portion < plan->portions; portion++) {
         uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * starts_bytes;
         jpi_launch(call, SWEEP, plan->portion_tiles,
-                   JPI_WORDS(plan->n, portion * plan->portion_tiles * plan->tile_items, pass,
+                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, pass,
                              pass * plan->portions + portion, call->scratch + plan->counter,
                              call->scratch + plan->states, starts, next_starts,
                              place_after(call, plan, &plan->keys, pass),
@@ -165,7 +165,7 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, function, &algorithm, n))
         return jpi_finish(&call);
-    struct plan plan = {.values = {.in = &jpi_no_view, .out = &jpi_no_view}, .n = n};
+    struct plan plan = {.values = {.in = &jpi_no_view, .out = &jpi_no_view}};
     read_column(&call, &plan.keys, "keys", keys, "out_keys", out_keys, JPI_EXACTLY);
     if (values)
         read_column(&call, &plan.values, "values", values, "out_values", out_values, JPI_KEEPING_RANGE);

@@ -11,7 +11,7 @@ static unsigned vector_items(size_t size)
 struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
                                size_t read_size)
 {
-    unsigned items = jpi_max(tuning.least_items, jpi_min(tuning.bytes / size, tuning.most_items));
+    unsigned items = jpi_thread_items(tuning, size);
     if (call->target->platform == JPI_SERIAL)
         return (struct jpi_tile){1, 1, items, items};
     unsigned run = jpi_max(vector_items(size), read_size < size ? vector_items(read_size) : 1);

@@ -11,6 +11,11 @@ struct jpi_tuning {
     unsigned resident; /* blocks that should fit on a compute unit, which caps their registers */
 };
 
+static inline unsigned jpi_thread_items(struct jpi_tuning tuning, size_t size)
+{
+    return jpi_max(tuning.least_items, jpi_min(tuning.bytes / size, tuning.most_items));
+}
+
 /* As wave/rows.h's: each lane holds `rows` runs of `run` neighbouring items. */
 struct jpi_tile {
     unsigned threads, rows, run;

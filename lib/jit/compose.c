@@ -6,14 +6,13 @@
 
 static void compose_op(struct jpi_source *source, const struct jpi_op *op)
 {
-#define BUILTIN_NAME(NAME, name) [JPI_OP_##NAME] = #name,
-    static const char *const builtins[] = {JPI_BUILTIN_OPS(BUILTIN_NAME)};
     struct jpi_buffer *text = &source->text;
     jpi_print(text, "using %s = ", JPI_OP_ALIAS(source, op));
     if (jpi_is_snippet(op))
         jpi_print(text, "jp::user_op<%s_function", JPI_OP_ALIAS(source, op));
     else
-        jpi_print(text, "jp::builtin<jp::op_%s, %s", builtins[op->kind], JPI_TYPE_ALIAS(source, op->work));
+        jpi_print(text, "jp::builtin<jp::op_%s, %s", jpi_builtin_names[op->kind],
+                  JPI_TYPE_ALIAS(source, op->work));
     jpi_print(text, ", %s, %s", JPI_TYPE_ALIAS(source, op->result), op->negated ? "true" : "false");
     if (op->state_kind != JPI_NO_STATE)
         jpi_print(text, ", jp::%s<%s, %u>", op->state_kind == JPI_STATE_VALUE ? "bound" : "bound_array",

@@ -10,12 +10,12 @@ static struct jpi_part type_error(enum jpi_finding finding)
 void jpi_check_type(struct jpi_source *source, const struct jpi_type *type)
 {
     struct jpi_alias alias = jpi_type_alias(source, type);
-    jpi_begin_part(source, type_error(JPI_FINDS_LAYOUT), 1,
+    jpi_begin_part(source, type_error(JPI_FINDS_LAYOUT),
                    "type '%s' has size %zu and alignment %zu on the host", JPI_NAME(type), type->size,
                    type->align);
     jpi_print(&source->text, "static_assert(jp::check_layout<%s, %zu, %zu>::passed);", alias.text, type->size,
               type->align);
-    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING), 1,
+    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING),
                    "type '%s' cannot be assigned; wrap an array in a struct, and drop const from members",
                    JPI_NAME(type));
     jpi_print(&source->text, "static_assert(jp::is_plain_item<%s>);", alias.text);
@@ -27,7 +27,7 @@ static void check_parameter(struct jpi_source *source, const struct jpi_op *op, 
     uint32_t lossless = 0;
     for (int number = 0; number < JP_NOT_A_NUMBER; number++)
         lossless |= (uint32_t)jpi_converts(given, &jpi_numbers[number], JPI_KEEPING_RANGE) << number;
-    jpi_begin_part(source, type_error(JPI_FINDS_NUMBER), 1,
+    jpi_begin_part(source, type_error(JPI_FINDS_NUMBER),
                    "%s: parameter %zu cannot take the %s that it is given", jpi_op_owner(op).text, index + 1,
                    JPI_NAME(given));
     jpi_print(&source->text,
@@ -38,9 +38,8 @@ static void check_parameter(struct jpi_source *source, const struct jpi_op *op, 
 static void check_parameters(struct jpi_source *source, const struct jpi_op *op)
 {
     size_t count = op->count + (op->state_kind != JPI_NO_STATE);
-    jpi_begin_part(source, type_error(JPI_FINDS_COUNT), 1, "%s is given %zu operand%s%s",
-                   jpi_op_owner(op).text, op->count, op->count == 1 ? "" : "s",
-                   op->state ? " and its state" : "");
+    jpi_begin_part(source, type_error(JPI_FINDS_COUNT), "%s is given %zu operand%s%s", jpi_op_owner(op).text,
+                   op->count, op->count == 1 ? "" : "s", op->state ? " and its state" : "");
     jpi_print(&source->text, "static_assert(jp::check_count<%s_function::count, %zu>::passed);",
               JPI_OP_ALIAS(source, op), count);
     for (size_t i = 0; i < op->count; i++)
@@ -49,7 +48,7 @@ static void check_parameters(struct jpi_source *source, const struct jpi_op *op)
         check_parameter(source, op, op->count, op->state);
     if (op->state_kind != JPI_STATE_ARRAY)
         return;
-    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING), 1,
+    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING),
                    "%s: the last parameter must point to the bound array's %s", jpi_op_owner(op).text,
                    JPI_NAME(op->state));
     jpi_print(&source->text,
@@ -62,7 +61,7 @@ void jpi_check_op(struct jpi_source *source, const struct jpi_op *op)
     if (op->kind == JPI_OP_FUNCTION)
         check_parameters(source, op);
     const struct jpi_type *wanted = op->negated ? JPI_NUMBER(BOOL) : op->result;
-    jpi_begin_part(source, type_error(JPI_FINDS_NUMBER), 1, "%s: its result does not convert to %s",
+    jpi_begin_part(source, type_error(JPI_FINDS_NUMBER), "%s: its result does not convert to %s",
                    jpi_op_owner(op).text, JPI_NAME(wanted));
     jpi_print(&source->text, "static_assert(jp::check_result<%s_function::result, %s>::passed);",
               JPI_OP_ALIAS(source, op), JPI_TYPE_ALIAS(source, wanted));
@@ -74,7 +73,7 @@ void jpi_check_zip(struct jpi_source *source, const struct jpi_view *zip, const 
     struct jpi_buffer names = {0};
     for (size_t i = 0; i < zip->count; i++)
         jpi_print(&names, "%sf%zu", i ? ", " : "", i);
-    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING), 1,
+    jpi_begin_part(source, type_error(JPI_FINDS_NOTHING),
                    "%s: jp_zip has %zu field%s, but %s is no struct of as many members", argument, zip->count,
                    zip->count == 1 ? "" : "s", JPI_NAME(zip->type));
     jpi_print(&source->text,
@@ -86,7 +85,7 @@ void jpi_check_zip(struct jpi_source *source, const struct jpi_view *zip, const 
     jpi_buffer_free(&names);
 
     for (size_t i = 0; i < zip->count; i++) {
-        jpi_begin_part(source, type_error(JPI_FINDS_NUMBER), 1,
+        jpi_begin_part(source, type_error(JPI_FINDS_NUMBER),
                        "%s: member %zu of %s must be %s, as jp_zip's field is", argument, i + 1,
                        JPI_NAME(zip->type), JPI_NAME(zip->parts[i]->type));
         jpi_print(&source->text,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/jit/declarations.h"
 #include "lib/jit/source.h"
 #include "lib/jit/templates.h"
 #include "lib/jit/tokens.h"
@@ -44,11 +45,9 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
 
 static void learn_librarys_macros(struct composer *composer)
 {
-    struct jpi_snippet library;
-    composer->source->text.failed |=
-        !jpi_snippet_rewrite(&library, &(struct jpi_text){.raw = jpi_template_text("snippet/c_macros.h")});
-    jpi_append(&composer->macros, library.macros.data, library.macros.size);
-    jpi_snippet_free(&library);
+    struct jpi_declaration each = {.end = jpi_template_text("snippet/c_macros.h")};
+    while (jpi_next_declaration(&each))
+        jpi_add_name(&composer->macros, each.name);
 }
 
 /* Gives an operator's macros their start or their end. NVRTC ignores #pragma push_macro. */
@@ -70,7 +69,7 @@ static void scope_macros(struct composer *composer, const struct jpi_snippet *sn
 static void append_declarations(struct jpi_source *source, const struct jpi_snippet *snippet,
                                 const char *function, const char *owner)
 {
-    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, 1, "%s", owner);
+    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, "%s", owner);
     jpi_append_declarations(&source->text, snippet, function);
     /* So that a last declaration that is left open fails here. The blank line ends any continued one. */
     jpi_print(&source->text, "\n\nstatic_assert(true);\n");
@@ -106,7 +105,7 @@ static void compose_user_type(struct composer *composer, const struct jpi_type *
     if (!composer->defines_type[index])
         compose_type_source(composer, type);
     const char *name = type->name->raw, *space = strrchr(name, ' '), *word = space ? space + 1 : name;
-    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
+    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE},
                    "the source of type '%s' does not define it", name);
     jpi_print(&source->text, "namespace jp_text%zu { using jp_named_%s = %.*s", index,
               JPI_TYPE_ALIAS(source, type), (int)(word - name), name);
@@ -137,10 +136,10 @@ static void compose_tuple(struct jpi_source *source, const struct jpi_type *type
 static void compose_type(struct composer *composer, const struct jpi_type *type)
 {
     struct jpi_source *source = composer->source;
-    size_t index = 0;
-    while (type->kind != JPI_TYPE_NUMBER && source->description->types[index] != type)
-        index++;
-    if (type->kind == JPI_TYPE_NUMBER || composer->type_done[index])
+    if (type->kind == JPI_TYPE_NUMBER)
+        return;
+    size_t index = jpi_type_index(source->description, type);
+    if (composer->type_done[index])
         return;
     composer->type_done[index] = true;
     for (size_t i = 0; i < type->count; i++)
@@ -166,7 +165,7 @@ static void open_ops_namespace(struct jpi_source *source, const struct jpi_op *o
 /* Ends the operator's namespace, and gives its function an alias outside it. */
 static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *name)
 {
-    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE}, 1,
+    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE},
                    "%s: the source defines no function of that name", jpi_op_owner(op).text);
     jpi_print(&source->text, "using jp_found = jp::function<%s>; static_assert(sizeof(jp_found));\n", name);
     jpi_print(&source->text, "} using %1$s_function = %1$s_text::jp_found;\n", JPI_OP_ALIAS(source, op));
@@ -189,7 +188,7 @@ static void compose_expression(struct composer *composer, const struct jpi_op *o
         jpi_print(&source->text, ", const %s *s", JPI_TYPE_ALIAS(source, op->state));
     jpi_print(&source->text, ") { return");
     scope_macros(composer, snippet, true);
-    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, 1, "%s", jpi_op_owner(op).text);
+    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, "%s", jpi_op_owner(op).text);
     jpi_print(&source->text, "%s\n\n; }", text);
     scope_macros(composer, snippet, false);
     export_function(source, op, "jp_expression");

@@ -4,6 +4,9 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+#define BUILTIN_NAME(NAME, name) [JPI_OP_##NAME] = #name,
+const char *const jpi_builtin_names[JPI_OP_EXPRESSION] = {JPI_BUILTIN_OPS(BUILTIN_NAME)};
+
 void jpi_description_reset(struct jpi_description *description, const struct jpi_algorithm *algorithm)
 {
     description->root = (struct jpi_root){.algorithm = algorithm};
@@ -98,4 +101,12 @@ const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct
     if (!kept || description->type_count == JPI_MOST_TYPES)
         return NULL;
     return description->types[description->type_count++] = kept;
+}
+
+size_t jpi_type_index(const struct jpi_description *description, const struct jpi_type *type)
+{
+    size_t index = 0;
+    while (description->types[index] != type)
+        index++;
+    return index;
 }

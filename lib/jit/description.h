@@ -34,6 +34,8 @@ enum { JPI_MOST_OPERANDS = 16, JPI_MOST_TYPES = 256, JPI_MOST_TEXTS = 1024, JPI_
 
 #define JPI_OP_ENUMERATOR(NAME, name) JPI_OP_##NAME,
 enum jpi_op_kind { JPI_OP_INVALID, JPI_BUILTIN_OPS(JPI_OP_ENUMERATOR) JPI_OP_EXPRESSION, JPI_OP_FUNCTION };
+extern const char *const jpi_builtin_names[JPI_OP_EXPRESSION]; /* "sum", by kind */
+
 enum jpi_state_kind { JPI_NO_STATE, JPI_STATE_VALUE, JPI_STATE_ARRAY };
 enum jpi_type_kind { JPI_TYPE_NUMBER, JPI_TYPE_USER, JPI_TYPE_INDEXED, JPI_TYPE_TUPLE };
 
@@ -157,6 +159,7 @@ static inline const void *jpi_keep(struct jpi_description *description, const vo
 const struct jpi_text *jpi_keep_text(struct jpi_description *description, const char *raw);
 const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct jpi_type type);
 
+size_t jpi_type_index(const struct jpi_description *description, const struct jpi_type *type); /* no number */
 void jpi_append_text(struct jpi_buffer *buffer, const struct jpi_text *text); /* with plain line ends */
 
 static inline bool jpi_is_snippet(const struct jpi_op *op)

@@ -158,7 +158,7 @@ static const char *literal_type_end(const struct rewriter *rewriter, struct jpi_
         jpi_is_sign(before, ")") && (rewriter->after_call || (!rewriter->depth && !rewriter->in_directive));
     if (follows_name(rewriter) || lists_parameters || ends_head || token.kind != JPI_TOKEN_WORD)
         return NULL;
-    while (token.kind == JPI_TOKEN_WORD || (token.kind == JPI_TOKEN_SIGN && strchr("*[]#", *token.start)))
+    while (token.kind == JPI_TOKEN_WORD || jpi_is_sign(token, "*[]#"))
         token = next_in_code(rewriter, token);
     return jpi_token_is(token, ")") && jpi_token_is(next_in_code(rewriter, token), "{") ? token.start : NULL;
 }
@@ -212,7 +212,7 @@ static void rewrite_sign(struct rewriter *rewriter, struct jpi_token token)
 static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_token token)
 {
     struct jpi_buffer *text = &rewriter->snippet->text;
-    if (token.kind == JPI_TOKEN_SIGN && *token.start == '#' && !rewriter->in_directive)
+    if (jpi_is_sign(token, "#") && !rewriter->in_directive)
         return rewrite_directive(rewriter, token);
     if (token.kind == JPI_TOKEN_SIGN) {
         rewrite_sign(rewriter, token);

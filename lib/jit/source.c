@@ -3,10 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format,
-                    ...)
+void jpi_begin_part(struct jpi_source *source, struct jpi_part part, const char *format, ...)
 {
-    jpi_print(&source->text, "\n#line %lu \"" JPI_LABEL "%zu\"\n", line, source->parts.size / sizeof part);
+    jpi_print(&source->text, "\n#line 1 \"" JPI_LABEL "%zu\"\n", source->parts.size / sizeof part);
     part.words_at = source->words.size;
     jpi_append(&source->parts, &part, sizeof part);
     va_list args;
@@ -21,14 +20,11 @@ struct jpi_alias jpi_type_alias(const struct jpi_source *source, const struct jp
 #define SPELLING(NAME, name, ...) "jp::" #name,
     static const char *const numbers[] = {JP_NUMBERS(SPELLING)};
     struct jpi_alias alias;
-    size_t index = 0;
-    while (type->kind != JPI_TYPE_NUMBER && source->description->types[index] != type)
-        index++;
     if (type->kind == JPI_TYPE_NUMBER)
         snprintf(alias.text, sizeof alias.text, "%s",
                  type->number == JP_NUMBER_BOOL ? "bool" : numbers[type->number]);
     else
-        snprintf(alias.text, sizeof alias.text, "jp_type%zu", index);
+        snprintf(alias.text, sizeof alias.text, "jp_type%zu", jpi_type_index(source->description, type));
     return alias;
 }
 

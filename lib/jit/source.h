@@ -35,10 +35,8 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log);
 
 /* The rest is for composing. */
 
-/* Starts a part, at that line of it. */
-JPI_PRINTF(4)
-void jpi_begin_part(struct jpi_source *source, struct jpi_part part, unsigned long line, const char *format,
-                    ...);
+JPI_PRINTF(3)
+void jpi_begin_part(struct jpi_source *source, struct jpi_part part, const char *format, ...);
 jp_status jpi_fail_in_snippet(const struct jpi_snippet *snippet, const char *owner, size_t offset,
                               const char *cause, int cause_length);
 

@@ -169,27 +169,6 @@ JP_DEVICE void pause()
     __builtin_amdgcn_s_sleep(1);
 }
 
-JP_DEVICE u32 afresh(u32 word)
-{
-    return word;
-}
-
-JP_DEVICE unsigned count_bits(lane_mask bits)
-{
-    return __builtin_popcountl(bits);
-}
-JP_DEVICE unsigned leading_zeros(u64 bits)
-{
-    return __builtin_clzl(bits);
-}
-JP_DEVICE unsigned trailing_zeros(lane_mask bits)
-{
-    return __builtin_ctzl(bits);
-}
-JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
-{
-    __builtin_memcpy(to, from, size);
-}
 JP_DEVICE float float_from_half(u16 bits)
 {
     return __builtin_bit_cast(_Float16, bits);

@@ -129,28 +129,6 @@ JP_DEVICE void pause()
         running->yield();
 }
 
-JP_DEVICE u32 afresh(u32 word)
-{
-    return word;
-}
-
-JP_DEVICE unsigned count_bits(lane_mask bits)
-{
-    return __builtin_popcountl(bits);
-}
-JP_DEVICE unsigned leading_zeros(u64 bits)
-{
-    return __builtin_clzl(bits);
-}
-JP_DEVICE unsigned trailing_zeros(lane_mask bits)
-{
-    return __builtin_ctzl(bits);
-}
-JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
-{
-    __builtin_memcpy(to, from, size);
-}
-
 // g++ has no _Float16 on x86-64 before version 12. Scaling by 2^112 moves the exponent's bias.
 JP_DEVICE float float_from_half(u16 bits)
 {

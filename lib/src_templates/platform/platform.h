@@ -29,6 +29,30 @@
 
 namespace jp
 {
+#ifndef JP_PLATFORM_NVIDIA // clang and g++ spell these alike
+JP_DEVICE u32 afresh(u32 word)
+{
+    return word;
+}
+
+JP_DEVICE unsigned count_bits(lane_mask bits)
+{
+    return __builtin_popcountl(bits);
+}
+JP_DEVICE unsigned leading_zeros(u64 bits)
+{
+    return __builtin_clzl(bits);
+}
+JP_DEVICE unsigned trailing_zeros(lane_mask bits)
+{
+    return __builtin_ctzl(bits);
+}
+JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
+{
+    __builtin_memcpy(to, from, size);
+}
+#endif
+
 JP_DEVICE unsigned lane_id()
 {
     return thread_in_block() % wave_size;

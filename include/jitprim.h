@@ -163,13 +163,25 @@ jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
 
+/* Stretches of an input. A segment is cut to lie within the n items, and is empty unless its end is past its
+ * begin. Offsets, begins and ends are integers of any type. */
+typedef struct jp_segments {
+    uint64_t private_[136];
+} jp_segments;
+
+jp_segments jp_offsets(jp_view offsets, size_t count); /* count + 1 offsets, as in CSR */
+jp_segments jp_ranges(jp_view begins, jp_view ends, size_t count);
+jp_segments jp_fixed(size_t length, size_t count);
+jp_segments jp_head_flags(jp_view flags); /* scans only: one for each item, not zero where a segment begins */
+
 /* The constants again, for languages that bind functions only. */
 const jp_type *jp_builtin_type(const char *name); /* "f32"; NULL if unknown */
 jp_op jp_builtin_op(const char *name);            /* "sum", "arg_min", "default" */
 jp_view jp_none(void);
 
 /* ---- Algorithms: (ctx, inputs, outputs, sizes, operators, extras), queued on the stream. ----
- * init is JP_NONE, or a view whose first item is used: on the host (jp_constant) or on the device. */
+ * init, value, lower and upper are views whose first item is used: on the host (jp_constant) or on the
+ * device. init may be JP_NONE. Counts and indices go to a view of any integer type that can hold n. */
 
 jp_status jp_copy(jp_context *ctx, jp_view in, jp_view out, size_t n);
 jp_status jp_transform(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f);
@@ -184,10 +196,141 @@ jp_status jp_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op co
 jp_status jp_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init);
 jp_status jp_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init);
 
-/* Stable. `less` is JP_LESS or JP_GREATER, and keys are numbers; others give JP_ERROR_UNSUPPORTED. */
+/* out[s] is segment s, combined. Segments may overlap. */
+jp_status jp_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
+                              jp_op combine, jp_view init);
+/* Items outside every segment are left unwritten. */
+jp_status jp_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
+                                      jp_segments segments, jp_op combine, jp_view init);
+jp_status jp_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
+                                      jp_segments segments, jp_op combine, jp_view init);
+
+/* A run is a stretch of keys in which equal(previous, next) holds of all neighbours. */
+jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                           jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal);
+jp_status jp_inclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                   jp_op combine, jp_op equal, jp_view init);
+jp_status jp_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                   jp_op combine, jp_op equal, jp_view init);
+/* The first item of each run. */
+jp_status jp_unique(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op equal);
+jp_status jp_unique_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                           jp_view out_values, jp_view out_count, size_t n, jp_op equal);
+jp_status jp_run_length_encode(jp_context *ctx, jp_view in, jp_view out, jp_view out_lengths,
+                               jp_view out_count, size_t n, jp_op equal);
+/* The runs of two items or more. */
+jp_status jp_non_trivial_runs(jp_context *ctx, jp_view in, jp_view out_offsets, jp_view out_lengths,
+                              jp_view out_count, size_t n, jp_op equal);
+
+/* These keep order. out_count is the number of items that passed. */
+jp_status jp_select(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep);
+jp_status jp_select_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out, jp_view out_count,
+                            size_t n);
+/* The items that pass, then the rest in reverse order. */
+jp_status jp_partition(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep);
+jp_status jp_partition_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out, jp_view out_count,
+                               size_t n);
+jp_status jp_partition_two_way(jp_context *ctx, jp_view in, jp_view out, jp_view out_rest, jp_view out_count,
+                               size_t n, jp_op keep);
+jp_status jp_partition_two_way_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out,
+                                       jp_view out_rest, jp_view out_count, size_t n);
+/* An item that passes both tests goes to out_first. */
+jp_status jp_partition_three_way(jp_context *ctx, jp_view in, jp_view out_first, jp_view out_second,
+                                 jp_view out_rest, jp_view out_first_count, jp_view out_second_count,
+                                 size_t n, jp_op first, jp_op second);
+
+/* Stable. A radix sort for JP_LESS and JP_GREATER on numbers, else a merge sort. */
 jp_status jp_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_op less);
 jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
                         size_t n, jp_op less);
+/* values and out_values may be JP_NONE, here and below. */
+jp_status jp_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                            jp_view out_values, size_t n, jp_segments segments, jp_op less);
+
+typedef struct jp_radix_options {
+    bool descending;
+    unsigned begin_bit, end_bit; /* end_bit 0: up to the top bit */
+    const jp_op *fields;         /* numbers taken from the key, the most significant first */
+    const jp_type *const *field_types;
+    size_t field_count;
+    uint64_t reserved[4];
+} jp_radix_options;
+
+/* NULL options: ascending, on all bits. */
+jp_status jp_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                        size_t n, const jp_radix_options *options);
+jp_status jp_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                  jp_view out_values, size_t n, jp_segments segments,
+                                  const jp_radix_options *options);
+/* Works between the two buffers, with no scratch of size n. *current says which holds the items: 0 or 1. */
+jp_status jp_radix_sort_buffers(jp_context *ctx, const jp_view keys[2], const jp_view values[2], int *current,
+                                size_t n, const jp_radix_options *options);
+
+/* Among equal items, those of `a` come first. */
+jp_status jp_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na, size_t nb, jp_op less);
+jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
+                         jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less);
+jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less);
+
+/* out[nth] is as in sorted order, with nothing greater before it and nothing less after it. */
+jp_status jp_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less);
+/* Writes n items, of which the first k are as in sorted order. */
+jp_status jp_partial_sort(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t k, jp_op less);
+/* The first min(k, n) items of jp_sort_pairs, in that order. JP_GREATER gives the largest. */
+jp_status jp_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                  size_t n, size_t k, jp_op less);
+/* Segment s writes at s * k, and leaves its spare slots unwritten. */
+jp_status jp_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                            jp_view out_values, size_t n, size_t k, jp_segments segments, jp_op less);
+
+/* One result for each of m needles, among n sorted items. */
+jp_status jp_lower_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n, size_t m,
+                         jp_op less);
+jp_status jp_upper_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n, size_t m,
+                         jp_op less);
+jp_status jp_binary_search(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out_found, size_t n,
+                           size_t m, jp_op less);
+
+/* These give an index, which is n if nothing is found. `match` takes the input's item first. */
+jp_status jp_find_if(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match);
+jp_status jp_adjacent_find(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match);
+jp_status jp_find_first_of(jp_context *ctx, jp_view in, jp_view keys, jp_view out_index, size_t n, size_t m,
+                           jp_op match);
+jp_status jp_search(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
+                    jp_op match);
+jp_status jp_find_end(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
+                      jp_op match);
+jp_status jp_search_n(jp_context *ctx, jp_view in, jp_view value, jp_view out_index, size_t n, size_t count,
+                      jp_op match);
+
+/* Bins include their lower edge and not their upper. Samples outside all bins are dropped. */
+jp_status jp_histogram_even(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins, jp_view lower,
+                            jp_view upper);
+/* edges holds bins + 1 numbers in rising order. */
+jp_status jp_histogram_range(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins, jp_view edges);
+
+/* Rows of pixels, each of `channels` neighbouring samples. */
+typedef struct jp_image {
+    size_t width, height, channels;
+    size_t row_stride; /* in samples; 0 for rows with no gap between them */
+    uint64_t reserved[4];
+} jp_image;
+
+/* A histogram of each of the first `count` channels, in one pass. The arrays have an entry for each. */
+jp_status jp_multi_histogram_even(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
+                                  const jp_image *image, const size_t *bins, const jp_view *lower,
+                                  const jp_view *upper);
+jp_status jp_multi_histogram_range(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
+                                   const jp_image *image, const size_t *bins, const jp_view *edges);
+
+/* sources and destinations are views of JP_POINTER, and sizes are in bytes. */
+jp_status jp_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes,
+                          size_t count);
+/* Sizes are in items, and destination[j] = read(a, b), where a is the range's item of sources and b is j, a
+ * uint64_t. JP_DEFAULT reads item j at the pointer a. Other operators take any view as sources: jp_expr("a")
+ * is a run-length decode, and jp_expr("a + b") writes ranges of numbers. */
+jp_status jp_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count,
+                        const jp_type *item, jp_op read);
 
 #ifdef __cplusplus
 }

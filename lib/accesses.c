@@ -14,6 +14,7 @@ void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t
 {
     if (reach->count == 0 || (!base && call->ctx->reserving))
         return;
+    bool several = reach->count > 1 || reach->open_ended;
     int64_t step = reach->backwards ? (int64_t) - (uint64_t)stride : stride, start, last;
     if (!base)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the array is NULL");
@@ -23,7 +24,7 @@ void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t
     else if (!advance(base, reach->first, stride, &start) || !advance(start, reach->count - 1, step, &last))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%" PRIu64 " items run past the end of the address space",
                    reach->count);
-    else if (reach->use == JPI_WRITE && reach->count > 1 && imaxabs(stride) < (intmax_t)type->size)
+    else if (reach->use == JPI_WRITE && several && imaxabs(stride) < (intmax_t)type->size)
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "its items overlap, since the stride is less than their %zu bytes", type->size);
     else if (jpi_has_room(call, call->access_count < JPI_MOST_ACCESSES))
@@ -31,7 +32,7 @@ void jpi_add_access(struct jpi_call *call, const struct jpi_type *type, uint64_t
             (struct jpi_access){call->argument,
                                 reach->use,
                                 reach->in_order,
-                                {start, reach->count > 1 ? step : 0, type->size, reach->count}};
+                                {start, several ? step : 0, type->size, reach->count}};
 }
 
 static bool identical(const struct jpi_access *a, const struct jpi_access *b)

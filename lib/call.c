@@ -1,10 +1,21 @@
 /* Describing a call. */
 #include "lib/call.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Far more than any device holds, and low enough that sums of counts cannot overflow. */
 #define MOST_ITEMS (UINT64_C(1) << 56)
+
+bool jpi_limit_count(struct jpi_call *call, const char *name, uint64_t count)
+{
+    if (count > MOST_ITEMS) {
+        call->argument = NULL;
+        jpi_refuse(call, JP_ERROR_LIMIT,
+                   "%s is %" PRIu64 ", and the limit is 2^56; was a negative number passed?", name, count);
+    }
+    return !call->status;
+}
 
 bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
                const struct jpi_algorithm *algorithm, size_t n)
@@ -19,10 +30,8 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
         jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_NO_CONTEXT);
         return false;
     }
-    if (n > MOST_ITEMS) {
-        jpi_refuse(call, JP_ERROR_LIMIT, "n is %zu, and the limit is 2^56; was a negative number passed?", n);
+    if (!jpi_limit_count(call, "n", n))
         return false;
-    }
     call->workspace = ctx->workspace;
     call->description = &ctx->workspace->description;
     call->target = &ctx->device.target;

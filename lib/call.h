@@ -21,14 +21,21 @@ enum {
     JPI_SCRATCH_ALIGN = 256
 };
 
-/* How an argument is used. JPI_IN_PLACE: an input that may be identical to an output. */
-enum jpi_use { JPI_READ, JPI_IN_PLACE, JPI_WRITE };
+/* How an argument is used. */
+enum jpi_use {
+    JPI_READ,
+    JPI_IN_PLACE, /* an input that may be identical to an output */
+    JPI_WRITE,
+    JPI_WRITE_SOME /* an output whose items may be left unwritten */
+};
 
 /* Which items of a view are used. Under a permute the host cannot know, and takes the first for all. */
 struct jpi_reach {
     enum jpi_use use;
     uint64_t first, count;
     bool backwards, in_order;
+    bool open_ended; /* more may follow, as the data decides */
+    bool may_be_skipped;
 };
 
 struct jpi_workspace {
@@ -46,6 +53,7 @@ struct jpi_workspace {
     struct jpi_result {
         void *host;
         size_t size, in_scratch, at;
+        bool may_be_skipped;
     } results[JPI_MOST_ACCESSES];
     struct jpi_known_type {
         const jp_type *given;
@@ -78,6 +86,9 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
 /* Fails the call, with the argument at hand in front of the message. */
 __attribute__((cold))
 JPI_PRINTF(3) void jpi_refuse(struct jpi_call *call, jp_status status, const char *format, ...);
+
+/* Fails the call if a size is past the limit for n. False if it has failed, now or before. */
+bool jpi_limit_count(struct jpi_call *call, const char *name, uint64_t count);
 
 /* Fails the call unless there is room. False if it has failed, now or before. */
 static inline bool jpi_has_room(struct jpi_call *call, bool room)
@@ -144,6 +155,9 @@ const struct jpi_op *jpi_conversion(struct jpi_call *call, const struct jpi_type
 /* A view of which the first `count` items are used. */
 const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
                                      uint64_t count, enum jpi_use use);
+/* An output whose length depends on the data. Only its first item is known to be there. */
+const struct jpi_view *jpi_read_open_output(struct jpi_call *call, const char *argument, const jp_view *view,
+                                            uint64_t most);
 bool jpi_is_none(const jp_view *view);
 extern const struct jpi_view jpi_no_view;
 
@@ -156,6 +170,10 @@ const struct jpi_view *jpi_input_as(struct jpi_call *call, const struct jpi_view
                                     const struct jpi_type *type);
 const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_view *output,
                                      const struct jpi_type *type);
+const struct jpi_view *jpi_reversed(struct jpi_call *call, const struct jpi_view *view, uint64_t length);
+const struct jpi_view *jpi_constant_u64(struct jpi_call *call, uint64_t value);
+/* Checks that an output holds counts or indices up to `most`, and gives it as one that takes u64. */
+const struct jpi_view *jpi_as_counts(struct jpi_call *call, const struct jpi_view *output, uint64_t most);
 /* After jpi_prepare: where a plain array starts, else 0. */
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view);
 
@@ -163,6 +181,18 @@ static inline bool jpi_is_array(const struct jpi_view *view)
 {
     return view->kind == JPI_VIEW_ARRAY || view->kind == JPI_VIEW_RESULT;
 }
+
+/* ---- read_segments.c ---- */
+
+struct jpi_segments {
+    uint64_t count;
+    uint64_t longest; /* as far as the host knows */
+    bool fixed;       /* all are that long, one after another from item 0 */
+};
+
+/* Passes what thread/segments.h's segment_at needs. Refuses head flags. */
+struct jpi_segments jpi_pass_segments(struct jpi_call *call, const jp_segments *segments);
+const jp_view *jpi_head_flags_of(const jp_segments *segments); /* NULL for other kinds */
 
 /* ---- accesses.c ---- */
 

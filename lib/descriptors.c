@@ -1,4 +1,4 @@
-/* The constructors of types, operators and views. They only record; a call checks what they recorded. */
+/* The constructors of descriptors. They only record; a call checks what they recorded. */
 #include "lib/descriptors.h"
 
 #include <string.h>
@@ -269,4 +269,32 @@ jp_view jp_reverse(jp_view view, size_t n)
 jp_view jp_permute(jp_view view, jp_view indices)
 {
     return around(RECORD(PERMUTE), (jp_view[]){view, indices}, 2);
+}
+
+static jp_segments segments_from(struct jpi_segments_record record)
+{
+    jp_segments segments;
+    _Static_assert(sizeof record == sizeof segments, "a record fills its descriptor");
+    memcpy(&segments, &record, sizeof segments);
+    return segments;
+}
+
+jp_segments jp_offsets(jp_view offsets, size_t count)
+{
+    return segments_from((struct jpi_segments_record){JPI_OFFSETS, count, .views = {offsets}});
+}
+
+jp_segments jp_ranges(jp_view begins, jp_view ends, size_t count)
+{
+    return segments_from((struct jpi_segments_record){JPI_RANGES, count, .views = {begins, ends}});
+}
+
+jp_segments jp_fixed(size_t length, size_t count)
+{
+    return segments_from((struct jpi_segments_record){JPI_FIXED, count, .length = length});
+}
+
+jp_segments jp_head_flags(jp_view flags)
+{
+    return segments_from((struct jpi_segments_record){JPI_HEAD_FLAGS, .views = {flags}});
 }

@@ -1,4 +1,4 @@
-/* What jp_op and jp_view hold. Programs embed their sizes, but never their contents. */
+/* What jp_op, jp_view and jp_segments hold. Programs embed their sizes, but never their contents. */
 #ifndef JPI_DESCRIPTORS_H
 #define JPI_DESCRIPTORS_H
 
@@ -46,6 +46,13 @@ struct jpi_tape {
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault);
 const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape); /* NULL if it is damaged */
+
+enum jpi_segments_kind { JPI_SEGMENTS_UNSET, JPI_OFFSETS, JPI_RANGES, JPI_FIXED, JPI_HEAD_FLAGS };
+
+struct __attribute__((may_alias)) jpi_segments_record {
+    uint64_t kind, count, length, spare[5];
+    jp_view views[2];
+};
 
 /* JP_NOT_A_NUMBER for any but a built-in type, or a copy of one. */
 enum jp_number jpi_number_of(const jp_type *type);

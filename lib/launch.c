@@ -124,11 +124,14 @@ bool jpi_prepare(struct jpi_call *call)
     if ((call->status = find_module(call)) || (call->status = acquire_scratch(call)) || call->ctx->reserving)
         return false;
 
-    for (size_t i = 0; i < call->result_count; i++) {
+    for (size_t i = 0; i < call->result_count && !call->status; i++) {
         uint64_t address = call->scratch + results[i].in_scratch;
         memcpy(call->workspace->argument.values + results[i].at, &address, sizeof address);
+        /* What the kernels leave unwritten must come back as it was. */
+        if (results[i].may_be_skipped)
+            call->status = device->runtime->upload(device, (void *)address, results[i].host, results[i].size);
     }
-    if (root->staged && device->runtime->launch)
+    if (!call->status && root->staged && device->runtime->launch)
         call->status = stage_values(call, call->scratch + staged);
     return !call->status;
 }

@@ -82,6 +82,7 @@ libjitprim_la_SOURCES = \
 	lib/overlap.c \
 	lib/overlap.h \
 	lib/read_operators.c \
+	lib/read_segments.c \
 	lib/read_types.c \
 	lib/read_views.c \
 	lib/scratch.c \
@@ -123,6 +124,7 @@ TEMPLATES = \
 	lib/src_templates/thread/operators.h \
 	lib/src_templates/thread/packed.h \
 	lib/src_templates/thread/radix_key.h \
+	lib/src_templates/thread/segments.h \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \
 	lib/src_templates/wave/reduce.h \

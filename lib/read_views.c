@@ -55,13 +55,13 @@ static void read_result(struct jpi_call *call, struct jpi_view *view, void *host
 {
     if (!host && !call->ctx->reserving)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_result's pointer is NULL");
-    if (reach->count > 1 || reach->first > 0 || !reach->in_order)
+    if (reach->count > 1 || reach->open_ended || reach->first > 0 || !reach->in_order)
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "jp_result holds one value, and more may be written; use jp_array");
     view->at = add_word(call, 0);
     if (jpi_has_room(call, call->result_count < JPI_MOST_ACCESSES))
-        call->workspace->results[call->result_count++] =
-            (struct jpi_result){host, view->type->size, 0, view->at};
+        call->workspace->results[call->result_count++] = (struct jpi_result){
+            host, view->type->size, 0, view->at, reach->may_be_skipped || reach->count == 0};
 }
 
 static void read_leaf(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record,
@@ -87,7 +87,7 @@ static struct jpi_reach reach_inside(struct jpi_call *call, const struct jpi_vie
                                      size_t index, struct jpi_reach reach)
 {
     if (record->kind == JPI_VIEW_PERMUTE && index == 0)
-        return (struct jpi_reach){reach.use, 0, reach.count > 0, false, false};
+        return (struct jpi_reach){.use = reach.use, .count = reach.count > 0};
     if (record->kind == JPI_VIEW_PERMUTE && reach.use == JPI_WRITE)
         reach.use = JPI_READ;
     if (record->kind == JPI_VIEW_REVERSE && reach.count) {
@@ -185,8 +185,8 @@ static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *
     return keep(call, view);
 }
 
-const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
-                                     uint64_t count, enum jpi_use use)
+static const struct jpi_view *read_argument(struct jpi_call *call, const char *argument, const jp_view *view,
+                                            struct jpi_reach reach)
 {
     call->argument = argument;
     struct jpi_tape tape;
@@ -195,10 +195,26 @@ const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument
         refuse_faulty(call, fault);
         return &jpi_no_view;
     }
-    call->operator_runs = count > 0;
-    const struct jpi_view *read = read_view(call, &tape, &(struct jpi_reach){use, 0, count, false, true});
+    reach.may_be_skipped = reach.use == JPI_WRITE_SOME;
+    reach.use = reach.may_be_skipped ? JPI_WRITE : reach.use;
+    call->operator_runs = reach.count > 0;
+    const struct jpi_view *read = read_view(call, &tape, &reach);
     call->operator_runs = call->n > 0;
     return read;
+}
+
+const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
+                                     uint64_t count, enum jpi_use use)
+{
+    return read_argument(call, argument, view, (struct jpi_reach){use, .count = count, .in_order = true});
+}
+
+const struct jpi_view *jpi_read_open_output(struct jpi_call *call, const char *argument, const jp_view *view,
+                                            uint64_t most)
+{
+    return read_argument(
+        call, argument, view,
+        (struct jpi_reach){JPI_WRITE_SOME, .count = most > 0, .in_order = true, .open_ended = most > 1});
 }
 
 bool jpi_is_none(const jp_view *view)
@@ -243,6 +259,27 @@ const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_vie
         return output;
     return keep(call, (struct jpi_view){JPI_VIEW_MAP_OUTPUT, 0, type,
                                         jpi_conversion(call, type, output->type), &output, 1});
+}
+
+const struct jpi_view *jpi_reversed(struct jpi_call *call, const struct jpi_view *view, uint64_t length)
+{
+    return keep(call,
+                (struct jpi_view){JPI_VIEW_REVERSE, add_word(call, length), view->type, NULL, &view, 1});
+}
+
+const struct jpi_view *jpi_constant_u64(struct jpi_call *call, uint64_t value)
+{
+    return keep(call, (struct jpi_view){JPI_VIEW_CONSTANT, add_word(call, value), .type = JPI_NUMBER(U64)});
+}
+
+const struct jpi_view *jpi_as_counts(struct jpi_call *call, const struct jpi_view *output, uint64_t most)
+{
+    if (!jpi_is_integer(output->type))
+        jpi_refuse(call, JP_ERROR_TYPE, "it takes integers, not %s", JPI_NAME(output->type));
+    else if (!jpi_holds(output->type, most))
+        jpi_refuse(call, JP_ERROR_TYPE, "%s cannot hold %" PRIu64 "; use a wider type",
+                   JPI_NAME(output->type), most);
+    return jpi_output_as(call, output, JPI_NUMBER(U64));
 }
 
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view)

@@ -1,0 +1,36 @@
+// The segments that the host passed with jpi_pass_segments.
+#pragma once
+
+#include "views.h"
+
+namespace jp
+{
+struct span {
+    u64 begin, end;
+    JP_DEVICE u64 length() const { return end - begin; }
+};
+
+template <class Integer> JP_DEVICE u64 clamped(Integer offset, u64 n)
+{
+    if constexpr (is_signed<Integer>)
+        if (offset < 0)
+            return 0;
+    return unsigned_of<sizeof(Integer)>(offset) < n ? u64(offset) : n;
+}
+
+// Whatever the offsets hold, begin <= end <= n. Segments may still overlap, and come in any order.
+template <class Call> JP_DEVICE span segment_at(const Call &call, u64 segment, u64 n)
+{
+    if constexpr (present<decltype(call.segment_length)>) {
+        u64 length = load(call.segment_length, 0);
+        return {segment * length, segment * length + length};
+    } else {
+        u64 begin = clamped(load(call.segment_begins, segment), n), end;
+        if constexpr (present<decltype(call.segment_ends)>)
+            end = clamped(load(call.segment_ends, segment), n);
+        else
+            end = clamped(load(call.segment_begins, segment + 1), n);
+        return {begin, end < begin ? begin : end};
+    }
+}
+}

@@ -13,6 +13,7 @@ noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
+CLEAN_LOCAL =
 EXTRA_DIST = LICENSE README.md docs
 
 TEST_EXTENSIONS = .t .sh
@@ -25,3 +26,5 @@ include examples/local.mk
 include bench/local.mk
 include t/local.mk
 include t/gfxsim/local.mk
+
+clean-local: $(CLEAN_LOCAL)

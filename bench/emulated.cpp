@@ -62,13 +62,13 @@ static void measure(const Row &row, const char *path)
 {
     Trial trial(items);
     row.set_up(trial);
-    peer::Scratch scratch;
-    trial.theirs(scratch);
-    scratch.data = scratch.bytes ? trial.allocate(scratch.bytes) : nullptr;
+    peer::Scratch scratch = trial.peer_scratch();
     check(trial.ours()); /* a first call also prepares the scratch */
     trial.spoil_outputs();
+    if (trial.restore)
+        trial.restore();
     Cost ours = cost_of([&] { check(trial.ours()); }, path);
-    Cost theirs = cost_of([&] { trial.theirs(scratch); }, path);
+    Cost theirs = trial.theirs ? cost_of([&] { trial.theirs(scratch); }, path) : Cost{};
     if (!trial.outputs_agree())
         throw std::runtime_error(std::string(row.name) + ": the output differs from rocPRIM's");
     print_cost(row.name, "jitprim", ours, jp_wave_size(trial.ctx));
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
             "|-|-|-|-|-|-|-|-|-|-|-|-|-|-|-|\n",
             jp_device_name(holds_device_open.ctx), items, "");
         for (const Row &row : all_rows())
-            if (argc == 1 || std::string(row.name).find(argv[1]) != std::string::npos)
+            if (argc == 1 ? !row.uniform : std::string(row.name).find(argv[1]) != std::string::npos)
                 measure(row, path);
     } catch (const std::exception &error) {
         fprintf(stderr, "%s: %s\n", argv[0], error.what());

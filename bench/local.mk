@@ -3,33 +3,65 @@
 #   make bench/cpu     beside qsort and plain loops
 #   make bench/cuda    beside CUB;     NVCCFLAGS=-arch=sm_90 builds for a card that is not here
 #   make bench/hip     beside rocPRIM; HIPCCFLAGS=--offload-arch=gfx90a likewise
+#   make bench/cuda-sort    has only the rows of rows/sort.cpp; so with any platform and family
 #   make bench         builds bench/cpu and runs it; so do bench-cuda and bench-hip for theirs
 NVCC = nvcc
 NVCCFLAGS = -arch=native
 HIPCC = hipcc
 HIPCCFLAGS =
 
-BENCH_DRIVER = bench/main.cpp bench/rows.cpp bench/tables.cpp bench/trial.cpp
-BENCH_INCLUDES = bench/operands.h bench/tables.h bench/trial.h bench/peers/runtime.h
-BENCH_CPU = bench/peers/cpu_runtime.cpp bench/peers/loops.h
-BENCH_GPU = bench/peers/gpu_runtime.cpp bench/peers/gpu.h bench/peers/cub.h bench/peers/rocprim.h
-EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_INCLUDES) $(BENCH_CPU) $(BENCH_GPU) bench/peers/one_call.cpp \
+BENCH_FAMILIES = \
+	bench/rows/elementwise.cpp \
+	bench/rows/reduce_and_scan.cpp \
+	bench/rows/sort.cpp
+
+BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
+EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/operands.h bench/tables.h bench/trial.h bench/peers \
 	bench/compile-times bench/report build-aux/failed-tests
-CLEANFILES += bench/cpu bench/cuda bench/hip bench/first_call$(EXEEXT)
+CLEANFILES += bench/cpu bench/cuda bench/hip bench/cpu-* bench/cuda-* bench/hip-* bench/first_call$(EXEEXT)
+
+# The driver is plain C++, so that only the rows and the runtime wait for a vendor's compiler.
+bench_objects = $(patsubst bench/%.cpp,bench/objects/$1/%.o,$2)
+BENCH_COMMON = $(call bench_objects,cpu,$(BENCH_DRIVER)) libjitprim.la
+BENCH_CPU = $(BENCH_COMMON) bench/objects/cpu/peers/cpu_runtime.o
+BENCH_CUDA = $(BENCH_COMMON) bench/objects/cuda/peers/gpu_runtime.o
+BENCH_HIP = $(BENCH_COMMON) bench/objects/hip/peers/gpu_runtime.o
+
+BENCH_COMPILE = -std=c++17 -O3 -I$(top_srcdir) -I$(top_srcdir)/include -MMD -MP -MF $@.d -c -o $@ $<
+bench/objects/cpu/%.o: bench/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CXX) -Wall -Wextra $(WERROR) $(BENCH_COMPILE)
+bench/objects/cuda/%.o: bench/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) $(BENCH_COMPILE)
+bench/objects/hip/%.o: bench/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) $(HIPCCFLAGS) $(BENCH_COMPILE)
+.PRECIOUS: bench/objects/cpu/%.o bench/objects/cuda/%.o bench/objects/hip/%.o
+-include $(wildcard bench/objects/*/*.d bench/objects/*/*/*.d)
 
 # Linked with the static library, so that a benchmark can be copied to the machine with the card.
-BENCH_SHARED = $(BENCH_DRIVER) $(BENCH_INCLUDES) include/jitprim.h libjitprim.la
-BENCH_BUILD = -std=c++17 -O3 -I$(top_srcdir) -I$(top_srcdir)/include -o $@ $(filter %.cpp,$^) -L.libs
 # nvcc reorders the linker's options, and hipcc unpacks any argument that ends in .a.
+BENCH_LINK = -o $@ $(filter %.o,$^) -L.libs
 BENCH_LIBS = -Wl,-Bstatic -ljitprim -Wl,-Bdynamic $(LIBS)
-BENCH_NVCC_LIBS = -l:libjitprim.a -lcuda $(LIBS)
+BENCH_LINK_CPU = $(CXX) $(BENCH_LINK) $(BENCH_LIBS)
+BENCH_LINK_CUDA = $(NVCC) $(NVCCFLAGS) $(BENCH_LINK) -l:libjitprim.a -lcuda $(LIBS)
+BENCH_LINK_HIP = $(HIPCC) $(HIPCCFLAGS) $(BENCH_LINK) $(BENCH_LIBS)
 
-bench/cpu: $(BENCH_SHARED) $(BENCH_CPU)
-	$(AM_V_GEN)$(MKDIR_P) bench && $(CXX) -Wall -Wextra $(WERROR) $(BENCH_BUILD) $(BENCH_LIBS)
-bench/cuda: $(BENCH_SHARED) $(BENCH_GPU)
-	$(AM_V_GEN)$(MKDIR_P) bench && $(NVCC) -x cu $(NVCCFLAGS) $(BENCH_BUILD) $(BENCH_NVCC_LIBS)
-bench/hip: $(BENCH_SHARED) $(BENCH_GPU)
-	$(AM_V_GEN)$(MKDIR_P) bench && $(HIPCC) -Wall -Wextra $(WERROR) $(HIPCCFLAGS) $(BENCH_BUILD) $(BENCH_LIBS)
+bench/cpu: $(BENCH_CPU) $(call bench_objects,cpu,$(BENCH_FAMILIES))
+	$(AM_V_GEN)$(BENCH_LINK_CPU)
+bench/cuda: $(BENCH_CUDA) $(call bench_objects,cuda,$(BENCH_FAMILIES))
+	$(AM_V_GEN)$(BENCH_LINK_CUDA)
+bench/hip: $(BENCH_HIP) $(call bench_objects,hip,$(BENCH_FAMILIES))
+	$(AM_V_GEN)$(BENCH_LINK_HIP)
+bench/cpu-%: $(BENCH_CPU) bench/objects/cpu/rows/%.o
+	$(AM_V_GEN)$(BENCH_LINK_CPU)
+bench/cuda-%: $(BENCH_CUDA) bench/objects/cuda/rows/%.o
+	$(AM_V_GEN)$(BENCH_LINK_CUDA)
+bench/hip-%: $(BENCH_HIP) bench/objects/hip/rows/%.o
+	$(AM_V_GEN)$(BENCH_LINK_HIP)
+
+.PHONY: clean-bench-objects
+CLEAN_LOCAL += clean-bench-objects
+clean-bench-objects:
+	rm -rf bench/objects
 
 EXTRA_PROGRAMS += bench/first_call
 bench_first_call_LDADD = libjitprim.la

@@ -46,15 +46,21 @@ static std::vector<Row> rows_holding(const std::vector<const char *> &texts)
     return rows;
 }
 
+static int name_width()
+{
+    size_t width = 0;
+    for (const Row &row : all_rows())
+        width = std::max(width, strlen(row.name));
+    return static_cast<int>(width);
+}
+
 /* A row that fails says why, and the others still run. */
 static bool print_row(const Table &table, const Row &row, int n, int runs)
 {
     bool measured = true;
-    printf("| %-40s | ", row.name);
+    printf("| %-*s | ", name_width(), row.name);
     try {
-        Trial trial(n);
-        row.set_up(trial);
-        table.measure(trial, runs);
+        table.measure(row, n, runs);
     } catch (const std::exception &error) {
         printf("FAILED: %s", error.what());
         measured = false;
@@ -69,7 +75,7 @@ static bool print_table(const Table &table, const std::vector<Row> &rows, int n,
     Trial holds_device_open(n);
     printf("Device: %s. Peer: %s. n = %d, median of %d.\n%s\n\n", jp_device_name(holds_device_open.ctx),
            peer::platform.peer, n, runs, table.legend);
-    std::string heading = "| " + std::string(40, ' ') + " | " + table.heading, rule = heading;
+    std::string heading = "| " + std::string(name_width(), ' ') + " | " + table.heading, rule = heading;
     std::replace_if(
         rule.begin(), rule.end(), [](char c) { return c != '|'; }, '-');
     printf("%s\n%s\n", heading.c_str(), rule.c_str());

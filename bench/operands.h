@@ -4,20 +4,19 @@
 
 #include <jitprim.h>
 
-#if defined(__HIP__)
-#include "bench/peers/rocprim.h"
-#elif defined(__CUDACC__)
-#include "bench/peers/cub.h"
-#else
-#include "bench/peers/loops.h"
-#endif
+#include "bench/peers/peer.h"
 
 JP_STRUCT(affine, { uint32_t times, plus; });
 
 template <class T> inline const jp_type *const type_of = T::no_such_type;
+template <> inline const jp_type *const type_of<uint8_t> = JP_U8;
+template <> inline const jp_type *const type_of<uint16_t> = JP_U16;
+template <> inline const jp_type *const type_of<int32_t> = JP_I32;
+template <> inline const jp_type *const type_of<int64_t> = JP_I64;
 template <> inline const jp_type *const type_of<uint32_t> = JP_U32;
 template <> inline const jp_type *const type_of<uint64_t> = JP_U64;
 template <> inline const jp_type *const type_of<float> = JP_F32;
+template <> inline const jp_type *const type_of<double> = JP_F64;
 template <> inline const jp_type *const type_of<affine> = &affine_type;
 
 template <class T> jp_view view(T *items)

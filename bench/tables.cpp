@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
+#include <map>
 #include <stdexcept>
+#include <string>
 
 using Work = std::function<void()>;
 
 /* The works take turns, so that a drifting clock rate treats them alike. */
-static std::vector<double> median_times(const std::vector<Work> &works, int runs, double time(const Work &))
+static std::vector<double> median_times(const std::vector<Work> &works, int runs,
+                                        const std::function<double(const Work &)> &time)
 {
     std::vector<std::vector<double>> times(works.size());
     for (int run = 0; run < runs; run++)
@@ -21,31 +25,77 @@ static std::vector<double> median_times(const std::vector<Work> &works, int runs
     return medians;
 }
 
-static void measure_speed(Trial &trial, int runs)
+struct Speed {
+    double ours, copy, theirs; /* microseconds; 0 without a peer */
+    double bytes_moved, scratch, their_scratch;
+};
+
+static Speed speed_of(const Row &row, int n, int runs)
 {
-    peer::Scratch scratch;
-    trial.theirs(scratch);
-    scratch.data = scratch.bytes ? trial.allocate(scratch.bytes) : nullptr;
+    static std::map<std::string, Speed> measured;
+    if (measured.count(row.name))
+        return measured[row.name];
+    Trial trial(n);
+    row.set_up(trial);
+    peer::Scratch scratch = trial.peer_scratch();
     void *copy = trial.allocate(trial.input_bytes());
-    std::vector<Work> works = {[&] { check(trial.ours()); }, [&] { trial.theirs(scratch); },
-                               [&] { trial.copy_inputs(copy); }};
-    for (const Work &warm_up : works)
-        warm_up();
+    std::vector<Work> works = {[&] { check(trial.ours()); }, [&] { trial.copy_inputs(copy); }};
+    if (trial.theirs)
+        works.emplace_back([&] { trial.theirs(scratch); });
+    auto time = [&](const Work &work) {
+        if (trial.restore)
+            trial.restore();
+        return peer::device_microseconds(work);
+    };
+    median_times(works, 1, time);
     trial.spoil_outputs();
-    std::vector<double> times = median_times(works, runs, peer::device_microseconds);
+    std::vector<double> times = median_times(works, runs, time);
+    if (trial.restore) { /* which may have undone the last results */
+        trial.restore();
+        for (const Work &work : works)
+            work();
+    }
     if (!trial.outputs_agree())
         throw std::runtime_error("the output differs from the peer's");
-    double percent = 100.0 / static_cast<double>(trial.input_bytes());
-    printf("%10.1f | %10.1f | %9.2f | %9.1f | %8.2f%% | %11.2f%% |", times[0], times[1], times[1] / times[0],
-           times[2], percent * jp_scratch_size(trial.ctx), percent * scratch.bytes);
+    auto input_bytes = static_cast<double>(trial.input_bytes());
+    return measured[row.name] = {times[0],
+                                 times[1],
+                                 trial.theirs ? times[2] : 0,
+                                 static_cast<double>(trial.bytes_moved()),
+                                 static_cast<double>(jp_scratch_size(trial.ctx)) / input_bytes,
+                                 static_cast<double>(scratch.bytes) / input_bytes};
+}
+
+/* Empty where it does not apply. */
+static void print_cell(bool applies, int width, int decimals, double value, const char *unit = "")
+{
+    if (applies)
+        printf("%*.*f%s |", width - static_cast<int>(strlen(unit)), decimals, value, unit);
+    else
+        printf("%*s |", width, "");
+}
+
+static void measure_speed(const Row &row, int n, int runs)
+{
+    Speed speed = speed_of(row, n, runs);
+    Speed uniform = row.uniform ? speed_of(row_named(row.uniform), n, runs) : speed;
+    bool has_peer = speed.theirs > 0;
+    print_cell(true, 10, 1, speed.ours);
+    print_cell(has_peer, 11, 1, speed.theirs);
+    print_cell(has_peer, 10, 2, speed.theirs / speed.ours);
+    print_cell(true, 10, 1, speed.copy);
+    print_cell(true, 10, 2, 100 * speed.scratch, "%");
+    print_cell(has_peer, 13, 2, 100 * speed.their_scratch, "%");
+    print_cell(row.uniform, 6, 2, speed.ours / speed.bytes_moved / (uniform.ours / uniform.bytes_moved));
 }
 
 Table speed_table()
 {
-    return {"Times are in microseconds. A copy is of the input, and scratch is a share of the input. Outputs "
-            "are\n"
-            "checked against the peer's, bit for bit.",
-            "      ours |       peer | peer/ours |      copy |   scratch | peer scratch |", measure_speed};
+    return {"Times are in microseconds. A copy is of the input, and scratch is a share of the input.\n"
+            "Shape is our time per byte read and written, over that on uniform data.\n"
+            "Outputs are checked against the peer's, or against a plain loop's where there is no peer.",
+            "      ours |       peer | peer/ours |      copy |   scratch | peer scratch | shape |",
+            measure_speed};
 }
 
 static double queueing_microseconds(const Work &work)
@@ -72,9 +122,11 @@ static void measure_call_cost_on(void *stream, Trial &trial, uint64_t launches, 
     printf(" %6.2f | %6.2f | %6.2f |", times[0] / batch, times[1] / batch, (times[0] - times[1]) / batch);
 }
 
-static void measure_call_cost(Trial &trial, int runs)
+static void measure_call_cost(const Row &row, int n, int runs)
 {
     static void *created = peer::create_stream();
+    Trial trial(n);
+    row.set_up(trial);
     check(trial.ours());
     uint64_t before = jp_count(trial.ctx, JP_COUNT_LAUNCHES);
     check(trial.ours());

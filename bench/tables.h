@@ -7,7 +7,7 @@
 struct Table {
     const char *legend, *heading;
     /* Prints the row's cells, or throws. */
-    void (*measure)(Trial &trial, int runs);
+    void (*measure)(const Row &row, int n, int runs);
 };
 
 Table speed_table();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <string>
 
 /* Data passes through the host in pieces that stay in its cache. */
 static const size_t piece_bytes = size_t{4} << 20;
@@ -33,9 +34,9 @@ void *Trial::allocate(size_t bytes)
     return allocation;
 }
 
-void *Trial::add_input(size_t item_size, const std::function<void(void *, size_t)> &generate)
+void *Trial::add_input(size_t item_size, size_t count, const std::function<void(void *, size_t)> &generate)
 {
-    size_t bytes = n * item_size;
+    size_t bytes = count * item_size;
     auto *items = static_cast<char *>(allocate(bytes));
     std::vector<char> piece(piece_bytes / item_size * item_size);
     for (size_t done = 0; done < bytes; done += piece.size()) {
@@ -47,10 +48,35 @@ void *Trial::add_input(size_t item_size, const std::function<void(void *, size_t
     return items;
 }
 
-Trial::Pair Trial::add_output(size_t bytes)
+Trial::Pair Trial::add_output(size_t item_size, size_t count, const int *used)
 {
-    outputs.push_back({allocate(bytes), allocate(bytes), bytes});
+    outputs.push_back({allocate(count * item_size), allocate(count * item_size), item_size, count, used});
     return outputs.back();
+}
+
+size_t Trial::used_bytes(const Pair &output) const
+{
+    size_t count = output.used ? download(output.used, 1)[0] : output.count;
+    if (count > output.count)
+        throw std::runtime_error("the peer's count is past its output's end");
+    return count * output.item_size;
+}
+
+peer::Scratch Trial::peer_scratch()
+{
+    peer::Scratch scratch;
+    if (theirs)
+        theirs(scratch);
+    scratch.data = scratch.bytes ? allocate(scratch.bytes) : nullptr;
+    return scratch;
+}
+
+size_t Trial::bytes_moved() const
+{
+    size_t bytes = input_bytes() + other_bytes_moved;
+    for (const Pair &output : outputs)
+        bytes += used_bytes(output);
+    return bytes;
 }
 
 size_t Trial::input_bytes() const
@@ -73,21 +99,48 @@ void Trial::copy_inputs(void *to) const
 void Trial::spoil_outputs() const
 {
     for (const Pair &output : outputs) {
-        peer::fill(output.ours, 0xa5, output.bytes);
-        peer::fill(output.theirs, 0x5a, output.bytes);
+        peer::fill(output.ours, 0xa5, output.count * output.item_size);
+        if (theirs)
+            peer::fill(output.theirs, 0x5a, output.count * output.item_size);
     }
 }
 
 bool Trial::outputs_agree() const
 {
+    if (agree)
+        return agree();
     std::vector<char> got(piece_bytes), expected(piece_bytes);
     for (const Pair &output : outputs)
-        for (size_t done = 0; done < output.bytes; done += piece_bytes) {
-            size_t length = std::min(piece_bytes, output.bytes - done);
+        for (size_t done = 0, bytes = used_bytes(output); done < bytes; done += piece_bytes) {
+            size_t length = std::min(piece_bytes, bytes - done);
             check(jp_download(ctx, got.data(), static_cast<char *>(output.ours) + done, length));
             check(jp_download(ctx, expected.data(), static_cast<char *>(output.theirs) + done, length));
             if (memcmp(got.data(), expected.data(), length) != 0)
                 return false;
         }
     return true;
+}
+
+static std::vector<Row> &registered_rows()
+{
+    static std::vector<Row> rows;
+    return rows;
+}
+
+Family::Family(const std::vector<Row> &rows)
+{
+    registered_rows().insert(registered_rows().end(), rows.begin(), rows.end());
+}
+
+const std::vector<Row> &all_rows()
+{
+    return registered_rows();
+}
+
+const Row &row_named(const char *name)
+{
+    for (const Row &row : all_rows())
+        if (strcmp(row.name, name) == 0)
+            return row;
+    throw std::runtime_error(std::string("there is no row named ") + name);
 }

@@ -22,30 +22,76 @@ public:
     jp_context *ctx = nullptr;
     const int n;
     std::function<jp_status()> ours;
-    std::function<void(peer::Scratch &)> theirs;
+    std::function<void(peer::Scratch &)> theirs; /* without one, `expect` each output, or set `agree` */
+    std::function<void()> restore;               /* if set, it runs before each call, and is not timed */
+    std::function<bool()> agree;                 /* if set, it replaces the comparison of bytes */
+    size_t other_bytes_moved = 0;                /* besides the inputs and outputs */
 
     explicit Trial(int n);
     Trial(const Trial &) = delete;
     ~Trial();
 
-    /* n items on the device, each made from 64 random bits. */
-    template <class T> T *input(T (*item)(uint64_t bits))
+    /* `count` items on the device, made in order by item(i). */
+    template <class F> auto input(size_t count, F item)
     {
-        return static_cast<T *>(add_input(sizeof(T), [=](void *items, size_t count) {
-            for (size_t i = 0; i < count; i++)
-                static_cast<T *>(items)[i] = item(random_bits());
+        using T = decltype(item(size_t{0}));
+        size_t done = 0;
+        return static_cast<T *>(add_input(sizeof(T), count, [&](void *items, size_t length) {
+            for (size_t i = 0; i < length; i++)
+                static_cast<T *>(items)[i] = item(done++);
         }));
     }
 
-    /* Two arrays on the device, which must end up with the same bytes. */
-    template <class T> Output<T> output(size_t count)
+    /* n items, each made from 64 random bits. */
+    template <class T> T *input(T (*item)(uint64_t bits))
     {
-        Pair pair = add_output(count * sizeof(T));
+        return input(n, [&](size_t) { return item(random_bits()); });
+    }
+
+    template <class T> T *input(const std::vector<T> &items)
+    {
+        return input(items.size(), [&](size_t i) { return items[i]; });
+    }
+
+    /* Leaves the latest input out of the bytes moved, for it is the peer's alone. */
+    template <class T> T *only_theirs(T *latest_input)
+    {
+        inputs.pop_back();
+        return latest_input;
+    }
+
+    /* Two arrays on the device, which must end up with the same bytes: all, or the first `*used` items. */
+    template <class T> Output<T> output(size_t count, const Output<int> &used = {})
+    {
+        Pair pair = add_output(sizeof(T), count, used.theirs);
         return {static_cast<T *>(pair.ours), static_cast<T *>(pair.theirs)};
     }
 
+    /* Stands in for a peer's result. */
+    template <class T> void expect(Output<T> out, const std::vector<T> &items)
+    {
+        check(jp_upload(ctx, out.theirs, items.data(), items.size() * sizeof(T)));
+    }
+
+    template <class T> std::vector<T> download(const T *device, size_t count) const
+    {
+        std::vector<T> items(count);
+        check(jp_download(ctx, items.data(), device, count * sizeof(T)));
+        return items;
+    }
+
+    uint64_t random_bits() /* SplitMix64 */
+    {
+        uint64_t bits = random_state += 0x9e3779b97f4a7c15;
+        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+        return bits ^ bits >> 31;
+    }
+
     void *allocate(size_t bytes); /* freed with the trial */
+    peer::Scratch peer_scratch();
     size_t input_bytes() const;
+    size_t bytes_moved() const;
     void copy_inputs(void *to) const;
     void spoil_outputs() const;
     bool outputs_agree() const;
@@ -57,29 +103,38 @@ private:
     };
     struct Pair {
         void *ours, *theirs;
-        size_t bytes;
+        size_t item_size, count;
+        const int *used;
     };
     std::vector<void *> allocations;
     std::vector<Input> inputs;
     std::vector<Pair> outputs;
     uint64_t random_state = 0;
 
-    uint64_t random_bits() /* SplitMix64 */
-    {
-        uint64_t bits = random_state += 0x9e3779b97f4a7c15;
-        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-        return bits ^ bits >> 31;
-    }
-    void *add_input(size_t item_size, const std::function<void(void *items, size_t count)> &generate);
-    Pair add_output(size_t bytes);
+    void *add_input(size_t item_size, size_t count, const std::function<void(void *, size_t)> &generate);
+    Pair add_output(size_t item_size, size_t count, const int *used);
+    size_t used_bytes(const Pair &output) const;
 };
+
+/* The peer stays in its ordinary mode. */
+template <void set_up(Trial &)> void deterministic(Trial &t)
+{
+    check(jp_set_deterministic(t.ctx, true));
+    set_up(t);
+}
 
 struct Row {
     const char *name;
     void (*set_up)(Trial &);
+    const char *uniform = nullptr; /* for a shape of data: the name of the row to compare it with */
 };
 
-std::vector<Row> all_rows();
+/* Each file in rows/ defines one, which adds its rows to the rest. */
+struct Family {
+    explicit Family(const std::vector<Row> &rows);
+};
+
+const std::vector<Row> &all_rows();
+const Row &row_named(const char *name);
 
 #endif

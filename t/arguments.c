@@ -2,7 +2,7 @@
  */
 #include "harness/harness.h"
 
-TEST_EACH(stays_inside_arrays_that_touch_guards, EVERYWHERE, algorithms)
+TEST_ALGORITHMS(stays_inside_arrays_that_touch_guards, EVERYWHERE)
 {
     size_t sizes[] = {1, 3, 1001, many(4)};
     for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
@@ -11,35 +11,37 @@ TEST_EACH(stays_inside_arrays_that_touch_guards, EVERYWHERE, algorithms)
     }
 }
 
-TEST_EACH(compiles_once_for_any_size_and_alignment_and_in_place, SPREAD, algorithms)
+TEST_ALGORITHMS(compiles_once_for_any_size_and_alignment_and_in_place, SPREAD)
 {
     use_empty_cache();
-    MUST(row->call(jp_array(NULL, JP_U32),
-                   row->gives_one_item ? INPUT(JP_U32, uint32_t, 0) : jp_array(NULL, JP_U32), 0));
+    struct trial empty = new_trial(row, 0);
+    MUST(row->call(jp_array(NULL, JP_U32), output_count(row, 0) ? empty.out : jp_array(NULL, JP_U32), 0));
+    check_trial(&empty);
     SAME(jp_count(ctx, JP_COUNT_COMPILES), 1);
     try_algorithm(row, 5);
     inputs_end_at_guard = false;
-    for (size_t skipped = 0, n = many(4); skipped < 2 && !row->gives_one_item; skipped++) {
+    for (size_t skipped = 0, n = many(4); skipped < 2 && row->traits & IN_PLACE; skipped++) {
         uint32_t *items = random_items(JP_U32, skipped + n);
         jp_view array = input(JP_U32, items, skipped + n),
                 rest = jp_array(address(array) + 4 * skipped, JP_U32);
         MUST(row->call(rest, rest, n));
-        memcpy(items + skipped, row->reference(items + skipped, n), 4 * n);
+        apply_reference(row, items + skipped, items + skipped, n);
         EXPECT(array, items);
     }
     try_algorithm(row, many(4));
     SAME(modules_fetched(), 1);
 }
 
-TEST_EACH(refuses_other_overlap, SPREAD, algorithms)
+TEST_ALGORITHMS(refuses_other_overlap, SPREAD)
 {
     jp_view array = output(JP_U32, 20), indices = input(JP_U32, counted(0, 10), 10);
     char *at = address(array);
+    bool has_a_second_item = output_count(row, 10) > 1 && !(row->traits & LENGTH_BY_DATA);
     const struct {
         jp_view in, out;
     } overlaps[] = {
         {array, jp_array(at + 36, JP_U32)},
-        {jp_array(at + 4, JP_U32), jp_array(at + (row->gives_one_item ? 8 : 0), JP_U32)},
+        {jp_array(at + 4, JP_U32), jp_array(at + (has_a_second_item ? 0 : 8), JP_U32)},
         {jp_reverse(array, 10), array},
         {array, jp_reverse(array, 10)},
         {jp_permute(array, indices), array},
@@ -49,21 +51,23 @@ TEST_EACH(refuses_other_overlap, SPREAD, algorithms)
     for (size_t i = 0; i < COUNT(overlaps); i++)
         FAILS(JP_ERROR_ARGUMENT, row->call(overlaps[i].in, overlaps[i].out, 10), row->name, row->out_name,
               "overlap");
+    if (!(row->traits & IN_PLACE))
+        FAILS(JP_ERROR_ARGUMENT, row->call(array, array, 10), row->name, row->out_name, "overlap");
 }
 
-TEST_EACH(accepts_arrays_that_only_touch, SPREAD, algorithms)
+TEST_ALGORITHMS(accepts_arrays_that_only_touch, SPREAD)
 {
     size_t n = 10, count = output_count(row, n);
     uint32_t *items = random_items(JP_U32, n + count);
     jp_view array = input(JP_U32, items, n + count);
     MUST(row->call(array, jp_array(address(array) + 4 * n, JP_U32), n));
-    memcpy(items + n, row->reference(items, n), 4 * count);
+    apply_reference(row, items, items + n, n);
     EXPECT(array, items);
 }
 
-TEST_EACH(refuses_bad_views, SPREAD, algorithms)
+TEST_ALGORITHMS(refuses_bad_views, SPREAD)
 {
-    jp_view in = output(JP_U32, 4), out = output(JP_U32, 4);
+    jp_view in = output(JP_U32, 4), out = output(JP_U32, output_count(row, 3));
     const struct {
         jp_view view;
         jp_status status;
@@ -80,7 +84,7 @@ TEST_EACH(refuses_bad_views, SPREAD, algorithms)
     }
 }
 
-TEST_EACH(refuses_a_count_that_went_negative, SPREAD, algorithms)
+TEST_ALGORITHMS(refuses_a_count_that_went_negative, SPREAD)
 {
     uint64_t before = launches();
     jp_status status = row->call(output(JP_U32, 4), output(JP_U32, 4), (size_t)-1);
@@ -89,7 +93,7 @@ TEST_EACH(refuses_a_count_that_went_negative, SPREAD, algorithms)
     SAME(launches(), before);
 }
 
-TEST_EACH(refuses_no_context, ON_CPU, algorithms)
+TEST_ALGORITHMS(refuses_no_context, ON_CPU)
 {
     struct trial trial = new_trial(row, 3);
     jp_context *real = ctx;

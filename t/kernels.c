@@ -3,7 +3,7 @@
 
 static const char *const prefix = "compile:";
 
-TEST_EACH(compiles_for_u32, ON_COMPILERS, algorithms)
+TEST_ALGORITHMS(compiles_for_u32, ON_COMPILERS)
 {
     try_algorithm(row, 1 << 16);
     SAME(launches(), 0);

@@ -1,10 +1,14 @@
 # The test suite: see t/README.md. t/NAME.t is built from t/NAME.c.
-LDADD = t/harness/libharness.la libjitprim.la -lm
+# The harness goes in as objects: an archive would lose those that only register their rows.
+LDADD = $(t_harness_libharness_la_OBJECTS) libjitprim.la -lm
 
 check_LTLIBRARIES += t/harness/libharness.la
 t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms.c \
 	t/harness/algorithms.h \
+	t/harness/algorithms/elementwise.c \
+	t/harness/algorithms/reduce_and_scan.c \
+	t/harness/algorithms/sort.c \
 	t/harness/buffers.c \
 	t/harness/buffers.h \
 	t/harness/checks.c \
@@ -21,6 +25,8 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/process.h \
 	t/harness/run.c \
 	t/harness/run.h \
+	t/harness/segments.c \
+	t/harness/segments.h \
 	t/harness/sizes.c \
 	t/harness/sizes.h \
 	t/harness/vendor.c \
@@ -66,6 +72,6 @@ EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/RE
 .PHONY: test-programs clean-test-cache
 test-programs: $(C_TESTS) t/kernels.t t/cached_sum$(EXEEXT)
 
-clean-local: clean-test-cache
+CLEAN_LOCAL += clean-test-cache
 clean-test-cache:
 	rm -rf t/cache

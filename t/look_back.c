@@ -89,7 +89,7 @@ TEST(processes_that_share_the_device_all_finish, ON_CPU | ON_GPU)
     if (!IN_PROCESSES(heavy_or(8, 3)))
         return;
     struct trial trial = new_trial(sort, heavy_or(1 << 22, many(4)));
-    const uint32_t *wanted = sort->reference(trial.items, trial.n);
+    const uint32_t *wanted = trial_result(&trial);
     for (size_t run = 0; run < heavy_or(100, 5); run++) {
         MUST(run_trial(&trial));
         EXPECT(trial.out, wanted);

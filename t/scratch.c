@@ -3,7 +3,7 @@
 
 enum { MIB = 1 << 20 };
 
-TEST_EACH(a_reserved_size_covers_all_smaller_ones, SPREAD, algorithms)
+TEST_ALGORITHMS(a_reserved_size_covers_all_smaller_ones, SPREAD)
 {
     size_t most = device.kind & (ON_CPU | ON_GPU) ? 1000000 : 70000, sizes[] = {1, 1000, 65537, most - 1};
     reserve_for(row, most);
@@ -33,7 +33,7 @@ TEST(reserving_checks_arguments_and_writes_nothing, EVERYWHERE)
     SAME(scratch.allocations, allocations);
 }
 
-TEST_EACH(the_allocator_may_give_any_alignment, SPREAD, algorithms)
+TEST_ALGORITHMS(the_allocator_may_give_any_alignment, SPREAD)
 {
     for (scratch.offset = 1; scratch.offset <= 4; scratch.offset += 3) {
         try_algorithm(row, device.kind & (ON_CPU | ON_GPU) ? 1000000 / (5 - scratch.offset) : many(4));
@@ -43,8 +43,12 @@ TEST_EACH(the_allocator_may_give_any_alignment, SPREAD, algorithms)
 
 TEST(algorithms_share_the_scratch_that_others_left, EVERYWHERE)
 {
-    for (size_t i = 0; i < 3 * COUNT(algorithms); i++)
-        try_algorithm(&algorithms[i * 7 % COUNT(algorithms)], 1 + random_below(many(4)));
+    for (int pass = 0; pass < 2; pass++) {
+        const uint32_t *order = random_permutation(algorithm_count);
+        for (size_t i = 0; i < algorithm_count; i++)
+            if (device.kind & (ON_CPU | ON_GPU) || !(algorithms[order[i]].traits & VARIANT))
+                try_algorithm(&algorithms[order[i]], 1 + random_below(many(4)));
+    }
 }
 
 TEST(scratch_is_kept_until_it_is_trimmed, EVERYWHERE)
@@ -98,7 +102,7 @@ TEST(too_little_memory_is_an_error_and_no_more, EVERYWHERE)
     struct trial trial = new_trial(algorithm_named("jp_sort"), many(4));
     scratch.limit = 2 * trial.n;
     FAILS(JP_ERROR_MEMORY, run_trial(&trial), "jp_sort", "scratch", "bytes");
-    EXPECT(trial.out, repeated(JP_U8, &(uint8_t){UNWRITTEN}, 4 * trial.n));
+    EXPECT(trial.out, unwritten(JP_U32, trial.n));
     scratch.limit = 0;
     MUST(run_trial(&trial));
     check_trial(&trial);

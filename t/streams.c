@@ -10,7 +10,7 @@ static struct trial large_sort(void)
     return new_trial(algorithm_named("jp_sort"), many(4));
 }
 
-TEST_EACH(a_warm_call_only_queues_work_on_the_callers_stream, ON_EMULATOR | IN_TURN, algorithms)
+TEST_ALGORITHMS(a_warm_call_only_queues_work_on_the_callers_stream, ON_EMULATOR | IN_TURN)
 {
     struct trial trial = new_trial(row, many(4));
     void *stream = use_new_stream();
@@ -118,7 +118,7 @@ TEST(a_pools_block_is_not_used_before_its_last_owner_is_done, ON_ANY_GPU)
     fetch(memory);
 }
 
-TEST_EACH(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TURN, algorithms)
+TEST_ALGORITHMS(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TURN)
 {
     struct trial trial = new_trial(row, many(4));
     void *stream = use_new_stream();
@@ -126,10 +126,12 @@ TEST_EACH(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU | IN_TU
     begin_capture(stream);
     MUST(run_trial(&trial));
     void *graph = end_capture(stream);
-    EXPECT(trial.out, repeated(JP_U8, &(uint8_t){UNWRITTEN}, 4 * trial.n));
+    const void *blank = unwritten(JP_U32, output_count(row, trial.n));
+    EXPECT(trial.out, blank);
     for (int round = 0; round < 2; round++) {
         trial.items = random_items(JP_U32, trial.n);
         refill(trial.in, trial.items);
+        refill(trial.out, blank);
         dirty_scratch_again();
         replay(graph, stream);
         check_trial(&trial);

@@ -228,7 +228,7 @@ static uint32_t *backwards(size_t n)
     return indices;
 }
 
-TEST_EACH(gathers_its_input_and_reverses_its_output, SPREAD, algorithms)
+TEST_ALGORITHMS(gathers_its_input_and_reverses_its_output, SPREAD)
 {
     FOR_FEW_SIZES (n, 8) {
         size_t count = output_count(row, n);
@@ -236,26 +236,26 @@ TEST_EACH(gathers_its_input_and_reverses_its_output, SPREAD, algorithms)
         jp_view in = jp_permute(input(JP_U32, items, n), input(JP_U32, indices, n)),
                 out = output(JP_U32, count);
         MUST(row->call(in, jp_reverse(out, count), n));
-        EXPECT(out, gathered(JP_U32, row->reference(gathered(JP_U32, items, indices, n), n), backwards(count),
-                             count));
+        uint32_t *results = unwritten(JP_U32, count);
+        apply_reference(row, gathered(JP_U32, items, indices, n), results, n);
+        EXPECT(out, gathered(JP_U32, results, backwards(count), count));
     }
 }
 
 /* An output that cannot be read back, so a sort may not use it between passes. */
-TEST_EACH(maps_its_input_and_scatters_a_mapped_output, SPREAD, algorithms)
+TEST_ALGORITHMS(maps_its_input_and_scatters_a_mapped_output, SPREAD)
 {
     FOR_FEW_SIZES (n, 8) {
         size_t count = output_count(row, n);
         uint32_t *items = random_items(JP_U32, n), *places = random_permutation(count),
-                 *wanted = room(4 * count);
+                 *results = room(4 * count), *wanted = unwritten(JP_U32, count);
         jp_view in = jp_map(input(JP_U32, items, n), jp_expr("a ^ a >> 7"), JP_U32),
                 out = output(JP_U32, count);
         MUST(row->call(
             in, jp_map_output(jp_permute(out, input(JP_U32, places, count)), jp_expr("a / 3"), JP_U32), n));
         for (size_t i = 0; i < n; i++)
             items[i] ^= items[i] >> 7;
-        const uint32_t *results = row->reference(items, n);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0, written = apply_reference(row, items, results, n); i < written; i++)
             wanted[places[i]] = results[i] / 3;
         EXPECT(out, wanted);
     }

@@ -36,7 +36,7 @@ static void check_warm(const struct algorithm *algorithm, jp_view in, jp_view ou
     fetch(out);
 }
 
-TEST_EACH(a_warm_call_allocates_nothing, ON_CPU, algorithms)
+TEST_ALGORITHMS(a_warm_call_allocates_nothing, ON_CPU)
 {
     struct trial trial = new_trial(row, many(4));
     check_warm(row, trial.in, trial.out, trial.n);

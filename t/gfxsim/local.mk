@@ -142,8 +142,12 @@ EXTRA_DIST += $(GFXSIM_TESTS) \
 # Our kernels' costs beside rocPRIM's, which is given its tuning for gfx90a. Blocks run in order, as on a card.
 EXTRA_DIST += bench/emulated.cpp
 CLEANFILES += bench/emulated bench/emulated.tsv
-bench/emulated: bench/emulated.cpp bench/rows.cpp bench/trial.cpp $(BENCH_INCLUDES) $(BENCH_GPU) libjitprim.la
-	$(AM_V_GEN)$(MKDIR_P) bench && $(HIPCC) -Wall -Wextra $(WERROR) --offload-arch=gfx90a \
-		-DROCPRIM_TARGET_ARCH=910 $(BENCH_BUILD) $(BENCH_LIBS)
+EMULATED_FAMILIES = $(patsubst %,bench/rows/%.cpp,elementwise reduce_and_scan sort)
+bench/objects/emulated/%.o: bench/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) --offload-arch=gfx90a \
+		-DROCPRIM_TARGET_ARCH=910 $(BENCH_COMPILE)
+bench/emulated: $(call bench_objects,cpu,bench/emulated.cpp bench/trial.cpp) libjitprim.la \
+		$(call bench_objects,emulated,bench/peers/gpu_runtime.cpp $(EMULATED_FAMILIES))
+	$(AM_V_GEN)$(HIPCC) --offload-arch=gfx90a $(BENCH_LINK) $(BENCH_LIBS)
 bench-emulated: bench/emulated gfxsim
 	GFXSIM_ORDER=forward GFXSIM_COUNTERS=bench/emulated.tsv $(srcdir)/t/gfxsim/with-gfx gfx90a bench/emulated

@@ -1,19 +1,63 @@
-/* Every algorithm in one shape, for the tests of rules that they all follow. A new one adds a row. */
+/* Every algorithm in one shape, for the tests of rules that they all follow. Each family registers its rows
+ * in a file of algorithms/. */
 #ifndef HARNESS_ALGORITHMS_H
 #define HARNESS_ALGORITHMS_H
 
-#include <jitprim.h>
+#include "run.h"
 
-extern const struct algorithm {
+struct algorithm {
     const char *name;
     const char *in_name, *out_name; /* as the header calls them */
+    /* From n u32 to u32. It may not allocate, so its other views are counts, constants and discards. */
     jp_status (*call)(jp_view in, jp_view out, size_t n);
-    const uint32_t *(*reference)(const uint32_t *in, size_t n);
-    bool gives_one_item;
-} algorithms[10];
+    /* `out` comes zeroed. Gives the number of items written. */
+    size_t (*reference)(const uint32_t *in, uint32_t *out, size_t n);
+    unsigned traits;
+    size_t (*out_count)(size_t n); /* the room that the output needs, if that is not n */
+};
+
+enum {
+    IN_PLACE = 1,       /* otherwise that must be refused */
+    LENGTH_BY_DATA = 2, /* the output may end before its room does */
+    /* Another row has the same kernel template. So this one runs on real GPUs, on one CPU mode, and for one
+     * target of each compiler. */
+    VARIANT = 4,
+};
+
+size_t one_item(size_t n); /* an out_count */
+
+/* ALGORITHMS({"jp_copy", "in", "out", copy, copied, .traits = IN_PLACE}, ...) */
+#define ALGORITHMS(...) \
+    __attribute__((constructor(101))) static void register_rows(void) \
+    { \
+        static const struct algorithm rows[] = {__VA_ARGS__}; \
+        register_algorithms(rows, COUNT(rows)); \
+    }
+void register_algorithms(const struct algorithm *rows, size_t count);
+
+/* Defines the `call` of an algorithm that begins (ctx, in, out, n). */
+#define CALL_WITH(name, ...) \
+    static jp_status name(jp_view in, jp_view out, size_t n) \
+    { \
+        return jp_##name(ctx, in, out, n, __VA_ARGS__); \
+    }
+/* Defines a `reference` from the value of out[i]. */
+#define ITEM_BY_ITEM(name, value) \
+    static size_t name(const uint32_t *in, uint32_t *out, size_t n) \
+    { \
+        for (size_t i = 0; i < n; i++) \
+            out[i] = value; \
+        return n; \
+    }
+
+extern struct algorithm algorithms[];
+extern size_t algorithm_count;
+#define TEST_ALGORITHMS(name, where) TEST_ROWS(name, where, algorithms, algorithm_count)
 
 const struct algorithm *algorithm_named(const char *name);
 size_t output_count(const struct algorithm *algorithm, size_t n);
+/* Writes what the algorithm would, and gives the number of items. `out` may be `in`. */
+size_t apply_reference(const struct algorithm *algorithm, const uint32_t *in, uint32_t *out, size_t n);
 
 /* One call on random u32, in steps, so that a test can come between them. */
 struct trial {
@@ -24,8 +68,9 @@ struct trial {
 };
 struct trial new_trial(const struct algorithm *algorithm, size_t n);
 jp_status run_trial(const struct trial *trial);
+const uint32_t *trial_result(const struct trial *trial); /* all that `out` should hold */
 void check_trial(const struct trial *trial);
-void try_algorithm(const struct algorithm *algorithm, size_t n); /* all three */
+void try_algorithm(const struct algorithm *algorithm, size_t n); /* a new trial, run and checked */
 void reserve_for(const struct algorithm *algorithm, size_t n);
 
 #endif

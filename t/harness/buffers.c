@@ -150,6 +150,11 @@ jp_view new_array(const char *where, const jp_type *type, const void *items, siz
     return array->view;
 }
 
+void *unwritten(const jp_type *type, size_t n)
+{
+    return memset(room(n * type->size), UNWRITTEN, n * type->size);
+}
+
 char *address(jp_view array)
 {
     return find(array)->block.data;

@@ -16,6 +16,7 @@ extern bool inputs_end_at_guard;
 #define INPUT(type, T, ...) input(type, ((T[]){__VA_ARGS__}), COUNT(((T[]){__VA_ARGS__})))
 jp_view new_array(const char *where, const jp_type *type, const void *items, size_t n);
 
+void *unwritten(const jp_type *type, size_t n); /* on the host: what a new output holds */
 char *address(jp_view array);
 void refill(jp_view array, const void *items);
 const void *fetch(jp_view array); /* waits; valid until the next look at this array */

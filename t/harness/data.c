@@ -88,3 +88,17 @@ float *mixed_magnitudes(size_t n)
         items[i] = ldexpf((float)random_below(1 << 24) - 0x1p23f, (int)random_below(24) - 36);
     return items;
 }
+
+void *as_flags(const jp_type *type, const bool *set, size_t n)
+{
+    bool is_float = type != JP_POINTER && number_of(type)->kind == FLOAT;
+    uint8_t *flags = room(n * type->size);
+    for (size_t i = 0; i < n; i++) {
+        size_t bit = type == JP_BOOL ? 0 : random_below(8 * type->size);
+        if (is_float)
+            set_real(type, flags, i, set[i] ? (double[]){1, -0.25, NAN}[bit % 3] : bit % 2 ? 0.0 : -0.0);
+        else
+            flags[i * type->size + bit / 8] = set[i] << bit % 8;
+    }
+    return flags;
+}

@@ -13,5 +13,8 @@ float *mixed_magnitudes(size_t n); /* whose sum depends on the grouping */
 uint32_t *random_permutation(size_t n);
 uint32_t *counted(uint32_t first, size_t n);
 void *repeated(const jp_type *type, const void *item, size_t n);
+/* Numbers or pointers that are not zero where `set`, often by a single bit. Floats have both zeros, and NaN.
+ */
+void *as_flags(const jp_type *type, const bool *set, size_t n);
 
 #endif

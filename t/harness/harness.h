@@ -16,6 +16,7 @@
 #include "numbers.h"
 #include "process.h"
 #include "run.h"
+#include "segments.h"
 #include "sizes.h"
 
 #endif

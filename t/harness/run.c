@@ -236,8 +236,14 @@ struct turns {
 static bool runs_here(const struct test *test, size_t index, struct turns turns)
 {
     uint64_t turn = hash_of(test->name) + index;
-    if (!(test->where & device.kind) || !(test->where & IN_TURN))
-        return test->where & device.kind;
+    if (!(test->where & device.kind))
+        return false;
+    /* All of a variant's tests go to the same device, where they share their compiles. */
+    if (test->rows == algorithms && algorithms[index].traits & VARIANT)
+        return device.kind == ON_GPU || test->where == ON_CPU ||
+               (device.kind != ON_EMULATOR && index % turns.seats == turns.seat);
+    if (!(test->where & IN_TURN))
+        return true;
     return turn % turns.shares == turns.share - 1 &&
            (device.kind & (ON_GPU | ON_COMPILERS) || turns.seats < 2 ||
             turn / turns.shares % turns.seats == turns.seat);
@@ -273,7 +279,7 @@ int main(__attribute__((unused)) int argc, char **argv)
          name = strtok_r(NULL, ", ", &rest)) {
         devices[count] = (struct device){name, kind_of(name)};
         if (is_usable(devices[count]))
-            turns.seats += !(devices[count++].kind & (ON_GPU | ON_COMPILERS));
+            turns.seats += devices[count++].kind != ON_GPU;
     }
 
     for (size_t i = 0; i < count; i++) {
@@ -282,7 +288,7 @@ int main(__attribute__((unused)) int argc, char **argv)
             for (size_t index = 0; index < test->row_count; index++)
                 if (is_wanted(test, index, argv + 1) && runs_here(test, index, turns))
                     run_case(test, index);
-        turns.seat += !(device.kind & (ON_GPU | ON_COMPILERS));
+        turns.seat += device.kind != ON_GPU;
     }
     return done_testing();
 }

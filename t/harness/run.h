@@ -32,7 +32,8 @@ void register_test(struct test *test);
 #define REGISTER_TEST(name, ...) \
     __attribute__((constructor)) static void register_##name(void) \
     { \
-        static struct test test = {#name, __LINE__, __VA_ARGS__, NULL}; \
+        static struct test test; \
+        test = (struct test){#name, __LINE__, __VA_ARGS__, NULL}; \
         register_test(&test); \
     }
 
@@ -43,13 +44,14 @@ void register_test(struct test *test);
     static void name(__attribute__((unused)) const void *row)
 
 /* One result for each `row` of a table, whose first member is the row's name. */
-#define TEST_EACH(name, where, table) \
+#define TEST_EACH(name, where, table) TEST_ROWS(name, where, table, COUNT(table))
+#define TEST_ROWS(name, where, table, count) \
     static void name(const __typeof__(*(table)) *); \
     static void run_##name(const void *row) \
     { \
         name(row); \
     } \
-    REGISTER_TEST(name, where, run_##name, table, sizeof *(table), COUNT(table)) \
+    REGISTER_TEST(name, where, run_##name, table, sizeof *(table), count) \
     static void name(const __typeof__(*(table)) *row)
 
 /* The running test's device, and its context: a new one, with the allocator of buffers.h. */

@@ -143,6 +143,6 @@ size_t first_switch(void)
 const char *describe_round(void)
 {
     static char description[64];
-    snprintf(description, sizeof description, "with n = %zu: ", loop.n);
-    return loop.started ? description : "";
+    snprintf(description, sizeof description, "with n = %zu: %s", loop.n, describe_shape());
+    return loop.started ? description : describe_shape();
 }

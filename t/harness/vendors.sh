@@ -17,6 +17,13 @@ emulate() {
     done
 }
 
+# emulate_family PROGRAM...: half of the SPREAD tests with waves of 64 and one ROCm, and half with waves of 32,
+# the other ROCm, and blocks that start last first.
+emulate_family() {
+    emulate gfx90a/system 1/2 "$@"
+    GFXSIM_ORDER=reverse emulate gfx1100/rocm6 2/2 "$@"
+}
+
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {
     local devices=compile:${1//,/,compile:} program

@@ -1,0 +1,33 @@
+#include "bench/peers/elementwise.h"
+#include "bench/operands.h"
+#include "bench/trial.h"
+
+using peer::Minus;
+using peer::Scratch;
+
+template <class T> static void copy(Trial &t)
+{
+    T *in = t.input(random_item<T>);
+    Output<T> out = t.output<T>(t.n);
+    t.ours = [=, &t] { return jp_copy(t.ctx, view(in), view(out.ours), t.n); };
+    t.theirs = [=, &t](Scratch &) { peer::copy(out.theirs, in, t.n * sizeof(T)); };
+}
+
+/* Algorithms that take n items to n items by an operator. */
+template <class T, class F, auto ours, void theirs(Scratch &, T *, T *, int, F)>
+static void item_by_item(Trial &t)
+{
+    T *in = t.input(random_item<T>);
+    Output<T> out = t.output<T>(t.n);
+    t.ours = [=, &t] { return ours(t.ctx, view(in), view(out.ours), t.n, op_of(F{})); };
+    t.theirs = [=, &t](Scratch &s) { theirs(s, in, out.theirs, t.n, F{}); };
+}
+
+static const Family family({
+    {"copy, u32", copy<uint32_t>},
+    {"transform, f32", item_by_item<float, Scale, jp_transform, peer::transform>},
+    {"adjacent difference, u32",
+     item_by_item<uint32_t, Minus, jp_adjacent_difference, peer::adjacent_difference>},
+    {"adjacent difference right, u32",
+     item_by_item<uint32_t, Minus, jp_adjacent_difference_right, peer::adjacent_difference_right>},
+});

@@ -1,0 +1,48 @@
+#include "bench/peers/reduce_and_scan.h"
+#include "bench/operands.h"
+#include "bench/trial.h"
+
+using peer::Scratch;
+using peer::Sum;
+
+template <class T, class F> static void reduce(Trial &t)
+{
+    T *in = t.input(random_item<T>), init = random_item<T>(7);
+    Output<T> out = t.output<T>(1);
+    t.ours = [=, &t] {
+        return jp_reduce(t.ctx, view(in), view(out.ours), t.n, op_of(F{}), jp_constant(&init, type_of<T>));
+    };
+    t.theirs = [=, &t](Scratch &s) { peer::reduce(s, in, out.theirs, t.n, F{}, init); };
+}
+
+template <class T, class F> static void inclusive_scan(Trial &t)
+{
+    T *in = t.input(random_item<T>);
+    Output<T> out = t.output<T>(t.n);
+    t.ours = [=, &t] { return jp_inclusive_scan(t.ctx, view(in), view(out.ours), t.n, op_of(F{}), JP_NONE); };
+    t.theirs = [=, &t](Scratch &s) { peer::inclusive_scan(s, in, out.theirs, t.n, F{}); };
+}
+
+template <class T, class F> static void exclusive_scan(Trial &t)
+{
+    T *in = t.input(random_item<T>), init = random_item<T>(7);
+    Output<T> out = t.output<T>(t.n);
+    t.ours = [=, &t] {
+        return jp_exclusive_scan(t.ctx, view(in), view(out.ours), t.n, op_of(F{}),
+                                 jp_constant(&init, type_of<T>));
+    };
+    t.theirs = [=, &t](Scratch &s) { peer::exclusive_scan(s, in, out.theirs, t.n, F{}, init); };
+}
+
+static const Family family({
+    {"reduce, f32 sum", reduce<float, Sum>},
+    {"reduce, f32, user's operator", reduce<float, Add>},
+    {"inclusive scan, f32 sum", inclusive_scan<float, Sum>},
+    {"inclusive scan, f32, user's operator", inclusive_scan<float, Add>},
+    {"inclusive scan, 8-byte struct", inclusive_scan<affine, Compose>},
+    {"inclusive scan, f32 sum, deterministic", deterministic<inclusive_scan<float, Sum>>},
+    {"exclusive scan, f32 sum", exclusive_scan<float, Sum>},
+    {"exclusive scan, f32, user's operator", exclusive_scan<float, Add>},
+    {"exclusive scan, 8-byte struct", exclusive_scan<affine, Compose>},
+    {"exclusive scan, f32 sum, deterministic", deterministic<exclusive_scan<float, Sum>>},
+});

@@ -8,6 +8,8 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
 	lib/algorithms/copy.c \
+	lib/algorithms/ordering.c \
+	lib/algorithms/ordering.h \
 	lib/algorithms/radix_sort.c \
 	lib/algorithms/reduce.c \
 	lib/algorithms/scan.c \
@@ -94,6 +96,7 @@ libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map
 
 TEMPLATES = \
+	lib/src_templates/block/merge_sort.h \
 	lib/src_templates/block/move.h \
 	lib/src_templates/block/radix_rank.h \
 	lib/src_templates/block/reduce.h \
@@ -119,12 +122,15 @@ TEMPLATES = \
 	lib/src_templates/snippet/calling.h \
 	lib/src_templates/thread/adaptors.h \
 	lib/src_templates/thread/bulky.h \
+	lib/src_templates/thread/merge.h \
 	lib/src_templates/thread/number_interface.h \
 	lib/src_templates/thread/numbers.h \
 	lib/src_templates/thread/operators.h \
+	lib/src_templates/thread/ordering.h \
 	lib/src_templates/thread/packed.h \
 	lib/src_templates/thread/radix_key.h \
 	lib/src_templates/thread/segments.h \
+	lib/src_templates/thread/sort.h \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \
 	lib/src_templates/wave/reduce.h \

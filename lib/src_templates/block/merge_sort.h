@@ -1,0 +1,177 @@
+// Stable sorts and merges of a tile in shared memory. All threads call each function. `less` sees only real
+// items, and whatever it answers, they stay a permutation.
+#pragma once
+
+#include "../thread/merge.h"
+#include "../thread/sort.h"
+
+namespace jp
+{
+// Neighbouring threads work on the slots [begin, end), each on the next Items of them. `member` is this
+// thread's number among them. A thread with nothing to do is member 0 of an empty team, or past its end.
+struct team {
+    unsigned begin, end, member;
+};
+
+// An odd number of Items keeps the threads' accesses on different banks.
+template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
+    static constexpr unsigned capacity = Threads * Items;
+    static constexpr bool serial = Threads == 1;
+    static_assert(serial || capacity + Items < 1 << 16);
+
+    // This struct lives in shared memory. A merge reads past its runs, and a lone thread needs a spare tile.
+    T items[capacity + Items + 1];
+    u16 stops[Threads];
+    u32 disordered[Threads];
+
+    // items[slot] = fetch(slot) below `count`, which is not 0. One barrier, at the end.
+    template <class Fetch> JP_DEVICE void fill(unsigned count, Fetch fetch)
+    {
+        if constexpr (serial) {
+            for (unsigned slot = 0; slot < count; slot++)
+                items[slot] = fetch(slot);
+        } else {
+            // With no guards, all of a thread's reads are in flight together.
+            T fetched[Items];
+            unsigned thread = afresh(thread_in_block());
+            JP_UNROLL
+            for (unsigned i = 0; i < Items; i++)
+                fetched[i] = fetch(i * Threads + thread < count ? i * Threads + thread : count - 1);
+            JP_UNROLL
+            for (unsigned i = 0; i < Items; i++)
+                items[i * Threads + thread] = fetched[i];
+            block_barrier();
+        }
+    }
+
+    // Calls put(slot, item) below `count`. No barrier.
+    template <class Put> JP_DEVICE void drain(unsigned count, Put put) const
+    {
+        int thread = afresh(thread_in_block()), left = count - thread;
+        JP_UNROLL
+        for (int i = 0; i < (serial ? left : int(Items)); i++)
+            if (i * int(Threads) < left)
+                put(i * Threads + thread, items[i * Threads + thread]);
+    }
+
+    // Sorts the first `count` items. Ends with a barrier.
+    template <class Less> JP_DEVICE void sort(unsigned count, const Less &less)
+    {
+        sort_each({0, count, thread_in_block()}, count, less);
+    }
+
+    // Each team sorts its slots, of which none has more than `longest`. Ends with a barrier.
+    template <class Less> JP_DEVICE void sort_each(team team, unsigned longest, const Less &less)
+    {
+        if constexpr (serial) {
+            sort_in_memory(items + team.begin, items + capacity, team.end - team.begin, less);
+        } else {
+            sort_own(team, less);
+            auto clipped = [&](unsigned slot) { return slot < team.end ? slot : team.end; };
+            JP_ROLLED
+            for (unsigned width = 1; width * Items < longest; width *= 2) {
+                unsigned member = team.member & (2 * width - 1);
+                unsigned begin = clipped(team.begin + (team.member - member) * Items);
+                merge_each({begin, clipped(begin + 2 * width * Items), member}, clipped(begin + width * Items),
+                           less);
+            }
+        }
+    }
+
+    // Merges the sorted runs that end at `ends`. Four runs must leave one thread's slots unused. Ends with a
+    // barrier, if it had anything to do.
+    template <unsigned Ways, class Less> JP_DEVICE void merge(const unsigned (&ends)[Ways], const Less &less)
+    {
+        static_assert(Ways == 2 || Ways == 4);
+        unsigned thread = thread_in_block();
+        if constexpr (Ways == 2) {
+            if (ends[0] > 0 && ends[1] > ends[0])
+                merge_each({0, ends[1], thread}, ends[0], less);
+        } else if constexpr (serial) {
+            merge_in_memory(items, items + capacity, 0, ends[0], ends[1], less);
+            merge_in_memory(items, items + capacity, ends[1], ends[2], ends[3], less);
+            merge_in_memory(items + capacity, items, 0, ends[1], ends[3], less);
+        } else {
+            unsigned first_threads = (ends[1] + Items - 1) / Items;
+            bool first = thread < first_threads;
+            merge_each(first ? team{0, ends[1], thread} : team{ends[1], ends[3], thread - first_threads},
+                       first ? ends[0] : ends[2], less);
+            merge<2>({ends[1], ends[3]}, less);
+        }
+    }
+
+private:
+    JP_DEVICE static unsigned own_count(team team)
+    {
+        return items_in_span(team.end, team.begin + team.member * Items, Items);
+    }
+
+    JP_DEVICE void put_own(team team, const T (&own)[Items])
+    {
+        T *first = items + team.begin + team.member * Items;
+        unsigned count = afresh(own_count(team));
+        JP_UNROLL
+        for (unsigned i = 0; i < Items; i++)
+            if (i < count)
+                first[i] = own[i];
+        block_barrier();
+    }
+
+    template <class Less> JP_DEVICE void sort_own(team team, const Less &less)
+    {
+        T own[Items];
+        unsigned count = own_count(team);
+        JP_UNROLL
+        for (unsigned i = 0; i < Items; i++)
+            own[i] = i < count ? items[team.begin + team.member * Items + i] : T{};
+        sort_in_registers(own, count, less);
+        put_own(team, own);
+    }
+
+    // Each team merges its slots before `middle` with those after. Three barriers.
+    template <class Less> JP_DEVICE void merge_each(team team, unsigned middle, const Less &less)
+    {
+        if constexpr (serial) {
+            merge_in_memory(items, items + capacity, team.begin, middle, team.end, less);
+            for (unsigned slot = team.begin; slot < team.end; slot++)
+                items[slot] = items[capacity + slot];
+        } else {
+            unsigned thread = thread_in_block(), rank = team.member * Items, start = 0;
+            bool works = own_count(team) > 0 && middle < team.end;
+            T own[Items];
+            if (works) {
+                auto at = [&](unsigned slot) -> const T & { return items[slot]; };
+                start = merge_path(team.begin, middle, team.end, rank, at, less);
+                stops[thread] = take(own, start, middle, middle + rank - (start - team.begin), team.end, less);
+            }
+            disordered[thread] = 0;
+            block_barrier();
+            // Unless each thread starts where the one before stopped, `less` is no ordering, and items would
+            // be lost. The team then leaves them as they are.
+            if (works && team.member > 0 && start != stops[thread - 1])
+                shared_add(&disordered[thread - team.member], 1);
+            block_barrier();
+            put_own(works && !disordered[thread - team.member] ? team : jp::team{}, own);
+        }
+    }
+
+    // Takes the least Items of [a, a_end) and [b, b_end). Gives where `a` stopped.
+    template <class Less>
+    JP_DEVICE unsigned take(T (&own)[Items], unsigned a, unsigned a_end, unsigned b, unsigned b_end,
+                            const Less &less) const
+    {
+        T first = items[a], second = items[b];
+        JP_UNROLL
+        for (unsigned i = 0; i < Items; i++) {
+            bool from_b = b < b_end && (a >= a_end || less(second, first));
+            own[i] = from_b ? second : first;
+            a += !from_b;
+            b += from_b;
+            T next = items[from_b ? b : a];
+            first = from_b ? first : next;
+            second = from_b ? next : second;
+        }
+        return a;
+    }
+};
+}

@@ -8,6 +8,8 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
 	lib/algorithms/copy.c \
+	lib/algorithms/look_back.c \
+	lib/algorithms/look_back.h \
 	lib/algorithms/ordering.c \
 	lib/algorithms/ordering.h \
 	lib/algorithms/radix_sort.c \
@@ -110,6 +112,7 @@ TEMPLATES = \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/scan.h \
 	lib/src_templates/device/ticket.h \
+	lib/src_templates/device/tile_prefix.h \
 	lib/src_templates/platform/amd.h \
 	lib/src_templates/platform/cpu.h \
 	lib/src_templates/platform/cpu_interface.h \
@@ -120,6 +123,7 @@ TEMPLATES = \
 	lib/src_templates/snippet/c_library.h \
 	lib/src_templates/snippet/c_macros.h \
 	lib/src_templates/snippet/calling.h \
+	lib/src_templates/thread/accumulation.h \
 	lib/src_templates/thread/adaptors.h \
 	lib/src_templates/thread/bulky.h \
 	lib/src_templates/thread/merge.h \
@@ -133,6 +137,8 @@ TEMPLATES = \
 	lib/src_templates/thread/sort.h \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \
+	lib/src_templates/wave/deal.h \
+	lib/src_templates/wave/marks.h \
 	lib/src_templates/wave/reduce.h \
 	lib/src_templates/wave/rows.h \
 	lib/src_templates/wave/scan.h \

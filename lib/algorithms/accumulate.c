@@ -15,3 +15,18 @@ const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct j
     jpi_check_overlap(call);
     return op;
 }
+
+const struct jpi_type *jpi_pass_scan(struct jpi_call *call, const struct jpi_view *in,
+                                     const struct jpi_view *out, const jp_op *combine, const jp_view *init,
+                                     bool exclusive)
+{
+    const struct jpi_view *start =
+        jpi_is_none(init) ? NULL : jpi_read_view(call, "init", init, call->n > 0, JPI_READ);
+    const struct jpi_op *op = jpi_pass_accumulation(call, in, out, combine, start);
+    call->argument = "init";
+    if (exclusive && !start && jpi_is_snippet(op))
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "an exclusive scan with the caller's operator needs one, not JP_NONE");
+    jpi_pass_setting(call, "exclusive", exclusive);
+    return op->result;
+}

@@ -9,5 +9,9 @@
 const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in,
                                            const struct jpi_view *out, const jp_op *combine,
                                            const struct jpi_view *init);
+/* The same for a scan, with `exclusive`. Gives the type that it accumulates in. */
+const struct jpi_type *jpi_pass_scan(struct jpi_call *call, const struct jpi_view *in,
+                                     const struct jpi_view *out, const jp_op *combine, const jp_view *init,
+                                     bool exclusive);
 
 #endif

@@ -5,7 +5,8 @@
 
 namespace jp
 {
-// All threads call it, to move in[from(k)] to out[to(k)] for each k below count. No barrier.
+// All threads of a block, or of a wave, call it to move in[from(k)] to out[to(k)] for each k below count.
+// No barrier.
 template <unsigned Threads, class In, class Out, class From, class To>
 JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From from, To to)
 {
@@ -14,12 +15,12 @@ JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From fro
         // Neighbouring threads take neighbouring parts of one item, so that their accesses coalesce.
         using part = chunk<(alignof(T) < 16 ? alignof(T) : 16)>;
         constexpr unsigned parts = sizeof(T) / sizeof(part);
-        for (unsigned i = thread_in_block(); i < count * parts; i += Threads)
+        for (unsigned i = thread_in_block() % Threads; i < count * parts; i += Threads)
             ((part *)out.address(to(i / parts)))[i % parts] =
                 ((const part *)in.address(from(i / parts)))[i % parts];
     } else {
         JP_ROLLED
-        for (unsigned k = thread_in_block(); k < count; k += Threads) {
+        for (unsigned k = thread_in_block() % Threads; k < count; k += Threads) {
             if constexpr (has_address<In> && has_address<Out>)
                 out.write(to(k), *in.address(from(k)));
             else

@@ -46,8 +46,7 @@ template <class T, unsigned Threads> struct block_scan {
     JP_DEVICE T exclusive_sum(T count)
     {
         auto add = [](T a, T b) { return a + b; };
-        T through = count;
-        wave_inclusive_scan(through, add);
+        T through = wave_inclusive_sum(count);
         return before_wave(through_waves(through, waves, add), 0) + through - count;
     }
 };

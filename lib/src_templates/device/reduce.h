@@ -3,13 +3,11 @@
 #pragma once
 
 #include "../block/reduce.h"
-#include "../thread/bulky.h"
+#include "../thread/accumulation.h"
 #include "kernel.h"
 
 namespace jp
 {
-template <class Call> using total_of = item_of<decltype(Call::out)>;
-
 // Gives true in the one thread that holds the block's total. Wide loads need `per_wave` to be whole rows.
 template <bool Wide, class Call, class View>
 JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n, u64 per_wave,
@@ -18,12 +16,8 @@ JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n
     constexpr unsigned waves = Call::threads / wave_size;
     u64 first = (block * waves + wave_id()) * per_wave, end = first + per_wave < n ? first + per_wave : n;
     running_total<total_of<Call>> total;
-    if constexpr (Wide) {
-        if (runs_aligned<Call::run>(view))
-            first = reduce_whole_rows<Call::rows, Call::run, true>(view, first, end, call.combine, total);
-        else if constexpr (has_runs<View>)
-            first = reduce_whole_rows<Call::rows, Call::run, false>(view, first, end, call.combine, total);
-    }
+    if constexpr (Wide)
+        first = reduce_whole_rows<Call::rows, Call::run>(view, first, end, call.combine, total);
     reduce_guarded_rows<Call::guarded_rows>(view, first, end, call.combine, total);
 
     unsigned real_waves = 0;
@@ -64,11 +58,7 @@ JP_DEVICE void reduce_totals(const Call &given, grid, u64 count, u64 per_wave,
     total_of<accumulation<Call>> total;
     if (reduce_block<false>(call, buffer(totals), 0, count, per_wave, total))
         write_reduction(call, total);
-    if (count > 0 || thread_in_block() > 0)
-        return;
-    if constexpr (present<decltype(call.init)>)
-        call.out.write(0, load(call.init, 0));
-    else if constexpr (is_builtin<decltype(call.combine)>)
-        call.out.write(0, call.combine.identity());
+    if (count == 0 && thread_in_block() == 0)
+        write_empty_reduction(call, 0);
 }
 }

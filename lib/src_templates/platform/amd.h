@@ -77,6 +77,10 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return __builtin_amdgcn_readlane(word, uniform(lane));
 }
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
+{
+    return __builtin_amdgcn_ds_bpermute(lane % wave_size * 4, word);
+}
 
 enum dpp_control {
     row_shift_right = 0x110,
@@ -97,7 +101,7 @@ JP_DEVICE u32 word_from_next_lane(u32 word)
 #if JP_WAVE_SIZE == 64
     return dpp<wave_shift_left>(word);
 #else
-    return __builtin_amdgcn_ds_bpermute((thread_in_block() + 1) % wave_size * 4, word);
+    return word_from_any_lane(word, thread_in_block() + 1);
 #endif
 }
 
@@ -106,7 +110,7 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 #if JP_WAVE_SIZE == 64
     return dpp<wave_shift_right>(word);
 #else
-    return __builtin_amdgcn_ds_bpermute((thread_in_block() - 1) % wave_size * 4, word);
+    return word_from_any_lane(word, thread_in_block() - 1);
 #endif
 }
 
@@ -134,23 +138,29 @@ JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
     }
 }
 
-JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance)
+JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_lane)
 {
-    return distance < 16 ? lane % 16 >= distance : lane & distance;
+    if (distance < 16)
+        return lane % 16 >= distance && lane - first_lane >= distance;
+    return lane & distance && (lane & -distance) > first_lane;
 }
 
 // With a scope, the compiler picks each family's cache bits: glc, glc dlc, sc1 or scope:SCOPE_DEV.
 enum memory_scope { block_scope = 3, device_scope = 4 };
 
-JP_DEVICE void shared_add(u32 *word, u32 amount)
+JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
-    __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope);
+    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope);
 }
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     __hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, block_scope);
 }
-JP_DEVICE u64 device_add(u64 *word, u64 amount)
+JP_DEVICE void device_min(u64 *word, u64 value)
+{
+    __hip_atomic_fetch_min(word, value, __ATOMIC_RELAXED, device_scope);
+}
+template <class Word> JP_DEVICE Word device_add(Word *word, bare<Word> amount)
 {
     return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, device_scope);
 }

@@ -84,6 +84,10 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return wave_size == 1 ? word : running->exchange(word)[lane % wave_size];
 }
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
+{
+    return word_from_lane(word, lane);
+}
 JP_DEVICE u32 word_from_next_lane(u32 word)
 {
     return word_from_lane(word, thread_in_block() + 1);
@@ -96,20 +100,27 @@ JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
 {
     return word_from_lane(word, thread_in_block() - distance);
 }
-JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance)
+JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_lane)
 {
-    return lane >= distance;
+    return lane - first_lane >= distance;
 }
 
-JP_DEVICE void shared_add(u32 *word, u32 amount)
+JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
-    *word += amount;
+    return (*word += amount) - amount;
 }
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     *word |= bits;
 }
-JP_DEVICE u64 device_add(u64 *word, u64 amount)
+JP_DEVICE void device_min(u64 *word, u64 value)
+{
+    u64 seen = __atomic_load_n(word, __ATOMIC_RELAXED);
+    while (value < seen &&
+           !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+template <class Word> JP_DEVICE Word device_add(Word *word, bare<Word> amount)
 {
     return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
 }

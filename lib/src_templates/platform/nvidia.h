@@ -63,6 +63,10 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return __shfl_sync(all_lanes, word, lane);
 }
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
+{
+    return word_from_lane(word, lane);
+}
 JP_DEVICE u32 word_from_next_lane(u32 word)
 {
     return __shfl_down_sync(all_lanes, word, 1);
@@ -75,18 +79,26 @@ JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
 {
     return __shfl_up_sync(all_lanes, word, distance);
 }
-JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance)
+JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_lane)
 {
-    return lane >= distance;
+    return lane - first_lane >= distance;
 }
 
-JP_DEVICE void shared_add(u32 *word, u32 amount)
+JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
-    atomicAdd(word, amount);
+    return atomicAdd(word, amount);
 }
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     atomicOr(word, bits);
+}
+JP_DEVICE void device_min(u64 *word, u64 value)
+{
+    atomicMin((unsigned long long *)word, value);
+}
+JP_DEVICE u32 device_add(u32 *word, u32 amount)
+{
+    return atomicAdd(word, amount);
 }
 JP_DEVICE u64 device_add(u64 *word, u64 amount)
 {

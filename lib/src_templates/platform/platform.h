@@ -5,11 +5,12 @@
 //   global<T>(address)                 a pointer known to lead to device memory
 //   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
 //   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
-//   word_from_lane, word_from_previous_lane, word_from_next_lane, scan_step_word, scan_step_takes    see
-//   wave/ shared_add, shared_or, device_add  relaxed atomics; device_add gives the old value device_load,
-//   device_store          relaxed, and seen across the whole device pause                              for
-//   loops that wait for another block afresh                             the same word, but what was computed
-//   from it is not kept in registers
+//   word_from_*, scan_step_*           see wave/shuffle.h
+//   shared_add, shared_or              relaxed atomics within a block; additions give the old value
+//   device_add, device_min             the same across the device
+//   device_load, device_store          relaxed, and seen across the whole device
+//   pause                              for loops that wait for another block
+//   afresh                             the same word, but what was computed from it is not kept in registers
 //                                      for this use: held comparisons with a tile's end would cause spills
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
 //

@@ -39,18 +39,4 @@ template <class Op> struct bulky_op {
         return result;
     }
 };
-
-template <class Call> struct bulky_accumulation : Call {
-    template <class View> using wrapped = either<present<View>, bulky_view<View>, none>;
-    wrapped<decltype(Call::in)> in{Call::in};
-    wrapped<decltype(Call::out)> out{Call::out};
-    wrapped<decltype(Call::init)> init{Call::init};
-    bulky_op<decltype(Call::combine)> combine{Call::combine};
-
-    JP_DEVICE bulky_accumulation(const Call &call) : Call(call) {}
-};
-
-// A reduction's or a scan's call, with its items wrapped if they need it.
-template <class Call>
-using accumulation = either<is_bulky<item_of<decltype(Call::out)>>, bulky_accumulation<Call>, Call>;
 }

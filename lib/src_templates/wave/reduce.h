@@ -21,11 +21,10 @@ template <class T> struct running_total {
     }
 };
 
-// All lanes call these. They add items to the last lane's total, and give the position that they reached.
+// All lanes call these. They add items to the last lane's total.
 
-// Aligned or not, items combine in the same shape, and so give the same bits.
 template <unsigned Rows, unsigned Run, bool Aligned, class View, class T, class Op>
-JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
+JP_DEVICE u64 reduce_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
 {
     using rows_type = wave_rows<T, Rows, Run>;
 
@@ -56,8 +55,20 @@ JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &
     return first;
 }
 
+// Gives the position that it reached. Aligned or not, items combine in the same shape, and give the same
+// bits.
+template <unsigned Rows, unsigned Run, class View, class T, class Op>
+JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
+{
+    if constexpr (has_runs<View>)
+        if (!runs_aligned<Run>(view))
+            return reduce_rows<Rows, Run, false>(view, first, end, op, total);
+    return reduce_rows<Rows, Run, true>(view, first, end, op, total);
+}
+
 template <unsigned Rows, class View, class T, class Op>
-JP_DEVICE u64 reduce_guarded_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
+JP_DEVICE void reduce_guarded_rows(const View &view, u64 first, u64 end, const Op &op,
+                                   running_total<T> &total)
 {
     using rows_type = wave_rows<T, Rows, 1>;
     JP_ROLLED
@@ -76,6 +87,5 @@ JP_DEVICE u64 reduce_guarded_rows(const View &view, u64 first, u64 end, const Op
             }
         }
     }
-    return end;
 }
 }

@@ -30,6 +30,12 @@ template <class T> JP_DEVICE T from_lane(const T &item, unsigned lane)
     return shuffle(item, [=](u32 word) { return word_from_lane(word, lane); });
 }
 
+// Each lane names its own.
+template <class T> JP_DEVICE T from_any_lane(const T &item, unsigned lane)
+{
+    return shuffle(item, [=](u32 word) { return word_from_any_lane(word, lane); });
+}
+
 // The last lane gets junk.
 template <class T> JP_DEVICE T from_next_lane(const T &item)
 {

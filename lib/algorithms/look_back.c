@@ -1,0 +1,20 @@
+#include "lib/algorithms/look_back.h"
+
+/* Tiles that publish into one sector of memory slow each other down. */
+enum { SECTOR_WORDS = 4 };
+
+struct jpi_look_back jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
+{
+    unsigned slot_words = jpi_round_up(jpi_divide_up(size, sizeof(uint32_t)), SECTOR_WORDS);
+    jpi_pass_setting(call, "slot_words", slot_words);
+    unsigned group = call->target->wave_size;
+    uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;
+    size_t slot_bytes = slot_words * sizeof(uint64_t);
+    return (struct jpi_look_back){jpi_carve(call, slots, slot_bytes), slots * slot_bytes};
+}
+
+uint64_t jpi_clear_look_back(struct jpi_call *call, unsigned kernel, struct jpi_look_back plan)
+{
+    jpi_launch_clear(call, kernel, call->scratch + plan.states, plan.bytes);
+    return call->scratch + plan.states;
+}

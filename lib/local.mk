@@ -7,6 +7,10 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.c \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
+	lib/algorithms/by_key.c \
+	lib/algorithms/by_key.h \
+	lib/algorithms/columns.c \
+	lib/algorithms/columns.h \
 	lib/algorithms/copy.c \
 	lib/algorithms/look_back.c \
 	lib/algorithms/look_back.h \
@@ -14,7 +18,10 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/ordering.h \
 	lib/algorithms/radix_sort.c \
 	lib/algorithms/reduce.c \
+	lib/algorithms/run_lengths.c \
 	lib/algorithms/scan.c \
+	lib/algorithms/segmented.c \
+	lib/algorithms/select.c \
 	lib/algorithms/tiles.c \
 	lib/algorithms/tiles.h \
 	lib/backend/backend.h \
@@ -98,19 +105,25 @@ libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map
 
 TEMPLATES = \
+	lib/src_templates/block/column.h \
 	lib/src_templates/block/merge_sort.h \
 	lib/src_templates/block/move.h \
 	lib/src_templates/block/radix_rank.h \
 	lib/src_templates/block/reduce.h \
 	lib/src_templates/block/scan.h \
 	lib/src_templates/device/adjacent_difference.h \
+	lib/src_templates/device/by_key.h \
 	lib/src_templates/device/copy.h \
 	lib/src_templates/device/digit_look_back.h \
+	lib/src_templates/device/heads.h \
 	lib/src_templates/device/kernel.h \
 	lib/src_templates/device/look_back.h \
 	lib/src_templates/device/radix_sort.h \
 	lib/src_templates/device/reduce.h \
+	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \
+	lib/src_templates/device/segments.h \
+	lib/src_templates/device/select.h \
 	lib/src_templates/device/ticket.h \
 	lib/src_templates/device/tile_prefix.h \
 	lib/src_templates/platform/amd.h \
@@ -132,6 +145,7 @@ TEMPLATES = \
 	lib/src_templates/thread/operators.h \
 	lib/src_templates/thread/ordering.h \
 	lib/src_templates/thread/packed.h \
+	lib/src_templates/thread/piece.h \
 	lib/src_templates/thread/radix_key.h \
 	lib/src_templates/thread/segments.h \
 	lib/src_templates/thread/sort.h \

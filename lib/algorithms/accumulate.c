@@ -1,10 +1,10 @@
 #include "lib/algorithms/accumulate.h"
 
-const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const struct jpi_view *in,
-                                           const struct jpi_view *out, const jp_op *combine,
-                                           const struct jpi_view *init)
+const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const char *in_name,
+                                           const struct jpi_view *in, const struct jpi_view *out,
+                                           const jp_op *combine, const struct jpi_view *init)
 {
-    jpi_require_conversion(call, "in", in->type, out->type, JPI_KEEPING_RANGE);
+    jpi_require_conversion(call, in_name, in->type, out->type, JPI_KEEPING_RANGE);
     if (init)
         jpi_require_conversion(call, "init", init->type, out->type, JPI_KEEPING_RANGE);
     const struct jpi_op *op = jpi_read_combine(call, combine, out->type);
@@ -22,7 +22,7 @@ const struct jpi_type *jpi_pass_scan(struct jpi_call *call, const struct jpi_vie
 {
     const struct jpi_view *start =
         jpi_is_none(init) ? NULL : jpi_read_view(call, "init", init, call->n > 0, JPI_READ);
-    const struct jpi_op *op = jpi_pass_accumulation(call, in, out, combine, start);
+    const struct jpi_op *op = jpi_pass_accumulation(call, "in", in, out, combine, start);
     call->argument = "init";
     if (exclusive && !start && jpi_is_snippet(op))
         jpi_refuse(call, JP_ERROR_ARGUMENT,

@@ -25,7 +25,7 @@ jp_status jp_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op co
     const struct jpi_view *output = jpi_read_view(&call, "out", &out, 1, JPI_WRITE);
     const struct jpi_view *start =
         jpi_is_none(&init) ? NULL : jpi_read_view(&call, "init", &init, 1, JPI_IN_PLACE);
-    const struct jpi_op *op = jpi_pass_accumulation(&call, input, output, &combine, start);
+    const struct jpi_op *op = jpi_pass_accumulation(&call, "in", input, output, &combine, start);
 
     bool serial = call.target->platform == JPI_SERIAL;
     struct jpi_tile tile = jpi_pass_tile(&call, tunings, op->result->size, read_size);

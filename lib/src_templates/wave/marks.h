@@ -62,6 +62,15 @@ public:
 
     JP_DEVICE lane_mask lanes_in_row(unsigned row) const { return ballot(in_row(row)); }
 
+    JP_DEVICE bool any() const
+    {
+        u32 all = 0;
+        JP_UNROLL
+        for (u32 word : words)
+            all |= word;
+        return ballot(all);
+    }
+
     // How many items come before the first mark; all, if there is none.
     JP_DEVICE unsigned before_first() const
     {

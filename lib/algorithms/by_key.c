@@ -1,0 +1,94 @@
+/* Reductions and scans over runs of keys, and scans by head flags. */
+#include "lib/algorithms/by_key.h"
+
+#include "lib/algorithms/accumulate.h"
+#include "lib/algorithms/columns.h"
+#include "lib/algorithms/look_back.h"
+
+enum { CLEAR, TILES, SAVE_HEADS };
+static const struct jpi_algorithm scan = {"device/by_key.h",
+                                          {{"clear", 3}, {"scan_by_key", 3}, {"save_heads", 3}}},
+                                  reduction = {"device/by_key.h", {{"clear", 3}, {"reduce_by_key", 2}}};
+
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 96, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 184, 1, 32, 3},
+    [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
+    [JPI_FIBERS] = {128, 96, 1, 32, 1},
+};
+
+/* Of device/by_key.h's open_run. */
+static size_t open_run_size(size_t heads_size, const struct jpi_type *total)
+{
+    size_t align = jpi_max(heads_size, total->align);
+    return jpi_round_up(align + total->size, align);
+}
+
+jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view *heads, const jp_op *equal,
+                            const jp_view *in, const jp_view *out, size_t n, const jp_op *combine,
+                            const jp_view *init, bool exclusive)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, function, &scan, n))
+        return jpi_finish(&call);
+    const struct jpi_view *keys = equal ? jpi_read_view(&call, "keys", heads, n, JPI_IN_PLACE) : &jpi_no_view;
+    jpi_pass_view(&call, "keys", keys);
+    if (equal)
+        jpi_pass_equal(&call, keys, equal);
+    else
+        jpi_pass_flags(&call, "the segments' flags", heads, JPI_IN_PLACE);
+    const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
+    const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
+    const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);
+
+    struct jpi_column_tile tile =
+        jpi_pass_column_tile(&call, tunings, keys->type->size, total->size, SIZE_MAX);
+    uint64_t tiles = jpi_divide_up(n, tile.items);
+    size_t saved = jpi_carve_heads(&call, equal ? tiles : 0);
+    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
+    if (jpi_prepare(&call)) {
+        uint64_t states = jpi_clear_look_back(&call, CLEAR, look_back);
+        jpi_launch(&call, TILES, tiles,
+                   JPI_WORDS(n, states, equal ? jpi_save_heads(&call, SAVE_HEADS, tile, saved) : 0));
+    }
+    return jpi_finish(&call);
+}
+
+jp_status jp_inclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                   jp_op combine, jp_op equal, jp_view init)
+{
+    return jpi_scan_by_heads(ctx, __func__, &keys, &equal, &in, &out, n, &combine, &init, false);
+}
+
+jp_status jp_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                   jp_op combine, jp_op equal, jp_view init)
+{
+    return jpi_scan_by_heads(ctx, __func__, &keys, &equal, &in, &out, n, &combine, &init, true);
+}
+
+jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                           jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, __func__, &reduction, n))
+        return jpi_finish(&call);
+    const struct jpi_view *in_keys = jpi_read_view(&call, "keys", &keys, n, JPI_READ);
+    const struct jpi_view *input = jpi_read_view(&call, "values", &values, n, JPI_READ);
+    jpi_pass_view(&call, "keys", in_keys);
+    jpi_pass_view(
+        &call, "out_keys",
+        jpi_output_for(&call, "keys", in_keys, jpi_read_open_output(&call, "out_keys", &out_keys, n)));
+    const struct jpi_view *output = jpi_read_open_output(&call, "out_values", &out_values, n);
+    jpi_pass_count(&call, "out_count", "out_count", &out_count);
+    jpi_pass_equal(&call, in_keys, &equal);
+    const struct jpi_type *total =
+        jpi_pass_accumulation(&call, "values", input, output, &combine, NULL)->result;
+
+    /* The tiles also cover position n, which ends the last run. */
+    uint64_t tiles =
+        n / jpi_pass_column_tile(&call, tunings, in_keys->type->size, total->size, SIZE_MAX).items + 1;
+    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
+    if (jpi_prepare(&call))
+        jpi_launch(&call, TILES, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));
+    return jpi_finish(&call);
+}

@@ -1,0 +1,73 @@
+#include "lib/algorithms/columns.h"
+
+enum { LARGEST_HELD = 128, LARGEST_TUNED = 16, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
+
+struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct jpi_tuning *tunings,
+                                            size_t key_size, size_t other_size, size_t most_wave_bytes)
+{
+    struct jpi_tuning tuning = tunings[call->target->platform];
+    size_t size = key_size + other_size;
+    unsigned items = jpi_thread_items(tuning, size), run = jpi_min(items, MARKS_IN_WORD),
+             lanes = call->target->wave_size;
+    bool by_index = lanes > 1 && size > LARGEST_HELD;
+    if (by_index) {
+        items = run = 1;
+        lanes = jpi_max(1, jpi_min(lanes, most_wave_bytes / size));
+    } else if (lanes > 1) {
+        /* Runs are whole vectors of the keys, unless that makes them very long in the other column. */
+        size_t vector_of = jpi_max(key_size, jpi_min(other_size & -other_size, WORD_BYTES));
+        run = jpi_shape_tile(call, (struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
+    }
+    unsigned rows = items / run, wave_items = lanes * rows * run;
+    jpi_set_block(call, tuning.threads, size <= LARGEST_TUNED ? tuning.resident : 1);
+    jpi_pass_setting(call, "rows", rows);
+    jpi_pass_setting(call, "run", run);
+    jpi_pass_setting(call, "by_index", by_index);
+    jpi_pass_setting(call, "wave_items", wave_items);
+    return (struct jpi_column_tile){
+        tuning.threads, (uint64_t)tuning.threads / call->target->wave_size * wave_items, by_index};
+}
+
+const struct jpi_view *jpi_output_for(struct jpi_call *call, const char *in_name, const struct jpi_view *in,
+                                      const struct jpi_view *output)
+{
+    jpi_require_conversion(call, in_name, in->type, output->type, JPI_KEEPING_RANGE);
+    return jpi_output_as(call, output, in->type);
+}
+
+void jpi_pass_count(struct jpi_call *call, const char *name, const char *argument, const jp_view *count)
+{
+    jpi_pass_view(call, name,
+                  jpi_as_counts(call, jpi_read_view(call, argument, count, 1, JPI_WRITE), call->n));
+}
+
+void jpi_pass_equal(struct jpi_call *call, const struct jpi_view *keys, const jp_op *equal)
+{
+    call->argument = "equal";
+    const struct jpi_type *operands[] = {keys->type, keys->type};
+    jpi_pass_op(call, "equal",
+                jpi_read_op(call, jpi_op_record_of(equal), JPI_OP_EQUAL, operands, 2, JPI_NUMBER(BOOL)));
+}
+
+void jpi_pass_flags(struct jpi_call *call, const char *argument, const jp_view *flags, enum jpi_use use)
+{
+    const struct jpi_view *read = jpi_read_view(call, argument, flags, call->n, use);
+    if (read->type->kind != JPI_TYPE_NUMBER)
+        jpi_refuse(call, JP_ERROR_TYPE, "they are %s, not numbers", JPI_NAME(read->type));
+    jpi_pass_view(call, "flags", jpi_input_as(call, read, JPI_NUMBER(BOOL)));
+}
+
+size_t jpi_carve_heads(struct jpi_call *call, uint64_t tiles)
+{
+    return jpi_carve(call, call->in_place && tiles > 1 ? tiles : 0, sizeof(bool));
+}
+
+uint64_t jpi_save_heads(struct jpi_call *call, unsigned kernel, struct jpi_column_tile tile, size_t heads)
+{
+    uint64_t tiles = jpi_divide_up(call->n, tile.items);
+    if (!call->in_place || tiles <= 1)
+        return 0;
+    jpi_launch(call, kernel, jpi_divide_up(tiles, tile.threads),
+               JPI_WORDS(tiles, tile.items, call->scratch + heads));
+    return call->scratch + heads;
+}

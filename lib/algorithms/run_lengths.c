@@ -1,0 +1,55 @@
+#include "lib/algorithms/columns.h"
+#include "lib/algorithms/look_back.h"
+
+enum { CLEAR, MEASURE_RUNS };
+static const struct jpi_algorithm algorithm = {"device/run_lengths.h", {{"clear", 3}, {"measure_runs", 2}}};
+
+/* Each key goes through shared memory with a 16-bit offset. */
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 96, 1, 32, 1},
+    [JPI_NVIDIA] = {256, 176, 1, 48, 4},
+    [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
+    [JPI_FIBERS] = {128, 64, 1, 32, 1},
+};
+
+static jp_status measure(jp_context *ctx, const char *function, const jp_view *in, const jp_view *out,
+                         const jp_view *out_lengths, const jp_view *out_count, size_t n, const jp_op *equal,
+                         bool non_trivial)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+        return jpi_finish(&call);
+    const struct jpi_view *keys = jpi_read_view(&call, "in", in, n, JPI_READ);
+    uint64_t most = non_trivial ? n / 2 : n;
+    const struct jpi_view *output =
+        jpi_read_open_output(&call, non_trivial ? "out_offsets" : "out", out, most);
+    jpi_pass_view(&call, "out",
+                  non_trivial ? jpi_as_counts(&call, output, n) : jpi_output_for(&call, "in", keys, output));
+    jpi_pass_view(&call, "out_lengths",
+                  jpi_as_counts(&call, jpi_read_open_output(&call, "out_lengths", out_lengths, most), n));
+    jpi_pass_count(&call, "out_count", "out_count", out_count);
+    jpi_pass_view(&call, "keys", keys);
+    jpi_pass_equal(&call, keys, equal);
+    jpi_pass_setting(&call, "non_trivial", non_trivial);
+    jpi_check_overlap(&call);
+
+    /* The tiles also cover position n, which ends the last run. */
+    uint64_t tiles =
+        n / jpi_pass_column_tile(&call, tunings, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
+    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
+    if (jpi_prepare(&call))
+        jpi_launch(&call, MEASURE_RUNS, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));
+    return jpi_finish(&call);
+}
+
+jp_status jp_run_length_encode(jp_context *ctx, jp_view in, jp_view out, jp_view out_lengths,
+                               jp_view out_count, size_t n, jp_op equal)
+{
+    return measure(ctx, __func__, &in, &out, &out_lengths, &out_count, n, &equal, false);
+}
+
+jp_status jp_non_trivial_runs(jp_context *ctx, jp_view in, jp_view out_offsets, jp_view out_lengths,
+                              jp_view out_count, size_t n, jp_op equal)
+{
+    return measure(ctx, __func__, &in, &out_offsets, &out_lengths, &out_count, n, &equal, true);
+}

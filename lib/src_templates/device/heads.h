@@ -1,0 +1,64 @@
+// Marking the items that a call's `flags` name, or that begin a run of its `keys`.
+#pragma once
+
+#include "../block/column.h"
+#include "kernel.h"
+
+namespace jp
+{
+template <class Call> using key_column = column<Call, decltype(Call::keys)>;
+template <class Call> constexpr bool has_equal = requires(Call call)
+{
+    call.equal;
+};
+
+template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)
+{
+    return i == 0 || !call.equal(operand(call.keys, i - 1), operand(call.keys, i));
+}
+
+// In place, a tile may find the key before it overwritten, so this runs first.
+template <class Call>
+JP_DEVICE void save_heads(const Call &call, grid grid, u64 tiles, u64 tile_items, bool *saved)
+{
+    if constexpr (has_equal<Call>)
+        if (u64 tile = grid.block * Call::threads + thread_in_block(); tile < tiles)
+            saved[tile] = begins_run(call, tile * tile_items);
+}
+
+// All lanes call these, for the `valid` items of the share at `first`.
+
+// `saved` is the address of the tile's entry from save_heads, or 0.
+template <class Call>
+JP_DEVICE marks_of<Call> mark_heads(const Call &call, const key_column<Call> &keys, u64 first, unsigned valid,
+                                    u64 saved = 0)
+{
+    bool first_begins = false;
+    if (lane_id() == 0 && valid > 0)
+        first_begins = saved && wave_id() == 0 ? *global<bool>(saved) : begins_run(call, first);
+    auto differs = [&](const auto &a, const auto &b) { return !call.equal(a, b); };
+    if constexpr (Call::by_index)
+        return {valid, [&](unsigned, unsigned) {
+                    return lane_id() == 0 ? first_begins : differs(keys.before_own(), keys.at(0, 0));
+                }};
+    else
+        return mark_changes<Call::rows, Call::run>(
+            afresh(valid), first_begins, [&](unsigned row, unsigned i) -> auto & { return keys.at(row, i); },
+            differs);
+}
+
+template <class Call> JP_DEVICE marks_of<Call> mark_flagged(const Call &call, u64 first, unsigned valid)
+{
+    held_column<Call, decltype(call.flags)> flags(call.flags, first, valid);
+    return {afresh(valid), [&](unsigned row, unsigned i) { return flags.at(row, i); }};
+}
+
+// Position n counts as a head, since it ends the last run. Gives whether this share holds it.
+template <class Call> JP_DEVICE bool mark_end(marks_of<Call> &heads, u64 first, u64 n)
+{
+    bool holds_end = n - first < share_items<Call>;
+    if (holds_end)
+        heads.mark(n - first);
+    return holds_end;
+}
+}

@@ -1,0 +1,85 @@
+// Select, partition and unique. Each wave sorts its items into up to three classes, packs them, and writes
+// each class once the look-back has said where. Nothing is written before all earlier tiles have been read,
+// which is what lets it work in place.
+#pragma once
+
+#include "heads.h"
+#include "tile_prefix.h"
+
+namespace jp
+{
+template <bool ThreeWay> struct class_counts {
+    u64 of[1 + ThreeWay];
+
+    JP_DEVICE u64 passed() const { return ThreeWay ? of[0] + of[ThreeWay] : of[0]; }
+    JP_DEVICE static class_counts add(class_counts a, const class_counts &b)
+    {
+        JP_UNROLL
+        for (unsigned i = 0; i <= ThreeWay; i++)
+            a.of[i] += b.of[i];
+        return a;
+    }
+};
+
+template <class Call>
+JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> &keys, u64 first,
+                                       unsigned valid, u64 saved_head)
+{
+    if constexpr (has_equal<Call>)
+        return mark_heads(call, keys, first, valid, saved_head);
+    else if constexpr (present<decltype(call.flags)>)
+        return mark_flagged(call, first, valid);
+    else
+        return {afresh(valid), [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
+}
+
+// The last three words are addresses in scratch for work in place, or else 0.
+template <class Call>
+JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 *states, u64 saved_heads,
+                            u64 key_spill, u64 value_spill)
+{
+    constexpr bool three_way = present<decltype(call.out_second)>,
+                   has_rest = present<decltype(call.out_rest)>;
+    using counts = class_counts<three_way>;
+    tile_prefix<counts, Call> pass(states, tiles);
+    u64 first = pass.share() * Call::wave_items;
+    unsigned valid = items_in_span(n, first, Call::wave_items);
+    key_column<Call> keys(call.keys, first, valid);
+    column<Call, decltype(call.values)> values(call.values, first, valid);
+    auto stage = [&](unsigned row, unsigned i, unsigned slot) {
+        keys.stage(row, i, slot);
+        values.stage(row, i, slot);
+    };
+
+    marks_of<Call> selected =
+                       mark_selected(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0),
+                   second;
+    counts own{{selected.pack(0, stage)}};
+    if constexpr (three_way) {
+        second = {afresh(valid), [&](unsigned row, unsigned i) {
+                      return !selected.has(row, i) && call.second(keys.at(row, i));
+                  }};
+        own.of[1] = second.pack(own.of[0], stage) - own.of[0];
+    }
+    if constexpr (has_rest)
+        marks_of<Call>(afresh(valid), [&](unsigned row, unsigned i) {
+            return !selected.has(row, i) && !second.has(row, i);
+        }).pack(own.passed(), stage);
+    keys.secure(key_spill, own.of[0]);
+    values.secure(value_spill, own.of[0]);
+
+    counts before = pass.before_wave(own, [](const counts &a, const counts &b) { return counts::add(a, b); });
+    keys.write(call.out, before.of[0], 0, own.of[0]);
+    values.write(call.out_values, before.of[0], 0, own.of[0]);
+    if constexpr (three_way)
+        keys.write(call.out_second, before.of[1], own.of[0], own.of[1]);
+    if constexpr (has_rest)
+        keys.write(call.out_rest, first - before.passed(), own.passed(), valid - own.passed());
+
+    if (pass.tile + 1 == tiles && thread_in_block() + 1 == Call::threads) {
+        call.out_count.write(0, before.of[0] + own.of[0]);
+        if constexpr (three_way)
+            call.out_second_count.write(0, before.of[1] + own.of[1]);
+    }
+}
+}

@@ -1,5 +1,7 @@
 /* A warm call allocates nothing on the host either. Drivers do, so only the CPU can show it. */
+#include <dlfcn.h>
 #include <stdatomic.h>
+#include <sys/auxv.h>
 
 #include "harness/harness.h"
 
@@ -8,11 +10,19 @@ static _Atomic size_t allocations;
 #ifdef __SANITIZE_ADDRESS__
 #define COUNTED(name, parameters, arguments)
 #else
+/* It makes a thread's copy of a module's shared memory when that thread first gets a block of it, which may
+ * be in any call. */
+static bool is_in_the_loader(void *code)
+{
+    Dl_info place;
+    return dladdr(code, &place) && (uintptr_t)place.dli_fbase == getauxval(AT_BASE);
+}
+
 #define COUNTED(name, parameters, arguments) \
     void *__libc_##name parameters; /* NOLINT(bugprone-reserved-identifier) */ \
     void *name parameters \
     { \
-        allocations++; \
+        allocations += !is_in_the_loader(__builtin_return_address(0)); \
         return __libc_##name arguments; \
     }
 #endif

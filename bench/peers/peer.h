@@ -4,6 +4,8 @@
 #ifndef BENCH_PEERS_PEER_H
 #define BENCH_PEERS_PEER_H
 
+#include <cstdint>
+
 #include "bench/peers/runtime.h"
 
 #if defined(__HIP__)

@@ -108,7 +108,7 @@ struct jpi_member {
     const struct jpi_member *previous;
 };
 
-enum { JPI_MOST_KERNELS = 8 };
+enum { JPI_MOST_KERNELS = 12 };
 
 struct jpi_algorithm {
     const char *template_name;

@@ -12,7 +12,7 @@ static const struct jpi_algorithm scan = {"device/by_key.h",
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 96, 1, 16, 1},
-    [JPI_NVIDIA] = {256, 184, 1, 32, 3},
+    [JPI_NVIDIA] = {256, 256, 1, 32, 3},
     [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
     [JPI_FIBERS] = {128, 96, 1, 32, 1},
 };
@@ -33,10 +33,9 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
         return jpi_finish(&call);
     const struct jpi_view *keys = equal ? jpi_read_view(&call, "keys", heads, n, JPI_IN_PLACE) : &jpi_no_view;
     jpi_pass_view(&call, "keys", keys);
+    jpi_pass_flags(&call, "the segments' flags", equal ? NULL : heads, JPI_IN_PLACE);
     if (equal)
         jpi_pass_equal(&call, keys, equal);
-    else
-        jpi_pass_flags(&call, "the segments' flags", heads, JPI_IN_PLACE);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
     const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);

@@ -51,10 +51,10 @@ void jpi_pass_equal(struct jpi_call *call, const struct jpi_view *keys, const jp
 
 void jpi_pass_flags(struct jpi_call *call, const char *argument, const jp_view *flags, enum jpi_use use)
 {
-    const struct jpi_view *read = jpi_read_view(call, argument, flags, call->n, use);
+    const struct jpi_view *read = flags ? jpi_read_view(call, argument, flags, call->n, use) : &jpi_no_view;
     if (read->type->kind != JPI_TYPE_NUMBER)
         jpi_refuse(call, JP_ERROR_TYPE, "they are %s, not numbers", JPI_NAME(read->type));
-    jpi_pass_view(call, "flags", jpi_input_as(call, read, JPI_NUMBER(BOOL)));
+    jpi_pass_view(call, "flags", flags ? jpi_input_as(call, read, JPI_NUMBER(BOOL)) : read);
 }
 
 size_t jpi_carve_heads(struct jpi_call *call, uint64_t tiles)

@@ -21,6 +21,7 @@ const struct jpi_view *jpi_output_for(struct jpi_call *call, const char *in_name
 /* Reads and passes an output of one count, up to n. */
 void jpi_pass_count(struct jpi_call *call, const char *name, const char *argument, const jp_view *count);
 void jpi_pass_equal(struct jpi_call *call, const struct jpi_view *keys, const jp_op *equal);
+/* As bools, or as none for NULL. */
 void jpi_pass_flags(struct jpi_call *call, const char *argument, const jp_view *flags, enum jpi_use use);
 
 /* Follows jpi_check_overlap. Gives an offset in the scratch. */

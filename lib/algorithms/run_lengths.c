@@ -7,7 +7,7 @@ static const struct jpi_algorithm algorithm = {"device/run_lengths.h", {{"clear"
 /* Each key goes through shared memory with a 16-bit offset. */
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 96, 1, 32, 1},
-    [JPI_NVIDIA] = {256, 176, 1, 48, 4},
+    [JPI_NVIDIA] = {256, 176, 1, 32, 5},
     [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };

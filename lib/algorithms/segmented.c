@@ -13,20 +13,26 @@ static const struct jpi_algorithm reduction = {"device/segments.h", {CHUNK_KERNE
                                   scan = {"device/segments.h",
                                           {CHUNK_KERNELS, {"scan_segments", 4}, {"scan_chunks", 3}}};
 
-/* Of a piece. */
-static const struct jpi_tuning tunings[] = {
+/* Of a piece. A lane's stores coalesce worse than its loads, so scans take shorter ones. */
+static const struct jpi_tuning scan_tunings[] = {
+    [JPI_AMD] = {256, 32, 1, 16, 1},
+    [JPI_NVIDIA] = {128, 32, 1, 16, 8},
+    [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
+    [JPI_FIBERS] = {128, 32, 1, 16, 1},
+};
+static const struct jpi_tuning reduction_tunings[] = {
     [JPI_AMD] = {256, 64, 1, 16, 1},
-    [JPI_NVIDIA] = {256, 64, 1, 16, 4},
+    [JPI_NVIDIA] = {128, 64, 1, 16, 8},
     [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
     [JPI_FIBERS] = {128, 64, 1, 16, 1},
 };
 
-enum { CHUNK_ITEMS = 2048, SERIAL_CHUNK_ITEMS = 8192, MOST_WAVE_ROUNDS = 8, MOST_SERIAL_SEGMENTS = 1024 };
+enum { CHUNK_ITEMS = 4096, SERIAL_CHUNK_ITEMS = 8192, MOST_WAVE_ROUNDS = 8, MOST_SERIAL_SEGMENTS = 1024 };
 
 static void run(struct jpi_call *call, struct jpi_segments segments, size_t size)
 {
-    bool serial = call->target->platform == JPI_SERIAL;
-    struct jpi_tile tile = jpi_pass_tile(call, tunings, size, size);
+    bool serial = call->target->platform == JPI_SERIAL, scans = call->description->root.algorithm == &scan;
+    struct jpi_tile tile = jpi_pass_tile(call, scans ? scan_tunings : reduction_tunings, size, size);
     unsigned lanes = call->target->wave_size, waves = tile.threads / lanes;
     unsigned chunk = jpi_round_up(serial ? SERIAL_CHUNK_ITEMS : CHUNK_ITEMS, tile.items / waves);
     jpi_pass_setting(call, "chunk", chunk);
@@ -53,7 +59,7 @@ static void run(struct jpi_call *call, struct jpi_segments segments, size_t size
     }
     jpi_launch(call, SEGMENTS, jpi_divide_up(segments.count, per_wave * waves),
                JPI_WORDS(call->n, segments.count, per_wave, call->scratch + totals));
-    if (call->description->root.algorithm == &scan)
+    if (scans)
         jpi_launch(call, SCAN_CHUNKS, chunk_blocks, chunk_words);
 }
 

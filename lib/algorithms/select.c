@@ -9,7 +9,7 @@ static const struct jpi_algorithm algorithm = {"device/select.h",
 /* A tile passes through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 1, 32, 1},
-    [JPI_NVIDIA] = {256, 176, 1, 48, 3},
+    [JPI_NVIDIA] = {256, 176, 1, 44, 4},
     [JPI_SERIAL] = {1, 1 << 14, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
@@ -35,10 +35,7 @@ static void pass_test(struct jpi_call *call, const char *name, const char *argum
 static void pass_tests(struct jpi_call *call, const struct request *request, const struct jpi_view *in,
                        enum jpi_use use)
 {
-    if (request->flags)
-        jpi_pass_flags(call, "flags", request->flags, use);
-    else
-        jpi_pass_view(call, "flags", &jpi_no_view);
+    jpi_pass_flags(call, "flags", request->flags, use);
     if (request->equal)
         jpi_pass_equal(call, in, request->equal);
     if (request->keep)

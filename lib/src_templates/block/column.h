@@ -19,29 +19,31 @@ template <class T, class Call, class Owner> JP_DEVICE T *wave_slots()
     struct storage {
         T slots[Call::threads / wave_size][share_items<Call>];
     };
-    return shared<storage>().slots[wave_id()];
+    return pinned(shared<storage>().slots[wave_id()]);
 }
 
-// Items come into registers and are packed in shared memory, so that their stores coalesce.
+// Items come into registers and are packed in shared memory, so that their stores coalesce. Past the end
+// stand copies of the first, on which an operator may run.
 template <class Call, class View> class held_column
 {
     using T = item_of<View>;
     struct rows_type : wave_rows<T, Call::rows, Call::run> {
     };
     decltype(new_rows<rows_type>()) rows = new_rows<rows_type>();
+    T *slots = wave_slots<T, Call, View>();
 
 public:
-    JP_DEVICE held_column(const View &view, u64 first, unsigned valid) { rows.load(view, first, valid); }
-    JP_DEVICE const T &at(unsigned row, unsigned i) const { return rows.items[row][i]; }
-    JP_DEVICE void stage(unsigned row, unsigned i, unsigned slot) const
+    JP_DEVICE held_column(const View &view, u64 first, unsigned valid)
     {
-        wave_slots<T, Call, View>()[slot] = at(row, i);
+        rows.template load<true, true>(view, first, valid);
     }
+    JP_DEVICE const T &at(unsigned row, unsigned i) const { return rows.items[row][i]; }
+    JP_DEVICE void stage(unsigned row, unsigned i, unsigned slot) const { slots[slot] = at(row, i); }
     JP_DEVICE void secure(u64, unsigned) {}
 
     template <class Out> JP_DEVICE void write(const Out &out, u64 place, unsigned slot, unsigned count) const
     {
-        const T *staged = wave_slots<T, Call, View>() + slot;
+        const T *staged = slots + slot;
         // Each store then begins a line of memory.
         int k = int(lane_id()) - int(place % wave_size);
         if (k >= 0 && k < int(count))

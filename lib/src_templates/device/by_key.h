@@ -60,6 +60,7 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 *states, u6
     unsigned valid = items_in_span(n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
     rows.load(call.in, first, valid);
+    pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys, call.flags);
 
     marks_of<Call> heads;
     if constexpr (has_equal<Call>) {
@@ -93,6 +94,7 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
     rows.load(call.in, first, valid);
     key_column<Call> keys(call.keys, first, valid);
+    pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
     marks_of<Call> heads = mark_heads(call, keys, first, valid);
     bool holds_end = mark_end<Call>(heads, first, n);
     unsigned count =

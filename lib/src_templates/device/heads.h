@@ -43,14 +43,25 @@ JP_DEVICE marks_of<Call> mark_heads(const Call &call, const key_column<Call> &ke
                 }};
     else
         return mark_changes<Call::rows, Call::run>(
-            afresh(valid), first_begins, [&](unsigned row, unsigned i) -> auto & { return keys.at(row, i); },
+            valid, first_begins, [&](unsigned row, unsigned i) -> auto & { return keys.at(row, i); },
             differs);
 }
 
 template <class Call> JP_DEVICE marks_of<Call> mark_flagged(const Call &call, u64 first, unsigned valid)
 {
-    held_column<Call, decltype(call.flags)> flags(call.flags, first, valid);
-    return {afresh(valid), [&](unsigned row, unsigned i) { return flags.at(row, i); }};
+    // Each way makes its own marks. Were the flags to meet first, each would take a register.
+    using rows_type = wave_rows<bool, Call::rows, Call::run>;
+    if constexpr (has_runs<decltype(call.flags)>) {
+        if (valid == rows_type::size && runs_aligned<Call::run>(call.flags)) {
+            rows_type flags;
+            flags.load_whole(call.flags, first);
+            return {rows_type::size, [&](unsigned row, unsigned i) { return flags.items[row][i]; }};
+        }
+    }
+    return {valid, [&](unsigned row, unsigned i) {
+                unsigned offset = marks_of<Call>::offset(row, i);
+                return load(call.flags, first + (offset < valid ? offset : 0));
+            }};
 }
 
 // Position n counts as a head, since it ends the last run. Gives whether this share holds it.

@@ -36,8 +36,13 @@ template <class T, unsigned SlotWords> class look_back
     {
         words_of<T> seen;
         u32 agreed = own_total | total_from_start;
+        u64 next = 0;
         seen.each([&](unsigned i, u32 &word) {
-            u64 tagged = device_load(slot + i);
+            u64 tagged = next;
+            if (i % 2 == 0 && i + 1 < seen.count)
+                device_load_pair(slot + i, tagged, next);
+            else if (i % 2 == 0)
+                tagged = device_load(slot + i);
             word = u32(tagged);
             agreed &= u32(tagged >> 32);
         });

@@ -18,6 +18,7 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u6
     unsigned valid = items_in_span(n, first, rows_type::size);
     auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
+    pass.template fetch_ahead<rows_type::size>(n, call.in);
 
     auto real = [=] { return items_to_combine<decltype(call.combine)>(valid, rows_type::size); };
     T total = scan_rows<Call::exclusive>(rows, real(), call.combine);

@@ -17,7 +17,7 @@ namespace jp
 {
 template <class Call> JP_DEVICE u64 wave_in_grid(grid grid)
 {
-    return grid.block * (Call::threads / wave_size) + wave_id();
+    return grid.block * (Call::threads / wave_size) + whole_wave_id();
 }
 
 // A segment as the items before its chunks, those chunks' numbers, and the items after them. Its first item
@@ -62,6 +62,8 @@ template <class Call>
 JP_DEVICE void mark_chunks(const Call &call, grid grid, u64 n, u64 count, u64 per_wave, u32 *inside)
 {
     each_segment(call, grid, n, count, per_wave, [&](u64, span segment, bool) {
+        if (!ballot(segment.length() > Call::chunk))
+            return;
         span own = route<Call>(segment).chunks;
         for (lane_mask lanes = ballot(own.length()); lanes; lanes &= lanes - 1) {
             span chunks = from_lane(own, trailing_zeros(lanes));
@@ -105,6 +107,8 @@ JP_DEVICE void scan_pieces(const Call &call, u64 number, span segment, total_of<
         span segment;
         u64 number;
     };
+    if (!ballot(segment.length()))
+        return;
     route<Call> own(segment);
     u64 pieces = piece_type::count(own.head) + piece_type::count(own.chunks) + piece_type::count(own.tail);
     T carried{};

@@ -30,7 +30,7 @@ JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> 
     else if constexpr (present<decltype(call.flags)>)
         return mark_flagged(call, first, valid);
     else
-        return {afresh(valid), [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
+        return {valid, [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
 }
 
 // The last three words are addresses in scratch for work in place, or else 0.
@@ -46,6 +46,7 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 *state
     unsigned valid = items_in_span(n, first, Call::wave_items);
     key_column<Call> keys(call.keys, first, valid);
     column<Call, decltype(call.values)> values(call.values, first, valid);
+    pass.template fetch_ahead<Call::wave_items>(n, call.keys, call.values, call.flags);
     auto stage = [&](unsigned row, unsigned i, unsigned slot) {
         keys.stage(row, i, slot);
         values.stage(row, i, slot);
@@ -56,15 +57,13 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 *state
                    second;
     counts own{{selected.pack(0, stage)}};
     if constexpr (three_way) {
-        second = {afresh(valid), [&](unsigned row, unsigned i) {
+        second = {valid, [&](unsigned row, unsigned i) {
                       return !selected.has(row, i) && call.second(keys.at(row, i));
                   }};
         own.of[1] = second.pack(own.of[0], stage) - own.of[0];
     }
     if constexpr (has_rest)
-        marks_of<Call>(afresh(valid), [&](unsigned row, unsigned i) {
-            return !selected.has(row, i) && !second.has(row, i);
-        }).pack(own.passed(), stage);
+        selected.neither(second, valid).pack(own.passed(), stage);
     keys.secure(key_spill, own.of[0]);
     values.secure(value_spill, own.of[0]);
 

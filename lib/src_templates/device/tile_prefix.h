@@ -14,7 +14,9 @@ template <class T, class Call> class tile_prefix
         block_scan<T, Call::threads> scan;
         u64 ticket;
     };
+    static constexpr unsigned tiles_ahead = 96;
     look_back<T, Call::slot_words> earlier;
+    const unsigned wave = whole_wave_id();
 
 public:
     static constexpr unsigned waves = Call::threads / wave_size;
@@ -25,7 +27,17 @@ public:
     {
     }
 
-    JP_DEVICE u64 share() const { return tile * waves + wave_id(); }
+    JP_DEVICE u64 share() const { return tile * waves + wave; }
+
+    // While blocks wait for their prefix they load nothing. Fetching a later tile's items keeps the memory
+    // busy.
+    template <unsigned ShareItems, class... Views>
+    JP_DEVICE void fetch_ahead(u64 n, const Views &...views) const
+    {
+        u64 first = (share() + tiles_ahead * waves) * ShareItems;
+        if (first + ShareItems <= n)
+            (prefetch<ShareItems>(views, first), ...);
+    }
 
     // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are
     // real. With no `init`, the very first wave gets zeros. Two barriers.
@@ -35,7 +47,7 @@ public:
     {
         auto &scan = shared<storage>().scan;
         T through = scan.through_waves(total, real_waves, op), prefix{};
-        if (wave_id() == 0) {
+        if (wave == 0) {
             T tile_total = from_lane(through, waves - 1);
             if (earlier.before_tile(tile, tile_total, init, op, prefix) && lane_id() < real_waves)
                 through = op(prefix, through);

@@ -125,6 +125,14 @@ JP_DEVICE u64 device_load(u64 *word)
     return value;
 }
 
+JP_DEVICE void device_load_pair(u64 *words, u64 &first, u64 &second)
+{
+    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(first), "=l"(second)
+                 : "l"(__cvta_generic_to_global(words))
+                 : "memory");
+}
+
 JP_DEVICE void device_store(u32 *word, u32 value)
 {
     asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "r"(value)
@@ -139,10 +147,22 @@ JP_DEVICE void device_store(u64 *word, u64 value)
 
 JP_DEVICE void pause() {}
 
+// Kernels prefetch some megabytes, which is more than the L2 cache of many older cards holds.
+constexpr unsigned line_bytes = __CUDA_ARCH__ >= 900 ? 128 : 0;
+JP_DEVICE void prefetch_line(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 JP_DEVICE u32 afresh(u32 word)
 {
     asm volatile("" : "+r"(word));
     return word;
+}
+
+template <class T> JP_DEVICE T *pinned(T *pointer)
+{
+    return (T *)__cvta_shared_to_generic(afresh(__cvta_generic_to_shared(pointer)));
 }
 
 JP_DEVICE unsigned count_bits(lane_mask bits)

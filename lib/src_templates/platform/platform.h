@@ -9,9 +9,12 @@
 //   shared_add, shared_or              relaxed atomics within a block; additions give the old value
 //   device_add, device_min             the same across the device
 //   device_load, device_store          relaxed, and seen across the whole device
+//   device_load_pair                   two such loads of 64 bits, from an address aligned to both
+//   prefetch_line                      asks for line_bytes at an address to be brought near; may do nothing
 //   pause                              for loops that wait for another block
 //   afresh                             the same word, but what was computed from it is not kept in registers
 //                                      for this use: held comparisons with a tile's end would cause spills
+//   pinned                             the same pointer to shared memory, not worked out again at each use
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
 //
 // Every lane of a wave must reach its wave's operations. There is no device-wide fence: blocks talk only
@@ -31,6 +34,20 @@
 namespace jp
 {
 #ifndef JP_PLATFORM_NVIDIA // clang and g++ spell these alike
+constexpr unsigned line_bytes = 0;
+JP_DEVICE void prefetch_line(const void *) {}
+
+JP_DEVICE void device_load_pair(u64 *words, u64 &first, u64 &second)
+{
+    first = device_load(words);
+    second = device_load(words + 1);
+}
+
+template <class T> JP_DEVICE T *pinned(T *pointer)
+{
+    return pointer;
+}
+
 JP_DEVICE u32 afresh(u32 word)
 {
     return word;

@@ -52,6 +52,11 @@ template <class T, class Op, class... Slots> struct map : Slots... {
         apply(first, items, typename Slots::template run<N>{}...);
     }
 
+    template <unsigned Count> JP_DEVICE void prefetch(u64 first) const
+    {
+        (jp::prefetch<Count>(Slots::view, first), ...);
+    }
+
 private:
     JP_OUT_OF_LINE T read_wide(u64 i) const { return op(operand(Slots::view, i)...); }
 

@@ -65,6 +65,13 @@ JP_DEVICE void write_run(const View &view, u64 first, const item_of<View> (&item
     }
 }
 
+// All lanes call it, for items that some wave will soon read.
+template <unsigned Count, class View> JP_DEVICE void prefetch(const View &view, u64 first)
+{
+    if constexpr (line_bytes > 0 && has_runs<View> && requires { view.template prefetch<1>(0); })
+        view.template prefetch<Count>(first);
+}
+
 // Bytes that move in one access.
 template <unsigned Bytes> struct alignas(Bytes) chunk {
     unsigned_of<(Bytes < 4 ? Bytes : 4)> words[Bytes < 4 ? 1 : Bytes / 4];
@@ -89,6 +96,14 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
     template <unsigned N> JP_DEVICE bool runs_aligned() const
     {
         return access_bytes<N> <= alignof(T) || u64(data) % access_bytes<N> == 0;
+    }
+
+    template <unsigned Count> JP_DEVICE void prefetch(u64 first) const
+    {
+        JP_UNROLL
+        for (unsigned row = 0; row < Count * sizeof(T); row += wave_size * line_bytes)
+            if (unsigned at = row + lane_id() * line_bytes; at < Count * sizeof(T))
+                prefetch_line((const char *)(data + first) + at);
     }
 
     template <unsigned N> JP_DEVICE void read_run(u64 first, T (&items)[N]) const

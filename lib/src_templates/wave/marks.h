@@ -9,7 +9,17 @@ template <unsigned Rows, unsigned Run> class wave_marks
 {
     static_assert(Run <= 32);
     static constexpr unsigned row_items = wave_size * Run, rows_per_word = 32 / Run;
-    u32 words[(Rows + rows_per_word - 1) / rows_per_word] = {};
+    static constexpr unsigned word_count = (Rows + rows_per_word - 1) / rows_per_word;
+    u32 words[word_count] = {};
+
+    JP_DEVICE void keep_first(unsigned valid)
+    {
+        unsigned own = valid / row_items * Run + items_in_span(valid % row_items, lane_id() * Run, Run);
+        JP_UNROLL
+        for (unsigned word = 0; word < word_count; word++)
+            words[word] &=
+                u32((1ul << items_in_span(own, word * rows_per_word * Run, rows_per_word * Run)) - 1);
+    }
 
     JP_DEVICE void add_to_row(unsigned row, u32 bits)
     {
@@ -25,23 +35,42 @@ public:
 
     wave_marks() = default;
 
-    // Marks those of the first `valid` items for which test(row, i) holds.
-    template <class Test> JP_DEVICE wave_marks(unsigned valid, Test test)
+    // Marks those of the first `valid` items for which test(row, i) holds. A lane that holds several items
+    // tests those past the end too, if the wave has any before it: that spares a guard on each. All lanes
+    // call begin_row(row) before each row's tests.
+    template <class Test, class BeginRow> JP_DEVICE wave_marks(unsigned valid, Test test, BeginRow begin_row)
     {
+        constexpr bool guarded = wave_size == 1 || Rows * Run == 1;
+        if (valid == 0)
+            return;
         JP_UNROLL
-        for (unsigned row = 0; row < Rows; row++)
-            mark_row(row, valid, [&](unsigned i) { return test(row, i); });
+        for (unsigned row = 0; row < Rows; row++) {
+            begin_row(row);
+            u32 bits = 0;
+            JP_UNROLL
+            for (unsigned i = 0; i < Run; i++)
+                if (!guarded || offset(row, i) < valid)
+                    bits += afresh(test(row, i)) << i; // with |, CUDA 13.0's ptxas runs out of predicates
+            add_to_row(row, bits);
+        }
+        if constexpr (!guarded)
+            keep_first(valid);
     }
 
-    template <class Test> JP_DEVICE void mark_row(unsigned row, unsigned valid, Test test)
+    template <class Test>
+    JP_DEVICE wave_marks(unsigned valid, Test test) : wave_marks(valid, test, [](unsigned) {})
     {
-        int left = int(valid) - int(offset(0, 0));
-        u32 bits = 0;
+    }
+
+    // Those of the first `valid` items that neither marks.
+    JP_DEVICE wave_marks neither(const wave_marks &other, unsigned valid) const
+    {
+        wave_marks rest;
         JP_UNROLL
-        for (unsigned i = 0; i < Run; i++)
-            if (int(row * row_items + i) < left)
-                bits |= u32(test(i)) << i;
-        add_to_row(row, bits);
+        for (unsigned word = 0; word < word_count; word++)
+            rest.words[word] = ~(words[word] | other.words[word]);
+        rest.keep_first(valid);
+        return rest;
     }
 
     JP_DEVICE void mark(unsigned offset)
@@ -76,7 +105,7 @@ public:
     {
         unsigned first = Rows * row_items;
         JP_UNROLL
-        for (int word = sizeof words / sizeof(u32) - 1; word >= 0; word--)
+        for (int word = word_count - 1; word >= 0; word--)
             if (words[word])
                 first = offset(word * rows_per_word + trailing_zeros(words[word]) / Run,
                                trailing_zeros(words[word]) % Run);
@@ -124,21 +153,20 @@ public:
 template <unsigned Rows, unsigned Run, class Item, class Differs>
 JP_DEVICE wave_marks<Rows, Run> mark_changes(unsigned valid, bool first_marked, Item item, Differs differs)
 {
-    wave_marks<Rows, Run> marks;
-    JP_UNROLL
-    for (unsigned row = 0; row < Rows; row++) {
-        auto before = from_previous_lane(item(row, Run - 1));
-        if (row > 0) {
-            auto above = from_lane(item(row - 1, Run - 1), wave_size - 1);
-            if (lane_id() == 0)
-                before = above;
-        }
-        marks.mark_row(row, valid, [&](unsigned i) -> bool {
-            if (i > 0)
-                return differs(item(row, i - 1), item(row, i));
-            return row == 0 && lane_id() == 0 ? first_marked : differs(before, item(row, 0));
-        });
-    }
-    return marks;
+    bare<decltype(item(0, 0))> before;
+    auto begin_row = [&](unsigned row) {
+        before = from_previous_lane(item(row, Run - 1));
+        if (row == 0)
+            return;
+        auto above = from_lane(item(row - 1, Run - 1), wave_size - 1);
+        if (lane_id() == 0)
+            before = above;
+    };
+    auto test = [&](unsigned row, unsigned i) -> bool {
+        if (i > 0)
+            return differs(item(row, i - 1), item(row, i));
+        return row == 0 && lane_id() == 0 ? first_marked : differs(before, item(row, 0));
+    };
+    return {valid, test, begin_row};
 }
 }

@@ -49,12 +49,16 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
 
     // These take the whole form where they can, if they may. Their loops are written out, since a compiler
     // optimizes the unrolled code again for each function that it is inlined through.
-    template <bool MayBeWhole = true, class View>
+    template <bool MayBeWhole = true, bool FillWithFirst = false, class View>
     JP_DEVICE void load(const View &view, u64 first, unsigned valid)
     {
         if constexpr (MayBeWhole)
             if (valid == size && runs_aligned<Run>(view))
                 return load_whole(view, first);
+        either<wave_size == 1, char, T> filler{};
+        if constexpr (FillWithFirst && wave_size > 1)
+            if (valid > 0 && valid < size)
+                view.read(first, filler);
         int left = items_from_lane(valid);
         first += lane_start();
         JP_UNROLL
@@ -62,7 +66,7 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
             T &item = items[i / Run][i % Run];
             // Shuffles carry the items past the end too, and compilers may assume that those are defined.
             if constexpr (wave_size > 1)
-                item = T{};
+                item = filler;
             if (unsigned offset = i / Run * row_items + i % Run; int(offset) < left)
                 view.read(first + offset, item);
         }

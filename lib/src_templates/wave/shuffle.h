@@ -30,6 +30,12 @@ template <class T> JP_DEVICE T from_lane(const T &item, unsigned lane)
     return shuffle(item, [=](u32 word) { return word_from_lane(word, lane); });
 }
 
+// wave_id(), in a form from which NVIDIA's compiler can tell that a branch does not diverge.
+JP_DEVICE unsigned whole_wave_id()
+{
+    return from_lane(wave_id(), 0);
+}
+
 // Each lane names its own.
 template <class T> JP_DEVICE T from_any_lane(const T &item, unsigned lane)
 {

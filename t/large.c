@@ -60,14 +60,75 @@ TEST(copies_and_reduces_an_array, ON_GPU)
     SAME(result[0], n - 2);
 }
 
-TEST(counts_the_zeros, ON_GPU)
+TEST(selects_the_zeros_and_partitions, ON_GPU)
 {
     uint64_t count = 0;
-    jp_view array = jp_array(device_bytes(n), JP_U8);
+    char *out = device_bytes(n);
+    jp_view array = jp_array(device_bytes(n), JP_U8), result = jp_result(&count, JP_U64);
     MUST(jp_copy(ctx, by_index("a"), array, n));
-    MUST(jp_reduce(ctx, jp_map(array, jp_expr("a == 0"), JP_BOOL), jp_result(&count, JP_U64), n, JP_SUM,
-                   JP_NONE));
+    MUST(jp_select(ctx, array, jp_array(out, JP_U8), result, n, jp_expr("a == 0")));
     SAME(count, 16777217);
+    MUST(jp_partition_flagged(ctx, by_index("a % 251"), by_index("a >= 2"), jp_array(out, JP_U8), result, n));
+    SAME(count, n - 2);
+    check_all(out, "a <= 1ul << 32 ? (a + 2) % 251 : a % 2", 0);
+}
+
+/* The last two items keep their places. */
+TEST(keeps_more_runs_than_32_bits_count_in_place, ON_GPU)
+{
+    uint64_t count = 0;
+    char *memory = device_bytes(n);
+    jp_view array = jp_array(memory, JP_U8);
+    MUST(jp_copy(ctx, by_index("a < 2 ? 2 : a % 251"), array, n));
+    MUST(jp_unique(ctx, array, array, jp_result(&count, JP_U64), n, JP_EQUAL));
+    SAME(count, n - 2);
+    check_all(memory, "(a <= 1ul << 32 ? a + 2 : a) % 251", (n - 1) % 251);
+}
+
+TEST(measures_and_sums_a_run_past_32_bits, ON_GPU)
+{
+    skip_if_light();
+    jp_view keys = by_index("a > 1ul << 32"), first = output(JP_U64, 2), second = output(JP_U64, 2);
+    jp_view no_keys = jp_discard(JP_U8), no_count = jp_discard(JP_U64);
+    MUST(jp_run_length_encode(ctx, keys, no_keys, first, no_count, n, JP_EQUAL));
+    EXPECT_ITEMS(first, uint64_t, n - 2, 2);
+    MUST(jp_non_trivial_runs(ctx, keys, first, second, no_count, n, JP_EQUAL));
+    EXPECT_ITEMS(first, uint64_t, 0, n - 2);
+    EXPECT_ITEMS(second, uint64_t, n - 2, 2);
+    MUST(jp_reduce_by_key(ctx, keys, by_index("3"), no_keys, first, no_count, n, JP_SUM, JP_EQUAL));
+    EXPECT_ITEMS(first, uint64_t, 3 * (n - 2), 6);
+}
+
+TEST(works_in_segments_past_32_bits, ON_GPU)
+{
+    char *memory = device_bytes(n);
+    jp_view sums = output(JP_U64, 2), array = jp_array(memory, JP_U8);
+    jp_segments two = jp_offsets(INPUT(JP_U64, uint64_t, 0, n - 2, n), 2);
+    MUST(jp_segmented_reduce(ctx, by_index("3"), sums, n, two, JP_SUM, JP_NONE));
+    EXPECT_ITEMS(sums, uint64_t, 3 * (n - 2), 6);
+    MUST(jp_segmented_inclusive_scan(ctx, by_index("3"), array, n, two, JP_SUM, JP_NONE));
+    check_all(memory, "3 * (a <= 1ul << 32 ? a + 1 : a - (1ul << 32))", 6);
+    MUST(jp_segmented_reduce(ctx, by_index("a % 251"), array, n, jp_offsets(jp_counting(0, JP_U64), n),
+                             JP_SUM, JP_NONE));
+    check_all(memory, "a % 251", (n - 1) % 251);
+}
+
+TEST(reduces_many_segments_of_one_item, ON_CPU | ON_GPU)
+{
+    size_t count = heavy_or(1 << 26, 1 << 20) + 1;
+    const uint8_t *sevens = repeated(JP_U8, &(uint8_t){7}, count);
+    jp_view in = input(JP_U8, sevens, count), out = output(JP_U8, count);
+    MUST(
+        jp_segmented_reduce(ctx, in, out, count, jp_offsets(jp_counting(0, JP_I32), count), JP_SUM, JP_NONE));
+    EXPECT(out, sevens);
+}
+
+TEST(scans_by_equal_keys_over_them, ON_CPU | ON_GPU)
+{
+    size_t count = heavy_or(1 << 24, 1 << 20);
+    jp_view keys = input(JP_U32, room(4 * count), count), ones = jp_constant(&(uint32_t){1}, JP_U32);
+    MUST(jp_inclusive_scan_by_key(ctx, keys, ones, keys, count, JP_SUM, JP_EQUAL, JP_NONE));
+    EXPECT(keys, counted(1, count));
 }
 
 TEST(scans_and_takes_differences_in_place, ON_GPU)

@@ -8,6 +8,9 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms.h \
 	t/harness/algorithms/elementwise.c \
 	t/harness/algorithms/reduce_and_scan.c \
+	t/harness/algorithms/runs.c \
+	t/harness/algorithms/segmented.c \
+	t/harness/algorithms/select.c \
 	t/harness/algorithms/sort.c \
 	t/harness/buffers.c \
 	t/harness/buffers.h \
@@ -21,6 +24,10 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/intervals.h \
 	t/harness/numbers.c \
 	t/harness/numbers.h \
+	t/harness/operands.c \
+	t/harness/operands.h \
+	t/harness/pretend.c \
+	t/harness/pretend.h \
 	t/harness/process.c \
 	t/harness/process.h \
 	t/harness/run.c \
@@ -29,12 +36,18 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/segments.h \
 	t/harness/sizes.c \
 	t/harness/sizes.h \
+	t/harness/tags.c \
+	t/harness/tags.h \
 	t/harness/vendor.c \
 	t/harness/vendor.h \
 	t/tap.h
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/by_key.t \
+	t/runs.t \
+	t/segmented.t \
+	t/select.t \
 	t/sort.t \
 	t/scan.t \
 	t/reduce.t \
@@ -54,6 +67,8 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/emulated_segments.sh \
+	t/emulated_selecting.sh \
 	t/emulated_gfx90a_algorithms.sh \
 	t/emulated_gfx90a_calls.sh \
 	t/emulated_others.sh \

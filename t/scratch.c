@@ -115,20 +115,6 @@ TEST(too_little_memory_is_an_error_and_no_more, EVERYWHERE)
     FAILS(JP_ERROR_MEMORY, jp_reserve_scratch(ctx, SIZE_MAX), "jp_reserve_scratch", "bytes");
 }
 
-/* Reserving touches no memory, so these addresses need nothing behind them. */
-static void *pretend_to_allocate(void *user, size_t bytes, void *stream)
-{
-    (void)stream;
-    *(size_t *)user += bytes;
-    return (void *)((uintptr_t)1 << 44);
-}
-
-static void pretend_to_release(void *user, void *memory, size_t bytes)
-{
-    (void)memory;
-    *(size_t *)user -= bytes;
-}
-
 static const struct {
     const char *name;
     const jp_type *type, *values;
@@ -143,15 +129,14 @@ static const struct {
 
 TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
 {
-    static size_t held;
     jp_view none = jp_array(NULL, row->type), values = jp_array(NULL, row->values);
-    MUST(jp_set_allocator(ctx, &(jp_allocator){pretend_to_allocate, pretend_to_release, &held, {0}}));
-    MUST(jp_set_reserving(ctx, true));
+    start_pretending();
     for (size_t n = 1 << 28; n <= (size_t)1 << 33; n <<= 5) {
         MUST(row->values                 ? jp_sort_pairs(ctx, none, values, none, values, n, JP_LESS)
              : strstr(row->name, "sort") ? jp_sort(ctx, none, none, n, JP_LESS)
              : strstr(row->name, "scan") ? jp_inclusive_scan(ctx, none, none, n, JP_SUM, JP_NONE)
                                          : jp_reduce(ctx, none, none, n, JP_SUM, JP_NONE));
+        size_t held = jp_scratch_size(ctx);
         double input_bytes = (double)n * (double)(row->type->size + (row->values ? row->values->size : 0));
         if (held == 0 || (double)held > row->share * input_bytes + 16 * MIB)
             fail("%zu items take %zu bytes, %.3f of the input", n, held, (double)held / input_bytes);
@@ -161,13 +146,11 @@ TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
 
 TEST(scratch_for_large_items_is_under_its_cap, ON_CPU | ON_GPU)
 {
-    static size_t held;
     const size_t n = 1 << 23, bytes = 1024;
     jp_view none = jp_array(NULL, interval_type(bytes));
-    MUST(jp_set_allocator(ctx, &(jp_allocator){pretend_to_allocate, pretend_to_release, &held, {0}}));
-    MUST(jp_set_reserving(ctx, true));
+    start_pretending();
     MUST(jp_inclusive_scan(ctx, none, none, n, jp_expr("b"), JP_NONE));
     MUST(jp_adjacent_difference(ctx, none, none, n, jp_expr("b")));
-    CHECK(held > 0 && held < n * bytes / 100);
+    CHECK(jp_scratch_size(ctx) > 0 && jp_scratch_size(ctx) < n * bytes / 100);
     MUST(jp_trim_scratch(ctx));
 }

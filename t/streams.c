@@ -126,12 +126,11 @@ TEST_ALGORITHMS(a_graph_replays_on_new_data_after_the_scratch_grew, ON_ANY_GPU |
     begin_capture(stream);
     MUST(run_trial(&trial));
     void *graph = end_capture(stream);
-    const void *blank = unwritten(JP_U32, output_count(row, trial.n));
-    EXPECT(trial.out, blank);
+    EXPECT(trial.out, unwritten(JP_U32, output_count(row, trial.n)));
     for (int round = 0; round < 2; round++) {
         trial.items = random_items(JP_U32, trial.n);
         refill(trial.in, trial.items);
-        refill(trial.out, blank);
+        erase(trial.out);
         dirty_scratch_again();
         replay(graph, stream);
         check_trial(&trial);

@@ -35,12 +35,13 @@ size_t one_item(size_t n); /* an out_count */
     }
 void register_algorithms(const struct algorithm *rows, size_t count);
 
-/* Defines the `call` of an algorithm that begins (ctx, in, out, n). */
-#define CALL_WITH(name, ...) \
+/* These define a `call`: any, or that of an algorithm which begins (ctx, in, out, n). */
+#define CALL_AS(name, expression) \
     static jp_status name(jp_view in, jp_view out, size_t n) \
     { \
-        return jp_##name(ctx, in, out, n, __VA_ARGS__); \
+        return expression; \
     }
+#define CALL_WITH(name, ...) CALL_AS(name, jp_##name(ctx, in, out, n, __VA_ARGS__))
 /* Defines a `reference` from the value of out[i]. */
 #define ITEM_BY_ITEM(name, value) \
     static size_t name(const uint32_t *in, uint32_t *out, size_t n) \
@@ -48,6 +49,16 @@ void register_algorithms(const struct algorithm *rows, size_t count);
         for (size_t i = 0; i < n; i++) \
             out[i] = value; \
         return n; \
+    }
+/* The same, with a value only for each i that meets a condition. */
+#define KEPT_WHERE(name, condition, value) \
+    static size_t name(const uint32_t *in, uint32_t *out, size_t n) \
+    { \
+        size_t kept = 0; \
+        for (size_t i = 0; i < n; i++) \
+            if (condition) \
+                out[kept++] = value; \
+        return kept; \
     }
 
 extern struct algorithm algorithms[];

@@ -175,6 +175,25 @@ const void *fetch(jp_view view)
     return array->seen;
 }
 
+void *contents(jp_view view)
+{
+    size_t bytes = find(view)->block.bytes;
+    return memcpy(room(bytes), fetch(view), bytes);
+}
+
+void erase(jp_view view)
+{
+    struct array *array = find(view);
+    refill(view, memset(array->seen, UNWRITTEN, array->block.bytes));
+}
+
+jp_op with_alarm(jp_op op, const char *name)
+{
+    char **alarm = room(sizeof *alarm);
+    *alarm = address(new_array(name, JP_U32, &(uint32_t){0}, 1));
+    return jp_bind(op, alarm, JP_POINTER);
+}
+
 void check_array(const char *where, jp_view view, const void *items, size_t bytes)
 {
     struct array *array = find(view);

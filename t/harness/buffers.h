@@ -20,6 +20,11 @@ void *unwritten(const jp_type *type, size_t n); /* on the host: what a new outpu
 char *address(jp_view array);
 void refill(jp_view array, const void *items);
 const void *fetch(jp_view array); /* waits; valid until the next look at this array */
+void *contents(jp_view array);    /* the same, in a copy to keep and to change */
+void erase(jp_view array);        /* back to UNWRITTEN */
+
+/* Binds as `void *` the address of a u32, which fails the test if the operator sets it. */
+jp_op with_alarm(jp_op op, const char *name);
 
 /* The whole array has these bytes. */
 #define EXPECT(array, items) check_array(HERE, array, items, SIZE_MAX)

@@ -33,15 +33,16 @@ void *random_items(const jp_type *type, size_t n)
 void *random_operands(const jp_type *type, size_t n, const char *op)
 {
     void *items = random_items(type, n);
-    bool is_float = number_of(type)->kind == FLOAT, is_sum = strcmp(op, "sum") == 0;
+    bool is_sum = strcmp(op, "sum") == 0;
     bool is_product = strcmp(op, "product") == 0, is_and = strcmp(op, "and") == 0,
          is_or = strcmp(op, "or") == 0;
     size_t bits = type == JP_BOOL ? 1 : 8 * type->size;
     for (size_t i = 0; i < n; i++) {
         uint8_t *item = item_at(type, items, i);
-        if (is_float && is_product) {
+        if (is_float(type) && is_product) {
             set_real(type, items, i, (random_below(2) ? 1 : -1) * (random_below(n) < 3 ? 2 : 1));
-        } else if (is_float && (is_sum || isnan(real_at(type, items, i)) || real_at(type, items, i) == 0)) {
+        } else if (is_float(type) &&
+                   (is_sum || isnan(real_at(type, items, i)) || real_at(type, items, i) == 0)) {
             set_real(type, items, i, (double)random_below(17) - 8);
         } else if (is_product) {
             *item |= 1;
@@ -91,11 +92,10 @@ float *mixed_magnitudes(size_t n)
 
 void *as_flags(const jp_type *type, const bool *set, size_t n)
 {
-    bool is_float = type != JP_POINTER && number_of(type)->kind == FLOAT;
     uint8_t *flags = room(n * type->size);
     for (size_t i = 0; i < n; i++) {
         size_t bit = type == JP_BOOL ? 0 : random_below(8 * type->size);
-        if (is_float)
+        if (is_float(type))
             set_real(type, flags, i, set[i] ? (double[]){1, -0.25, NAN}[bit % 3] : bit % 2 ? 0.0 : -0.0);
         else
             flags[i * type->size + bit / 8] = set[i] << bit % 8;

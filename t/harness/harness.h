@@ -14,9 +14,12 @@
 #include "data.h"
 #include "intervals.h"
 #include "numbers.h"
+#include "operands.h"
+#include "pretend.h"
 #include "process.h"
 #include "run.h"
 #include "segments.h"
 #include "sizes.h"
+#include "tags.h"
 
 #endif

@@ -19,16 +19,27 @@ const jp_type *interval_type(size_t bytes)
                     4);
 }
 
+void set_interval(const jp_type *type, void *item, size_t start, size_t end, bool opened)
+{
+    uint32_t *words = item;
+    words[0] = start | (uint32_t)opened << 31;
+    words[1] = end;
+    for (size_t word = 2; word < type->size / 4; word++)
+        words[word] = word * (end - start);
+}
+
+void *opening_interval(const jp_type *type)
+{
+    uint32_t *words = room(type->size);
+    words[0] = UINT32_MAX;
+    return words;
+}
+
 static void *intervals(const jp_type *type, size_t n, bool from_zero)
 {
     void *items = room(n * type->size);
-    for (size_t i = 0; i < n; i++) {
-        uint32_t *words = item_at(type, items, i);
-        words[0] = from_zero ? 0 : i;
-        words[1] = i + 1;
-        for (size_t word = 2; word < type->size / 4; word++)
-            words[word] = word * (words[1] - words[0]);
-    }
+    for (size_t i = 0; i < n; i++)
+        set_interval(type, item_at(type, items, i), from_zero ? 0 : i, i + 1, false);
     return items;
 }
 
@@ -46,16 +57,16 @@ jp_op join_intervals(void)
 {
     static const char source[] = "interval join(const interval *a, const interval *b, void *alarm)\n"
                                  "{\n"
-                                 "    if (a->words[1] != b->words[0] || a->words[0] >= a->words[1] ||\n"
-                                 "        b->words[0] >= b->words[1])\n"
+                                 "    uint32_t start = a->words[0], end = a->words[1], opened = 1u << 31;\n"
+                                 "    bool opens = start == UINT32_MAX && end == 0;\n"
+                                 "    if (b->words[0] >= b->words[1] ||\n"
+                                 "        (!opens && (end != b->words[0] || start % opened >= end)))\n"
                                  "        *(uint32_t *)alarm = 1;\n"
                                  "    interval both = *b;\n"
-                                 "    both.words[0] = a->words[0];\n"
+                                 "    both.words[0] = opens ? b->words[0] | opened : start;\n"
                                  "    for (size_t i = 2; i < sizeof both / 4; i++)\n"
                                  "        both.words[i] += a->words[i];\n"
                                  "    return both;\n"
                                  "}\n";
-    char **alarm = room(sizeof *alarm);
-    *alarm = address(new_array("the alarm for operands that do not meet", JP_U32, &(uint32_t){0}, 1));
-    return jp_bind(jp_function("join", source), alarm, JP_POINTER);
+    return with_alarm(jp_function("join", source), "the alarm for operands that do not meet");
 }

@@ -10,6 +10,9 @@ const jp_type *blob_type(size_t bytes, size_t align); /* `blob`, with a member `
 const jp_type *interval_type(size_t bytes);
 void *unit_intervals(const jp_type *type, size_t n);   /* (i, i + 1) */
 void *joined_intervals(const jp_type *type, size_t n); /* (0, i + 1) */
+/* An init for any segment: it meets whatever is on its right, and marks the result as `opened`. */
+void *opening_interval(const jp_type *type);
+void set_interval(const jp_type *type, void *item, size_t start, size_t end, bool opened);
 /* Fails the test if it is ever given two intervals that do not meet, even for a result that is dropped. */
 jp_op join_intervals(void);
 

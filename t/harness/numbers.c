@@ -15,6 +15,11 @@ const struct number *number_of(const jp_type *type)
     fail("%s is no number", type->name);
 }
 
+bool is_float(const jp_type *type)
+{
+    return type == JP_F16 || type == JP_BF16 || type == JP_F32 || type == JP_F64;
+}
+
 void *item_at(const jp_type *type, const void *items, size_t i)
 {
     return (char *)items + i * type->size;

@@ -14,6 +14,7 @@ extern const struct number {
     int fraction_bits;
 } numbers[15];
 const struct number *number_of(const jp_type *type);
+bool is_float(const jp_type *type); /* of any type */
 
 void *item_at(const jp_type *type, const void *items, size_t i);
 double real_at(const jp_type *type, const void *items, size_t i);

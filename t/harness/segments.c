@@ -76,6 +76,17 @@ struct layout random_spans(size_t n, enum shape shape)
     return layout;
 }
 
+struct layout random_runs(size_t n, enum shape shape)
+{
+    struct layout layout = random_spans(n, shape);
+    size_t kept = 0;
+    for (size_t s = 0; s < layout.count; s++)
+        if (layout.spans[s].end > layout.spans[s].begin)
+            layout.spans[kept++] = layout.spans[s];
+    layout.count = kept;
+    return layout;
+}
+
 static size_t cut(double place, size_t n)
 {
     return place < 0 ? 0 : place > (double)n ? n : (size_t)place;
@@ -174,15 +185,10 @@ struct layout random_fixed(__attribute__((unused)) const jp_type *type, size_t n
 
 struct layout random_head_flags(const jp_type *type, size_t n, enum shape shape)
 {
-    struct layout layout = random_spans(n, shape);
+    struct layout layout = random_runs(n, shape);
     bool *heads = room(n);
-    size_t kept = 0;
     for (size_t s = 0; s < layout.count; s++)
-        if (layout.spans[s].end > layout.spans[s].begin) {
-            heads[layout.spans[s].begin] = kept > 0 || random_below(2);
-            layout.spans[kept++] = layout.spans[s];
-        }
-    layout.count = kept;
+        heads[layout.spans[s].begin] = s > 0 || random_below(2);
     layout.segments = jp_head_flags(input(type, as_flags(type, heads, n), n));
     return layout;
 }

@@ -33,5 +33,6 @@ make_layout bad_offsets;       /* some decrease, or lie past 0 or n, so that seg
 
 /* Segments that cover all n items, for a test to make its own keys or offsets from. No `segments`. */
 struct layout random_spans(size_t n, enum shape shape);
+struct layout random_runs(size_t n, enum shape shape); /* none is empty */
 
 #endif

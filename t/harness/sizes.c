@@ -22,6 +22,11 @@ size_t many(size_t item_size)
     return (n < least ? least : n) + 3;
 }
 
+size_t very_many(void)
+{
+    return heavy_or(1 << 23, device.kind == ON_CPU ? 1 << 20 : 9000 * jp_wave_size(ctx)) + 3;
+}
+
 static void add(size_t n)
 {
     size_t at = 0;

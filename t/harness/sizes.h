@@ -19,6 +19,7 @@ size_t start_sizes(size_t item_size, enum size_plan plan);
 bool next_size(size_t *n);
 
 size_t many(size_t item_size); /* the largest that those loops try: several tiles */
+size_t very_many(void);        /* of small items: more tiles than a wave has lanes */
 size_t first_switch(void);     /* of the latest FOR_SIZES: the largest n before launches changed */
 const char *describe_round(void);
 

@@ -1,15 +1,7 @@
 #include "t/harness/harness.h"
 
-static jp_status copy(jp_view in, jp_view out, size_t n)
-{
-    return jp_copy(ctx, in, out, n);
-}
-
-static jp_status transform_n(jp_view in, jp_view out, size_t n)
-{
-    return jp_transform_n(ctx, (jp_view[]){in, in}, 2, out, n, JP_SUM);
-}
-
+CALL_AS(copy, jp_copy(ctx, in, out, n))
+CALL_AS(transform_n, jp_transform_n(ctx, (jp_view[]){in, in}, 2, out, n, JP_SUM))
 CALL_WITH(transform, jp_expr("a + a"))
 CALL_WITH(adjacent_difference, JP_DEFAULT)
 CALL_WITH(adjacent_difference_right, JP_DEFAULT)

@@ -12,6 +12,7 @@ HIPCCFLAGS =
 
 BENCH_FAMILIES = \
 	bench/rows/elementwise.cpp \
+	bench/rows/find.cpp \
 	bench/rows/reduce_and_scan.cpp \
 	bench/rows/runs.cpp \
 	bench/rows/segmented.cpp \

@@ -7,11 +7,13 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.c \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
+	lib/algorithms/bounds.c \
 	lib/algorithms/by_key.c \
 	lib/algorithms/by_key.h \
 	lib/algorithms/columns.c \
 	lib/algorithms/columns.h \
 	lib/algorithms/copy.c \
+	lib/algorithms/find.c \
 	lib/algorithms/look_back.c \
 	lib/algorithms/look_back.h \
 	lib/algorithms/ordering.c \
@@ -106,15 +108,19 @@ EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map
 
 TEMPLATES = \
 	lib/src_templates/block/column.h \
+	lib/src_templates/block/least.h \
 	lib/src_templates/block/merge_sort.h \
 	lib/src_templates/block/move.h \
 	lib/src_templates/block/radix_rank.h \
 	lib/src_templates/block/reduce.h \
 	lib/src_templates/block/scan.h \
 	lib/src_templates/device/adjacent_difference.h \
+	lib/src_templates/device/bounds.h \
 	lib/src_templates/device/by_key.h \
 	lib/src_templates/device/copy.h \
 	lib/src_templates/device/digit_look_back.h \
+	lib/src_templates/device/earliest.h \
+	lib/src_templates/device/find.h \
 	lib/src_templates/device/heads.h \
 	lib/src_templates/device/kernel.h \
 	lib/src_templates/device/look_back.h \
@@ -122,6 +128,7 @@ TEMPLATES = \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \
+	lib/src_templates/device/search.h \
 	lib/src_templates/device/segments.h \
 	lib/src_templates/device/select.h \
 	lib/src_templates/device/ticket.h \
@@ -139,6 +146,7 @@ TEMPLATES = \
 	lib/src_templates/thread/accumulation.h \
 	lib/src_templates/thread/adaptors.h \
 	lib/src_templates/thread/bulky.h \
+	lib/src_templates/thread/compare_at.h \
 	lib/src_templates/thread/merge.h \
 	lib/src_templates/thread/number_interface.h \
 	lib/src_templates/thread/numbers.h \
@@ -152,6 +160,7 @@ TEMPLATES = \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \
 	lib/src_templates/wave/deal.h \
+	lib/src_templates/wave/item_set.h \
 	lib/src_templates/wave/marks.h \
 	lib/src_templates/wave/reduce.h \
 	lib/src_templates/wave/rows.h \

@@ -7,6 +7,7 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms.c \
 	t/harness/algorithms.h \
 	t/harness/algorithms/elementwise.c \
+	t/harness/algorithms/find.c \
 	t/harness/algorithms/reduce_and_scan.c \
 	t/harness/algorithms/runs.c \
 	t/harness/algorithms/segmented.c \
@@ -44,6 +45,8 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/bounds.t \
+	t/find.t \
 	t/by_key.t \
 	t/runs.t \
 	t/segmented.t \
@@ -67,6 +70,7 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/emulated_find.sh \
 	t/emulated_segments.sh \
 	t/emulated_selecting.sh \
 	t/emulated_gfx90a_algorithms.sh \

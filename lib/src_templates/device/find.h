@@ -1,0 +1,74 @@
+// The first item that matches: by itself, with its right neighbour, or with one of the keys.
+#pragma once
+
+#include "../thread/compare_at.h"
+#include "../wave/item_set.h"
+#include "earliest.h"
+
+namespace jp
+{
+template <class Call, class T> JP_DEVICE bool item_matches(const Call &call, const T &item, u64 at, u64 key)
+{
+    if constexpr (Call::adjacent)
+        return call.match(item, operand(call.in, at + 1));
+    else if constexpr (present<decltype(call.keys)>)
+        return call.match(item, operand(call.keys, key));
+    else
+        return call.match(item);
+}
+
+// The offset of this lane's first match among the wave's `valid` items.
+template <class Call>
+JP_DEVICE u32 first_in_lane(const Call &call, u64 first, unsigned valid, u64 first_key, unsigned keys)
+{
+    if constexpr (wave_size > 1 && !any_wide<decltype(call.in), decltype(call.keys)>) {
+        wave_rows<item_of<decltype(call.in)>, Call::rows, Call::run> rows;
+        if (valid == rows.size) {
+            item_set<Call::rows, Call::run> found;
+            rows.load(call.in, first, rows.size);
+            JP_ROLLED
+            for (unsigned key = 0; key < keys; key++)
+                found.add_if(rows, [&](unsigned offset, const auto &item) {
+                    return item_matches(call, item, first + offset, first_key + key);
+                });
+            return found.bits ? found.first() : no_offset;
+        }
+    }
+    JP_ROLLED
+    for (u64 offset = lane_id(); offset < valid; offset += wave_size) {
+        const auto &item = operand(call.in, first + offset);
+        JP_ROLLED
+        for (unsigned key = 0; key < keys; key++)
+            if (item_matches(call, item, first + offset, first_key + key))
+                return offset;
+    }
+    return no_offset;
+}
+
+// A ticket is for one tile and one batch of the m keys, so that many keys fill the device as many items do.
+template <class Call>
+JP_DEVICE void find_in_tiles(const Call &call, grid, earliest_match *match, u64 places, u64 m, u64 batches)
+{
+    constexpr bool has_keys = present<decltype(call.keys)>;
+    constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
+    struct storage {
+        assignment work;
+        block_least<Call::threads> least;
+    };
+    storage &memory = shared<storage>();
+    for (;;) {
+        assignment work = memory.work.update(match, true);
+        u64 tile = has_keys && batches > 1 ? work.ticket / batches : work.ticket;
+        u64 first = tile * (Call::threads * Call::rows * Call::run);
+        if (first >= work.known_match)
+            return;
+        u64 first_key = has_keys ? (work.ticket - tile * batches) * Call::batch_keys : 0;
+        unsigned ahead = wave_id() * wave_items;
+        u32 found = first_in_lane(call, first + ahead, items_in_span(places, first + ahead, wave_items),
+                                  first_key, has_keys ? items_in_span(m, first_key, Call::batch_keys) : 1);
+        found = memory.least.of(found == no_offset ? found : ahead + found);
+        if (found != no_offset)
+            match->offer(first + found);
+    }
+}
+}

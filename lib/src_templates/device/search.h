@@ -1,0 +1,142 @@
+// The first place where a pattern of m items matches, or one value does m times over.
+//
+// Each lane holds some of a tile's places, and strikes them out by trying the pattern item by item. The whole
+// block checks the first that survives, and its first mismatch is then tried on all the others, both as an
+// item of the pattern and as an item of the input. Long near matches that overlap share a period, and fail
+// where the pattern or the input breaks it, so one check disposes of them all. With equality that bounds the
+// work by n log m; with any other operator it is just an order of testing.
+#pragma once
+
+#include "../thread/compare_at.h"
+#include "../wave/item_set.h"
+#include "earliest.h"
+
+namespace jp
+{
+struct near_match {
+    u64 place, length;
+};
+
+template <class Call> class pattern_search
+{
+    using places_type = item_set<Call::rows, Call::run>;
+    static constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
+    static constexpr int lane_tests = 64; // between the block's checks
+    static constexpr unsigned longest_step = 1 << 20;
+
+public:
+    static constexpr unsigned tile_items = Call::threads * Call::rows * Call::run;
+    struct storage {
+        assignment work;
+        block_least<Call::threads> least;
+        near_match latest[64]; // of those that outreach a tile, one for each power of two in length
+    };
+
+    JP_DEVICE pattern_search(const Call &call, storage &memory, u64 m) : call(call), memory(memory), m(m) {}
+
+    // All threads call it, for tiles in rising order. Gives the offset of the first match, or no_offset.
+    JP_DEVICE u32 first_in_tile(u64 tile_first, u64 places)
+    {
+        unsigned ahead = wave_id() * wave_items;
+        first = tile_first + ahead;
+        u64 tested = start_tile(items_in_span(places, first, wave_items));
+        for (u64 rest = remembered; rest && live.bits; rest &= ~(1ul << magnitude(rest)))
+            strike(memory.latest[magnitude(rest)]);
+        for (;;) {
+            for (int tests = 0; live.bits && tested < m && tests < lane_tests; tested++) {
+                tests += live.count();
+                live.keep_if([&](unsigned offset) { return agrees(first + offset, tested); });
+            }
+            u32 offset = memory.least.of(live.bits ? ahead + live.first() : no_offset);
+            if (offset == no_offset)
+                return offset;
+            near_match checked = {tile_first + offset, matching_length(tile_first + offset)};
+            if (checked.length == m)
+                return offset;
+            strike(checked);
+            if (checked.length >= tile_items) {
+                remembered |= 1ul << magnitude(checked.length);
+                if (thread_in_block() == 0)
+                    memory.latest[magnitude(checked.length)] = checked;
+            }
+        }
+    }
+
+private:
+    const Call &call;
+    storage &memory;
+    u64 m, first = 0, remembered = 0; // a bit for each of `latest` that is set
+    places_type live;
+
+    JP_DEVICE static unsigned magnitude(u64 number) { return 63 - leading_zeros(number); }
+
+    JP_DEVICE bool agrees(u64 place, u64 i) const
+    {
+        return compare_at(call.match, call.in, place + i, call.pattern, Call::repeats ? 0 : i);
+    }
+
+    // Gives how many items of the pattern the live places are known to match.
+    JP_DEVICE unsigned start_tile(unsigned valid)
+    {
+        live = {};
+        unsigned tested = 0;
+        if constexpr (!any_wide<decltype(call.in), decltype(call.pattern)>) {
+            if (valid == wave_items) {
+                wave_rows<item_of<decltype(call.in)>, Call::rows, Call::run> rows;
+                rows.load(call.in, first, wave_items);
+                auto head = load(call.pattern, tested++);
+                live.add_if(rows, [&](unsigned, const auto &item) { return call.match(item, head); });
+            }
+        }
+        if (!tested)
+            live.add_first(valid);
+        if constexpr (Call::repeats) // the first match begins a run, so no run is checked twice
+            live.keep_if(
+                [&](unsigned offset) { return first + offset == 0 || !agrees(first + offset - 1, 0); });
+        return tested;
+    }
+
+    JP_DEVICE void strike(near_match known)
+    {
+        live.keep_if([&](unsigned offset) {
+            u64 place = first + offset, across = known.place + known.length - place;
+            return place > known.place && agrees(place, known.length) &&
+                   (across >= m || agrees(place, across));
+        });
+    }
+
+    // All threads call it. Steps double, so it reads about twice what matches at most.
+    JP_DEVICE u64 matching_length(u64 place)
+    {
+        unsigned step = Call::threads;
+        for (u64 done = 0; done < m; done += step, step += step < longest_step ? step : 0) {
+            u32 mismatch = no_offset;
+            for (unsigned i = thread_in_block(), count = items_in_span(m, done, step); i < count;
+                 i += Call::threads)
+                mismatch = !agrees(place, done + i) && i < mismatch ? i : mismatch;
+            mismatch = memory.least.of(mismatch);
+            if (mismatch != no_offset)
+                return done + mismatch;
+        }
+        return m;
+    }
+};
+
+// A ticket is for a stretch of tiles, long enough to be worth one check of the whole pattern.
+template <class Call>
+JP_DEVICE void search_tiles(const Call &call, grid, earliest_match *match, u64 places, u64 m,
+                            u64 ticket_tiles)
+{
+    using search_type = pattern_search<Call>;
+    auto &memory = shared<typename search_type::storage>();
+    search_type search(call, memory, m);
+    for (u64 tile = 0;; tile = tile + 1 < ticket_tiles ? tile + 1 : 0) {
+        assignment work = memory.work.update(match, tile == 0);
+        u64 first = (work.ticket * ticket_tiles + tile) * search_type::tile_items;
+        if (first >= work.known_match)
+            return;
+        if (u32 found = search.first_in_tile(first, places); found != no_offset)
+            return match->offer(first + found);
+    }
+}
+}

@@ -22,6 +22,7 @@ SH_LOG_DRIVER = $(T_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' CC='$(CC)';
 
 include lib/local.mk
+include tools/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk

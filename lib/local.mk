@@ -27,6 +27,8 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/tiles.c \
 	lib/algorithms/tiles.h \
 	lib/backend/backend.h \
+	lib/backend/comgr.c \
+	lib/backend/comgr.h \
 	lib/backend/compile_only.c \
 	lib/backend/cpu_compiler.c \
 	lib/backend/cpu_fibers.c \
@@ -76,6 +78,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/designators.c \
 	lib/jit/diagnose.c \
 	lib/jit/generic.c \
+	lib/jit/message.c \
+	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
 	lib/jit/scopes.c \
@@ -91,6 +95,9 @@ libjitprim_la_SOURCES = \
 	lib/jit/tokens.h \
 	lib/jit/types.c \
 	lib/jit/types.h \
+	lib/jit/worker.c \
+	lib/jit/worker.h \
+	lib/jit/worker_process.c \
 	lib/launch.c \
 	lib/overlap.c \
 	lib/overlap.h \
@@ -100,11 +107,12 @@ libjitprim_la_SOURCES = \
 	lib/read_views.c \
 	lib/scratch.c \
 	lib/scratch.h
-nodist_libjitprim_la_SOURCES = lib/embedded_templates.c
+nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
 # Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
 libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/lib/jitprim.map -Wl,-z,nodelete
 libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
-EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map
+# Whatever links the library in this tree finds the worker there too.
+EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map tools/jitprim-worker$(EXEEXT)
 
 TEMPLATES = \
 	lib/src_templates/block/column.h \
@@ -171,5 +179,8 @@ lib/embedded_templates.c: $(TEMPLATES) build-aux/embed-templates
 	$(AM_V_GEN)$(MKDIR_P) lib && \
 	$(SHELL) $(srcdir)/build-aux/embed-templates $(srcdir)/lib/src_templates $(TEMPLATES) >$@.tmp && mv $@.tmp $@
 
+lib/installed_worker.c: Makefile
+	$(AM_V_GEN)$(MKDIR_P) lib && echo 'const char jpi_installed_worker[] = "$(workerdir)/jitprim-worker";' >$@
+
 EXTRA_DIST += $(TEMPLATES) build-aux/embed-templates lib/jitprim.map
-CLEANFILES += lib/embedded_templates.c
+CLEANFILES += lib/embedded_templates.c lib/installed_worker.c

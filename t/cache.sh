@@ -82,7 +82,7 @@ else
     done
     ok "four targets have four keys" is 4 count entries
     ok "a hit does not load the compiler" is "0, 0 compiled, 1 from disk" env JITPRIM_DEVICE=compile:gfx906 "$sum"
-    ok "a miss does" says '1 compiled.*compiler loaded' env JITPRIM_DEVICE=compile:gfx90a "$sum"
+    ok "a miss does" says '1 compiled.*compiler loaded' env JITPRIM_COMPILE=inprocess JITPRIM_DEVICE=compile:gfx90a "$sum"
     have gfx90a/system && ok "what was compiled with no GPU runs on one" \
         says "^$hit" on gfx90a/system env JITPRIM_DEVICE=hip JITPRIM_COMPILE=never "$sum"
 fi

@@ -45,6 +45,7 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/worker.t \
 	t/bounds.t \
 	t/find.t \
 	t/by_key.t \

@@ -341,12 +341,6 @@ TEST_EACH(a_mistake_is_placed_in_the_users_text, ALL_COMPILERS, mistakes)
 
 TEST(what_the_compiler_cannot_do_does_not_end_the_program, ON_COMPILERS)
 {
-    if (!IN_PROCESSES(1)) {
-        if (strstr(device.name, "gfx") &&
-            strcmp(setting("ROCM_PATH", "system"), setting("JITPRIM_TEST_ROCM6", "")) != 0)
-            has_known_fault("ROCm 5.2's compiler aborts on these, and it runs in the caller's process");
-        return;
-    }
     for (const char *const *expression = WORDS("a * 1.25f", "a / (a - 7)"); *expression; expression++) {
         jp_status status = jp_transform(ctx, output(JP_I128, 1), output(JP_I128, 1), 1, jp_expr(*expression));
         CHECK(status == JP_OK || status == JP_ERROR_COMPILE);

@@ -4,5 +4,5 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-compile_for sm_90 kernels snippets types operators
+compile_for sm_90 kernels snippets types operators worker
 done_testing

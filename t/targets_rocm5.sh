@@ -5,5 +5,5 @@
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
 compile_for gfx906,gfx908,gfx90a,gfx1030 kernels
-compile_for gfx90a snippets types operators
+compile_for gfx90a snippets types operators worker
 done_testing

@@ -2,6 +2,8 @@
 #ifndef JPI_BACKEND_H
 #define JPI_BACKEND_H
 
+#include <limits.h>
+
 #include "lib/base/error.h"
 
 /* Which platform header the kernels use, and which rows of a tuning table apply. */
@@ -14,18 +16,28 @@ struct jpi_target {
     char name[64]; /* "gfx90a:sramecc+:xnack-", "sm_90", "x86_64" */
 };
 
+struct jpi_compiler_files {
+    char main[PATH_MAX], helper[PATH_MAX]; /* only hipRTC has a helper, comgr */
+};
+
 struct jpi_compiler {
-    const char *const *options; /* NULL-terminated; all that compile passes besides the target */
-    /* Tells this compiler, with any settings that it reads, from others. Does not load it. */
-    jp_status (*identify)(uint64_t *identity);
-    /* A pure function of the source and the target. If the source is at fault, `log` is not empty. */
-    jp_status (*compile)(const char *source, const struct jpi_target *target, struct jpi_buffer *code,
-                         struct jpi_buffer *log);
+    const char *name;
+    /* Both end with NULL: all that compile passes besides the target, and the environment's variables that
+     * change its output. */
+    const char *const *options, *const *variables;
+    /* Neither loads the compiler, and both give JP_ERROR_COMPILE if there is none. */
+    jp_status (*locate)(struct jpi_compiler_files *files);
+    jp_status (*identify)(uint64_t *identity); /* tells its files from any other's */
+    /* Takes the files that locate gave, perhaps in another process. If the source is at fault, `log` is not
+     * empty. */
+    jp_status (*compile)(const struct jpi_compiler_files *files, const char *source,
+                         const struct jpi_target *target, struct jpi_buffer *code, struct jpi_buffer *log);
 };
 
 /* Each fills in a target from its name, or refuses the name. */
 jp_status jpi_amd_target(struct jpi_target *target, const char *name);
 jp_status jpi_nvidia_target(struct jpi_target *target, const char *name);
+jp_status jpi_gpu_target(struct jpi_target *target, const char *name); /* either of those */
 void jpi_cpu_target(struct jpi_target *target, unsigned wave_size);
 
 struct jpi_device {

@@ -44,12 +44,18 @@ static const struct jpi_runtime runtime = {.enter = jpi_enter_nothing,
                                            .upload = upload,
                                            .download = download};
 
+jp_status jpi_gpu_target(struct jpi_target *target, const char *name)
+{
+    if (strncmp(name, "sm_", 3) == 0)
+        return jpi_nvidia_target(target, name);
+    if (strncmp(name, "gfx", 3) == 0)
+        return jpi_amd_target(target, name);
+    return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a or sm_90", name);
+}
+
 jp_status jpi_compile_only_open(struct jpi_device *device, const char *target)
 {
-    bool nvidia = strncmp(target, "sm_", 3) == 0;
-    if (!nvidia && strncmp(target, "gfx", 3) != 0)
-        return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a or sm_90", target);
-    jp_status status = (nvidia ? jpi_nvidia_target : jpi_amd_target)(&device->target, target);
+    jp_status status = jpi_gpu_target(&device->target, target);
     if (status)
         return status;
     device->runtime = &runtime;

@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,27 +34,24 @@ static const char *const options[] = {"-O2",
                                       "-Wl,--as-needed",
                                       NULL};
 
-static bool is_program(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
-}
-
 static bool find_program(const char *name, char path[PATH_MAX])
 {
     if (strchr(name, '/'))
-        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && is_program(path);
+        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && jpi_is_program(path);
     for (const char *rest = jpi_environment("PATH", "/usr/bin:/bin"); *rest; rest += strspn(rest, ":")) {
         int length = (int)strcspn(rest, ":");
-        if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, rest, name) < PATH_MAX && is_program(path))
+        if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, rest, name) < PATH_MAX &&
+            jpi_is_program(path))
             return true;
         rest += length;
     }
     return false;
 }
 
-static jp_status locate(char path[PATH_MAX])
+static jp_status locate(struct jpi_compiler_files *files)
 {
+    char *path = files->main;
+    *files->helper = '\0';
     const char *chosen = jpi_environment("JITPRIM_CXX", NULL);
     if (chosen && !find_program(chosen, path))
         return jpi_fail(JP_ERROR_COMPILE, "JITPRIM_CXX is '%s', which is no program; " ADVICE, chosen);
@@ -67,13 +63,12 @@ static jp_status locate(char path[PATH_MAX])
 
 static jp_status identify(uint64_t *identity)
 {
-    char path[PATH_MAX];
+    struct jpi_compiler_files files;
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
     jp_status status;
-    if ((status = locate(path)) || (status = jpi_hash_file(&state, path)))
+    if ((status = locate(&files)) || (status = jpi_hash_file(&state, files.main)))
         return status;
-    jpi_hash_string(&state, jpi_environment("JITPRIM_CXXFLAGS", ""));
     *identity = XXH3_128bits_digest(&state).low64;
     return JP_OK;
 }
@@ -88,14 +83,14 @@ static char **compiler_environment(void)
     size_t count = 0, kept = 0;
     while (environ && environ[count])
         count++;
-    char **variables = calloc(count + 2, sizeof *variables);
-    if (!variables)
+    char **all = calloc(count + 2, sizeof *all);
+    if (!all)
         return NULL;
-    variables[kept++] = "LC_ALL=C";
+    all[kept++] = "LC_ALL=C";
     for (size_t i = 0; i < count; i++)
         if (strncmp(environ[i], "LC_ALL=", strlen("LC_ALL=")) != 0)
-            variables[kept++] = environ[i];
-    return variables;
+            all[kept++] = environ[i];
+    return all;
 }
 
 /* Gives an errno value. `*succeeded` stays true if the caller's own handling of SIGCHLD took the status. */
@@ -130,12 +125,10 @@ static int spawn_and_wait(const char **arguments, const char *log, bool *succeed
     return error;
 }
 
-static jp_status run_compiler(const struct workshop *files, struct jpi_buffer *code, struct jpi_buffer *log)
+static jp_status run_compiler(const char *program, const struct workshop *files, struct jpi_buffer *code,
+                              struct jpi_buffer *log)
 {
-    char program[PATH_MAX], flags[4096], *rest = NULL;
-    jp_status status = locate(program);
-    if (status)
-        return status;
+    char flags[4096], *rest = NULL;
     const char *arguments[MOST_ARGUMENTS] = {program, files->source, "-o", files->module};
     size_t count = 4;
     for (const char *const *option = options; *option; option++)
@@ -164,8 +157,8 @@ static jp_status run_compiler(const struct workshop *files, struct jpi_buffer *c
     return jpi_fail(JP_ERROR_COMPILE, "%s failed and gave no log; " ADVICE, program);
 }
 
-static jp_status compile(const char *source, const struct jpi_target *target, struct jpi_buffer *code,
-                         struct jpi_buffer *log)
+static jp_status compile(const struct jpi_compiler_files *compiler, const char *source,
+                         const struct jpi_target *target, struct jpi_buffer *code, struct jpi_buffer *log)
 {
     (void)target;
     struct workshop files;
@@ -182,7 +175,7 @@ static jp_status compile(const char *source, const struct jpi_target *target, st
     bool written = file && fputs(source, file) >= 0;
     jp_status status =
         file && fclose(file) == 0 && written
-            ? run_compiler(&files, code, log)
+            ? run_compiler(compiler->main, &files, code, log)
             : jpi_fail(JP_ERROR_COMPILE, "cannot write %s: %s; set TMPDIR to a directory with room",
                        files.source, strerror(errno));
     unlink(files.source);
@@ -192,7 +185,9 @@ static jp_status compile(const char *source, const struct jpi_target *target, st
     return status;
 }
 
-static const struct jpi_compiler compiler = {options, identify, compile};
+static const char *const variables[] = {"JITPRIM_CXXFLAGS", NULL};
+static const struct jpi_compiler compiler = {"the C++ compiler", options, variables, locate,
+                                             identify,           compile};
 
 void jpi_cpu_target(struct jpi_target *target, unsigned wave_size)
 {

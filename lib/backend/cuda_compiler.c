@@ -11,15 +11,15 @@
 
 enum { OLDEST_ARCHITECTURE = 70 };
 
-static struct nvrtc {
+struct nvrtc {
     struct jpi_rtc shared;
     JPI_NVRTC_FUNCTIONS(JPI_POINTER)
-} nvrtc = {.shared = {.name = "NVRTC", .target_option = "--gpu-architecture="}};
+};
 
 static char path[PATH_MAX];
 static uint64_t file_identity;
 
-static jp_status locate(void)
+static jp_status find(void)
 {
     static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", NULL};
     const char *prefixes[] = {jpi_environment("CUDA_PATH", ""), jpi_environment("CUDA_HOME", ""),
@@ -35,23 +35,30 @@ static jp_status locate(void)
 
 static jp_status identify(uint64_t *identity)
 {
-    static struct jpi_once located = JPI_ONCE_INIT;
-    jp_status status = jpi_once(&located, locate);
+    static struct jpi_once found = JPI_ONCE_INIT;
+    jp_status status = jpi_once(&found, find);
     if (!status)
         *identity = file_identity;
     return status;
 }
 
-static jp_status load(void)
+static jp_status locate(struct jpi_compiler_files *files)
+{
+    uint64_t identity;
+    jp_status status = identify(&identity);
+    snprintf(files->main, PATH_MAX, "%s", status ? "" : path);
+    *files->helper = '\0';
+    return status;
+}
+
+static jp_status load(struct nvrtc *nvrtc, const char *file)
 {
 #define SHARED(name, hip_name, cuda_name, parameters) {#cuda_name, offsetof(struct nvrtc, shared.name)},
 #define OWN(result, name, parameters) {#name, offsetof(struct nvrtc, name)},
     static const struct jpi_symbol symbols[] = {JPI_RTC_FUNCTIONS(SHARED) JPI_NVRTC_FUNCTIONS(OWN)};
-    uint64_t identity;
-    jp_status status = identify(&identity);
-    if (!status && jpi_library_open(path, symbols, JPI_COUNT(symbols), &nvrtc, NULL))
+    if (jpi_library_open(file, symbols, JPI_COUNT(symbols), nvrtc, NULL))
         return jpi_fail(JP_ERROR_COMPILE, "NVRTC does not load (%s); " ADVICE, jp_last_error());
-    return status;
+    return JP_OK;
 }
 
 static long architecture_of(const char *target)
@@ -59,12 +66,12 @@ static long architecture_of(const char *target)
     return strtol(target + strlen("sm_"), NULL, 10);
 }
 
-static jp_status vet_target(const char *target)
+static jp_status vet_target(const struct nvrtc *nvrtc, const char *file, const char *target)
 {
     int count = 0, architectures[128];
-    if (nvrtc.nvrtcGetNumSupportedArchs(&count) || count > (int)JPI_COUNT(architectures) ||
-        nvrtc.nvrtcGetSupportedArchs(architectures))
-        return jpi_fail(JP_ERROR_COMPILE, "%s does not list its targets; " ADVICE, path);
+    if (nvrtc->nvrtcGetNumSupportedArchs(&count) || count > (int)JPI_COUNT(architectures) ||
+        nvrtc->nvrtcGetSupportedArchs(architectures))
+        return jpi_fail(JP_ERROR_COMPILE, "%s does not list its targets; " ADVICE, file);
     for (int i = 0; i < count; i++)
         if (architectures[i] == architecture_of(target))
             return JP_OK;
@@ -73,17 +80,17 @@ static jp_status vet_target(const char *target)
         if (architectures[i] >= OLDEST_ARCHITECTURE)
             jpi_print(&known, " sm_%d", architectures[i]);
     jpi_set_error("%s does not know the target %s; set CUDA_PATH to a toolkit that does. This one knows:%s",
-                  path, target, jpi_string(&known));
+                  file, target, jpi_string(&known));
     jpi_buffer_free(&known);
     return JP_ERROR_UNSUPPORTED;
 }
 
-static jp_status compile(const char *source, const struct jpi_target *target, struct jpi_buffer *code,
-                         struct jpi_buffer *log)
+static jp_status compile(const struct jpi_compiler_files *files, const char *source,
+                         const struct jpi_target *target, struct jpi_buffer *code, struct jpi_buffer *log)
 {
-    static struct jpi_once loaded = JPI_ONCE_INIT;
+    struct nvrtc nvrtc = {.shared = {.target_option = "--gpu-architecture="}};
     jp_status status;
-    if ((status = jpi_once(&loaded, load)) || (status = vet_target(target->name)))
+    if ((status = load(&nvrtc, files->main)) || (status = vet_target(&nvrtc, files->main, target->name)))
         return status;
     return jpi_rtc_compile(&nvrtc.shared, source, target, code, log);
 }
@@ -95,7 +102,8 @@ static const char *const options[] = {"-std=c++20",
                                       "--diag-error=940", /* a missing return */
                                       NULL};
 
-static const struct jpi_compiler compiler = {options, identify, compile};
+static const char *const variables[] = {NULL};
+static const struct jpi_compiler compiler = {"NVRTC", options, variables, locate, identify, compile};
 
 jp_status jpi_nvidia_target(struct jpi_target *target, const char *name)
 {

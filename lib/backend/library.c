@@ -71,6 +71,12 @@ void jpi_library_directory(const char *path, char directory[PATH_MAX])
     snprintf(directory, PATH_MAX, "%.*s", slash ? (int)(slash - path) : 1, slash ? path : ".");
 }
 
+bool jpi_is_program(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+}
+
 static bool hash_part(XXH3_state_t *state, FILE *file, off_t from, off_t size)
 {
     char chunk[4096];

@@ -13,6 +13,7 @@ bool jpi_library_in(const char *directory, const char *const *names, char path[P
 /* One that the process has loaded; else one in lib or lib64 under a prefix; else on the loader's path. */
 bool jpi_library_find(const char *const *names, const char *const *prefixes, char path[PATH_MAX]);
 void jpi_library_directory(const char *path, char directory[PATH_MAX]);
+bool jpi_is_program(const char *path);
 
 /* Adds a file's resolved name, size and both ends, but no path or time: a copy must hash the same. */
 jp_status jpi_hash_file(XXH3_state_t *state, const char *path);

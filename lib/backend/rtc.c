@@ -26,7 +26,7 @@ jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const s
     int error =
         rtc->create(&program, source, "jitprim", rtc->replaced_header != NULL, &blank, &rtc->replaced_header);
     if (error)
-        return jpi_fail(JP_ERROR_COMPILE, "%s could not start (error %d)", rtc->name, error);
+        return jpi_fail(JP_ERROR_COMPILE, "%s could not start (error %d)", target->compiler->name, error);
     error = rtc->compile(program, count, options);
     if (error)
         fetch(program, rtc->log_size, rtc->log, log);
@@ -37,7 +37,7 @@ jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const s
         return jpi_out_of_memory();
     if (error || code->size == 0)
         return jpi_fail(JP_ERROR_COMPILE,
-                        "%s failed (error %d) and gave no log; check that TMPDIR is writable", rtc->name,
-                        error);
+                        "%s failed (error %d) and gave no log; check that TMPDIR is writable",
+                        target->compiler->name, error);
     return JP_OK;
 }

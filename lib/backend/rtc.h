@@ -7,7 +7,6 @@
 
 struct jpi_rtc {
     JPI_RTC_FUNCTIONS(JPI_SHARED_POINTER)
-    const char *name;
     const char *target_option;   /* what stands before the target's name */
     const char *replaced_header; /* one to give as an empty file, or NULL */
 };

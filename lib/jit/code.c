@@ -5,9 +5,11 @@
 #include <stdlib.h>
 
 #include "cache/store.h"
+#include "lib/base/environment.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
 #include "lib/jit/table.h"
+#include "lib/jit/worker.h"
 
 struct request {
     struct jpi_jit *jit;
@@ -40,6 +42,8 @@ static void hash_content(struct jpi_store_key *key, const struct request *reques
     jpi_hash_string(&state, request->source->text.data);
     for (const char *const *option = request->target->compiler->options; *option; option++)
         jpi_hash_string(&state, *option);
+    for (const char *const *variable = request->target->compiler->variables; *variable; variable++)
+        jpi_hash_string(&state, jpi_environment(*variable, ""));
     XXH3_128bits_update(&state, request->target->name, target_length);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     key->content[0] = hash.high64;
@@ -71,8 +75,8 @@ static bool read_from_disk(const struct request *request, struct jpi_buffer *cod
 static jp_status compile(const struct request *request, struct jpi_buffer *code)
 {
     struct jpi_buffer log = {0};
-    jp_status status =
-        request->target->compiler->compile(request->source->text.data, request->target, code, &log);
+    jp_status status = jpi_compile(request->source->text.data, request->target, request->jit->in_process,
+                                   request->jit->logs, code, &log);
     if (status == JP_ERROR_COMPILE && *jpi_string(&log))
         status = jpi_diagnose(request->source, log.data);
     jpi_buffer_free(&log);

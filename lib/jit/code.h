@@ -7,7 +7,7 @@
 /* A context's view of the JIT: its settings, read from the environment, and what it has done. */
 struct jpi_jit {
     char *cache_directory; /* NULL for none */
-    bool logs, may_compile;
+    bool logs, may_compile, in_process;
     uint64_t compiles, disk_hits;
 };
 

@@ -17,9 +17,10 @@ static void name_cache(struct jpi_buffer *path)
 
 jp_status jpi_jit_configure(struct jpi_jit *jit)
 {
-    const char *compile = jpi_environment("JITPRIM_COMPILE", "inprocess");
+    const char *compile = jpi_environment("JITPRIM_COMPILE", "");
     jit->may_compile = strcmp(compile, "never") != 0;
-    if (jit->may_compile && strcmp(compile, "inprocess") != 0)
+    jit->in_process = strcmp(compile, "inprocess") == 0;
+    if (*compile && jit->may_compile && !jit->in_process)
         return jpi_fail(JP_ERROR_ARGUMENT,
                         "JITPRIM_COMPILE is '%s'; set it to never or inprocess, or unset it", compile);
     jit->logs = strcmp(jpi_environment("JITPRIM_LOG", "0"), "0") != 0;

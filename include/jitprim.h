@@ -42,7 +42,7 @@ jp_status jp_context_create(jp_context **ctx, const char *device);
 void jp_context_destroy(jp_context *ctx); /* waits for queued work; accepts NULL */
 /* The device as jp_context_create names it, then what it is: "cuda:0 (NVIDIA H100 80GB HBM3, sm_90)". */
 const char *jp_device_name(const jp_context *ctx);
-unsigned jp_wave_size(const jp_context *ctx);
+unsigned jp_wave_size(const jp_context *ctx);             /* as the caller's own kernels find it */
 jp_status jp_set_stream(jp_context *ctx, void *stream);   /* the caller's hipStream_t or CUstream */
 jp_status jp_set_deterministic(jp_context *ctx, bool on); /* same bits on every run */
 jp_status jp_set_debug(jp_context *ctx, bool on);         /* wait for, check and log each launch */
@@ -331,6 +331,50 @@ jp_status jp_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations
  * is a run-length decode, and jp_expr("a + b") writes ranges of numbers. */
 jp_status jp_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count,
                         const jp_type *item, jp_op read);
+
+/* ---- The caller's own kernels: see docs/kernels.md. ---- */
+
+typedef struct jp_dim {
+    uint32_t x, y, z; /* y and z: 0 counts as 1 */
+} jp_dim;
+
+/* A name that the kernel's source may use: for a type, or if that is NULL for a compile-time constant. */
+typedef struct jp_definition {
+    const char *name;
+    const jp_type *type;
+    int64_t value;
+} jp_definition;
+
+typedef struct jp_kernel {
+    const char *name;   /* of a function in the source that returns void */
+    const char *source; /* a snippet, which may use the toolkit */
+    jp_dim block;       /* at most 1024 threads */
+    const jp_definition *definitions;
+    size_t definition_count;
+    bool cplusplus; /* the source is C++, not C */
+    uint64_t reserved[4];
+} jp_kernel;
+
+typedef struct jp_argument {
+    uint64_t private_[72];
+} jp_argument;
+
+/* Each for a parameter of the type on its right. */
+jp_argument jp_value(const void *host_value, const jp_type *type); /* T */
+jp_argument jp_pointer(const void *device, const jp_type *type);   /* T * or const T * */
+jp_argument jp_input(jp_view view, size_t n);                      /* jp_view, of n items to read */
+jp_argument jp_output(jp_view view, size_t n);                     /* jp_view, of n items to write */
+jp_argument jp_operator(jp_op op, const jp_type *result, const jp_type *const *operands,
+                        size_t count); /* jp_op */
+
+/* Runs a grid of blocks. A grid whose x is 0 compiles the kernel and launches nothing. */
+jp_status jp_launch(jp_context *ctx, const jp_kernel *kernel, jp_dim grid, const jp_argument *arguments,
+                    size_t count);
+
+/* As jp_wave_size, for a device as jp_context_create names it, and for the device that a stream belongs to.
+ */
+jp_status jp_device_wave_size(const char *device, unsigned *size);
+jp_status jp_stream_wave_size(const jp_context *ctx, void *stream, unsigned *size);
 
 #ifdef __cplusplus
 }

@@ -125,6 +125,8 @@ bool jpi_prepare(struct jpi_call *call); /* true if the algorithm should go on t
 void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
                 const uint64_t words[JP_LAUNCH_WORDS]);
 #define JPI_WORDS(...) ((const uint64_t[JP_LAUNCH_WORDS]){__VA_ARGS__})
+/* The module's first kernel, in one launch that the device can take. */
+void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid);
 /* For an algorithm whose kernel is device/ticket.h's clear. */
 void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes);
 jp_status jpi_finish(struct jpi_call *call);

@@ -30,8 +30,9 @@ static jp_status launch_once(struct jpi_call *call, const char *name, const stru
         return status;
     if (!status && device->runtime->streams && !call->capturing)
         status = device->runtime->streams->wait_for_stream(device);
-    jpi_log(true, "%s: launch of %s, %" PRIu32 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function,
-            name, launch->blocks, launch->threads, jp_status_name(status), jpi_milliseconds() - started);
+    jpi_log(true, "%s: launch of %s, %" PRIu64 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function,
+            name, jpi_volume(launch->grid), launch->threads, jp_status_name(status),
+            jpi_milliseconds() - started);
     return jpi_report(name, status);
 }
 
@@ -49,10 +50,19 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
     uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
     for (uint64_t first = 0; first < blocks && !call->status; first += most) {
         header->first_block = first;
-        struct jpi_launch launch = {call->module->kernels[kernel], jpi_min(blocks - first, most),
-                                    root->threads, header};
+        struct jpi_launch launch = {
+            call->module->kernels[kernel], {jpi_min(blocks - first, most), 1, 1}, root->threads, header};
         call->status = launch_once(call, root->algorithm->kernels[kernel].name, &launch);
     }
+}
+
+void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid)
+{
+    struct jpi_launch launch = {call->module->kernels[0], grid, call->description->root.threads,
+                                &call->workspace->argument.header};
+    call->launched = true;
+    if (call->ctx->device.runtime->launch)
+        call->status = launch_once(call, name, &launch);
 }
 
 void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes)
@@ -69,7 +79,7 @@ static jp_status stage_values(struct jpi_call *call, uint64_t address)
         _Alignas(16) struct jp_launch_header header;
         unsigned char values[JP_INLINE_VALUE_BYTES];
     } piece = {0};
-    struct jpi_launch launch = {call->module->stage_values, 1, root->threads, &piece};
+    struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece};
     jp_status status = JP_OK;
     for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
         piece.header.words[0] = address + at;

@@ -56,9 +56,24 @@ struct jpi_device {
 /* A kernel takes one argument, by value. It is read before launch returns. */
 struct jpi_launch {
     void *kernel;
-    uint32_t blocks, threads;
+    jp_dim grid; /* with no 0, and fewer than 2^32 blocks */
+    uint32_t threads;
     void *argument;
 };
+
+static inline uint64_t jpi_volume(jp_dim dim)
+{
+    return (uint64_t)dim.x * dim.y * dim.z;
+}
+
+/* The caller's own kernels have blocks of many threads, so on the plain CPU they run as fibers. */
+static inline struct jpi_target jpi_own_kernels_target(const struct jpi_device *device)
+{
+    struct jpi_target target = device->target;
+    if (target.platform == JPI_SERIAL)
+        jpi_cpu_target(&target, 32);
+    return target;
+}
 
 /* Every other call stands between enter and leave, which puts the caller's current device back. */
 struct jpi_runtime {
@@ -104,6 +119,8 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal);
 jp_status jpi_cuda_open(struct jpi_device *device, int ordinal);
 jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size);
 jp_status jpi_compile_only_open(struct jpi_device *device, const char *target);
+/* Turns an open device into the one that a stream belongs to, where their targets can differ. */
+jp_status jpi_follow_stream(struct jpi_device *device, void *stream);
 
 /* enter and leave for runtimes that have no current device. */
 jp_status jpi_enter_nothing(struct jpi_device *device);

@@ -5,17 +5,19 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
-enum { MOST_THREADS = 1024, STACK_BYTES = 1 << 20, GUARD_BYTES = 64 << 10 };
+enum { MOST_THREADS = 1024, MOST_LANES = 64, STACK_BYTES = 1 << 20, GUARD_BYTES = 64 << 10 };
 
-enum state { READY, AT_EXCHANGE, AT_BARRIER, DONE };
+enum state { READY, AT_EXCHANGE, GATHERING, AT_BARRIER, DONE };
 
 struct fiber {
     ucontext_t context;
     char *stack;
     unsigned long long offered;
+    unsigned long long meeting; /* an exchange's lanes; a gathering's line, and then its lanes */
     enum state state;
 };
 
@@ -24,7 +26,7 @@ struct jpi_fibers {
     const struct jpi_launch *launch;
     unsigned wave_size, prepared;
     ucontext_t caller;
-    unsigned long long exchanged[MOST_THREADS];
+    unsigned long long exchanged[MOST_LANES];
     struct fiber all[MOST_THREADS];
 };
 
@@ -45,19 +47,61 @@ static void make_key(void)
     pthread_key_create(&key, free_fibers);
 }
 
-/* Makes the fibers of [first, end) that are in `state` ready, and gives the first of them, or `end`. */
-static unsigned wake(struct jpi_fibers *fibers, unsigned first, unsigned end, enum state state)
+/* Makes the block's fibers that are in `state` ready, and gives the first of them, or the block's size. */
+static unsigned wake_block(struct jpi_fibers *fibers, enum state state)
 {
-    unsigned woken = end;
-    for (unsigned i = end; i-- > first;) {
-        bool waiting = fibers->all[i].state == state;
-        fibers->exchanged[i] = waiting ? fibers->all[i].offered : 0;
-        if (waiting) {
+    unsigned woken = fibers->launch->threads;
+    for (unsigned i = woken; i-- > 0;) {
+        if (fibers->all[i].state == state) {
             fibers->all[i].state = READY;
             woken = i;
         }
     }
     return woken;
+}
+
+static uint64_t lanes_at(const struct fiber *wave, unsigned lanes, enum state state,
+                         const struct fiber *meeting_with)
+{
+    uint64_t mask = 0;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        if (wave[lane].state == state && (!meeting_with || wave[lane].meeting == meeting_with->meeting))
+            mask |= UINT64_C(1) << lane;
+    return mask;
+}
+
+/* An exchange that all its lanes have reached goes first. Then comes the gathering on the earliest line,
+ * since a GPU finishes a branch before it goes on below. */
+static uint64_t lanes_to_wake(const struct fiber *wave, unsigned lanes)
+{
+    uint64_t alive = ~lanes_at(wave, lanes, DONE, NULL) & UINT64_MAX >> (64 - lanes);
+    uint64_t exchanging = lanes_at(wave, lanes, AT_EXCHANGE, NULL);
+    for (uint64_t left = exchanging, together; left; left &= ~together) {
+        const struct fiber *first = &wave[__builtin_ctzll(left)];
+        together = lanes_at(wave, lanes, AT_EXCHANGE, first);
+        if (!(first->meeting & alive & ~together))
+            return together;
+    }
+    const struct fiber *earliest = NULL;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        if (wave[lane].state == GATHERING && (!earliest || wave[lane].meeting < earliest->meeting))
+            earliest = &wave[lane];
+    return earliest ? lanes_at(wave, lanes, GATHERING, earliest) : exchanging;
+}
+
+/* Gives the first fiber that it woke, or `end`. */
+static unsigned wake_lanes(struct jpi_fibers *fibers, unsigned first, unsigned end)
+{
+    uint64_t woken = lanes_to_wake(&fibers->all[first], end - first);
+    for (unsigned lane = 0; lane < fibers->wave_size; lane++) {
+        struct fiber *fiber = &fibers->all[first + lane];
+        fibers->exchanged[lane] = woken >> lane & 1 ? fiber->offered : 0;
+        if (woken >> lane & 1) {
+            fiber->state = READY;
+            fiber->meeting = woken;
+        }
+    }
+    return woken ? first + __builtin_ctzll(woken) : end;
 }
 
 static unsigned first_ready(const struct jpi_fibers *fibers, unsigned first, unsigned end)
@@ -74,10 +118,10 @@ static unsigned next_fiber(struct jpi_fibers *fibers, unsigned current)
     unsigned wave_end = wave + fibers->wave_size < threads ? wave + fibers->wave_size : threads;
     unsigned next = first_ready(fibers, current + 1, wave_end);
     if (next == wave_end)
-        next = wake(fibers, wave, wave_end, AT_EXCHANGE);
+        next = wake_lanes(fibers, wave, wave_end);
     if (next == wave_end)
         next = first_ready(fibers, wave_end, threads);
-    return next < threads ? next : wake(fibers, 0, threads, AT_BARRIER);
+    return next < threads ? next : wake_block(fibers, AT_BARRIER);
 }
 
 static void stop(struct jpi_fibers *fibers, enum state state)
@@ -95,13 +139,22 @@ static void barrier(void)
     stop(running, AT_BARRIER);
 }
 
-static const unsigned long long *exchange(unsigned long long offered)
+static const unsigned long long *exchange(unsigned long long offered, unsigned long long among)
 {
     struct jpi_fibers *fibers = running;
-    unsigned thread = fibers->shown.thread;
-    fibers->all[thread].offered = offered;
+    struct fiber *own = &fibers->all[fibers->shown.thread];
+    own->offered = offered;
+    own->meeting = among;
     stop(fibers, AT_EXCHANGE);
-    return &fibers->exchanged[thread - thread % fibers->wave_size];
+    return fibers->exchanged;
+}
+
+static unsigned long long gather(unsigned line)
+{
+    struct fiber *own = &running->all[running->shown.thread];
+    own->meeting = line;
+    stop(running, GATHERING);
+    return own->meeting;
 }
 
 /* A fiber lives as long as its thread, and serves one block after another. */
@@ -134,8 +187,8 @@ struct jpi_fibers *jpi_fibers_prepare(unsigned threads)
         running = calloc(1, sizeof *running);
         if (!running)
             return NULL;
-        running->shown =
-            (struct jp_cpu_thread){.barrier = barrier, .exchange = exchange, .yield = sched_yield};
+        running->shown = (struct jp_cpu_thread){
+            .barrier = barrier, .exchange = exchange, .gather = gather, .yield = sched_yield};
         pthread_setspecific(key, running);
     }
     for (; running->prepared < threads; running->prepared++)
@@ -151,6 +204,7 @@ void jpi_fibers_run_block(struct jpi_fibers *fibers, const struct jpi_launch *la
     fibers->wave_size = wave_size;
     fibers->shown.block = block;
     fibers->shown.thread = 0;
-    wake(fibers, 0, launch->threads, DONE);
+    memcpy(fibers->shown.grid, &launch->grid, sizeof fibers->shown.grid);
+    wake_block(fibers, DONE);
     swapcontext(&fibers->caller, &fibers->all[0].context);
 }

@@ -84,6 +84,7 @@ static jp_status find_kernel(struct jpi_device *device, void *module, const char
 
 struct job {
     const struct jpi_launch *launch;
+    uint64_t blocks;
     unsigned wave_size;
     _Atomic uint64_t taken;
 };
@@ -92,7 +93,7 @@ static void run_plain_blocks(void *pointer)
 {
     struct job *job = pointer;
     struct jp_cpu_thread thread = {.yield = sched_yield};
-    for (uint64_t block; (block = atomic_fetch_add(&job->taken, 1)) < job->launch->blocks;) {
+    for (uint64_t block; (block = atomic_fetch_add(&job->taken, 1)) < job->blocks;) {
         thread.block = block;
         ((jp_cpu_kernel *)job->launch->kernel)(job->launch->argument, &thread);
     }
@@ -103,19 +104,19 @@ static void run_fiber_blocks(void *pointer)
 {
     struct job *job = pointer;
     struct jpi_fibers *fibers = jpi_fibers_prepare(job->launch->threads);
-    for (uint64_t taken; fibers && (taken = atomic_fetch_add(&job->taken, 1)) < job->launch->blocks;)
-        jpi_fibers_run_block(fibers, job->launch, job->launch->blocks - 1 - taken, job->wave_size);
+    for (uint64_t taken; fibers && (taken = atomic_fetch_add(&job->taken, 1)) < job->blocks;)
+        jpi_fibers_run_block(fibers, job->launch, job->blocks - 1 - taken, job->wave_size);
 }
 
 static jp_status launch(struct jpi_device *device, const struct jpi_launch *launch)
 {
-    struct job job = {launch, device->target.wave_size, 0};
+    struct job job = {launch, jpi_volume(launch->grid), device->target.wave_size, 0};
     if (device->target.platform == JPI_SERIAL)
-        jpi_pool_run(launch->blocks, run_plain_blocks, &job);
+        jpi_pool_run(job.blocks, run_plain_blocks, &job);
     else
-        jpi_pool_run(launch->blocks < MOST_THREADS_WITH_FIBERS ? launch->blocks : MOST_THREADS_WITH_FIBERS,
+        jpi_pool_run(job.blocks < MOST_THREADS_WITH_FIBERS ? job.blocks : MOST_THREADS_WITH_FIBERS,
                      run_fiber_blocks, &job);
-    return job.taken < launch->blocks ? jpi_out_of_memory() : JP_OK;
+    return job.taken < job.blocks ? jpi_out_of_memory() : JP_OK;
 }
 
 static const struct jpi_runtime runtime = {jpi_enter_nothing,

@@ -88,8 +88,8 @@ static jp_status find_kernel(struct jpi_device *device, void *module, const char
 static jp_status launch(struct jpi_device *device, const struct jpi_launch *launch)
 {
     void *arguments[] = {launch->argument};
-    int error = device->api->launch(launch->kernel, launch->blocks, 1, 1, launch->threads, 1, 1, 0,
-                                    device->stream, arguments, NULL);
+    int error = device->api->launch(launch->kernel, launch->grid.x, launch->grid.y, launch->grid.z,
+                                    launch->threads, 1, 1, 0, device->stream, arguments, NULL);
     return jpi_gpu_check(device, error, "a launch");
 }
 

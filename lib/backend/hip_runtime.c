@@ -106,3 +106,12 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
              device->target.name);
     return JP_OK;
 }
+
+jp_status jpi_follow_stream(struct jpi_device *device, void *stream)
+{
+    if (device->runtime != &runtime || !stream || stream == JPI_STREAM_PER_THREAD)
+        return JP_OK;
+    int ordinal = hip.hipGetStreamDeviceId(stream);
+    return ordinal < 0 ? jpi_fail(JP_ERROR_ARGUMENT, "stream: HIP does not know it")
+                       : jpi_hip_open(device, ordinal);
+}

@@ -48,6 +48,7 @@
 
 /* The rest belong to one library each: X(result, name, parameters) and X(our name, theirs, value). */
 #define JPI_HIP_FUNCTIONS(X) \
+    X(int, hipGetStreamDeviceId, (void *)) \
     X(int, hipGetDevice, (int *)) \
     X(int, hipSetDevice, (int)) \
     X(int, hipRuntimeGetVersion, (int *)) \

@@ -5,16 +5,17 @@
 namespace jp
 {
 template <class T, unsigned Threads> struct block_reduce {
-    static constexpr unsigned waves = Threads / wave_size;
-    static_assert(Threads % wave_size == 0 && waves <= wave_size);
+    static constexpr unsigned waves = waves_in<Threads>;
+    static_assert(waves <= wave_size);
 
     T totals[waves]; // this struct lives in shared memory
 
-    // All threads call it, with their wave's total in its last lane; those of the first `real_waves` are
+    // All threads call it, with their wave's total in the lane `holder`; those of the first `real_waves` are
     // real. Gives true in the one thread whose `total` becomes the block's. One barrier.
-    template <class Op> JP_DEVICE bool combine(T &total, unsigned real_waves, const Op &op)
+    template <class Op>
+    JP_DEVICE bool combine(T &total, unsigned real_waves, const Op &op, unsigned holder = wave_size - 1)
     {
-        if (lane_id() == wave_size - 1)
+        if (lane_id() == holder)
             totals[wave_id()] = total;
         block_barrier();
         if (wave_id() > 0)

@@ -6,8 +6,8 @@
 namespace jp
 {
 template <class T, unsigned Threads> struct block_scan {
-    static constexpr unsigned waves = Threads / wave_size;
-    static_assert(Threads % wave_size == 0 && waves <= wave_size);
+    static constexpr unsigned waves = waves_in<Threads>;
+    static_assert(waves <= wave_size);
 
     T before[waves + 1]; // this struct lives in shared memory
 
@@ -16,7 +16,7 @@ template <class T, unsigned Threads> struct block_scan {
     template <class Op> JP_DEVICE T through_waves(const T &wave_total, unsigned real_waves, const Op &op)
     {
         unsigned lane = lane_id();
-        if (lane == wave_size - 1)
+        if (lane == lanes_in_wave<Threads>() - 1)
             before[wave_id() + 1] = wave_total;
         block_barrier();
         T through{};

@@ -4,7 +4,10 @@
 #include "types.h"
 
 #define JP_DEVICE __attribute__((device, always_inline)) inline
+#define JP_ANYWHERE __attribute__((host, device))
 #define JP_OUT_OF_LINE __attribute__((device, noinline))
+#define JP_SHARED static __attribute__((shared))
+#define JP_CALLING_LINE 0
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("nounroll")
 #define JP_KERNEL(name, threads, resident, Argument) \
@@ -21,11 +24,33 @@
 
 namespace jp
 {
-constexpr unsigned vector_bytes = 16;
+constexpr unsigned vector_bytes = 16, most_shared_bytes = 64 << 10;
 
+JP_DEVICE dim launched_block_shape()
+{
+    return {__builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
+            __builtin_amdgcn_workgroup_size_z()};
+}
 JP_DEVICE unsigned thread_in_block()
 {
+#ifdef JP_SHAPED_BLOCKS
+    dim shape = launched_block_shape();
+    return __builtin_amdgcn_workitem_id_x() +
+           shape.x * (__builtin_amdgcn_workitem_id_y() + shape.y * __builtin_amdgcn_workitem_id_z());
+#else
     return __builtin_amdgcn_workitem_id_x();
+#endif
+}
+JP_DEVICE dim block_in_grid()
+{
+    return {__builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
+            __builtin_amdgcn_workgroup_id_z()};
+}
+JP_DEVICE dim grid_shape()
+{
+    dim block = launched_block_shape();
+    return {__builtin_amdgcn_grid_size_x() / block.x, __builtin_amdgcn_grid_size_y() / block.y,
+            __builtin_amdgcn_grid_size_z() / block.z};
 }
 JP_DEVICE unsigned block_in_launch()
 {
@@ -34,7 +59,7 @@ JP_DEVICE unsigned block_in_launch()
 
 template <class T> JP_DEVICE T &shared()
 {
-    static __attribute__((shared)) T storage;
+    JP_SHARED T storage;
     return storage;
 }
 
@@ -50,23 +75,28 @@ JP_DEVICE void block_barrier()
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-JP_DEVICE void wave_barrier()
+JP_DEVICE void wave_barrier(lane_mask = all_lanes)
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-JP_DEVICE lane_mask ballot(bool passes)
+JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 {
 #if JP_WAVE_SIZE == 64 && __has_builtin(__builtin_amdgcn_ballot_w64)
-    return __builtin_amdgcn_ballot_w64(passes);
+    return __builtin_amdgcn_ballot_w64(passes) & among;
 #elif JP_WAVE_SIZE == 32 && __has_builtin(__builtin_amdgcn_ballot_w32)
-    return __builtin_amdgcn_ballot_w32(passes);
+    return __builtin_amdgcn_ballot_w32(passes) & among;
 #else
     constexpr int not_equal = 33;
-    return __builtin_amdgcn_uicmp(passes, 0, not_equal);
+    return __builtin_amdgcn_uicmp(passes, 0, not_equal) & among;
 #endif
+}
+
+JP_DEVICE lane_mask active_lanes(unsigned)
+{
+    return ballot(true);
 }
 
 JP_DEVICE u32 uniform(u32 word)
@@ -77,7 +107,7 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return __builtin_amdgcn_readlane(word, uniform(lane));
 }
-JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane, lane_mask = all_lanes)
 {
     return __builtin_amdgcn_ds_bpermute(lane % wave_size * 4, word);
 }
@@ -115,7 +145,7 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 }
 
 // DPP shifts scan each row of 16 lanes. Then the last lane of a row, or of a half, goes to all of the next.
-JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
+JP_DEVICE u32 scan_step_word(u32 word, unsigned distance, lane_mask)
 {
     switch (distance) {
     case 1:
@@ -171,6 +201,15 @@ template <class Word> JP_DEVICE Word device_load(Word *word)
 template <class Word> JP_DEVICE void device_store(Word *word, Word value)
 {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, device_scope);
+}
+
+template <class Word> JP_DEVICE Word streaming_load(const Word *word)
+{
+    return __builtin_nontemporal_load(word);
+}
+template <class Word> JP_DEVICE void streaming_store(Word *word, Word value)
+{
+    __builtin_nontemporal_store(value, word);
 }
 
 // Early gfx908 can starve the writer of a word that is polled without rest.

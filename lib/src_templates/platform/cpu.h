@@ -12,7 +12,10 @@
 #define JP_DEVICE inline
 #define JP_INLINING_ALL
 #endif
+#define JP_ANYWHERE
 #define JP_OUT_OF_LINE __attribute__((noinline))
+#define JP_SHARED static thread_local
+#define JP_CALLING_LINE __builtin_LINE()
 #define JP_UNROLL
 #define JP_ROLLED
 #define JP_KERNEL(name, threads, resident, Argument) \
@@ -27,7 +30,7 @@
 namespace jp
 {
 // Fibers take the GPUs' vector path too, so that it is tested.
-constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16;
+constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16, most_shared_bytes = 64 << 10;
 
 static thread_local const jp_cpu_thread *running;
 
@@ -38,6 +41,15 @@ JP_DEVICE unsigned thread_in_block()
 JP_DEVICE unsigned block_in_launch()
 {
     return running->block;
+}
+JP_DEVICE dim block_in_grid()
+{
+    return {running->block % running->grid[0], running->block / running->grid[0] % running->grid[1],
+            running->block / running->grid[0] / running->grid[1]};
+}
+JP_DEVICE dim grid_shape()
+{
+    return {running->grid[0], running->grid[1], running->grid[2]};
 }
 
 template <class T> JP_DEVICE T &shared()
@@ -59,34 +71,39 @@ JP_DEVICE void block_barrier()
         running->barrier();
 }
 
-JP_DEVICE void wave_barrier()
+JP_DEVICE void wave_barrier(lane_mask among = all_lanes)
 {
     if constexpr (wave_size > 1)
-        running->exchange(0);
+        running->exchange(0, among);
 }
 
-JP_DEVICE lane_mask ballot(bool passes)
+JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 {
     if constexpr (wave_size == 1)
         return passes;
-    const unsigned long long *votes = running->exchange(passes);
+    const unsigned long long *votes = running->exchange(passes, among);
     lane_mask mask = 0;
     for (unsigned lane = 0; lane < wave_size; lane++)
         mask |= lane_mask(votes[lane]) << lane;
     return mask;
 }
 
+JP_DEVICE lane_mask active_lanes(unsigned line)
+{
+    return running->gather(line);
+}
+
 JP_DEVICE u32 uniform(u32 word)
 {
     return word;
 }
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane, lane_mask among = all_lanes)
+{
+    return wave_size == 1 ? word : running->exchange(word, among)[lane % wave_size];
+}
 JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
-    return wave_size == 1 ? word : running->exchange(word)[lane % wave_size];
-}
-JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
-{
-    return word_from_lane(word, lane);
+    return word_from_any_lane(word, lane);
 }
 JP_DEVICE u32 word_from_next_lane(u32 word)
 {
@@ -96,9 +113,9 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 {
     return word_from_lane(word, thread_in_block() - 1);
 }
-JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
+JP_DEVICE u32 scan_step_word(u32 word, unsigned distance, lane_mask among)
 {
-    return word_from_lane(word, thread_in_block() - distance);
+    return word_from_any_lane(word, thread_in_block() - distance, among);
 }
 JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_lane)
 {
@@ -131,6 +148,15 @@ template <class Word> JP_DEVICE Word device_load(Word *word)
 template <class Word> JP_DEVICE void device_store(Word *word, Word value)
 {
     __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+
+template <class Word> JP_DEVICE Word streaming_load(const Word *word)
+{
+    return *word;
+}
+template <class Word> JP_DEVICE void streaming_store(Word *word, Word value)
+{
+    *word = value;
 }
 
 // The block that we wait for may need this core.

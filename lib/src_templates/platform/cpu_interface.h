@@ -2,10 +2,14 @@
 #pragma once
 
 struct jp_cpu_thread {
-    unsigned block, thread;
+    unsigned block, thread; /* flat, with x fastest */
+    unsigned grid[3];
     void (*barrier)(void);
-    /* Waits for the wave, and gives what each of its lanes offered. */
-    const unsigned long long *(*exchange)(unsigned long long offered);
+    /* Waits for the wave's lanes that are `among` the mask, and gives what each offered. */
+    const unsigned long long *(*exchange)(unsigned long long offered, unsigned long long among);
+    /* Waits for lanes that may be on their way to this line of source, and gives a mask of those that came.
+     */
+    unsigned long long (*gather)(unsigned line);
     int (*yield)(void);
 };
 

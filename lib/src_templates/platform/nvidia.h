@@ -4,7 +4,10 @@
 #include "types.h"
 
 #define JP_DEVICE __device__ __forceinline__
+#define JP_ANYWHERE __host__ __device__
 #define JP_OUT_OF_LINE __device__ __noinline__
+#define JP_SHARED __shared__
+#define JP_CALLING_LINE 0
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("unroll 1")
 #define JP_KERNEL(name, threads, resident, Argument) \
@@ -18,12 +21,27 @@
 
 namespace jp
 {
-constexpr unsigned vector_bytes = 16;
-constexpr lane_mask all_lanes = ~0u;
+constexpr unsigned vector_bytes = 16, most_shared_bytes = 48 << 10;
 
 JP_DEVICE unsigned thread_in_block()
 {
+#ifdef JP_SHAPED_BLOCKS
+    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+#else
     return threadIdx.x;
+#endif
+}
+JP_DEVICE dim launched_block_shape()
+{
+    return {blockDim.x, blockDim.y, blockDim.z};
+}
+JP_DEVICE dim block_in_grid()
+{
+    return {blockIdx.x, blockIdx.y, blockIdx.z};
+}
+JP_DEVICE dim grid_shape()
+{
+    return {gridDim.x, gridDim.y, gridDim.z};
 }
 JP_DEVICE unsigned block_in_launch()
 {
@@ -47,13 +65,17 @@ JP_DEVICE void block_barrier()
 {
     __syncthreads();
 }
-JP_DEVICE void wave_barrier()
+JP_DEVICE void wave_barrier(lane_mask among = all_lanes)
 {
-    __syncwarp();
+    __syncwarp(among);
 }
-JP_DEVICE lane_mask ballot(bool passes)
+JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 {
-    return __ballot_sync(all_lanes, passes);
+    return __ballot_sync(among, passes);
+}
+JP_DEVICE lane_mask active_lanes(unsigned)
+{
+    return __activemask();
 }
 JP_DEVICE u32 uniform(u32 word)
 {
@@ -63,9 +85,9 @@ JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
     return __shfl_sync(all_lanes, word, lane);
 }
-JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane)
+JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane, lane_mask among = all_lanes)
 {
-    return word_from_lane(word, lane);
+    return __shfl_sync(among, word, lane);
 }
 JP_DEVICE u32 word_from_next_lane(u32 word)
 {
@@ -75,9 +97,9 @@ JP_DEVICE u32 word_from_previous_lane(u32 word)
 {
     return __shfl_up_sync(all_lanes, word, 1);
 }
-JP_DEVICE u32 scan_step_word(u32 word, unsigned distance)
+JP_DEVICE u32 scan_step_word(u32 word, unsigned distance, lane_mask among)
 {
-    return __shfl_up_sync(all_lanes, word, distance);
+    return __shfl_up_sync(among, word, distance);
 }
 JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_lane)
 {
@@ -145,10 +167,23 @@ JP_DEVICE void device_store(u64 *word, u64 value)
                  : "memory");
 }
 
+template <class Word> JP_DEVICE Word streaming_load(const Word *word)
+{
+    return __ldcs(word);
+}
+template <class Word> JP_DEVICE void streaming_store(Word *word, Word value)
+{
+    __stcs(word, value);
+}
+
 JP_DEVICE void pause() {}
 
 // Kernels prefetch some megabytes, which is more than the L2 cache of many older cards holds.
-constexpr unsigned line_bytes = __CUDA_ARCH__ >= 900 ? 128 : 0;
+#if __CUDA_ARCH__ >= 900
+constexpr unsigned line_bytes = 128;
+#else
+constexpr unsigned line_bytes = 0;
+#endif
 JP_DEVICE void prefetch_line(const void *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));

@@ -1,15 +1,18 @@
 // The one layer that knows a vendor. Each platform gives, in namespace jp:
 //
 //   thread_in_block, block_in_launch   indices from 0
+//   block_in_grid, grid_shape          the same in three dimensions, and their extent
 //   shared<T>()                        the block's one T in shared memory, uninitialized
 //   global<T>(address)                 a pointer known to lead to device memory
 //   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
 //   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
+//   active_lanes                       those that run this line of source together
 //   word_from_*, scan_step_*           see wave/shuffle.h
 //   shared_add, shared_or              relaxed atomics within a block; additions give the old value
 //   device_add, device_min             the same across the device
 //   device_load, device_store          relaxed, and seen across the whole device
 //   device_load_pair                   two such loads of 64 bits, from an address aligned to both
+//   streaming_load, streaming_store    for device memory that is used once
 //   prefetch_line                      asks for line_bytes at an address to be brought near; may do nothing
 //   pause                              for loops that wait for another block
 //   afresh                             the same word, but what was computed from it is not kept in registers
@@ -17,8 +20,9 @@
 //   pinned                             the same pointer to shared memory, not worked out again at each use
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
 //
-// Every lane of a wave must reach its wave's operations. There is no device-wide fence: blocks talk only
-// through words that carry their own flag, which is right on every GPU and flushes no cache.
+// Every lane of a wave must reach its wave's operations, or those `among` a mask where one is given. There is
+// no device-wide fence: blocks talk only through words that carry their own flag, which is right on every GPU
+// and flushes no cache.
 #pragma once
 
 #include "types.h"
@@ -79,6 +83,14 @@ JP_DEVICE unsigned lane_id()
 JP_DEVICE unsigned wave_id()
 {
     return uniform(thread_in_block() / wave_size);
+}
+
+template <class T> JP_OUT_OF_LINE const T &some(); // for decltype only
+
+// A block's last wave may be short.
+template <unsigned Threads> JP_DEVICE unsigned lanes_in_wave()
+{
+    return Threads % wave_size && wave_id() == Threads / wave_size ? Threads % wave_size : wave_size;
 }
 
 template <class To, class From> JP_DEVICE To bits_as(const From &from)

@@ -41,4 +41,21 @@ using unsigned_of =
 
 constexpr unsigned wave_size = JP_WAVE_SIZE;
 using lane_mask = either<wave_size == 64, u64, u32>;
+constexpr lane_mask all_lanes = ~lane_mask(0);
+template <unsigned Threads> constexpr unsigned waves_in = (Threads + wave_size - 1) / wave_size;
+
+struct dim {
+    unsigned x, y, z;
+};
+
+// Whether Use<T> is well formed. The toolkit is C++17, which has no `requires`.
+template <template <class> class Use, class T, class = void> constexpr bool can = false;
+template <template <class> class Use, class T>
+constexpr bool can<Use, T, decltype(void(type_is<Use<T>>()))> = true;
+
+template <bool Condition> struct only_if_of {
+};
+template <> struct only_if_of<true> : type_is<int> {
+};
+template <bool Condition> using only_if = typename only_if_of<Condition>::type;
 }

@@ -33,10 +33,8 @@ template <class T> constexpr bool is_pointer = number_of<T> == JP_NUMBER_POINTER
 template <class T> constexpr bool is_wide_integer = same<T, i128> || same<T, u128>;
 
 // Indexed items and the structs that a zip makes. They convert and compare field by field.
-template <class T> constexpr bool has_fields = requires
-{
-    T::jp_fields;
-};
+template <class T> using counting_fields = decltype(T::jp_fields);
+template <class T> constexpr bool has_fields = can<counting_fields, T>;
 
 template <class T>
 constexpr unsigned_of<sizeof(T)> top_bit = unsigned_of<sizeof(T)>(1) << (8 * sizeof(T) - 1);
@@ -101,8 +99,7 @@ template <bool Brain> struct short_float {
 
     short_float() = default;
 
-    template <class T>
-    requires is_arithmetic<T> JP_DEVICE short_float(T from)
+    template <class T, only_if<is_arithmetic<T>> = 0> JP_DEVICE short_float(T from)
     {
         float value =
             sizeof(T) <= 2 || same<T, f32> ? convert<f32>(from) : float_for_rounding(convert<f64>(from));

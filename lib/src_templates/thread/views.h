@@ -22,16 +22,16 @@ template <class View> JP_DEVICE item_of<View> load(const View &view, u64 i)
     return item;
 }
 
+template <class View> using aligning_runs = decltype(some<View>().template runs_aligned<1>());
+template <class View> using addressing = decltype(some<View>().address(0));
+template <class View> using prefetching = decltype(some<View>().template prefetch<1>(0));
+template <class View> using holding_data = decltype(some<View>().data);
+
 // A bulky item moves whole: in parts, clang takes a minute to compile it, and in ROCm 5.2 gets it wrong.
 template <class View>
-constexpr bool has_runs = vector_bytes && !is_bulky<item_of<View>> && requires(View view)
-{
-    view.template runs_aligned<1>();
-};
-template <class View> constexpr bool has_address = requires(View view)
-{
-    view.address(0);
-};
+constexpr bool has_runs = vector_bytes && !is_bulky<item_of<View>> && can<aligning_runs, View>;
+template <class View> constexpr bool has_address = can<addressing, View>;
+template <class View> constexpr bool is_array = can<holding_data, View>;
 
 template <unsigned N, class View> JP_DEVICE bool runs_aligned(const View &view)
 {
@@ -68,7 +68,7 @@ JP_DEVICE void write_run(const View &view, u64 first, const item_of<View> (&item
 // All lanes call it, for items that some wave will soon read.
 template <unsigned Count, class View> JP_DEVICE void prefetch(const View &view, u64 first)
 {
-    if constexpr (line_bytes > 0 && has_runs<View> && requires { view.template prefetch<1>(0); })
+    if constexpr (line_bytes > 0 && has_runs<View> && can<prefetching, View>)
         view.template prefetch<Count>(first);
 }
 
@@ -132,11 +132,6 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
 
 template <class T, unsigned At> struct array : buffer<T> {
     JP_DEVICE array(const char *values) : buffer<T>(global<T>(value_at<u64, At>(values))) {}
-};
-
-template <class View> constexpr bool is_array = requires(View view)
-{
-    view.data;
 };
 
 template <class T, unsigned At> struct strided : in_memory<strided<T, At>, T> {

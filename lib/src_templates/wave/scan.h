@@ -9,11 +9,12 @@ namespace jp
 // All lanes call it. `real` holds in the first so many lanes, Lanes at most; the others keep their item. For
 // scans of several runs of lanes, each lane names the first of its own.
 template <unsigned Lanes = wave_size, class T, class Op>
-JP_DEVICE void wave_inclusive_scan(T &item, const Op &op, bool real = true, unsigned first_lane = 0)
+JP_DEVICE void wave_inclusive_scan(T &item, const Op &op, bool real = true, unsigned first_lane = 0,
+                                   lane_mask among = all_lanes)
 {
     JP_UNROLL
     for (unsigned step = 0; 1u << step < Lanes; step++) {
-        T left = from_scan_step(item, 1 << step);
+        T left = from_scan_step(item, 1 << step, among);
         if (real && scan_step_takes(lane_id(), 1 << step, first_lane))
             item = op(left, item);
     }

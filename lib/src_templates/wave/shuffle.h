@@ -1,4 +1,4 @@
-// Moving items between lanes. All lanes call these.
+// Moving items between lanes. All lanes call these, or those `among` a mask.
 #pragma once
 
 #include "../thread/words.h"
@@ -19,9 +19,9 @@ template <class T, class Move> JP_DEVICE T shuffle(const T &item, Move move)
 }
 
 // What a scan adds at this distance, in the lanes for which scan_step_takes holds.
-template <class T> JP_DEVICE T from_scan_step(const T &item, unsigned distance)
+template <class T> JP_DEVICE T from_scan_step(const T &item, unsigned distance, lane_mask among)
 {
-    return shuffle(item, [=](u32 word) { return scan_step_word(word, distance); });
+    return shuffle(item, [=](u32 word) { return scan_step_word(word, distance, among); });
 }
 
 // `lane` is the same in all lanes.
@@ -37,9 +37,20 @@ JP_DEVICE unsigned whole_wave_id()
 }
 
 // Each lane names its own.
-template <class T> JP_DEVICE T from_any_lane(const T &item, unsigned lane)
+template <class T> JP_DEVICE T from_any_lane(const T &item, unsigned lane, lane_mask among = all_lanes)
 {
-    return shuffle(item, [=](u32 word) { return word_from_any_lane(word, lane); });
+    return shuffle(item, [=](u32 word) { return word_from_any_lane(word, lane, among); });
+}
+
+// The lanes whose labels agree with this lane's `wanted` in their low bits.
+JP_DEVICE lane_mask lanes_with(unsigned label, unsigned wanted, unsigned bits, lane_mask among = all_lanes)
+{
+    lane_mask agreeing = among;
+    for (unsigned bit = 0; bit < bits; bit++) {
+        lane_mask set = ballot(label >> bit & 1, among);
+        agreeing &= wanted >> bit & 1 ? set : ~set;
+    }
+    return agreeing;
 }
 
 // The last lane gets junk.

@@ -16,14 +16,23 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/find.c \
 	lib/algorithms/look_back.c \
 	lib/algorithms/look_back.h \
+	lib/algorithms/merge.c \
+	lib/algorithms/merge_sort.c \
+	lib/algorithms/merge_sort.h \
 	lib/algorithms/ordering.c \
 	lib/algorithms/ordering.h \
+	lib/algorithms/radix_order.c \
+	lib/algorithms/radix_order.h \
 	lib/algorithms/radix_sort.c \
+	lib/algorithms/radix_sort.h \
 	lib/algorithms/reduce.c \
 	lib/algorithms/run_lengths.c \
 	lib/algorithms/scan.c \
 	lib/algorithms/segmented.c \
 	lib/algorithms/select.c \
+	lib/algorithms/sort.c \
+	lib/algorithms/sort_columns.c \
+	lib/algorithms/sort_columns.h \
 	lib/algorithms/tiles.c \
 	lib/algorithms/tiles.h \
 	lib/backend/backend.h \
@@ -124,7 +133,9 @@ TEMPLATES = \
 	lib/src_templates/block/scan.h \
 	lib/src_templates/device/adjacent_difference.h \
 	lib/src_templates/device/bounds.h \
+	lib/src_templates/device/by_index.h \
 	lib/src_templates/device/by_key.h \
+	lib/src_templates/device/carrying_interface.h \
 	lib/src_templates/device/copy.h \
 	lib/src_templates/device/digit_look_back.h \
 	lib/src_templates/device/earliest.h \
@@ -132,13 +143,21 @@ TEMPLATES = \
 	lib/src_templates/device/heads.h \
 	lib/src_templates/device/kernel.h \
 	lib/src_templates/device/look_back.h \
+	lib/src_templates/device/merge.h \
+	lib/src_templates/device/merge_in_place.h \
+	lib/src_templates/device/merge_sort.h \
+	lib/src_templates/device/merge_tiles.h \
+	lib/src_templates/device/pages_interface.h \
 	lib/src_templates/device/radix_sort.h \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \
 	lib/src_templates/device/search.h \
+	lib/src_templates/device/segmented_sort.h \
 	lib/src_templates/device/segments.h \
 	lib/src_templates/device/select.h \
+	lib/src_templates/device/sort.h \
+	lib/src_templates/device/sort_columns.h \
 	lib/src_templates/device/ticket.h \
 	lib/src_templates/device/tile_prefix.h \
 	lib/src_templates/platform/amd.h \
@@ -163,6 +182,7 @@ TEMPLATES = \
 	lib/src_templates/thread/packed.h \
 	lib/src_templates/thread/piece.h \
 	lib/src_templates/thread/radix_key.h \
+	lib/src_templates/thread/radix_order.h \
 	lib/src_templates/thread/segments.h \
 	lib/src_templates/thread/sort.h \
 	lib/src_templates/thread/views.h \

@@ -37,6 +37,8 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/segments.h \
 	t/harness/sizes.c \
 	t/harness/sizes.h \
+	t/harness/sorting.c \
+	t/harness/sorting.h \
 	t/harness/tags.c \
 	t/harness/tags.h \
 	t/harness/vendor.c \
@@ -45,6 +47,11 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/merge.t \
+	t/merge_sort.t \
+	t/radix_sort.t \
+	t/segmented_sort.t \
+	t/sort_scratch.t \
 	t/worker.t \
 	t/bounds.t \
 	t/find.t \
@@ -71,6 +78,7 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/emulated_sorts.sh \
 	t/emulated_find.sh \
 	t/emulated_segments.sh \
 	t/emulated_selecting.sh \

@@ -1,44 +1,13 @@
-/* jp_sort and jp_sort_pairs. */
-#include "harness/harness.h"
+/* jp_sort and jp_sort_pairs with JP_LESS and JP_GREATER on numbers. */
+#include "harness/sorting.h"
 
-/* Random bits, with the type's extremes and many ties among them. */
-static void *awkward_keys(const jp_type *type, size_t n)
-{
-    static const double specials[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -NAN, 1, -1};
-    void *keys = random_items(type, n);
-    for (size_t i = 0; i < n && type != JP_BOOL; i++) {
-        uint8_t *key = item_at(type, keys, i);
-        size_t choice = random_below(8);
-        if (choice == 0) {
-            memmove(key, item_at(type, keys, random_below(i + 1)), type->size);
-        } else if (choice == 1 && number_of(type)->kind == FLOAT) {
-            set_real(type, keys, i, specials[random_below(COUNT(specials))]);
-        } else if (choice == 2) {
-            memset(key, random_below(2) ? 0xff : 0, type->size);
-            key[random_below(type->size)] ^= random_below(2) << 7;
-        }
-    }
-    return keys;
-}
-
-enum { KEYS_IN_PLACE = 1, VALUES_IN_PLACE = 2, DESCENDING = 4 };
+enum { DESCENDING = 4 }; /* beside KEYS_IN_PLACE and VALUES_IN_PLACE */
 
 /* With no `value_type` this is jp_sort. */
 static void check_sort(const jp_type *type, const void *keys, const jp_type *value_type, size_t n, int how)
 {
-    uint32_t *order = sorting_order(type, keys, n, how & DESCENDING);
-    jp_op less = how & DESCENDING ? JP_GREATER : JP_LESS;
-    jp_view in = input(type, keys, n), out = how & KEYS_IN_PLACE ? in : output(type, n);
-    if (value_type) {
-        void *values = random_items(value_type, n);
-        jp_view in_values = input(value_type, values, n);
-        jp_view out_values = how & VALUES_IN_PLACE ? in_values : output(value_type, n);
-        MUST(jp_sort_pairs(ctx, in, in_values, out, out_values, n, less));
-        EXPECT(out_values, gathered(value_type, values, order, n));
-    } else {
-        MUST(jp_sort(ctx, in, out, n, less));
-    }
-    EXPECT(out, gathered(type, keys, order, n));
+    struct order order = by_number(type, how & DESCENDING);
+    check_sorting(&order, keys, value_type, n, NULL, how);
 }
 
 static void check_sizes(const jp_type *type, const jp_type *value_type, int direction)
@@ -151,12 +120,14 @@ TEST(converts_keys_only_exactly, SPREAD)
           "values", "i64", "i32");
 }
 
-TEST(refuses_what_a_radix_sort_cannot_do, SPREAD)
+TEST(refuses_bad_arguments_by_name, SPREAD)
 {
     jp_view keys = INPUT(JP_I32, int32_t, 3, 1, 2), blobs = output(blob_type(4, 4), 3),
             out = output(JP_I32, 3);
-    FAILS(JP_ERROR_UNSUPPORTED, jp_sort(ctx, keys, keys, 3, jp_expr("a < b")), "jp_sort: less", "JP_LESS");
-    FAILS(JP_ERROR_UNSUPPORTED, jp_sort(ctx, blobs, blobs, 3, JP_LESS), "keys", "blob");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort(ctx, keys, keys, 3, JP_SUM), "jp_sort: less", "sum", "no ordering");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort(ctx, keys, keys, 3, (jp_op){0}), "less", "all zero");
+    FAILS(JP_ERROR_TYPE, jp_sort(ctx, blobs, blobs, 3, JP_LESS), "less", "blob", "jp_expr");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, JP_NONE, out, JP_NONE, 3, JP_LESS), "values", "JP_NONE");
     FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, output(JP_I32, 3), out, out, 3, JP_LESS), "out_keys",
           "out_values", "overlap");
     FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, jp_array(NULL, JP_I32), keys, out, 3, JP_LESS),

@@ -1,10 +1,11 @@
-/* jp_sort and jp_sort_pairs, for numbers. */
+#include "lib/algorithms/radix_sort.h"
+
 #include "lib/algorithms/tiles.h"
 
-enum { CLEAR, COUNT_DIGITS, PLACE_DIGITS, SWEEP, COPY_BACK };
-static const struct jpi_algorithm algorithm = {
+enum { COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT, PLACE_DIGITS, SWEEP, COUNT_BACK, SWEEP_BACK };
+const struct jpi_algorithm jpi_radix_algorithm = {
     "device/radix_sort.h",
-    {{"clear", 3}, {"count_digits", 3}, {"place_digits", 1}, {"sweep", 12}, {"copy_back", 3}}};
+    {JPI_COLUMN_KERNELS, {"count_digits", 6}, {"place_digits", 1}, {"sweep", 13}, {"count_back", 6}, {"sweep_back", 13}}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -15,64 +16,38 @@ static const struct jpi_tuning tunings[] = {
 };
 
 enum {
-    RADIX = 256,
-    LARGEST_CARRIED_VALUE = 16,
+    DIGIT_BITS = 8,
+    RADIX = 1 << DIGIT_BITS,
+    STARTS_BYTES = RADIX * sizeof(uint64_t),
+    MOST_COUNTED_BITS = 128,
+    LARGEST_HELD = 16,
     MOST_COUNTING_BLOCKS = 2048,
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
     AMPLE_STATE_BYTES = 8 << 20
 };
 
-/* Keys, or the values that go with them. Passes alternate between two buffers, and the last fills `out`. */
-struct column {
-    const struct jpi_view *in, *out;
-    size_t first_buffer, second_buffer; /* in scratch, though a plain output is its own second buffer */
-};
-
 struct plan {
-    struct column keys, values;
+    struct jpi_bit_range bits;
     uint64_t passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step;
-    bool copies_back;
     size_t counter, counts, states, states_end, portion_starts;
 };
 
-static void read_column(struct jpi_call *call, struct column *column, const char *in_name, const jp_view *in,
-                        const char *out_name, const jp_view *out, enum jpi_conversion how)
-{
-    const struct jpi_view *input = jpi_read_view(call, in_name, in, call->n, JPI_IN_PLACE);
-    column->out = jpi_read_view(call, out_name, out, call->n, JPI_WRITE);
-    jpi_require_conversion(call, in_name, input->type, column->out->type, how);
-    column->in = jpi_input_as(call, input, column->out->type);
-}
-
-static bool read_descending(struct jpi_call *call, const jp_op *less, const struct jpi_type *key)
-{
-    call->argument = "less";
-    struct jpi_op_record record = jpi_op_record_of(less);
-    bool known = record.kind == JPI_OP_DEFAULT || record.kind == JPI_OP_LESS || record.kind == JPI_OP_GREATER;
-    if (record.kind == JPI_OP_INVALID)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_UNSET_OP);
-    else if (!known || record.negated || record.state_kind != JPI_NO_STATE)
-        jpi_refuse(call, JP_ERROR_UNSUPPORTED,
-                   "sorting takes JP_LESS or JP_GREATER; map the keys to numbers in that order");
-    call->argument = "keys";
-    if (key->kind != JPI_TYPE_NUMBER)
-        jpi_refuse(call, JP_ERROR_UNSUPPORTED, "sorting takes numbers, not %s; map it to one, and sort pairs",
-                   JPI_NAME(key));
-    return record.kind == JPI_OP_GREATER;
-}
-
-static void plan_tiles(struct jpi_call *call, struct plan *plan)
+static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
 {
     struct jpi_tuning tuning = tunings[call->target->platform];
-    size_t key_size = plan->keys.out->type->size, value_size = plan->values.out->type->size;
-    bool large_values = value_size > LARGEST_CARRIED_VALUE;
-    /* Large values leave a 16-bit offset beside each key. */
-    size_t held = large_values ? key_size + sizeof(uint16_t) : jpi_max(key_size, value_size);
+    size_t key_size = columns->keys.carried->size;
+    size_t value_size = columns->values.carried ? columns->values.carried->size : 0;
+    bool large_keys = key_size > LARGEST_HELD, large_values = value_size > LARGEST_HELD;
+    /* What is large leaves a 16-bit offset beside each key. For a large key, the cost is in code. */
+    size_t held = large_keys     ? LARGEST_HELD
+                  : large_values ? key_size + sizeof(uint16_t)
+                                 : jpi_max(key_size, value_size);
     unsigned items = jpi_thread_items(tuning, held);
     jpi_set_block(call, tuning.threads, tuning.resident);
     jpi_pass_setting(call, "items", items);
+    jpi_pass_setting(call, "large_keys", large_keys);
     jpi_pass_setting(call, "large_values", large_values);
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
@@ -84,120 +59,108 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     plan->count_step = counting.items;
 }
 
-static void carve_buffers(struct jpi_call *call, const struct plan *plan, struct column *column)
+static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_size)
 {
-    uint64_t n = column->out == &jpi_no_view ? 0 : call->n;
-    column->first_buffer =
-        jpi_carve(call, plan->passes > 1 || plan->copies_back ? n : 0, column->out->type->size);
-    column->second_buffer =
-        jpi_carve(call, plan->passes > 2 && !jpi_is_array(column->out) ? n : 0, column->out->type->size);
+    plan->portions = plan->portion_tiles = plan->tiles;
+    if (plan->tiles <= 1)
+        return;
+    uint64_t tile_state = RADIX * sizeof(uint32_t);
+    uint64_t affordable = jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
+    uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
+    plan->portions = jpi_divide_up(plan->tiles, most_tiles);
+    plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
+    plan->counter = jpi_carve(call, 1, sizeof(uint64_t));
+    plan->counts = jpi_carve(call, plan->passes, STARTS_BYTES);
+    plan->states = jpi_carve(call, most_tiles, tile_state);
+    plan->states_end = plan->states + plan->portion_tiles * tile_state;
+    plan->portion_starts = jpi_carve(call, 2, STARTS_BYTES);
 }
 
-static void plan_scratch(struct jpi_call *call, struct plan *plan)
+/* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
+static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns, struct jpi_bit_range bits,
+                             bool even)
 {
-    plan->copies_back = plan->passes == 1 && call->in_place;
-    if (plan->tiles > 1) {
-        uint64_t tile_state = RADIX * sizeof(uint32_t);
-        uint64_t affordable =
-            jpi_max(AMPLE_STATE_BYTES, call->n / 25 * plan->keys.out->type->size) / tile_state;
-        uint64_t most_tiles =
-            jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
-        plan->portions = jpi_divide_up(plan->tiles, most_tiles);
-        plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
-        plan->counter = jpi_carve(call, 1, sizeof(uint64_t));
-        plan->counts = jpi_carve(call, plan->passes * RADIX, sizeof(uint64_t));
-        plan->states = jpi_carve(call, most_tiles, tile_state);
-        plan->states_end = plan->states + plan->portion_tiles * tile_state;
-        plan->portion_starts = jpi_carve(call, 2 * RADIX, sizeof(uint64_t));
-    } else {
-        plan->portions = plan->portion_tiles = plan->tiles;
-    }
-    carve_buffers(call, plan, &plan->keys);
-    carve_buffers(call, plan, &plan->values);
+    struct plan plan = {bits, .passes = jpi_divide_up(bits.end - bits.begin, DIGIT_BITS)};
+    plan.passes += even && plan.passes % 2;
+    plan_tiles(call, &plan, columns);
+    plan_states(call, &plan, columns->keys.carried->size);
+    return plan;
 }
 
-/* Where the column lies after so many passes, or 0 for a view that is no plain array. */
-static uint64_t place_after(const struct jpi_call *call, const struct plan *plan, const struct column *column,
-                            uint64_t passes)
+static void launch_counting(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t keys)
 {
-    if (passes == 0)
-        return jpi_array_address(call, column->in);
-    if (passes % 2 && (passes < plan->passes || plan->copies_back))
-        return call->scratch + column->first_buffer;
-    if (passes == plan->passes || jpi_is_array(column->out))
-        return jpi_array_address(call, column->out);
-    return call->scratch + column->second_buffer;
-}
-
-static void launch_counting(struct jpi_call *call, const struct plan *plan)
-{
+    if (plan->tiles <= 1)
+        return;
     /* A block counts in 32 bits. */
     uint64_t per_block =
         jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
-    jpi_launch_clear(call, CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
-    jpi_launch(call, COUNT_DIGITS, jpi_divide_up(call->n, per_block),
-               JPI_WORDS(call->n, per_block, call->scratch + plan->counts));
-    jpi_launch(call, PLACE_DIGITS, plan->passes, JPI_WORDS(call->scratch + plan->counts));
+    uint64_t counts = call->scratch + plan->counts;
+    jpi_launch_clear(call, JPI_CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
+    for (uint64_t done = 0, bits = plan->bits.end - plan->bits.begin; done < bits; done += MOST_COUNTED_BITS)
+        jpi_launch(call, kernel, jpi_divide_up(call->n, per_block),
+                   JPI_WORDS(call->n, per_block, keys, counts + done / DIGIT_BITS * STARTS_BYTES,
+                             plan->bits.begin + done, jpi_min(bits - done, MOST_COUNTED_BITS)));
+    jpi_launch(call, PLACE_DIGITS, plan->passes, JPI_WORDS(counts));
 }
 
-static void launch_pass(struct jpi_call *call, const struct plan *plan, uint64_t pass)
+static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
+                        struct jpi_places from, struct jpi_places to)
 {
-    const uint64_t starts_bytes = RADIX * sizeof(uint64_t);
-    uint64_t starts = call->scratch + plan->counts + pass * starts_bytes;
+    uint64_t first_bit = plan->bits.begin + pass * DIGIT_BITS, mask = 0;
+    if (first_bit < plan->bits.end)
+        mask = (1u << jpi_min(plan->bits.end - first_bit, DIGIT_BITS)) - 1;
+    uint64_t starts = call->scratch + plan->counts + pass * STARTS_BYTES;
     for (uint64_t portion = 0; portion < plan->portions; portion++) {
-        uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * starts_bytes;
-        jpi_launch(call, SWEEP, plan->portion_tiles,
-                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, pass,
+        uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * STARTS_BYTES;
+        jpi_launch(call, kernel, plan->portion_tiles,
+                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, mask ? first_bit : 0, mask,
                              pass * plan->portions + portion, call->scratch + plan->counter,
-                             call->scratch + plan->states, starts, next_starts,
-                             place_after(call, plan, &plan->keys, pass),
-                             place_after(call, plan, &plan->values, pass),
-                             place_after(call, plan, &plan->keys, pass + 1),
-                             place_after(call, plan, &plan->values, pass + 1)));
+                             call->scratch + plan->states, starts, next_starts, from.keys, from.values, to.keys,
+                             to.values));
         starts = next_starts;
     }
 }
 
-static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys, const jp_view *values,
-                      const jp_view *out_keys, const jp_view *out_values, size_t n, const jp_op *less)
+void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
 {
-    struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
-        return jpi_finish(&call);
-    struct plan plan = {.values = {.in = &jpi_no_view, .out = &jpi_no_view}};
-    read_column(&call, &plan.keys, "keys", keys, "out_keys", out_keys, JPI_EXACTLY);
-    if (values)
-        read_column(&call, &plan.values, "values", values, "out_values", out_values, JPI_KEEPING_RANGE);
-    jpi_pass_setting(&call, "descending", read_descending(&call, less, plan.keys.out->type));
-    jpi_pass_view(&call, "keys", plan.keys.in);
-    jpi_pass_view(&call, "values", plan.values.in);
-    jpi_pass_view(&call, "out_keys", plan.keys.out);
-    jpi_pass_view(&call, "out_values", plan.values.out);
-    jpi_check_overlap(&call);
-
-    plan.passes = plan.keys.out->type->size;
-    plan_tiles(&call, &plan);
-    plan_scratch(&call, &plan);
-    if (jpi_prepare(&call)) {
-        if (plan.tiles > 1)
-            launch_counting(&call, &plan);
-        for (uint64_t pass = 0; pass < plan.passes; pass++)
-            launch_pass(&call, &plan, pass);
-        jpi_launch(
-            &call, COPY_BACK, plan.copies_back ? plan.tiles : 0,
-            JPI_WORDS(n, call.scratch + plan.keys.first_buffer, call.scratch + plan.values.first_buffer));
+    /* Keys of one byte take one pass anyway, and each pass reads large keys whole. */
+    const struct jpi_type *key = columns->keys.out->type;
+    enum jp_carrying carrying = jpi_best_carrying(key, jpi_type_or_null(columns->values.out));
+    jpi_pass_columns(call, columns, key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
+    struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
+    jpi_carve_columns(call, columns, plan.passes);
+    if (!jpi_prepare(call))
+        return;
+    struct jpi_route route = jpi_open_route(call, columns);
+    launch_counting(call, &plan, COUNT_DIGITS, 0);
+    for (uint64_t pass = 0; pass < plan.passes; pass++) {
+        uint64_t left = plan.passes - 1 - pass;
+        struct jpi_places to = left % 2 ? route.spare : left ? route.second : route.to;
+        launch_pass(call, &plan, SWEEP, pass, route.from, to);
+        route.from = to;
     }
-    return jpi_finish(&call);
+    jpi_close_route(call, columns);
 }
 
-jp_status jp_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_op less)
+unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *columns, const struct jpi_columns *back,
+                                int first_side, struct jpi_bit_range bits)
 {
-    return sort(ctx, __func__, &keys, NULL, &out_keys, NULL, n, &less);
-}
-
-jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
-                        size_t n, jp_op less)
-{
-    return sort(ctx, __func__, &keys, &values, &out_keys, &out_values, n, &less);
+    jpi_pass_columns(call, columns, JP_CARRY_ITEMS);
+    if (back) {
+        jpi_pass_view(call, "back_keys", back->keys.in);
+        jpi_pass_view(call, "back_values", back->values.in);
+        jpi_pass_view(call, "back_out_keys", back->keys.out);
+        jpi_pass_view(call, "back_out_values", back->values.out);
+    }
+    struct plan plan = make_plan(call, columns, bits, false);
+    if (!jpi_prepare(call))
+        return 0;
+    struct jpi_places sides[2] = {
+        {jpi_array_address(call, columns->keys.in), jpi_array_address(call, columns->values.in)},
+        {jpi_array_address(call, columns->keys.out), jpi_array_address(call, columns->values.out)}};
+    launch_counting(call, &plan, back && first_side ? COUNT_BACK : COUNT_DIGITS, sides[first_side].keys);
+    for (uint64_t pass = 0, side = first_side; pass < plan.passes; pass++, side = !side)
+        launch_pass(call, &plan, back && side ? SWEEP_BACK : SWEEP, pass, sides[side], sides[!side]);
+    return plan.passes;
 }

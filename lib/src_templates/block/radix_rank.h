@@ -87,15 +87,26 @@ template <unsigned Threads> struct block_radix_rank {
         return starts;
     }
 
-    JP_DEVICE unsigned rank(unsigned digit)
+    // A guess from one digit of each lane: whether many lanes tend to have the same.
+    JP_DEVICE static bool is_crowded(unsigned digit)
+    {
+        return wave_size > 1 && count_bits(ballot(digit == word_from_lane(digit, 0))) > wave_size / 6;
+    }
+
+    // `crowded` is the same in all lanes, and changes only the speed.
+    JP_DEVICE unsigned rank(unsigned digit, bool crowded)
     {
         u32 &first = next[wave_id()][digit];
         if constexpr (wave_size == 1)
             return first++;
-        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id();
-        shared_or(&same, own);
-        wave_barrier();
-        lane_mask seen = same;
+        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id(), seen;
+        if (crowded) {
+            seen = voted_peers(digit);
+        } else {
+            shared_or(&same, own);
+            wave_barrier();
+            seen = same;
+        }
         unsigned rank = first + count_bits(seen & (own - 1));
         wave_barrier();
         if (seen >> lane_id() == 1) {
@@ -104,6 +115,19 @@ template <unsigned Threads> struct block_radix_rank {
         }
         wave_barrier();
         return rank;
+    }
+
+private:
+    // Atomics on one word take turns, and ballots do not.
+    JP_DEVICE static lane_mask voted_peers(unsigned digit)
+    {
+        lane_mask peers = ~lane_mask(0);
+        JP_UNROLL
+        for (unsigned bit = 1; bit < radix; bit *= 2) {
+            lane_mask set = ballot(digit & bit);
+            peers &= digit & bit ? set : ~set;
+        }
+        return peers;
     }
 };
 }

@@ -5,21 +5,24 @@
 #include "../block/move.h"
 #include "../block/radix_rank.h"
 #include "../thread/packed.h"
+#include "../thread/radix_order.h"
+#include "by_index.h"
 #include "digit_look_back.h"
 #include "ticket.h"
 
 namespace jp
 {
 template <class Call> struct radix_sort {
-    using key = item_of<decltype(Call::out_keys)>;
-    using value = item_of<decltype(Call::out_values)>;
-    using codec = radix_key<key, Call::descending>;
-    using bits = typename codec::bits;
+    using key = item_of<decltype(Call::keys)>;
+    using value = item_of<decltype(carried_columns<Call>::values)>;
 
-    static constexpr bool has_values = present<decltype(Call::out_values)>;
+    static constexpr bool has_values = present<decltype(carried_columns<Call>::values)>;
     static constexpr unsigned threads = Call::threads, items = Call::items, tile_items = threads * items;
-    // A large value stays where it is until its place is known; the tile holds its offset instead.
-    using carried = either<Call::large_values, u16, value>;
+    // A large key or value stays where it is until its place is known. The tile holds its offset instead, and
+    // for a key its digit.
+    static constexpr bool has_sources = Call::large_keys || Call::large_values;
+    using held = either<Call::large_keys, u8, key>;
+    using carried = either<has_sources, u16, value>;
     static_assert(tile_items <= 1 << 16);
 
     // The longer a tile, the longer its runs of one digit, and the better their stores coalesce. So all that
@@ -30,22 +33,12 @@ template <class Call> struct radix_sort {
         union {
             block_radix_rank<threads> ranks;
             struct {
-                bits keys[tile_items];
-                u16 sources[Call::large_values ? tile_items : 1];
+                held keys[tile_items];
+                u16 sources[has_sources ? tile_items : 1];
             } sorted;
             carried values[tile_items];
         };
     };
-
-    // Calls f with the scratch or array at `address`, or with the caller's view if that is null. The host
-    // gives a plain array's own address, which saves compiling f twice.
-    template <class View, class F> JP_DEVICE static void with(const View &view, u64 address, F f)
-    {
-        if constexpr (!is_array<View>)
-            if (!address)
-                return f(view);
-        f(buffer(global<item_of<View>>(address)));
-    }
 
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
 
@@ -92,44 +85,50 @@ template <class T> struct placed {
     T item;
 };
 
-// Adds to counts[place][digit].
+// Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
 template <class Call>
-JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u64 *counts)
+JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u64 keys_at, u64 *counts, u64 first_bit,
+                            u64 bits)
 {
     using sort = radix_sort<Call>;
-    using codec = typename sort::codec;
-    using rows_type = wave_rows<typename sort::key, Call::count_rows, Call::count_run>;
-    constexpr unsigned bins = codec::digits * radix;
+    using order = radix_order<Call>;
+    constexpr unsigned places = order::bytes < sizeof(typename order::window) ? order::bytes
+                                                                              : sizeof(typename order::window);
     struct storage {
-        u32 counts[bins];
+        u32 counts[places * radix];
     };
     u32 *local = shared<storage>().counts;
-    for (unsigned bin = thread_in_block(); bin < bins; bin += sort::threads)
+    for (unsigned bin = thread_in_block(); bin < places * radix; bin += sort::threads)
         local[bin] = 0;
     block_barrier();
 
+    auto keys = moved_to(call.keys, keys_at);
+    auto mask = order::low_bits(bits);
     auto count = [&](unsigned, const typename sort::key &key) {
-        auto ordered = codec::ordered(bits_as<typename sort::bits>(key));
+        auto ordered = order{call}.from(key, first_bit) & mask;
         JP_UNROLL
-        for (unsigned place = 0; place < codec::digits; place++)
+        for (unsigned place = 0; place < places; place++)
             shared_add(&local[place * radix + unsigned(ordered >> place * radix_bits) % radix], 1);
     };
     u64 at = grid.block * per_block, end = at + per_block < n ? at + per_block : n;
-    constexpr unsigned step = sort::threads / wave_size * rows_type::size;
-    if (runs_aligned<Call::count_run>(call.keys)) {
-        JP_ROLLED
-        for (; at + step <= end; at += step) {
-            rows_type rows;
-            rows.load_whole(call.keys, at + wave_id() * rows_type::size);
-            rows.each(rows_type::size, count);
+    if constexpr (!Call::large_keys) {
+        using rows_type = wave_rows<typename sort::key, Call::count_rows, Call::count_run>;
+        constexpr unsigned step = sort::threads / wave_size * rows_type::size;
+        if (runs_aligned<Call::count_run>(keys)) {
+            JP_ROLLED
+            for (; at + step <= end; at += step) {
+                rows_type rows;
+                rows.load_whole(keys, at + wave_id() * rows_type::size);
+                rows.each(rows_type::size, count);
+            }
         }
     }
     JP_ROLLED
     for (at += thread_in_block(); at < end; at += sort::threads)
-        count(0, load(call.keys, at));
+        count(0, operand(keys, at));
 
     block_barrier();
-    for (unsigned bin = thread_in_block(); bin < bins; bin += sort::threads)
+    for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix; bin += sort::threads)
         if (local[bin])
             device_add(counts + bin, local[bin]);
 }
@@ -144,17 +143,17 @@ template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 *
     digits.each([&](unsigned i, unsigned digit) { counts[digit] = digits.values[i]; });
 }
 
-// One pass over one portion of the input, which begins at `portion_first`. `starts` says where the portion's
-// keys of each digit go, and `next_starts` learns it for the next portion. A lone tile needs neither, nor
-// states.
+// One pass over one portion of the input, which begins at `portion_first`. The digit is the bits from
+// `first_bit` under `mask`. `starts` says where the portion's keys of each digit go, and `next_starts` learns it
+// for the next portion. A lone tile needs neither, nor states.
 template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 place, u64 launch,
+JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 first_bit, u64 mask, u64 launch,
                      u64 *counter, u32 *states, const u64 *starts, u64 *next_starts, u64 keys_from,
                      u64 values_from, u64 keys_to, u64 values_to)
 {
     using sort = radix_sort<Call>;
-    using codec = typename sort::codec;
-    using bits = typename sort::bits;
+    using held = typename sort::held;
+    carried_columns<Call> columns(call);
     auto &memory = shared<typename sort::storage>();
 
     bool alone = n <= sort::tile_items;
@@ -162,14 +161,39 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     wave_barrier();
     unsigned tile = alone ? 0 : take_ticket(counter, memory.ticket) - launch * grid.blocks;
     u64 first = portion_first + u64(tile) * sort::tile_items;
-    unsigned valid = items_in_span(n, first, sort::tile_items);
+    unsigned valid = items_in_span(n, first, sort::tile_items), shift = first_bit;
 
-    bits keys[sort::items];
-    sort::each_item([&](unsigned i) { keys[i] = codec::last(); });
-    sort::with(call.keys, keys_from, [&](const auto &from) {
-        sort::each_loaded(first, valid, [&](unsigned i, u64 at) { keys[i] = bits_as<bits>(load(from, at)); });
+    auto digit_of_key = [&](const typename sort::key &key) {
+        return unsigned(radix_order<Call>{call}.from(key, shift)) & unsigned(mask);
+    };
+    auto digit_of = [&](const held &key) -> unsigned {
+        if constexpr (Call::large_keys)
+            return key;
+        else
+            return digit_of_key(key);
+    };
+    // A partial tile is filled with keys that stay behind the real ones. No key is sure to do that for the
+    // user's fields, so there a real one is given the highest digit.
+    held keys[sort::items];
+    auto digit_at = [&](unsigned i) {
+        bool fills = Call::fields && int(i * wave_size) >= int(valid - afresh(sort::first_unranked()));
+        return fills ? radix - 1 : digit_of(keys[i]);
+    };
+    with_column(columns.keys, keys_from, [&](const auto &from) {
+        held filler{};
+        if constexpr (Call::fields == 0)
+            filler = bits_as<held>(radix_key<held, Call::descending, Call::by_bits>::last());
+        else if constexpr (!Call::large_keys)
+            filler = load_widely(from, first);
+        sort::each_item([&](unsigned i) { keys[i] = filler; });
+        sort::each_loaded(first, valid, [&](unsigned i, u64 at) {
+            if constexpr (Call::large_keys)
+                keys[i] = digit_of_key(operand(from, at));
+            else
+                keys[i] = load_widely(from, at);
+        });
     });
-    sort::each_item([&](unsigned i) { memory.ranks.count(codec::digit(keys[i], place)); });
+    sort::each_item([&](unsigned i) { memory.ranks.count(digit_at(i)); });
 
     // Publishing early and looking back late hides the wait behind the ranking.
     digit_look_back earlier(states, tile, launch);
@@ -179,12 +203,13 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     auto in_tile = memory.ranks.starts(totals);
 
     packed<u16, sort::items> ranks;
-    place = afresh(place);
-    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(codec::digit(keys[i], place))); });
+    shift = afresh(shift);
+    bool crowded = memory.ranks.is_crowded(digit_at(0));
+    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i), crowded)); });
     block_barrier();
     sort::each_item([&](unsigned i) {
         memory.sorted.keys[ranks[i]] = keys[i];
-        if constexpr (Call::large_values)
+        if constexpr (sort::has_sources)
             memory.sorted.sources[ranks[i]] = sort::first_unranked() + i * wave_size;
     });
 
@@ -196,61 +221,71 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     });
     block_barrier();
 
-    packed<u8, sort::items> digits;
-    sort::with(call.out_keys, keys_to, [&](const auto &to) {
-        auto fetch = [&](unsigned i, unsigned rank) {
-            bits key = memory.sorted.keys[rank];
-            unsigned digit = codec::digit(key, place);
-            if constexpr (sort::has_values)
-                digits.set(i, digit);
-            return placed<bits>{memory.shifts[digit] + rank, key};
-        };
-        sort::each_ranked(valid, fetch, [&](placed<bits> key) {
-            to.write(key.place, bits_as<typename sort::key>(key.item));
-        });
-    });
-
-    if constexpr (Call::large_values) {
+    auto move_by_source = [&](const auto &in, u64 from_address, const auto &out, u64 to_address) {
         auto source = [&](unsigned rank) { return first + memory.sorted.sources[rank]; };
-        auto target = [&](unsigned rank) {
-            return memory.shifts[codec::digit(memory.sorted.keys[rank], place)] + rank;
-        };
-        sort::with(call.out_values, values_to, [&](const auto &to) {
-            sort::with(call.values, values_from,
-                       [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
+        auto target = [&](unsigned rank) { return memory.shifts[digit_of(memory.sorted.keys[rank])] + rank; };
+        with_column(out, to_address, [&](const auto &to) {
+            with_column(in, from_address,
+                        [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
         });
+    };
+
+    packed<u8, sort::items> digits;
+    if constexpr (Call::large_keys) {
+        move_by_source(columns.keys, keys_from, columns.out_keys, keys_to);
+    } else {
+        with_column(columns.out_keys, keys_to, [&](const auto &to) {
+            auto fetch = [&](unsigned i, unsigned rank) {
+                held key = memory.sorted.keys[rank];
+                unsigned digit = digit_of(key);
+                if constexpr (sort::has_values)
+                    digits.set(i, digit);
+                return placed<held>{memory.shifts[digit] + rank, key};
+            };
+            sort::each_ranked(valid, fetch, [&](const placed<held> &key) { store_widely(to, key.place, key.item); });
+        });
+    }
+
+    if constexpr (sort::has_values && sort::has_sources) {
+        move_by_source(columns.values, values_from, columns.out_values, values_to);
     } else if constexpr (sort::has_values) {
         using value = typename sort::value;
         value values[sort::items] = {};
-        sort::with(call.values, values_from, [&](const auto &from) {
-            sort::each_loaded(first, valid, [&](unsigned i, u64 at) { from.read(at, values[i]); });
+        with_column(columns.values, values_from, [&](const auto &from) {
+            sort::each_loaded(first, valid, [&](unsigned i, u64 at) { values[i] = load_widely(from, at); });
         });
         block_barrier();
         sort::each_item([&](unsigned i) { memory.values[ranks[i]] = values[i]; });
         block_barrier();
-        sort::with(call.out_values, values_to, [&](const auto &to) {
+        with_column(columns.out_values, values_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
                 return placed<value>{memory.shifts[digits[i]] + rank, memory.values[rank]};
             };
             sort::each_ranked(valid, fetch,
-                              [&](const placed<value> &moved) { to.write(moved.place, moved.item); });
+                              [&](const placed<value> &moved) { store_widely(to, moved.place, moved.item); });
         });
     }
 }
 
-// Keys of one digit take one pass, which cannot run in place. They go to scratch, and come back through this.
-template <class Call>
-JP_DEVICE void copy_back(const Call &call, grid grid, u64 n, typename radix_sort<Call>::key *keys,
-                         typename radix_sort<Call>::value *values)
+// jp_radix_sort_buffers goes back and forth between views, which only plain arrays can do by their addresses.
+template <class Call> struct going_back : Call {
+    decltype(Call::back_keys) keys = Call::back_keys;
+    decltype(Call::back_values) values = Call::back_values;
+    decltype(Call::back_out_keys) out_keys = Call::back_out_keys;
+    decltype(Call::back_out_values) out_values = Call::back_out_values;
+
+    JP_DEVICE going_back(const Call &call) : Call(call) {}
+};
+
+template <class Call, class... Words> JP_DEVICE void count_back(const Call &call, grid grid, Words... words)
 {
-    using sort = radix_sort<Call>;
-    if constexpr (sort::codec::digits == 1) {
-        u64 first = grid.block * sort::tile_items;
-        unsigned valid = items_in_span(n, first, sort::tile_items);
-        auto position = [=](unsigned k) { return first + k; };
-        move_items<sort::threads>(buffer(keys), call.out_keys, valid, position, position);
-        if constexpr (sort::has_values)
-            move_items<sort::threads>(buffer(values), call.out_values, valid, position, position);
-    }
+    if constexpr (requires { call.back_keys; })
+        count_digits(going_back<Call>(call), grid, words...);
+}
+
+template <class Call, class... Words> JP_DEVICE void sweep_back(const Call &call, grid grid, Words... words)
+{
+    if constexpr (requires { call.back_keys; })
+        sweep(going_back<Call>(call), grid, words...);
 }
 }

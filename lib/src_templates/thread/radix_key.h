@@ -1,4 +1,4 @@
-// Numbers as unsigned integers of the same order, and their digits.
+// Numbers as unsigned integers of the same order.
 #pragma once
 
 #include "numbers.h"
@@ -7,15 +7,18 @@ namespace jp
 {
 constexpr unsigned radix_bits = 8, radix = 1 << radix_bits;
 
-// Keys move as `bits`, unchanged. Among floats the two zeros tie, and so do all NaNs, above +inf.
-template <class Key, bool Descending> struct radix_key {
+// Keys move as `bits`, unchanged. Among floats the two zeros tie. So do all NaNs, above +inf, unless ByBits
+// puts each where its sign and payload lead.
+template <class Key, bool Descending, bool ByBits = false> struct radix_key {
     using bits = unsigned_of<sizeof(Key)>;
     static constexpr unsigned digits = sizeof(Key) * 8 / radix_bits;
 
     JP_DEVICE static bits ordered(bits key)
     {
         bits rank = is_signed<Key> ? key ^ top_bit<Key> : key;
-        if constexpr (is_float<Key>) {
+        if constexpr (is_float<Key> && ByBits) {
+            rank = key > top_bit<Key> ? ~key : key | top_bit<Key>;
+        } else if constexpr (is_float<Key>) {
             bits magnitude = key & ~top_bit<Key>;
             rank = key & top_bit<Key> ? infinity_bits<Key> - magnitude : infinity_bits<Key> + magnitude;
             rank = magnitude > infinity_bits<Key> ? ~bits(0) : rank;
@@ -31,7 +34,9 @@ template <class Key, bool Descending> struct radix_key {
     // A key whose every digit is the highest. It fills a partial tile, and stays behind the real keys.
     JP_DEVICE static bits last()
     {
-        if constexpr (is_float<Key>)
+        if constexpr (is_float<Key> && ByBits)
+            return Descending ? ~bits(0) : ~top_bit<Key>;
+        else if constexpr (is_float<Key>)
             return Descending ? infinity_bits<Key> | top_bit<Key> : ~bits(0);
         else
             return (Descending ? 0 : ~bits(0)) ^ (is_signed<Key> ? top_bit<Key> : 0);

@@ -1,0 +1,152 @@
+/* jp_merge, jp_merge_pairs and jp_merge_in_place. */
+#include "lib/algorithms/merge_sort.h"
+#include "lib/algorithms/ordering.h"
+#include "lib/src_templates/device/pages_interface.h"
+
+enum { CLEAR, CUT_INPUTS, MERGE_INPUTS, PLAN_PAGES = MERGE_INPUTS, MERGE_PAGES, MOVE_PAGES };
+static const struct jpi_algorithm algorithm = {"device/merge.h",
+                                               {{"clear", 3}, {"cut_inputs", 5}, {"merge_inputs", 4}}};
+static const struct jpi_algorithm in_place_algorithm = {
+    "device/merge_in_place.h",
+    {{"clear", 3}, {"cut_inputs", 5}, {"plan_pages", 9}, {"merge_pages", 8}, {"move_pages", 5}}};
+
+enum {
+    TILE_START_BYTES = 3 * sizeof(uint64_t),
+    MOST_TILE_BYTES = 64 << 10,
+    SPARE_PAGES = JP_MOST_PAGES / 12,
+    AMPLE_SPARE_BYTES = 2 << 20,
+    SLICE_BYTES = 1 << 10,
+    SERIAL_SLICE_BYTES = 32 << 10
+};
+
+struct column {
+    const struct jpi_view *a, *b, *out;
+};
+static const struct column no_column = {&jpi_no_view, &jpi_no_view, &jpi_no_view};
+
+struct plan {
+    uint64_t na, tile_items, tiles;
+    size_t starts;
+};
+
+static bool begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *which,
+                  size_t na, size_t nb)
+{
+    if (!jpi_begin(call, ctx, function, which, 0) || !jpi_limit_count(call, "na", na) ||
+        !jpi_limit_count(call, "nb", nb))
+        return false;
+    call->n = na + nb;
+    return true;
+}
+
+static struct column read_column(struct jpi_call *call, const char *const names[3], const jp_view *const views[3],
+                                 size_t na, enum jpi_conversion how)
+{
+    const struct jpi_view *a = jpi_read_view(call, names[0], views[0], na, JPI_READ);
+    const struct jpi_view *b = jpi_read_view(call, names[1], views[1], call->n - na, JPI_READ);
+    const struct jpi_view *out = jpi_read_view(call, names[2], views[2], call->n, JPI_WRITE);
+    jpi_require_conversion(call, names[0], a->type, out->type, how);
+    jpi_require_conversion(call, names[1], b->type, out->type, how);
+    a = jpi_input_as(call, a, out->type);
+    return (struct column){a, jpi_input_as(call, b, out->type), out};
+}
+
+static struct plan make_plan(struct jpi_call *call, struct column keys, struct column values, size_t na,
+                             const jp_op *less)
+{
+    const struct jpi_type *key = keys.out->type, *value = jpi_type_or_null(values.out);
+    jpi_pass_op(call, "less", jpi_read_ordering(call, less, key, key));
+    jpi_check_overlap(call);
+    jpi_pass_view(call, "a", keys.a);
+    jpi_pass_view(call, "b", keys.b);
+    jpi_pass_view(call, "out_keys", keys.out);
+    jpi_pass_view(call, "a_values", values.a);
+    jpi_pass_view(call, "b_values", values.b);
+    jpi_pass_view(call, "out_values", values.out);
+
+    enum jp_carrying carrying = jpi_best_carrying(key, value);
+    size_t record_size = jpi_record_size(carrying, key, value);
+    jpi_pass_setting(call, "carrying", carrying);
+    jpi_set_merge_block(call, record_size);
+    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size) * call->description->root.threads};
+    plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
+    plan.tile_items = jpi_max(plan.tile_items, 1);
+    plan.tiles = jpi_divide_up(call->n, plan.tile_items);
+    plan.starts = jpi_carve(call, plan.tiles > 1 ? plan.tiles : 0, TILE_START_BYTES);
+    return plan;
+}
+
+static void launch_cutting(struct jpi_call *call, const struct plan *plan)
+{
+    if (plan->tiles <= 1)
+        return;
+    jpi_launch_clear(call, CLEAR, call->scratch + plan->starts, TILE_START_BYTES);
+    jpi_launch(call, CUT_INPUTS, jpi_cutting_blocks(call, plan->tiles),
+               JPI_WORDS(plan->na, call->n, plan->tile_items, call->scratch + plan->starts, plan->tiles));
+}
+
+/* Each list is of a, b and out. */
+static jp_status merge(jp_context *ctx, const char *function, const jp_view *const keys[3],
+                       const jp_view *const values[3], size_t na, size_t nb, const jp_op *less)
+{
+    struct jpi_call call;
+    if (!begin(&call, ctx, function, &algorithm, na, nb))
+        return jpi_finish(&call);
+    struct column key_views = read_column(&call, (const char *[]){"a", "b", "out"}, keys, na, JPI_EXACTLY);
+    struct column value_views = no_column;
+    if (values)
+        value_views = read_column(&call, (const char *[]){"a_values", "b_values", "out_values"}, values, na,
+                                  JPI_KEEPING_RANGE);
+    struct plan plan = make_plan(&call, key_views, value_views, na, less);
+    if (jpi_prepare(&call)) {
+        launch_cutting(&call, &plan);
+        jpi_launch(&call, MERGE_INPUTS, plan.tiles,
+                   JPI_WORDS(na, call.n, plan.tile_items, call.scratch + plan.starts));
+    }
+    return jpi_finish(&call);
+}
+
+jp_status jp_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na, size_t nb, jp_op less)
+{
+    return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
+}
+
+jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values, jp_view out,
+                         jp_view out_values, size_t na, size_t nb, jp_op less)
+{
+    return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out},
+                 (const jp_view *[]){&a_values, &b_values, &out_values}, na, nb, &less);
+}
+
+jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less)
+{
+    struct jpi_call call;
+    if (!begin(&call, ctx, __func__, &in_place_algorithm, na, nb))
+        return jpi_finish(&call);
+    struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE), .b = &jpi_no_view};
+    keys.out = jpi_read_view(&call, "items", &items, call.n, JPI_WRITE);
+    struct plan plan = make_plan(&call, keys, no_column, na, &less);
+
+    size_t size = keys.out->type->size;
+    uint64_t page_tiles = jpi_max(jpi_divide_up(plan.tiles, JP_MOST_PAGES), 1);
+    uint64_t page_items = page_tiles * plan.tile_items, pages = jpi_divide_up(plan.tiles, page_tiles);
+    uint64_t spare_items = jpi_max(SPARE_PAGES * page_items, AMPLE_SPARE_BYTES / size);
+    uint64_t spare_pages = jpi_min(spare_items / page_items, pages);
+    uint64_t round_pages = spare_pages < pages ? spare_pages - JP_LAGGING_PAGES : pages;
+    size_t page_plan = jpi_carve(&call, pages > 0, sizeof(struct jp_page_plan));
+    size_t spare = jpi_carve(&call, jpi_min(spare_items, plan.tiles * plan.tile_items + page_items), pages ? size : 0);
+    if (!jpi_prepare(&call) || na == 0 || nb == 0)
+        return jpi_finish(&call);
+
+    uint64_t starts = call.scratch + plan.starts, homes = call.scratch + page_plan;
+    launch_cutting(&call, &plan);
+    jpi_launch(&call, PLAN_PAGES, 1,
+               JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, pages, spare_pages, round_pages));
+    for (uint64_t page = 0; page < pages; page += round_pages)
+        jpi_launch(&call, MERGE_PAGES, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
+                   JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, call.scratch + spare, page));
+    uint64_t slice = jpi_divide_up(call.target->platform == JPI_SERIAL ? SERIAL_SLICE_BYTES : SLICE_BYTES, size);
+    jpi_launch(&call, MOVE_PAGES, jpi_divide_up(page_items, slice),
+               JPI_WORDS(call.n, homes, page_items, call.scratch + spare, slice));
+    return jpi_finish(&call);
+}

@@ -1,0 +1,117 @@
+#include "lib/algorithms/merge_sort.h"
+
+#include "lib/algorithms/tiles.h"
+
+enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, SORT_SHORT_SEGMENTS, LIST_LONG_SEGMENTS };
+
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 60, 1, 15, 1},
+    [JPI_NVIDIA] = {256, 144, 1, 17, 4},
+    [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
+    [JPI_FIBERS] = {128, 28, 1, 13, 1},
+};
+
+enum {
+    WAYS = 4,
+    TILE_START_BYTES = (WAYS + 1) * sizeof(uint64_t),
+    LISTED_TILE_BYTES = 3 * sizeof(uint64_t),
+    MOST_TILE_BYTES = 38 << 10, /* the tables beside it must fit in 48 KiB too */
+    LARGEST_FOR_WHOLE_BLOCK = 32,
+    CUTTING_WAVES = 4,
+    MOST_LIST_BLOCKS = 8192,
+    AMPLE_BLOCKS = 4096,
+    GROUP_SEGMENTS = 8,
+    LISTING_SEGMENTS = 2048
+};
+
+void jpi_set_merge_block(struct jpi_call *call, size_t record_size)
+{
+    struct jpi_tuning tuning = tunings[call->target->platform];
+    if (record_size > LARGEST_FOR_WHOLE_BLOCK)
+        jpi_set_block(call, jpi_min(tuning.threads, 128), 1);
+    else
+        jpi_set_block(call, tuning.threads, tuning.resident);
+}
+
+unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size)
+{
+    unsigned threads = call->description->root.threads;
+    unsigned items = jpi_thread_items(tunings[call->target->platform], record_size);
+    if (threads > 1) {
+        unsigned fitting = jpi_max(MOST_TILE_BYTES / threads / record_size, 1);
+        items = (jpi_min(jpi_max(items, 3), fitting) - 1) | 1;
+    }
+    jpi_pass_setting(call, "sort_items", items);
+    return items;
+}
+
+uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles)
+{
+    unsigned lanes = call->target->wave_size;
+    unsigned waves = jpi_min(call->description->root.threads / lanes, CUTTING_WAVES);
+    return jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1));
+}
+
+struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
+                                          uint64_t n, const struct jpi_segments *segments)
+{
+    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size), n, .segmented = segments};
+    /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
+    unsigned threads = call->description->root.threads;
+    sort.tile_items = threads == 1 ? sort.thread_items : (threads - 1) * sort.thread_items / 32 * 32;
+    jpi_pass_setting(call, "sort_tile", sort.tile_items);
+
+    uint64_t longest = segments ? segments->longest : n;
+    for (uint64_t run = sort.tile_items; run < longest; run *= WAYS)
+        sort.passes++;
+    sort.tiles = jpi_divide_up(n, sort.tile_items);
+    if (segments) {
+        sort.segments = *segments;
+        sort.tiles = sort.passes ? sort.tiles + jpi_min(segments->count, sort.tiles) : 0;
+        sort.list = jpi_carve(call, n ? sort.tiles + 1 : 0, LISTED_TILE_BYTES);
+    }
+    sort.starts = jpi_carve(call, sort.passes ? sort.tiles : 0, TILE_START_BYTES);
+    return sort;
+}
+
+static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                            const struct jpi_route *route)
+{
+    /* A block takes a tile's worth of segments of the mean length. While blocks are plenty it takes several,
+     * since its last tile is seldom full. */
+    uint64_t count = sort->segments.count, list = call->scratch + sort->list;
+    uint64_t mean = jpi_max(sort->segments.fixed ? sort->segments.longest : sort->n / count, 1);
+    unsigned threads = call->description->root.threads;
+    uint64_t per_block = threads == 1 ? sort->tile_items / mean : threads / jpi_divide_up(mean, sort->thread_items);
+    per_block = jpi_max(per_block, 1);
+    per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
+    uint64_t per_group = per_block < GROUP_SEGMENTS || sort->segments.fixed ? per_block : GROUP_SEGMENTS;
+    per_block -= per_block % per_group;
+    jpi_launch(call, sort->first_kernel + SORT_SHORT_SEGMENTS, jpi_divide_up(count, per_block),
+               JPI_WORDS(sort->n, count, per_block, per_group, list, route->from.keys, route->from.values,
+                         route->to.keys, route->to.values));
+
+    per_block = threads == 1 ? LISTING_SEGMENTS : threads;
+    jpi_launch(call, sort->first_kernel + LIST_LONG_SEGMENTS, sort->tiles ? jpi_divide_up(count, per_block) : 0,
+               JPI_WORDS(sort->n, count, per_block, sort->tiles, list));
+}
+
+void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                           const struct jpi_route *route)
+{
+    if (sort->segmented && sort->segments.longest > 0)
+        launch_segments(call, sort, route);
+    uint64_t list = call->scratch + sort->list, starts = call->scratch + sort->starts;
+    uint64_t blocks = sort->segmented ? jpi_min(sort->tiles, MOST_LIST_BLOCKS) : sort->tiles;
+    struct jpi_places spare = route->spare, second = route->second, to = route->to;
+    jpi_launch(call, sort->first_kernel + SORT_TILES, blocks,
+               JPI_WORDS(sort->n, sort->tiles, list, starts, route->from.keys, route->from.values, spare.keys,
+                         spare.values, second.keys, second.values, to.keys, to.values));
+    for (uint64_t pass = 0; pass < sort->passes; pass++) {
+        jpi_launch(call, sort->first_kernel + CUT_RUNS, jpi_cutting_blocks(call, sort->tiles),
+                   JPI_WORDS(sort->n, sort->tiles, list, starts, pass, spare.keys, second.keys));
+        jpi_launch(call, sort->first_kernel + MERGE_RUNS, blocks,
+                   JPI_WORDS(sort->n, sort->tiles, list, starts, pass, spare.keys, spare.values, second.keys,
+                             second.values, to.keys, to.values));
+    }
+}

@@ -1,0 +1,34 @@
+/* The merge sort, as a part of any algorithm whose template defines device/merge_sort.h's sort_job. */
+#ifndef JPI_MERGE_SORT_H
+#define JPI_MERGE_SORT_H
+
+#include "lib/algorithms/sort_columns.h"
+
+/* For the algorithm's list. */
+#define JPI_MERGE_SORT_KERNELS {"sort_tiles", 12}, {"cut_runs", 7}, {"merge_runs", 11}
+#define JPI_SEGMENTED_SORT_KERNELS JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 9}, {"list_long_segments", 5}
+
+struct jpi_merge_sort {
+    unsigned first_kernel, thread_items;
+    uint64_t n, tile_items, tiles; /* of segments, the most that the long ones can have */
+    unsigned passes;               /* after the tiles are sorted */
+    bool segmented;
+    struct jpi_segments segments;
+    size_t list, starts;
+};
+
+/* Sets the block that suits sorting or merging records of this size. */
+void jpi_set_merge_block(struct jpi_call *call, size_t record_size);
+/* Passes and gives how many records each thread of the call's block holds. */
+unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size);
+/* For device/merge_tiles.h's find_starts. */
+uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles);
+
+/* Follows the setting of the block. `segments` is NULL to sort all n items as one. */
+struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
+                                          uint64_t n, const struct jpi_segments *segments);
+/* `spare` is used if there is a pass, and `second` if there are two. `from` may be any of the others. */
+void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                           const struct jpi_route *route);
+
+#endif

@@ -1,0 +1,151 @@
+/* The sorts' arguments, and the choice between a radix sort and a merge sort. */
+#include "lib/algorithms/merge_sort.h"
+#include "lib/algorithms/ordering.h"
+#include "lib/algorithms/radix_sort.h"
+
+static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
+                                                     {JPI_COLUMN_KERNELS, JPI_MERGE_SORT_KERNELS}};
+static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
+                                                         {JPI_COLUMN_KERNELS, JPI_SEGMENTED_SORT_KERNELS}};
+
+/* `segments` is NULL to sort all as one. */
+static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments)
+{
+    struct jpi_segments stretches = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
+    jpi_pass_setting(call, "segmented", segments != NULL);
+    const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
+    jpi_pass_columns(call, columns, jpi_best_carrying(key, value));
+    size_t record_size = jpi_record_size(columns->carrying, key, value);
+    jpi_set_merge_block(call, record_size);
+    struct jpi_merge_sort sort =
+        jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, record_size, call->n, segments ? &stretches : NULL);
+    jpi_carve_columns(call, columns, sort.passes + 1);
+    if (jpi_prepare(call)) {
+        struct jpi_route route = jpi_open_route(call, columns);
+        jpi_launch_merge_sort(call, &sort, &route);
+        jpi_close_route(call, columns);
+    }
+}
+
+static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys, const jp_view *values,
+                      const jp_view *out_keys, const jp_view *out_values, size_t n, const jp_segments *segments,
+                      const jp_op *less)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, function, segments ? &segmented_algorithm : &whole_algorithm, n))
+        return jpi_finish(&call);
+    struct jpi_columns columns = jpi_read_columns(&call, keys, values, out_keys, out_values, segments);
+    const struct jpi_type *key = columns.keys.out->type;
+    const struct jpi_op *op = jpi_read_ordering(&call, less, key, key);
+    if (jpi_is_number_order(op) && !segments) {
+        call.description->root.algorithm = &jpi_radix_algorithm;
+        jpi_radix_sort(&call, &columns, jpi_pass_number_order(&call, op, key));
+    } else {
+        jpi_pass_op(&call, "less", op);
+        merge_sort(&call, &columns, segments);
+    }
+    return jpi_finish(&call);
+}
+
+/* NULL if both are left out. One alone is refused when it is read. */
+static const jp_view *optional(const jp_view *values, const jp_view *out_values)
+{
+    return jpi_is_none(values) && jpi_is_none(out_values) ? NULL : values;
+}
+
+jp_status jp_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_op less)
+{
+    return sort(ctx, __func__, &keys, NULL, &out_keys, NULL, n, NULL, &less);
+}
+
+jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                        size_t n, jp_op less)
+{
+    return sort(ctx, __func__, &keys, &values, &out_keys, &out_values, n, NULL, &less);
+}
+
+jp_status jp_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                            size_t n, jp_segments segments, jp_op less)
+{
+    return sort(ctx, __func__, &keys, optional(&values, &out_values), &out_keys, &out_values, n, &segments,
+                &less);
+}
+
+jp_status jp_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                        size_t n, const jp_radix_options *options)
+{
+    struct jpi_call call;
+    if (jpi_begin(&call, ctx, __func__, &jpi_radix_algorithm, n)) {
+        struct jpi_columns columns =
+            jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, false);
+        jpi_radix_sort(&call, &columns, jpi_pass_radix_order(&call, options, columns.keys.out->type));
+    }
+    return jpi_finish(&call);
+}
+
+jp_status jp_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                  jp_view out_values, size_t n, jp_segments segments,
+                                  const jp_radix_options *options)
+{
+    struct jpi_call call;
+    if (jpi_begin(&call, ctx, __func__, &segmented_algorithm, n)) {
+        struct jpi_columns columns =
+            jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, true);
+        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, columns.keys.out->type);
+        jpi_pass_view(&call, "begin_bit", jpi_constant_u64(&call, bits.begin));
+        jpi_pass_view(&call, "end_bit", jpi_constant_u64(&call, bits.end));
+        merge_sort(&call, &columns, &segments);
+    }
+    return jpi_finish(&call);
+}
+
+static struct jpi_column read_side(struct jpi_call *call, const char *const names[2], const jp_view views[2],
+                                   int from)
+{
+    struct jpi_column column = {.in = jpi_read_view(call, names[from], &views[from], call->n, JPI_IN_PLACE)};
+    column.out = jpi_read_view(call, names[!from], &views[!from], call->n, JPI_WRITE);
+    if (column.in->type != column.out->type)
+        jpi_refuse(call, JP_ERROR_TYPE, "it holds %s, and %s holds %s", JPI_NAME(column.out->type), names[from],
+                   JPI_NAME(column.in->type));
+    return column;
+}
+
+/* The buffers as a pass sees them that reads buffer `from`. */
+static struct jpi_columns read_buffers(struct jpi_call *call, const jp_view keys[2], const jp_view values[2],
+                                       int from)
+{
+    struct jpi_columns columns = {.keys = read_side(call, (const char *[]){"keys[0]", "keys[1]"}, keys, from),
+                                  .values = {.in = &jpi_no_view, .out = &jpi_no_view}};
+    if (values && optional(&values[0], &values[1]))
+        columns.values = read_side(call, (const char *[]){"values[0]", "values[1]"}, values, from);
+    return columns;
+}
+
+static bool is_plain(const struct jpi_column *column)
+{
+    return column->in == &jpi_no_view || (jpi_is_array(column->in) && jpi_is_array(column->out));
+}
+
+jp_status jp_radix_sort_buffers(jp_context *ctx, const jp_view keys[2], const jp_view values[2], int *current,
+                                size_t n, const jp_radix_options *options)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, __func__, &jpi_radix_algorithm, n))
+        return jpi_finish(&call);
+    if (!keys || !current) {
+        jpi_refuse(&call, JP_ERROR_ARGUMENT, "%s is NULL", keys ? "current" : "keys");
+    } else if (*current != 0 && *current != 1) {
+        jpi_refuse(&call, JP_ERROR_ARGUMENT, "*current is %d; give 0 or 1, the buffer that holds the items",
+                   *current);
+    } else {
+        /* Views that differ in kind give one description, whichever is current. */
+        struct jpi_columns sides[2] = {read_buffers(&call, keys, values, 0)};
+        sides[1] = read_buffers(&call, keys, values, 1);
+        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, sides[0].keys.out->type);
+        bool plain = is_plain(&sides[0].keys) && is_plain(&sides[0].values);
+        unsigned passes = jpi_radix_sort_between(&call, &sides[0], plain ? NULL : &sides[1], *current, bits);
+        if (!call.status)
+            *current ^= (int)(passes % 2);
+    }
+    return jpi_finish(&call);
+}

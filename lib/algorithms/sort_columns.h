@@ -1,0 +1,61 @@
+/* A sort's keys and values: where they lie between passes, and moving large ones once, by index. */
+#ifndef JPI_SORT_COLUMNS_H
+#define JPI_SORT_COLUMNS_H
+
+#include "lib/call.h"
+#include "lib/src_templates/device/carrying_interface.h"
+
+/* Addresses, where 0 stands for the view. */
+struct jpi_places {
+    uint64_t keys, values;
+};
+
+/* A sort's stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`. */
+struct jpi_route {
+    struct jpi_places from, spare, second, to;
+};
+
+struct jpi_column {
+    const struct jpi_view *in, *out;
+    const struct jpi_type *carried; /* NULL if nothing is */
+    size_t spare, second;           /* in scratch */
+};
+
+struct jpi_columns {
+    struct jpi_column keys, values;
+    enum jp_carrying carrying;
+    bool has_gaps; /* some of the output may stay unwritten */
+    size_t region, order, filled;
+    unsigned gather_items;
+};
+
+/* device/by_index.h's and device/ticket.h's, for the algorithm's list. */
+#define JPI_COLUMN_KERNELS {"clear", 3}, {"gather", 6}, {"put_back", 5}
+enum { JPI_CLEAR, JPI_GATHER, JPI_PUT_BACK, JPI_COLUMN_KERNEL_COUNT };
+
+/* Reads an output, and gives its input converted to the same type. */
+struct jpi_column jpi_read_column(struct jpi_call *call, const char *in_name, const jp_view *in,
+                                  const char *out_name, const jp_view *out, enum jpi_use use,
+                                  enum jpi_conversion how);
+/* A sort's arguments. `values` is NULL for keys alone. */
+struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, const jp_view *values,
+                                    const jp_view *out_keys, const jp_view *out_values, bool has_gaps);
+
+/* What is worth carrying through many passes. `value` may be NULL. */
+enum jp_carrying jpi_best_carrying(const struct jpi_type *key, const struct jpi_type *value);
+/* The size of device/sort_columns.h's record. */
+size_t jpi_record_size(enum jp_carrying carrying, const struct jpi_type *key, const struct jpi_type *value);
+
+static inline const struct jpi_type *jpi_type_or_null(const struct jpi_view *view)
+{
+    return view == &jpi_no_view ? NULL : view->type;
+}
+
+/* Passes the views. Follows the call's last view, since it checks their overlap. */
+void jpi_pass_columns(struct jpi_call *call, struct jpi_columns *columns, enum jp_carrying carrying);
+void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint64_t stages);
+/* These go before and after the stages. JPI_COLUMN_KERNELS are the algorithm's first. */
+struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
+void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);
+
+#endif

@@ -1,0 +1,113 @@
+// Merging two sorted inputs.
+#pragma once
+
+#include "../thread/ordering.h"
+#include "by_index.h"
+#include "merge_tiles.h"
+#include "ticket.h"
+
+namespace jp
+{
+// One view's first `split` items, and then another's.
+template <class First, class Second> struct chain {
+    using item = item_of<First>;
+    First first;
+    Second second;
+    u64 split;
+
+    JP_DEVICE auto address(u64 i) const requires has_address<First> && has_address<Second>
+    {
+        return i < split ? first.address(i) : second.address(i - split);
+    }
+
+    JP_DEVICE void read(u64 i, item &to) const
+    {
+        if constexpr (is_array<First> && is_array<Second>) {
+            if (item run[1]; runs_aligned<1>(first) && runs_aligned<1>(second)) {
+                read_run(buffer(address(i)), 0, run);
+                to = run[0];
+            } else {
+                to = *address(i);
+            }
+        } else if (i < split) {
+            first.read(i, to);
+        } else {
+            second.read(i - split, to);
+        }
+    }
+};
+
+template <class First, class Second> JP_DEVICE auto chained(const First &first, const Second &second, u64 split)
+{
+    if constexpr (present<Second>)
+        return chain<First, Second>{first, second, split};
+    else
+        return first;
+}
+
+// The runs [0, na) and [na, n) of `a` and `b` chained, or of `a` alone.
+template <class Call> struct merging {
+    const Call &call;
+    u64 na, n, tile_items;
+
+    JP_DEVICE auto keys() const { return chained(call.a, call.b, na); }
+    JP_DEVICE auto values() const { return chained(call.a_values, call.b_values, na); }
+    JP_DEVICE auto less() const { return carried_less<Call>(keys(), ordering(call.less)); }
+
+    JP_DEVICE merge_tile<2> tile_at(u64 number) const
+    {
+        u64 rank = number * tile_items;
+        return {{0, na, n}, number, 0, rank, items_in_span(n, rank, tile_items), 1};
+    }
+
+    // All threads call it. Writes a tile from place `first` on, in the outputs or in the array at `keys_to`.
+    JP_DEVICE void merge(u64 number, const tile_start<2> *starts, u64 keys_to, u64 first) const
+    {
+        auto held_keys = carried_keys<Call>(keys());
+        auto held_values = carried_values<Call>(values());
+        using record_type = record<decltype(held_keys), decltype(held_values)>;
+        auto &memory = shared<block_merge_sort<record_type, Call::threads, Call::sort_items>>();
+        merge_tile<2> tile = tile_at(number);
+        load_merged(
+            memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); }, by_key(less()));
+
+        if constexpr (Call::carrying == JP_CARRY_ITEMS) {
+            with_outputs(call, {keys_to, 0}, [&](auto store) {
+                memory.drain(tile.count,
+                             [&](unsigned slot, const record_type &record) { store(first + slot, record); });
+            });
+        } else {
+            auto source = [&](unsigned slot) {
+                if constexpr (Call::carrying == JP_CARRY_INDICES)
+                    return memory.items[slot].key - 1;
+                else
+                    return memory.items[slot].value - 1;
+            };
+            auto target = [&](unsigned slot) { return first + slot; };
+            with_column(call.out_keys, keys_to, [&](const auto &to) {
+                move_items<Call::threads>(keys(), to, tile.count, source, target);
+            });
+            if constexpr (present<decltype(call.out_values)>)
+                move_items<Call::threads>(values(), call.out_values, tile.count, source, target);
+        }
+    }
+};
+
+template <class Call>
+JP_DEVICE void cut_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items, tile_start<2> *starts,
+                          u64 tiles)
+{
+    merging<Call> inputs{call, na, n, tile_items};
+    auto keys = carried_keys<Call>(inputs.keys());
+    find_starts<Call::threads>(
+        grid, tiles, starts, [&](u64 number) { return inputs.tile_at(number); },
+        [&](u64 i) { return load_widely(keys, i); }, inputs.less());
+}
+
+template <class Call>
+JP_DEVICE void merge_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
+                            const tile_start<2> *starts)
+{
+    merging<Call>{call, na, n, tile_items}.merge(grid.block, starts, 0, grid.block * tile_items);
+}
+}

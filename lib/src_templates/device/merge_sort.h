@@ -1,0 +1,186 @@
+// A stable merge sort. Each tile is sorted in shared memory, and then each pass merges four runs into one.
+#pragma once
+
+#include "sort_columns.h"
+#include "merge_tiles.h"
+
+namespace jp
+{
+// What is sorted. The module that includes this file defines it, to be made from its call. It has the views
+// `keys`, `values`, `out_keys` and `out_values`, and the comparator `less`. To sort segments it also has
+// `span segment(u64 number, u64 n) const`.
+template <class Call> struct sort_job;
+
+constexpr unsigned sort_ways = 4;
+
+// The tile with this index in a stretch that is sorted by itself.
+struct stretch_tile {
+    u64 begin, length, index;
+};
+
+// The tiles of the long segments. Each one's are listed together and in order.
+struct tile_list {
+    u64 count; // past the list's room, if segments overlap
+    JP_DEVICE stretch_tile *tiles() { return (stretch_tile *)(this + 1); }
+};
+
+template <class Call> struct merge_sort {
+    using job_type = sort_job<Call>;
+    using key = item_of<decltype(job_type::keys)>;
+    using value = item_of<decltype(job_type::values)>;
+    using record_type = record<decltype(job_type::keys), decltype(job_type::values)>;
+    using memory_type = block_merge_sort<record_type, Call::threads, Call::sort_items>;
+    static constexpr u64 tile_items = Call::sort_tile;
+    static constexpr bool segmented = requires(job_type job)
+    {
+        job.segment(0, 0);
+    };
+
+    u64 n, room;
+    tile_list *list;
+
+    JP_DEVICE u64 tiles() const
+    {
+        if constexpr (segmented)
+            return list->count < room ? list->count : room;
+        return room;
+    }
+
+    JP_DEVICE stretch_tile tile_at(u64 number) const
+    {
+        if constexpr (segmented)
+            return list->tiles()[number];
+        return {0, n, number};
+    }
+
+    // Calls f(number) for this block's tiles. The host cannot know how many the segments have.
+    template <class F> JP_DEVICE void each_tile(grid grid, F f) const
+    {
+        if constexpr (segmented) {
+            JP_ROLLED
+            for (u64 number = grid.block, end = tiles(); number < end; number += grid.blocks) {
+                f(number);
+                block_barrier();
+            }
+        } else {
+            f(grid.block);
+        }
+    }
+
+    JP_DEVICE merge_tile<sort_ways> merge_tile_at(u64 number, u64 pass) const
+    {
+        stretch_tile tile = tile_at(number);
+        u64 run = tile_items << 2 * pass, earlier = tile.index % (u64(sort_ways) << 2 * pass);
+        merge_tile<sort_ways> merge{{}, number, number - earlier, earlier * tile_items, 0, pass + 1};
+        JP_UNROLL
+        for (unsigned way = 0; way <= sort_ways; way++) {
+            u64 bound = (tile.index - earlier) * tile_items + way * run;
+            merge.inputs.bounds[way] = tile.begin + (bound < tile.length ? bound : tile.length);
+        }
+        if (run < tile.length)
+            merge.count = items_in_span(tile.length, tile.index * tile_items, tile_items);
+        return merge;
+    }
+
+    // Each stretch takes the passes that it needs, and changes places so that its last one ends in `to`.
+    struct route {
+        places spare, second, to;
+
+        JP_DEVICE places after(u64 passes, u64 length) const
+        {
+            u64 last_tile = (length - 1) / tile_items;
+            unsigned left = (last_tile ? (65 - leading_zeros(last_tile)) / 2 : 0) - passes;
+            auto pick = [=](u64 odd, u64 even, u64 last) { return left % 2 ? odd : left ? even : last; };
+            return {pick(spare.keys, second.keys, to.keys), pick(spare.values, second.values, to.values)};
+        }
+    };
+
+    JP_DEVICE static record_type load_input(const job_type &job, places from, u64 i)
+    {
+        return load_record(moved_to(job.keys, from.keys), moved_to(job.values, from.values), i);
+    }
+
+    JP_DEVICE static void store(const memory_type &memory, const job_type &job, u64 first, unsigned count,
+                                places to)
+    {
+        with_outputs(job, to, [&](auto store) {
+            memory.drain(count, [&](unsigned slot, const record_type &record) { store(first + slot, record); });
+        });
+    }
+
+    JP_DEVICE static void sort_tile(const job_type &job, u64 first, unsigned count, places from, places to)
+    {
+        auto &memory = shared<memory_type>();
+        memory.fill(count, [&](unsigned slot) { return load_input(job, from, first + slot); });
+        memory.sort(count, by_key(job.less));
+        store(memory, job, first, count, to);
+    }
+};
+
+template <class Call>
+JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
+                          tile_start<sort_ways> *starts, u64 keys_from, u64 values_from, u64 spare_keys,
+                          u64 spare_values, u64 second_keys, u64 second_values, u64 keys_to, u64 values_to)
+{
+    using sort_type = merge_sort<Call>;
+    sort_job<Call> job(call);
+    sort_type sort{n, room, list};
+    typename sort_type::route route{
+        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
+    sort.each_tile(grid, [&](u64 number) {
+        stretch_tile tile = sort.tile_at(number);
+        u64 first = tile.index * sort.tile_items;
+        if (tile.length > sort.tile_items && thread_in_block() == 0)
+            starts[number].disordered = 0;
+        if (unsigned count = items_in_span(tile.length, first, sort.tile_items))
+            sort.sort_tile(job, tile.begin + first, count, {keys_from, values_from},
+                           route.after(0, tile.length));
+    });
+}
+
+template <class Call>
+JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
+                        tile_start<sort_ways> *starts, u64 pass, u64 spare_keys, u64 second_keys)
+{
+    using sort_type = merge_sort<Call>;
+    sort_job<Call> job(call);
+    sort_type sort{n, room, list};
+    typename sort_type::route route{{spare_keys}, {second_keys}, {}};
+    u64 keys = spare_keys;
+    auto tile_at = [&](u64 number) {
+        keys = route.after(pass, sort.tile_at(number).length).keys;
+        return sort.merge_tile_at(number, pass);
+    };
+    auto key_at = [&](u64 i) { return load_widely(buffer(global<typename sort_type::key>(keys)), i); };
+    find_starts<Call::threads>(grid, sort.tiles(), starts, tile_at, key_at, job.less);
+}
+
+template <class Call>
+JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
+                          const tile_start<sort_ways> *starts, u64 pass, u64 spare_keys, u64 spare_values,
+                          u64 second_keys, u64 second_values, u64 keys_to, u64 values_to)
+{
+    using sort_type = merge_sort<Call>;
+    sort_job<Call> job(call);
+    sort_type sort{n, room, list};
+    typename sort_type::route route{
+        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
+    auto &memory = shared<typename sort_type::memory_type>();
+    sort.each_tile(grid, [&](u64 number) {
+        merge_tile<sort_ways> tile = sort.merge_tile_at(number, pass);
+        if (tile.count == 0)
+            return;
+        u64 length = sort.tile_at(number).length;
+        places from = route.after(pass, length);
+        auto fetch = [&](u64 i) {
+            buffer keys(global<typename sort_type::key>(from.keys));
+            if constexpr (present<decltype(job.values)>)
+                return load_record(keys, buffer(global<typename sort_type::value>(from.values)), i);
+            else
+                return load_record(keys, job.values, i);
+        };
+        load_merged(memory, tile, starts, fetch, by_key(job.less));
+        sort.store(memory, job, tile.inputs.bounds[0] + tile.rank, tile.count, route.after(pass + 1, length));
+    });
+}
+}

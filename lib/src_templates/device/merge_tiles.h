@@ -1,0 +1,94 @@
+// Merging runs in device memory: one launch finds where each tile of the result starts in each run, and the
+// next merges the tiles.
+#pragma once
+
+#include "../block/merge_sort.h"
+#include "../wave/shuffle.h"
+#include "kernel.h"
+
+namespace jp
+{
+// One for each tile, in scratch.
+template <unsigned Ways> struct tile_start {
+    cut<Ways> place;
+    // In a merge's first tile: the merge's stamp if its tiles do not follow each other in every run. `less`
+    // is then no ordering, and the runs are copied unmerged, so that no item is lost.
+    u64 disordered;
+};
+
+template <unsigned Ways> struct merge_tile {
+    runs<Ways> inputs;
+    u64 number, first_number; // its own place in the table of starts, and that of its merge's first tile
+    u64 rank;                 // of its first item in the merge
+    unsigned count;           // 0 for a tile with nothing to do
+    u64 stamp;                // not 0, and not yet in the table
+
+    JP_DEVICE bool is_last() const { return rank + count == inputs.length(); }
+
+    // Where it starts, or for `after` = 1 where it ends. A merge of one tile needs no table.
+    JP_DEVICE cut<Ways> edge(const tile_start<Ways> *starts, unsigned after) const
+    {
+        bool outer = after ? is_last() : rank == 0;
+        cut<Ways> unmerged = inputs.unmerged_cut(rank + after * count);
+        if (outer)
+            return unmerged;
+        cut<Ways> merged = starts[number + after].place;
+        return starts[first_number].disordered == stamp ? unmerged : merged;
+    }
+};
+
+// Fills the table for tile_at(0) to tile_at(tiles - 1). Any number of blocks will do.
+template <unsigned Threads, unsigned Ways, class TileAt, class KeyAt, class Less>
+JP_DEVICE void find_starts(grid grid, u64 tiles, tile_start<Ways> *starts, TileAt tile_at, KeyAt key_at,
+                           const Less &less)
+{
+    // The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few. A wave's
+    // last lane only tells where the tile before it ends.
+    constexpr unsigned waves = Threads / wave_size < 4 ? Threads / wave_size : 4;
+    constexpr unsigned wave_tiles = wave_size == 1 ? 1 : wave_size - 1;
+    if (wave_id() >= waves)
+        return;
+    JP_ROLLED
+    for (u64 first = (grid.block * waves + wave_id()) * wave_tiles; first < tiles;
+         first += grid.blocks * waves * wave_tiles) {
+        merge_tile<Ways> tile = first + lane_id() < tiles ? tile_at(first + lane_id()) : merge_tile<Ways>{};
+        cut<Ways> start = tile.inputs.merged_cut(tile.count ? tile.rank : 0, key_at, less);
+        cut<Ways> end = from_next_lane(start);
+        if (tile.count == 0 || lane_id() == wave_tiles)
+            continue;
+        starts[tile.number].place = start;
+        if constexpr (wave_size == 1)
+            end = tile.inputs.merged_cut(tile.rank + tile.count, key_at, less);
+        if (!tile.is_last() && !start.precedes(end))
+            device_store(&starts[tile.first_number].disordered, tile.stamp);
+    }
+}
+
+// All threads call it. Leaves the tile's items in `memory`, merged, and ends with a barrier.
+template <class Memory, unsigned Ways, class Fetch, class Less>
+JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, const tile_start<Ways> *starts,
+                           Fetch fetch, const Less &less)
+{
+    cut<Ways> start = tile.edge(starts, 0), end = tile.edge(starts, 1);
+    // Only a comparator that changes its answers gets past find_starts.
+    if (!start.precedes(end)) {
+        start = tile.inputs.unmerged_cut(tile.rank);
+        end = tile.inputs.unmerged_cut(tile.rank + tile.count);
+    }
+    unsigned ends[Ways], slots = 0;
+    u64 shifts[Ways];
+    JP_UNROLL
+    for (unsigned way = 0; way < Ways; way++) {
+        shifts[way] = start.at[way] - slots;
+        ends[way] = slots += unsigned(end.at[way] - start.at[way]);
+    }
+    memory.fill(tile.count, [&](unsigned slot) {
+        u64 shift = shifts[0];
+        JP_UNROLL
+        for (unsigned way = 1; way < Ways; way++)
+            shift = slot < ends[way - 1] ? shift : shifts[way];
+        return fetch(shift + slot);
+    });
+    memory.merge(ends, less);
+}
+}

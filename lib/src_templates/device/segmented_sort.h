@@ -1,0 +1,140 @@
+// Sorting segments. Those that fit a tile share tiles. The others' tiles are listed for merge_sort.h.
+#pragma once
+
+#include "../block/scan.h"
+#include "../thread/segments.h"
+#include "merge_sort.h"
+
+namespace jp
+{
+// Gives each short segment a team of as many threads as its length needs.
+template <class Call> struct shared_tile {
+    using sort = merge_sort<Call>;
+    static constexpr unsigned threads = Call::threads, items = Call::sort_items;
+
+    union { // this struct lives in shared memory
+        typename sort::memory_type tile;
+        struct {
+            u64 begins[threads];
+            u32 lengths[threads], first_threads[threads];
+            block_scan<u32, threads> scan;
+        } offered;
+    };
+    u64 shares[threads]; // of each thread: where its items start, above a byte that counts them
+    lane_mask members;   // a team's highest member has no bit above these
+    u32 taken, busy_threads;
+
+    // Each thread offers a segment, and the first so many that fit are sorted. Gives how many.
+    JP_DEVICE unsigned sort_some(const sort_job<Call> &job, span segment, places from, places to)
+    {
+        admit(segment);
+        unsigned count = uniform(taken), slots = uniform(busy_threads) * items;
+        unsigned longest = (uniform(u32(members)) + 1) * items;
+        team own = join_team();
+        if (slots) {
+            auto first = [&](unsigned slot) { return shares[slot / items] >> 8; };
+            auto is_real = [&](unsigned slot) { return slot % items < u8(shares[slot / items]); };
+            tile.fill(slots, [&](unsigned slot) {
+                return sort::load_input(job, from, first(slot) + (is_real(slot) ? slot % items : 0));
+            });
+            tile.sort_each(own, longest, by_key(job.less));
+            with_outputs(job, to, [&](auto store) {
+                tile.drain(slots, [&](unsigned slot, const auto &record) {
+                    if (is_real(slot))
+                        store(first(slot) + slot % items, record);
+                });
+            });
+        }
+        block_barrier();
+        return count;
+    }
+
+private:
+    JP_DEVICE void admit(span segment)
+    {
+        unsigned thread = thread_in_block(), length = segment.length();
+        if (thread == 0)
+            members = 0;
+        unsigned needed = (length + items - 1) / items, before = offered.scan.exclusive_sum(needed);
+        offered.begins[thread] = segment.begin;
+        offered.lengths[thread] = length;
+        offered.first_threads[thread] = before;
+        bool fits = before + needed <= threads;
+        if (fits && needed > 1)
+            shared_or(&members, needed - 1);
+        if (before <= threads && (!fits || thread == threads - 1)) {
+            taken = thread + fits;
+            busy_threads = fits ? before + needed : before;
+        }
+        block_barrier();
+    }
+
+    JP_DEVICE team join_team()
+    {
+        unsigned thread = thread_in_block(), segment = 0;
+        for (unsigned step = 1 << (63 - leading_zeros(threads)); step; step /= 2)
+            if (segment + step < threads && offered.first_threads[segment + step] <= thread)
+                segment += step;
+        unsigned leader = offered.first_threads[segment], length = offered.lengths[segment];
+        unsigned done = (thread - leader) * items;
+        shares[thread] = (offered.begins[segment] + done) << 8 | items_in_span(length, done, items);
+        bool busy = thread < busy_threads;
+        block_barrier();
+        return busy ? team{leader * items, leader * items + length, thread - leader} : team{};
+    }
+};
+
+// A block's segments come in groups that lie far apart, so that a crowd of longish ones is spread over many
+// blocks. Also empties the list of tiles.
+template <class Call>
+JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 per_group,
+                                   tile_list *list, u64 keys_from, u64 values_from, u64 keys_to, u64 values_to)
+{
+    using sort = merge_sort<Call>;
+    sort_job<Call> job(call);
+    places from{keys_from, values_from}, to{keys_to, values_to};
+    if (grid.block == 0 && thread_in_block() == 0)
+        list->count = 0;
+    JP_ROLLED
+    for (unsigned done = 0; done < per_block;) {
+        unsigned own = done + thread_in_block(), group = own / unsigned(per_group);
+        u64 number = (group * grid.blocks + grid.block - group) * per_group + own;
+        span segment = own < per_block && number < segments ? job.segment(number, n) : span{};
+        if (segment.length() > sort::tile_items)
+            segment = {};
+        if constexpr (Call::threads > 1) {
+            done += shared<shared_tile<Call>>().sort_some(job, segment, from, to);
+        } else {
+            if (segment.length())
+                sort::sort_tile(job, segment.begin, segment.length(), from, to);
+            done++;
+        }
+    }
+}
+
+// Segments that overlap may have more tiles than there is room for. Those are left unsorted.
+template <class Call>
+JP_DEVICE void list_long_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 room,
+                                  tile_list *list)
+{
+    constexpr u64 tile_items = merge_sort<Call>::tile_items;
+    sort_job<Call> job(call);
+    JP_ROLLED
+    for (u64 done = 0; done < per_block; done += Call::threads) {
+        u64 number = grid.block * per_block + done + thread_in_block();
+        span own = number < segments ? job.segment(number, n) : span{};
+        bool is_long = own.length() > tile_items;
+        u64 own_first = is_long ? device_add(&list->count, (own.length() + tile_items - 1) / tile_items) : 0;
+        JP_ROLLED
+        for (lane_mask lanes = ballot(is_long); lanes; lanes &= lanes - 1) {
+            span segment = from_lane(own, trailing_zeros(lanes));
+            u64 first = from_lane(own_first, trailing_zeros(lanes));
+            u64 tiles = (segment.length() + tile_items - 1) / tile_items;
+            u64 length = first + tiles <= room ? segment.length() : 0;
+            JP_ROLLED
+            for (u64 index = lane_id(); index < tiles && first + index < room; index += wave_size)
+                list->tiles()[first + index] = {segment.begin, length, index};
+        }
+    }
+}
+}

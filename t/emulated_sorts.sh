@@ -1,0 +1,8 @@
+#!/bin/bash
+# The sorts and merges through the hip back end, on emulated GPUs.
+
+# shellcheck source=t/harness/vendors.sh
+. "${top_srcdir:?}/t/harness/vendors.sh"
+
+emulate_family merge_sort radix_sort segmented_sort merge sort_scratch
+done_testing

@@ -40,6 +40,7 @@ static void check_shape(const struct keyed *c, size_t n, enum shape shape)
     const jp_type *key = type_of(c->key);
     struct keys keys = random_keys(key, n, shape, !(c->options & BY_TAGS));
     struct operands values = random_operands_of(c->operation, n);
+    inputs_end_at_guard = random_below(2); /* so that keys and values are aligned apart */
     struct views v = make_views(c, input(key, keys.items, n), &values, n, real_array);
     void *wanted = contents(v.out);
     MUST(call(c, &v, &values, n, keys.equal));

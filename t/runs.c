@@ -112,6 +112,14 @@ TEST_EACH(takes_the_first_of_each_run, SPREAD, cases)
     check_case(row);
 }
 
+/* More than fits in the scratch at once. */
+TEST(drops_megabytes_of_large_items_in_place, SPREAD)
+{
+    const struct run_case large = {"", UNIQUE_BY_KEY, BLOB(136, 4), BLOB(2000, 16),
+                                   BY_TAGS | OVER_KEYS | OVER_VALUES};
+    check_shape(&large, heavy_or(100000, 9000), TINY);
+}
+
 TEST(each_nan_is_a_run, SPREAD)
 {
     jp_view in = INPUT(JP_F32, float, NAN, NAN, 4, 4), lengths = output(JP_U8, 3);

@@ -120,6 +120,16 @@ TEST_EACH(combines_each_segment, SPREAD, cases)
     check_case(row);
 }
 
+static const struct segmented long_cases[] = {
+    {"reduce", REDUCE, random_offsets, JP_I32, INTERVALS(132, false), 0},
+    {"exclusive in place", EXCLUSIVE, random_ranges, JP_U32, INTERVALS(132, true), OVER_ITEMS}};
+
+TEST_EACH(takes_long_segments_of_large_items, SPREAD, long_cases)
+{
+    check_shape(row, many(4), ONE_WHOLE);
+    check_shape(row, many(4), FEW_HUGE);
+}
+
 /* Together they are many times as long as the input. */
 static struct layout overlapping_ranges(size_t n, size_t count)
 {

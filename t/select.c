@@ -52,6 +52,7 @@ static void check_tags(const struct split *split, const uint8_t *tags, size_t n)
     for (size_t i = 0; i < n; i++)
         passes[i] = tags[i] & 1;
     jp_view flags = split->flag ? input(split->flag, as_flags(split->flag, passes, n), n) : JP_NONE;
+    inputs_end_at_guard = random_below(2); /* so that the two are aligned apart */
     struct views v = make_views(split, input(type, items, n), flags, n, real_array);
 
     void *wanted[] = {contents(v.out[0]), unwritten(type, n), unwritten(type, n)};

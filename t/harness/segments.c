@@ -24,6 +24,7 @@ bool next_shape(enum shape *shape)
     run_deferred(loop.deferred);
     loop.shape = *shape += loop.started;
     loop.started = *shape < SHAPE_COUNT;
+    inputs_end_at_guard = random_below(2);
     return loop.started;
 }
 

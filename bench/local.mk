@@ -62,7 +62,12 @@ bench/cuda-%: $(BENCH_CUDA) bench/objects/cuda/rows/%.o
 bench/hip-%: $(BENCH_HIP) bench/objects/hip/rows/%.o
 	$(AM_V_GEN)$(BENCH_LINK_HIP)
 
-.PHONY: clean-bench-objects
+# Finds the rows' errors in less than half of nvcc's time, with objects that are of no use.
+bench/objects/cuda-syntax/%.o: bench/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) -fdevice-syntax-only $(filter-out -O3,$(BENCH_COMPILE))
+bench-cuda-syntax: $(call bench_objects,cuda-syntax,$(BENCH_FAMILIES))
+
+.PHONY: bench-cuda-syntax clean-bench-objects
 CLEAN_LOCAL += clean-bench-objects
 clean-bench-objects:
 	rm -rf bench/objects

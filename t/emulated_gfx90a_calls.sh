@@ -5,8 +5,6 @@
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
 emulate gfx90a,gfx90a/system 1/1 arguments context operators scratch snippets streams threads types views
-# ROCm 5.2 cannot capture our launches in a graph.
-emulate gfx90a,gfx90a/rocm6 1/1 streams
 
 # with-gfx links the compiler's libraries into the stand-in's directory, where the library looks for them.
 without_a_compiler() {

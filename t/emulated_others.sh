@@ -13,5 +13,6 @@ shorter_set() {
 shorter_set gfx1030/system 2/8
 shorter_set gfx942/rocm6 4/8
 shorter_set gfx1100/rocm6 6/8
-emulate gfx942,gfx1100/rocm6 1/1 "streams two_devices"
+# ROCm 5.2 cannot capture our launches in a graph.
+emulate gfx942,gfx1100/rocm6 1/1 streams
 done_testing

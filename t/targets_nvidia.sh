@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every kernel compiles with NVRTC, and so does everyday C.
+# Every kernel template compiles with NVRTC, and so does everyday C.
 
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every kernel compiles with the system's hipRTC, and so does everyday C.
+# Every kernel template compiles with the system's hipRTC, and so does everyday C.
 
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every kernel compiles with the hipRTC of $JITPRIM_TEST_ROCM6, and so does everyday C.
+# Every kernel template compiles with the hipRTC of $JITPRIM_TEST_ROCM6, and so does everyday C.
 
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"

@@ -142,7 +142,7 @@ EXTRA_DIST += $(GFXSIM_TESTS) \
 # Our kernels' costs beside rocPRIM's, which is given its tuning for gfx90a. Blocks run in order, as on a card.
 EXTRA_DIST += bench/emulated.cpp
 CLEANFILES += bench/emulated bench/emulated.tsv
-EMULATED_FAMILIES = $(patsubst %,bench/rows/%.cpp,elementwise reduce_and_scan sort)
+EMULATED_FAMILIES = $(patsubst %,bench/rows/%.cpp,elementwise reduce_and_scan runs segmented select sort)
 bench/objects/emulated/%.o: bench/%.cpp
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) --offload-arch=gfx90a \
 		-DROCPRIM_TARGET_ARCH=910 $(BENCH_COMPILE)

@@ -17,7 +17,8 @@ BENCH_FAMILIES = \
 	bench/rows/runs.cpp \
 	bench/rows/segmented.cpp \
 	bench/rows/select.cpp \
-	bench/rows/sort.cpp
+	bench/rows/sort.cpp \
+	bench/rows/topk.cpp
 
 BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
 EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \

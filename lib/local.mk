@@ -7,6 +7,8 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.c \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
+	lib/algorithms/best.c \
+	lib/algorithms/best.h \
 	lib/algorithms/bounds.c \
 	lib/algorithms/by_key.c \
 	lib/algorithms/by_key.h \
@@ -19,6 +21,7 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/merge.c \
 	lib/algorithms/merge_sort.c \
 	lib/algorithms/merge_sort.h \
+	lib/algorithms/nth_element.c \
 	lib/algorithms/ordering.c \
 	lib/algorithms/ordering.h \
 	lib/algorithms/radix_order.c \
@@ -29,6 +32,7 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/run_lengths.c \
 	lib/algorithms/scan.c \
 	lib/algorithms/segmented.c \
+	lib/algorithms/segmented_topk.c \
 	lib/algorithms/select.c \
 	lib/algorithms/sort.c \
 	lib/algorithms/sort_columns.c \
@@ -131,7 +135,9 @@ TEMPLATES = \
 	lib/src_templates/block/radix_rank.h \
 	lib/src_templates/block/reduce.h \
 	lib/src_templates/block/scan.h \
+	lib/src_templates/block/select.h \
 	lib/src_templates/device/adjacent_difference.h \
+	lib/src_templates/device/best.h \
 	lib/src_templates/device/bounds.h \
 	lib/src_templates/device/by_index.h \
 	lib/src_templates/device/by_key.h \
@@ -147,15 +153,20 @@ TEMPLATES = \
 	lib/src_templates/device/merge_in_place.h \
 	lib/src_templates/device/merge_sort.h \
 	lib/src_templates/device/merge_tiles.h \
+	lib/src_templates/device/narrowing.h \
+	lib/src_templates/device/nth_element.h \
 	lib/src_templates/device/pages_interface.h \
+	lib/src_templates/device/partial_sort.h \
 	lib/src_templates/device/radix_sort.h \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \
 	lib/src_templates/device/search.h \
 	lib/src_templates/device/segmented_sort.h \
+	lib/src_templates/device/segmented_topk.h \
 	lib/src_templates/device/segments.h \
 	lib/src_templates/device/select.h \
+	lib/src_templates/device/short_topk.h \
 	lib/src_templates/device/sort.h \
 	lib/src_templates/device/sort_columns.h \
 	lib/src_templates/device/ticket.h \
@@ -183,6 +194,8 @@ TEMPLATES = \
 	lib/src_templates/thread/piece.h \
 	lib/src_templates/thread/radix_key.h \
 	lib/src_templates/thread/radix_order.h \
+	lib/src_templates/thread/ranking.h \
+	lib/src_templates/thread/sampling.h \
 	lib/src_templates/thread/segments.h \
 	lib/src_templates/thread/sort.h \
 	lib/src_templates/thread/views.h \

@@ -4,5 +4,5 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate_family find bounds
+emulate_family find bounds topk
 done_testing

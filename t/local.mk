@@ -13,6 +13,7 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms/segmented.c \
 	t/harness/algorithms/select.c \
 	t/harness/algorithms/sort.c \
+	t/harness/algorithms/topk.c \
 	t/harness/buffers.c \
 	t/harness/buffers.h \
 	t/harness/checks.c \
@@ -47,6 +48,7 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/topk.t \
 	t/merge.t \
 	t/merge_sort.t \
 	t/radix_sort.t \

@@ -1,10 +1,11 @@
 // The first place where a pattern of m items matches, or one value does m times over.
 //
-// Each lane holds some of a tile's places, and strikes them out by trying the pattern item by item. The whole
-// block checks the first that survives, and its first mismatch is then tried on all the others, both as an
-// item of the pattern and as an item of the input. Long near matches that overlap share a period, and fail
-// where the pattern or the input breaks it, so one check disposes of them all. With equality that bounds the
-// work by n log m; with any other operator it is just an order of testing.
+// Each lane holds some of a tile's places, and strikes them out by trying the pattern item by item. A wave
+// checks the first of its own that survives, and if that goes far, the whole block does. The first mismatch
+// is then tried on all other places, both as an item of the pattern and as an item of the input. Long near
+// matches that overlap share a period, and fail where the pattern or the input breaks it, so one check
+// disposes of them all. With equality that bounds the work by n log m; with any other operator it is just an
+// order of testing.
 #pragma once
 
 #include "../thread/compare_at.h"
@@ -21,7 +22,8 @@ template <class Call> class pattern_search
 {
     using places_type = item_set<Call::rows, Call::run>;
     static constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
-    static constexpr int lane_tests = 64; // between the block's checks
+    static constexpr unsigned lane_tests = 64;    // that a lane makes between checks
+    static constexpr unsigned paying_length = 16; // a check that goes this far does more than those would
     static constexpr unsigned longest_step = 1 << 20;
 
 public:
@@ -39,18 +41,16 @@ public:
     {
         unsigned ahead = wave_id() * wave_items;
         first = tile_first + ahead;
-        u64 tested = start_tile(items_in_span(places, first, wave_items));
+        start_tile(items_in_span(places, first, wave_items));
         for (u64 rest = remembered; rest && live.bits; rest &= ~(1ul << magnitude(rest)))
             strike(memory.latest[magnitude(rest)]);
-        for (;;) {
-            for (int tests = 0; live.bits && tested < m && tests < lane_tests; tested++) {
-                tests += live.count();
-                live.keep_if([&](unsigned offset) { return agrees(first + offset, tested); });
-            }
-            u32 offset = memory.least.of(live.bits ? ahead + live.first() : no_offset);
+        for (bool by_lanes = true;; by_lanes = false) {
+            u32 offset = first_in_wave(by_lanes);
+            offset = memory.least.of(offset == no_offset ? offset : ahead + offset);
             if (offset == no_offset)
                 return offset;
-            near_match checked = {tile_first + offset, matching_length(tile_first + offset)};
+            near_match checked = {tile_first + offset,
+                                  matching_length<Call::threads>(tile_first + offset, m)};
             if (checked.length == m)
                 return offset;
             strike(checked);
@@ -67,6 +67,7 @@ private:
     storage &memory;
     u64 m, first = 0, remembered = 0; // a bit for each of `latest` that is set
     places_type live;
+    u64 tested = 0, last_tried = 0; // all that are live match so many of the pattern's items, and this one
 
     JP_DEVICE static unsigned magnitude(u64 number) { return 63 - leading_zeros(number); }
 
@@ -75,11 +76,11 @@ private:
         return compare_at(call.match, call.in, place + i, call.pattern, Call::repeats ? 0 : i);
     }
 
-    // Gives how many items of the pattern the live places are known to match.
-    JP_DEVICE unsigned start_tile(unsigned valid)
+    JP_DEVICE void start_tile(unsigned valid)
     {
         live = {};
-        unsigned tested = 0;
+        tested = 0;
+        last_tried = m;
         if constexpr (!any_wide<decltype(call.in), decltype(call.pattern)>) {
             if (valid == wave_items) {
                 wave_rows<item_of<decltype(call.in)>, Call::rows, Call::run> rows;
@@ -93,32 +94,50 @@ private:
         if constexpr (Call::repeats) // the first match begins a run, so no run is checked twice
             live.keep_if(
                 [&](unsigned offset) { return first + offset == 0 || !agrees(first + offset - 1, 0); });
-        return tested;
     }
 
     JP_DEVICE void strike(near_match known)
     {
         live.keep_if([&](unsigned offset) {
             u64 place = first + offset, across = known.place + known.length - place;
-            return place > known.place && agrees(place, known.length) &&
-                   (across >= m || agrees(place, across));
+            return place > known.place && (across >= m || agrees(place, across)) &&
+                   (known.length == last_tried || agrees(place, known.length));
         });
+        last_tried = known.length;
     }
 
-    // All threads call it. Steps double, so it reads about twice what matches at most.
-    JP_DEVICE u64 matching_length(u64 place)
+    // All lanes call it. Gives the offset of the first place that matches as far as a wave checks.
+    JP_DEVICE u32 first_in_wave(bool by_lanes)
     {
-        unsigned step = Call::threads;
-        for (u64 done = 0; done < m; done += step, step += step < longest_step ? step : 0) {
-            u32 mismatch = no_offset;
-            for (unsigned i = thread_in_block(), count = items_in_span(m, done, step); i < count;
-                 i += Call::threads)
+        u64 reach = items_in_span(m, 0ul, wave_items);
+        for (;;) {
+            for (unsigned tests = 0; by_lanes && live.bits && tested < m && tests < lane_tests; tested++) {
+                tests += live.count();
+                live.keep_if([&](unsigned offset) { return agrees(first + offset, tested); });
+            }
+            u32 offset = least_in_wave(live.bits ? live.first() : no_offset);
+            u64 length = offset == no_offset ? reach : matching_length<wave_size>(first + offset, reach);
+            if (length == reach)
+                return offset;
+            strike({first + offset, length});
+            by_lanes = length < paying_length;
+        }
+    }
+
+    // All threads of a wave or of the block call it. Steps double, so it reads about twice what matches at
+    // most.
+    template <unsigned Threads> JP_DEVICE u64 matching_length(u64 place, u64 most)
+    {
+        unsigned step = Threads;
+        for (u64 done = 0; done < most; done += step, step += step < longest_step ? step : 0) {
+            u32 mismatch = no_offset, count = items_in_span(most, done, step);
+            for (unsigned i = thread_in_block() % Threads; i < count; i += Threads)
                 mismatch = !agrees(place, done + i) && i < mismatch ? i : mismatch;
-            mismatch = memory.least.of(mismatch);
+            mismatch = Threads == wave_size ? least_in_wave(mismatch) : memory.least.of(mismatch);
             if (mismatch != no_offset)
                 return done + mismatch;
         }
-        return m;
+        return most;
     }
 };
 

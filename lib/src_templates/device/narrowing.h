@@ -1,0 +1,153 @@
+// Finding the entry of a given rank with the whole device. At each level, two blocks pick pivots from a
+// sample, and a pass keeps the few entries between them. One block then finishes. Should a level miss the
+// rank or overflow, which takes an input built against the sample, that block starts over from all the keys.
+#pragma once
+
+#include "../wave/item_set.h"
+#include "best.h"
+
+namespace jp
+{
+template <class Call> struct alignas(Call::level_bytes) level {
+    bracket<Call> kept;
+    u64 count, rank; // of and among the entries that come in; none come after a level that failed
+};
+
+// `entries` is what the level before kept, in so much `room`, or null. A launch of two blocks picks the
+// level's pivots. A launch of one ends the search: it makes `high` the entry of that rank, or with
+// `from_start` writes all pairs up to it.
+template <class Call>
+JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_start,
+                      pointer_to<level<Call>> here, u64 entries, u64 room, pointer_to<entry<Call>> samples)
+{
+    static_assert(sizeof(level<Call>) == Call::level_bytes);
+    auto &select = shared<block_select<Call>>();
+    bool last = grid.blocks == 1, for_high = grid.block == 0;
+    candidates<Call> source{{call}, nullptr, 0, n};
+    if (entries) {
+        const level<Call> &previous = here[-1];
+        if (previous.kept.holds(previous.rank) && previous.kept.inside <= room) {
+            source.entries = global<entry<Call>>(entries);
+            source.count = previous.kept.inside;
+            rank = previous.rank - previous.kept.below;
+        } else if (!last) {
+            source.count = 0;
+        }
+    }
+    if (for_high && thread_in_block() == 0) {
+        here->count = source.count;
+        here->rank = rank;
+        here->kept.below = here->kept.inside = 0;
+    }
+
+    bool chooses = last || source.count > select.capacity;
+    if (!last && chooses) {
+        unsigned count = items_in_span(source.count, 0ul, Call::samples);
+        sample_window window(rank, source.count, count, Call::deviations);
+        rank = for_high ? window.high : window.low;
+        chooses = rank < count && (for_high || !from_start);
+        samples += grid.block * Call::samples;
+        if (chooses)
+            source.template sample<8>(samples, count);
+        source.entries = samples;
+        source.count = count;
+    }
+    entry<Call> chosen{};
+    JP_ROLLED
+    for (u64 end = chooses ? rank + 1 : 0; end > 0;) {
+        u64 begin = select.sort_around(source, end - 1).begin;
+        chosen = select.sorter.items[end - 1 - begin];
+        if (!Call::only_best || !last || !from_start)
+            break;
+        if constexpr (Call::only_best)
+            write_entries(call, select.sorter.items, end - begin, begin);
+        end = begin;
+    }
+    if (thread_in_block() == 0) {
+        (for_high ? here->kept.high : here->kept.low) = chosen;
+        (for_high ? here->kept.has_high : here->kept.has_low) = chooses;
+    }
+}
+
+template <class Call> struct split_tile {
+    static constexpr unsigned wave_items = wave_size * Call::split_rows * Call::split_run;
+    static constexpr unsigned size = Call::threads * Call::split_rows * Call::split_run;
+
+    u16 kept[size]; // offsets; this struct lives in shared memory
+    u32 inside, below;
+    u64 place;
+
+    // For a full tile of keys that fit in registers.
+    JP_DEVICE void sift_keys(const Call &call, const bracket<Call> &bracket, u64 tile_first)
+    {
+        unsigned ahead = wave_id() * wave_items;
+        wave_rows<selected_key<Call>, Call::split_rows, Call::split_run> rows;
+        rows.load(call.keys, tile_first + ahead, wave_items);
+        auto after = [&](const entry<Call> &chosen) {
+            pivot<Call> bound(call, chosen, tile_first + ahead);
+            item_set<Call::split_rows, Call::split_run> later;
+            later.add_if(rows, [&](unsigned offset, const auto &key) { return bound.precedes(offset, key); });
+            return later.bits;
+        };
+        item_set<Call::split_rows, Call::split_run> own{~0u >> (32 - Call::split_rows * Call::split_run)};
+        if (bracket.has_low) {
+            own.bits = after(bracket.low);
+            u32 through = wave_inclusive_sum(own.count());
+            if (lane_id() == wave_size - 1)
+                shared_add(&below, wave_items - through);
+        }
+        if (bracket.has_high)
+            own.bits &= ~after(bracket.high);
+        unsigned slot = own.bits ? shared_add(&inside, own.count()) : 0;
+        for (; own.bits; own.bits &= own.bits - 1)
+            kept[slot++] = ahead + own.first();
+    }
+
+    JP_DEVICE void sift(const candidates<Call> &source, const bracket<Call> &bracket, u64 first,
+                        unsigned valid)
+    {
+        u32 own_below = 0;
+        JP_ROLLED
+        for (unsigned offset = thread_in_block(); offset < valid; offset += Call::threads) {
+            entry<Call> item = source.at(first + offset);
+            bool is_below = bracket.lies_above(source.order, item);
+            own_below += is_below;
+            if (!(is_below | bracket.lies_below(source.order, item)))
+                kept[shared_add(&inside, 1)] = offset;
+        }
+        if (own_below)
+            shared_add(&below, own_below);
+    }
+};
+
+template <class Call>
+JP_DEVICE void split(const Call &call, grid grid, pointer_to<level<Call>> here, u64 tile_items, u64 entries,
+                     pointer_to<entry<Call>> to, u64 room)
+{
+    auto &tile = shared<split_tile<Call>>();
+    candidates<Call> source{{call}, entries ? global<entry<Call>>(entries) : nullptr, 0, here->count};
+    u64 first = grid.block * tile_items;
+    unsigned valid = items_in_span(source.count, first, tile_items);
+    if (valid == 0)
+        return;
+    bracket<Call> bounds{here->kept.low, here->kept.high, here->kept.has_low, here->kept.has_high, 0, 0};
+    if (thread_in_block() == 0)
+        tile.inside = tile.below = 0;
+    block_barrier();
+    constexpr bool in_rows = wave_size > 1 && !any_wide<decltype(call.keys)>;
+    if (!in_rows || entries || valid < tile.size)
+        tile.sift(source, bounds, first, valid);
+    else if constexpr (in_rows)
+        tile.sift_keys(call, bounds, first);
+    block_barrier();
+
+    if (thread_in_block() == 0) {
+        if (tile.below)
+            device_add(&here->kept.below, u64(tile.below));
+        tile.place = tile.inside ? device_add(&here->kept.inside, u64(tile.inside)) : 0;
+    }
+    block_barrier();
+    for (unsigned k = thread_in_block(); k < items_in_span(room, tile.place, tile.inside); k += Call::threads)
+        to[tile.place + k] = source.at(first + tile.kept[k]);
+}
+}

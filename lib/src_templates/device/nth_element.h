@@ -1,0 +1,146 @@
+// Once the entry of the wanted rank is known, one pass puts what precedes it at the front, in order, and the
+// rest at the back. Whatever the comparator answers, that is a permutation. Large pairs go through it as
+// indices, and move once at the end.
+#pragma once
+
+#include "../block/column.h"
+#include "copy.h"
+#include "narrowing.h"
+#include "tile_prefix.h"
+
+namespace jp
+{
+template <class Call> using arranged_keys = either<Call::indirect, positions, decltype(Call::keys)>;
+template <class Call> using arranged_values = either<Call::indirect, none, decltype(Call::values)>;
+
+template <class T> struct from_the_back {
+    T *end;
+    JP_DEVICE void write(u64 i, const T &item) const { *(end - 1 - i) = item; }
+};
+
+// One column of the pass, and the array that it fills as far as `limit`.
+template <class Call, class View> struct arranged_column {
+    using T = item_of<View>;
+    View view;
+    column<Call, View> items;
+    T *to;
+
+    JP_DEVICE arranged_column(const View &view, u64 first, unsigned valid, u64 to)
+        : view(view), items(view, first, valid), to(global<T>(to))
+    {
+    }
+
+    JP_DEVICE void write_front(u64 place, unsigned count, u64 limit) const
+    {
+        if constexpr (present<View>)
+            items.write(buffer(to), place, 0, items_in_span(limit, place, count));
+    }
+
+    JP_DEVICE void write_back(u64 place, unsigned slot, unsigned count, u64 n, u64 limit) const
+    {
+        unsigned skipped = items_in_span(n - limit, place, count);
+        if constexpr (present<View>)
+            items.write(from_the_back<T>{to + n}, place + skipped, slot + skipped, count - skipped);
+    }
+
+    JP_DEVICE void write_one(u64 place, u64 index) const
+    {
+        if constexpr (present<View>)
+            view.read(index, to[place]);
+    }
+};
+
+template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &view)
+{
+    if constexpr (same<Wanted, View>)
+        return view;
+    else
+        return Wanted(nullptr);
+}
+
+template <class Call>
+JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, pointer_to<level<Call>> found,
+                       u64 *states, u64 keys_to, u64 values_to)
+{
+    entry<Call> chosen = found->kept.high;
+    tile_prefix<u64, Call> pass(states, grid.blocks);
+    u64 first = pass.share() * Call::wave_items, chosen_at = chosen.index();
+    unsigned valid = items_in_span(n, first, Call::wave_items);
+    arranged_column<Call, arranged_keys<Call>> keys(itself_or_made<arranged_keys<Call>>(call.keys), first,
+                                                    valid, keys_to);
+    arranged_column<Call, arranged_values<Call>> values(itself_or_made<arranged_values<Call>>(call.values),
+                                                        first, valid, values_to);
+    pass.template fetch_ahead<Call::wave_items>(n, keys.view, values.view);
+    auto stage = [&](unsigned row, unsigned i, unsigned slot) {
+        keys.items.stage(row, i, slot);
+        values.items.stage(row, i, slot);
+    };
+
+    marks_of<Call> later, own;
+    if constexpr (Call::indirect) {
+        ranking<Call> before{call};
+        later = {valid,
+                 [&](unsigned row, unsigned i) { return before(chosen, before.at(keys.items.at(row, i))); }};
+    } else {
+        pivot<Call> bound(call, chosen, first);
+        later = {valid, [&](unsigned row, unsigned i) {
+                     return bound.precedes(later.offset(row, i), keys.items.at(row, i));
+                 }};
+    }
+    if (chosen_at - first < valid)
+        own.mark(chosen_at - first);
+    marks_of<Call> front = later.neither(own, valid), back = front.neither(own, valid);
+    unsigned fronts = front.pack(0, stage), backs = back.pack(fronts, stage) - fronts;
+
+    u64 front_place = pass.before_wave(fronts, [](u64 a, u64 b) { return a + b; });
+    u64 back_place = first - front_place - (chosen_at < first);
+    keys.write_front(front_place, fronts, limit);
+    values.write_front(front_place, fronts, limit);
+    keys.write_back(back_place, fronts, backs, n, limit);
+    values.write_back(back_place, fronts, backs, n, limit);
+    if (pass.tile + 1 == grid.blocks && thread_in_block() + 1 == Call::threads &&
+        front_place + fronts < limit) {
+        keys.write_one(front_place + fronts, chosen_at);
+        values.write_one(front_place + fronts, chosen_at);
+    }
+}
+
+template <class Call, class Out, bool ItemByItem> struct delivery {
+    static constexpr unsigned threads = Call::threads, rows = Call::split_rows, run = Call::split_run;
+    static constexpr bool item_by_item = ItemByItem || wave_size == 1 || !Call::holds_keys;
+    buffer<item_of<Out>> in;
+    const Out &out;
+};
+
+// Copies each column that was arranged in scratch to its output. The other's address is 0.
+template <class Call> JP_DEVICE void deliver(const Call &call, grid grid, u64 count, u64 keys, u64 values)
+{
+    using keys_type = delivery<Call, decltype(call.out_keys), false>;
+    using values_type = delivery<Call, decltype(call.out_values), true>;
+    if (keys)
+        copy_tiles(keys_type{global<selected_key<Call>>(keys), call.out_keys}, grid, count,
+                   split_tile<Call>::size);
+    if constexpr (present<arranged_values<Call>>)
+        if (values)
+            copy_tiles(values_type{global<item_of<decltype(call.values)>>(values), call.out_values}, grid,
+                       count, split_tile<Call>::size);
+}
+
+// Moves large pairs by the arranged indices: to the outputs, or in place to scratch at `keys_to`.
+template <class Call>
+JP_DEVICE void follow_indices(const Call &call, grid grid, u64 count, u64 per_block, const u64 *indices,
+                              u64 keys_to)
+{
+    if constexpr (Call::indirect) {
+        u64 first = grid.block * per_block;
+        unsigned valid = items_in_span(count, first, per_block);
+        auto from = [=](unsigned k) { return indices[first + k]; };
+        auto to = [=](unsigned k) { return first + k; };
+        if (Call::only_best || !keys_to)
+            move_pairs(call, valid, from, to);
+        else
+            move_items<Call::threads>(call.keys, buffer(global<selected_key<Call>>(keys_to)), valid, from,
+                                      to);
+    }
+}
+}

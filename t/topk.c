@@ -1,0 +1,389 @@
+/* jp_topk, jp_segmented_topk, jp_nth_element and jp_partial_sort. */
+#include "harness/harness.h"
+
+static size_t lesser(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Random bits, a third of them copies of others, and among floats both zeros and NaNs. */
+static void *keys_with_ties(const jp_type *type, size_t n)
+{
+    static const double specials[] = {0.0, -0.0, INFINITY, NAN, -NAN};
+    void *keys = random_items(type, n);
+    for (size_t i = 0; i < n; i++) {
+        if (random_below(3) == 0)
+            memmove(item_at(type, keys, i), item_at(type, keys, random_below(i + 1)), type->size);
+        else if (random_below(9) == 0 && number_of(type)->kind == FLOAT)
+            set_real(type, keys, i, specials[random_below(COUNT(specials))]);
+    }
+    return keys;
+}
+
+/* Keys, and where each item of their stable sort comes from. */
+struct problem {
+    const jp_type *type;
+    const void *keys;
+    size_t n;
+    jp_op less;
+    const uint32_t *order;
+};
+
+static struct problem of_numbers(const jp_type *type, const void *keys, size_t n, bool descending)
+{
+    return (struct problem){type, keys, n, descending ? JP_GREATER : JP_LESS,
+                            sorting_order(type, keys, n, descending)};
+}
+
+/* Ordered by their first two bytes. */
+static struct problem of_blobs(const jp_type *type, size_t n)
+{
+    void *keys = random_items(type, n);
+    uint16_t *heads = keys_with_ties(JP_U16, n);
+    for (size_t i = 0; i < n; i++)
+        memcpy(item_at(type, keys, i), &heads[i], sizeof *heads);
+    jp_op less =
+        jp_function("before", "int head(const blob *a) { return a->bytes[0] + 256 * a->bytes[1]; }\n"
+                              "int before(const blob *a, const blob *b) { return head(a) < head(b); }");
+    return (struct problem){type, keys, n, less, sorting_order(JP_U16, heads, n, false)};
+}
+
+static void check_topk(struct problem p, const jp_type *value_type, size_t k)
+{
+    size_t best = lesser(k, p.n);
+    void *values = value_type ? random_items(value_type, p.n) : NULL;
+    jp_view out = output(p.type, best), out_values = values ? output(value_type, best) : JP_NONE;
+    MUST(jp_topk(ctx, input(p.type, p.keys, p.n), values ? input(value_type, values, p.n) : JP_NONE, out,
+                 out_values, p.n, k, p.less));
+    EXPECT(out, gathered(p.type, p.keys, p.order, best));
+    if (values)
+        EXPECT(out_values, gathered(value_type, values, p.order, best));
+}
+
+static int compare_bytes(const void *a, const void *b, void *size)
+{
+    return memcmp(a, b, *(size_t *)size);
+}
+
+static void check_same_items(const jp_type *type, const void *got, const void *wanted, size_t n)
+{
+    size_t size = type->size;
+    void *copies[] = {memcpy(room(n * size), got, n * size), memcpy(room(n * size), wanted, n * size)};
+    qsort_r(copies[0], n, size, compare_bytes, &size);
+    qsort_r(copies[1], n, size, compare_bytes, &size);
+    CHECK(memcmp(copies[0], copies[1], n * size) == 0);
+}
+
+enum { PARTIAL_SORT = 1, SAME_ARRAY = 2 };
+
+static void check_arranging(struct problem p, size_t k, int how)
+{
+    jp_view in = input(p.type, p.keys, p.n), out = how & SAME_ARRAY ? in : output(p.type, p.n);
+    MUST((how & PARTIAL_SORT ? jp_partial_sort : jp_nth_element)(ctx, in, out, p.n, k, p.less));
+    const void *got = fetch(out), *sorted = gathered(p.type, p.keys, p.order, p.n);
+    size_t first = how & PARTIAL_SORT ? 0 : k, end = how & PARTIAL_SORT ? k : lesser(k + 1, p.n);
+    check_same_items(p.type, got, sorted, first);
+    CHECK(memcmp(item_at(p.type, got, first), item_at(p.type, sorted, first), (end - first) * p.type->size) ==
+          0);
+    check_same_items(p.type, item_at(p.type, got, end), item_at(p.type, sorted, end), p.n - end);
+}
+
+static size_t any_rank(size_t n)
+{
+    size_t choice = random_below(6);
+    return n == 0 || choice == 0 ? 0 : choice == 1 ? n - 1 : random_below(n);
+}
+
+/* Enough for two levels of pivots; on the emulator, for one. */
+static size_t enough_for_levels(void)
+{
+    return device.kind == ON_FIBERS ? 50000 : device.kind == ON_EMULATOR ? 70000 : 1400000;
+}
+
+TEST(topk_at_every_size, EVERYWHERE)
+{
+    FOR_SIZES (n, 8) {
+        struct problem p = of_numbers(JP_F32, keys_with_ties(JP_F32, n), n, true);
+        check_topk(p, JP_U32, 1 + random_below(300));
+        check_topk(p, JP_U32, n - n / 3);
+    }
+    size_t n = 5000;
+    struct problem p = of_numbers(JP_F32, keys_with_ties(JP_F32, n), n, true);
+    static const size_t ks[] = {0, 1, 320, 321, 1152, 1153, 5000, 5001, (size_t)1 << 56};
+    for (size_t i = 0; i < COUNT(ks); i++)
+        check_topk(p, JP_U32, ks[i]);
+}
+
+TEST(nth_element_at_every_size, EVERYWHERE)
+{
+    FOR_SIZES (n, 8) {
+        struct problem p = of_numbers(JP_U32, keys_with_ties(JP_U32, n), n, false);
+        check_arranging(p, any_rank(n), 0);
+        check_arranging(p, any_rank(n), SAME_ARRAY);
+    }
+}
+
+TEST(partial_sort_counts_its_k, SPREAD)
+{
+    FOR_FEW_SIZES (n, 4) {
+        struct problem p = of_numbers(JP_U32, keys_with_ties(JP_U32, n), n, false);
+        size_t ks[] = {0, lesser(1, n), lesser(2, n), random_below(n + 1), n};
+        for (size_t i = 0; i < COUNT(ks); i++)
+            check_arranging(p, ks[i], PARTIAL_SORT | (random_below(2) ? SAME_ARRAY : 0));
+    }
+}
+
+/* Only a real GPU tries each type with each function. */
+TEST_EACH(takes_every_number, SPREAD, numbers)
+{
+    size_t n = heavy_or(300000, 9000), place = row - numbers;
+    struct problem p = of_numbers(row->type, keys_with_ties(row->type, n), n, place % 2);
+    check_arranging(p, random_below(n), place % 3 ? 0 : SAME_ARRAY);
+    if (device.kind != ON_GPU)
+        return;
+    check_arranging(p, random_below(n), PARTIAL_SORT);
+    check_topk(p, JP_U16, 500);
+    check_topk(p, JP_U16, n / 5);
+}
+
+static const struct {
+    const char *name;
+    uint32_t mask, step;
+} patterns[] = {
+    {"random", ~0u, 0}, {"all equal", 0, 0}, {"sorted", 0, 1}, {"reversed", 0, -1}, {"four values", 5, 0}};
+
+TEST_EACH(narrows_uneven_keys, SPREAD, patterns)
+{
+    size_t n = enough_for_levels();
+    uint32_t *keys = random_items(JP_U32, n);
+    for (size_t i = 0; i < n; i++)
+        keys[i] = (keys[i] & row->mask) + (uint32_t)(i + 1) * row->step;
+    check_arranging(of_numbers(JP_U32, keys, n, false), n / 3, 0);
+    struct problem p = of_numbers(JP_F32, keys, n, true);
+    check_topk(p, JP_U32, 300);
+    check_topk(p, JP_U32, 2000);
+}
+
+/* A first call shows which keys are read most, and those become the least. So the sample misleads. */
+TEST(is_right_on_keys_built_against_its_sample, ON_CPU | ON_FIBERS | IN_TURN)
+{
+    static const size_t sizes[] = {7000, 100000};
+    for (size_t size = 0; size < COUNT(sizes); size++) {
+        size_t n = sizes[size];
+        uint32_t *keys = random_permutation(n);
+        for (int round = 0; round < 6; round++) {
+            jp_view in = input(JP_U32, keys, n), reads = input(JP_U32, room(4 * n), n),
+                    out = output(JP_U32, n);
+            jp_op read = jp_expr("__atomic_fetch_add((uint32_t *)s + b, 1, __ATOMIC_RELAXED), a");
+            jp_view watched = jp_map_n((jp_view[]){in, jp_counting(0, JP_U32)}, 2,
+                                       jp_bind_array(read, address(reads), JP_U32), JP_U32);
+            size_t nth = round % 2 ? n / 2 : n / 50;
+            MUST(jp_nth_element(ctx, watched, out, n, nth, JP_LESS));
+            const uint32_t *got = fetch(out);
+            for (size_t i = 0; i < n; i++)
+                CHECK(i < nth ? got[i] < nth : i == nth ? got[i] == nth : got[i] > nth);
+            const uint32_t *by_reads = sorting_order(JP_U32, fetch(reads), n, round < 3);
+            for (size_t i = 0; i < n; i++)
+                keys[by_reads[i]] = i;
+        }
+    }
+}
+
+static const struct {
+    const char *name;
+    size_t key_bytes, key_align, value_bytes;
+} layouts[] = {{"keys of 16 bytes", 16, 16, 0},
+               {"keys of 40 bytes", 40, 8, 0},
+               {"keys of 4 KiB", 4096, 4, 0},
+               {"keys of 3 bytes, values of 1000", 3, 1, 1000},
+               {"values of 64 KiB", 2, 2, 65536}};
+
+TEST_EACH(takes_items_of_any_size, SPREAD, layouts)
+{
+    const jp_type *type = blob_type(row->key_bytes, row->key_align);
+    static const jp_type kilobyte = {"load", "typedef struct { char bytes[1000]; } load;", 1000, 1, NULL,
+                                     {0}},
+                         largest = {"load", "typedef struct { int words[16384]; } load;", 65536, 4, NULL,
+                                    {0}};
+    FOR_FEW_SIZES (n, row->key_bytes + row->value_bytes) {
+        size_t count = n > 77 && row->value_bytes <= 1000 ? n + 3000 : n;
+        struct problem p = of_blobs(type, count);
+        if (row->value_bytes) {
+            check_topk(p, row->value_bytes == 1000 ? &kilobyte : &largest, 3);
+            check_topk(p, row->value_bytes == 1000 ? &kilobyte : &largest, count - count / 4);
+        } else {
+            check_arranging(p, count / 2, PARTIAL_SORT);
+            check_arranging(p, count - count / 4, PARTIAL_SORT | SAME_ARRAY);
+        }
+    }
+}
+
+TEST(topk_gives_indices_alone, SPREAD)
+{
+    size_t n = many(4);
+    int16_t *keys = keys_with_ties(JP_I16, n);
+    for (size_t k = 10; k < n; k *= 30) {
+        jp_view order = output(JP_U32, k);
+        MUST(jp_topk(ctx, input(JP_I16, keys, n), jp_counting(0, JP_U32), jp_discard(JP_F32),
+                     jp_strided(address(order), JP_U32, 4), n, k, jp_expr("a > b")));
+        EXPECT(order, sorting_order(JP_I16, keys, n, true));
+    }
+}
+
+TEST(selects_past_32_bits, ON_GPU)
+{
+    skip_if_light();
+    size_t n = ((size_t)1 << 32) + 3;
+    jp_view keys = jp_map(jp_counting(0, JP_U64), jp_expr("a >> 32"), JP_U8), order = output(JP_U64, 2000);
+    uint64_t wanted[2000];
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        wanted[i] = i < 3 ? n - 3 + i : i - 3;
+    MUST(jp_topk(ctx, keys, jp_counting(0, JP_U64), jp_discard(JP_U8), order, n, 2000, JP_GREATER));
+    EXPECT(order, wanted);
+}
+
+static void check_segments(const jp_type *type, size_t n, size_t k, struct layout layout)
+{
+    void *keys = keys_with_ties(type, n), *wanted = unwritten(type, layout.count * k);
+    uint32_t *wanted_order = unwritten(JP_U32, layout.count * k);
+    for (size_t s = 0; s < layout.count; s++) {
+        size_t deferred = deferred_count(), begin = layout.spans[s].begin,
+               length = layout.spans[s].end - begin;
+        const uint32_t *order = sorting_order(type, item_at(type, keys, begin), length, false);
+        for (size_t i = 0; i < k && i < length; i++) {
+            wanted_order[s * k + i] = begin + order[i];
+            memcpy(item_at(type, wanted, s * k + i), item_at(type, keys, begin + order[i]), type->size);
+        }
+        run_deferred(deferred);
+    }
+    jp_view out = output(type, layout.count * k), order = output(JP_U32, layout.count * k);
+    MUST(jp_segmented_topk(ctx, input(type, keys, n), jp_counting(0, JP_U32), out, order, n, k,
+                           layout.segments, JP_LESS));
+    EXPECT(out, wanted);
+    EXPECT(order, wanted_order);
+}
+
+static const struct {
+    const char *name;
+    make_layout *make;
+    const jp_type *key;
+} segmentings[] = {{"offsets", random_offsets, JP_F32},
+                   {"ranges", random_ranges, JP_I16},
+                   {"fixed", random_fixed, JP_F64},
+                   {"wild ranges", wild_ranges, JP_I16},
+                   {"overlapping", bad_offsets, JP_F32}};
+
+TEST_EACH(segmented_topk_of_every_shape, SPREAD, segmentings)
+{
+    FOR_FEW_SIZES (n, row->make == bad_offsets ? 64 : 16)
+        FOR_SHAPES (shape)
+            check_segments(row->key, n, random_below(12), row->make(JP_I32, n, shape));
+}
+
+TEST(segmented_topk_of_long_segments, SPREAD)
+{
+    size_t n = device.kind & (ON_FIBERS | ON_EMULATOR) ? enough_for_levels() + 9000 : 2000000;
+    int32_t offsets[] = {3, 10, 10, 3000, (int32_t)n};
+    struct layout layout = {jp_offsets(input(JP_I32, offsets, 5), 4), 4,
+                            (struct span[]){{3, 10}, {10, 10}, {10, 3000}, {3000, n}}};
+    size_t ks[] = {1, 300, 1200, n / 5};
+    for (size_t i = 0; i < COUNT(ks); i++)
+        check_segments(JP_F32, n, ks[i], layout);
+}
+
+TEST(segmented_topk_moves_large_pairs, SPREAD)
+{
+    const jp_type *type = blob_type(200, 8);
+    size_t n = 3000;
+    struct problem p = of_blobs(type, n);
+    for (size_t length = 100; length <= n; length *= 30) {
+        jp_view in = input(type, p.keys, n), out = output(type, 5), out_values = output(type, 5);
+        MUST(jp_segmented_topk(ctx, in, in, out, out_values, n, 5, jp_fixed(length, 1), p.less));
+        uint32_t best[5];
+        for (size_t i = 0, found = 0; found < COUNT(best); i++)
+            if (p.order[i] < length)
+                best[found++] = p.order[i];
+        EXPECT(out, gathered(type, p.keys, best, 5));
+        EXPECT(out_values, gathered(type, p.keys, best, 5));
+    }
+}
+
+/* The state picks `a <= b`, `a < b` on NaNs, always, never, or answers at random. */
+static jp_op no_ordering(const uint32_t *kind)
+{
+    return jp_bind(
+        jp_function("lies",
+                    "int lies(float a, float b, uint32_t kind) {\n"
+                    "    uint32_t x, y; memcpy(&x, &a, 4); memcpy(&y, &b, 4);\n"
+                    "    x = (x * 0x9e3779b9 ^ y) * 0x85ebca6b;\n"
+                    "    return kind == 0 ? a <= b : kind == 1 ? a < b : kind == 4 ? x >> 31 : kind == 2;\n"
+                    "}"),
+        kind, JP_U32);
+}
+
+TEST(partial_sort_permutes_whatever_the_comparator_says, SPREAD)
+{
+    size_t n = heavy_or(1400000, 10000);
+    for (uint32_t kind = 0; kind < 5; kind++) {
+        void *keys = keys_with_ties(JP_F32, n);
+        jp_view items = input(JP_F32, keys, n);
+        MUST(jp_partial_sort(ctx, items, items, n, n / 2, no_ordering(&kind)));
+        check_same_items(JP_F32, fetch(items), keys, n);
+    }
+}
+
+TEST(topk_gives_real_pairs_whatever_the_comparator_says, SPREAD)
+{
+    size_t n = heavy_or(1400000, 10000), lengths[] = {50, n / 2};
+    for (uint32_t round = 0; round < 10; round++) {
+        uint32_t kind = round / 2, *keys = keys_with_ties(JP_F32, n);
+        size_t k = round % 2 ? 4000 : 40, length = lengths[random_below(2)];
+        for (int segmented = 0; segmented < 2; segmented++) {
+            jp_view in = input(JP_F32, keys, n), out = output(JP_F32, 2 * k), order = output(JP_U32, 2 * k);
+            jp_view positions = jp_counting(0, JP_U32);
+            MUST(segmented ? jp_segmented_topk(ctx, in, positions, out, order, n, k, jp_fixed(length, 2),
+                                               no_ordering(&kind))
+                           : jp_topk(ctx, in, positions, out, order, n, k, no_ordering(&kind)));
+            const uint32_t *got = fetch(out), *from = fetch(order);
+            for (size_t i = 0; i < 2 * k; i++)
+                CHECK(from[i] < n ? got[i] == keys[from[i]] : segmented ? got[i] == from[i] : i >= k);
+        }
+    }
+}
+
+TEST(needs_one_copy_of_scratch_at_most, ON_CPU | ON_GPU)
+{
+    size_t n = 1 << 27, most = 4 * n + 4 * n / 10 + (16 << 20);
+    jp_view none = jp_array(NULL, JP_U32);
+    MUST(jp_set_allocator(ctx, NULL));
+    MUST(jp_set_reserving(ctx, true));
+    for (int function = 0; function < 4; function++) {
+        MUST(function == 0   ? jp_nth_element(ctx, none, none, n, n / 2, JP_LESS)
+             : function == 1 ? jp_partial_sort(ctx, none, none, n, n, JP_LESS)
+             : function == 2
+                 ? jp_topk(ctx, none, JP_NONE, none, JP_NONE, n, n, JP_LESS)
+                 : jp_segmented_topk(ctx, none, JP_NONE, none, JP_NONE, n, n, jp_fixed(n, 1), JP_LESS));
+        CHECK(jp_scratch_size(ctx) <= most);
+        MUST(jp_trim_scratch(ctx));
+    }
+}
+
+TEST(refuses_bad_arguments, SPREAD)
+{
+    jp_view in = INPUT(JP_I32, int32_t, 3, 1, 2), out = output(JP_I32, 3), floats = output(JP_F32, 3);
+    FAILS(JP_ERROR_ARGUMENT, jp_nth_element(ctx, in, out, 3, 3, JP_LESS), "jp_nth_element: nth is 3");
+    FAILS(JP_ERROR_ARGUMENT, jp_partial_sort(ctx, in, out, 3, 4, JP_LESS), "jp_partial_sort: k is 4");
+    FAILS(JP_ERROR_LIMIT, jp_topk(ctx, in, JP_NONE, out, JP_NONE, 3, -1, JP_LESS), "k is", "negative");
+    FAILS(JP_ERROR_TYPE, jp_nth_element(ctx, in, floats, 3, 1, JP_LESS), "in:", "i32", "f32");
+    FAILS(JP_ERROR_TYPE, jp_topk(ctx, in, floats, out, output(JP_I8, 3), 3, 1, JP_LESS), "values", "f32",
+          "i8");
+    FAILS(JP_ERROR_ARGUMENT, jp_topk(ctx, in, in, out, JP_NONE, 3, 1, JP_LESS), "out_values", "JP_NONE");
+    FAILS(JP_ERROR_ARGUMENT, jp_partial_sort(ctx, in, out, 3, 1, JP_MIN), "less", "no ordering");
+    FAILS(
+        JP_ERROR_LIMIT,
+        jp_segmented_topk(ctx, in, JP_NONE, out, JP_NONE, 3, (size_t)1 << 40, jp_fixed(0, 1 << 30), JP_LESS),
+        "k times the count of segments");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_topk(ctx, in, JP_NONE, out, JP_NONE, 3, 1, jp_head_flags(in), JP_LESS), "segments",
+          "jp_head_flags");
+}

@@ -27,6 +27,21 @@ void jpi_set_error(const char *format, ...)
     free(message_lost ? message : previous);
 }
 
+char *jpi_set_error_aside(void)
+{
+    pthread_once(&key_made, make_key);
+    char *message = pthread_getspecific(message_key);
+    pthread_setspecific(message_key, NULL);
+    return message;
+}
+
+void jpi_restore_error(char *message)
+{
+    free(pthread_getspecific(message_key));
+    pthread_setspecific(message_key, message);
+    message_lost = false;
+}
+
 const char *jp_last_error(void)
 {
     pthread_once(&key_made, make_key);

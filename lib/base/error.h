@@ -8,6 +8,11 @@
 /* The arguments may include jp_last_error() itself, to put words in front of it. */
 JPI_PRINTF(1) void jpi_set_error(const char *format, ...);
 
+/* Around a failure that may not matter: takes the thread's message away, and puts it back in place of any
+ * later one. */
+char *jpi_set_error_aside(void);
+void jpi_restore_error(char *message);
+
 /* Records the message and gives the status, so that a failure is one statement. */
 #define jpi_fail(status, ...) (jpi_set_error(__VA_ARGS__), (status))
 #define jpi_out_of_memory() jpi_fail(JP_ERROR_MEMORY, "the host is out of memory")

@@ -9,6 +9,7 @@ namespace peer
 struct Segments {
     int n, count, *offsets;
     uint32_t *keys; /* each item's segment, for CUB 3.0, which scans by key but not by offsets */
+    uint8_t *heads; /* or null; only rocPRIM takes them */
 };
 
 }
@@ -28,6 +29,8 @@ template <class T> void segmented_sum(Scratch &s, T *in, T *out, Segments by)
 
 template <class T> void segmented_inclusive_sum(Scratch &s, T *in, T *out, Segments by)
 {
+    if (by.heads)
+        return check(rocprim::segmented_inclusive_scan(s.data, s.bytes, in, out, by.heads, by.n, Sum{}));
     check(rocprim::segmented_inclusive_scan(s.data, s.bytes, in, out, by.count, by.offsets, by.offsets + 1,
                                             Sum{}));
 }

@@ -5,7 +5,7 @@
 
 using peer::Scratch;
 
-/* How we are told of the segments. The peer always gets offsets. */
+/* How we are told of the segments. A peer that lacks the form gets offsets. */
 enum Form { OFFSETS, RANGES, FIXED, HEAD_FLAGS };
 
 struct Segmented {
@@ -21,12 +21,15 @@ struct Segmented {
             n = offsets[count];
         }
         int *places = t.input(offsets);
-        theirs = {n, count, form == OFFSETS || form == RANGES ? places : t.only_theirs(places), nullptr};
+        theirs = {n, count, form == OFFSETS || form == RANGES ? places : t.only_theirs(places), nullptr,
+                  nullptr};
         auto is_head = [](uint32_t, size_t j) -> uint8_t { return j == 0; };
+        if (form == HEAD_FLAGS)
+            theirs.heads = input_by_segment(t, offsets, is_head);
         ours = form == OFFSETS  ? jp_offsets(view(places), count)
                : form == RANGES ? jp_ranges(view(places), view(places + 1), count)
                : form == FIXED  ? jp_fixed(offsets[1], count)
-                                : jp_head_flags(view(input_by_segment(t, offsets, is_head)));
+                                : jp_head_flags(view(theirs.heads));
     }
 };
 

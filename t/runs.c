@@ -162,6 +162,16 @@ TEST(drops_repeated_rows_of_two_columns_in_place_through_a_map, SPREAD)
     }
 }
 
+/* A key that was already written would equal the next. */
+TEST(compares_no_key_that_was_written_over, EVERYWHERE)
+{
+    size_t n = many(4);
+    jp_view array = input(JP_U32, counted(0, n), n), count = output(JP_U64, 1);
+    MUST(jp_unique(ctx, jp_map(array, jp_expr("a + 1"), JP_U32), array, count, n, JP_EQUAL));
+    EXPECT_ITEMS(count, uint64_t, n);
+    EXPECT(array, counted(1, n));
+}
+
 TEST(one_item_is_no_long_run_and_results_keep_their_values, SPREAD)
 {
     uint32_t offset = 7, length = 8, count = 9;

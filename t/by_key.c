@@ -6,7 +6,7 @@ struct keyed {
     enum { REDUCE, INCLUSIVE, EXCLUSIVE } form;
     struct item_type key;
     struct operation operation;
-    unsigned options;
+    uint64_t options;
 };
 enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4, DETERMINISTIC = 8 };
 

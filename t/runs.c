@@ -5,7 +5,7 @@ struct run_case {
     const char *name;
     enum { UNIQUE, UNIQUE_BY_KEY, ENCODE, NON_TRIVIAL } form;
     struct item_type key, second; /* the values, the lengths, or both offsets and lengths */
-    unsigned options;
+    uint64_t options;
 };
 enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4 };
 
@@ -38,7 +38,7 @@ static void check_shape(const struct run_case *c, size_t n, enum shape shape)
 {
     const jp_type *type = type_of(c->key), *second = type_of(c->second);
     struct keys keys = random_keys(type, n, shape, !(c->options & BY_TAGS));
-    void *values = c->form == UNIQUE_BY_KEY ? random_items(second, n) : NULL;
+    void *values = second && c->form == UNIQUE_BY_KEY ? random_items(second, n) : NULL;
     struct views v =
         make_views(c, input(type, keys.items, n), values ? input(second, values, n) : JP_NONE, n, real_array);
 

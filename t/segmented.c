@@ -8,7 +8,7 @@ struct segmented {
     make_layout *layout;
     const jp_type *bound; /* of the offsets or flags */
     struct operation operation;
-    unsigned options;
+    uint64_t options;
 };
 enum { OVER_ITEMS = 1, DETERMINISTIC = 2 };
 

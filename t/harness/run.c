@@ -233,6 +233,11 @@ struct turns {
     unsigned seat, seats;        /* this device among those that take turns */
 };
 
+static bool is_our_seat(uint64_t turn, struct turns turns)
+{
+    return turns.seats < 2 || turn % turns.seats == turns.seat;
+}
+
 static bool runs_here(const struct test *test, size_t index, struct turns turns)
 {
     uint64_t turn = hash_of(test->name) + index;
@@ -241,12 +246,11 @@ static bool runs_here(const struct test *test, size_t index, struct turns turns)
     /* All of a variant's tests go to the same device, where they share their compiles. */
     if (test->rows == algorithms && algorithms[index].traits & VARIANT)
         return device.kind == ON_GPU || test->where == ON_CPU ||
-               (device.kind != ON_EMULATOR && index % turns.seats == turns.seat);
+               (device.kind != ON_EMULATOR && is_our_seat(index, turns));
     if (!(test->where & IN_TURN))
         return true;
     return turn % turns.shares == turns.share - 1 &&
-           (device.kind & (ON_GPU | ON_COMPILERS) || turns.seats < 2 ||
-            turn / turns.shares % turns.seats == turns.seat);
+           (device.kind & (ON_GPU | ON_COMPILERS) || is_our_seat(turn / turns.shares, turns));
 }
 
 static bool is_wanted(const struct test *test, size_t index, char **names)

@@ -26,6 +26,8 @@ include tools/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk
+include t/caching/local.mk
 include t/gfxsim/local.mk
+include fuzz/local.mk
 
 clean-local: $(CLEAN_LOCAL)

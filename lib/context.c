@@ -16,7 +16,7 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
     jp_context *made = calloc(1, sizeof *made);
     jp_status status =
         made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
-    if (status || (status = jpi_jit_configure(&made->jit)) ||
+    if (status || (status = jpi_settings_read(&made->jit.settings)) ||
         (status = jpi_device_open(&made->device, device))) {
         jp_context_destroy(made);
         made = NULL;
@@ -30,7 +30,7 @@ void jp_context_destroy(jp_context *ctx)
     if (!ctx)
         return;
     struct jpi_device *device = &ctx->device;
-    if (device->runtime && (ctx->modules || jpi_scratch_held(&ctx->scratch))) {
+    if (device->runtime && (ctx->modules.table || jpi_scratch_held(&ctx->scratch))) {
         jp_status entered = device->runtime->enter(device);
         if (device->runtime->streams) {
             device->runtime->streams->wait_for_device(device);
@@ -41,7 +41,7 @@ void jp_context_destroy(jp_context *ctx)
         if (entered == JP_OK)
             device->runtime->leave(device);
     }
-    jpi_jit_free(&ctx->jit);
+    jpi_settings_free(&ctx->jit.settings);
     free(ctx->workspace);
     free(ctx);
 }
@@ -53,7 +53,7 @@ const char *jp_device_name(const jp_context *ctx)
 
 unsigned jp_wave_size(const jp_context *ctx)
 {
-    return ctx ? ctx->device.target.wave_size : 0;
+    return ctx ? jpi_own_kernels_target(&ctx->device).wave_size : 0;
 }
 
 uint64_t jp_count(const jp_context *ctx, jp_counter which)

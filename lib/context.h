@@ -7,7 +7,7 @@
 struct jp_context {
     struct jpi_device device;
     struct jpi_jit jit;
-    struct jpi_module *modules;
+    struct jpi_modules modules;
     struct jpi_scratch scratch;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
     uint64_t launches;

@@ -94,25 +94,22 @@ static jp_status stage_values(struct jpi_call *call, uint64_t address)
 static jp_status find_module(struct jpi_call *call)
 {
     jp_context *ctx = call->ctx;
-    if ((call->module = jpi_find_module(ctx->modules, call->description)))
-        return JP_OK;
     jp_status status = jpi_is_capturing(&ctx->device, &call->capturing);
-    if (!status && call->capturing)
+    if (status || (call->module = jpi_use_module(&ctx->modules, call->description, call->capturing)))
+        return status;
+    if (call->capturing)
         return jpi_fail(JP_ERROR_NOT_CACHED,
                         "kernels cannot be loaded while a graph is captured; make the call once "
                         "before, or under jp_set_reserving");
-    return status ? status
-                  : jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function,
-                                   &call->module);
+    return jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function,
+                          &call->module);
 }
 
 static jp_status acquire_scratch(struct jpi_call *call)
 {
     jp_context *ctx = call->ctx;
-    jp_status status =
-        call->scratch_bytes || ctx->debug ? jpi_is_capturing(&ctx->device, &call->capturing) : JP_OK;
-    if (status || !call->scratch_bytes)
-        return status;
+    if (!call->scratch_bytes)
+        return JP_OK;
     if (call->capturing && call->result_count)
         return jpi_fail(JP_ERROR_ARGUMENT,
                         "jp_result waits, so it cannot be captured in a graph; write to an array");

@@ -1,8 +1,18 @@
 lib_LTLIBRARIES = libjitprim.la
 
 libjitprim_la_SOURCES = \
+	cache/entry.c \
+	cache/entry.h \
+	cache/layout.c \
+	cache/layout.h \
+	cache/lease.c \
+	cache/lease.h \
 	cache/store.c \
 	cache/store.h \
+	cache/tally.c \
+	cache/tally.h \
+	cache/upkeep.c \
+	cache/upkeep.h \
 	lib/accesses.c \
 	lib/algorithms/accumulate.c \
 	lib/algorithms/accumulate.h \
@@ -91,12 +101,15 @@ libjitprim_la_SOURCES = \
 	lib/jit/designators.c \
 	lib/jit/diagnose.c \
 	lib/jit/generic.c \
+	lib/jit/held_code.c \
+	lib/jit/held_code.h \
 	lib/jit/message.c \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
 	lib/jit/scopes.c \
 	lib/jit/settings.c \
+	lib/jit/settings.h \
 	lib/jit/snippet.c \
 	lib/jit/snippet.h \
 	lib/jit/source.c \

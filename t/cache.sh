@@ -1,55 +1,57 @@
 #!/bin/bash
-# The disk cache: hits, keys, and trouble of every kind, none of which may fail a call or change its result.
+# The disk cache as one process sees it: hits, keys, damage, eviction, and where it looks.
 # shellcheck disable=SC2317 # functions run through `ok`
 
-# shellcheck source=t/harness/vendors.sh
-. "${top_srcdir:?}/t/harness/vendors.sh"
+# shellcheck source=t/caching/common.sh
+. "${top_srcdir:?}/t/caching/common.sh"
 
-unset JITPRIM_COMPILE JITPRIM_LOG JITPRIM_CXXFLAGS XDG_CACHE_HOME
-export JITPRIM_DEVICE=cpu JITPRIM_CACHE_DIR
-sum=$top_builddir/t/cached_sum
-compiled='6, 1 compiled, 0 from disk'
-hit='6, 0 compiled, 1 from disk'
+odd="a 'copy'; \"\$(false)\" é"
+snapshot() { find "$1" -printf '%p %T@ %s\n' | sort; }
 
-# Most checks are not about the compiler, so after its first run this one repeats its answer.
-cat >"$work/c++" <<END
-#!/bin/bash
-until [[ \$1 == -o ]]; do sources+=("\$1") && shift; done
-[[ -e "$work/module" ]] || "${JITPRIM_CXX:-c++}" "\${sources[@]}" -o "$work/module" "\${@:3}" || exit
-cp "$work/module" "\$2"
-END
-chmod +x "$work/c++"
-export JITPRIM_CXX=$work/c++
-
-empty_cache() { JITPRIM_CACHE_DIR=$(mktemp -d "$(realpath "$work")/XXXXXX")/cache; }
-entries() { find "$JITPRIM_CACHE_DIR" -name '*.jpk'; }
-count() { "$@" | wc -l; }
-says() { "${@:2}" 2>&1 | tee /dev/stderr | grep -E "$1"; }
-compiles_then_hits() { is "$compiled" "$@" && is "$hit" "$@"; }
-
-empty_cache
 ok "the second run comes from disk" compiles_then_hits "$sum"
-ok "one entry is all that is left" is "$(entries)" find "$JITPRIM_CACHE_DIR" -type f
+ok "nothing is left over" is "" leftovers
 ok "the cache is private" is "" find "$JITPRIM_CACHE_DIR" -perm /077
+ok "it is tagged" is "Signature: 8a477f597d28d172789f06886806bc55" head -c 43 "$JITPRIM_CACHE_DIR/CACHEDIR.TAG"
 ok "the log shows a hit and its time" says '^jitprim: .*reduce.*hit.* ms' env JITPRIM_LOG=1 "$sum"
 ok "the log shows a miss" says '^jitprim: .*miss' env JITPRIM_LOG=1 JITPRIM_CXXFLAGS=-DLOG "$sum"
 ok "a hit needs no compiling" is "$hit" env JITPRIM_COMPILE=never "$sum"
 ok "a miss does" says '^JP_ERROR_NOT_CACHED' env JITPRIM_COMPILE=never JITPRIM_CXXFLAGS=-DNEVER "$sum"
-cp -r "$JITPRIM_CACHE_DIR" "$work/a copy; \$(false) é"
-ok "a copy of the cache hits" is "$hit" env JITPRIM_CACHE_DIR="$work/a copy; \$(false) é" "$sum"
-chmod o+w "$JITPRIM_CACHE_DIR"
-ok "a cache that others can write to is not loaded from" is "$compiled" "$sum"
+cp -r "$JITPRIM_CACHE_DIR" "$work/$odd"
+ok "a copy of the cache hits" is "$hit" env JITPRIM_CACHE_DIR="$work/$odd" "$sum"
+ok "a cache can be made at an odd path" compiles_then_hits env JITPRIM_CACHE_DIR="$work/$odd/%s/$odd" "$sum"
+ok "one too long is only a miss" is "$compiled" env JITPRIM_CACHE_DIR="$work/$(printf '%05000d' 0)" "$sum"
 
 # As where the cache was filled on a machine with a newer C library.
-mends_an_entry_that_does_not_load() {
-    empty_cache
-    mv "$work/module" "$work/good-module" && echo "no shared object" >"$work/module"
-    says '^JP_ERROR_DEVICE' "$sum"
+store_an_entry_that_does_not_load() {
+    echo "no shared object" >"$STAND_IN/answer"
+    says '^JP_ERROR_DEVICE' "$@"
     local failed=$?
-    mv "$work/good-module" "$work/module"
-    ((failed == 0)) && is '6, 1 compiled, 1 from disk' "$sum" && is "$hit" "$sum"
+    rm "$STAND_IN/answer"
+    return "$failed"
 }
-ok "a whole entry that does not load is compiled again" mends_an_entry_that_does_not_load
+empty_cache
+ok "code that does not load is an error" store_an_entry_that_does_not_load "$sum"
+ok "with no compiling, its entry is named" says '^JP_ERROR_NOT_CACHED.*does not load' env JITPRIM_COMPILE=never "$sum"
+ok "otherwise it is compiled again" compiles_then_hits "$sum"
+
+# ---- Who may write to it
+
+chmod o+w "$JITPRIM_CACHE_DIR"
+before=$(snapshot "$JITPRIM_CACHE_DIR")
+ok "a cache that others can write to is not loaded from" is "$compiled" "$sum"
+ok "nor written to" is "$before" snapshot "$JITPRIM_CACHE_DIR"
+ok "and a miss says why" says 'NOT_CACHED.*other users can write' env JITPRIM_COMPILE=never "$sum"
+chmod o-w "$JITPRIM_CACHE_DIR"
+chmod o+w "$(entries)"
+ok "an entry that others can write to is replaced" compiles_then_hits "$sum"
+if ((EUID == 0)) && chown 12345 "$(entries)"; then
+    ok "so is one that another user owns" compiles_then_hits "$sum"
+    chown -R 12345 "$JITPRIM_CACHE_DIR"
+    ok "another user's cache is not loaded from" is "$compiled" "$sum"
+    ok "unless it is on the path" is "$hit" env JITPRIM_CACHE_DIR=off JITPRIM_CACHE_PATH="$JITPRIM_CACHE_DIR" "$sum"
+else
+    skip "other users' caches" "only root can give files away"
+fi
 
 # ---- Keys
 
@@ -68,10 +70,52 @@ empty_cache
 ok "another option is a miss" compiles_then_hits env JITPRIM_CXXFLAGS=-DA "$sum"
 ok "one byte of it is a miss" is "$compiled" env JITPRIM_CXXFLAGS=-DB "$sum"
 ok "one byte of a template is a miss" compiles_then_hits with_a_changed_template
-mkdir "$work/elsewhere" && cp "$work/c++" "$work/elsewhere"
-ok "the same compiler elsewhere is a hit" is "$hit" env JITPRIM_CXX="$work/elsewhere/c++" "$sum"
-sed -i 's/^cp /cp\t/' "$work/elsewhere/c++"
-ok "one byte of the compiler is a miss" is "$compiled" env JITPRIM_CXX="$work/elsewhere/c++" "$sum"
+other=$work/elsewhere/c++
+mkdir "$work/elsewhere" && cp "$JITPRIM_CXX" "$other"
+ok "the same compiler elsewhere is a hit" is "$hit" env JITPRIM_CXX="$other" "$sum"
+sed -i 's/^echo /echo\t/' "$other"
+ok "one byte of the compiler is a miss" is "$compiled" env JITPRIM_CXX="$other" "$sum"
+ok "and both compilers' entries stay" is "$hit" "$sum"
+
+# ---- With no compiler
+
+uncompiled() { JITPRIM_CXX=$work/none "$@"; }
+passes_over_one_that_does_not_load() {
+    empty_cache
+    store_an_entry_that_does_not_load env JITPRIM_CXX="$1" "$sum" && JITPRIM_CXX=$2 is "$compiled" "$sum" &&
+        is "$hit" uncompiled "$sum"
+}
+ok "with no compiler, any compiler's entry serves" is "$hit" uncompiled "$sum"
+ok "but not one made with other options" \
+    says '^JP_ERROR_COMPILE.*install g\+\+' uncompiled env JITPRIM_CXXFLAGS=-DC "$sum"
+ok "one that does not load is passed over" passes_over_one_that_does_not_load "$other" "$JITPRIM_CXX"
+ok "whichever comes first" passes_over_one_that_does_not_load "$JITPRIM_CXX" "$other"
+
+# ---- Read-only caches
+
+empty_cache
+"$sum" >/dev/null
+site=$work/site/$odd
+mkdir "$work/site" && cp -r "$JITPRIM_CACHE_DIR" "$site"
+cp -r "$site" "$work/site/damaged" && truncate -s 100 "$(entries "$work/site/damaged")"
+before=$(snapshot "$work/site")
+empty_cache
+ok "a cache on the path serves" is "$hit" env JITPRIM_CACHE_PATH="$site" "$sum"
+ok "and is not copied" test ! -e "$JITPRIM_CACHE_DIR"
+ok "with no writable cache too" is "$hit" env JITPRIM_CACHE_DIR=off JITPRIM_CACHE_PATH="$site" "$sum"
+ok "and with no compiler" is "$hit" uncompiled env JITPRIM_CACHE_PATH="$site" "$sum"
+ok "after empty, missing and damaged ones" \
+    is "$hit" env JITPRIM_CACHE_PATH=":$work/none::$work/site/damaged:$other:$site:" "$sum"
+ok "a miss goes to the writable cache" compiles_then_hits env JITPRIM_CACHE_PATH="$work/site/damaged" "$sum"
+ok "caches on the path never change" is "$before" snapshot "$work/site"
+
+# ---- AMD's targets
+
+# The emulated runtime stays, and the compiler that with-gfx puts beside it goes.
+without_hiprtc() {
+    # shellcheck disable=SC2016 # for the inner shell to expand
+    on "$1" bash -c 'here=${LD_PRELOAD##*:}; rm "${here%/*}"/libhiprtc*.so* && exec "$@"' - "${@:2}"
+}
 
 empty_cache
 if answer=$(JITPRIM_DEVICE=compile:gfx906 "$sum") && [[ $answer == *"was not found"* ]]; then
@@ -81,10 +125,32 @@ else
         JITPRIM_DEVICE=compile:$target "$sum" >/dev/null
     done
     ok "four targets have four keys" is 4 count entries
-    ok "a hit does not load the compiler" is "0, 0 compiled, 1 from disk" env JITPRIM_DEVICE=compile:gfx906 "$sum"
+    ok "a hit does not load the compiler" \
+        is "0, 0 compiled, 1 from disk" env JITPRIM_COMPILE=inprocess JITPRIM_DEVICE=compile:gfx906 "$sum"
     ok "a miss does" says '1 compiled.*compiler loaded' env JITPRIM_COMPILE=inprocess JITPRIM_DEVICE=compile:gfx90a "$sum"
     have gfx90a/system && ok "what was compiled with no GPU runs on one" \
         says "^$hit" on gfx90a/system env JITPRIM_DEVICE=hip JITPRIM_COMPILE=never "$sum"
+fi
+
+card=gfx90a:sramecc+:xnack-/rocm6
+if have "$card"; then
+    empty_cache
+    ROCM_PATH=$JITPRIM_TEST_ROCM6 JITPRIM_DEVICE=compile:gfx90a "$sum" >/dev/null
+    image=$work/image/$odd
+    mkdir "$work/image" && cp -r "$JITPRIM_CACHE_DIR" "$image"
+    find "$image" -exec touch -d 1980-01-01 {} + && chmod -R a-w "$image"
+    empty_cache
+    ok "without hipRTC, an empty cache gives an error that names it" \
+        says '^JP_ERROR_COMPILE.*hipRTC' without_hiprtc "$card" env JITPRIM_DEVICE=hip "$sum"
+    for variable in JITPRIM_CACHE_PATH JITPRIM_CACHE_DIR; do
+        ok "and a read-only copy of a cache for plain gfx90a serves as $variable" \
+            says "^$hit" without_hiprtc "$card" env JITPRIM_DEVICE=hip "$variable=$image" "$sum"
+    done
+    chmod -R u+w "$image"
+    ROCM_PATH=$JITPRIM_TEST_ROCM6 JITPRIM_DEVICE=compile:${card%/*} "$sum" >/dev/null
+    ok "an entry for the full target comes before a plain one in an earlier cache" \
+        says "disk hit \($JITPRIM_CACHE_DIR\)" on "$card" env JITPRIM_DEVICE=hip JITPRIM_LOG=1 \
+        JITPRIM_CACHE_DIR="$image" JITPRIM_CACHE_PATH="$JITPRIM_CACHE_DIR" "$sum"
 fi
 
 # ---- Damage
@@ -104,44 +170,49 @@ size=$(stat -c %s "$entry")
 ok "an emptied entry is mended" mended_after truncate -s 0 "$entry"
 ok "a halved entry is mended" mended_after truncate -s $((size / 2)) "$entry"
 ok "a lengthened entry is mended" mended_after truncate -s +1 "$entry"
-for place in 0 $((size / 2)) $((size - 40)) $((size - 1)); do
+ok "a huge one is mended, unread" mended_after truncate -s 100G "$entry"
+for place in 0 100 $((size / 2)) $((size - 1)); do
     ok "an entry with a flipped bit is mended" mended_after flip_a_bit "$entry" "$place"
 done
 JITPRIM_CXXFLAGS=-DOTHER "$sum" >/dev/null
 ok "another key's entry is not believed" mended_after cp "$(entries | grep -vF "$entry")" "$entry"
 ok "a pipe in an entry's place hangs nobody" mended_after make_a_pipe "$entry"
 
-# ---- Trouble with the file system
+# ---- The cap
 
-survives() {
-    empty_cache
-    is "$compiled, despite faults" "$sum" "$@" && is "" find "${JITPRIM_CACHE_DIR%/*}" -type f && compiles_then_hits "$sum"
+# use ANSWER NAME...: runs with room for five entries.
+use() {
+    local name
+    for name in "${@:2}"; do
+        JITPRIM_CACHE_SIZE=$((size * 11 / 2)) JITPRIM_CXXFLAGS=-D$name is "$1" "$sum" || return
+    done
 }
-leaves_nothing_when_killed() {
-    empty_cache
-    ! "$sum" "$@" && is "" entries && compiles_then_hits "$sum"
-}
-
-for fault in "mkdir EROFS" "mkostemp EROFS" "mkostemp ENOSPC" "write ENOSPC" "write ESTALE" "close ENOSPC" \
-    "rename EBUSY" "rename ESTALE"; do
-    ok "a call survives $fault" survives "${fault% *}" "${fault#* }"
-done
-ok "an entry that cannot be opened is a miss" is "$compiled, despite faults" "$sum" open ESTALE
-ok "a read-only cache serves hits" says "^$hit" "$sum" mkostemp EROFS
-for step in "mkostemp KILL1" "write KILL1" "write KILL2" "close KILL1" "rename KILL1"; do
-    ok "a writer can die at $step" leaves_nothing_when_killed "${step% *}" "${step#* }"
-done
-
-all_at_once() {
-    local i
-    for i in {1..32}; do "$sum" >"$work/answer$i" & done
-    wait
-    is 32 count grep -hxF -e "$compiled" -e "$hit" "$work"/answer*
+age_entries() {
+    local entry
+    entries | while read -r entry; do touch -r "$entry" -d '1 minute ago' "$entry"; done
 }
 empty_cache
-ok "32 processes share a cold cache" all_at_once
-ok "they leave one file" is 1 count find "$JITPRIM_CACHE_DIR" -type f
-ok "and it is whole" is "$hit" "$sum"
+for name in A B C D E; do
+    ok "entry $name is stored" use "$compiled" $name
+    age_entries
+done
+ok "the oldest is used again" use "$hit" A
+ok "a sixth passes the cap" use "$compiled" F
+ok "and the two least recently used go" use "$hit" A D E F
+ok "but no others" is 4 count entries
+ok "an entry larger than the cap is not kept" \
+    says 'larger than JITPRIM_CACHE_SIZE' env JITPRIM_LOG=1 JITPRIM_CACHE_SIZE=1K "$sum"
+ok "and evicts nothing" is 4 count entries
+
+# ---- Settings
+
+for setting in JITPRIM_CACHE_SIZE={lots,0,-1,1.5G,1Gx,G,16777216T,18446744073709551616} JITPRIM_COMPILE=always \
+    JITPRIM_LOG=yes JITPRIM_LOADED_MODULES={0,many,1K}; do
+    ok "$setting is named" says "^JP_ERROR_ARGUMENT.*${setting%=*} is '${setting#*=}'" env "$setting" "$sum"
+done
+for size in 100000000 65536k 512M 512MB 2GiB 1T; do
+    ok "JITPRIM_CACHE_SIZE can be $size" compiles_then_hits env JITPRIM_CACHE_SIZE=$size JITPRIM_CXXFLAGS=-DS$size "$sum"
+done
 
 # ---- Where it is
 
@@ -149,9 +220,11 @@ unset JITPRIM_CACHE_DIR
 mkdir "$work/home" && cd "$work/home" || exit
 ok "the cache can be off" is "$compiled" env HOME="$work/home" JITPRIM_CACHE_DIR=off "$sum"
 ok "HOME can be unset" is "$compiled" env -u HOME "$sum"
-ok "HOME can be no directory" is "$compiled" env HOME="$work/module" "$sum"
+ok "HOME can be no directory" is "$compiled" env HOME="$other" "$sum"
 ok "and those leave nothing" is "" ls -A
 ok "by default it is in HOME" compiles_then_hits env HOME="$work/home" "$sum"
 ok "or in XDG_CACHE_HOME" compiles_then_hits env HOME="$work/home" XDG_CACHE_HOME="$work/home/xdg" "$sum"
 ok "under the name jitprim" is 2 count find .cache/jitprim xdg/jitprim -name '*.jpk'
+ok "it can be among the user's files" compiles_then_hits env JITPRIM_CACHE_DIR=. "$sum"
+ok "which its tag then leaves in backups" test ! -e CACHEDIR.TAG -a -s kernels-v1/CACHEDIR.TAG
 done_testing

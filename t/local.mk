@@ -48,6 +48,7 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/modules.t \
 	t/topk.t \
 	t/merge.t \
 	t/merge_sort.t \
@@ -80,6 +81,9 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/cache_trouble.sh \
+	t/emulated_modules.sh \
+	t/memory.sh \
 	t/emulated_sorts.sh \
 	t/emulated_find.sh \
 	t/emulated_segments.sh \

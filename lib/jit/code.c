@@ -1,172 +1,272 @@
 #include "lib/jit/code.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <stdlib.h>
+#include <stdio.h>
 
+#include "cache/lease.h"
 #include "cache/store.h"
 #include "lib/base/environment.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
-#include "lib/jit/table.h"
 #include "lib/jit/worker.h"
+
+enum { MOST_COMPILERS = 32 }; /* whose entries are tried in one cache */
 
 struct request {
     struct jpi_jit *jit;
     const struct jpi_source *source;
-    const struct jpi_target *target;
-    const char *what;
-    struct jpi_store_key key;
+    struct jpi_device *device;
+    const char *function;
     double started;
+    struct jpi_store_key key;
+    bool has_compiler;
+    const char *writable; /* the cache, if it is on and private */
+    char trouble[256];    /* with the last entry that was there and did not serve */
+    struct jpi_code *code;
+    void **module;
 };
 
-/* Each cache has entries of its own here, so that a context's compile always reaches its directory. */
-struct entry {
-    struct {
-        struct jpi_store_key stored;
-        uint64_t directory;
-    } key;
-    bool being_made, from_disk;
-    struct jpi_buffer code; /* empty until it is made */
-    UT_hash_handle hh;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
-static struct entry *entries;
-
-static void hash_content(struct jpi_store_key *key, const struct request *request, size_t target_length)
+static void finish_hash(XXH3_state_t *state, uint64_t words[2])
 {
+    XXH128_hash_t hash = XXH3_128bits_digest(state);
+    words[0] = hash.high64;
+    words[1] = hash.low64;
+}
+
+static struct jpi_store_key key_for(const struct request *request, size_t target_length)
+{
+    const struct jpi_target *target = &request->device->target;
+    struct jpi_store_key key = request->key;
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
     jpi_hash_string(&state, request->source->text.data);
-    for (const char *const *option = request->target->compiler->options; *option; option++)
+    for (const char *const *option = target->compiler->options; *option; option++)
         jpi_hash_string(&state, *option);
-    for (const char *const *variable = request->target->compiler->variables; *variable; variable++)
+    for (const char *const *variable = target->compiler->variables; *variable; variable++)
         jpi_hash_string(&state, jpi_environment(*variable, ""));
-    XXH3_128bits_update(&state, request->target->name, target_length);
-    XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    key->content[0] = hash.high64;
-    key->content[1] = hash.low64;
+    XXH3_128bits_update(&state, target->name, target_length);
+    finish_hash(&state, key.content);
+    return key;
 }
 
-static void report(const struct request *request, const char *event)
+/* Each choice of caches has code of its own in memory, so that a context's compile reaches its directory. */
+static struct jpi_code *acquire(const struct request *request, bool *to_make)
 {
-    jpi_log(request->jit->logs, "%s for %s [%016" PRIx64 "]: %s, %.1f ms", request->what,
-            request->target->name, request->key.content[0], event, jpi_milliseconds() - request->started);
+    const struct jpi_settings *settings = &request->jit->settings;
+    uint64_t key[2];
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    XXH3_128bits_update(&state, &request->key, sizeof request->key);
+    jpi_hash_string(&state, settings->cache_directory ? settings->cache_directory : "");
+    XXH3_128bits_update(&state, jpi_string(&settings->cache_path), settings->cache_path.size);
+    finish_hash(&state, key);
+    return jpi_code_acquire(key, to_make);
 }
 
-/* Code for plain gfx90a serves gfx90a:sramecc+:xnack- too. */
-static bool read_from_disk(const struct request *request, struct jpi_buffer *code)
+static void report(const struct request *request, const char *event, const char *detail)
 {
-    const char *directory = request->jit->cache_directory, *target = request->target->name;
-    enum jpi_store_result result = jpi_store_read(directory, &request->key, code);
-    if (result == JPI_STORE_ABSENT && strchr(target, ':')) {
-        struct jpi_store_key plain = request->key;
-        hash_content(&plain, request, strcspn(target, ":"));
-        result = jpi_store_read(directory, &plain, code);
-    }
-    report(request, result == JPI_STORE_HIT      ? "disk hit"
-                    : result == JPI_STORE_ABSENT ? "miss"
-                                                 : "miss (a damaged entry)");
-    return result == JPI_STORE_HIT;
+    jpi_log(request->jit->settings.logs, "%s for %s [%016" PRIx64 "]: %s%s%s%s, %.1f ms", request->function,
+            request->device->target.name, request->key.content[0], event, *detail ? " (" : "", detail,
+            *detail ? ")" : "", jpi_milliseconds() - request->started);
 }
 
-static jp_status compile(const struct request *request, struct jpi_buffer *code)
+static jp_status load(const struct request *request)
 {
-    struct jpi_buffer log = {0};
-    jp_status status = jpi_compile(request->source->text.data, request->target, request->jit->in_process,
-                                   request->jit->logs, code, &log);
-    if (status == JP_ERROR_COMPILE && *jpi_string(&log))
-        status = jpi_diagnose(request->source, log.data);
-    jpi_buffer_free(&log);
-    report(request, status ? "failed to compile" : "compiled");
+    struct jpi_device *device = request->device;
+    jp_status status =
+        device->runtime->load ? device->runtime->load(device, &request->code->bytes, request->module) : JP_OK;
+    if (status)
+        *request->module = NULL;
     return status;
 }
 
-/* `*from_disk` says whether the disk may be read, and then whether it was. */
-static jp_status make(const struct request *request, struct jpi_buffer *code, bool *from_disk)
+static jp_status miss(struct request *request, const char *trouble, const char *cause)
 {
-    struct jpi_jit *jit = request->jit;
-    const char *directory = jit->cache_directory;
-    bool trusted = directory && jpi_store_is_private(directory);
-    if (directory && !trusted)
-        jpi_log(jit->logs, "the cache %s is not used, since other users can write to it", directory);
-    *from_disk = *from_disk && trusted && read_from_disk(request, code);
-    if (*from_disk) {
-        jit->disk_hits++;
-        return JP_OK;
+    snprintf(request->trouble, sizeof request->trouble, "an entry %s%s", trouble, cause);
+    return JP_ERROR_NOT_CACHED;
+}
+
+/* This and the searches below give JP_ERROR_NOT_CACHED, with no message, if the search should go on. */
+static jp_status try_entry(struct request *request, const char *directory, const struct jpi_store_key *key)
+{
+    struct jpi_entry entry;
+    struct jpi_buffer file, *bytes = &request->code->bytes;
+    switch (jpi_store_read(directory, key, directory == request->writable ? JPI_STORE_USE : JPI_STORE_LOOK,
+                           &entry, &file)) {
+    case JPI_STORE_ABSENT:
+        return JP_ERROR_NOT_CACHED;
+    case JPI_STORE_UNREADABLE:
+        return errno == ENOMEM ? jpi_out_of_memory() : miss(request, "cannot be read: ", strerror(errno));
+    case JPI_STORE_DAMAGED:
+        return miss(request, "is damaged", "");
+    case JPI_STORE_EXPOSED:
+        return miss(request, "is not used, since other users can write to it", "");
+    case JPI_STORE_HIT:
+        break;
     }
-    if (!jit->may_compile)
-        return jpi_fail(JP_ERROR_NOT_CACHED,
-                        "the kernels for %s are not in the cache (%s%s), and JITPRIM_COMPILE is never; run "
-                        "once without it",
-                        request->target->name, directory ? directory : "which is off",
-                        directory && !trusted ? ", not used since other users can write to it" : "");
-    jp_status status = compile(request, code);
-    if (status)
-        return status;
-    jit->compiles++;
-    int error = trusted ? jpi_store_write(directory, &request->key, code->data, code->size) : 0;
-    if (error)
-        jpi_log(jit->logs, "cannot write to the cache %s: %s", directory, strerror(error));
+    jpi_append(bytes, entry.code, entry.code_size);
+    jpi_buffer_free(&file);
+    jp_status status = bytes->failed ? jpi_out_of_memory() : load(request);
+    if (status) {
+        jpi_buffer_free(bytes);
+        /* A whole entry may still not load: one made where the C library is newer, say. */
+        return status == JP_ERROR_DEVICE ? miss(request, "does not load: ", jp_last_error()) : status;
+    }
+    request->code->from_disk = true;
+    request->jit->disk_hits++;
+    request->key = *key;
+    report(request, "disk hit", directory);
     return JP_OK;
 }
 
-/* With the lock held. NULL without memory. */
-static struct entry *find_or_add(const struct request *request)
+static jp_status search_cache(struct request *request, const char *directory, struct jpi_store_key key)
 {
-    const char *directory = request->jit->cache_directory;
-    struct entry wanted = {.key = {request->key, directory ? XXH3_64bits(directory, strlen(directory)) : 0}},
-                 *entry;
-    HASH_FIND(hh, entries, &wanted.key, sizeof wanted.key, entry);
-    if (entry || !(entry = malloc(sizeof *entry)))
-        return entry;
-    *entry = wanted;
-    HASH_ADD(hh, entries, key, sizeof entry->key, entry);
-    if (entry->hh.tbl)
-        return entry;
-    free(entry);
-    return NULL;
+    uint64_t compilers[MOST_COMPILERS] = {key.compiler};
+    size_t count =
+        request->has_compiler ? 1 : jpi_store_compilers(directory, &key, compilers, MOST_COMPILERS);
+    jp_status status = JP_ERROR_NOT_CACHED;
+    for (size_t i = 0; i < count && status == JP_ERROR_NOT_CACHED; i++) {
+        key.compiler = compilers[i];
+        status = try_entry(request, directory, &key);
+    }
+    return status;
 }
 
-jp_status jpi_get_code(struct jpi_jit *jit, const struct jpi_source *source, const struct jpi_target *target,
-                       const char *what, bool replace, struct jpi_buffer *code)
+static jp_status search_caches(struct request *request, struct jpi_store_key key)
 {
-    struct request request = {jit, source, target, what, .started = jpi_milliseconds()};
-    jp_status status = target->compiler->identify(&request.key.producer);
-    if (status)
+    jp_status status =
+        request->writable ? search_cache(request, request->writable, key) : JP_ERROR_NOT_CACHED;
+    for (const char *directory = NULL;
+         status == JP_ERROR_NOT_CACHED && (directory = jpi_next_cache(&request->jit->settings, directory));)
+        status = search_cache(request, directory, key);
+    return status;
+}
+
+/* Code for plain gfx90a serves gfx90a:sramecc+:xnack- too. */
+static jp_status search_disk(struct request *request)
+{
+    const char *target = request->device->target.name;
+    jp_status status = search_caches(request, request->key);
+    if (status == JP_ERROR_NOT_CACHED && strchr(target, ':'))
+        status = search_caches(request, key_for(request, strcspn(target, ":")));
+    return status;
+}
+
+static jp_status refuse_to_compile(const struct request *request)
+{
+    const struct jpi_settings *settings = &request->jit->settings;
+    const char *directory = settings->cache_directory;
+    bool troubled = *request->trouble;
+    return jpi_fail(
+        JP_ERROR_NOT_CACHED,
+        "the kernels for %s are not in the cache (%s%s)%s, and JITPRIM_COMPILE is never; run once "
+        "without it, or use `jitprim warm`, with this machine's compiler if it has one%s%s",
+        request->device->target.name, directory ? directory : "which is off",
+        directory && !request->writable ? ", not used since other users can write to it" : "",
+        settings->cache_path.size ? " or on JITPRIM_CACHE_PATH" : "", troubled ? "; " : "", request->trouble);
+}
+
+static void store(const struct request *request)
+{
+    const struct jpi_settings *settings = &request->jit->settings;
+    const struct jpi_buffer *code = &request->code->bytes;
+    struct jpi_entry entry = {
+        request->key, request->function, request->device->target.name, request->source->text.data,
+        code->data,   code->size};
+    int error = request->writable ? jpi_store_write(request->writable, &entry, settings->cache_size) : EPERM;
+    if (!error)
+        return;
+    request->jit->unstored++;
+    request->jit->store_error = error;
+    jpi_log(settings->logs, "cannot write to the cache %s: %s", settings->cache_directory,
+            error == EFBIG ? "the entry is larger than JITPRIM_CACHE_SIZE allows" : strerror(error));
+}
+
+static jp_status compile(const struct request *request)
+{
+    const struct jpi_settings *settings = &request->jit->settings;
+    struct jpi_buffer log = {0};
+    jp_status status = jpi_compile(request->source->text.data, &request->device->target, settings->in_process,
+                                   settings->logs, &request->code->bytes, &log);
+    if (status == JP_ERROR_COMPILE && *jpi_string(&log))
+        status = jpi_diagnose(request->source, log.data);
+    jpi_buffer_free(&log);
+    report(request, status ? "failed to compile" : "compiled", "");
+    request->jit->compiles += !status;
+    if (!status && settings->cache_directory)
+        store(request);
+    return status;
+}
+
+static jp_status compile_or_wait(struct request *request)
+{
+    struct jpi_lease lease = {0};
+    jp_status status = JP_ERROR_NOT_CACHED;
+    if (request->writable) {
+        jpi_lease_take(&lease, request->writable, &request->key);
+        if (lease.waited)
+            report(request, "waited for another process", "");
+        status = try_entry(request, request->writable, &request->key);
+    }
+    bool compiles = status == JP_ERROR_NOT_CACHED;
+    if (compiles)
+        status = compile(request);
+    jpi_lease_drop(&lease);
+    return compiles && !status ? load(request) : status;
+}
+
+static jp_status make(struct request *request)
+{
+    const struct jpi_settings *settings = &request->jit->settings;
+    if (settings->cache_directory && jpi_store_is_private(settings->cache_directory))
+        request->writable = settings->cache_directory;
+    else if (settings->cache_directory)
+        jpi_log(settings->logs, "the cache %s is not used, since other users can write to it",
+                settings->cache_directory);
+    jp_status status = search_disk(request);
+    if (status != JP_ERROR_NOT_CACHED)
         return status;
-    hash_content(&request.key, &request, strlen(target->name));
+    report(request, "miss", request->trouble);
+    if (!settings->may_compile)
+        return refuse_to_compile(request);
+    /* Asked again for its message, which says what to install. */
+    if (!request->has_compiler &&
+        (status = request->device->target.compiler->identify(&request->key.compiler)))
+        return status;
+    return compile_or_wait(request);
+}
 
-    pthread_mutex_lock(&lock);
-    struct entry *entry = find_or_add(&request);
-    while (entry && entry->being_made)
-        pthread_cond_wait(&finished, &lock);
-    bool ours = entry && (!entry->code.size || (replace && entry->from_disk));
-    if (ours)
-        entry->being_made = true;
-    else if (entry)
-        *code = entry->code;
-    pthread_mutex_unlock(&lock);
-    if (!entry)
-        return jpi_out_of_memory();
-    if (!ours) {
-        report(&request, "memory hit");
-        return JP_OK;
-    }
+/* A missing compiler is no failure yet, so it must not replace the caller's last message. */
+static void identify(struct request *request)
+{
+    char *message = jpi_set_error_aside();
+    request->has_compiler = request->device->target.compiler->identify(&request->key.compiler) == JP_OK;
+    jpi_restore_error(message);
+}
 
-    bool from_disk = !replace;
-    *code = (struct jpi_buffer){0};
-    if ((status = make(&request, code, &from_disk)))
-        jpi_buffer_free(code);
-    pthread_mutex_lock(&lock);
-    if (!status) {
-        entry->code = *code; /* replaced bytes stay, since another context may have loaded them */
-        entry->from_disk = from_disk;
+jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
+                        const char *function, struct jpi_code **code, void **module)
+{
+    struct request request = {jit, source, device, function, jpi_milliseconds(), .module = module};
+    jp_status status = JP_OK;
+    identify(&request);
+    request.key = key_for(&request, strlen(device->target.name));
+    for (bool to_make, again = true; again;) {
+        if (!(request.code = acquire(&request, &to_make)))
+            return jpi_out_of_memory();
+        status = to_make ? make(&request) : load(&request);
+        /* A context that only compiles may have taken an entry that does not load. */
+        again = !to_make && status == JP_ERROR_DEVICE && request.code->from_disk;
+        if (status && (to_make || again))
+            jpi_code_discard(request.code);
+        else if (status)
+            jpi_code_release(request.code);
+        else if (to_make)
+            jpi_code_made(request.code);
+        else
+            report(&request, "memory hit", "");
     }
-    entry->being_made = false;
-    pthread_cond_broadcast(&finished);
-    pthread_mutex_unlock(&lock);
+    *code = status ? NULL : request.code;
     return status;
 }

@@ -2,21 +2,21 @@
 #ifndef JPI_CODE_H
 #define JPI_CODE_H
 
+#include "lib/jit/held_code.h"
+#include "lib/jit/settings.h"
 #include "lib/jit/source.h"
 
-/* A context's view of the JIT: its settings, read from the environment, and what it has done. */
+/* A context's view of the JIT: its settings, and what it has done. */
 struct jpi_jit {
-    char *cache_directory; /* NULL for none */
-    bool logs, may_compile, in_process;
+    struct jpi_settings settings;
     uint64_t compiles, disk_hits;
+    uint64_t unstored; /* compiles that did not reach the writable cache */
+    int store_error;   /* why the last did not: EPERM if the cache is not private, EFBIG if it is too small */
 };
 
-jp_status jpi_jit_configure(struct jpi_jit *jit);
-void jpi_jit_free(struct jpi_jit *jit);
-
-/* The code's bytes last as long as the process. `what` names it in the log. With `replace`, code that came
- * from the disk is compiled again. */
-jp_status jpi_get_code(struct jpi_jit *jit, const struct jpi_source *source, const struct jpi_target *target,
-                       const char *what, bool replace, struct jpi_buffer *code);
+/* Gets the code and loads it, where the device loads any. `function` names it in the log. The caller releases
+ * `*code` after it has unloaded `*module`. */
+jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
+                        const char *function, struct jpi_code **code, void **module);
 
 #endif

@@ -3,22 +3,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const struct jpi_module *jpi_find_module(struct jpi_module *modules,
-                                         const struct jpi_description *description)
+const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
+                                        const struct jpi_description *description, bool capturing)
 {
     uint64_t key[2];
     jpi_description_key(description, key);
     struct jpi_module *module;
-    HASH_FIND(hh, modules, key, sizeof key, module);
+    HASH_FIND(hh, modules->table, key, sizeof key, module);
+    if (module) {
+        module->last_use = ++modules->uses;
+        modules->captured += capturing && !module->captured;
+        module->captured |= capturing;
+    }
     return module;
 }
 
-static jp_status load(struct jpi_module *module, const struct jpi_root *root, struct jpi_device *device,
-                      const struct jpi_buffer *code)
+static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *root,
+                              struct jpi_device *device)
 {
     const struct jpi_runtime *runtime = device->runtime;
     const struct jpi_kernel *kernels = root->algorithm->kernels;
-    jp_status status = runtime->load(device, code, &module->handle);
+    jp_status status = JP_OK;
     for (size_t i = 0; !status && i < JPI_MOST_KERNELS && kernels[i].name; i++) {
         char name[64];
         snprintf(name, sizeof name, "jp_%s", kernels[i].name);
@@ -29,24 +34,40 @@ static jp_status load(struct jpi_module *module, const struct jpi_root *root, st
     return status;
 }
 
-static jp_status get_and_load(struct jpi_module *module, const struct jpi_source *source, struct jpi_jit *jit,
-                              struct jpi_device *device, const char *what, bool replace)
-{
-    struct jpi_buffer code;
-    jp_status status = jpi_get_code(jit, source, &device->target, what, replace, &code);
-    return status || !device->runtime->load ? status
-                                            : load(module, &source->description->root, device, &code);
-}
-
 static void destroy(struct jpi_module *module, struct jpi_device *device)
 {
     if (module->handle)
         device->runtime->unload(device, module->handle);
+    if (module->code)
+        jpi_code_release(module->code);
     free(module);
 }
 
-jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description,
-                         struct jpi_jit *jit, struct jpi_device *device, const char *what,
+static struct jpi_module *least_recently_used(const struct jpi_modules *modules)
+{
+    struct jpi_module *oldest = NULL;
+    for (struct jpi_module *module = modules->table; module; module = module->hh.next)
+        if (!module->captured && (!oldest || module->last_use < oldest->last_use))
+            oldest = module;
+    return oldest;
+}
+
+/* Queued work may still need a module, so this waits for the device. It unloads an eighth, to wait seldom. */
+static jp_status make_room(struct jpi_modules *modules, uint64_t most, struct jpi_device *device)
+{
+    if (HASH_COUNT(modules->table) - modules->captured < most)
+        return JP_OK;
+    jp_status status = device->runtime->streams ? device->runtime->streams->wait_for_device(device) : JP_OK;
+    struct jpi_module *oldest;
+    for (uint64_t i = 0; !status && i <= most / 8 && (oldest = least_recently_used(modules)); i++) {
+        HASH_DELETE(hh, modules->table, oldest);
+        destroy(oldest, device);
+    }
+    return status;
+}
+
+jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_description *description,
+                         struct jpi_jit *jit, struct jpi_device *device, const char *function,
                          const struct jpi_module **added)
 {
     struct jpi_module *module = calloc(1, sizeof *module);
@@ -55,14 +76,16 @@ jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_descripti
     struct jpi_source source;
     jp_status status = jpi_compose(&source, description, &device->target);
     if (!status)
-        status = get_and_load(module, &source, jit, device, what, false);
-    /* A whole entry may still not load: one made where the C library is newer, say. */
-    if (status == JP_ERROR_DEVICE && !module->handle && jit->may_compile)
-        status = get_and_load(module, &source, jit, device, what, true);
+        status = jpi_load_code(jit, &source, device, function, &module->code, &module->handle);
     jpi_source_free(&source);
+    if (!status && module->handle)
+        status = find_kernels(module, &description->root, device);
+    if (!status)
+        status = make_room(modules, jit->settings.loaded_modules, device);
     if (!status) {
+        module->last_use = ++modules->uses;
         jpi_description_key(description, module->key);
-        HASH_ADD(hh, *modules, key, sizeof module->key, module);
+        HASH_ADD(hh, modules->table, key, sizeof module->key, module);
         status = module->hh.tbl ? JP_OK : jpi_out_of_memory();
     }
     if (status)
@@ -72,10 +95,10 @@ jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_descripti
     return status;
 }
 
-void jpi_unload_modules(struct jpi_module **modules, struct jpi_device *device)
+void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device)
 {
-    struct jpi_module *module = *modules, *next;
-    HASH_CLEAR(hh, *modules);
+    struct jpi_module *module = modules->table, *next;
+    HASH_CLEAR(hh, modules->table);
     for (; module; module = next) {
         next = module->hh.next;
         destroy(module, device);

@@ -3,22 +3,30 @@
 #define JPI_MODULE_H
 
 #include "lib/jit/code.h"
-#include "lib/jit/table.h"
 
 struct jpi_module {
     uint64_t key[2];
     void *handle;
     void *kernels[JPI_MOST_KERNELS]; /* in the algorithm's order */
     void *stage_values;
+    struct jpi_code *code;
+    uint64_t last_use;
+    bool captured; /* a graph may launch its kernels, so it stays until the context ends */
     UT_hash_handle hh;
 };
 
-const struct jpi_module *jpi_find_module(struct jpi_module *modules,
-                                         const struct jpi_description *description);
-/* The device has been entered. */
-jp_status jpi_add_module(struct jpi_module **modules, const struct jpi_description *description,
-                         struct jpi_jit *jit, struct jpi_device *device, const char *what,
+struct jpi_modules {
+    struct jpi_module *table;
+    uint64_t uses, captured;
+};
+
+/* NULL if it is not loaded. */
+const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
+                                        const struct jpi_description *description, bool capturing);
+/* May unload others to make room. The device has been entered, and its stream is not being captured. */
+jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_description *description,
+                         struct jpi_jit *jit, struct jpi_device *device, const char *function,
                          const struct jpi_module **added);
-void jpi_unload_modules(struct jpi_module **modules, struct jpi_device *device);
+void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device);
 
 #endif

@@ -1,36 +1,104 @@
+#include "lib/jit/settings.h"
+
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/environment.h"
-#include "lib/jit/code.h"
+
+/* Gives the text after the digits, or NULL if there are none or too many. */
+static const char *read_number(const char *text, uint64_t *number)
+{
+    const char *rest = text;
+    for (*number = 0; *rest >= '0' && *rest <= '9'; rest++)
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, *rest - '0', number))
+            return NULL;
+    return rest == text ? NULL : rest;
+}
+
+bool jpi_parse_size(const char *text, uint64_t *bytes)
+{
+    static const char units[] = "KkMmGgTt";
+    const char *rest = read_number(text, bytes);
+    if (!rest || !*rest || strcmp(rest, "B") == 0)
+        return rest;
+    const char *unit = strchr(units, *rest++);
+    return unit && (!*rest || strcmp(rest, "B") == 0 || strcmp(rest, "iB") == 0) &&
+           !__builtin_mul_overflow(*bytes, UINT64_C(1024) << (unit - units) / 2 * 10, bytes);
+}
+
+/* With its NUL. Made absolute, so that the cache stays put when the program changes directory. */
+static void append_directory(struct jpi_buffer *to, const char *name, size_t length)
+{
+    char here[4096];
+    if (*name != '/' && getcwd(here, sizeof here))
+        jpi_print(to, "%s/", here);
+    jpi_append(to, name, length);
+    jpi_append(to, "", 1);
+}
 
 static void name_cache(struct jpi_buffer *path)
 {
     const char *chosen = jpi_environment("JITPRIM_CACHE_DIR", NULL);
     const char *caches = jpi_environment("XDG_CACHE_HOME", ""), *home = jpi_environment("HOME", "");
     if (chosen && strcmp(chosen, "off") != 0)
-        jpi_print(path, "%s", chosen);
+        append_directory(path, chosen, strlen(chosen));
     else if (!chosen && *caches == '/') /* XDG says to ignore a relative one */
         jpi_print(path, "%s/jitprim", caches);
     else if (!chosen && *home)
         jpi_print(path, "%s/.cache/jitprim", home);
 }
 
-jp_status jpi_jit_configure(struct jpi_jit *jit)
+/* An empty name is skipped. In PATH it means the current directory, which is no place to take code from. */
+static void name_read_only_caches(struct jpi_buffer *path)
 {
-    const char *compile = jpi_environment("JITPRIM_COMPILE", "");
-    jit->may_compile = strcmp(compile, "never") != 0;
-    jit->in_process = strcmp(compile, "inprocess") == 0;
-    if (*compile && jit->may_compile && !jit->in_process)
-        return jpi_fail(JP_ERROR_ARGUMENT,
-                        "JITPRIM_COMPILE is '%s'; set it to never or inprocess, or unset it", compile);
-    jit->logs = strcmp(jpi_environment("JITPRIM_LOG", "0"), "0") != 0;
-    struct jpi_buffer path = {0};
-    name_cache(&path);
-    jit->cache_directory = path.data;
-    return path.failed ? jpi_out_of_memory() : JP_OK;
+    for (const char *rest = jpi_environment("JITPRIM_CACHE_PATH", ""); *(rest += strspn(rest, ":"));) {
+        size_t length = strcspn(rest, ":");
+        append_directory(path, rest, length);
+        rest += length;
+    }
 }
 
-void jpi_jit_free(struct jpi_jit *jit)
+static jp_status refuse(const char *variable, const char *advice)
 {
-    free(jit->cache_directory);
+    return jpi_fail(JP_ERROR_ARGUMENT, "%s is '%.200s'; set it to %s, or unset it", variable,
+                    jpi_environment(variable, ""), advice);
+}
+
+jp_status jpi_settings_read(struct jpi_settings *settings)
+{
+    const char *compile = jpi_environment("JITPRIM_COMPILE", ""), *log = jpi_environment("JITPRIM_LOG", "0");
+    *settings = (struct jpi_settings){.logs = strcmp(log, "1") == 0,
+                                      .may_compile = strcmp(compile, "never") != 0,
+                                      .in_process = strcmp(compile, "inprocess") == 0};
+    if (*compile && settings->may_compile && !settings->in_process)
+        return refuse("JITPRIM_COMPILE", "never or inprocess");
+    if (!settings->logs && strcmp(log, "0") != 0)
+        return refuse("JITPRIM_LOG", "1 or 0");
+    if (!jpi_parse_size(jpi_environment("JITPRIM_CACHE_SIZE", "1G"), &settings->cache_size) ||
+        !settings->cache_size)
+        return refuse("JITPRIM_CACHE_SIZE", "a whole size above 0, such as 512M or 2G");
+    const char *rest =
+        read_number(jpi_environment("JITPRIM_LOADED_MODULES", "1024"), &settings->loaded_modules);
+    if (!rest || *rest || !settings->loaded_modules)
+        return refuse("JITPRIM_LOADED_MODULES", "a count above 0");
+
+    struct jpi_buffer directory = {0};
+    name_cache(&directory);
+    settings->cache_directory = directory.data;
+    name_read_only_caches(&settings->cache_path);
+    return directory.failed || settings->cache_path.failed ? jpi_out_of_memory() : JP_OK;
+}
+
+void jpi_settings_free(struct jpi_settings *settings)
+{
+    free(settings->cache_directory);
+    jpi_buffer_free(&settings->cache_path);
+}
+
+const char *jpi_next_cache(const struct jpi_settings *settings, const char *previous)
+{
+    const char *first = jpi_string(&settings->cache_path),
+               *next = previous ? previous + strlen(previous) + 1 : first;
+    return next < first + settings->cache_path.size ? next : NULL;
 }

@@ -1,0 +1,20 @@
+/* A lease tells other processes that an entry is being compiled. It is advice: losing one, or ignoring one,
+ * costs only a second compile. */
+#ifndef JPI_LEASE_H
+#define JPI_LEASE_H
+
+#include "cache/entry.h"
+
+struct jpi_lease {
+    const char *directory;
+    struct jpi_store_key key;
+    int held;    /* how many of the key's lease files are ours to remove */
+    bool waited; /* for another process */
+};
+
+/* Returns once the lease is ours, or its holder has finished, or a minute has passed, or leases cannot be
+ * had. In each case the entry may be there by then. */
+void jpi_lease_take(struct jpi_lease *lease, const char *directory, const struct jpi_store_key *key);
+void jpi_lease_drop(struct jpi_lease *lease);
+
+#endif

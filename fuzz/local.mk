@@ -1,0 +1,33 @@
+# libFuzzer targets, one for each parser, which need clang and its run-time libraries.
+#
+#   make fuzz                            runs each for FUZZ_SECONDS; make fuzz-snippet runs one
+#   fuzz/snippet fuzz/snippet-crash-*    repeats what it found
+FUZZ_CC = clang
+FUZZ_SECONDS = 600
+FUZZERS = entry message settings snippet
+
+fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1 lib/base/buffer)
+fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout)
+fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/log)
+fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/error)
+fuzz/snippet: $(call fuzz_objects,fuzz/snippet $(addprefix lib/jit/,declarations description designators \
+	generic scopes snippet tokens))
+
+FUZZ_FLAGS = -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzz/objects/%.o: %.c
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+-include $(wildcard fuzz/objects/*/*.d fuzz/objects/*/*/*.d)
+$(addprefix fuzz/,$(FUZZERS)):
+	$(AM_V_GEN)$(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^
+
+.PHONY: fuzz clean-fuzz
+fuzz: $(addprefix fuzz-,$(FUZZERS))
+fuzz-%: fuzz/%
+	$(AM_V_at)$(MKDIR_P) fuzz/corpus/$*
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=60 -verbosity=0 -print_funcs=0 \
+		-print_final_stats=1 -artifact_prefix=fuzz/$*- fuzz/corpus/$* $(srcdir)/fuzz/seeds/$*
+
+EXTRA_DIST += $(patsubst %,fuzz/%.c,$(FUZZERS)) fuzz/fuzz.h fuzz/seeds
+CLEAN_LOCAL += clean-fuzz
+clean-fuzz:
+	rm -rf fuzz/objects fuzz/corpus $(addprefix fuzz/,$(FUZZERS))

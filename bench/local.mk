@@ -11,8 +11,10 @@ HIPCC = hipcc
 HIPCCFLAGS =
 
 BENCH_FAMILIES = \
+	bench/rows/batch_copy.cpp \
 	bench/rows/elementwise.cpp \
 	bench/rows/find.cpp \
+	bench/rows/histogram.cpp \
 	bench/rows/reduce_and_scan.cpp \
 	bench/rows/runs.cpp \
 	bench/rows/segmented.cpp \

@@ -17,6 +17,7 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/accumulate.c \
 	lib/algorithms/accumulate.h \
 	lib/algorithms/adjacent_difference.c \
+	lib/algorithms/batch_copy.c \
 	lib/algorithms/best.c \
 	lib/algorithms/best.h \
 	lib/algorithms/bounds.c \
@@ -26,6 +27,9 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/columns.h \
 	lib/algorithms/copy.c \
 	lib/algorithms/find.c \
+	lib/algorithms/histogram.c \
+	lib/algorithms/histogram_levels.c \
+	lib/algorithms/histogram_levels.h \
 	lib/algorithms/look_back.c \
 	lib/algorithms/look_back.h \
 	lib/algorithms/merge.c \
@@ -141,15 +145,19 @@ libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map tools/jitprim-worker$(EXEEXT)
 
 TEMPLATES = \
+	lib/src_templates/block/bin_finders.h \
 	lib/src_templates/block/column.h \
 	lib/src_templates/block/least.h \
 	lib/src_templates/block/merge_sort.h \
 	lib/src_templates/block/move.h \
+	lib/src_templates/block/pixels.h \
 	lib/src_templates/block/radix_rank.h \
 	lib/src_templates/block/reduce.h \
 	lib/src_templates/block/scan.h \
 	lib/src_templates/block/select.h \
+	lib/src_templates/block/tallies.h \
 	lib/src_templates/device/adjacent_difference.h \
+	lib/src_templates/device/batch_copy.h \
 	lib/src_templates/device/best.h \
 	lib/src_templates/device/bounds.h \
 	lib/src_templates/device/by_index.h \
@@ -160,6 +168,7 @@ TEMPLATES = \
 	lib/src_templates/device/earliest.h \
 	lib/src_templates/device/find.h \
 	lib/src_templates/device/heads.h \
+	lib/src_templates/device/histogram.h \
 	lib/src_templates/device/kernel.h \
 	lib/src_templates/device/look_back.h \
 	lib/src_templates/device/merge.h \
@@ -197,7 +206,10 @@ TEMPLATES = \
 	lib/src_templates/thread/accumulation.h \
 	lib/src_templates/thread/adaptors.h \
 	lib/src_templates/thread/bulky.h \
+	lib/src_templates/thread/byte_chunks.h \
 	lib/src_templates/thread/compare_at.h \
+	lib/src_templates/thread/even_bins.h \
+	lib/src_templates/thread/list.h \
 	lib/src_templates/thread/merge.h \
 	lib/src_templates/thread/number_interface.h \
 	lib/src_templates/thread/numbers.h \
@@ -216,6 +228,7 @@ TEMPLATES = \
 	lib/src_templates/wave/deal.h \
 	lib/src_templates/wave/item_set.h \
 	lib/src_templates/wave/marks.h \
+	lib/src_templates/wave/range_copiers.h \
 	lib/src_templates/wave/reduce.h \
 	lib/src_templates/wave/rows.h \
 	lib/src_templates/wave/scan.h \

@@ -8,12 +8,15 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms.h \
 	t/harness/algorithms/elementwise.c \
 	t/harness/algorithms/find.c \
+	t/harness/algorithms/histogram.c \
 	t/harness/algorithms/reduce_and_scan.c \
 	t/harness/algorithms/runs.c \
 	t/harness/algorithms/segmented.c \
 	t/harness/algorithms/select.c \
 	t/harness/algorithms/sort.c \
 	t/harness/algorithms/topk.c \
+	t/harness/bins.c \
+	t/harness/bins.h \
 	t/harness/buffers.c \
 	t/harness/buffers.h \
 	t/harness/checks.c \
@@ -48,6 +51,9 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/batch_copy.t \
+	t/histogram.t \
+	t/multi_histogram.t \
 	t/modules.t \
 	t/topk.t \
 	t/merge.t \
@@ -81,6 +87,7 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/emulated_histograms_and_batches.sh \
 	t/cache_trouble.sh \
 	t/emulated_modules.sh \
 	t/memory.sh \

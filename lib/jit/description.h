@@ -53,7 +53,8 @@ enum jpi_view_kind {
     JPI_VIEW_ZIP_OUTPUT,
     JPI_VIEW_INDEXED,
     JPI_VIEW_REVERSE,
-    JPI_VIEW_PERMUTE
+    JPI_VIEW_PERMUTE,
+    JPI_VIEW_LIST /* of an algorithm's own making, for thread/list.h */
 };
 
 /* The caller's string. Those that differ only in a byte order mark or in line ends are one text. */

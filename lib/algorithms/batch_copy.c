@@ -1,0 +1,100 @@
+/* jp_batch_memcpy and jp_batch_copy. */
+#include "lib/call.h"
+
+enum { CLEAR, FILL_FIRST_SLICES, FILL_LISTED_SLICES };
+static const struct jpi_algorithm algorithm = {
+    "device/batch_copy.h", {{"clear", 3}, {"fill_first_slices", 4}, {"fill_listed_slices", 3}}};
+
+static const struct tuning {
+    unsigned threads, resident;
+    unsigned slice_bytes;
+    unsigned depth;         /* chunks that a lane has in flight */
+    unsigned least_stretch; /* pieces of one range that are worth a wave's whole attention */
+    unsigned groups_per_wave, sharing_blocks;
+} tunings[] = {
+    [JPI_AMD] = {256, 1, 16 << 10, 4, 64, 1, 1024},
+    [JPI_NVIDIA] = {256, 4, 8 << 10, 4, 32, 1, 4096},
+    [JPI_SERIAL] = {1, 1, 64 << 10, 2, 1, 512, 64},
+    [JPI_FIBERS] = {128, 1, 8 << 10, 4, 32, 1, 3},
+};
+
+enum { MOST_GROUPS = 1 << 20 }; /* in one round of launches, for the list has an entry for each */
+
+static void require_pointers(struct jpi_call *call, const struct jpi_view *view, const char *advice)
+{
+    if (view->type != JPI_NUMBER(POINTER))
+        jpi_refuse(call, JP_ERROR_TYPE, "they are %s, not JP_POINTER%s", JPI_NAME(view->type), advice);
+}
+
+/* Without an operator, items are so many bytes. With one, the view `item` carries their type. */
+static void pass_reading(struct jpi_call *call, const struct jpi_view *sources, const jp_type *item,
+                         const jp_op *read)
+{
+    struct jpi_op_record record = jpi_op_record_of(read);
+    bool plain = record.kind == JPI_OP_DEFAULT && !record.negated && record.state_kind == JPI_NO_STATE;
+    call->argument = "sources";
+    if (plain)
+        require_pointers(call, sources, "; other sources need jp_batch_copy with an operator");
+    jp_view of_items = jp_discard(item);
+    const struct jpi_view *items =
+        plain ? &jpi_no_view : jpi_read_view(call, "item", &of_items, 0, JPI_WRITE);
+    jpi_pass_view(call, "item", items);
+    if (plain) {
+        call->argument = "item";
+        jpi_pass_setting(call, "item_size", jpi_read_type(call, item)->size);
+    } else {
+        call->argument = "read";
+        const struct jpi_type *operands[] = {sources->type, JPI_NUMBER(U64)};
+        jpi_pass_op(call, "read", jpi_read_op(call, record, JPI_OP_DEFAULT, operands, 2, items->type));
+    }
+}
+
+static jp_status batch(jp_context *ctx, const char *function, const jp_view *sources,
+                       const jp_view *destinations, const jp_view *sizes, size_t count, const jp_type *item,
+                       const jp_op *read)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, function, &algorithm, count > 0) || !jpi_limit_count(&call, "count", count))
+        return jpi_finish(&call);
+    const struct jpi_view *from = jpi_read_view(&call, "sources", sources, count, JPI_READ);
+    const struct jpi_view *to = jpi_read_view(&call, "destinations", destinations, count, JPI_READ);
+    require_pointers(&call, to, "");
+    const struct jpi_view *lengths = jpi_read_view(&call, "sizes", sizes, count, JPI_READ);
+    if (!jpi_is_integer(lengths->type))
+        jpi_refuse(&call, JP_ERROR_TYPE, "they are %s, not integers", JPI_NAME(lengths->type));
+    jpi_pass_view(&call, "sources", from);
+    jpi_pass_view(&call, "destinations", to);
+    jpi_pass_view(&call, "sizes", lengths);
+    pass_reading(&call, from, item, read);
+
+    struct tuning tuning = tunings[call.target->platform];
+    jpi_set_block(&call, tuning.threads, tuning.resident);
+    jpi_pass_setting(&call, "slice_bytes", tuning.slice_bytes);
+    jpi_pass_setting(&call, "depth", tuning.depth);
+    jpi_pass_setting(&call, "least_stretch", tuning.least_stretch);
+    uint64_t group = call.target->wave_size, portion = jpi_min(count, MOST_GROUPS * group);
+    size_t list = jpi_carve(&call, count ? 1 + jpi_divide_up(portion, group) : 0, sizeof(uint64_t));
+    if (!jpi_prepare(&call))
+        return jpi_finish(&call);
+    for (uint64_t first = 0; first < count && !call.status; first += portion) {
+        uint64_t end = jpi_min(first + portion, count);
+        jpi_launch_clear(&call, CLEAR, call.scratch + list, sizeof(uint64_t));
+        jpi_launch(&call, FILL_FIRST_SLICES,
+                   jpi_divide_up(end - first, (uint64_t)tuning.threads * tuning.groups_per_wave),
+                   JPI_WORDS(first, end, call.scratch + list, tuning.groups_per_wave));
+        jpi_launch(&call, FILL_LISTED_SLICES, tuning.sharing_blocks,
+                   JPI_WORDS(first, end, call.scratch + list));
+    }
+    return jpi_finish(&call);
+}
+
+jp_status jp_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count)
+{
+    return batch(ctx, __func__, &sources, &destinations, &sizes, count, JP_U8, &JP_DEFAULT);
+}
+
+jp_status jp_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count,
+                        const jp_type *item, jp_op read)
+{
+    return batch(ctx, __func__, &sources, &destinations, &sizes, count, item, &read);
+}

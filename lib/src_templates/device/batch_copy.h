@@ -1,0 +1,150 @@
+// A wave takes a group of ranges, one for each lane, and cuts the whole of them into slices of one size. It
+// fills the first slice at once. A group that has more goes on a list, whose slices a second kernel shares
+// out.
+#pragma once
+
+#include "../thread/segments.h"
+#include "../wave/deal.h"
+#include "../wave/range_copiers.h"
+#include "ticket.h"
+
+namespace jp
+{
+// All lanes call its functions.
+template <class Call> class range_group
+{
+    using copier_type = either<present<decltype(Call::item)>, item_copier<Call>, byte_copier<Call>>;
+    static constexpr unsigned run = copier_type::run, item_bytes = copier_type::item_bytes;
+    static constexpr unsigned piece_bytes = run * item_bytes;
+    static constexpr unsigned slice_pieces =
+        (Call::slice_bytes / wave_size + piece_bytes - 1) / piece_bytes * wave_size;
+
+    // A lane's part of a slice. `to` and `from` are those of its first piece, in which it may skip some
+    // items.
+    struct part {
+        u64 to, from;
+        u32 end;
+        u8 skipped, lane;
+        u8 before_stretch; // pieces
+        u32 stretch;       // pieces that the wave has filled together
+    };
+
+    copier_type copier;
+    u64 first_range, to = 0, from = 0, end = 0, first_piece, group_pieces;
+    unsigned skipped = 0;
+
+    JP_DEVICE part part_of(u64 slice) const
+    {
+        u64 start = slice * slice_pieces, done = start > first_piece ? start - first_piece : 0;
+        unsigned room = items_in_span(start + slice_pieces, first_piece, slice_pieces);
+        return {to + done * piece_bytes, from + done * run, items_in_span(end, done * run, room * run),
+                u8(done ? 0 : skipped), u8(lane_id())};
+    }
+
+    // The wave takes long stretches of whole pieces one after another, which needs no dealing.
+    JP_DEVICE void fill_stretches(part &own) const
+    {
+        unsigned margin = copier.margin(own.to, own.from), whole = own.end / run;
+        own.before_stretch = (own.skipped > 0) + margin;
+        own.stretch = whole >= own.before_stretch + margin + Call::least_stretch
+                          ? whole - own.before_stretch - margin
+                          : 0;
+        JP_ROLLED
+        for (lane_mask lanes = ballot(own.stretch > 0); lanes; lanes &= lanes - 1) {
+            unsigned lane = trailing_zeros(lanes);
+            copier.fill_pieces(first_range + lane, from_lane(own.to + own.before_stretch * piece_bytes, lane),
+                               from_lane(own.from + own.before_stretch * run, lane),
+                               from_lane(own.stretch, lane));
+        }
+    }
+
+public:
+    JP_DEVICE range_group(const Call &call, u64 first_range, u64 count)
+        : copier{call}, first_range(first_range)
+    {
+        if (u64 range = first_range + lane_id(); range < count) {
+            u64 size = clamped(load(call.sizes, range), ~0ul) * copier_type::items_per_size;
+            to = u64(load(call.destinations, range));
+            skipped = size ? to / item_bytes % run : 0;
+            to -= skipped * item_bytes;
+            from = copier.origin(range) - skipped;
+            end = size + skipped;
+        }
+        u64 pieces = (end + run - 1) / run, through = wave_inclusive_sum(pieces);
+        first_piece = through - pieces;
+        group_pieces = from_lane(through, wave_size - 1);
+    }
+
+    JP_DEVICE u64 slices() const { return (group_pieces + slice_pieces - 1) / slice_pieces; }
+
+    JP_DEVICE void fill(u64 slice) const
+    {
+        part own = part_of(slice);
+        if constexpr (wave_size == 1) {
+            if (own.end)
+                copier.fill_alone(first_range, own.to + own.skipped * item_bytes, own.from + own.skipped,
+                                  own.end - own.skipped);
+        } else {
+            fill_stretches(own);
+            deal<Call::threads>(
+                own, (own.end + run - 1) / run - own.stretch, [&](const dealt_piece<part> &dealt) {
+                    const part &job = dealt.job;
+                    unsigned piece = unsigned(dealt.index) +
+                                     (unsigned(dealt.index) < job.before_stretch ? 0 : job.stretch);
+                    if (dealt.real)
+                        copier.fill_piece(first_range + job.lane, job.to + piece * piece_bytes,
+                                          job.from + piece * run, piece ? 0 : job.skipped,
+                                          items_in_span(job.end, piece * run, run));
+                });
+        }
+    }
+};
+
+// The list's head counts its groups in the upper bits and their slices in the lower. So one addition gives a
+// group both its place and the slices before it, and the entries, which have the same form, come out sorted.
+constexpr unsigned slice_bits = 43;
+constexpr u64 most_slices = 1ul << slice_bits;
+
+template <class Call>
+JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end, u64 *list, u64 per_wave)
+{
+    u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * per_wave;
+    JP_ROLLED
+    for (u64 last = group + per_wave; group < last && first + group * wave_size < end; group++) {
+        range_group<Call> ranges(call, first + group * wave_size, end);
+        if (ranges.slices() > 1 && lane_id() == 0) {
+            u64 before = device_add(list, 1ul << slice_bits | (ranges.slices() - 1));
+            list[1 + (before >> slice_bits)] = group << slice_bits | before % most_slices;
+        }
+        ranges.fill(0);
+    }
+}
+
+// A block's waves take its share of the slices in turns, which keeps their accesses near one another.
+template <class Call>
+JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 end, u64 *list)
+{
+    constexpr unsigned waves = Call::threads / wave_size;
+    u64 slices = *list % most_slices, share = (slices + grid.blocks * waves - 1) / (grid.blocks * waves);
+    u64 slice = grid.block * share * waves + whole_wave_id(), last = slice + share * waves;
+    last = last < slices ? last : slices;
+    if (slice >= last)
+        return;
+    const u64 *entry = list + 1, *last_entry = list + (*list >> slice_bits);
+    for (u32 count = *list >> slice_bits; count > 1; count -= count / 2)
+        entry += entry[count / 2] % most_slices <= slice ? count / 2 : 0;
+    JP_ROLLED
+    while (slice < last) {
+        while (entry < last_entry && entry[1] % most_slices <= slice)
+            entry++;
+        range_group<Call> ranges(call, first + (*entry >> slice_bits) * wave_size, end);
+        u64 own = slice - *entry % most_slices + 1;
+        JP_ROLLED
+        do {
+            ranges.fill(own);
+            own += waves;
+            slice += waves;
+        } while (own < ranges.slices() && slice < last);
+    }
+}
+}

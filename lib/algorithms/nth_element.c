@@ -39,7 +39,7 @@ static const struct sampling {
     [JPI_FIBERS] = {1 << 11, 6},
 };
 
-enum { LEVEL_BYTES = 128, ENTRIES_TO_A_THREAD = 4, LARGEST_SORTED_PAIR = 80, MOVED_TO_A_BLOCK = 1 << 15 };
+enum { LEVEL_BYTES = 128, ENTRIES_TO_A_THREAD = 12, LARGEST_SORTED_PAIR = 80, MOVED_TO_A_BLOCK = 1 << 15 };
 
 enum goal { NTH_ELEMENT, PARTIAL_SORT, TOP_K };
 

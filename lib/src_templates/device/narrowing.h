@@ -106,14 +106,20 @@ template <class Call> struct split_tile {
     JP_DEVICE void sift(const candidates<Call> &source, const bracket<Call> &bracket, u64 first,
                         unsigned valid)
     {
+        constexpr unsigned together = candidates<Call>::in_flight(4);
         u32 own_below = 0;
         JP_ROLLED
-        for (unsigned offset = thread_in_block(); offset < valid; offset += Call::threads) {
-            entry<Call> item = source.at(first + offset);
-            bool is_below = bracket.lies_above(source.order, item);
-            own_below += is_below;
-            if (!(is_below | bracket.lies_below(source.order, item)))
-                kept[shared_add(&inside, 1)] = offset;
+        for (unsigned start = thread_in_block(); start < valid; start += together * Call::threads) {
+            entry<Call> items[together];
+            auto offset = [=](unsigned i) { return start + i * Call::threads; };
+            source.read(items, [&](unsigned i) { return first + (offset(i) < valid ? offset(i) : start); });
+            JP_UNROLL
+            for (unsigned i = 0; i < together && offset(i) < valid; i++) {
+                bool is_below = bracket.lies_above(source.order, items[i]);
+                own_below += is_below;
+                if (!(is_below | bracket.lies_below(source.order, items[i])))
+                    kept[shared_add(&inside, 1)] = offset(i);
+            }
         }
         if (own_below)
             shared_add(&below, own_below);

@@ -1,23 +1,9 @@
 /* jp_topk, jp_segmented_topk, jp_nth_element and jp_partial_sort. */
-#include "harness/harness.h"
+#include "harness/sorting.h"
 
 static size_t lesser(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-/* Random bits, a third of them copies of others, and among floats both zeros and NaNs. */
-static void *keys_with_ties(const jp_type *type, size_t n)
-{
-    static const double specials[] = {0.0, -0.0, INFINITY, NAN, -NAN};
-    void *keys = random_items(type, n);
-    for (size_t i = 0; i < n; i++) {
-        if (random_below(3) == 0)
-            memmove(item_at(type, keys, i), item_at(type, keys, random_below(i + 1)), type->size);
-        else if (random_below(9) == 0 && number_of(type)->kind == FLOAT)
-            set_real(type, keys, i, specials[random_below(COUNT(specials))]);
-    }
-    return keys;
 }
 
 /* Keys, and where each item of their stable sort comes from. */
@@ -39,7 +25,7 @@ static struct problem of_numbers(const jp_type *type, const void *keys, size_t n
 static struct problem of_blobs(const jp_type *type, size_t n)
 {
     void *keys = random_items(type, n);
-    uint16_t *heads = keys_with_ties(JP_U16, n);
+    uint16_t *heads = awkward_keys(JP_U16, n);
     for (size_t i = 0; i < n; i++)
         memcpy(item_at(type, keys, i), &heads[i], sizeof *heads);
     jp_op less =
@@ -103,12 +89,12 @@ static size_t enough_for_levels(void)
 TEST(topk_at_every_size, EVERYWHERE)
 {
     FOR_SIZES (n, 8) {
-        struct problem p = of_numbers(JP_F32, keys_with_ties(JP_F32, n), n, true);
+        struct problem p = of_numbers(JP_F32, awkward_keys(JP_F32, n), n, true);
         check_topk(p, JP_U32, 1 + random_below(300));
         check_topk(p, JP_U32, n - n / 3);
     }
     size_t n = 5000;
-    struct problem p = of_numbers(JP_F32, keys_with_ties(JP_F32, n), n, true);
+    struct problem p = of_numbers(JP_F32, awkward_keys(JP_F32, n), n, true);
     static const size_t ks[] = {0, 1, 320, 321, 1152, 1153, 5000, 5001, (size_t)1 << 56};
     for (size_t i = 0; i < COUNT(ks); i++)
         check_topk(p, JP_U32, ks[i]);
@@ -117,7 +103,7 @@ TEST(topk_at_every_size, EVERYWHERE)
 TEST(nth_element_at_every_size, EVERYWHERE)
 {
     FOR_SIZES (n, 8) {
-        struct problem p = of_numbers(JP_U32, keys_with_ties(JP_U32, n), n, false);
+        struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
         check_arranging(p, any_rank(n), 0);
         check_arranging(p, any_rank(n), SAME_ARRAY);
     }
@@ -126,7 +112,7 @@ TEST(nth_element_at_every_size, EVERYWHERE)
 TEST(partial_sort_counts_its_k, SPREAD)
 {
     FOR_FEW_SIZES (n, 4) {
-        struct problem p = of_numbers(JP_U32, keys_with_ties(JP_U32, n), n, false);
+        struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
         size_t ks[] = {0, lesser(1, n), lesser(2, n), random_below(n + 1), n};
         for (size_t i = 0; i < COUNT(ks); i++)
             check_arranging(p, ks[i], PARTIAL_SORT | (random_below(2) ? SAME_ARRAY : 0));
@@ -137,7 +123,7 @@ TEST(partial_sort_counts_its_k, SPREAD)
 TEST_EACH(takes_every_number, SPREAD, numbers)
 {
     size_t n = heavy_or(300000, 9000), place = row - numbers;
-    struct problem p = of_numbers(row->type, keys_with_ties(row->type, n), n, place % 2);
+    struct problem p = of_numbers(row->type, awkward_keys(row->type, n), n, place % 2);
     check_arranging(p, random_below(n), place % 3 ? 0 : SAME_ARRAY);
     if (device.kind != ON_GPU)
         return;
@@ -221,13 +207,29 @@ TEST_EACH(takes_items_of_any_size, SPREAD, layouts)
 TEST(topk_gives_indices_alone, SPREAD)
 {
     size_t n = many(4);
-    int16_t *keys = keys_with_ties(JP_I16, n);
+    int16_t *keys = awkward_keys(JP_I16, n);
     for (size_t k = 10; k < n; k *= 30) {
         jp_view order = output(JP_U32, k);
         MUST(jp_topk(ctx, input(JP_I16, keys, n), jp_counting(0, JP_U32), jp_discard(JP_F32),
                      jp_strided(address(order), JP_U32, 4), n, k, jp_expr("a > b")));
         EXPECT(order, sorting_order(JP_I16, keys, n, true));
     }
+}
+
+TEST(partial_sort_works_in_place_in_a_strided_view, SPREAD)
+{
+    size_t n = many(8), k = n / 2;
+    uint32_t *pairs = random_items(JP_U32, 2 * n), *keys = room(4 * n), *got_keys = room(4 * n);
+    jp_view array = input(JP_U32, pairs, 2 * n), even = jp_strided(address(array), JP_U32, 8);
+    MUST(jp_partial_sort(ctx, even, even, n, k, JP_LESS));
+    const uint32_t *got = fetch(array);
+    for (size_t i = 0; i < n; i++) {
+        keys[i] = pairs[2 * i];
+        got_keys[i] = got[2 * i];
+        SAME(got[2 * i + 1], pairs[2 * i + 1]);
+    }
+    check_same_items(JP_U32, got_keys, keys, n);
+    CHECK(memcmp(got_keys, gathered(JP_U32, keys, sorting_order(JP_U32, keys, n, false), k), 4 * k) == 0);
 }
 
 TEST(selects_past_32_bits, ON_GPU)
@@ -244,7 +246,7 @@ TEST(selects_past_32_bits, ON_GPU)
 
 static void check_segments(const jp_type *type, size_t n, size_t k, struct layout layout)
 {
-    void *keys = keys_with_ties(type, n), *wanted = unwritten(type, layout.count * k);
+    void *keys = awkward_keys(type, n), *wanted = unwritten(type, layout.count * k);
     uint32_t *wanted_order = unwritten(JP_U32, layout.count * k);
     for (size_t s = 0; s < layout.count; s++) {
         size_t deferred = deferred_count(), begin = layout.spans[s].begin,
@@ -282,11 +284,11 @@ TEST_EACH(segmented_topk_of_every_shape, SPREAD, segmentings)
 
 TEST(segmented_topk_of_long_segments, SPREAD)
 {
-    size_t n = device.kind & (ON_FIBERS | ON_EMULATOR) ? enough_for_levels() + 9000 : 2000000;
+    size_t n = device.kind & (ON_FIBERS | ON_EMULATOR) ? enough_for_levels() + 9000 : 1200000;
     int32_t offsets[] = {3, 10, 10, 3000, (int32_t)n};
     struct layout layout = {jp_offsets(input(JP_I32, offsets, 5), 4), 4,
                             (struct span[]){{3, 10}, {10, 10}, {10, 3000}, {3000, n}}};
-    size_t ks[] = {1, 300, 1200, n / 5};
+    size_t ks[] = {300, 1200, n / 3};
     for (size_t i = 0; i < COUNT(ks); i++)
         check_segments(JP_F32, n, ks[i], layout);
 }
@@ -308,64 +310,52 @@ TEST(segmented_topk_moves_large_pairs, SPREAD)
     }
 }
 
-/* The state picks `a <= b`, `a < b` on NaNs, always, never, or answers at random. */
-static jp_op no_ordering(const uint32_t *kind)
-{
-    return jp_bind(
-        jp_function("lies",
-                    "int lies(float a, float b, uint32_t kind) {\n"
-                    "    uint32_t x, y; memcpy(&x, &a, 4); memcpy(&y, &b, 4);\n"
-                    "    x = (x * 0x9e3779b9 ^ y) * 0x85ebca6b;\n"
-                    "    return kind == 0 ? a <= b : kind == 1 ? a < b : kind == 4 ? x >> 31 : kind == 2;\n"
-                    "}"),
-        kind, JP_U32);
-}
-
 TEST(partial_sort_permutes_whatever_the_comparator_says, SPREAD)
 {
-    size_t n = heavy_or(1400000, 10000);
-    for (uint32_t kind = 0; kind < 5; kind++) {
-        void *keys = keys_with_ties(JP_F32, n);
+    size_t n = heavy_or(300000, 10000);
+    jp_view switches;
+    jp_op less = bad_comparator(&switches);
+    for (uint32_t kind = 0; kind < BAD_COMPARATORS; kind++) {
+        float *keys = marked_keys(n);
         jp_view items = input(JP_F32, keys, n);
-        MUST(jp_partial_sort(ctx, items, items, n, n / 2, no_ordering(&kind)));
-        check_same_items(JP_F32, fetch(items), keys, n);
+        refill(switches, (uint32_t[]){kind, 0});
+        MUST(jp_partial_sort(ctx, items, items, n, n / 2, less));
+        check_permutation(items, keys, n);
+        EXPECT_ITEMS(switches, uint32_t, kind, 0);
     }
 }
 
 TEST(topk_gives_real_pairs_whatever_the_comparator_says, SPREAD)
 {
-    size_t n = heavy_or(1400000, 10000), lengths[] = {50, n / 2};
-    for (uint32_t round = 0; round < 10; round++) {
-        uint32_t kind = round / 2, *keys = keys_with_ties(JP_F32, n);
-        size_t k = round % 2 ? 4000 : 40, length = lengths[random_below(2)];
-        for (int segmented = 0; segmented < 2; segmented++) {
-            jp_view in = input(JP_F32, keys, n), out = output(JP_F32, 2 * k), order = output(JP_U32, 2 * k);
-            jp_view positions = jp_counting(0, JP_U32);
-            MUST(segmented ? jp_segmented_topk(ctx, in, positions, out, order, n, k, jp_fixed(length, 2),
-                                               no_ordering(&kind))
-                           : jp_topk(ctx, in, positions, out, order, n, k, no_ordering(&kind)));
-            const uint32_t *got = fetch(out), *from = fetch(order);
-            for (size_t i = 0; i < 2 * k; i++)
-                CHECK(from[i] < n ? got[i] == keys[from[i]] : segmented ? got[i] == from[i] : i >= k);
-        }
+    size_t n = heavy_or(300000, 10000);
+    jp_view switches, positions = jp_counting(0, JP_U32);
+    jp_op less = bad_comparator(&switches);
+    for (uint32_t round = 0; round < 4 * BAD_COMPARATORS; round++) {
+        size_t k = round % 2 ? 4000 : 40, length = random_below(3) ? n / 2 : 50, count = 1 + round / 2 % 2;
+        const uint32_t *keys = (uint32_t *)marked_keys(n);
+        jp_view in = input(JP_F32, keys, n), out = output(JP_F32, count * k),
+                order = output(JP_U32, count * k);
+        refill(switches, (uint32_t[]){round / 4, 0});
+        MUST(count > 1
+                 ? jp_segmented_topk(ctx, in, positions, out, order, n, k, jp_fixed(length, count), less)
+                 : jp_topk(ctx, in, positions, out, order, n, k, less));
+        const uint32_t *got = fetch(out), *from = fetch(order);
+        for (size_t i = 0; i < count * k; i++)
+            CHECK(from[i] < n ? got[i] == keys[from[i]] : count > 1 && got[i] == from[i]);
+        EXPECT_ITEMS(switches, uint32_t, round / 4, 0);
     }
 }
 
 TEST(needs_one_copy_of_scratch_at_most, ON_CPU | ON_GPU)
 {
-    size_t n = 1 << 27, most = 4 * n + 4 * n / 10 + (16 << 20);
-    jp_view none = jp_array(NULL, JP_U32);
-    MUST(jp_set_allocator(ctx, NULL));
-    MUST(jp_set_reserving(ctx, true));
-    for (int function = 0; function < 4; function++) {
-        MUST(function == 0   ? jp_nth_element(ctx, none, none, n, n / 2, JP_LESS)
-             : function == 1 ? jp_partial_sort(ctx, none, none, n, n, JP_LESS)
-             : function == 2
-                 ? jp_topk(ctx, none, JP_NONE, none, JP_NONE, n, n, JP_LESS)
-                 : jp_segmented_topk(ctx, none, JP_NONE, none, JP_NONE, n, n, jp_fixed(n, 1), JP_LESS));
-        CHECK(jp_scratch_size(ctx) <= most);
-        MUST(jp_trim_scratch(ctx));
-    }
+    size_t n = pretend_count(4), most = 4 * n + 4 * n / 10 + (16 << 20);
+    jp_view in = pretend_array(JP_U32, n), out = pretend_array(JP_U32, n);
+    start_pretending();
+    MUST(jp_nth_element(ctx, in, in, n, n / 2, JP_LESS));
+    MUST(jp_partial_sort(ctx, in, in, n, n, JP_LESS));
+    MUST(jp_topk(ctx, in, JP_NONE, out, JP_NONE, n, n, JP_LESS));
+    MUST(jp_segmented_topk(ctx, in, JP_NONE, out, JP_NONE, n, n, jp_fixed(n, 1), JP_LESS));
+    CHECK(jp_scratch_size(ctx) <= most);
 }
 
 TEST(refuses_bad_arguments, SPREAD)

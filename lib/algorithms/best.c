@@ -31,8 +31,8 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
                                         const jp_view *keys, const jp_view *values, const jp_view *out_keys,
                                         const jp_view *out_values, const jp_op *less)
 {
-    struct jpi_selection selection = {
-        pass_column(call, "keys", "out_keys", how, keys, out_keys, JPI_EXACTLY), &jpi_no_view, 0, 0, 0, 0};
+    struct jpi_selection selection = {.out_values = &jpi_no_view};
+    selection.out_keys = pass_column(call, "keys", "out_keys", how, keys, out_keys, JPI_EXACTLY);
     if (jpi_is_none(values) && jpi_is_none(out_values)) {
         jpi_pass_view(call, "values", &jpi_no_view);
         jpi_pass_view(call, "out_values", &jpi_no_view);
@@ -46,7 +46,7 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
     jpi_pass_op(call, "less", jpi_read_ordering(call, less, key, key));
     jpi_check_overlap(call);
 
-    bool holds_keys = key->size <= LARGEST_HELD_KEY;
+    bool holds_keys = selection.holds_keys = key->size <= LARGEST_HELD_KEY;
     const struct jpi_type *held = holds_keys ? key : JPI_NUMBER(U8);
     struct jpi_tuning tuning = tunings[call->target->platform];
     selection.entry_size =

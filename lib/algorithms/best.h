@@ -9,6 +9,7 @@ struct jpi_selection {
     unsigned threads, thread_entries;
     uint64_t capacity; /* entries that a block sorts at once */
     size_t entry_size;
+    bool holds_keys; /* an entry has a copy of its key */
 };
 
 /* How a function names and uses its keys. */

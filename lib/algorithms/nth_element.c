@@ -5,11 +5,9 @@
 #include "lib/algorithms/merge_sort.h"
 
 enum { CHOOSE, SPLIT, CLEAR, ARRANGE, DELIVER, FOLLOW_INDICES, FIRST_SORT_KERNEL };
-#define KERNELS \
-    {"choose", 7}, {"split", 5}, {"clear", 3}, {"arrange", 6}, {"deliver", 3}, \
-    { \
-        "follow_indices", 4 \
-    }
+/* clang-format off */
+#define KERNELS {"choose", 7}, {"split", 5}, {"clear", 3}, {"arrange", 7}, {"deliver", 4}, {"follow_indices", 4}
+/* clang-format on */
 static const struct jpi_algorithm selecting = {"device/nth_element.h", {KERNELS}};
 static const struct jpi_algorithm sorting = {"device/partial_sort.h", {KERNELS, JPI_MERGE_SORT_KERNELS}};
 
@@ -43,11 +41,11 @@ enum { LEVEL_BYTES = 128, ENTRIES_TO_A_THREAD = 12, LARGEST_SORTED_PAIR = 80, MO
 
 enum goal { NTH_ELEMENT, PARTIAL_SORT, TOP_K };
 
-/* Keys or values on their way out. Each offset in the scratch is NOWHERE if the output itself serves. */
-#define NOWHERE SIZE_MAX
+/* Keys or values on their way out. */
 struct column {
     const struct jpi_view *out;
-    size_t arranged, spare;
+    bool staged;            /* arranged in scratch, and not in the output */
+    size_t arranged, spare; /* in scratch */
 };
 
 struct plan {
@@ -57,7 +55,7 @@ struct plan {
     bool from_start;                /* the last block of the search writes them all */
     bool indirect;                  /* indices are arranged and sorted in place of the keys */
     uint64_t split_items, arrange_tiles, levels;
-    size_t states, samples, kept[2], copy;
+    size_t states, samples, kept[2];
     struct column keys, values;
     struct jpi_look_back look_back;
     struct jpi_merge_sort sort;
@@ -100,13 +98,16 @@ static void plan_levels(struct jpi_call *call, struct plan *plan)
         jpi_carve(call, plan->levels ? 2 * plan->sampling.samples : 0, plan->selection.entry_size);
 }
 
+/* An array that is worked on in place is sorted once it is back, with its staging as the spare. */
 static void carve_column(struct jpi_call *call, const struct plan *plan, struct column *column)
 {
-    bool plain = column->out == &jpi_no_view || jpi_is_array(column->out);
-    size_t size = column->out == &jpi_no_view ? 0 : column->out->type->size;
-    bool moves = call->in_place && size;
-    column->arranged = plain && !moves ? NOWHERE : jpi_carve(call, plan->written, size);
-    column->spare = plain && moves ? NOWHERE : jpi_carve(call, plan->sorted, size);
+    if (column->out == &jpi_no_view)
+        return;
+    size_t size = column->out->type->size;
+    bool plain = jpi_is_array(column->out);
+    column->staged = !plain || call->in_place;
+    column->arranged = jpi_carve(call, column->staged ? plan->written : 0, size);
+    column->spare = plain && column->staged ? column->arranged : jpi_carve(call, plan->sorted, size);
 }
 
 /* The levels' entries are dead by the time that anything is arranged, and the sort's spare by the time that
@@ -123,10 +124,8 @@ static void carve_buffers(struct jpi_call *call, struct plan *plan)
     call->scratch_bytes = start;
     if (plan->indirect) {
         plan->keys.arranged = jpi_carve(call, plan->written, sizeof(uint64_t));
-        size_t copy_size = call->in_place ? plan->keys.out->type->size : 0;
-        plan->keys.spare = plan->copy =
-            copy_size ? jpi_carve(call, plan->written, jpi_max(copy_size, sizeof(uint64_t)))
-                      : jpi_carve(call, plan->sorted, sizeof(uint64_t));
+        plan->keys.spare = call->in_place ? jpi_carve(call, plan->written, plan->keys.out->type->size)
+                                          : jpi_carve(call, plan->sorted, sizeof(uint64_t));
     } else {
         carve_column(call, plan, &plan->keys);
         carve_column(call, plan, &plan->values);
@@ -154,37 +153,57 @@ static uint64_t launch_search(struct jpi_call *call, const struct plan *plan)
     }
 }
 
-static uint64_t address_of(const struct jpi_call *call, const struct column *column, size_t offset)
+static void launch_arrange(struct jpi_call *call, const struct plan *plan, uint64_t found,
+                           struct jpi_places to, uint64_t front_to)
 {
-    return offset == NOWHERE ? jpi_array_address(call, column->out) : call->scratch + offset;
-}
-
-static void launch_arranging(struct jpi_call *call, const struct plan *plan, uint64_t found)
-{
-    const struct column *keys = &plan->keys, *values = &plan->values;
-    struct jpi_places arranged = {address_of(call, keys, keys->arranged),
-                                  address_of(call, values, values->arranged)};
-    struct jpi_places spare = {address_of(call, keys, keys->spare), address_of(call, values, values->spare)};
     uint64_t states = jpi_clear_look_back(call, CLEAR, plan->look_back);
     jpi_launch(call, ARRANGE, plan->arrange_tiles,
-               JPI_WORDS(call->n, plan->written, found, states, arranged.keys, arranged.values));
-    if (plan->sorted > 1)
-        jpi_launch_merge_sort(call, &plan->sort, &(struct jpi_route){arranged, spare, arranged, arranged});
+               JPI_WORDS(call->n, plan->written, found, states, to.keys, to.values, front_to));
+}
 
-    struct jpi_places left = {keys->arranged == NOWHERE ? 0 : arranged.keys,
-                              values->arranged == NOWHERE ? 0 : arranged.values};
-    if (plan->indirect) {
-        size_t size = keys->out->type->size + values->out->type->size;
-        uint64_t per_block = jpi_divide_up(MOVED_TO_A_BLOCK, size);
-        if (!jpi_is_array(keys->out))
-            per_block = jpi_max(per_block, plan->selection.threads);
-        left = (struct jpi_places){call->in_place ? call->scratch + plan->copy : 0, 0};
-        jpi_launch(call, FOLLOW_INDICES, jpi_divide_up(plan->written, per_block),
-                   JPI_WORDS(plan->written, per_block, arranged.keys, left.keys));
-    }
-    if (left.keys || left.values)
-        jpi_launch(call, DELIVER, jpi_divide_up(plan->written, plan->split_items),
-                   JPI_WORDS(plan->written, left.keys, left.values));
+static void launch_sort(struct jpi_call *call, const struct plan *plan, struct jpi_places at)
+{
+    struct jpi_places spare = {call->scratch + plan->keys.spare, call->scratch + plan->values.spare};
+    if (plan->sorted > 1)
+        jpi_launch_merge_sort(call, &plan->sort, &(struct jpi_route){at, spare, at, at});
+}
+
+static void launch_deliver(struct jpi_call *call, const struct plan *plan, uint64_t found,
+                           struct jpi_places from)
+{
+    jpi_launch(call, DELIVER, from.keys || from.values ? jpi_divide_up(plan->written, plan->split_items) : 0,
+               JPI_WORDS(plan->written, found, from.keys, from.values));
+}
+
+static void arrange_indices(struct jpi_call *call, const struct plan *plan, uint64_t found)
+{
+    struct jpi_places indices = {call->scratch + plan->keys.arranged, 0};
+    struct jpi_places copy = {call->in_place ? call->scratch + plan->keys.spare : 0, 0};
+    uint64_t per_block =
+        jpi_divide_up(MOVED_TO_A_BLOCK, plan->keys.out->type->size + plan->values.out->type->size);
+    if (!jpi_is_array(plan->keys.out))
+        per_block = jpi_max(per_block, plan->selection.threads);
+    launch_arrange(call, plan, found, indices, 0);
+    launch_sort(call, plan, indices);
+    jpi_launch(call, FOLLOW_INDICES, jpi_divide_up(plan->written, per_block),
+               JPI_WORDS(plan->written, per_block, indices.keys, copy.keys));
+    launch_deliver(call, plan, found, copy);
+}
+
+static void arrange_items(struct jpi_call *call, const struct plan *plan, uint64_t found)
+{
+    struct jpi_places out = {jpi_array_address(call, plan->keys.out),
+                             jpi_array_address(call, plan->values.out)};
+    struct jpi_places staged = {plan->keys.staged ? call->scratch + plan->keys.arranged : 0,
+                                plan->values.staged ? call->scratch + plan->values.arranged : 0};
+    struct jpi_places to = {staged.keys ? staged.keys : out.keys, staged.values ? staged.values : out.values};
+    bool same_array = call->in_place && jpi_is_array(plan->keys.out);
+    launch_arrange(call, plan, found, to, same_array && plan->selection.holds_keys ? out.keys : 0);
+    if (!same_array)
+        launch_sort(call, plan, to);
+    launch_deliver(call, plan, found, staged);
+    if (same_array)
+        launch_sort(call, plan, out);
 }
 
 /* `k` is nth, for nth_element. */
@@ -210,8 +229,8 @@ static jp_status select_by_rank(jp_context *ctx, const char *function, enum goal
         how = (struct jpi_selection_keys){"keys", "out_keys", JPI_READ, JPI_WRITE, plan.written};
     plan.selection = jpi_pass_selection(&call, how, keys, values, out_keys, out_values, less);
     call.in_place &= goal != TOP_K;
-    plan.keys = (struct column){plan.selection.out_keys, NOWHERE, NOWHERE};
-    plan.values = (struct column){plan.selection.out_values, NOWHERE, NOWHERE};
+    plan.keys.out = plan.selection.out_keys;
+    plan.values.out = plan.selection.out_values;
     plan.from_start = goal == TOP_K && plan.written <= plan.selection.capacity / 2;
     jpi_pass_setting(&call, "only_best", goal == TOP_K);
 
@@ -226,7 +245,7 @@ static jp_status select_by_rank(jp_context *ctx, const char *function, enum goal
     if (jpi_prepare(&call) && plan.written) {
         uint64_t found = launch_search(&call, &plan);
         if (!plan.from_start)
-            launch_arranging(&call, &plan, found);
+            (plan.indirect ? arrange_indices : arrange_items)(&call, &plan, found);
     }
     return jpi_finish(&call);
 }

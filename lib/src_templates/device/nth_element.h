@@ -30,10 +30,11 @@ template <class Call, class View> struct arranged_column {
     {
     }
 
-    JP_DEVICE void write_front(u64 place, unsigned count, u64 limit) const
+    JP_DEVICE void write_front(u64 place, unsigned count, u64 limit, u64 elsewhere = 0) const
     {
         if constexpr (present<View>)
-            items.write(buffer(to), place, 0, items_in_span(limit, place, count));
+            items.write(buffer(elsewhere ? global<T>(elsewhere) : to), place, 0,
+                        items_in_span(limit, place, count));
     }
 
     JP_DEVICE void write_back(u64 place, unsigned slot, unsigned count, u64 n, u64 limit) const
@@ -58,9 +59,11 @@ template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &
         return Wanted(nullptr);
 }
 
+// In place, the front can go straight over the keys at `front_to`, since earlier tiles have been read by
+// then. Its length is left in the level's `below`.
 template <class Call>
 JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, pointer_to<level<Call>> found,
-                       u64 *states, u64 keys_to, u64 values_to)
+                       u64 *states, u64 keys_to, u64 values_to, u64 front_to)
 {
     entry<Call> chosen = found->kept.high;
     tile_prefix<u64, Call> pass(states, grid.blocks);
@@ -94,14 +97,19 @@ JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, pointer_to
 
     u64 front_place = pass.before_wave(fronts, [](u64 a, u64 b) { return a + b; });
     u64 back_place = first - front_place - (chosen_at < first);
-    keys.write_front(front_place, fronts, limit);
+    keys.write_front(front_place, fronts, limit, front_to);
     values.write_front(front_place, fronts, limit);
     keys.write_back(back_place, fronts, backs, n, limit);
     values.write_back(back_place, fronts, backs, n, limit);
     if (pass.tile + 1 == grid.blocks && thread_in_block() + 1 == Call::threads &&
         front_place + fronts < limit) {
-        keys.write_one(front_place + fronts, chosen_at);
+        if constexpr (Call::holds_keys && !Call::indirect)
+            keys.to[front_place + fronts] = chosen.key;
+        else
+            keys.write_one(front_place + fronts, chosen_at);
         values.write_one(front_place + fronts, chosen_at);
+        if (front_to)
+            found->kept.below = front_place + fronts;
     }
 }
 
@@ -112,14 +120,23 @@ template <class Call, class Out, bool ItemByItem> struct delivery {
     const Out &out;
 };
 
-// Copies each column that was arranged in scratch to its output. The other's address is 0.
-template <class Call> JP_DEVICE void deliver(const Call &call, grid grid, u64 count, u64 keys, u64 values)
+// Copies each column that was arranged in scratch to its output, but for a front that is there already. The
+// other's address is 0.
+template <class Call>
+JP_DEVICE void deliver(const Call &call, grid grid, u64 count, pointer_to<level<Call>> found, u64 keys,
+                       u64 values)
 {
     using keys_type = delivery<Call, decltype(call.out_keys), false>;
     using values_type = delivery<Call, decltype(call.out_values), true>;
-    if (keys)
-        copy_tiles(keys_type{global<selected_key<Call>>(keys), call.out_keys}, grid, count,
-                   split_tile<Call>::size);
+    u64 front = found->kept.below, first = grid.block * split_tile<Call>::size;
+    keys_type column{global<selected_key<Call>>(keys), call.out_keys};
+    if (keys && first >= front) {
+        copy_tiles(column, grid, count, split_tile<Call>::size);
+    } else if constexpr (Call::holds_keys && is_array<decltype(call.out_keys)>) {
+        u64 end = keys ? first + items_in_span(count, first, split_tile<Call>::size) : 0;
+        for (u64 i = front + thread_in_block(); i < end; i += Call::threads)
+            column.out.write(i, load(column.in, i));
+    }
     if constexpr (present<arranged_values<Call>>)
         if (values)
             copy_tiles(values_type{global<item_of<decltype(call.values)>>(values), call.out_values}, grid,

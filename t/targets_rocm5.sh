@@ -4,6 +4,6 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-compile_for gfx906,gfx908,gfx90a,gfx1030 kernels
+compile_for gfx906,gfx908,gfx90a,gfx1030 "${kernel_tests[@]}"
 compile_for gfx90a snippets types operators worker
 done_testing

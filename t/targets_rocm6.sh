@@ -6,7 +6,7 @@
 
 if [[ ${JITPRIM_TEST_ROCM6:-} ]]; then
     export ROCM_PATH=$JITPRIM_TEST_ROCM6
-    compile_for gfx942,gfx1100,gfx1201 kernels
+    compile_for gfx942,gfx1100,gfx1201 "${kernel_tests[@]}"
     compile_for gfx942 snippets types operators worker
 else
     missing "gfx942, gfx1100 and gfx1201" "JITPRIM_TEST_ROCM6 does not name a ROCm 6"

@@ -24,6 +24,10 @@ emulate_family() {
     GFXSIM_ORDER=reverse emulate gfx1100/rocm6 2/2 "$@"
 }
 
+# Between them they compile every kernel template. Batches and images have no rows in harness/algorithms/.
+# shellcheck disable=SC2034
+kernel_tests=(kernels histogram multi_histogram batch_copy)
+
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {
     local devices=compile:${1//,/,compile:} program

@@ -27,6 +27,7 @@ include examples/local.mk
 include bench/local.mk
 include t/local.mk
 include t/caching/local.mk
+include t/command/local.mk
 include t/gfxsim/local.mk
 include fuzz/local.mk
 

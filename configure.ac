@@ -14,17 +14,19 @@ LT_INIT
 
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing: install libxxhash-dev])])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing: install uthash-dev])])
+dnl Only the jitprim command links these two.
+AC_CHECK_HEADER([jansson.h], [], [AC_MSG_ERROR([jansson.h is missing: install libjansson-dev])])
+AC_CHECK_HEADER([gelf.h], [], [AC_MSG_ERROR([gelf.h is missing: install libelf-dev])])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-dnl The library needs no SDK. The GPU emulator under the tests needs comgr and libelf.
+dnl The library needs no SDK. The GPU emulator under the tests needs comgr.
 have_gfxsim=yes
 AC_CHECK_HEADERS([amd_comgr.h amd_comgr/amd_comgr.h], [have_comgr=yes; break])
 AS_IF([test "$have_comgr" != yes], [have_gfxsim=no])
-AC_CHECK_HEADER([gelf.h], [], [have_gfxsim=no])
 AM_CONDITIONAL([HAVE_GFXSIM], [test "$have_gfxsim" = yes])
 
 AC_CONFIG_FILES([Makefile jitprim.pc])

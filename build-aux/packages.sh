@@ -2,8 +2,8 @@
 # The Debian and Ubuntu packages that the project needs, and how they get installed.
 
 declare -A package_groups=(
-    [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev"
-    [test]="pkg-config libelf-dev"
+    [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev libjansson-dev libelf-dev"
+    [test]="pkg-config jq"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
     [lint]="git clang-format clang-tidy shellcheck"
 )

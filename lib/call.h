@@ -11,11 +11,13 @@
 #include "lib/descriptors.h"
 #include "lib/jit/types.h"
 #include "lib/overlap.h"
+#include "lib/record/unrecorded.h"
 #include "lib/src_templates/platform/launch_interface.h"
 
 enum {
     JPI_LARGEST_ITEM = 64 * 1024,
     JPI_LARGEST_OPERAND = 4 * 1024,
+    JPI_LONGEST_TEXT = 1024 * 1024,
     JPI_VALUE_BYTES = 64 * 1024,
     JPI_MOST_ACCESSES = 1024,
     JPI_SCRATCH_ALIGN = 256

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/call.h"
+#include "lib/record/record.h"
 
 const char *jp_version(void)
 {
@@ -17,7 +18,7 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
     jp_status status =
         made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
     if (status || (status = jpi_settings_read(&made->jit.settings)) ||
-        (status = jpi_device_open(&made->device, device))) {
+        (status = jpi_record_open(&made->record_path)) || (status = jpi_device_open(&made->device, device))) {
         jp_context_destroy(made);
         made = NULL;
     }
@@ -42,6 +43,7 @@ void jp_context_destroy(jp_context *ctx)
             device->runtime->leave(device);
     }
     jpi_settings_free(&ctx->jit.settings);
+    free(ctx->record_path);
     free(ctx->workspace);
     free(ctx);
 }

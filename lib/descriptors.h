@@ -5,6 +5,8 @@
 #include "jitprim.h"
 #include "lib/jit/description.h"
 
+enum { JPI_DEEPEST_TYPE = 64, JPI_DEEPEST_VIEW = 32 };
+
 struct __attribute__((packed)) jpi_op_record {
     uint8_t kind, negated, state_kind;
     const char *name, *source;

@@ -135,6 +135,12 @@ libjitprim_la_SOURCES = \
 	lib/read_segments.c \
 	lib/read_types.c \
 	lib/read_views.c \
+	lib/record/entry_points.c \
+	lib/record/functions.h \
+	lib/record/record.c \
+	lib/record/record.h \
+	lib/record/unrecorded.h \
+	lib/record/write_call.c \
 	lib/scratch.c \
 	lib/scratch.h
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c

@@ -4,8 +4,6 @@
 #include "lib/call.h"
 #include "lib/jit/tokens.h"
 
-enum { DEEPEST_NESTING = 64 };
-
 #define STAND_IN JPI_NUMBER(U8)
 
 static const struct jpi_type *keep(struct jpi_call *call, struct jpi_type type)
@@ -111,8 +109,8 @@ static const struct jpi_type *read_type(struct jpi_call *call, const jp_type *gi
 {
     if (!given)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the type is NULL");
-    if (depth > DEEPEST_NESTING)
-        jpi_refuse(call, JP_ERROR_LIMIT, "types nest more than %d deep", DEEPEST_NESTING);
+    if (depth > JPI_DEEPEST_TYPE)
+        jpi_refuse(call, JP_ERROR_LIMIT, "types nest more than %d deep", JPI_DEEPEST_TYPE);
     if (!given || call->status)
         return STAND_IN;
     bool is_indexed;

@@ -163,8 +163,10 @@ static void refuse_faulty(struct jpi_call *call, enum jpi_view_fault fault)
 }
 
 static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
-                                        const struct jpi_reach *reach)
+                                        const struct jpi_reach *reach, unsigned depth)
 {
+    if (depth > JPI_DEEPEST_VIEW)
+        jpi_refuse(call, JP_ERROR_LIMIT, "views nest more than %d deep", JPI_DEEPEST_VIEW);
     const struct jpi_view_record *record = jpi_tape_read(tape);
     if (!record)
         refuse_faulty(call, JPI_VIEW_UNSET);
@@ -176,7 +178,7 @@ static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *
     struct jpi_view view = {.kind = record->kind, .parts = parts, .count = record->count};
     for (size_t i = 0; i < view.count; i++) {
         struct jpi_reach inside = reach_inside(call, record, i, *reach);
-        parts[i] = read_view(call, tape, &inside);
+        parts[i] = read_view(call, tape, &inside, depth + 1);
     }
     if (view.count)
         read_adaptor(call, &view, record, reach->use == JPI_WRITE);
@@ -198,7 +200,7 @@ static const struct jpi_view *read_argument(struct jpi_call *call, const char *a
     reach.may_be_skipped = reach.use == JPI_WRITE_SOME;
     reach.use = reach.may_be_skipped ? JPI_WRITE : reach.use;
     call->operator_runs = reach.count > 0;
-    const struct jpi_view *read = read_view(call, &tape, &reach);
+    const struct jpi_view *read = read_view(call, &tape, &reach, 0);
     call->operator_runs = call->n > 0;
     return read;
 }

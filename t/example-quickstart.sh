@@ -83,7 +83,7 @@ advises() {
 }
 
 tests_after_installing() {
-    gives 0 user=0 absent="libelf-dev hipcc" "$1" -- check && called "install .*recommends $2\$" &&
+    gives 0 user=0 absent="jq hipcc" "$1" -- check && called "install .*recommends $2\$" &&
         called 'config.status --recheck' && called '^make .* check$'
 }
 
@@ -99,11 +99,11 @@ ok "root installs what is missing" installs_as_root user=0
 ok "a sudoer does so through sudo" installs_as_root sudoer=yes
 ok "others get the command" advises "g++ uthash-dev"
 ok "check needs no root for a ROCm that is not packaged" gives 0 absent=hipcc unpackaged=hipcc -- check
-ok "check leaves AMD's own ROCm alone" tests_after_installing ROCM_PATH=/somewhere libelf-dev
+ok "check leaves AMD's own ROCm alone" tests_after_installing ROCM_PATH=/somewhere jq
 if [[ -d /opt/rocm ]]; then
     skip "check installs the distribution's ROCm" "AMD's own is in /opt/rocm"
 else
-    ok "check installs the distribution's ROCm" tests_after_installing ROCM_PATH= "libelf-dev hipcc"
+    ok "check installs the distribution's ROCm" tests_after_installing ROCM_PATH= "jq hipcc"
     ok "or gives the command, with what is packaged" advises "g++ uthash-dev hipcc" check
 fi
 ok "failing tests fail check" gives 2 broken=check -- check

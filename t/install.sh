@@ -6,6 +6,7 @@
 . "${top_srcdir:?}/t/tap.sh"
 
 root=$work/root
+unset JITPRIM_COMPILE JITPRIM_WORKER
 read -ra cc <<<"${CC:-cc}"
 ok "make install works" env -u MAKEFLAGS make -s -C "${top_builddir:?}" install DESTDIR="$root"
 header=$(find "$root" -name jitprim.h)
@@ -52,9 +53,19 @@ exports_what_is_declared() { declared | grep -q jp_reduce && diff <(declared) <(
 none_but() { "${@:2}" >"$work/names" && [[ -s $work/names ]] && ! grep -vE "$1" "$work/names"; }
 needed() { readelf -d "$1" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'; }
 
+# The installation lies where it was not configured to.
+worker=$libdir/jitprim/jitprim-worker
+compiles_in() {
+    JITPRIM_LOG=1 JITPRIM_CACHE_DIR=off LD_LIBRARY_PATH=$libdir "$work/user" >"$work/log" 2>&1 && cat "$work/log" &&
+        is "$1" awk '/compiling in this process/ { own = 1 } END { print own ? "process" : "worker" }' "$work/log"
+}
+ok "the worker is installed" test -x "$worker"
+ok "so is the command" is "jitprim $(pkg-config --modversion jitprim)" "$(find "$root" -type f -name jitprim)" --version
+
 if [[ -e $libdir/libjitprim.so ]]; then
     ok "a C11 program links to the shared library" builds_and_runs --libs "${cc[@]}" -std=c11
     ok "by its soname" grep -x 'libjitprim\.so\.[0-9]*' <(needed "$work/user")
+    ok "which finds the worker" compiles_in worker
     ok "it exports exactly what the header declares" exports_what_is_declared
     ok "every symbol has a version" none_but '@@JITPRIM_' exported
     ok "it needs only the C library" none_but '^(libc|libm|libdl|libpthread)\.so|^ld-' needed "$libdir/libjitprim.so"
@@ -65,4 +76,11 @@ ok "a C++17 program links" builds_and_runs --static "${CXX:-c++}" -std=c++17 -xc
 rm -f "$libdir"/libjitprim.so*
 ok "a C11 program links to the static library" builds_and_runs --static "${cc[@]}" -std=c11
 ok "whose names cannot clash with a program's" none_but '^(jp_|jpi_|JP_)' defined "$libdir/libjitprim.a"
+if [[ -e ${worker#"$root"} ]]; then
+    skip "with no worker, it compiles in its own process" "this machine has one installed"
+else
+    ok "with no worker, it compiles in its own process" compiles_in process
+fi
+cp "$worker" "$work"
+ok "a worker may be copied beside it" compiles_in worker
 done_testing

@@ -51,6 +51,7 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/limits.t \
 	t/batch_copy.t \
 	t/histogram.t \
 	t/multi_histogram.t \
@@ -87,6 +88,8 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/command.sh \
+	t/record.sh \
 	t/emulated_histograms_and_batches.sh \
 	t/cache_trouble.sh \
 	t/emulated_modules.sh \

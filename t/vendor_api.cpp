@@ -10,7 +10,9 @@
 template <class Ours, class Theirs> constexpr bool alike()
 {
     using pointee = std::remove_cv_t<std::remove_pointer_t<Ours>>;
-    if constexpr (std::is_pointer_v<Ours> && !std::is_void_v<pointee>)
+    if constexpr (std::is_function_v<pointee>)
+        return std::is_same_v<Ours, Theirs>;
+    else if constexpr (std::is_pointer_v<Ours> && !std::is_void_v<pointee>)
         return std::is_pointer_v<Theirs> && alike<pointee, std::remove_cv_t<std::remove_pointer_t<Theirs>>>();
     else
         return sizeof(Ours) == sizeof(Theirs) && !std::is_floating_point_v<Theirs>;

@@ -4,3 +4,23 @@ worker_PROGRAMS = tools/jitprim-worker
 tools_jitprim_worker_SOURCES = tools/worker.c
 tools_jitprim_worker_LDADD = $(filter lib/backend/% lib/base/% %-message.lo,$(libjitprim_la_OBJECTS))
 tools_jitprim_worker_DEPENDENCIES = $(tools_jitprim_worker_LDADD)
+
+bin_PROGRAMS = tools/jitprim
+tools_jitprim_SOURCES = \
+	tools/cache.c \
+	tools/code_object.c \
+	tools/code_object.h \
+	tools/command.h \
+	tools/info.c \
+	tools/inspect.c \
+	tools/main.c \
+	tools/read_descriptors.c \
+	tools/read_descriptors.h \
+	tools/record_file.c \
+	tools/record_file.h \
+	tools/replay.c \
+	tools/replay.h \
+	tools/report.c \
+	tools/warm.c
+tools_jitprim_LDADD = $(libjitprim_la_OBJECTS) -ljansson -lelf
+tools_jitprim_DEPENDENCIES = $(libjitprim_la_OBJECTS) tools/jitprim-worker$(EXEEXT)

@@ -37,7 +37,7 @@ static void reply(jp_status status, const struct jpi_buffer *code, const struct 
                                   {[JPI_FAILURE_TEXT] = jpi_text_field(status ? jp_last_error() : ""),
                                    [JPI_CODE_BYTES] = {code->data, status ? 0 : code->size},
                                    [JPI_LOG_TEXT] = {log->data, log->size}}};
-    if (jpi_message_send(SOCKET, &message, &bytes, 1e300) != JPI_MESSAGE_WHOLE)
+    if (jpi_message_send(SOCKET, &message, &bytes, JPI_NO_DEADLINE) != JPI_MESSAGE_WHOLE)
         shutdown(SOCKET, SHUT_RDWR);
     jpi_buffer_free(&bytes);
 }
@@ -99,7 +99,7 @@ static void serve(void)
     struct jpi_buffer bytes = {0};
     enum jpi_reception reception;
     /* The first request is sure to come, or else the socket is closed. */
-    for (double deadline = 1e300;
+    for (double deadline = JPI_NO_DEADLINE;
          (reception = jpi_message_receive(SOCKET, &request, &bytes, deadline)) == JPI_MESSAGE_WHOLE;
          deadline = jpi_milliseconds() + IDLE_MILLISECONDS) {
         struct jpi_buffer code = {0}, log = {0};

@@ -147,6 +147,8 @@ static jp_status run_compiler(const char *program, const struct workshop *files,
 
     bool succeeded;
     int error = spawn_and_wait(arguments, files->log, &succeeded);
+    if (error == ENOMEM)
+        return jpi_out_of_memory();
     if (error)
         return jpi_fail(JP_ERROR_COMPILE, "cannot run %s: %s; " ADVICE, program, strerror(error));
     if (succeeded && jpi_append_file(code, files->module))

@@ -98,6 +98,8 @@ jp_status jpi_hash_file(XXH3_state_t *state, const char *path)
     int error = errno;
     if (file)
         fclose(file);
+    if (!whole && error == ENOMEM)
+        return jpi_out_of_memory();
     if (!whole)
         return jpi_fail(JP_ERROR_COMPILE, "cannot read the compiler's file %s: %s", path, strerror(error));
     jpi_hash_string(state, basename(resolved));

@@ -71,7 +71,12 @@ enum { JPI_HIP_TARGET_AT = 396, JPI_HIP_TARGET_AT_R0600 = 1160, JPI_HIP_PROPERTI
     X(int, amd_comgr_metadata_lookup, (uint64_t, const char *, uint64_t *)) \
     X(int, amd_comgr_index_list_metadata, (uint64_t, size_t, uint64_t *)) \
     X(int, amd_comgr_get_metadata_string, (uint64_t, size_t *, char *)) \
-    X(int, amd_comgr_destroy_metadata, (uint64_t))
+    X(int, amd_comgr_destroy_metadata, (uint64_t)) \
+    X(int, amd_comgr_create_disassembly_info, \
+      (const char *, uint64_t (*)(uint64_t, char *, uint64_t, void *), void (*)(const char *, void *), \
+       void (*)(uint64_t, void *), uint64_t *)) \
+    X(int, amd_comgr_disassemble_instruction, (uint64_t, uint64_t, void *, uint64_t *)) \
+    X(int, amd_comgr_destroy_disassembly_info, (uint64_t))
 #define JPI_COMGR_CONSTANTS(X) X(JPI_COMGR_EXECUTABLE, AMD_COMGR_DATA_KIND_EXECUTABLE, 8)
 
 #define JPI_CUDA_FUNCTIONS(X) \

@@ -33,6 +33,8 @@ void jpi_message_encode(struct jpi_buffer *bytes, const struct jpi_message *mess
 /* A whole message points into the bytes, and takes them all. */
 enum jpi_reception jpi_message_parse(struct jpi_message *message, const char *bytes, size_t size);
 
+#define JPI_NO_DEADLINE 1e300
+
 /* Deadlines are in jpi_milliseconds. Neither raises SIGPIPE. Both work in `bytes`, which is left `failed` if
  * memory runs out. */
 enum jpi_reception jpi_message_send(int socket, const struct jpi_message *message, struct jpi_buffer *bytes,

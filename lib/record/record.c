@@ -1,0 +1,122 @@
+/* Appending to a record file, from many threads and processes. */
+#include "lib/record/record.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/environment.h"
+#include "lib/base/hash.h"
+#include "lib/base/log.h"
+#include "lib/call.h"
+#include "lib/jit/table.h"
+
+static int open_for_appending(const char *path)
+{
+    return open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+}
+
+jp_status jpi_record_open(char **path)
+{
+    const char *name = jpi_environment("JITPRIM_RECORD", NULL);
+    *path = NULL;
+    if (!name)
+        return JP_OK;
+    struct stat info;
+    int file = open_for_appending(name);
+    bool is_special = file >= 0 && fstat(file, &info) == 0 && !S_ISREG(info.st_mode);
+    if (file >= 0 && close(file) == 0 && !is_special && (*path = realpath(name, NULL)))
+        return JP_OK;
+    return jpi_fail(errno == ENOMEM ? JP_ERROR_MEMORY : JP_ERROR_ARGUMENT,
+                    "JITPRIM_RECORD is '%s', which cannot be appended to: %s", name,
+                    is_special ? "it is no regular file" : strerror(errno));
+}
+
+/* On NFS, only a lock keeps two nodes from appending at one place. Where there are no locks, or the holder is
+ * stuck, O_APPEND has to do. */
+static void try_to_lock(int file)
+{
+    enum { PATIENCE_MILLISECONDS = 10000 };
+    struct flock whole = {.l_type = F_WRLCK};
+    for (double deadline = jpi_milliseconds() + PATIENCE_MILLISECONDS; fcntl(file, F_SETLK, &whole) != 0 &&
+                                                                       (errno == EAGAIN || errno == EACCES) &&
+                                                                       jpi_milliseconds() < deadline;)
+        usleep(2000);
+}
+
+/* `line` begins with a line end, for where a writer died before its own. Gives an errno value. */
+static int append(const char *path, const struct jpi_buffer *line)
+{
+    int file = open_for_appending(path);
+    if (file < 0)
+        return errno;
+    try_to_lock(file);
+    char last;
+    off_t size = lseek(file, 0, SEEK_END);
+    size_t skipped = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
+    ssize_t written = write(file, line->data + skipped, line->size - skipped);
+    int error = written < 0 ? errno : (size_t)written < line->size - skipped ? ENOSPC : 0;
+    return close(file) != 0 && !error ? errno : error;
+}
+
+/* Hashes of the descriptions that this process has recorded, and of the lines that it has written. A line may
+ * stand for several descriptions, since those differ from context to context. */
+static struct known {
+    XXH128_hash_t hash;
+    UT_hash_handle hh;
+} * all_known;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_known(XXH128_hash_t hash)
+{
+    struct known *known;
+    HASH_FIND(hh, all_known, &hash, sizeof hash, known);
+    return known;
+}
+
+/* Without memory, a line is only repeated. */
+static void make_known(XXH128_hash_t hash)
+{
+    struct known *known = malloc(sizeof *known);
+    if (!known)
+        return;
+    known->hash = hash;
+    HASH_ADD(hh, all_known, hash, sizeof hash, known);
+    if (!known->hh.tbl)
+        free(known);
+}
+
+static int write_once(const char *path, uint64_t seed, const struct jpi_function *function,
+                      const void *const *arguments)
+{
+    struct jpi_buffer line = {0};
+    jpi_print(&line, "\n");
+    jpi_write_call(&line, function, arguments);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(jpi_string(&line), line.size, seed);
+    int error = line.failed ? ENOMEM : 0;
+    if (!error && !is_known(hash) && !(error = append(path, &line)))
+        make_known(hash);
+    jpi_buffer_free(&line);
+    return error;
+}
+
+void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,
+                const void *const *arguments)
+{
+    /* A call that only lacks its kernels is just what should be warmed. */
+    if (status && status != JP_ERROR_NOT_CACHED)
+        return;
+    const char *path = ctx->record_path;
+    uint64_t seed = XXH3_64bits(path, strlen(path)), key[3] = {[2] = (uintptr_t)function};
+    jpi_description_key(&ctx->workspace->description, key);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(key, sizeof key, seed);
+    int error = 0;
+    pthread_mutex_lock(&lock);
+    if (!is_known(hash) && !(error = write_once(path, seed, function, arguments)))
+        make_known(hash);
+    pthread_mutex_unlock(&lock);
+    if (error)
+        jpi_log(ctx->jit.settings.logs, "cannot record %s in %s: %s", function->name, path, strerror(error));
+}

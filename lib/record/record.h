@@ -1,0 +1,19 @@
+/* JITPRIM_RECORD: a file of the calls that a program made. docs/command.md gives the format. */
+#ifndef JPI_RECORD_H
+#define JPI_RECORD_H
+
+#include "lib/base/error.h"
+#include "lib/record/functions.h"
+
+/* Makes the file if need be, and gives its full path, for the caller to free. NULL if recording is off. */
+jp_status jpi_record_open(char **path);
+/* After a call. `arguments` has the address of each. */
+void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,
+                const void *const *arguments);
+
+/* ---- write_call.c ---- */
+
+void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function,
+                    const void *const *arguments);
+
+#endif

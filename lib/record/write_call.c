@@ -1,0 +1,296 @@
+/* A call as one line of JSON, in the terms of the public header. The call has checked all that it uses, so
+ * what is faulty here is of no account, and is written as null. */
+#include "lib/descriptors.h"
+#include "lib/record/record.h"
+
+struct writer {
+    struct jpi_buffer *out;    /* the line, or `types` */
+    struct jpi_buffer types;   /* the user's, each after those that it uses */
+    struct jpi_buffer written; /* their addresses, in that order */
+    unsigned depth;            /* of the type at hand */
+    size_t count;              /* of the call's arrays */
+};
+
+#define PUT(...) jpi_print(writer->out, __VA_ARGS__)
+
+/* Begins an item of a list, or a member of an object. */
+static void next(struct writer *writer, const char *key)
+{
+    const struct jpi_buffer *out = writer->out;
+    if (out->size && !strchr("[{", out->data[out->size - 1]))
+        PUT(",");
+    if (key)
+        PUT("\"%s\":", key);
+}
+
+static bool is_utf8(const unsigned char *text)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    while (*text) {
+        size_t more = *text < 0x80 ? 0 : *text < 0xE0 ? 1 : *text < 0xF0 ? 2 : 3;
+        if (more && (*text < 0xC0 || *text > 0xF4))
+            return false;
+        uint32_t point = *text++ & 0x3F >> more;
+        for (size_t i = 0; i < more; i++) {
+            if (*text >> 6 != 2)
+                return false;
+            point = point << 6 | (*text++ & 0x3F);
+        }
+        if (point < least[more] || point > 0x10FFFF || (point >= 0xD800 && point < 0xE000))
+            return false;
+    }
+    return true;
+}
+
+/* JSON's strings are Unicode, and a snippet's comments may be in any encoding. */
+static void put_text(struct writer *writer, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    next(writer, key);
+    bool is_string = is_utf8((const unsigned char *)text);
+    PUT(is_string ? "\"" : "[");
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (!is_string)
+            PUT(at[1] ? "%d," : "%d", *at);
+        else if (*at == '"' || *at == '\\' || *at == '\n')
+            PUT("\\%c", *at == '\n' ? 'n' : *at);
+        else if (*at < ' ')
+            PUT("\\u%04x", *at);
+        else
+            jpi_append(writer->out, at, 1);
+    }
+    PUT(is_string ? "\"" : "]");
+}
+
+static void put_type(struct writer *writer, const jp_type *type);
+
+static void put_types(struct writer *writer, const char *key, const jp_type *const *types, size_t most)
+{
+    if (!types)
+        return;
+    next(writer, key);
+    PUT("[");
+    for (size_t i = 0; i < most && types[i]; i++) {
+        next(writer, NULL);
+        put_type(writer, types[i]);
+    }
+    PUT("]");
+}
+
+/* Gives its index among the line's types. */
+static size_t define_type(struct writer *writer, const jp_type *type)
+{
+    const jp_type *const *written = (const jp_type *const *)writer->written.data;
+    for (size_t i = 0; i < writer->written.size / sizeof type; i++)
+        if (written[i] == type)
+            return i;
+    struct jpi_buffer definition = {0}, *before = writer->out;
+    writer->out = &definition;
+    PUT("{");
+    put_text(writer, "name", type->name);
+    put_text(writer, "source", type->source);
+    PUT(",\"size\":%zu,\"align\":%zu", type->size, type->align);
+    put_types(writer, "uses", type->uses, SIZE_MAX);
+    writer->out = &writer->types;
+    next(writer, NULL);
+    PUT("%s}", jpi_string(&definition));
+    writer->out = before;
+    jpi_append(&writer->written, &type, sizeof type);
+    writer->types.failed |= definition.failed || writer->written.failed;
+    jpi_buffer_free(&definition);
+    return writer->written.size / sizeof type - 1;
+}
+
+static void put_type(struct writer *writer, const jp_type *type)
+{
+#define NUMBER_NAME(NAME, name, ...) #name,
+    static const char *const numbers[] = {JP_NUMBERS(NUMBER_NAME)};
+    if (!type || writer->depth > JPI_DEEPEST_TYPE || writer->types.failed) {
+        PUT("null");
+        return;
+    }
+    bool is_indexed;
+    const jp_type *value = jpi_indexed_value_of(type, &is_indexed);
+    writer->depth++;
+    if (is_indexed) {
+        PUT("{\"indexed\":");
+        put_type(writer, value);
+        PUT("}");
+    } else if (jpi_number_of(type) != JP_NOT_A_NUMBER) {
+        PUT("\"%s\"", numbers[jpi_number_of(type)]);
+    } else {
+        size_t index = define_type(writer, type);
+        PUT("%zu", index);
+    }
+    writer->depth--;
+}
+
+static void put_type_member(struct writer *writer, const char *key, const jp_type *type)
+{
+    next(writer, key);
+    put_type(writer, type);
+}
+
+static void put_op(struct writer *writer, struct jpi_op_record op)
+{
+    if (op.kind == JPI_OP_INVALID || op.kind > JPI_OP_FUNCTION) {
+        PUT("null");
+        return;
+    }
+    bool is_builtin = op.kind < JPI_OP_EXPRESSION;
+    PUT("{\"op\":\"%s\"", is_builtin                   ? jpi_builtin_names[op.kind]
+                          : op.kind == JPI_OP_FUNCTION ? "function"
+                                                       : "expr");
+    put_text(writer, "name", op.name);
+    put_text(writer, "source", op.source);
+    put_types(writer, "using", is_builtin ? NULL : op.uses, SIZE_MAX);
+    if (op.state_kind != JPI_NO_STATE)
+        put_type_member(writer, op.state_kind == JPI_STATE_ARRAY ? "bind_array" : "bind", op.state_type);
+    PUT(op.negated ? ",\"not\":true}" : "}");
+}
+
+static void put_tape(struct writer *writer, struct jpi_tape *tape)
+{
+    static const struct {
+        const char *name;
+        bool has_type, has_op;
+    } kinds[] = {[JPI_VIEW_NONE] = {"none"},
+                 [JPI_VIEW_ARRAY] = {"array", true},
+                 [JPI_VIEW_STRIDED] = {"strided", true},
+                 [JPI_VIEW_CONSTANT] = {"constant", true},
+                 [JPI_VIEW_COUNTING] = {"counting", true},
+                 [JPI_VIEW_DISCARD] = {"discard", true},
+                 [JPI_VIEW_RESULT] = {"result", true},
+                 [JPI_VIEW_MAP] = {"map", true, true},
+                 [JPI_VIEW_MAP_OUTPUT] = {"map_output", true, true},
+                 [JPI_VIEW_ZIP] = {"zip", true},
+                 [JPI_VIEW_INDEXED] = {"indexed"},
+                 [JPI_VIEW_REVERSE] = {"reverse"},
+                 [JPI_VIEW_PERMUTE] = {"permute"}};
+    const struct jpi_view_record *record = jpi_tape_read(tape);
+    if (!record) {
+        PUT("null");
+        return;
+    }
+    PUT("{\"view\":\"%s\"", kinds[record->kind].name);
+    if (kinds[record->kind].has_type && record->type)
+        put_type_member(writer, "type", record->type);
+    if (kinds[record->kind].has_op) {
+        next(writer, "f");
+        put_op(writer, record->op);
+    }
+    for (size_t i = 0; i < record->count; i++) {
+        PUT(i ? "," : ",\"of\":[");
+        put_tape(writer, tape);
+    }
+    PUT(record->count ? "]}" : "}");
+}
+
+static void put_view(struct writer *writer, const jp_view *view)
+{
+    struct jpi_tape tape;
+    enum jpi_view_fault fault;
+    if (jpi_tape_open(&tape, view, &fault))
+        put_tape(writer, &tape);
+    else
+        PUT("null");
+}
+
+static void put_views(struct writer *writer, const jp_view *views, size_t count)
+{
+    PUT(views ? "[" : "null");
+    for (size_t i = 0; views && i < count; i++) {
+        next(writer, NULL);
+        put_view(writer, &views[i]);
+    }
+    PUT("%s", views ? "]" : "");
+}
+
+/* ---- One for each kind of parameter ---- */
+
+#define WRITER(kind) static void write_##kind(struct writer *writer, const jpi_##kind##_parameter *value)
+
+WRITER(view)
+{
+    put_view(writer, value);
+}
+
+WRITER(views)
+{
+    put_views(writer, *value, writer->count);
+}
+
+WRITER(view_pair)
+{
+    put_views(writer, *value, 2);
+}
+
+WRITER(op)
+{
+    put_op(writer, jpi_op_record_of(value));
+}
+
+WRITER(type)
+{
+    put_type(writer, *value);
+}
+
+WRITER(segments)
+{
+    static const char *const names[] = {[JPI_OFFSETS] = "offsets",
+                                        [JPI_RANGES] = "ranges",
+                                        [JPI_FIXED] = "fixed",
+                                        [JPI_HEAD_FLAGS] = "head_flags"};
+    const struct jpi_segments_record *record = (const struct jpi_segments_record *)value;
+    PUT("{\"segments\":\"%s\",\"of\":", names[record->kind]);
+    put_views(writer, record->views, record->kind == JPI_RANGES ? 2 : record->kind != JPI_FIXED);
+    PUT("}");
+}
+
+WRITER(radix_options)
+{
+    const jp_radix_options *options = *value ? *value : &(const jp_radix_options){0};
+    PUT("{\"descending\":%s,\"begin_bit\":%u,\"end_bit\":%u,\"fields\":[",
+        options->descending ? "true" : "false", options->begin_bit, options->end_bit);
+    for (size_t i = 0; i < options->field_count; i++) {
+        next(writer, NULL);
+        PUT("{\"f\":");
+        write_op(writer, &options->fields[i]);
+        put_type_member(writer, "type", options->field_types[i]);
+        PUT("}");
+    }
+    PUT("]}");
+}
+
+WRITER(image)
+{
+    PUT("{\"channels\":%zu}", (*value)->channels);
+}
+
+void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function,
+                    const void *const *arguments)
+{
+    struct writer *writer = &(struct writer){.out = line};
+    const struct jpi_parameter *parameters = function->parameters;
+    for (size_t i = 0; parameters[i].name; i++)
+        if (parameters[i].kind == JPI_KIND_count)
+            writer->count = *(const size_t *)arguments[i];
+    PUT("{\"format\":%d,\"function\":\"%s\",\"arguments\":{", JPI_RECORD_FORMAT, function->name);
+    for (size_t i = 0; parameters[i].name; i++) {
+#define WRITE(kind, type) \
+    case JPI_KIND_##kind: \
+        next(writer, parameters[i].name); \
+        write_##kind(writer, arguments[i]); \
+        break;
+        switch (parameters[i].kind) {
+            JPI_RECORDED_KINDS(WRITE)
+        default:
+            break;
+        }
+    }
+    PUT("},\"types\":[%s]}\n", jpi_string(&writer->types));
+    line->failed |= writer->types.failed;
+    jpi_buffer_free(&writer->types);
+    jpi_buffer_free(&writer->written);
+}

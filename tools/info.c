@@ -1,0 +1,105 @@
+/* jitprim info: what this machine has, and why it lacks the rest. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cache/store.h"
+#include "lib/jit/worker.h"
+#include "tools/command.h"
+
+static json_t *problem_of(jp_status status)
+{
+    return text_value(status ? jp_last_error() : NULL);
+}
+
+/* All of a vendor's GPUs, or why there is none. */
+static void add_devices(json_t *devices, const char *kind, bool is_numbered)
+{
+    for (int ordinal = 0; ordinal == 0 || is_numbered; ordinal++) {
+        char name[32];
+        snprintf(name, sizeof name, is_numbered ? "%s:%d" : "%s", kind, ordinal);
+        struct jpi_device device = {0};
+        jp_status status = jpi_device_open(&device, name);
+        if (status == JP_ERROR_NO_DEVICE && ordinal > 0)
+            return;
+        json_array_append_new(devices,
+                              json_pack("{ss sb so so so}", "device", name, "usable", !status, "target",
+                                        text_value(status ? NULL : device.target.name), "wave_size",
+                                        status ? json_null() : json_integer(device.target.wave_size),
+                                        "detail", text_value(status ? jp_last_error() : device.name)));
+        if (!device.runtime) /* the trouble is not this one GPU's */
+            return;
+    }
+}
+
+static json_t *describe_compiler(const struct jpi_target *target)
+{
+    struct jpi_compiler_files files;
+    uint64_t identity;
+    jp_status status;
+    if ((status = target->compiler->locate(&files)) || (status = target->compiler->identify(&identity)))
+        return json_pack("{ss so}", "compiler", target->compiler->name, "problem", problem_of(status));
+    return json_pack("{ss so so so}", "compiler", target->compiler->name, "file", text_value(files.main),
+                     "comgr", text_value(*files.helper ? files.helper : NULL), "identity",
+                     json_sprintf("%016" PRIx64, identity));
+}
+
+static json_t *describe_compiling(const struct jpi_settings *settings)
+{
+    struct jpi_target amd, nvidia, cpu;
+    jpi_gpu_target(&amd, "gfx900");
+    jpi_gpu_target(&nvidia, "sm_70");
+    jpi_cpu_target(&cpu, 1);
+    char path[PATH_MAX];
+    jp_status status = jpi_find_worker(path);
+    json_t *worker =
+        json_pack("{so so}", "file", text_value(status ? NULL : path), "problem", problem_of(status));
+    const char *where = !settings->may_compile                                   ? "never"
+                        : settings->in_process || status == JP_ERROR_UNSUPPORTED ? "in the calling process"
+                                                                                 : "in the worker";
+    return json_pack("{ss so so so so}", "compiling", where, "worker", worker, "hip", describe_compiler(&amd),
+                     "cuda", describe_compiler(&nvidia), "cpu", describe_compiler(&cpu));
+}
+
+static json_t *describe_cache(const struct jpi_settings *settings)
+{
+    const char *directory = settings->cache_directory, *problem = NULL;
+    if (!directory)
+        problem = "it is off: JITPRIM_CACHE_DIR says so, or it and HOME are unset";
+    else if (!jpi_store_is_private(directory))
+        problem = "it is not used, since other users can write to it";
+    else if (access(directory, F_OK) == 0 && access(directory, W_OK) != 0)
+        problem = "it cannot be written to";
+    json_t *others = json_array();
+    for (const char *other = NULL; (other = jpi_next_cache(settings, other));)
+        json_array_append_new(others, text_value(other));
+    return json_pack("{so so sI so}", "directory", text_value(directory), "problem", text_value(problem),
+                     "cap_bytes", (json_int_t)settings->cache_size, "read_only", others);
+}
+
+static enum exit_code run(char **operands, const struct jpi_settings *settings)
+{
+    if (*operands)
+        return complain(MISUSED, "info takes no operand, and is given '%s'", *operands);
+    json_t *devices = json_array();
+    add_devices(devices, "hip", true);
+    add_devices(devices, "cuda", true);
+    add_devices(devices, "cpu", false);
+    json_t *compiling = describe_compiling(settings);
+    struct jpi_device usual = {0};
+    jp_status status = jpi_device_open(&usual, NULL);
+    print_report(json_pack("{ss so so so so}", "version", jp_version(), "default_device",
+                           text_value(status ? NULL : usual.name), "devices", devices, "compilers", compiling,
+                           "cache", describe_cache(settings)));
+    return status ? complain(FAILED, "the default device does not open: %s", jp_last_error()) : SUCCEEDED;
+}
+
+const struct command info_command = {
+    "info",
+    "show the devices, the compilers and the cache",
+    "[--json]\n\n"
+    "Shows the devices, the compilers and the cache that a program would get here, and why any is missing.\n"
+    "Fails if the default device does not open.\n\n",
+    (const struct option[]){COMMON_OPTIONS},
+    "h",
+    NULL,
+    run};

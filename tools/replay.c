@@ -1,0 +1,248 @@
+#include "tools/replay.h"
+
+#include <string.h>
+
+#include "lib/jit/description.h"
+#include "lib/record/functions.h"
+#include "tools/read_descriptors.h"
+
+union argument {
+#define MEMBER(kind, type) type as_##kind;
+    JPI_KINDS(MEMBER)
+};
+
+#define PLACE(kind, name) name##_at
+#define ARGUMENT(kind, name) arguments[name##_at].as_##kind
+#define THUNK(function, ...) \
+    static jp_status call_##function(jp_context *ctx, const union argument *arguments) \
+    { \
+        enum { JPI_EACH(PLACE, __VA_ARGS__) }; \
+        return jp_##function(ctx, JPI_EACH(ARGUMENT, __VA_ARGS__)); \
+    }
+JPI_FUNCTIONS(THUNK)
+
+#define ROW(function, ...) {JPI_FUNCTION(function, __VA_ARGS__), call_##function},
+static const struct function {
+    struct jpi_function described;
+    jp_status (*call)(jp_context *ctx, const union argument *arguments);
+} functions[] = {JPI_FUNCTIONS(ROW)};
+
+struct replay {
+    json_t *line; /* which holds the descriptors' strings */
+    struct reader reader;
+    const struct function *function;
+    union argument arguments[JPI_MOST_PARAMETERS];
+    size_t count; /* of the call's arrays, or SIZE_MAX before the first */
+};
+
+static const jp_view *read_views(struct reader *reader, json_t *list, size_t count)
+{
+    if (json_is_null(list))
+        return NULL;
+    if (read_length(reader, list, JPI_MOST_OPERANDS) != count)
+        reject(reader, "it has %zu views, and needs %zu", json_array_size(list), count);
+    jp_view *views = reader_allocate(reader, count, sizeof *views);
+    for (size_t i = 0; views && i < count; i++)
+        views[i] = read_view(reader, json_array_get(list, i));
+    return views;
+}
+
+/* ---- One for each kind of parameter ---- */
+
+#define PARSER(kind) \
+    static jpi_##kind##_parameter parse_##kind(__attribute__((unused)) struct replay *replay, \
+                                               struct reader *reader, json_t *value)
+
+PARSER(view)
+{
+    return read_view(reader, value);
+}
+
+PARSER(views)
+{
+    if (replay->count == SIZE_MAX)
+        replay->count = json_array_size(value);
+    return read_views(reader, value, replay->count);
+}
+
+PARSER(view_pair)
+{
+    return read_views(reader, value, 2);
+}
+
+PARSER(op)
+{
+    return read_op(reader, value);
+}
+
+PARSER(type)
+{
+    return read_type(reader, value);
+}
+
+PARSER(segments)
+{
+    const char *kind = "";
+    json_t *of = NULL;
+    unpack(reader, value, "{ss so}", "segments", &kind, "of", &of);
+    size_t count = json_array_size(of);
+    const jp_view *views = read_views(reader, of, count);
+    if (views && count == 1 && strcmp(kind, "offsets") == 0)
+        return jp_offsets(views[0], 0);
+    if (views && count == 2 && strcmp(kind, "ranges") == 0)
+        return jp_ranges(views[0], views[1], 0);
+    if (views && count == 1 && strcmp(kind, "head_flags") == 0)
+        return jp_head_flags(views[0]);
+    if (count != 0 || strcmp(kind, "fixed") != 0)
+        reject(reader, "there are no segments '%.80s' of %zu views", kind, count);
+    return jp_fixed(0, 0);
+}
+
+PARSER(radix_options)
+{
+    int descending;
+    json_int_t begin_bit, end_bit;
+    json_t *list, *f, *type;
+    if (!unpack(reader, value, "{sb sI sI so}", "descending", &descending, "begin_bit", &begin_bit, "end_bit",
+                &end_bit, "fields", &list))
+        return NULL;
+    size_t count = read_length(reader, list, SIZE_MAX);
+    jp_op *fields = reader_allocate(reader, count, sizeof *fields);
+    const jp_type **types = reader_allocate(reader, count, sizeof *types);
+    for (size_t i = 0;
+         i < count && unpack(reader, json_array_get(list, i), "{so so}", "f", &f, "type", &type); i++) {
+        fields[i] = read_op(reader, f);
+        types[i] = read_type(reader, type);
+    }
+    jp_radix_options *options = reader_allocate(reader, 1, sizeof *options);
+    if (options)
+        *options = (jp_radix_options){descending,
+                                      read_number(reader, begin_bit, UINT32_MAX),
+                                      read_number(reader, end_bit, UINT32_MAX),
+                                      count ? fields : NULL,
+                                      count ? types : NULL,
+                                      count,
+                                      {0}};
+    return options;
+}
+
+PARSER(image)
+{
+    json_int_t channels = 0;
+    unpack(reader, value, "{sI}", "channels", &channels);
+    jp_image *image = reader_allocate(reader, 1, sizeof *image);
+    if (image)
+        image->channels = read_number(reader, channels, SIZE_MAX);
+    return image;
+}
+
+/* ---- The line ---- */
+
+/* A replay has no items, and one bin in each histogram. */
+static void stand_in(const struct replay *replay, enum jpi_kind kind, union argument *argument)
+{
+    static const size_t one_bin_each[JPI_MOST_OPERANDS] = {[0 ... JPI_MOST_OPERANDS - 1] = 1};
+    if (kind == JPI_KIND_count)
+        argument->as_count = replay->count;
+    else if (kind == JPI_KIND_bins)
+        argument->as_bins = 1;
+    else if (kind == JPI_KIND_bins_list)
+        argument->as_bins_list = one_bin_each;
+}
+
+static void read_arguments(struct replay *replay, json_t *given)
+{
+    struct reader *reader = &replay->reader;
+    const struct jpi_function *function = &replay->function->described;
+    size_t taken = 0;
+    for (size_t i = 0; function->parameters[i].name && !reader->status; i++) {
+        const char *name = function->parameters[i].name;
+        json_t *value = json_object_get(given, name);
+        reader->is_upper_bound = strcmp(name, "upper") == 0;
+#define PARSE(kind, type) \
+    case JPI_KIND_##kind: \
+        if (value) \
+            replay->arguments[i].as_##kind = parse_##kind(replay, reader, value); \
+        break;
+        switch (function->parameters[i].kind) {
+            JPI_RECORDED_KINDS(PARSE)
+        default:
+            stand_in(replay, function->parameters[i].kind, &replay->arguments[i]);
+            continue;
+        }
+        taken++;
+        if (!value)
+            reject(reader, "it is missing");
+        jpi_report(function->name, jpi_report(name, reader->status));
+    }
+    if (taken != json_object_size(given))
+        reject(reader, "%s has %zu recorded arguments, not %zu", function->name, taken,
+               json_object_size(given));
+}
+
+static void read_line(struct replay *replay)
+{
+    struct reader *reader = &replay->reader;
+    json_int_t format = json_integer_value(json_object_get(replay->line, "format"));
+    if (format > JPI_RECORD_FORMAT)
+        reject(reader, "it has format %" JSON_INTEGER_FORMAT ", which takes a later jitprim than %s", format,
+               jp_version());
+    else if (format < 1)
+        reject(reader, "it is no recorded call, since it has no format's number");
+    const char *name;
+    json_t *arguments, *types = NULL;
+    if (!unpack(reader, replay->line, "{sI ss so s?o}", "format", &format, "function", &name, "arguments",
+                &arguments, "types", &types))
+        return;
+    for (size_t i = 0; i < JPI_COUNT(functions); i++)
+        if (strcmp(name, functions[i].described.name) == 0)
+            replay->function = &functions[i];
+    if (!replay->function) {
+        reject(reader, "jitprim %s has no function '%.80s'", jp_version(), name);
+        return;
+    }
+    read_user_types(reader, types);
+    if (!jpi_report("types", reader->status))
+        read_arguments(replay, arguments);
+}
+
+jp_status replay_parse(struct replay **replay, const char *line, size_t size)
+{
+    if (!(*replay = calloc(1, sizeof **replay)))
+        return jpi_out_of_memory();
+    json_error_t error;
+    (*replay)->count = SIZE_MAX;
+    if (((*replay)->line = json_loadb(line, size, JSON_REJECT_DUPLICATES, &error)))
+        read_line(*replay);
+    else if ((size_t)error.position >= size && line[0] == '{')
+        reject(&(*replay)->reader, "the line is cut short");
+    else
+        reject(&(*replay)->reader, "it is no JSON, at column %d: %s", error.column, error.text);
+    jp_status status = (*replay)->reader.status;
+    if (status) {
+        replay_free(*replay);
+        *replay = NULL;
+    }
+    return status;
+}
+
+jp_status replay_run(const struct replay *replay, jp_context *ctx)
+{
+    const struct jpi_parameter *parameters = replay->function->described.parameters;
+    union argument arguments[JPI_MOST_PARAMETERS];
+    int current = 0; /* which the call writes to */
+    memcpy(arguments, replay->arguments, sizeof arguments);
+    for (size_t i = 0; parameters[i].name; i++)
+        if (parameters[i].kind == JPI_KIND_current)
+            arguments[i].as_current = &current;
+    return replay->function->call(ctx, arguments);
+}
+
+void replay_free(struct replay *replay)
+{
+    if (!replay)
+        return;
+    reader_free(&replay->reader);
+    json_decref(replay->line);
+    free(replay);
+}

@@ -30,6 +30,7 @@ replays_for() {
 new_cache
 JITPRIM_RECORD=$record ok "a program runs while it is recorded" calls_for gfx90a
 ok "every function that compiles is recorded" records_every_function
+ok "in ASCII, which survives an editor" is "" env LC_ALL=C tr -d ' -~\n' <"$record"
 for target in gfx90a gfx1100 sm_90; do
     ok "the record gives the program's own entries for $target" replays_for "$target"
 done
@@ -95,7 +96,7 @@ copy='{format: 1, function: "jp_copy", arguments: {in: {view: "array", type: "u8
 # refuses PATTERN CHANGE: a jq filter spoils a good line.
 refuses() { ok "refused: $1" warms_the_three 1 "line 1.*$1" <(jq -nc "$copy | $2" && cat three); }
 refuses "format 2, which takes a later jitprim" '.format = 2 | .novelty = 1'
-refuses "no format's number" '[.]'
+refuses "'format' is missing" '[.]'
 refuses "no function 'jp_shuffle'" '.function = "jp_shuffle"'
 refuses "jp_copy: out: it is missing" 'del(.arguments.out)'
 refuses "2 recorded arguments, not 3" '.arguments.n = 5'
@@ -109,7 +110,8 @@ refuses "no operator 'avg'" '.arguments.in |= {view: "map", type: "u8", f: {op: 
 refuses "views nest more than 32" '.arguments.in |= last(limit(40; recurse({view: "reverse", of: [.]})))'
 refuses "types nest more than 64" '.arguments.in.type |= last(limit(70; recurse({indexed: .})))'
 refuses "for gfx90a: jp_copy: in: i64 does not convert" '.arguments.in.type = "i64"'
-ok "refused: brackets without end" gives 1 'line 1: it is no JSON' warm -t gfx90a <(printf '%100000s' '' | tr ' ' '[')
+ok "refused: a stray comma" gives 1 'line 1: .*at column 13' warm -t gfx90a - <<<'{"format":1,}'
+ok "refused: brackets without end" gives 1 'line 1: each line must be a JSON object' warm -t gfx90a <(printf '%100000s' '' | tr ' ' '[')
 
 # ---- Warming
 

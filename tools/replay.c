@@ -188,7 +188,7 @@ static void read_line(struct replay *replay)
         reject(reader, "it has format %" JSON_INTEGER_FORMAT ", which takes a later jitprim than %s", format,
                jp_version());
     else if (format < 1)
-        reject(reader, "it is no recorded call, since it has no format's number");
+        reject(reader, "it is no recorded call: its 'format' is missing, or is no integer");
     const char *name;
     json_t *arguments, *types = NULL;
     if (!unpack(reader, replay->line, "{sI ss so s?o}", "format", &format, "function", &name, "arguments",
@@ -214,10 +214,12 @@ jp_status replay_parse(struct replay **replay, const char *line, size_t size)
     (*replay)->count = SIZE_MAX;
     if (((*replay)->line = json_loadb(line, size, JSON_REJECT_DUPLICATES, &error)))
         read_line(*replay);
-    else if ((size_t)error.position >= size && line[0] == '{')
+    else if (size && line[0] == '{' && (size_t)error.position >= size &&
+             (line[size - 1] != '}' || json_error_code(&error) == json_error_premature_end_of_input))
         reject(&(*replay)->reader, "the line is cut short");
     else
-        reject(&(*replay)->reader, "it is no JSON, at column %d: %s", error.column, error.text);
+        reject(&(*replay)->reader, "each line must be a JSON object, but at column %d: %s", error.column,
+               error.text);
     jp_status status = (*replay)->reader.status;
     if (status) {
         replay_free(*replay);

@@ -23,23 +23,32 @@ static void next(struct writer *writer, const char *key)
         PUT("\"%s\":", key);
 }
 
-static bool is_utf8(const unsigned char *text)
+/* Takes a character from UTF-8. Gives 0 at the end, and -1 for what is no UTF-8. */
+static int32_t take_character(const unsigned char **text)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    while (*text) {
-        size_t more = *text < 0x80 ? 0 : *text < 0xE0 ? 1 : *text < 0xF0 ? 2 : 3;
-        if (more && (*text < 0xC0 || *text > 0xF4))
-            return false;
-        uint32_t point = *text++ & 0x3F >> more;
-        for (size_t i = 0; i < more; i++) {
-            if (*text >> 6 != 2)
-                return false;
-            point = point << 6 | (*text++ & 0x3F);
-        }
-        if (point < least[more] || point > 0x10FFFF || (point >= 0xD800 && point < 0xE000))
-            return false;
+    static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
+    int32_t first = *(*text)++, more = first < 0xE0 ? 1 : first < 0xF0 ? 2 : 3, point = first & 0x3F >> more;
+    if (first < 0xC0 || first > 0xF4)
+        return first < 0x80 ? first : -1;
+    for (int32_t i = 0; i < more; i++) {
+        if (**text >> 6 != 2)
+            return -1;
+        point = point << 6 | (*(*text)++ & 0x3F);
     }
-    return true;
+    return point < least[more] || point > 0x10FFFF || (point >= 0xD800 && point < 0xE000) ? -1 : point;
+}
+
+/* In ASCII, which no editor encodes or normalizes into another snippet. */
+static void put_character(struct writer *writer, int32_t point)
+{
+    if (point == '"' || point == '\\' || point == '\n')
+        PUT("\\%c", point == '\n' ? 'n' : point);
+    else if (point >= ' ' && point <= '~')
+        jpi_append(writer->out, &(char){(char)point}, 1);
+    else if (point < 0x10000)
+        PUT("\\u%04x", point);
+    else
+        PUT("\\u%04x\\u%04x", 0xD800 + ((point - 0x10000) >> 10), 0xDC00 + (point & 0x3FF));
 }
 
 /* JSON's strings are Unicode, and a snippet's comments may be in any encoding. */
@@ -47,20 +56,18 @@ static void put_text(struct writer *writer, const char *key, const char *text)
 {
     if (!text)
         return;
+    const unsigned char *start = (const unsigned char *)text, *at = start;
+    int32_t point;
+    while ((point = take_character(&at)) > 0)
+        ;
+    bool is_utf8 = point == 0;
     next(writer, key);
-    bool is_string = is_utf8((const unsigned char *)text);
-    PUT(is_string ? "\"" : "[");
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (!is_string)
-            PUT(at[1] ? "%d," : "%d", *at);
-        else if (*at == '"' || *at == '\\' || *at == '\n')
-            PUT("\\%c", *at == '\n' ? 'n' : *at);
-        else if (*at < ' ')
-            PUT("\\u%04x", *at);
-        else
-            jpi_append(writer->out, at, 1);
-    }
-    PUT(is_string ? "\"" : "]");
+    PUT(is_utf8 ? "\"" : "[");
+    for (at = start; is_utf8 && *at;)
+        put_character(writer, take_character(&at));
+    for (; *at; at++)
+        PUT(at[1] ? "%d," : "%d", *at);
+    PUT(is_utf8 ? "\"" : "]");
 }
 
 static void put_type(struct writer *writer, const jp_type *type);

@@ -1,4 +1,4 @@
-/* rocPRIM's searches came after ROCm 6.3, so there a search is the least of all positions that match. */
+/* Older releases of rocPRIM have no find or search, so there each is the least position that matches. */
 #ifndef BENCH_PEERS_FIND_H
 #define BENCH_PEERS_FIND_H
 

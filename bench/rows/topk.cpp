@@ -1,6 +1,7 @@
 /* CUB 3.0 has none of these, so the peer is jitprim's own sort of everything. */
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "bench/operands.h"
 #include "bench/trial.h"
@@ -36,10 +37,20 @@ static uint64_t sum_of(Trial &t, const std::vector<jp_view> &columns, size_t cou
     return sum;
 }
 
+/* So that the sort's scratch is not counted as ours. */
+static std::shared_ptr<jp_context> peer_context()
+{
+    jp_context *ctx;
+    check(jp_context_create(&ctx, peer::platform.device));
+    return {ctx, jp_context_destroy};
+}
+
 static uint32_t *sorted_by_peer(Trial &t, uint32_t *keys, bool users)
 {
     auto *sorted = static_cast<uint32_t *>(t.allocate(t.n * sizeof(uint32_t)));
-    t.theirs = [=, &t](Scratch &) { check(jp_sort(t.ctx, view(keys), view(sorted), t.n, order(users))); };
+    t.theirs = [=, &t, ctx = peer_context()](Scratch &) {
+        check(jp_sort(ctx.get(), view(keys), view(sorted), t.n, order(users)));
+    };
     return sorted;
 }
 
@@ -90,8 +101,9 @@ template <int k, int longest> static void segmented_topk(Trial &t)
         return jp_segmented_topk(t.ctx, view(keys), JP_NONE, view(out), JP_NONE, t.n, best, segments,
                                  JP_LESS);
     };
-    t.theirs = [=, &t](Scratch &) {
-        check(jp_segmented_sort(t.ctx, view(keys), JP_NONE, view(sorted), JP_NONE, t.n, segments, JP_LESS));
+    t.theirs = [=, &t, ctx = peer_context()](Scratch &) {
+        check(
+            jp_segmented_sort(ctx.get(), view(keys), JP_NONE, view(sorted), JP_NONE, t.n, segments, JP_LESS));
     };
     t.agree = [=, &t] {
         jp_view numbers[] = {jp_counting(0, JP_U64), jp_constant(&best, JP_U64),

@@ -19,6 +19,7 @@ enum {
     LARGEST_INDEXED_ITEM = 32,
     MOST_INDEX_BYTES = 8 << 20,
     NEEDLES_FOR_AN_ENTRY = 8, /* which pay for gathering it */
+    LEAST_ENTRIES = 512,
     LEAST_INDEX_SHIFT = 4
 };
 
@@ -63,7 +64,7 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
     jpi_pass_setting(&call, "indexed", indexed);
 
     uint64_t room = indexed ? jpi_min(m / NEEDLES_FOR_AN_ENTRY, MOST_INDEX_BYTES / size) : 0;
-    room = room < step ? 0 : jpi_min(room, n >> LEAST_INDEX_SHIFT);
+    room = room < LEAST_ENTRIES ? 0 : jpi_min(room, n >> LEAST_INDEX_SHIFT);
     unsigned shift = LEAST_INDEX_SHIFT;
     while (n >> shift > room)
         shift++;

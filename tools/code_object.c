@@ -108,13 +108,13 @@ jp_status list_kernels(const struct jpi_entry *entry, json_t *kernels)
 struct disassembly {
     struct jpi_comgr comgr;
     uint64_t disassembler;
-    const struct function *function;
+    struct function function;
     struct jpi_buffer *text;
 };
 
 static uint64_t read_code(uint64_t from, char *to, uint64_t size, void *user)
 {
-    const struct function *function = ((struct disassembly *)user)->function;
+    const struct function *function = &((struct disassembly *)user)->function;
     uint64_t offset = jpi_min(from - function->address, function->size);
     size = jpi_min(size, function->size - offset);
     memcpy(to, function->code + offset, size);
@@ -134,7 +134,7 @@ static void print_branch_target(uint64_t address, void *user)
 static void disassemble_function(const struct function *function, void *user)
 {
     struct disassembly *work = user;
-    work->function = function;
+    work->function = *function;
     jpi_print(work->text, "%s%s:\n", work->text->size ? "\n" : "", function->name);
     for (uint64_t at = function->address, size; at < function->address + function->size; at += size) {
         jpi_print(work->text, "%8" PRIx64 "  ", at);

@@ -18,7 +18,9 @@ enum exit_code complain(enum exit_code code, const char *format, ...)
 
 json_t *text_value(const char *text)
 {
-    json_t *value = !text ? json_null() : wants_json ? json_string(text) : json_string_nocheck(text);
+    if (!text)
+        return json_null();
+    json_t *value = wants_json ? json_string(text) : json_string_nocheck(text);
     char *plain = value ? NULL : strdup(text);
     if (!plain)
         return value;

@@ -142,7 +142,7 @@ JITPRIM_DEVICE=compile:sm_90 JITPRIM_RECORD=sum pretending "$sum" >/dev/null
 new_cache
 ok "a warmed program runs on the CPU, and compiles nothing" warms_and_runs cpu env JITPRIM_DEVICE=cpu
 if have gfx90a/system; then
-    ok "and on an AMD GPU" warms_and_runs gfx90a on gfx90a:sramecc+:xnack-/system env JITPRIM_DEVICE=hip
+    ok "and on an AMD GPU" warms_and_runs gfx90a on gfx90a/system env JITPRIM_DEVICE=hip
     ok "a target that the compiler lacks is named once" is 1 grep -c 'does not know the target gfx999' <("$jitprim" warm -t gfx999 three 2>&1)
 fi
 ok "a snippet's mistake is placed" gives 1 'line 1, for cpu: jp_copy: in.*line 1, column 5' "$jitprim" warm -t cpu \

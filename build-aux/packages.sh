@@ -6,6 +6,7 @@ declare -A package_groups=(
     [test]="pkg-config jq"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
     [lint]="git clang-format clang-tidy shellcheck"
+    [fuzz]="clang libclang-rt-dev"
 )
 
 is_installed() {

@@ -4,28 +4,34 @@
 #   fuzz/snippet fuzz/snippet-crash-*    repeats what it found
 FUZZ_CC = clang
 FUZZ_SECONDS = 600
-FUZZERS = entry message settings snippet
+FUZZERS = entry message record settings snippet
 
-fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1 lib/base/buffer)
-fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout)
-fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/log)
-fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/error)
-fuzz/snippet: $(call fuzz_objects,fuzz/snippet $(addprefix lib/jit/,declarations description designators \
-	generic scopes snippet tokens))
+fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1)
+fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout lib/base/buffer)
+fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/buffer lib/base/log)
+fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(libjitprim_la_OBJECTS)
+fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
+fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer $(addprefix lib/jit/,declarations description \
+	designators generic scopes snippet tokens))
 
 FUZZ_FLAGS = -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzz/objects/%.o: %.c
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
 -include $(wildcard fuzz/objects/*/*.d fuzz/objects/*/*/*.d)
 $(addprefix fuzz/,$(FUZZERS)):
-	$(AM_V_GEN)$(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^
+	$(AM_V_GEN)$(LIBTOOL) --silent --tag=CC --mode=link $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ -ljansson
 
 .PHONY: fuzz clean-fuzz
 fuzz: $(addprefix fuzz-,$(FUZZERS))
-fuzz-%: fuzz/%
-	$(AM_V_at)$(MKDIR_P) fuzz/corpus/$*
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=60 -verbosity=0 -print_funcs=0 \
-		-print_final_stats=1 -artifact_prefix=fuzz/$*- fuzz/corpus/$* $(srcdir)/fuzz/seeds/$*
+fuzz-%: fuzz/% fuzz/corpus/%
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=60 -verbosity=0 -print_funcs=0 \
+		-print_final_stats=1 -artifact_prefix=fuzz/$*- fuzz/corpus/$*
+
+.PRECIOUS: fuzz/corpus/%
+fuzz/corpus/%:
+	$(AM_V_GEN)$(MKDIR_P) $@ && cp $(srcdir)/fuzz/seeds/$*/* $@
+fuzz/corpus/record:
+	$(AM_V_GEN)$(MKDIR_P) $@ && split -l 1 $(srcdir)/t/command/format1.jsonl $@/line
 
 EXTRA_DIST += $(patsubst %,fuzz/%.c,$(FUZZERS)) fuzz/fuzz.h fuzz/seeds
 CLEAN_LOCAL += clean-fuzz

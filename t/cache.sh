@@ -132,7 +132,7 @@ else
         says "^$hit" on gfx90a/system env JITPRIM_DEVICE=hip JITPRIM_COMPILE=never "$sum"
 fi
 
-card=gfx90a:sramecc+:xnack-/rocm6
+card=gfx90a/rocm6 # which reports itself as gfx90a:sramecc+:xnack-
 if have "$card"; then
     empty_cache
     ROCM_PATH=$JITPRIM_TEST_ROCM6 JITPRIM_DEVICE=compile:gfx90a "$sum" >/dev/null
@@ -147,7 +147,7 @@ if have "$card"; then
             says "^$hit" without_hiprtc "$card" env JITPRIM_DEVICE=hip "$variable=$image" "$sum"
     done
     chmod -R u+w "$image"
-    ROCM_PATH=$JITPRIM_TEST_ROCM6 JITPRIM_DEVICE=compile:${card%/*} "$sum" >/dev/null
+    ROCM_PATH=$JITPRIM_TEST_ROCM6 JITPRIM_DEVICE=compile:gfx90a:sramecc+:xnack- "$sum" >/dev/null
     ok "an entry for the full target comes before a plain one in an earlier cache" \
         says "disk hit \($JITPRIM_CACHE_DIR\)" on "$card" env JITPRIM_DEVICE=hip JITPRIM_LOG=1 \
         JITPRIM_CACHE_DIR="$image" JITPRIM_CACHE_PATH="$JITPRIM_CACHE_DIR" "$sum"

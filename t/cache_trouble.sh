@@ -65,7 +65,7 @@ ok "they leave one entry" is 1 count entries
 ok "and nothing else" is "" leftovers
 
 empty_cache
-"$sum" rename KILL1 &>/dev/null
+{ "$sum" rename KILL1; } &>/dev/null
 ok "a writer that dies leaves its lease and a temporary file" is 2 count leftovers
 lease=$(leftovers | grep lease)
 read -r machine process _ < <(readlink "$lease")

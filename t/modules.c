@@ -5,6 +5,7 @@
 
 #include "harness/harness.h"
 #include "harness/vendor.h"
+#include "tap.h"
 
 static const jp_type *const types[] = {JP_U8, JP_U16, JP_U32, JP_U64};
 
@@ -81,11 +82,13 @@ static void *churn(void *pointer)
         churner->right &= jp_context_create(&own, device.name) == JP_OK;
         for (size_t i = 0; i < 8 && churner->right; i++) {
             const jp_type *type = types[(churner->number + i) % COUNT(types)];
-            uint64_t sum = 0, n = 1 << 17;
+            uint64_t sum = 0, one = 1, n = 300007;
             churner->right =
-                !jp_reduce(own, jp_counting(1, JP_U64), jp_result(&sum, type), n, JP_SUM, JP_NONE) &&
-                !memcmp(&sum, &(uint64_t){n * (n + 1) / 2}, type->size);
+                !jp_reduce(own, jp_constant(&one, type), jp_result(&sum, type), n, JP_SUM, JP_NONE) &&
+                !memcmp(&sum, &n, type->size);
         }
+        if (!churner->right)
+            diag("%s", jp_last_error());
         jp_context_destroy(own);
     }
     return NULL;

@@ -103,8 +103,7 @@ static const struct scenario {
 } scenarios[] = {
     {"a refusal", refused_sum, JP_ERROR_ARGUMENT, false, "JITPRIM_CACHE_PATH", "/nowhere:/neither"},
     {"a compile of types and snippets", sum_with_snippets, JP_OK, true, "JITPRIM_COMPILE", ""},
-    {"a compile in this process", sum_twice, JP_OK, true, "JITPRIM_COMPILE", "inprocess"},
-    {"evicting from the disk", sum_twice, JP_OK, true, "JITPRIM_CACHE_SIZE", "100K"},
+    {"compiling in this process, and evicting", sum_twice, JP_OK, true, "JITPRIM_COMPILE", "inprocess"},
     {"disk hits and unloading", sum_twice, JP_OK, false, "JITPRIM_LOADED_MODULES", "1"},
     {"recording", sum_with_snippets, JP_OK, false, "JITPRIM_RECORD", "record"},
     {"a miss with no compiling", sum_twice, JP_ERROR_NOT_CACHED, true, "JITPRIM_COMPILE", "never"},
@@ -121,6 +120,7 @@ static void name_a_cache(bool cold)
     if (!cold && symlink(".", name) != 0)
         bail_out("cannot make a link");
     setenv("JITPRIM_CACHE_DIR", name, 1);
+    setenv("JITPRIM_CACHE_SIZE", cold ? "180K" : "1G", 1); /* room for one entry, or for all */
 }
 
 static bool survives(const struct scenario *scenario, long allocation, bool lasting)
@@ -129,6 +129,7 @@ static bool survives(const struct scenario *scenario, long allocation, bool last
     jp_context *ctx;
     shortage.countdown = allocation, shortage.lasting = lasting, shortage.met = false;
     jp_status status = jp_context_create(&ctx, "cpu");
+    setenv("JITPRIM_CACHE_DIR", "off", 1); /* a changed environment would start a new worker each time */
     if (!status)
         status = scenario->call(ctx);
     shortage.countdown = 0;

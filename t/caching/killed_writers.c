@@ -8,7 +8,7 @@
 #include "faults.h"
 #include "t/tap.h"
 
-enum { KILLS = 1000, KERNELS = 4, MOST_STEPS = 70, PATIENCE_SECONDS = 25 }; /* less than a lease lasts */
+enum { KILLS = 1000, KERNELS = 4, PATIENCE_SECONDS = 25 }; /* less than a lease lasts */
 
 static bool sums_right(int kernel)
 {
@@ -46,7 +46,8 @@ int main(void)
     for (; kills < KILLS && runs < 10 * KILLS && !wrong; runs++) {
         char variant[32];
         snprintf(variant, sizeof variant, "-DV%ld", nrand48(seed) % 8);
-        int kernel = (int)(nrand48(seed) % KERNELS), step = 1 + (int)(nrand48(seed) % MOST_STEPS);
+        int steps = runs % 4 ? 40 : 300; /* a write takes about 30, and a walk of the cache the rest */
+        int kernel = (int)(nrand48(seed) % KERNELS), step = 1 + (int)(nrand48(seed) % steps);
         unsigned progress = nrand48(seed) % 257;
         int status = run(kernel, variant, (struct faults){"any", .fatal_call = step, .progress = progress});
         if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {

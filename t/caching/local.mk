@@ -1,4 +1,4 @@
-# The programs behind t/cache.sh, t/cache_trouble.sh and t/memory.sh.
+# The programs behind t/cache.sh, t/cache_trouble.sh and t/memory.sh, and the benchmark of the cache.
 check_PROGRAMS += t/caching/allocations t/caching/held_code t/caching/killed_writers t/caching/store
 EXTRA_DIST += t/caching/c++ t/caching/common.sh
 
@@ -16,3 +16,8 @@ t_caching_allocations_LDADD = $(libjitprim_la_OBJECTS)
 t_caching_allocations_DEPENDENCIES = $(t_caching_allocations_LDADD)
 t_caching_allocations_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign \
 	-Wl,--wrap=vasprintf,--wrap=fdopendir
+
+EXTRA_PROGRAMS += bench/cache_hits
+CLEANFILES += bench/cache_hits$(EXEEXT)
+bench_cache_hits_LDADD = $(libjitprim_la_OBJECTS)
+bench_cache_hits_DEPENDENCIES = $(bench_cache_hits_LDADD)

@@ -312,7 +312,7 @@ TEST(segmented_topk_moves_large_pairs, SPREAD)
 
 TEST(partial_sort_permutes_whatever_the_comparator_says, SPREAD)
 {
-    size_t n = heavy_or(300000, 10000);
+    size_t n = heavy_or(1400000, 10000);
     jp_view switches;
     jp_op less = bad_comparator(&switches);
     for (uint32_t kind = 0; kind < BAD_COMPARATORS; kind++) {
@@ -327,7 +327,7 @@ TEST(partial_sort_permutes_whatever_the_comparator_says, SPREAD)
 
 TEST(topk_gives_real_pairs_whatever_the_comparator_says, SPREAD)
 {
-    size_t n = heavy_or(300000, 10000);
+    size_t n = heavy_or(1400000, 10000);
     jp_view switches, positions = jp_counting(0, JP_U32);
     jp_op less = bad_comparator(&switches);
     for (uint32_t round = 0; round < 4 * BAD_COMPARATORS; round++) {

@@ -45,13 +45,6 @@ static inline void skip(const char *what, const char *reason)
     fflush(stdout);
 }
 
-/* A known failure, which is shown but does not fail the run. */
-static inline void todo(const char *what, const char *reason)
-{
-    printf("not ok %d - %s # TODO %s\n", ++tap_checks, what, reason);
-    fflush(stdout);
-}
-
 __attribute__((noreturn)) static inline void bail_out(const char *reason)
 {
     printf("Bail out! %.*s\n", (int)strcspn(reason, "\n"), reason);

@@ -10,14 +10,14 @@ JP_STRUCT_USING(segment, uses_point, {
     bool closed;
 });
 static const jp_type *const uses_both[] = {&segment_type, &point_type, NULL};
-JP_STRUCT_USING(shape, uses_both, {
+JP_STRUCT_USING(figure, uses_both, {
     segment side;
     point centre;
 });
 
 TEST(structs_nest, SPREAD)
 {
-    jp_view in = INPUT(&shape_type, shape, {{{1, 2}, {4, 6}, "ab", true}, {10, 20}}),
+    jp_view in = INPUT(&figure_type, figure, {{{1, 2}, {4, 6}, "ab", true}, {10, 20}}),
             out = output(&point_type, 1);
     jp_op f = jp_expr("(point){a.side.to.y - a.side.from.y + a.centre.x, a.side.label[1] + a.side.closed}");
     MUST(jp_transform(ctx, in, out, 1, f));

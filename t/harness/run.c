@@ -14,7 +14,7 @@ jp_context *ctx;
 static struct test *tests;
 static struct {
     char title[256], failure[8192];
-    const char *skipped, *known_fault;
+    const char *skipped;
     jmp_buf end;
     struct {
         void (*action)(void *);
@@ -72,11 +72,6 @@ void skip_if_light(void)
 {
     if (setting("JITPRIM_TEST_LIGHT", NULL))
         skip_test("JITPRIM_TEST_LIGHT is set");
-}
-
-void has_known_fault(const char *reason)
-{
-    running.known_fault = reason;
 }
 
 void defer(void (*action)(void *), void *argument)
@@ -155,7 +150,7 @@ static void run_case(const struct test *test, size_t index)
     snprintf(running.title + at, sizeof running.title - at, "%s%s%s", test->name, row ? ": " : "",
              row ? *row : "");
     running.failure[0] = '\0';
-    running.skipped = running.known_fault = NULL;
+    running.skipped = NULL;
     seed_random(hash_of(test->name) + index + (strtoull(setting("JITPRIM_TEST_SEED", "0"), NULL, 10) << 32));
     alarm(PATIENCE_SECONDS);
     if (setjmp(running.end) == 0) {
@@ -169,8 +164,6 @@ static void run_case(const struct test *test, size_t index)
     finish_with_buffers();
     if (running.skipped && !has_failed())
         skip(running.title, running.skipped);
-    else if (running.known_fault && has_failed())
-        todo(running.title, running.known_fault);
     else if (!ok(!has_failed(), "%s", running.title))
         diag("%s", running.failure);
 }

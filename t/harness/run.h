@@ -70,7 +70,6 @@ size_t heavy_or(size_t whole, size_t smaller);
 __attribute__((noreturn)) PRINTF(1) void fail(const char *format, ...);
 __attribute__((noreturn)) void skip_test(const char *reason);
 void skip_if_light(void);
-void has_known_fault(const char *reason); /* makes a failure of this test a TODO */
 /* Fails the test and returns, for callbacks from inside the library. */
 PRINTF(1) void note_failure(const char *format, ...);
 bool has_failed(void);

@@ -1,9 +1,11 @@
 /* A fiber runs until it must wait for its wave or its block, and a wave runs as far as it can before the
  * next one starts. So a missing barrier shows as a wrong result. */
+#undef _FORTIFY_SOURCE /* whose longjmp refuses to change stacks */
 #include "lib/backend/cpu_fibers.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,8 +15,15 @@ enum { MOST_THREADS = 1024, MOST_LANES = 64, STACK_BYTES = 1 << 20, GUARD_BYTES 
 
 enum state { READY, AT_EXCHANGE, GATHERING, AT_BARRIER, DONE };
 
+/* Changing a ucontext makes a system call, so that only starts a fiber. */
+struct place {
+    ucontext_t start;
+    jmp_buf latest;
+    bool started;
+};
+
 struct fiber {
-    ucontext_t context;
+    struct place place;
     char *stack;
     unsigned long long offered;
     unsigned long long meeting; /* an exchange's lanes; a gathering's line, and then its lanes */
@@ -25,7 +34,7 @@ struct jpi_fibers {
     struct jp_cpu_thread shown; /* what the kernel sees; `thread` is the running fiber */
     const struct jpi_launch *launch;
     unsigned wave_size, prepared;
-    ucontext_t caller;
+    struct place caller;
     unsigned long long exchanged[MOST_LANES];
     struct fiber all[MOST_THREADS];
 };
@@ -124,14 +133,28 @@ static unsigned next_fiber(struct jpi_fibers *fibers, unsigned current)
     return next < threads ? next : wake_block(fibers, AT_BARRIER);
 }
 
+static void go(struct place *from, struct place *to)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) /* which take a longjmp to stay on one stack */
+    swapcontext(&from->start, &to->start);
+#else
+    from->started = true;
+    if (_setjmp(from->latest))
+        return;
+    if (to->started)
+        _longjmp(to->latest, 1);
+    setcontext(&to->start);
+#endif
+}
+
 static void stop(struct jpi_fibers *fibers, enum state state)
 {
     unsigned current = fibers->shown.thread;
     fibers->all[current].state = state;
     unsigned next = fibers->shown.thread = next_fiber(fibers, current);
     if (next != current)
-        swapcontext(&fibers->all[current].context,
-                    next < fibers->launch->threads ? &fibers->all[next].context : &fibers->caller);
+        go(&fibers->all[current].place,
+           next < fibers->launch->threads ? &fibers->all[next].place : &fibers->caller);
 }
 
 static void barrier(void)
@@ -173,10 +196,10 @@ static bool make_fiber(struct fiber *fiber)
     if (fiber->stack == MAP_FAILED)
         return false;
     mprotect(fiber->stack, GUARD_BYTES, PROT_NONE);
-    getcontext(&fiber->context);
-    fiber->context.uc_stack =
+    getcontext(&fiber->place.start);
+    fiber->place.start.uc_stack =
         (stack_t){.ss_sp = fiber->stack + GUARD_BYTES, .ss_size = STACK_BYTES - GUARD_BYTES};
-    makecontext(&fiber->context, serve_blocks, 0);
+    makecontext(&fiber->place.start, serve_blocks, 0);
     return true;
 }
 
@@ -206,5 +229,5 @@ void jpi_fibers_run_block(struct jpi_fibers *fibers, const struct jpi_launch *la
     fibers->shown.thread = 0;
     memcpy(fibers->shown.grid, &launch->grid, sizeof fibers->shown.grid);
     wake_block(fibers, DONE);
-    swapcontext(&fibers->caller, &fibers->all[0].context);
+    go(&fibers->caller, &fibers->all[0].place);
 }

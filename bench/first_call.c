@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "bench/block_kernels.h"
+
 static double milliseconds(void)
 {
     struct timespec now;
@@ -12,9 +14,16 @@ static double milliseconds(void)
     return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
 }
 
+static bool is_block_kernel(const char *name)
+{
+    return strncmp(name, "block_", strlen("block_")) == 0;
+}
+
 /* With no items, a call gets its kernels ready and does nothing else. */
 static jp_status call(jp_context *ctx, const char *algorithm)
 {
+    if (is_block_kernel(algorithm))
+        return launch_block_kernel(ctx, algorithm, NULL, NULL, 0);
     if (strcmp(algorithm, "sort") == 0)
         return jp_sort(ctx, jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), 0, JP_LESS);
     jp_op combine = strcmp(algorithm, "scan") == 0 ? JP_SUM : jp_expr("a + b");
@@ -23,9 +32,9 @@ static jp_status call(jp_context *ctx, const char *algorithm)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 ||
-        (strcmp(argv[2], "scan") != 0 && strcmp(argv[2], "user_scan") != 0 && strcmp(argv[2], "sort") != 0)) {
-        fprintf(stderr, "usage: first_call DEVICE scan|user_scan|sort\n"
+    if (argc != 3 || (strcmp(argv[2], "scan") != 0 && strcmp(argv[2], "user_scan") != 0 &&
+                      strcmp(argv[2], "sort") != 0 && !is_block_kernel(argv[2]))) {
+        fprintf(stderr, "usage: first_call DEVICE scan|user_scan|sort|block_KERNEL\n"
                         "Prints the milliseconds to make a context, those of the call, and its compiles.\n");
         return 2;
     }

@@ -97,6 +97,7 @@ libjitprim_la_SOURCES = \
 	lib/jit/code.h \
 	lib/jit/compose.c \
 	lib/jit/compose_checks.c \
+	lib/jit/compose_own_kernel.c \
 	lib/jit/compose_snippets.c \
 	lib/jit/declarations.c \
 	lib/jit/declarations.h \
@@ -131,6 +132,10 @@ libjitprim_la_SOURCES = \
 	lib/launch.c \
 	lib/overlap.c \
 	lib/overlap.h \
+	lib/own_kernels/arguments.c \
+	lib/own_kernels/arguments.h \
+	lib/own_kernels/launch.c \
+	lib/own_kernels/wave_size.c \
 	lib/read_operators.c \
 	lib/read_segments.c \
 	lib/read_types.c \
@@ -208,7 +213,9 @@ TEMPLATES = \
 	lib/src_templates/platform/types.h \
 	lib/src_templates/snippet/c_library.h \
 	lib/src_templates/snippet/c_macros.h \
+	lib/src_templates/snippet/c_toolkit.h \
 	lib/src_templates/snippet/calling.h \
+	lib/src_templates/snippet/own_kernel.h \
 	lib/src_templates/thread/accumulation.h \
 	lib/src_templates/thread/adaptors.h \
 	lib/src_templates/thread/bulky.h \
@@ -222,6 +229,7 @@ TEMPLATES = \
 	lib/src_templates/thread/operators.h \
 	lib/src_templates/thread/ordering.h \
 	lib/src_templates/thread/packed.h \
+	lib/src_templates/thread/partition_point.h \
 	lib/src_templates/thread/piece.h \
 	lib/src_templates/thread/radix_key.h \
 	lib/src_templates/thread/radix_order.h \
@@ -231,6 +239,23 @@ TEMPLATES = \
 	lib/src_templates/thread/sort.h \
 	lib/src_templates/thread/views.h \
 	lib/src_templates/thread/words.h \
+	lib/src_templates/toolkit/block_neighbours.h \
+	lib/src_templates/toolkit/block_radix_sort.h \
+	lib/src_templates/toolkit/block_scan.h \
+	lib/src_templates/toolkit/exchange.h \
+	lib/src_templates/toolkit/group.h \
+	lib/src_templates/toolkit/histogram.h \
+	lib/src_templates/toolkit/intrinsics.h \
+	lib/src_templates/toolkit/load_store.h \
+	lib/src_templates/toolkit/operators.h \
+	lib/src_templates/toolkit/radix_codec.h \
+	lib/src_templates/toolkit/run_length_decode.h \
+	lib/src_templates/toolkit/sort.h \
+	lib/src_templates/toolkit/target.h \
+	lib/src_templates/toolkit/thread.h \
+	lib/src_templates/toolkit/thread_memory.h \
+	lib/src_templates/toolkit/toolkit.h \
+	lib/src_templates/toolkit/warp_scan.h \
 	lib/src_templates/wave/deal.h \
 	lib/src_templates/wave/item_set.h \
 	lib/src_templates/wave/marks.h \
@@ -247,5 +272,9 @@ lib/embedded_templates.c: $(TEMPLATES) build-aux/embed-templates
 lib/installed_worker.c: Makefile
 	$(AM_V_GEN)$(MKDIR_P) lib && echo 'const char jpi_installed_worker[] = "$(workerdir)/jitprim-worker";' >$@
 
-EXTRA_DIST += $(TEMPLATES) build-aux/embed-templates lib/jitprim.map
-CLEANFILES += lib/embedded_templates.c lib/installed_worker.c
+nodist_include_HEADERS = include/jitprim_device.h
+include/jitprim_device.h: $(TEMPLATES) build-aux/join-toolkit
+	$(AM_V_GEN)$(MKDIR_P) include && $(SHELL) $(srcdir)/build-aux/join-toolkit $(srcdir)/lib/src_templates >$@.tmp && mv $@.tmp $@
+
+EXTRA_DIST += $(TEMPLATES) build-aux/embed-templates build-aux/join-toolkit lib/jitprim.map
+CLEANFILES += include/jitprim_device.h lib/embedded_templates.c lib/installed_worker.c

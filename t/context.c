@@ -9,9 +9,7 @@ TEST(names_its_device_so_that_it_opens_again, EVERYWHERE)
     MUST(jp_context_create(&again, text("%.*s", (int)strcspn(name, " "), name)));
     defer((void (*)(void *))jp_context_destroy, again);
     CHECK(strcmp(jp_device_name(again), name) == 0);
-    SAME(jp_wave_size(ctx), device.kind == ON_CPU                            ? 1
-                            : strstr(name, "wave64") || strstr(name, "gfx9") ? 64
-                                                                             : 32);
+    SAME(jp_wave_size(ctx), strstr(name, "wave64") || strstr(name, "gfx9") ? 64 : 32);
     const char *emulated = setting("GFXSIM_TARGETS", "");
     if (device.kind == ON_EMULATOR)
         MENTIONS(name, text("%.*s", (int)strcspn(emulated, ",:"), emulated));

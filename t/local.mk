@@ -51,6 +51,8 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
+	t/own_kernels.t \
+	t/toolkit.t \
 	t/limits.t \
 	t/batch_copy.t \
 	t/histogram.t \
@@ -88,6 +90,8 @@ C_TESTS = \
 	t/warm_calls.t \
 	t/streams.t
 SHELL_TESTS = \
+	t/emulated_own_kernels.sh \
+	t/toolkit_header.sh \
 	t/command.sh \
 	t/record.sh \
 	t/emulated_histograms_and_batches.sh \

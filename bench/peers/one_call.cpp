@@ -1,4 +1,4 @@
-/* The least that a program compiles for one call, with -DSCAN, -DUSER_SCAN or -DSORT: see
+/* The least that a program compiles for one call, with -DSCAN, -DUSER_SCAN, -DSORT or -DKERNEL=NAME: see
  * bench/compile-times. */
 #ifdef __HIP__
 #include <iostream> /* rocPRIM uses it without including it */
@@ -10,7 +10,14 @@ struct add {
     __host__ __device__ float operator()(float a, float b) const { return a + b; }
 };
 
-#if defined(__HIP__) && defined(SORT)
+#ifdef KERNEL
+#include "block_kernels.h"
+
+void call(unsigned *in, unsigned *out, unsigned tiles)
+{
+    peer::KERNEL<256, 8><<<tiles, 256>>>(in, out);
+}
+#elif defined(__HIP__) && defined(SORT)
 #include <rocprim/device/device_radix_sort.hpp>
 
 auto call(void *scratch, size_t &bytes, unsigned *in, unsigned *out, unsigned n)

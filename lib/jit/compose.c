@@ -145,6 +145,8 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
     struct jpi_buffer *text = &source->text;
     jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform],
               target->wave_size);
+    if (description->root.own_kernel)
+        jpi_compose_block_shape(source);
     const char *templates[] = {description->root.algorithm->template_name, "snippet/calling.h",
                                "snippet/c_library.h"};
     jpi_append_templates(text, templates, JPI_COUNT(templates) - (description->text_count == 0));
@@ -161,6 +163,8 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
         if (jpi_is_snippet(op))
             jpi_check_op(source, op);
     compose_call(source);
+    if (description->root.own_kernel)
+        jpi_compose_own_entry(source);
     jpi_print(text, "} } }\n");
     compose_kernels(text, &description->root);
     return text->failed || source->parts.failed || source->words.failed ? jpi_out_of_memory() : JP_OK;

@@ -21,18 +21,23 @@ void jpi_check_type(struct jpi_source *source, const struct jpi_type *type)
     jpi_print(&source->text, "static_assert(jp::is_plain_item<%s>);", alias.text);
 }
 
-static void check_parameter(struct jpi_source *source, const struct jpi_op *op, size_t index,
-                            const struct jpi_type *given)
+uint32_t jpi_lossless_targets(const struct jpi_type *type)
 {
     uint32_t lossless = 0;
     for (int number = 0; number < JP_NOT_A_NUMBER; number++)
-        lossless |= (uint32_t)jpi_converts(given, &jpi_numbers[number], JPI_KEEPING_RANGE) << number;
+        lossless |= (uint32_t)jpi_converts(type, &jpi_numbers[number], JPI_KEEPING_RANGE) << number;
+    return lossless;
+}
+
+static void check_parameter(struct jpi_source *source, const struct jpi_op *op, size_t index,
+                            const struct jpi_type *given)
+{
     jpi_begin_part(source, type_error(JPI_FINDS_NUMBER),
                    "%s: parameter %zu cannot take the %s that it is given", jpi_op_owner(op).text, index + 1,
                    JPI_NAME(given));
     jpi_print(&source->text,
               "static_assert(jp::check_parameter<%s_function::parameter<%zu>, %s, %u>::passed);",
-              JPI_OP_ALIAS(source, op), index, JPI_TYPE_ALIAS(source, given), lossless);
+              JPI_OP_ALIAS(source, op), index, JPI_TYPE_ALIAS(source, given), jpi_lossless_targets(given));
 }
 
 static void check_parameters(struct jpi_source *source, const struct jpi_op *op)

@@ -24,6 +24,12 @@ static size_t index_of(const struct composer *composer, const struct jpi_text *t
     return text - composer->source->description->texts;
 }
 
+static bool give_meaning_of_c(struct composer *composer, struct jpi_snippet *snippet, bool of_type)
+{
+    return jpi_order_designators(snippet, &composer->structs) &&
+           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL);
+}
+
 static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
                                            const char *owner, bool of_type)
 {
@@ -34,8 +40,7 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
     if (whole && snippet->fault)
         composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
                                                (int)strlen(snippet->fault));
-    else if (!whole || !jpi_order_designators(snippet, &composer->structs) ||
-             !jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL) ||
+    else if (!whole || (!snippet->cplusplus && !give_meaning_of_c(composer, snippet, of_type)) ||
              (!of_type && !jpi_rename_macros(snippet, &composer->macros)))
         composer->status = jpi_out_of_memory();
     if (of_type)
@@ -228,6 +233,19 @@ static void compose_functions(struct composer *composer, const struct jpi_op *la
         scope_macros(composer, snippet, false);
 }
 
+static void compose_own_kernel(struct composer *composer, const struct jpi_own_kernel *kernel)
+{
+    size_t index = index_of(composer, kernel->source);
+    if (composer->defines_type[index])
+        return;
+    composer->source->snippets[index].cplusplus = kernel->cplusplus;
+    const struct jpi_snippet *snippet =
+        rewritten(composer, kernel->source, jpi_kernel_owner(kernel).text, false);
+    scope_macros(composer, snippet, true);
+    jpi_compose_own_source(composer->source, snippet);
+    scope_macros(composer, snippet, false);
+}
+
 jp_status jpi_compose_snippets(struct jpi_source *source)
 {
     const struct jpi_description *description = source->description;
@@ -252,6 +270,8 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
         else if (op == function_in(&composer, op->source))
             compose_functions(&composer, op);
     }
+    if (description->root.own_kernel)
+        compose_own_kernel(&composer, description->root.own_kernel);
 
     /* With nothing inherited, this ends the types' macros under their own names. */
     source->text.failed |= composer.macros.failed;

@@ -119,8 +119,35 @@ struct jpi_algorithm {
     } kernels[JPI_MOST_KERNELS];
 };
 
+enum jpi_argument_kind {
+    JPI_ARGUMENT_UNSET,
+    JPI_ARGUMENT_VALUE,
+    JPI_ARGUMENT_POINTER,
+    JPI_ARGUMENT_INPUT,
+    JPI_ARGUMENT_OUTPUT,
+    JPI_ARGUMENT_OPERATOR
+};
+#define JPI_ARGUMENT_MEMBER "argument" /* and its number */
+
+/* What jp_launch runs. Each argument is a member of the call too. */
+struct jpi_own_kernel {
+    const struct jpi_text *name, *source;
+    uint32_t block[3], cplusplus;
+    const struct jpi_definition {
+        const struct jpi_text *name;
+        const struct jpi_type *type; /* NULL for a constant */
+        int64_t value;
+    } * definitions;
+    const struct jpi_argument {
+        uint64_t kind;
+        const struct jpi_type *type; /* NULL for an operator */
+    } * arguments;
+    size_t definition_count, argument_count;
+};
+
 struct jpi_root {
     const struct jpi_algorithm *algorithm;
+    const struct jpi_own_kernel *own_kernel; /* NULL in our own algorithms */
     const struct jpi_member *last_member;
     const struct jpi_op *last_op;
     uint32_t threads, resident; /* in a block; blocks that should fit on a compute unit */

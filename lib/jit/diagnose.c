@@ -8,6 +8,8 @@
 #include "lib/jit/types.h"
 
 #define FAILED_CHECK "found<false"
+#define AT_LINE " at line "
+#define MISUSE "jitprim: " /* begins what the toolkit asserts */
 
 jp_status jpi_fail_in_snippet(const struct jpi_snippet *snippet, const char *owner, size_t offset,
                               const char *cause, int cause_length)
@@ -58,8 +60,13 @@ static unsigned long caret_column(const char *error_line)
     return 0;
 }
 
-static struct jpi_position read_position(const char *after_label)
+static struct jpi_position read_position(const char *log, const char *label, const char *after_label)
 {
+    /* Where NVRTC lists the templates that led to an error, it writes "at line LINE of LABEL". */
+    const char *line = memrchr(log, '\n', label - log),
+               *listed = line ? memmem(line, label - line, AT_LINE, strlen(AT_LINE)) : NULL;
+    if (listed)
+        return (struct jpi_position){strtoul(listed + strlen(AT_LINE), NULL, 10), 0};
     char *end;
     struct jpi_position position = {strtoul(after_label + (*after_label != '\0'), &end, 10), 0};
     if (*after_label == '(')
@@ -86,10 +93,27 @@ static jp_status fail_check(const struct jpi_part *part, const char *message, co
     return jpi_fail(part->status, "%s", message);
 }
 
+/* An error inside one of our macros or templates comes with the place that used it: after it, or from gcc
+ * before. */
+static const char *label_near(const char *log, const char *line)
+{
+    const char *label = strstr(line, JPI_LABEL),
+               *own = memmem(line, strcspn(line, "\n"), JPI_LABEL, strlen(JPI_LABEL));
+    for (const char *earlier = log; !own && (earlier = strstr(earlier, JPI_LABEL)) && earlier < line;
+         earlier++)
+        if (memmem(earlier, strcspn(earlier, "\n"), "required from", strlen("required from")))
+            return earlier;
+    return label;
+}
+
 jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
 {
-    /* An error inside one of our macros or templates is followed by the place that used it. */
-    const char *line, *cause = first_error(log, &line), *label = cause ? strstr(line, JPI_LABEL) : NULL;
+    /* In the words of ptxas and of AMD's back end. */
+    if (strstr(log, "uses too much shared data") || strstr(log, "local memory ("))
+        return jpi_fail(
+            JP_ERROR_COMPILE,
+            "the kernel declares more shared memory than a block has: 48 KiB on NVIDIA, and 64 KiB on AMD");
+    const char *line, *cause = first_error(log, &line), *label = cause ? label_near(log, line) : NULL;
     char *after_label = NULL;
     size_t index = label ? strtoul(label + strlen(JPI_LABEL), &after_label, 10) : SIZE_MAX;
     if (index >= source->parts.size / sizeof(struct jpi_part))
@@ -99,7 +123,12 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     const char *words = source->words.data + part->words_at;
     if (!part->snippet)
         return fail_check(part, words, cause);
-    jpi_fail_in_snippet(part->snippet, words, jpi_snippet_origin(part->snippet, read_position(after_label)),
-                        cause, (int)strcspn(cause, "\n"));
+    size_t origin = jpi_snippet_origin(part->snippet, read_position(log, label, after_label));
+    const char *misuse = memmem(cause, strcspn(cause, "\n"), MISUSE, strlen(MISUSE));
+    if (misuse)
+        return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu: %.*s", words,
+                        jpi_position_of(jpi_string(&part->snippet->original), origin).line,
+                        (int)strcspn(misuse + strlen(MISUSE), "\"\n"), misuse + strlen(MISUSE));
+    jpi_fail_in_snippet(part->snippet, words, origin, cause, (int)strcspn(cause, "\n"));
     return jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jp_last_error(), log);
 }

@@ -44,14 +44,29 @@ static const char *const taken[] = {"__cplusplus",  "and",
                                     "wchar_t",      "xor",
                                     "xor_eq"};
 
+/* From HIP and CUDA, so that a kernel written for them needs no change here. */
+static const char *const gpu_words[][2] = {{"__global__", ""},
+                                           {"__device__", ""},
+                                           {"__host__", ""},
+                                           {"__forceinline__", "inline"},
+                                           {"__shared__", "JP_SHARED"}};
+
+static bool respell(struct jpi_buffer *buffer, struct jpi_token word, const char *const table[][2],
+                    size_t rows)
+{
+    for (size_t i = 0; i < rows; i++)
+        if (jpi_token_is(word, table[i][0])) {
+            jpi_append(buffer, table[i][1], strlen(table[i][1]));
+            return true;
+        }
+    return false;
+}
+
 void jpi_append_identifier(struct jpi_buffer *buffer, const char *word, size_t length)
 {
     struct jpi_token token = {JPI_TOKEN_WORD, word, length};
-    for (size_t i = 0; i < JPI_COUNT(respelled); i++)
-        if (jpi_token_is(token, respelled[i][0])) {
-            jpi_append(buffer, respelled[i][1], strlen(respelled[i][1]));
-            return;
-        }
+    if (respell(buffer, token, respelled, JPI_COUNT(respelled)))
+        return;
     for (size_t i = 0; i < JPI_COUNT(taken); i++)
         if (jpi_token_is(token, taken[i]))
             jpi_append(buffer, "jp_c_", strlen("jp_c_"));
@@ -214,13 +229,17 @@ static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_toke
     struct jpi_buffer *text = &rewriter->snippet->text;
     if (jpi_is_sign(token, "#") && !rewriter->in_directive)
         return rewrite_directive(rewriter, token);
-    if (token.kind == JPI_TOKEN_SIGN) {
+    if (token.kind == JPI_TOKEN_WORD && respell(text, token, gpu_words, JPI_COUNT(gpu_words)))
+        return token;
+    if (rewriter->snippet->cplusplus && token.kind >= JPI_TOKEN_WORD) {
+        jpi_append(text, token.start, token.length);
+        follow_braces(rewriter, token);
+    } else if (token.kind == JPI_TOKEN_SIGN) {
         rewrite_sign(rewriter, token);
     } else if (jpi_token_is(token, "_Alignas") && rewriter->previous.kind == JPI_TOKEN_WORD) {
         jpi_print(text, "JP_ALIGNED"); /* alignas must come first */
     } else if (token.kind == JPI_TOKEN_WORD) {
         jpi_append_identifier(text, token.start, token.length);
-
     } else if (token.kind == JPI_TOKEN_COMMENT) {
         blank(rewriter, token);
     } else if (token.kind == JPI_TOKEN_OPEN_COMMENT) {
@@ -233,7 +252,7 @@ static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_toke
 
 bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *text)
 {
-    *snippet = (struct jpi_snippet){0};
+    *snippet = (struct jpi_snippet){.cplusplus = snippet->cplusplus};
     jpi_append_text(&snippet->original, text);
     const char *start = jpi_string(&snippet->original);
     struct rewriter rewriter = {.snippet = snippet, .previous = {JPI_TOKEN_END, start, 0}};

@@ -12,6 +12,7 @@ struct jpi_snippet {
     struct jpi_buffer macros;  /* the set of names that it defines or undefines */
     const char *fault;         /* why it cannot compile, or NULL */
     size_t fault_at;
+    bool cplusplus; /* set beforehand, it keeps all but comments, includes and a GPU's words as they are */
 };
 
 struct jpi_position {

@@ -53,6 +53,16 @@ struct jpi_alias jpi_op_owner(const struct jpi_op *op);
 /* The user's code, with an alias for every type and every snippet's function. */
 jp_status jpi_compose_snippets(struct jpi_source *source);
 
+/* For a description with a kernel of the caller's: what the toolkit must know beforehand; the kernel's
+ * source, unless it has been composed as a type's; and after the call's struct, checks and the function that
+ * runs it. */
+void jpi_compose_block_shape(struct jpi_source *source);
+void jpi_compose_own_source(struct jpi_source *source, const struct jpi_snippet *snippet);
+void jpi_compose_own_entry(struct jpi_source *source);
+struct jpi_alias jpi_kernel_owner(const struct jpi_own_kernel *kernel);
+
+/* A bit for each built-in type that this one converts to with no loss of range. */
+uint32_t jpi_lossless_targets(const struct jpi_type *type);
 void jpi_check_type(struct jpi_source *source, const struct jpi_type *type);
 void jpi_check_op(struct jpi_source *source, const struct jpi_op *op);
 void jpi_check_zip(struct jpi_source *source, const struct jpi_view *zip, const char *argument,

@@ -41,14 +41,6 @@ JP_DEVICE Heads scan_runs(const Call &call, const tile_prefix<open_run<Heads, T>
     return before.heads;
 }
 
-template <class Rows, class Heads, class F> JP_DEVICE void at_each_head(Rows &rows, const Heads &heads, F f)
-{
-    rows.each(Rows::size, [&](unsigned offset, auto &item) {
-        if (heads.has(offset / Rows::row_items, offset % Rows::row_items))
-            f(item);
-    });
-}
-
 template <class Given>
 JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 *states, u64 saved_heads)
 {
@@ -75,11 +67,12 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 *states, u6
     T start;
     if constexpr (present<decltype(scan_start(call))>) {
         scan_start(call).read(0, start);
-        at_each_head(rows, heads, [&](T &item) { item = call.combine(start, item); });
+        heads.each(
+            [&](unsigned row, unsigned i) { rows.items[row][i] = call.combine(start, rows.items[row][i]); });
     }
     scan_runs<Call::exclusive>(call, pass, rows, n, heads, u32(heads.any()));
     if constexpr (Call::exclusive)
-        at_each_head(rows, heads, [&](T &item) { item = start; });
+        heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
     rows.store(call.out, first, afresh(valid));
 }
 

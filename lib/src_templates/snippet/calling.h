@@ -66,8 +66,9 @@ using check_parameter = found<same_item<received<Parameter, Operand>, Operand> |
                               number_of<received<Parameter, Operand>>>;
 
 template <class Parameter, class Element>
-using check_array_parameter = found<is_pointer<Parameter> && (same_item<pointee<Parameter>, Element> ||
-                                                              same<pointee<Parameter>, void>)>;
+using check_array_parameter =
+    found<is_pointer<Parameter> && (same_item<pointee<Parameter>, Element> || same<pointee<Parameter>, void>),
+          JP_NOT_A_NUMBER>;
 
 template <class T, u64 Size, u64 Align>
 using check_layout = found<sizeof(T) == Size && alignof(T) == Align, sizeof(T), alignof(T)>;

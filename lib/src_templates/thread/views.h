@@ -109,9 +109,9 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
     template <unsigned N> JP_DEVICE void read_run(u64 first, T (&items)[N]) const
     {
         using part = chunk<access_bytes<N>>;
-        part parts[sizeof items / sizeof(part)];
+        part parts[N * sizeof(T) / sizeof(part)];
         JP_UNROLL
-        for (unsigned i = 0; i < sizeof items / sizeof(part); i++)
+        for (unsigned i = 0; i < N * sizeof(T) / sizeof(part); i++)
             parts[i] = ((const part *)(data + first))[i];
         // Item by item: clang leaves an array that is only ever copied whole on the stack.
         JP_UNROLL
@@ -122,10 +122,10 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const
     {
         using part = chunk<access_bytes<N>>;
-        part parts[sizeof items / sizeof(part)];
+        part parts[N * sizeof(T) / sizeof(part)];
         copy_bytes(parts, items, sizeof items);
         JP_UNROLL
-        for (unsigned i = 0; i < sizeof items / sizeof(part); i++)
+        for (unsigned i = 0; i < N * sizeof(T) / sizeof(part); i++)
             ((part *)(data + first))[i] = parts[i];
     }
 };

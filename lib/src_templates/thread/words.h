@@ -7,7 +7,8 @@ namespace jp
 {
 template <class T> constexpr bool is_bulky = sizeof(T) > 128;
 
-template <u64 Size, u64 Align> JP_OUT_OF_LINE void copy_bulky(void *to, const void *from)
+// Addresses go as integers. Given a pointer to a member, NVRTC 13.0 forgets the members before it.
+template <u64 Size, u64 Align> JP_OUT_OF_LINE void copy_bulky(u64 to, u64 from)
 {
     using part = unsigned_of<(Align < 4 ? Align : 4)>;
     JP_ROLLED
@@ -18,7 +19,7 @@ template <u64 Size, u64 Align> JP_OUT_OF_LINE void copy_bulky(void *to, const vo
 template <class T> JP_DEVICE void copy_item(void *to, const void *from)
 {
     if constexpr (is_bulky<T> && wave_size > 1)
-        copy_bulky<sizeof(T), alignof(T)>(to, from);
+        copy_bulky<sizeof(T), alignof(T)>(u64(to), u64(from));
     else
         copy_bytes(to, from, sizeof(T));
 }

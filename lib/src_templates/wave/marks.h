@@ -26,6 +26,20 @@ template <unsigned Rows, unsigned Run> class wave_marks
         words[row / rows_per_word] |= bits << row % rows_per_word * Run;
     }
 
+    // A GPU needs indices that are constants, and a CPU would mispredict a branch for each item.
+    template <class F> JP_DEVICE void each_in_row(unsigned row, F f) const
+    {
+        if constexpr (wave_size == 1) {
+            for (u32 bits = in_row(row); bits; bits &= bits - 1)
+                f(trailing_zeros(bits));
+        } else {
+            JP_UNROLL
+            for (unsigned i = 0; i < Run; i++)
+                if (has(row, i))
+                    f(i);
+        }
+    }
+
 public:
     // In the wave's share, of item i in this lane's run of a row.
     JP_DEVICE static unsigned offset(unsigned row, unsigned i)
@@ -87,6 +101,14 @@ public:
     }
     JP_DEVICE bool has(unsigned row, unsigned i) const { return in_row(row) >> i & 1; }
 
+    // Calls f(row, i) for this lane's marked items.
+    template <class F> JP_DEVICE void each(F f) const
+    {
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++)
+            each_in_row(row, [&](unsigned i) { f(row, i); });
+    }
+
     // All lanes call the rest.
 
     JP_DEVICE lane_mask lanes_in_row(unsigned row) const { return ballot(in_row(row)); }
@@ -118,9 +140,7 @@ public:
     template <class F> JP_DEVICE unsigned pack(unsigned slot, F f) const
     {
         if constexpr (wave_size == 1) {
-            for (unsigned row = 0; row < Rows; row++)
-                for (u32 bits = in_row(row); bits; bits &= bits - 1)
-                    f(row, trailing_zeros(bits), slot++);
+            each([&](unsigned row, unsigned i) { f(row, i, slot++); });
             return slot;
         }
         // One scan counts several rows, each in a field of its own.
@@ -138,10 +158,7 @@ public:
                 totals = from_lane(through, wave_size - 1);
             }
             unsigned next = slot + before % (1 << width);
-            JP_UNROLL
-            for (unsigned i = 0; i < Run; i++)
-                if (has(row, i))
-                    f(row, i, next++);
+            each_in_row(row, [&](unsigned i) { f(row, i, next++); });
             slot += totals % (1 << width);
         }
         return slot;

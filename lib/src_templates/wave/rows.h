@@ -17,9 +17,9 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
     // Calls f(offset from the lane's first item, item) for those of the first `valid` that this lane holds.
     template <class F> JP_DEVICE void each(unsigned valid, F f)
     {
-        if constexpr (wave_size == 1 && Rows == 1) {
-            for (u64 i = 0; i < valid && i < Run; i++)
-                f(i, items[0][i]);
+        if constexpr (wave_size == 1) {
+            for (u64 i = 0; i < valid && i < size; i++)
+                f(i, ((T *)items)[i]);
             return;
         }
         int left = items_from_lane(valid);

@@ -1,0 +1,200 @@
+// The toolkit's common pieces for kernels in C. They take the block's size from the launch, bring their own
+// shared memory, and have the barriers that let one follow another.
+#pragma once
+
+#include "../thread/ordering.h"
+#include "../toolkit/toolkit.h"
+#include "calling.h"
+
+namespace jp
+{
+template <int Method> struct method {
+};
+
+// A built-in operator, on whichever type it is given.
+template <class Op> struct generic_op {
+    template <class T> JP_DEVICE auto operator()(const T &a, const T &b) const
+    {
+        using result = either<same<decltype(Op::apply(a, b)), bool>, bool, T>;
+        return builtin<Op, promoted<T>, result>(nullptr)(a, b);
+    }
+};
+
+template <class Op> JP_DEVICE Op as_op(Op op)
+{
+    return op;
+}
+
+// A function may take its operands by address.
+template <class Result, class A, class B> JP_DEVICE auto as_op(Result (*function)(A, B))
+{
+    return [=](const auto &a, const auto &b) { return function(pass<bare<A>>(a), pass<bare<B>>(b)); };
+}
+
+// As jp_operator passed it, JP_LESS orders NaNs as it does in jp_sort.
+template <class Less> JP_DEVICE auto as_ordering(Less less)
+{
+    return ordering(as_op(less));
+}
+
+template <class Collective> JP_DEVICE auto &storage_for()
+{
+    if constexpr (!same<typename Collective::storage_type, jitprim::empty_type>)
+        block_barrier();
+    return shared<typename Collective::storage_type>();
+}
+
+template <class Items> using element = bare<decltype(as_array(some<Items>())[0])>;
+template <class T, unsigned Items, int Method>
+using block_transfer = transfer<T, whole_block<JP_BLOCK_THREADS>, Items, Method>;
+}
+
+namespace jp_c
+{
+template <int Method, class Tile, class T, unsigned Items, class... Guard>
+JP_DEVICE void jp_block_load(jp::method<Method>, Tile tile, T (&items)[Items], Guard... guard)
+{
+    using load = jp::block_transfer<T, Items, Method>;
+    load::read(jp::storage_for<load>(), tile, items, guard...);
+}
+
+template <int Method, class Tile, class T, unsigned Items, class... Guard>
+JP_DEVICE void jp_block_store(jp::method<Method>, Tile tile, const T (&items)[Items], Guard... guard)
+{
+    using store = jp::block_transfer<T, Items, Method>;
+    store::write(jp::storage_for<store>(), tile, items, guard...);
+}
+
+// Every thread gets the result. The barrier that brings it also frees the storage.
+template <class Items, class Op>
+JP_DEVICE auto jp_block_reduce(const Items &items, Op op, unsigned valid_threads = JP_BLOCK_THREADS)
+{
+    using T = jp::element<Items>;
+    using reduce = jitprim::block_reduce<T, JP_BLOCK_THREADS>;
+    struct storage {
+        typename reduce::storage_type reducing;
+        jp::raw_storage<T> result;
+    } &memory = jp::shared<storage>();
+    T total = jp::as_array(items)[0];
+    if (valid_threads == JP_BLOCK_THREADS || jp::thread_in_block() < valid_threads)
+        total = jitprim::thread_reduce(jp::as_array(items), jp::as_op(op));
+    reduce().reduce(total, total, valid_threads, memory.reducing, jp::as_op(op));
+    if (jp::thread_in_block() == 0)
+        *memory.result = total;
+    jp::block_barrier();
+    return *memory.result;
+}
+
+// In place. These give the total, without `init`.
+template <class Items, class Op> JP_DEVICE auto jp_block_inclusive_scan(Items &items, Op op)
+{
+    using scan = jitprim::block_scan<jp::element<Items>, JP_BLOCK_THREADS>;
+    jp::element<Items> total;
+    scan().inclusive_scan(items, items, total, jp::storage_for<scan>(), jp::as_op(op));
+    return total;
+}
+
+template <class Items, class Op>
+JP_DEVICE auto jp_block_exclusive_scan(Items &items, jp::element<Items> init, Op op)
+{
+    using scan = jitprim::block_scan<jp::element<Items>, JP_BLOCK_THREADS>;
+    jp::element<Items> total;
+    scan().exclusive_scan(items, items, init, total, jp::storage_for<scan>(), jp::as_op(op));
+    return total;
+}
+
+template <class Key, unsigned Items, class Less>
+JP_DEVICE void jp_block_sort(Key (&keys)[Items], Less less, unsigned valid = ~0u)
+{
+    using sort = jitprim::block_sort<Key, JP_BLOCK_THREADS, Items>;
+    sort().sort(keys, jp::storage_for<sort>(), valid, jp::as_ordering(less));
+}
+
+template <class Key, class Value, unsigned Items, class Less>
+JP_DEVICE void jp_block_sort_pairs(Key (&keys)[Items], Value (&values)[Items], Less less,
+                                   unsigned valid = ~0u)
+{
+    using sort = jitprim::block_sort<Key, JP_BLOCK_THREADS, Items, Value>;
+    sort().sort(keys, values, jp::storage_for<sort>(), valid, jp::as_ordering(less));
+}
+
+// These begin with a barrier of their own.
+template <class Key, unsigned Items>
+JP_DEVICE void jp_block_radix_sort(Key (&keys)[Items], unsigned begin_bit = 0, unsigned end_bit = ~0u)
+{
+    using sort = jitprim::block_radix_sort<Key, JP_BLOCK_THREADS, Items>;
+    sort().sort(keys, jp::shared<typename sort::storage_type>(), begin_bit, end_bit);
+}
+
+template <class Key, class Value, unsigned Items>
+JP_DEVICE void jp_block_radix_sort_pairs(Key (&keys)[Items], Value (&values)[Items], unsigned begin_bit = 0,
+                                         unsigned end_bit = ~0u)
+{
+    using sort = jitprim::block_radix_sort<Key, JP_BLOCK_THREADS, Items, Value>;
+    sort().sort(keys, values, jp::shared<typename sort::storage_type>(), begin_bit, end_bit);
+}
+
+// All lanes of a full wave call these.
+template <class T, class Op> JP_DEVICE T jp_warp_inclusive_scan(T item, Op op)
+{
+    return jp::scan_lanes<jp::wave_size>(item, jp::as_op(op));
+}
+
+template <class T, class Op> JP_DEVICE T jp_warp_reduce(T item, Op op)
+{
+    return jp::from_lane(jp_warp_inclusive_scan(item, op), jp::wave_size - 1);
+}
+}
+
+#define JP_DIRECT jp::method<jp::by_direct>()
+#define JP_STRIPED jp::method<jp::by_stripes>()
+#define JP_VECTORIZE jp::method<jp::by_vectors>()
+#define JP_TRANSPOSE jp::method<jp::by_transpose>()
+#define JP_WARP_TRANSPOSE jp::method<jp::by_warp_transpose>()
+
+#define JP_SUM jp::generic_op<jp::op_sum>()
+#define JP_PRODUCT jp::generic_op<jp::op_product>()
+#define JP_MIN jp::generic_op<jp::op_min>()
+#define JP_MAX jp::generic_op<jp::op_max>()
+#define JP_ARG_MIN jp::generic_op<jp::op_arg_min>()
+#define JP_ARG_MAX jp::generic_op<jp::op_arg_max>()
+#define JP_AND jp::generic_op<jp::op_and>()
+#define JP_OR jp::generic_op<jp::op_or>()
+#define JP_XOR jp::generic_op<jp::op_xor>()
+#define JP_LESS jp::generic_op<jp::op_ranks_below>()
+#define JP_GREATER jp::generic_op<jp::op_ranks_above>()
+
+#define jp_get_bit jitprim::get_bit
+#define jp_bit_count jitprim::bit_count
+#define jp_ctz jitprim::ctz
+#define jp_lane_id jitprim::lane_id
+#define jp_warp_id jitprim::warp_id
+#define jp_flat_block_thread_id jitprim::flat_block_thread_id
+#define jp_flat_block_id jitprim::flat_block_id
+#define jp_flat_block_size jitprim::flat_block_size
+#define jp_flat_tile_thread_id jitprim::flat_tile_thread_id
+#define jp_flat_tile_size jitprim::flat_tile_size
+#define jp_block_thread_id jitprim::block_thread_id
+#define jp_block_id jitprim::block_id
+#define jp_block_size jitprim::block_size
+#define jp_grid_size jitprim::grid_size
+#define jp_syncthreads jitprim::syncthreads
+#define jp_wave_barrier jitprim::wave_barrier
+#define jp_ballot jitprim::ballot
+#define jp_group_elect jitprim::group_elect
+#define jp_masked_bit_count jitprim::masked_bit_count
+#define jp_match_any jitprim::match_any
+#define jp_warp_shuffle jitprim::warp_shuffle
+#define jp_warp_shuffle_up jitprim::warp_shuffle_up
+#define jp_warp_shuffle_down jitprim::warp_shuffle_down
+#define jp_warp_shuffle_xor jitprim::warp_shuffle_xor
+#define jp_warp_permute jitprim::warp_permute
+#define jp_atomic_add jitprim::atomic_add
+
+// HIP's own spellings, on every device.
+#define threadIdx jitprim::block_thread_id()
+#define blockIdx jitprim::block_id()
+#define blockDim jitprim::block_size()
+#define gridDim jitprim::grid_size()
+#define warpSize JP_WAVE_SIZE
+#define __syncthreads jitprim::syncthreads

@@ -1,0 +1,68 @@
+// How a kernel of the caller's gets its arguments.
+#pragma once
+
+#include "../device/kernel.h"
+#include "c_toolkit.h"
+
+namespace jp
+{
+// Views act as pointers do, with [] and +.
+template <class View> struct input_cursor {
+    using item = item_of<View>;
+    View view;
+    u64 first;
+
+    JP_DEVICE item operator[](u64 i) const { return load(view, first + i); }
+    JP_DEVICE input_cursor operator+(u64 count) const { return {view, first + count}; }
+};
+
+template <class View> struct output_cursor {
+    using item = item_of<View>;
+    View view;
+    u64 first;
+
+    struct place {
+        const View &view;
+        u64 i;
+        JP_DEVICE void operator=(const item &from) const { view.write(i, from); }
+    };
+    JP_DEVICE place operator[](u64 i) const { return {view, first + i}; }
+    JP_DEVICE output_cursor operator+(u64 count) const { return {view, first + count}; }
+};
+
+template <class View> JP_DEVICE item_of<View> value_of(const View &view)
+{
+    return load(view, 0);
+}
+template <class View> JP_DEVICE item_of<View> *pointer_to(const View &view)
+{
+    return view.data;
+}
+template <class View> JP_DEVICE input_cursor<View> input_of(const View &view)
+{
+    return {view, 0};
+}
+template <class View> JP_DEVICE output_cursor<View> output_of(const View &view)
+{
+    return {view, 0};
+}
+template <class Op> JP_DEVICE Op operator_of(const Op &op)
+{
+    return op;
+}
+
+// Lossless is as in check_parameter.
+template <class Parameter, class Given, bool IsPointer, u32 Lossless>
+using check_argument = either<
+    IsPointer, check_array_parameter<Parameter, pointee<Given>>,
+    found<same_item<Parameter, Given> || (Lossless >> number_of<Parameter> & 1), number_of<Parameter>>>;
+
+template <class Call> JP_DEVICE void own_kernel(const Call &call, grid)
+{
+    jp_run(call);
+}
+}
+
+#define jp_view auto
+#define jp_op auto
+#define jp_item_of(view) jp::item_of<decltype(view)>

@@ -25,7 +25,7 @@ BENCH_FAMILIES = \
 
 BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
 EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \
-	bench/peers bench/compile-times bench/report build-aux/failed-tests
+	bench/block_kernels.h bench/peers bench/compile-times bench/report build-aux/failed-tests
 CLEANFILES += bench/cpu bench/cuda bench/hip bench/cpu-* bench/cuda-* bench/hip-* bench/first_call$(EXEEXT)
 
 # The driver is plain C++, so that only the rows and the runtime wait for a vendor's compiler.

@@ -7,7 +7,3 @@ examples_block_sort_LDADD = libjitprim.la
 
 TESTS += t/example.sh t/example-quickstart.sh
 EXTRA_DIST += t/example.sh t/example-quickstart.sh quickstart build-aux/packages.sh
-
-# t/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
-t/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/toolkit/*.h)
-EXTRA_DIST += t/toolkit bench/block_kernels.h

@@ -117,6 +117,10 @@ t_cached_sum_LDADD = libjitprim.la
 TESTS += $(SHELL_TESTS) $(C_TESTS)
 EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md
 
+# t/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
+t/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/toolkit/*.h)
+EXTRA_DIST += t/toolkit
+
 .PHONY: test-programs clean-test-cache
 test-programs: $(C_TESTS) t/kernels.t t/cached_sum$(EXEEXT)
 

@@ -137,7 +137,7 @@ JITPRIM_CACHE_SIZE=1M ok "or is too small" gives 1 "JITPRIM_CACHE_SIZE" warm -t 
 
 # ---- With real compilers
 
-warms_and_runs() { "$jitprim" warm -t "$1" sum && JITPRIM_COMPILE=never is "6, 0 compiled, 1 from disk" "${@:2}" "$sum"; }
+warms_and_runs() { "$jitprim" warm -t "$1" sum && JITPRIM_COMPILE=never gives 0 "^6, 0 compiled, 1 from disk" "${@:2}" "$sum"; }
 JITPRIM_DEVICE=compile:sm_90 JITPRIM_RECORD=sum pretending "$sum" >/dev/null
 new_cache
 ok "a warmed program runs on the CPU, and compiles nothing" warms_and_runs cpu env JITPRIM_DEVICE=cpu

@@ -136,6 +136,63 @@ PARSER(image)
     return image;
 }
 
+static jp_definition read_definition(struct reader *reader, json_t *definition)
+{
+    json_t *name = NULL, *type = NULL;
+    json_int_t number = 0;
+    unpack(reader, definition, "{so s?o s?I}", "name", &name, "type", &type, "value", &number);
+    return (jp_definition){read_text(reader, name), read_type(reader, type), number};
+}
+
+PARSER(kernel)
+{
+    json_t *name, *source, *list;
+    json_int_t x, y, z;
+    int cplusplus;
+    if (!unpack(reader, value, "{so so sb s[III] so}", "name", &name, "source", &source, "cplusplus",
+                &cplusplus, "block", &x, &y, &z, "definitions", &list))
+        return NULL;
+    size_t count = read_length(reader, list, SIZE_MAX);
+    jp_definition *definitions = reader_allocate(reader, count, sizeof *definitions);
+    for (size_t i = 0; definitions && i < count; i++)
+        definitions[i] = read_definition(reader, json_array_get(list, i));
+    jp_dim block = {read_number(reader, x, UINT32_MAX), read_number(reader, y, UINT32_MAX),
+                    read_number(reader, z, UINT32_MAX)};
+    jp_kernel *kernel = reader_allocate(reader, 1, sizeof *kernel);
+    if (kernel)
+        *kernel = (jp_kernel){
+            read_text(reader, name), read_text(reader, source), block, definitions, count, cplusplus, {0}};
+    return kernel;
+}
+
+static jp_argument read_kernel_argument(struct reader *reader, json_t *argument)
+{
+    json_t *value, *result, *operands;
+    size_t members = json_object_size(argument);
+    if (members == 1 && (value = json_object_get(argument, "value")))
+        return jp_value(stand_in_value(reader), read_type(reader, value));
+    if (members == 1 && (value = json_object_get(argument, "pointer")))
+        return jp_pointer(NULL, read_type(reader, value));
+    if (members == 1 && (value = json_object_get(argument, "input")))
+        return jp_input(read_view(reader, value), 0);
+    if (members == 1 && (value = json_object_get(argument, "output")))
+        return jp_output(read_view(reader, value), 0);
+    if (!unpack(reader, argument, "{so so so}", "operator", &value, "result", &result, "operands", &operands))
+        return (jp_argument){{0}};
+    return jp_operator(read_op(reader, value), read_type(reader, result), read_types(reader, operands),
+                       json_array_size(operands));
+}
+
+PARSER(kernel_arguments)
+{
+    enum { FAR_TOO_MANY = 1024 }; /* the call has the true limit */
+    replay->count = read_length(reader, value, FAR_TOO_MANY);
+    jp_argument *arguments = reader_allocate(reader, replay->count, sizeof *arguments);
+    for (size_t i = 0; arguments && i < replay->count; i++)
+        arguments[i] = read_kernel_argument(reader, json_array_get(value, i));
+    return arguments;
+}
+
 /* ---- The line ---- */
 
 /* A replay has no items, and one bin in each histogram. */

@@ -82,7 +82,8 @@
       (views, edges)) \
     X(batch_memcpy, (view, sources), (view, destinations), (view, sizes), (size, count)) \
     X(batch_copy, (view, sources), (view, destinations), (view, sizes), (size, count), (type, item), \
-      (op, read))
+      (op, read)) \
+    X(launch, (kernel, kernel), (grid, grid), (kernel_arguments, arguments), (count, count))
 /* clang-format on */
 
 /* X(kind, its type) */
@@ -94,12 +95,15 @@
     X(type, const jp_type *) \
     X(segments, jp_segments) \
     X(radix_options, const jp_radix_options *) \
-    X(image, const jp_image *)
+    X(image, const jp_image *) \
+    X(kernel, const jp_kernel *) \
+    X(kernel_arguments, const jp_argument *)
 /* These never decide a call's code. */
 #define JPI_UNRECORDED_KINDS(X) \
     X(size, size_t) \
     X(count, size_t) \
     X(current, int *) \
+    X(grid, jp_dim) \
     X(bins, size_t) \
     X(bins_list, const size_t *)
 #define JPI_KINDS(X) JPI_RECORDED_KINDS(X) JPI_UNRECORDED_KINDS(X)

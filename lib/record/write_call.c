@@ -1,6 +1,8 @@
 /* A call as one line of JSON, in the terms of the public header. The call has checked all that it uses, so
  * what is faulty here is of no account, and is written as null. */
-#include "lib/descriptors.h"
+#include <inttypes.h>
+
+#include "lib/own_kernels/arguments.h"
 #include "lib/record/record.h"
 
 struct writer {
@@ -273,6 +275,58 @@ WRITER(radix_options)
 WRITER(image)
 {
     PUT("{\"channels\":%zu}", (*value)->channels);
+}
+
+WRITER(kernel)
+{
+    const jp_kernel *kernel = *value;
+    PUT("{");
+    put_text(writer, "name", kernel->name);
+    put_text(writer, "source", kernel->source);
+    PUT(",\"cplusplus\":%s,\"block\":[%" PRIu32 ",%" PRIu32 ",%" PRIu32 "],\"definitions\":[",
+        kernel->cplusplus ? "true" : "false", kernel->block.x, kernel->block.y, kernel->block.z);
+    for (size_t i = 0; i < kernel->definition_count; i++) {
+        const jp_definition *definition = &kernel->definitions[i];
+        next(writer, NULL);
+        PUT("{");
+        put_text(writer, "name", definition->name);
+        if (definition->type)
+            put_type_member(writer, "type", definition->type);
+        else
+            PUT(",\"value\":%" PRId64, definition->value);
+        PUT("}");
+    }
+    PUT("]}");
+}
+
+static void put_argument(struct writer *writer, const struct jpi_argument_record *argument)
+{
+    struct jpi_tape tape;
+    enum jpi_view_fault fault;
+    PUT("{");
+    if (argument->kind == JPI_ARGUMENT_OPERATOR) {
+        next(writer, "operator");
+        write_op(writer, &argument->op);
+        put_type_member(writer, "result", argument->result);
+        put_types(writer, "operands", argument->operands, argument->count);
+    } else if (argument->kind == JPI_ARGUMENT_INPUT || argument->kind == JPI_ARGUMENT_OUTPUT) {
+        next(writer, argument->kind == JPI_ARGUMENT_INPUT ? "input" : "output");
+        put_view(writer, &argument->view);
+    } else if (jpi_tape_open(&tape, &argument->view, &fault)) {
+        put_type_member(writer, argument->kind == JPI_ARGUMENT_VALUE ? "value" : "pointer",
+                        jpi_tape_read(&tape)->type);
+    }
+    PUT("}");
+}
+
+WRITER(kernel_arguments)
+{
+    PUT("[");
+    for (size_t i = 0; i < writer->count; i++) {
+        next(writer, NULL);
+        put_argument(writer, jpi_argument_record_of(&(*value)[i]));
+    }
+    PUT("]");
 }
 
 void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function,

@@ -167,6 +167,23 @@ static void binning(void)
     must(jp_batch_copy(ctx, OF(POINTER), OF(POINTER), OF(U32), N, &edge_type, JP_DEFAULT));
 }
 
+static void own_kernels(void)
+{
+    jp_definition definitions[] = {{"T", &point_type, 0}, {"LEAST", NULL, INT64_MIN}, {"ROWS", NULL, 4}};
+    jp_kernel kernel = {.name = "fill",
+                        .source =
+                            "void fill(T *to, T item, jp_view in, jp_view out, jp_op f) { *to = item; }",
+                        .block = {64, 2, 0},
+                        .definitions = definitions,
+                        .definition_count = 3};
+    jp_argument arguments[] = {jp_pointer(memory(), &point_type), jp_value(&(point){1, 2}, &point_type),
+                               jp_input(jp_indexed(OF(U8)), N), jp_output(OF(F32), N),
+                               jp_operator(jp_expr("a * b"), JP_F64, TYPES(JP_F32, JP_I32), 2)};
+    must(jp_launch(ctx, &kernel, (jp_dim){5, 3, 2}, arguments, 5));
+    kernel = (jp_kernel){.name = "idle", .source = "void idle() {}", .block = {1, 1, 32}, .cplusplus = true};
+    must(jp_launch(ctx, &kernel, (jp_dim){1, 0, 0}, NULL, 0));
+}
+
 int main(int argc, char **argv)
 {
     for (long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 1; rounds > 0; rounds--) {
@@ -177,6 +194,7 @@ int main(int argc, char **argv)
         sorting();
         finding();
         binning();
+        own_kernels();
         printf("%d compiled\n", (int)jp_count(ctx, JP_COUNT_COMPILES));
         jp_context_destroy(ctx);
     }

@@ -3,15 +3,39 @@
 
 #include "bench/peers/peer.h"
 
+namespace peer
+{
+
+/* In a sort by fields, `high` is the more significant. */
+template <class K> struct ByFields {
+    HOST_DEVICE bool operator()(const K &a, const K &b) const
+    {
+        return a.high != b.high ? a.high < b.high : a.low < b.low;
+    }
+};
+
+}
+
 #if PEER_IS_ROCPRIM
+#include <rocprim/device/device_merge.hpp>
+#include <rocprim/device/device_merge_sort.hpp>
 #include <rocprim/device/device_radix_sort.hpp>
+#include <rocprim/device/device_segmented_radix_sort.hpp>
 
 namespace peer
 {
 
-template <class K> void sort(Scratch &s, K *keys, K *out, unsigned n)
+template <class K> void sort(Scratch &s, K *keys, K *out, unsigned n, int begin = 0, int end = 8 * sizeof(K))
 {
-    check(rocprim::radix_sort_keys(s.data, s.bytes, keys, out, n));
+    check(rocprim::radix_sort_keys(s.data, s.bytes, keys, out, n, begin, end));
+}
+
+/* Gives the buffer that holds the result. */
+template <class K> K *sort_buffers(Scratch &s, K *keys, K *other, unsigned n)
+{
+    rocprim::double_buffer<K> buffers(keys, other);
+    check(rocprim::radix_sort_keys(s.data, s.bytes, buffers, n));
+    return buffers.current();
 }
 
 template <class K, class V>
@@ -20,16 +44,75 @@ void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, unsi
     check(rocprim::radix_sort_pairs(s.data, s.bytes, keys, out_keys, values, out_values, n));
 }
 
+template <class K, class Less> void merge_sort(Scratch &s, K *keys, K *out, int n, Less less)
+{
+    check(rocprim::merge_sort(s.data, s.bytes, keys, out, n, less));
+}
+
+template <class K, class V, class Less>
+void merge_sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n, Less less)
+{
+    check(rocprim::merge_sort(s.data, s.bytes, keys, out_keys, values, out_values, n, less));
+}
+
+/* Older rocPRIM has no decomposers. */
+template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
+{
+    merge_sort(s, keys, out, n, ByFields<K>{});
+}
+
+template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
+{
+    check(rocprim::segmented_radix_sort_keys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+}
+
+template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
+{
+    segmented_radix_sort(s, keys, out, n, count, offsets);
+}
+
+template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, int nb, Less less)
+{
+    check(rocprim::merge(s.data, s.bytes, keys, keys + na, out, na, nb, less));
+}
+
+template <class K, class V, class Less>
+void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, int nb, Less less)
+{
+    check(rocprim::merge(s.data, s.bytes, keys, keys + na, out, values, values + na, out_values, na, nb, less));
+}
+
 }
 #elif PEER_IS_CUB
+#include <cub/device/device_merge.cuh>
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 
 namespace peer
 {
 
-template <class K> void sort(Scratch &s, K *keys, K *out, int n)
+template <class K> void sort(Scratch &s, K *keys, K *out, int n, int begin = 0, int end = 8 * sizeof(K))
 {
-    check(cub::DeviceRadixSort::SortKeys(s.data, s.bytes, keys, out, n));
+    check(cub::DeviceRadixSort::SortKeys(s.data, s.bytes, keys, out, n, begin, end));
+}
+
+/* Gives the buffer that holds the result. */
+template <class K> K *sort_buffers(Scratch &s, K *keys, K *other, int n)
+{
+    cub::DoubleBuffer<K> buffers(keys, other);
+    check(cub::DeviceRadixSort::SortKeys(s.data, s.bytes, buffers, n));
+    return buffers.Current();
+}
+
+struct Decomposer {
+    template <class K> HOST_DEVICE auto operator()(K &key) const { return cuda::std::tie(key.high, key.low); }
+};
+
+template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
+{
+    check(cub::DeviceRadixSort::SortKeys(s.data, s.bytes, keys, out, n, Decomposer{}));
 }
 
 template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n)
@@ -37,41 +120,137 @@ template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *o
     check(cub::DeviceRadixSort::SortPairs(s.data, s.bytes, keys, out_keys, values, out_values, n));
 }
 
+template <class K, class Less> void merge_sort(Scratch &s, K *keys, K *out, int n, Less less)
+{
+    check(cub::DeviceMergeSort::StableSortKeysCopy(s.data, s.bytes, keys, out, n, less));
+}
+
+/* CUB has no stable form of this by name, but it is the same code. */
+template <class K, class V, class Less>
+void merge_sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n, Less less)
+{
+    check(cub::DeviceMergeSort::SortPairsCopy(s.data, s.bytes, keys, values, out_keys, out_values, n, less));
+}
+
+template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
+{
+    check(cub::DeviceSegmentedRadixSort::SortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+}
+
+template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
+{
+    check(cub::DeviceSegmentedSort::StableSortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+}
+
+template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, int nb, Less less)
+{
+    check(cub::DeviceMerge::MergeKeys(s.data, s.bytes, keys, na, keys + na, nb, out, less));
+}
+
+template <class K, class V, class Less>
+void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, int nb, Less less)
+{
+    check(cub::DeviceMerge::MergePairs(s.data, s.bytes, keys, values, na, keys + na, values + na, nb, out,
+                                       out_values, less));
+}
+
 }
 #else
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 namespace peer
 {
 
-template <class T> int compare(const void *first, const void *second)
+template <class T, class Less> int compare(const void *first, const void *second)
 {
     const T &a = *static_cast<const T *>(first), &b = *static_cast<const T *>(second);
-    return (b < a) - (a < b);
+    return Less{}(b, a) - Less{}(a, b);
 }
 
-template <class K> void sort(Scratch &, K *keys, K *out, int n)
+template <class K, class Less> void merge_sort(Scratch &, K *keys, K *out, int n, Less)
 {
     memcpy(out, keys, n * sizeof(K));
-    qsort(out, n, sizeof(K), compare<K>);
+    qsort(out, n, sizeof(K), compare<K, Less>);
 }
 
 /* qsort need not be stable, so each key is sorted with its position. */
-template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n)
+template <class K, class V, class Less>
+void merge_sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n, Less)
 {
     using Placed = std::pair<K, int>;
+    struct Before {
+        bool operator()(const Placed &a, const Placed &b) const
+        {
+            return Less{}(a.first, b.first) || (!Less{}(b.first, a.first) && a.second < b.second);
+        }
+    };
     s.bytes = n * sizeof(Placed);
     auto *placed = static_cast<Placed *>(s.data);
     if (!placed)
         return;
     for (int i = 0; i < n; i++)
         placed[i] = {keys[i], i};
-    qsort(s.data, n, sizeof(Placed), compare<Placed>);
+    qsort(s.data, n, sizeof(Placed), compare<Placed, Before>);
     for (int i = 0; i < n; i++) {
         out_keys[i] = placed[i].first;
         out_values[i] = values[placed[i].second];
+    }
+}
+
+template <class K> void sort(Scratch &s, K *keys, K *out, int n)
+{
+    merge_sort(s, keys, out, n, std::less<K>{});
+}
+
+template <class K> void sort(Scratch &, K *keys, K *out, int n, int begin, int end)
+{
+    K mask = (K{1} << end) - (K{1} << begin);
+    std::stable_sort(out, std::copy_n(keys, n, out), [=](K a, K b) { return (a & mask) < (b & mask); });
+}
+
+template <class K> K *sort_buffers(Scratch &s, K *keys, K *other, int n)
+{
+    sort(s, keys, other, n);
+    return other;
+}
+
+template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n)
+{
+    merge_sort_pairs(s, keys, values, out_keys, out_values, n, std::less<K>{});
+}
+
+template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
+{
+    merge_sort(s, keys, out, n, ByFields<K>{});
+}
+
+template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int, int count, int *offsets)
+{
+    for (int i = 0; i < count; i++)
+        sort(s, keys + offsets[i], out + offsets[i], offsets[i + 1] - offsets[i]);
+}
+
+template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
+{
+    segmented_sort(s, keys, out, n, count, offsets);
+}
+
+template <class K, class Less> void merge(Scratch &, K *keys, K *out, int na, int nb, Less less)
+{
+    std::merge(keys, keys + na, keys + na, keys + na + nb, out, less);
+}
+
+template <class K, class V, class Less>
+void merge_pairs(Scratch &, K *keys, V *values, K *out, V *out_values, int na, int nb, Less less)
+{
+    for (int i = 0, a = 0, b = na; i < na + nb; i++) {
+        int from = a == na || (b < na + nb && less(keys[b], keys[a])) ? b++ : a++;
+        out[i] = keys[from];
+        out_values[i] = values[from];
     }
 }
 

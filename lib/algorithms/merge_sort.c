@@ -6,7 +6,7 @@ enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, SORT_SHORT_SEGMENTS, LIST_LONG_SEGMENTS
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 60, 1, 15, 1},
-    [JPI_NVIDIA] = {256, 144, 1, 17, 4},
+    [JPI_NVIDIA] = {256, 144, 1, 23, 4},
     [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
     [JPI_FIBERS] = {128, 28, 1, 13, 1},
 };
@@ -30,7 +30,7 @@ void jpi_set_merge_block(struct jpi_call *call, size_t record_size)
     if (record_size > LARGEST_FOR_WHOLE_BLOCK)
         jpi_set_block(call, jpi_min(tuning.threads, 128), 1);
     else
-        jpi_set_block(call, tuning.threads, tuning.resident);
+        jpi_set_block(call, tuning.threads, jpi_max(tuning.resident - (record_size > 4), 1));
 }
 
 unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size)

@@ -9,8 +9,8 @@
 namespace jp
 {
 // The digits that a thread looks after, with a value for each.
-template <class T, unsigned Threads> struct per_digit {
-    static constexpr unsigned count = (radix + Threads - 1) / Threads;
+template <class T, unsigned Threads, unsigned Bits = radix_bits> struct per_digit {
+    static constexpr unsigned digits = 1 << Bits, count = (digits + Threads - 1) / Threads;
     T values[count];
 
     // Calls f(i, digit), where values[i] belongs to the digit.
@@ -18,7 +18,7 @@ template <class T, unsigned Threads> struct per_digit {
     {
         JP_UNROLL
         for (unsigned i = 0; i < count; i++)
-            if (unsigned digit = thread_in_block() * count + i; Threads <= radix || digit < radix)
+            if (unsigned digit = thread_in_block() * count + i; count * Threads == digits || digit < digits)
                 f(i, digit);
     }
 
@@ -37,21 +37,22 @@ template <class T, unsigned Threads> struct per_digit {
     }
 };
 
-template <unsigned Threads> struct block_radix_rank {
-    static constexpr unsigned waves = Threads / wave_size;
-    using counts = per_digit<u32, Threads>;
+template <unsigned Threads, unsigned Bits = radix_bits> struct block_radix_rank {
+    static constexpr unsigned waves = waves_in<Threads>, digits = 1 << Bits;
+    using counts = per_digit<u32, Threads, Bits>;
 
     // Lanes with the same digit find each other by setting their bit here, which takes fewer instructions
     // than a ballot for each bit of the digit.
-    lane_mask peers[waves][radix]; // this struct lives in shared memory
-    u32 next[waves][radix];
+    lane_mask peers[waves][digits]; // this struct lives in shared memory
+    u32 next[waves][digits];
     block_scan<u32, Threads> scan;
 
     JP_DEVICE void clear()
     {
         JP_UNROLL
-        for (unsigned digit = 0; digit < radix; digit += wave_size)
-            peers[wave_id()][digit + lane_id()] = next[wave_id()][digit + lane_id()] = 0;
+        for (unsigned first = 0; first < digits; first += lanes_in_wave<Threads>())
+            if (unsigned digit = first + lane_id(); digit < digits)
+                peers[wave_id()][digit] = next[wave_id()][digit] = 0;
     }
 
     JP_DEVICE void count(unsigned digit) { shared_add(&next[wave_id()][digit], 1); }
@@ -87,26 +88,15 @@ template <unsigned Threads> struct block_radix_rank {
         return starts;
     }
 
-    // A guess from one digit of each lane: whether many lanes tend to have the same.
-    JP_DEVICE static bool is_crowded(unsigned digit)
-    {
-        return wave_size > 1 && count_bits(ballot(digit == word_from_lane(digit, 0))) > wave_size / 6;
-    }
-
-    // `crowded` is the same in all lanes, and changes only the speed.
-    JP_DEVICE unsigned rank(unsigned digit, bool crowded)
+    JP_DEVICE unsigned rank(unsigned digit)
     {
         u32 &first = next[wave_id()][digit];
         if constexpr (wave_size == 1)
             return first++;
-        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id(), seen;
-        if (crowded) {
-            seen = voted_peers(digit);
-        } else {
-            shared_or(&same, own);
-            wave_barrier();
-            seen = same;
-        }
+        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id();
+        shared_or(&same, own);
+        wave_barrier();
+        lane_mask seen = same;
         unsigned rank = first + count_bits(seen & (own - 1));
         wave_barrier();
         if (seen >> lane_id() == 1) {
@@ -115,19 +105,6 @@ template <unsigned Threads> struct block_radix_rank {
         }
         wave_barrier();
         return rank;
-    }
-
-private:
-    // Atomics on one word take turns, and ballots do not.
-    JP_DEVICE static lane_mask voted_peers(unsigned digit)
-    {
-        lane_mask peers = ~lane_mask(0);
-        JP_UNROLL
-        for (unsigned bit = 1; bit < radix; bit *= 2) {
-            lane_mask set = ballot(digit & bit);
-            peers &= digit & bit ? set : ~set;
-        }
-        return peers;
     }
 };
 }

@@ -204,8 +204,7 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
 
     packed<u16, sort::items> ranks;
     shift = afresh(shift);
-    bool crowded = memory.ranks.is_crowded(digit_at(0));
-    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i), crowded)); });
+    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i))); });
     block_barrier();
     sort::each_item([&](unsigned i) {
         memory.sorted.keys[ranks[i]] = keys[i];

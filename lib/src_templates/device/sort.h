@@ -18,7 +18,7 @@ template <class Call> JP_DEVICE auto comparator(const Call &call)
 }
 
 template <class Call> struct sort_job : carried_columns<Call> {
-    decltype(comparator(*(const Call *)nullptr)) less;
+    decltype(comparator(some<Call>())) less;
 
     JP_DEVICE sort_job(const Call &call) : carried_columns<Call>(call), less(comparator(call)) {}
 

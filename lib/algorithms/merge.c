@@ -68,7 +68,7 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     size_t record_size = jpi_record_size(carrying, key, value);
     jpi_pass_setting(call, "carrying", carrying);
     jpi_set_merge_block(call, record_size);
-    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size) * call->description->root.threads};
+    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size, false) * call->description->root.threads};
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);
     plan.tiles = jpi_divide_up(call->n, plan.tile_items);

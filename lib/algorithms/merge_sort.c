@@ -6,7 +6,7 @@ enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, SORT_SHORT_SEGMENTS, LIST_LONG_SEGMENTS
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 60, 1, 15, 1},
-    [JPI_NVIDIA] = {256, 144, 1, 23, 4},
+    [JPI_NVIDIA] = {256, 144, 1, 27, 4},
     [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
     [JPI_FIBERS] = {128, 28, 1, 13, 1},
 };
@@ -17,6 +17,7 @@ enum {
     LISTED_TILE_BYTES = 3 * sizeof(uint64_t),
     MOST_TILE_BYTES = 38 << 10, /* the tables beside it must fit in 48 KiB too */
     LARGEST_FOR_WHOLE_BLOCK = 32,
+    MOST_SORTED_ITEMS = 23,
     CUTTING_WAVES = 4,
     MOST_LIST_BLOCKS = 8192,
     AMPLE_BLOCKS = 4096,
@@ -33,10 +34,13 @@ void jpi_set_merge_block(struct jpi_call *call, size_t record_size)
         jpi_set_block(call, tuning.threads, jpi_max(tuning.resident - (record_size > 4), 1));
 }
 
-unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size)
+unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size, bool sorts)
 {
     unsigned threads = call->description->root.threads;
     unsigned items = jpi_thread_items(tunings[call->target->platform], record_size);
+    /* A thread's own sort takes the square of its items. */
+    if (threads > 1 && sorts)
+        items = jpi_min(items, MOST_SORTED_ITEMS);
     if (threads > 1) {
         unsigned fitting = jpi_max(MOST_TILE_BYTES / threads / record_size, 1);
         items = (jpi_min(jpi_max(items, 3), fitting) - 1) | 1;
@@ -55,7 +59,7 @@ uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles)
 struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
                                           uint64_t n, const struct jpi_segments *segments)
 {
-    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size), n, .segmented = segments};
+    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size, true), n, .segmented = segments};
     /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
     unsigned threads = call->description->root.threads;
     sort.tile_items = threads == 1 ? sort.thread_items : (threads - 1) * sort.thread_items / 32 * 32;

@@ -19,8 +19,8 @@ struct jpi_merge_sort {
 
 /* Sets the block that suits sorting or merging records of this size. */
 void jpi_set_merge_block(struct jpi_call *call, size_t record_size);
-/* Passes and gives how many records each thread of the call's block holds. */
-unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size);
+/* Passes and gives how many records each thread of the call's block holds, for a sort or for a merge alone. */
+unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size, bool sorts);
 /* For device/merge_tiles.h's find_starts. */
 uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles);
 

@@ -20,7 +20,8 @@ struct stretch_tile {
 
 // The tiles of the long segments. Each one's are listed together and in order.
 struct tile_list {
-    u64 count; // past the list's room, if segments overlap
+    u64 count;       // past the list's room, if segments overlap
+    u64 not_longest; // the longest segment's length, inverted for device_min
     JP_DEVICE stretch_tile *tiles() { return (stretch_tile *)(this + 1); }
 };
 
@@ -39,10 +40,13 @@ template <class Call> struct merge_sort {
     u64 n, room;
     tile_list *list;
 
-    JP_DEVICE u64 tiles() const
+    JP_DEVICE static u64 run_before(u64 pass) { return tile_items << 2 * pass; }
+
+    // 0 once sorted runs of `run` items leave nothing to do.
+    JP_DEVICE u64 tiles(u64 run) const
     {
         if constexpr (segmented)
-            return list->count < room ? list->count : room;
+            return ~list->not_longest <= run ? 0 : list->count < room ? list->count : room;
         return room;
     }
 
@@ -54,11 +58,11 @@ template <class Call> struct merge_sort {
     }
 
     // Calls f(number) for this block's tiles. The host cannot know how many the segments have.
-    template <class F> JP_DEVICE void each_tile(grid grid, F f) const
+    template <class F> JP_DEVICE void each_tile(grid grid, u64 run, F f) const
     {
         if constexpr (segmented) {
             JP_ROLLED
-            for (u64 number = grid.block, end = tiles(); number < end; number += grid.blocks) {
+            for (u64 number = grid.block, end = tiles(run); number < end; number += grid.blocks) {
                 f(number);
                 block_barrier();
             }
@@ -70,7 +74,7 @@ template <class Call> struct merge_sort {
     JP_DEVICE merge_tile<sort_ways> merge_tile_at(u64 number, u64 pass) const
     {
         stretch_tile tile = tile_at(number);
-        u64 run = tile_items << 2 * pass, earlier = tile.index % (u64(sort_ways) << 2 * pass);
+        u64 run = run_before(pass), earlier = tile.index % (u64(sort_ways) << 2 * pass);
         merge_tile<sort_ways> merge{{}, number, number - earlier, earlier * tile_items, 0, pass + 1};
         JP_UNROLL
         for (unsigned way = 0; way <= sort_ways; way++) {
@@ -127,7 +131,7 @@ JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_lis
     sort_type sort{n, room, list};
     typename sort_type::route route{
         {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
-    sort.each_tile(grid, [&](u64 number) {
+    sort.each_tile(grid, 1, [&](u64 number) {
         stretch_tile tile = sort.tile_at(number);
         u64 first = tile.index * sort.tile_items;
         if (tile.length > sort.tile_items && thread_in_block() == 0)
@@ -152,7 +156,7 @@ JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list 
         return sort.merge_tile_at(number, pass);
     };
     auto key_at = [&](u64 i) { return load_widely(buffer(global<typename sort_type::key>(keys)), i); };
-    find_starts<Call::threads>(grid, sort.tiles(), starts, tile_at, key_at, job.less);
+    find_starts<Call::threads>(grid, sort.tiles(sort.run_before(pass)), starts, tile_at, key_at, job.less);
 }
 
 template <class Call>
@@ -166,7 +170,7 @@ JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_lis
     typename sort_type::route route{
         {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
     auto &memory = shared<typename sort_type::memory_type>();
-    sort.each_tile(grid, [&](u64 number) {
+    sort.each_tile(grid, sort.run_before(pass), [&](u64 number) {
         merge_tile<sort_ways> tile = sort.merge_tile_at(number, pass);
         if (tile.count == 0)
             return;

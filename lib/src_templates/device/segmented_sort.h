@@ -94,7 +94,7 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segme
     sort_job<Call> job(call);
     places from{keys_from, values_from}, to{keys_to, values_to};
     if (grid.block == 0 && thread_in_block() == 0)
-        list->count = 0;
+        *list = {0, ~0ul};
     JP_ROLLED
     for (unsigned done = 0; done < per_block;) {
         unsigned own = done + thread_in_block(), group = own / unsigned(per_group);
@@ -131,6 +131,8 @@ JP_DEVICE void list_long_segments(const Call &call, grid grid, u64 n, u64 segmen
             u64 first = from_lane(own_first, trailing_zeros(lanes));
             u64 tiles = (segment.length() + tile_items - 1) / tile_items;
             u64 length = first + tiles <= room ? segment.length() : 0;
+            if (lane_id() == 0 && ~length < device_load(&list->not_longest))
+                device_min(&list->not_longest, ~length);
             JP_ROLLED
             for (u64 index = lane_id(); index < tiles && first + index < room; index += wave_size)
                 list->tiles()[first + index] = {segment.begin, length, index};

@@ -55,19 +55,15 @@ template <unsigned Ways> struct runs {
         return cut;
     }
 
-    // After `rank` items, if they are merged.
+    // After `rank` items, if they are merged. Steps are powers of two, so that the searches for neighbouring
+    // ranks read mostly the same items, as those of merge_path do not.
     template <class At, class Less> JP_DEVICE cut<Ways> merged_cut(u64 rank, At at, const Less &less) const
     {
-        if constexpr (Ways == 2) {
-            u64 first = merge_path(bounds[0], bounds[1], bounds[2], rank, at, less);
-            return {first, bounds[1] + rank - (first - bounds[0])};
-        } else {
-            cut<Ways> cut = unmerged_cut(0);
-            JP_ROLLED
-            for (u64 step = 1ul << (63 - leading_zeros((rank + Ways - 1) / Ways | 1)); step; step /= 2)
-                advance(cut, rank, step, at, less);
-            return cut;
-        }
+        cut<Ways> cut = unmerged_cut(0);
+        JP_ROLLED
+        for (u64 step = 1ul << (63 - leading_zeros((rank + Ways - 1) / Ways | 1)); step; step /= 2)
+            advance(cut, rank, step, at, less);
+        return cut;
     }
 
 private:

@@ -26,23 +26,41 @@ JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &
     }
 }
 
-// Merges from[begin, middle) and from[middle, end) into to[begin, end). The choice of run is no branch, which
-// a CPU would mispredict half the time.
+// Picks with no branch, which a CPU would mispredict half the time.
+template <class T> JP_DEVICE const T &picked(u64 takes_second, const T *first, const T *second)
+{
+    return *(const T *)(u64(first) ^ ((u64(first) ^ u64(second)) & -takes_second));
+}
+
+// Merges from[begin, middle) and from[middle, end) into to[begin, end). It works from both ends at once, whose
+// steps do not wait for each other, and for as many steps as cannot exhaust a run.
 template <class T, class Less>
 JP_DEVICE void merge_in_memory(const T *from, T *to, unsigned begin, unsigned middle, unsigned end,
                                const Less &less)
 {
-    const T *a = from + begin, *b = from + middle;
-    for (to += begin; a < from + middle && b < from + end; to++) {
-        u64 second = less(*b, *a);
-        *to = *(const T *)(u64(a) + ((u64(b) - u64(a)) & -second));
-        a += 1 - second;
-        b += second;
+    const T *a = from + begin, *a_end = from + middle, *b = a_end, *b_end = from + end;
+    T *front = to + begin, *back = to + end;
+    while (a < a_end && b < b_end) {
+        for (T *stop = front + (a_end - a < b_end - b ? a_end - a : b_end - b); front < stop;) {
+            u64 b_leads = less(*b, *a), a_trails = less(b_end[-1], a_end[-1]);
+            *front++ = picked(b_leads, a, b);
+            *--back = picked(a_trails, b_end - 1, a_end - 1);
+            a += 1 - b_leads;
+            b += b_leads;
+            a_end -= a_trails;
+            b_end -= 1 - a_trails;
+        }
     }
-    while (a < from + middle)
-        *to++ = *a++;
-    while (b < from + end)
-        *to++ = *b++;
+    // If both ends took one item, `less` is no ordering, and the runs are copied as they are.
+    if (a > a_end || b > b_end) {
+        a = from + begin;
+        a_end = b = b_end = from + end;
+        front = to + begin;
+    }
+    while (a < a_end)
+        *front++ = *a++;
+    while (b < b_end)
+        *front++ = *b++;
 }
 
 // `spare` has room for as many items.

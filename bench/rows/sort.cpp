@@ -234,7 +234,7 @@ static const Family family({
     {"sort by comparator, n / 2 16-byte records", compare_records},
     {"segmented sort, u32, n / 16 tiny", sort_segments<tiny>},
     {"segmented sort, u32, 64 each", sort_segments<each<64>>},
-    {"segmented sort, u32, 256 each", sort_segments<each<256>>},
+    {"segmented sort, u32, 100 each", sort_segments<each<100>>},
     {"segmented sort, u32, 1000 each", sort_segments<each<1000>>},
     {"segmented sort, u32, 5000 each", sort_segments<each<5000>>},
     {"segmented sort, u32, 100000 each", sort_segments<each<100000>>},

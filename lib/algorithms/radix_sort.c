@@ -133,7 +133,7 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     if (!jpi_prepare(call))
         return;
     struct jpi_route route = jpi_open_route(call, columns);
-    launch_counting(call, &plan, COUNT_DIGITS, 0);
+    launch_counting(call, &plan, COUNT_DIGITS, route.from.keys);
     for (uint64_t pass = 0; pass < plan.passes; pass++) {
         uint64_t left = plan.passes - 1 - pass;
         struct jpi_places to = left % 2 ? route.spare : left ? route.second : route.to;
@@ -156,9 +156,7 @@ unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *colum
     struct plan plan = make_plan(call, columns, bits, false);
     if (!jpi_prepare(call))
         return 0;
-    struct jpi_places sides[2] = {
-        {jpi_array_address(call, columns->keys.in), jpi_array_address(call, columns->values.in)},
-        {jpi_array_address(call, columns->keys.out), jpi_array_address(call, columns->values.out)}};
+    struct jpi_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};
     launch_counting(call, &plan, back && first_side ? COUNT_BACK : COUNT_DIGITS, sides[first_side].keys);
     for (uint64_t pass = 0, side = first_side; pass < plan.passes; pass++, side = !side)
         launch_pass(call, &plan, back && side ? SWEEP_BACK : SWEEP, pass, sides[side], sides[!side]);

@@ -119,10 +119,23 @@ void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint6
     }
 }
 
+struct jpi_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns)
+{
+    return (struct jpi_places){jpi_array_address(call, columns->keys.in),
+                               jpi_array_address(call, columns->values.in)};
+}
+
+struct jpi_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns)
+{
+    return (struct jpi_places){jpi_array_address(call, columns->keys.out),
+                               jpi_array_address(call, columns->values.out)};
+}
+
 struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns)
 {
     const struct jpi_column *keys = &columns->keys, *values = &columns->values;
-    struct jpi_route route = {.spare = {call->scratch + keys->spare, call->scratch + values->spare},
+    struct jpi_route route = {.from = jpi_input_places(call, columns),
+.spare = {call->scratch + keys->spare, call->scratch + values->spare},
                               .second = {call->scratch + keys->second, call->scratch + values->second}};
     if (columns->carrying != JP_CARRY_ITEMS) {
         if (columns->has_gaps)
@@ -130,10 +143,11 @@ struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns 
         route.to = route.second;
         return route;
     }
+    route.to = jpi_output_places(call, columns);
     if (jpi_is_array(keys->out))
-        route.second.keys = jpi_array_address(call, keys->out);
+        route.second.keys = route.to.keys;
     if (jpi_is_array(values->out))
-        route.second.values = jpi_array_address(call, values->out);
+        route.second.values = route.to.values;
     return route;
 }
 

@@ -54,6 +54,9 @@ static inline const struct jpi_type *jpi_type_or_null(const struct jpi_view *vie
 /* Passes the views. Follows the call's last view, since it checks their overlap. */
 void jpi_pass_columns(struct jpi_call *call, struct jpi_columns *columns, enum jp_carrying carrying);
 void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint64_t stages);
+/* After jpi_prepare. */
+struct jpi_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns);
+struct jpi_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns);
 /* These go before and after the stages. JPI_COLUMN_KERNELS are the algorithm's first. */
 struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);

@@ -24,19 +24,20 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     u16 stops[Threads];
     u32 disordered[Threads];
 
-    // items[slot] = fetch(slot) below `count`, which is not 0. One barrier, at the end.
+    // items[slot] = fetch(slot) below `count`. One barrier, at the end.
     template <class Fetch> JP_DEVICE void fill(unsigned count, Fetch fetch)
     {
         if constexpr (serial) {
             for (unsigned slot = 0; slot < count; slot++)
                 items[slot] = fetch(slot);
         } else {
-            // With no guards, all of a thread's reads are in flight together.
-            T fetched[Items];
-            unsigned thread = afresh(thread_in_block());
+            // All of a thread's reads are in flight together.
+            T fetched[Items] = {};
+            int thread = afresh(thread_in_block()), left = count - thread;
             JP_UNROLL
-            for (unsigned i = 0; i < Items; i++)
-                fetched[i] = fetch(i * Threads + thread < count ? i * Threads + thread : count - 1);
+            for (int i = 0; i < int(Items); i++)
+                if (i * int(Threads) < left)
+                    fetched[i] = fetch(i * Threads + thread);
             JP_UNROLL
             for (unsigned i = 0; i < Items; i++)
                 items[i * Threads + thread] = fetched[i];

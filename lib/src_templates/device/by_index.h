@@ -108,13 +108,13 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
 
 // Moves the inputs' items to their places in [first, end). `filled`, if given, learns which places got one.
 template <class Call>
-JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64 *order, u64 filled, u64 keys_to,
-                      u64 values_to)
+JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64 *order, bool *filled, void *keys_to,
+                      void *values_to)
 {
     if constexpr (Call::carrying != JP_CARRY_ITEMS) {
         auto ordinal_at = [&](u64 i) {
             if (filled)
-                global<bool>(filled)[i] = order[i];
+                filled[i] = order[i];
             return order[i];
         };
         move_by_ordinal<Call>(grid, first, end, ordinal_at, [&](auto move) {

@@ -61,7 +61,7 @@ template <class Call> struct merging {
     }
 
     // All threads call it. Writes a tile from place `first` on, in the outputs or in the array at `keys_to`.
-    JP_DEVICE void merge(u64 number, const tile_start<2> *starts, u64 keys_to, u64 first) const
+    JP_DEVICE void merge(u64 number, const tile_start<2> *starts, void *keys_to, u64 first) const
     {
         auto held_keys = carried_keys<Call>(keys());
         auto held_values = carried_values<Call>(values());
@@ -72,7 +72,7 @@ template <class Call> struct merging {
             memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); }, by_key(less()));
 
         if constexpr (Call::carrying == JP_CARRY_ITEMS) {
-            with_outputs(call, {keys_to, 0}, [&](auto store) {
+            with_outputs(call, {keys_to, nullptr}, [&](auto store) {
                 memory.drain(tile.count,
                              [&](unsigned slot, const record_type &record) { store(first + slot, record); });
             });
@@ -108,6 +108,6 @@ template <class Call>
 JP_DEVICE void merge_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
                             const tile_start<2> *starts)
 {
-    merging<Call>{call, na, n, tile_items}.merge(grid.block, starts, 0, grid.block * tile_items);
+    merging<Call>{call, na, n, tile_items}.merge(grid.block, starts, nullptr, grid.block * tile_items);
 }
 }

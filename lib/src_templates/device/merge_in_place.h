@@ -80,18 +80,18 @@ JP_DEVICE void plan_pages(const Call &call, grid, u64 na, u64 n, u64 tile_items,
 
 template <class Call>
 JP_DEVICE void merge_pages(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
-                           const tile_start<2> *starts, const jp_page_plan *plan, u64 page_tiles, u64 spare,
+                           const tile_start<2> *starts, const jp_page_plan *plan, u64 page_tiles, void *spare,
                            u64 first_page)
 {
     unsigned page = unsigned(grid.block) / unsigned(page_tiles), home = plan->homes[first_page + page];
     u64 target_tile = home % JP_MOST_PAGES * page_tiles + grid.block - page * page_tiles;
     merging<Call>{call, na, n, tile_items}.merge(first_page * page_tiles + grid.block, starts,
-                                                 home < JP_MOST_PAGES ? 0 : spare, target_tile * tile_items);
+                                                 home < JP_MOST_PAGES ? nullptr : spare, target_tile * tile_items);
 }
 
 // A block makes all the moves for its own slice of every page, so no block waits for another.
 template <class Call>
-JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan *plan, u64 page_items, u64 spare,
+JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan *plan, u64 page_items, void *spare,
                           u64 slice_items)
 {
     u64 offset = grid.block * slice_items;
@@ -103,8 +103,8 @@ JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan
             return [=](unsigned k) { return page % JP_MOST_PAGES * page_items + offset + k; };
         };
         unsigned count = items_in_span(n, move.page * page_items + offset, slice);
-        with_column(call.a, move.from < JP_MOST_PAGES ? 0 : spare, [&](const auto &from) {
-            with_column(call.out_keys, move.to < JP_MOST_PAGES ? 0 : spare, [&](const auto &to) {
+        with_column(call.a, move.from < JP_MOST_PAGES ? nullptr : spare, [&](const auto &from) {
+            with_column(call.out_keys, move.to < JP_MOST_PAGES ? nullptr : spare, [&](const auto &to) {
                 move_items<Call::threads>(from, to, count, places_in(move.from), places_in(move.to));
             });
         });

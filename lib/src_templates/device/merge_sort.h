@@ -94,14 +94,17 @@ template <class Call> struct merge_sort {
         {
             u64 last_tile = (length - 1) / tile_items;
             unsigned left = (last_tile ? (65 - leading_zeros(last_tile)) / 2 : 0) - passes;
-            auto pick = [=](u64 odd, u64 even, u64 last) { return left % 2 ? odd : left ? even : last; };
+            auto pick = [=](void *odd, void *even, void *last) { return left % 2 ? odd : left ? even : last; };
             return {pick(spare.keys, second.keys, to.keys), pick(spare.values, second.values, to.values)};
         }
     };
 
-    JP_DEVICE static record_type load_input(const job_type &job, places from, u64 i)
+    // Gives a function from a place to the input's record there.
+    JP_DEVICE static auto input(const job_type &job, places from)
     {
-        return load_record(moved_to(job.keys, from.keys), moved_to(job.values, from.values), i);
+        return [keys = moved_to(job.keys, from.keys), values = moved_to(job.values, from.values)](u64 i) {
+            return load_record(keys, values, i);
+        };
     }
 
     JP_DEVICE static void store(const memory_type &memory, const job_type &job, u64 first, unsigned count,
@@ -115,7 +118,8 @@ template <class Call> struct merge_sort {
     JP_DEVICE static void sort_tile(const job_type &job, u64 first, unsigned count, places from, places to)
     {
         auto &memory = shared<memory_type>();
-        memory.fill(count, [&](unsigned slot) { return load_input(job, from, first + slot); });
+        auto fetch = input(job, from);
+        memory.fill(count, [&](unsigned slot) { return fetch(first + slot); });
         memory.sort(count, by_key(job.less));
         store(memory, job, first, count, to);
     }
@@ -123,8 +127,8 @@ template <class Call> struct merge_sort {
 
 template <class Call>
 JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                          tile_start<sort_ways> *starts, u64 keys_from, u64 values_from, u64 spare_keys,
-                          u64 spare_values, u64 second_keys, u64 second_values, u64 keys_to, u64 values_to)
+                          tile_start<sort_ways> *starts, void *keys_from, void *values_from, void *spare_keys,
+                          void *spare_values, void *second_keys, void *second_values, void *keys_to, void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
@@ -144,25 +148,25 @@ JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_lis
 
 template <class Call>
 JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                        tile_start<sort_ways> *starts, u64 pass, u64 spare_keys, u64 second_keys)
+                        tile_start<sort_ways> *starts, u64 pass, void *spare_keys, void *second_keys)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
     sort_type sort{n, room, list};
     typename sort_type::route route{{spare_keys}, {second_keys}, {}};
-    u64 keys = spare_keys;
+    void *keys = spare_keys;
     auto tile_at = [&](u64 number) {
         keys = route.after(pass, sort.tile_at(number).length).keys;
         return sort.merge_tile_at(number, pass);
     };
-    auto key_at = [&](u64 i) { return load_widely(buffer(global<typename sort_type::key>(keys)), i); };
+    auto key_at = [&](u64 i) { return load_widely(buffer((typename sort_type::key *)keys), i); };
     find_starts<Call::threads>(grid, sort.tiles(sort.run_before(pass)), starts, tile_at, key_at, job.less);
 }
 
 template <class Call>
 JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                          const tile_start<sort_ways> *starts, u64 pass, u64 spare_keys, u64 spare_values,
-                          u64 second_keys, u64 second_values, u64 keys_to, u64 values_to)
+                          const tile_start<sort_ways> *starts, u64 pass, void *spare_keys, void *spare_values,
+                          void *second_keys, void *second_values, void *keys_to, void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
@@ -176,10 +180,11 @@ JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_lis
             return;
         u64 length = sort.tile_at(number).length;
         places from = route.after(pass, length);
+        buffer keys((typename sort_type::key *)from.keys);
+        buffer values((typename sort_type::value *)from.values);
         auto fetch = [&](u64 i) {
-            buffer keys(global<typename sort_type::key>(from.keys));
             if constexpr (present<decltype(job.values)>)
-                return load_record(keys, buffer(global<typename sort_type::value>(from.values)), i);
+                return load_record(keys, values, i);
             else
                 return load_record(keys, job.values, i);
         };

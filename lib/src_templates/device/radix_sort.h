@@ -40,6 +40,24 @@ template <class Call> struct radix_sort {
         };
     };
 
+    // As moved_to and with_column, but the host gives every plain array's address. A choice made here would
+    // cost NVRTC's knowledge that the accesses are global.
+    template <class View> JP_DEVICE static auto place(const View &view, void *address)
+    {
+        if constexpr (is_array<View>)
+            return buffer((item_of<View> *)address);
+        else
+            return view;
+    }
+
+    template <class View, class F> JP_DEVICE static void with(const View &view, void *address, F f)
+    {
+        if constexpr (is_array<View>)
+            f(place(view, address));
+        else
+            with_column(view, address, f);
+    }
+
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
 
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
@@ -87,7 +105,7 @@ template <class T> struct placed {
 
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
 template <class Call>
-JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u64 keys_at, u64 *counts, u64 first_bit,
+JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts, u64 first_bit,
                             u64 bits)
 {
     using sort = radix_sort<Call>;
@@ -102,7 +120,7 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, u
         local[bin] = 0;
     block_barrier();
 
-    auto keys = moved_to(call.keys, keys_at);
+    auto keys = sort::place(call.keys, keys_at);
     auto mask = order::low_bits(bits);
     auto count = [&](unsigned, const typename sort::key &key) {
         auto ordered = order{call}.from(key, first_bit) & mask;
@@ -148,8 +166,8 @@ template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 *
 // for the next portion. A lone tile needs neither, nor states.
 template <class Call>
 JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 first_bit, u64 mask, u64 launch,
-                     u64 *counter, u32 *states, const u64 *starts, u64 *next_starts, u64 keys_from,
-                     u64 values_from, u64 keys_to, u64 values_to)
+                     u64 *counter, u32 *states, const u64 *starts, u64 *next_starts, void *keys_from,
+                     void *values_from, void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -179,7 +197,7 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
         bool fills = Call::fields && int(i * wave_size) >= int(valid - afresh(sort::first_unranked()));
         return fills ? radix - 1 : digit_of(keys[i]);
     };
-    with_column(columns.keys, keys_from, [&](const auto &from) {
+    sort::with(columns.keys, keys_from, [&](const auto &from) {
         held filler{};
         if constexpr (Call::fields == 0)
             filler = bits_as<held>(radix_key<held, Call::descending, Call::by_bits>::last());
@@ -220,11 +238,11 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     });
     block_barrier();
 
-    auto move_by_source = [&](const auto &in, u64 from_address, const auto &out, u64 to_address) {
+    auto move_by_source = [&](const auto &in, void *from_address, const auto &out, void *to_address) {
         auto source = [&](unsigned rank) { return first + memory.sorted.sources[rank]; };
         auto target = [&](unsigned rank) { return memory.shifts[digit_of(memory.sorted.keys[rank])] + rank; };
-        with_column(out, to_address, [&](const auto &to) {
-            with_column(in, from_address,
+        sort::with(out, to_address, [&](const auto &to) {
+            sort::with(in, from_address,
                         [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
         });
     };
@@ -233,7 +251,7 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     if constexpr (Call::large_keys) {
         move_by_source(columns.keys, keys_from, columns.out_keys, keys_to);
     } else {
-        with_column(columns.out_keys, keys_to, [&](const auto &to) {
+        sort::with(columns.out_keys, keys_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
                 held key = memory.sorted.keys[rank];
                 unsigned digit = digit_of(key);
@@ -250,13 +268,13 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
     } else if constexpr (sort::has_values) {
         using value = typename sort::value;
         value values[sort::items] = {};
-        with_column(columns.values, values_from, [&](const auto &from) {
+        sort::with(columns.values, values_from, [&](const auto &from) {
             sort::each_loaded(first, valid, [&](unsigned i, u64 at) { values[i] = load_widely(from, at); });
         });
         block_barrier();
         sort::each_item([&](unsigned i) { memory.values[ranks[i]] = values[i]; });
         block_barrier();
-        with_column(columns.out_values, values_to, [&](const auto &to) {
+        sort::with(columns.out_values, values_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
                 return placed<value>{memory.shifts[digits[i]] + rank, memory.values[rank]};
             };

@@ -34,8 +34,9 @@ template <class Call> struct shared_tile {
         if (slots) {
             auto first = [&](unsigned slot) { return shares[slot / items] >> 8; };
             auto is_real = [&](unsigned slot) { return slot % items < u8(shares[slot / items]); };
+            auto fetch = sort::input(job, from);
             tile.fill(slots, [&](unsigned slot) {
-                return sort::load_input(job, from, first(slot) + (is_real(slot) ? slot % items : 0));
+                return fetch(first(slot) + (is_real(slot) ? slot % items : 0));
             });
             tile.sort_each(own, longest, by_key(job.less));
             with_outputs(job, to, [&](auto store) {
@@ -88,7 +89,7 @@ private:
 // blocks. Also empties the list of tiles.
 template <class Call>
 JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 per_group,
-                                   tile_list *list, u64 keys_from, u64 values_from, u64 keys_to, u64 values_to)
+                                   tile_list *list, void *keys_from, void *values_from, void *keys_to, void *values_to)
 {
     using sort = merge_sort<Call>;
     sort_job<Call> job(call);

@@ -5,9 +5,10 @@
 
 namespace jp
 {
-// Where the two columns lie. 0 stands for the view.
+// Where the two columns lie. Null stands for the view. NVRTC sees that a choice among pointers is global, as it
+// does not for a choice among integers.
 struct places {
-    u64 keys, values;
+    void *keys, *values;
 };
 
 // Stands for a view where the host always gives an address.
@@ -15,21 +16,21 @@ template <class T> struct in_scratch : buffer<T> {
     JP_DEVICE in_scratch() : buffer<T>(nullptr) {}
 };
 
-// A plain array as it lies at `address`, unless that is 0. Other views stay as they are.
-template <class View> JP_DEVICE auto moved_to(const View &view, u64 address)
+// A plain array as it lies at `address`, unless that is null. Other views stay as they are.
+template <class View> JP_DEVICE auto moved_to(const View &view, void *address)
 {
     if constexpr (is_array<View>)
-        return buffer(global<item_of<View>>(address ? address : u64(view.data)));
+        return buffer(address ? (item_of<View> *)address : view.data);
     else
         return view;
 }
 
 // Calls f with the array at `address`, or else with the view. For a plain array f is compiled only once.
-template <class View, class F> JP_DEVICE void with_column(const View &view, u64 address, F f)
+template <class View, class F> JP_DEVICE void with_column(const View &view, void *address, F f)
 {
     if constexpr (present<View> && !is_array<View>)
         if (address)
-            return f(buffer(global<item_of<View>>(address)));
+            return f(buffer((item_of<View> *)address));
     f(moved_to(view, address));
 }
 

@@ -48,11 +48,15 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     // Calls put(slot, item) below `count`. No barrier.
     template <class Put> JP_DEVICE void drain(unsigned count, Put put) const
     {
-        int thread = afresh(thread_in_block()), left = count - thread;
-        JP_UNROLL
-        for (int i = 0; i < (serial ? left : int(Items)); i++)
-            if (i * int(Threads) < left)
-                put(i * Threads + thread, items[i * Threads + thread]);
+        // A few at a time: given all, ptxas works out every address first, and spills them.
+        constexpr int batch = serial ? 1 : Items < 8 ? Items : 8;
+        JP_ROLLED
+        for (int first = afresh(thread_in_block()); first < int(count); first += batch * Threads) {
+            JP_UNROLL
+            for (int i = 0; i < batch; i++)
+                if (i * int(Threads) < int(count) - first)
+                    put(first + i * Threads, items[first + i * Threads]);
+        }
     }
 
     // Sorts the first `count` items. Ends with a barrier.

@@ -25,8 +25,9 @@ static void check_merge(const struct order *order, void *keys, const jp_type *va
     if (value) {
         void *values = random_items(value, n);
         jp_view out_values = output(value, n);
-        MUST(jp_merge_pairs(ctx, a, input(value, values, na), b, input(value, item_at(value, values, na), n - na),
-                            out, out_values, na, n - na, order->less));
+        MUST(jp_merge_pairs(ctx, a, input(value, values, na), b,
+                            input(value, item_at(value, values, na), n - na), out, out_values, na, n - na,
+                            order->less));
         EXPECT(out_values, gathered(value, values, from, n));
     } else {
         MUST(jp_merge(ctx, a, b, out, na, n - na, order->less));
@@ -146,11 +147,14 @@ TEST(refuses_bad_arguments_by_name, SPREAD)
 {
     jp_view a = output(JP_I32, 4), b = output(JP_I32, 4), out = output(JP_I32, 4), wide = output(JP_I64, 4);
     FAILS(JP_ERROR_TYPE, jp_merge(ctx, a, wide, out, 2, 2, JP_LESS), "jp_merge: b:", "i64", "i32");
-    FAILS(JP_ERROR_TYPE, jp_merge(ctx, a, b, output(JP_F32, 4), 2, 2, JP_LESS), "a:", "i32", "f32", "exactly");
-    FAILS(JP_ERROR_TYPE, jp_merge_pairs(ctx, a, a, b, wide, out, output(JP_I32, 4), 2, 2, JP_LESS), "b_values", "i64");
+    FAILS(JP_ERROR_TYPE, jp_merge(ctx, a, b, output(JP_F32, 4), 2, 2, JP_LESS), "a:", "i32", "f32",
+          "exactly");
+    FAILS(JP_ERROR_TYPE, jp_merge_pairs(ctx, a, a, b, wide, out, output(JP_I32, 4), 2, 2, JP_LESS),
+          "b_values", "i64");
     FAILS(JP_ERROR_ARGUMENT, jp_merge(ctx, a, b, a, 2, 2, JP_LESS), "out overlaps a");
     FAILS(JP_ERROR_ARGUMENT, jp_merge(ctx, a, b, out, 2, 2, JP_MIN), "less", "no ordering");
     FAILS(JP_ERROR_LIMIT, jp_merge(ctx, a, b, out, 2, SIZE_MAX, JP_LESS), "nb");
     FAILS(JP_ERROR_LIMIT, jp_merge_in_place(ctx, a, SIZE_MAX, 2, JP_LESS), "jp_merge_in_place", "na");
-    FAILS(JP_ERROR_ARGUMENT, jp_merge_in_place(ctx, jp_counting(0, JP_I32), 2, 2, JP_LESS), "items", "written");
+    FAILS(JP_ERROR_ARGUMENT, jp_merge_in_place(ctx, jp_counting(0, JP_I32), 2, 2, JP_LESS), "items",
+          "written");
 }

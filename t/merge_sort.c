@@ -36,20 +36,18 @@ TEST(is_stable_on_uneven_keys, SPREAD)
 static const struct {
     const char *name;
     size_t key, key_align, value, value_align;
-} layouts[] = {{"keys of 3 bytes, values of 1", 3, 1, 1, 1},
-               {"keys of 16 bytes", 16, 4, 0, 0},
-               {"the largest that are carried", 32, 32, 47, 1},
-               {"the smallest values by index", 17, 1, 33, 1},
-               {"the smallest keys by index", 33, 1, 0, 0},
-               {"values of 64 KiB", 1, 1, 65536, 4},
-               {"keys of 4 KiB, values of 2 bytes", 4096, 8, 2, 2}};
+} layouts[] = {
+    {"keys of 3 bytes, values of 1", 3, 1, 1, 1},       {"keys of 16 bytes", 16, 4, 0, 0},
+    {"the largest that are carried", 32, 32, 47, 1},    {"the smallest values by index", 17, 1, 33, 1},
+    {"the smallest keys by index", 33, 1, 0, 0},        {"values of 64 KiB", 1, 1, 65536, 4},
+    {"keys of 4 KiB, values of 2 bytes", 4096, 8, 2, 2}};
 
 /* Two types cannot share a name, so the values' is another. */
 static const jp_type *value_type(size_t bytes, size_t align)
 {
     jp_type *type = room(sizeof *type);
-    *type = (jp_type){"load", text("typedef struct { _Alignas(%zu) char bytes[%zu]; } load;", align, bytes), bytes,
-                      .align = align};
+    *type = (jp_type){"load", text("typedef struct { _Alignas(%zu) char bytes[%zu]; } load;", align, bytes),
+                      bytes, .align = align};
     return type;
 }
 
@@ -84,7 +82,8 @@ TEST(large_values_move_once, ON_CPU)
     jp_view keys = input(JP_U32, random_items(JP_U32, n), n);
     for (int merging = 0; merging < 2; merging++) {
         jp_view values = input(value, random_items(value, n), n), out = output(value, n);
-        MUST(jp_sort_pairs(ctx, keys, values, jp_discard(JP_U32), out, n, merging ? jp_expr("a < b") : JP_LESS));
+        MUST(jp_sort_pairs(ctx, keys, values, jp_discard(JP_U32), out, n,
+                           merging ? jp_expr("a < b") : JP_LESS));
         EXPECT(out, gathered(value, fetch(values), sorting_order(JP_U32, fetch(keys), n, false), n));
         CHECK(jp_scratch_size(ctx) < n * value->size / 2); /* so they cannot have stopped on the way */
     }
@@ -107,9 +106,11 @@ TEST(orders_zips_by_field_with_nan_highest, SPREAD)
             int16_t *wholes = random_items(JP_I16, n);
             for (size_t i = 0; i < n; i++)
                 keys[i] = (struct mixed){reals[i] = few[random_below(COUNT(few))], wholes[i] %= 5};
-            jp_view columns[] = {input(JP_F32, reals, n), input(JP_I16, wholes, n)}, zip = jp_zip(columns, 2, NULL);
+            jp_view columns[] = {input(JP_F32, reals, n), input(JP_I16, wholes, n)},
+                    zip = jp_zip(columns, 2, NULL);
             jp_view indices = output(JP_U32, n);
-            MUST(jp_sort_pairs(ctx, zip, jp_counting(0, JP_U32), zip, indices, n, descending ? JP_GREATER : JP_LESS));
+            MUST(jp_sort_pairs(ctx, zip, jp_counting(0, JP_U32), zip, indices, n,
+                               descending ? JP_GREATER : JP_LESS));
             const uint32_t *wanted = stable_order(&order, keys, n);
             EXPECT(indices, wanted);
             EXPECT(columns[0], gathered(JP_F32, reals, wanted, n));
@@ -165,6 +166,7 @@ TEST(refuses_what_a_comparator_cannot_take, SPREAD)
 {
     jp_view large = output(blob_type(4097, 1), 2), keys = INPUT(JP_I64, int64_t, 2, 1);
     FAILS(JP_ERROR_LIMIT, jp_sort(ctx, large, large, 2, jp_expr("a.bytes[0] < b.bytes[0]")), "less", "4096");
-    FAILS(JP_ERROR_TYPE, jp_sort(ctx, keys, keys, 2, jp_function("f", "int f(int a, int b) { return a < b; }")),
-          "less", "i64", "i32");
+    FAILS(JP_ERROR_TYPE,
+          jp_sort(ctx, keys, keys, 2, jp_function("f", "int f(int a, int b) { return a < b; }")), "less",
+          "i64", "i32");
 }

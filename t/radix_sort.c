@@ -15,7 +15,8 @@ static const struct {
     const char *name;
     const jp_type *type, *value;
     bool descending;
-} ranged[] = {{"i8", JP_I8, JP_U16, false}, {"i64, descending", JP_I64, JP_U32, true}, {"u128", JP_U128, NULL, false}};
+} ranged[] = {
+    {"i8", JP_I8, JP_U16, false}, {"i64, descending", JP_I64, JP_U32, true}, {"u128", JP_U128, NULL, false}};
 
 TEST_EACH(no_range_compiles_again, SPREAD, ranged)
 {
@@ -60,10 +61,11 @@ static const struct {
     const jp_type *value;
     struct field fields[3];
     bool descending;
-} decomposed[] = {{"8 bytes", 8, JP_U32, {{JP_I8, 7}, {JP_F32, 0}}, false},
-                  {"16 bytes, descending", 16, NULL, {{JP_U8, 0}, {JP_F64, 8}, {JP_I16, 2}}, true},
-                  {"more bits than an integer has", 24, JP_U8, {{JP_U8, 16}, {JP_I128, 0}, {JP_I16, 18}}, false},
-                  {"1000 bytes", 1000, NULL, {{JP_I16, 998}}, false}};
+} decomposed[] = {
+    {"8 bytes", 8, JP_U32, {{JP_I8, 7}, {JP_F32, 0}}, false},
+    {"16 bytes, descending", 16, NULL, {{JP_U8, 0}, {JP_F64, 8}, {JP_I16, 2}}, true},
+    {"more bits than an integer has", 24, JP_U8, {{JP_U8, 16}, {JP_I128, 0}, {JP_I16, 18}}, false},
+    {"1000 bytes", 1000, NULL, {{JP_I16, 998}}, false}};
 
 TEST_EACH(sorts_structs_by_their_fields, SPREAD, decomposed)
 {
@@ -86,7 +88,8 @@ TEST(fields_see_only_real_keys, SPREAD)
     jp_view flag = INPUT(JP_U32, uint32_t, 0);
     jp_op field = jp_bind_array(jp_expr("a % 256 == 90 ? a : (*(uint32_t *)s = 1)"), address(flag), JP_U32);
     struct order order = by_bits(JP_U32, 0, 0, false);
-    order.options = (jp_radix_options){.fields = &field, .field_types = (const jp_type *[]){JP_U32}, .field_count = 1};
+    order.options =
+        (jp_radix_options){.fields = &field, .field_types = (const jp_type *[]){JP_U32}, .field_count = 1};
     FOR_FEW_SIZES (n, 8)
         check_sorting(&order, marked_keys(n), NULL, n, NULL, any_places());
     EXPECT_ITEMS(flag, uint32_t, 0);
@@ -142,9 +145,11 @@ TEST(refuses_bad_options_by_name, SPREAD)
     jp_view keys = output(JP_U32, 2), reals = output(JP_F32, 2), blobs = output(blob_type(4, 4), 2);
     const jp_op fields[] = {jp_expr("a"), JP_DEFAULT};
     const jp_type *const types[] = {JP_U8, JP_U8}, *const odd_types[] = {blob_type(4, 4)};
-    FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.end_bit = 33}), "jp_radix_sort", "end_bit", "32");
+    FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.end_bit = 33}), "jp_radix_sort", "end_bit",
+          "32");
     FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.begin_bit = 32}), "begin_bit", "32");
-    FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.begin_bit = 9, .end_bit = 8}), "begin_bit", "9");
+    FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.begin_bit = 9, .end_bit = 8}), "begin_bit",
+          "9");
     FAILS(JP_ERROR_ARGUMENT, sort_with(reals, (jp_radix_options){.begin_bit = 1}), "begin_bit", "f32");
     FAILS(JP_ERROR_ARGUMENT, sort_with(keys, (jp_radix_options){.reserved = {0, 1}}), "options", "reserved");
     FAILS(JP_ERROR_TYPE, sort_with(blobs, (jp_radix_options){0}), "keys", "blob", "fields");
@@ -161,7 +166,8 @@ TEST(refuses_bad_options_by_name, SPREAD)
     FAILS(JP_ERROR_ARGUMENT, sort_with(keys, options), "fields[1]", "JP_DEFAULT");
     options.field_count = 17;
     FAILS(JP_ERROR_LIMIT, sort_with(keys, options), "field_count", "16");
-    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort(ctx, keys, reals, keys, JP_NONE, 2, NULL), "out_values", "JP_NONE");
+    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort(ctx, keys, reals, keys, JP_NONE, 2, NULL), "out_values",
+          "JP_NONE");
 }
 
 TEST(refuses_bad_buffers_by_name, SPREAD)
@@ -172,8 +178,11 @@ TEST(refuses_bad_buffers_by_name, SPREAD)
     FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, NULL, NULL, &current, 2, NULL), "keys", "NULL");
     FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, keys, NULL, NULL, 2, NULL), "current", "NULL");
     FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, keys, NULL, &neither, 2, NULL), "current", "2");
-    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, same, NULL, &current, 2, NULL), "keys[0]", "overlaps");
-    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, keys, keys, &current, 2, NULL), "values[", "overlaps");
-    FAILS(JP_ERROR_TYPE, jp_radix_sort_buffers(ctx, keys, mixed, &current, 2, NULL), "values[1]", "i16", "i32");
+    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, same, NULL, &current, 2, NULL), "keys[0]",
+          "overlaps");
+    FAILS(JP_ERROR_ARGUMENT, jp_radix_sort_buffers(ctx, keys, keys, &current, 2, NULL), "values[",
+          "overlaps");
+    FAILS(JP_ERROR_TYPE, jp_radix_sort_buffers(ctx, keys, mixed, &current, 2, NULL), "values[1]", "i16",
+          "i32");
     SAME(current, 1);
 }

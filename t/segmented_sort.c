@@ -136,7 +136,8 @@ TEST(overlapping_segments_stay_inside, ON_CPU | ON_FIBERS | ON_GPU)
                              jp_offsets(input(JP_I32, there_and_back, 41), 40)};
     for (size_t i = 0; i < COUNT(layouts); i++) {
         jp_view out = output(JP_F32, n);
-        MUST(jp_segmented_sort(ctx, input(JP_F32, marked_keys(n), n), JP_NONE, out, JP_NONE, n, layouts[i], less));
+        MUST(jp_segmented_sort(ctx, input(JP_F32, marked_keys(n), n), JP_NONE, out, JP_NONE, n, layouts[i],
+                               less));
         fetch(out);
         EXPECT_ITEMS(switches, uint32_t, 0, 0);
     }
@@ -164,13 +165,16 @@ TEST(refuses_bad_arguments_by_name, SPREAD)
     jp_segments halves = jp_fixed(2, 2);
     FAILS(JP_ERROR_ARGUMENT, jp_segmented_sort(ctx, keys, JP_NONE, keys, JP_NONE, 3, halves, JP_LESS),
           "jp_segmented_sort", "segments", "do not fit");
-    FAILS(JP_ERROR_ARGUMENT, jp_segmented_sort(ctx, keys, JP_NONE, keys, JP_NONE, 4, jp_head_flags(other), JP_LESS),
-          "segments", "jp_head_flags");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_sort(ctx, keys, JP_NONE, keys, JP_NONE, 4, jp_head_flags(other), JP_LESS), "segments",
+          "jp_head_flags");
     FAILS(JP_ERROR_ARGUMENT, jp_segmented_sort(ctx, keys, JP_NONE, keys, other, 4, halves, JP_LESS), "values",
           "JP_NONE");
-    FAILS(JP_ERROR_ARGUMENT, jp_segmented_sort(ctx, keys, JP_NONE, other, JP_NONE, 4, jp_offsets(other, 2), JP_LESS),
-          "out_keys", "overlaps", "offsets");
     FAILS(JP_ERROR_ARGUMENT,
-          jp_segmented_radix_sort(ctx, keys, JP_NONE, keys, JP_NONE, 4, halves, &(jp_radix_options){.end_bit = 40}),
+          jp_segmented_sort(ctx, keys, JP_NONE, other, JP_NONE, 4, jp_offsets(other, 2), JP_LESS), "out_keys",
+          "overlaps", "offsets");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_radix_sort(ctx, keys, JP_NONE, keys, JP_NONE, 4, halves,
+                                  &(jp_radix_options){.end_bit = 40}),
           "jp_segmented_radix_sort", "end_bit");
 }

@@ -127,7 +127,8 @@ TEST(refuses_bad_arguments_by_name, SPREAD)
     FAILS(JP_ERROR_ARGUMENT, jp_sort(ctx, keys, keys, 3, JP_SUM), "jp_sort: less", "sum", "no ordering");
     FAILS(JP_ERROR_ARGUMENT, jp_sort(ctx, keys, keys, 3, (jp_op){0}), "less", "all zero");
     FAILS(JP_ERROR_TYPE, jp_sort(ctx, blobs, blobs, 3, JP_LESS), "less", "blob", "jp_expr");
-    FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, JP_NONE, out, JP_NONE, 3, JP_LESS), "values", "JP_NONE");
+    FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, JP_NONE, out, JP_NONE, 3, JP_LESS), "values",
+          "JP_NONE");
     FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, output(JP_I32, 3), out, out, 3, JP_LESS), "out_keys",
           "out_values", "overlap");
     FAILS(JP_ERROR_ARGUMENT, jp_sort_pairs(ctx, keys, jp_array(NULL, JP_I32), keys, out, 3, JP_LESS),

@@ -79,7 +79,8 @@ template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, i
 template <class K, class V, class Less>
 void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, int nb, Less less)
 {
-    check(rocprim::merge(s.data, s.bytes, keys, keys + na, out, values, values + na, out_values, na, nb, less));
+    check(
+        rocprim::merge(s.data, s.bytes, keys, keys + na, out, values, values + na, out_values, na, nb, less));
 }
 
 }
@@ -134,12 +135,14 @@ void merge_sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values
 
 template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
 {
-    check(cub::DeviceSegmentedRadixSort::SortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+    check(
+        cub::DeviceSegmentedRadixSort::SortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
 }
 
 template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
 {
-    check(cub::DeviceSegmentedSort::StableSortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+    check(
+        cub::DeviceSegmentedSort::StableSortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
 }
 
 template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, int nb, Less less)

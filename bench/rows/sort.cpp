@@ -113,7 +113,9 @@ static void sort_bits(Trial &t)
     jp_radix_options options = {};
     options.begin_bit = 5;
     options.end_bit = 27;
-    t.ours = [=, &t] { return jp_radix_sort(t.ctx, view(keys), JP_NONE, view(out.ours), JP_NONE, t.n, &options); };
+    t.ours = [=, &t] {
+        return jp_radix_sort(t.ctx, view(keys), JP_NONE, view(out.ours), JP_NONE, t.n, &options);
+    };
     t.theirs = [=, &t](Scratch &s) { peer::sort(s, keys, out.theirs, t.n, 5, 27); };
 }
 
@@ -175,7 +177,8 @@ static uint32_t *two_runs(Trial &t, bool apart)
 {
     uint32_t key = apart ? 1U << 31 : 0, most_step = INT32_MAX / (t.n / 2 + 1);
     return t.input(t.n, [&](size_t i) {
-        return key = (i == static_cast<size_t>(t.n / 2) ? 0 : key) + static_cast<uint32_t>(t.random_bits()) % most_step;
+        return key = (i == static_cast<size_t>(t.n / 2) ? 0 : key) +
+                     static_cast<uint32_t>(t.random_bits()) % most_step;
     });
 }
 
@@ -184,7 +187,9 @@ template <bool apart> static void merge(Trial &t)
     int na = t.n / 2, nb = t.n - na;
     uint32_t *keys = two_runs(t, apart);
     Output<uint32_t> out = t.output<uint32_t>(t.n);
-    t.ours = [=, &t] { return jp_merge(t.ctx, view(keys), view(keys + na), view(out.ours), na, nb, JP_LESS); };
+    t.ours = [=, &t] {
+        return jp_merge(t.ctx, view(keys), view(keys + na), view(out.ours), na, nb, JP_LESS);
+    };
     t.theirs = [=](Scratch &s) { peer::merge(s, keys, out.theirs, na, nb, Smaller{}); };
 }
 
@@ -194,8 +199,8 @@ static void merge_pairs(Trial &t)
     uint32_t *keys = two_runs(t, false), *values = shaped_keys(t, RANDOM);
     Output<uint32_t> out = t.output<uint32_t>(t.n), out_values = t.output<uint32_t>(t.n);
     t.ours = [=, &t] {
-        return jp_merge_pairs(t.ctx, view(keys), view(values), view(keys + na), view(values + na), view(out.ours),
-                              view(out_values.ours), na, nb, JP_LESS);
+        return jp_merge_pairs(t.ctx, view(keys), view(values), view(keys + na), view(values + na),
+                              view(out.ours), view(out_values.ours), na, nb, JP_LESS);
     };
     t.theirs = [=](Scratch &s) {
         peer::merge_pairs(s, keys, values, out.theirs, out_values.theirs, na, nb, Smaller{});

@@ -29,8 +29,8 @@ struct plan {
     size_t starts;
 };
 
-static bool begin(struct jpi_call *call, jp_context *ctx, const char *function, const struct jpi_algorithm *which,
-                  size_t na, size_t nb)
+static bool begin(struct jpi_call *call, jp_context *ctx, const char *function,
+                  const struct jpi_algorithm *which, size_t na, size_t nb)
 {
     if (!jpi_begin(call, ctx, function, which, 0) || !jpi_limit_count(call, "na", na) ||
         !jpi_limit_count(call, "nb", nb))
@@ -39,8 +39,8 @@ static bool begin(struct jpi_call *call, jp_context *ctx, const char *function, 
     return true;
 }
 
-static struct column read_column(struct jpi_call *call, const char *const names[3], const jp_view *const views[3],
-                                 size_t na, enum jpi_conversion how)
+static struct column read_column(struct jpi_call *call, const char *const names[3],
+                                 const jp_view *const views[3], size_t na, enum jpi_conversion how)
 {
     const struct jpi_view *a = jpi_read_view(call, names[0], views[0], na, JPI_READ);
     const struct jpi_view *b = jpi_read_view(call, names[1], views[1], call->n - na, JPI_READ);
@@ -68,7 +68,8 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     size_t record_size = jpi_record_size(carrying, key, value);
     jpi_pass_setting(call, "carrying", carrying);
     jpi_set_merge_block(call, record_size);
-    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size, false) * call->description->root.threads};
+    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size, false) *
+                                          call->description->root.threads};
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);
     plan.tiles = jpi_divide_up(call->n, plan.tile_items);
@@ -111,8 +112,8 @@ jp_status jp_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na
     return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
 }
 
-jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values, jp_view out,
-                         jp_view out_values, size_t na, size_t nb, jp_op less)
+jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
+                         jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less)
 {
     return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out},
                  (const jp_view *[]){&a_values, &b_values, &out_values}, na, nb, &less);
@@ -123,7 +124,8 @@ jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb
     struct jpi_call call;
     if (!begin(&call, ctx, __func__, &in_place_algorithm, na, nb))
         return jpi_finish(&call);
-    struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE), .b = &jpi_no_view};
+    struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE),
+                          .b = &jpi_no_view};
     keys.out = jpi_read_view(&call, "items", &items, call.n, JPI_WRITE);
     struct plan plan = make_plan(&call, keys, no_column, na, &less);
 
@@ -134,18 +136,22 @@ jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb
     uint64_t spare_pages = jpi_min(spare_items / page_items, pages);
     uint64_t round_pages = spare_pages < pages ? spare_pages - JP_LAGGING_PAGES : pages;
     size_t page_plan = jpi_carve(&call, pages > 0, sizeof(struct jp_page_plan));
-    size_t spare = jpi_carve(&call, jpi_min(spare_items, plan.tiles * plan.tile_items + page_items), pages ? size : 0);
+    size_t spare =
+        jpi_carve(&call, jpi_min(spare_items, plan.tiles * plan.tile_items + page_items), pages ? size : 0);
     if (!jpi_prepare(&call) || na == 0 || nb == 0)
         return jpi_finish(&call);
 
     uint64_t starts = call.scratch + plan.starts, homes = call.scratch + page_plan;
     launch_cutting(&call, &plan);
-    jpi_launch(&call, PLAN_PAGES, 1,
-               JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, pages, spare_pages, round_pages));
+    jpi_launch(
+        &call, PLAN_PAGES, 1,
+        JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, pages, spare_pages, round_pages));
     for (uint64_t page = 0; page < pages; page += round_pages)
-        jpi_launch(&call, MERGE_PAGES, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
-                   JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, call.scratch + spare, page));
-    uint64_t slice = jpi_divide_up(call.target->platform == JPI_SERIAL ? SERIAL_SLICE_BYTES : SLICE_BYTES, size);
+        jpi_launch(
+            &call, MERGE_PAGES, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
+            JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, call.scratch + spare, page));
+    uint64_t slice =
+        jpi_divide_up(call.target->platform == JPI_SERIAL ? SERIAL_SLICE_BYTES : SLICE_BYTES, size);
     jpi_launch(&call, MOVE_PAGES, jpi_divide_up(page_items, slice),
                JPI_WORDS(call.n, homes, page_items, call.scratch + spare, slice));
     return jpi_finish(&call);

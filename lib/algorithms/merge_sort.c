@@ -59,7 +59,8 @@ uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles)
 struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
                                           uint64_t n, const struct jpi_segments *segments)
 {
-    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size, true), n, .segmented = segments};
+    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size, true), n,
+                                  .segmented = segments};
     /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
     unsigned threads = call->description->root.threads;
     sort.tile_items = threads == 1 ? sort.thread_items : (threads - 1) * sort.thread_items / 32 * 32;
@@ -86,7 +87,8 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
     uint64_t count = sort->segments.count, list = call->scratch + sort->list;
     uint64_t mean = jpi_max(sort->segments.fixed ? sort->segments.longest : sort->n / count, 1);
     unsigned threads = call->description->root.threads;
-    uint64_t per_block = threads == 1 ? sort->tile_items / mean : threads / jpi_divide_up(mean, sort->thread_items);
+    uint64_t per_block =
+        threads == 1 ? sort->tile_items / mean : threads / jpi_divide_up(mean, sort->thread_items);
     per_block = jpi_max(per_block, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
     uint64_t per_group = per_block < GROUP_SEGMENTS || sort->segments.fixed ? per_block : GROUP_SEGMENTS;
@@ -96,7 +98,8 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
                          route->to.keys, route->to.values));
 
     per_block = threads == 1 ? LISTING_SEGMENTS : threads;
-    jpi_launch(call, sort->first_kernel + LIST_LONG_SEGMENTS, sort->tiles ? jpi_divide_up(count, per_block) : 0,
+    jpi_launch(call, sort->first_kernel + LIST_LONG_SEGMENTS,
+               sort->tiles ? jpi_divide_up(count, per_block) : 0,
                JPI_WORDS(sort->n, count, per_block, sort->tiles, list));
 }
 

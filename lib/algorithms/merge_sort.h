@@ -5,8 +5,16 @@
 #include "lib/algorithms/sort_columns.h"
 
 /* For the algorithm's list. */
-#define JPI_MERGE_SORT_KERNELS {"sort_tiles", 12}, {"cut_runs", 7}, {"merge_runs", 11}
-#define JPI_SEGMENTED_SORT_KERNELS JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 9}, {"list_long_segments", 5}
+#define JPI_MERGE_SORT_KERNELS \
+    {"sort_tiles", 12}, {"cut_runs", 7}, \
+    { \
+        "merge_runs", 11 \
+    }
+#define JPI_SEGMENTED_SORT_KERNELS \
+    JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 9}, \
+    { \
+        "list_long_segments", 5 \
+    }
 
 struct jpi_merge_sort {
     unsigned first_kernel, thread_items;
@@ -19,7 +27,8 @@ struct jpi_merge_sort {
 
 /* Sets the block that suits sorting or merging records of this size. */
 void jpi_set_merge_block(struct jpi_call *call, size_t record_size);
-/* Passes and gives how many records each thread of the call's block holds, for a sort or for a merge alone. */
+/* Passes and gives how many records each thread of the call's block holds, for a sort or for a merge alone.
+ */
 unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size, bool sorts);
 /* For device/merge_tiles.h's find_starts. */
 uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles);

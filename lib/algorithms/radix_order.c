@@ -59,8 +59,9 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
         jpi_refuse(call, JP_ERROR_ARGUMENT, "begin_bit is %u, which is not below end_bit, %u", range.begin,
                    range.end);
     else if (range.end - range.begin < bits && !options->field_count && is_float(key))
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "begin_bit and end_bit are %u and %u, but %s sorts only on all its bits",
-                   range.begin, range.end, JPI_NAME(key));
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "begin_bit and end_bit are %u and %u, but %s sorts only on all its bits", range.begin,
+                   range.end, JPI_NAME(key));
     return call->status ? (struct jpi_bit_range){0, 1} : range;
 }
 
@@ -71,14 +72,15 @@ struct jpi_bit_range jpi_pass_radix_order(struct jpi_call *call, const jp_radix_
     options = options ? options : &usual;
     call->argument = "keys";
     if (!options->field_count && key->kind != JPI_TYPE_NUMBER)
-        jpi_refuse(call, JP_ERROR_TYPE, "%s is no number; list its numbers in the options' fields, or use jp_sort",
-                   JPI_NAME(key));
+        jpi_refuse(call, JP_ERROR_TYPE,
+                   "%s is no number; list its numbers in the options' fields, or use jp_sort", JPI_NAME(key));
     call->argument = "options";
     for (size_t i = 0; i < JPI_COUNT(options->reserved); i++)
         if (options->reserved[i])
             jpi_refuse(call, JP_ERROR_ARGUMENT, "a reserved field is not zero");
     size_t bytes = options->field_count ? pass_fields(call, options, key) : key->size;
-    pass_settings(call, options->descending, options->field_count || is_float(key), options->field_count, bytes);
+    pass_settings(call, options->descending, options->field_count || is_float(key), options->field_count,
+                  bytes);
     return read_range(call, options, key, 8 * bytes);
 }
 

@@ -3,9 +3,13 @@
 #include "lib/algorithms/tiles.h"
 
 enum { COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT, PLACE_DIGITS, SWEEP, COUNT_BACK, SWEEP_BACK };
-const struct jpi_algorithm jpi_radix_algorithm = {
-    "device/radix_sort.h",
-    {JPI_COLUMN_KERNELS, {"count_digits", 6}, {"place_digits", 1}, {"sweep", 13}, {"count_back", 6}, {"sweep_back", 13}}};
+const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
+                                                  {JPI_COLUMN_KERNELS,
+                                                   {"count_digits", 6},
+                                                   {"place_digits", 1},
+                                                   {"sweep", 13},
+                                                   {"count_back", 6},
+                                                   {"sweep_back", 13}}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -65,7 +69,8 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
     if (plan->tiles <= 1)
         return;
     uint64_t tile_state = RADIX * sizeof(uint32_t);
-    uint64_t affordable = jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
+    uint64_t affordable =
+        jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
     uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
     plan->portions = jpi_divide_up(plan->tiles, most_tiles);
     plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
@@ -77,8 +82,8 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
 }
 
 /* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
-static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns, struct jpi_bit_range bits,
-                             bool even)
+static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns,
+                             struct jpi_bit_range bits, bool even)
 {
     struct plan plan = {bits, .passes = jpi_divide_up(bits.end - bits.begin, DIGIT_BITS)};
     plan.passes += even && plan.passes % 2;
@@ -114,10 +119,10 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned
     for (uint64_t portion = 0; portion < plan->portions; portion++) {
         uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * STARTS_BYTES;
         jpi_launch(call, kernel, plan->portion_tiles,
-                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, mask ? first_bit : 0, mask,
-                             pass * plan->portions + portion, call->scratch + plan->counter,
-                             call->scratch + plan->states, starts, next_starts, from.keys, from.values, to.keys,
-                             to.values));
+                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, mask ? first_bit : 0,
+                             mask, pass * plan->portions + portion, call->scratch + plan->counter,
+                             call->scratch + plan->states, starts, next_starts, from.keys, from.values,
+                             to.keys, to.values));
         starts = next_starts;
     }
 }
@@ -127,7 +132,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     /* Keys of one byte take one pass anyway, and each pass reads large keys whole. */
     const struct jpi_type *key = columns->keys.out->type;
     enum jp_carrying carrying = jpi_best_carrying(key, jpi_type_or_null(columns->values.out));
-    jpi_pass_columns(call, columns, key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
+    jpi_pass_columns(call, columns,
+                     key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
     jpi_carve_columns(call, columns, plan.passes);
     if (!jpi_prepare(call))
@@ -143,8 +149,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     jpi_close_route(call, columns);
 }
 
-unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *columns, const struct jpi_columns *back,
-                                int first_side, struct jpi_bit_range bits)
+unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *columns,
+                                const struct jpi_columns *back, int first_side, struct jpi_bit_range bits)
 {
     jpi_pass_columns(call, columns, JP_CARRY_ITEMS);
     if (back) {

@@ -17,8 +17,8 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
     jpi_pass_columns(call, columns, jpi_best_carrying(key, value));
     size_t record_size = jpi_record_size(columns->carrying, key, value);
     jpi_set_merge_block(call, record_size);
-    struct jpi_merge_sort sort =
-        jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, record_size, call->n, segments ? &stretches : NULL);
+    struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, record_size, call->n,
+                                                     segments ? &stretches : NULL);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
         struct jpi_route route = jpi_open_route(call, columns);
@@ -28,8 +28,8 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
 }
 
 static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys, const jp_view *values,
-                      const jp_view *out_keys, const jp_view *out_values, size_t n, const jp_segments *segments,
-                      const jp_op *less)
+                      const jp_view *out_keys, const jp_view *out_values, size_t n,
+                      const jp_segments *segments, const jp_op *less)
 {
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, function, segments ? &segmented_algorithm : &whole_algorithm, n))
@@ -64,8 +64,8 @@ jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view o
     return sort(ctx, __func__, &keys, &values, &out_keys, &out_values, n, NULL, &less);
 }
 
-jp_status jp_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
-                            size_t n, jp_segments segments, jp_op less)
+jp_status jp_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                            jp_view out_values, size_t n, jp_segments segments, jp_op less)
 {
     return sort(ctx, __func__, &keys, optional(&values, &out_values), &out_keys, &out_values, n, &segments,
                 &less);
@@ -105,8 +105,8 @@ static struct jpi_column read_side(struct jpi_call *call, const char *const name
     struct jpi_column column = {.in = jpi_read_view(call, names[from], &views[from], call->n, JPI_IN_PLACE)};
     column.out = jpi_read_view(call, names[!from], &views[!from], call->n, JPI_WRITE);
     if (column.in->type != column.out->type)
-        jpi_refuse(call, JP_ERROR_TYPE, "it holds %s, and %s holds %s", JPI_NAME(column.out->type), names[from],
-                   JPI_NAME(column.in->type));
+        jpi_refuse(call, JP_ERROR_TYPE, "it holds %s, and %s holds %s", JPI_NAME(column.out->type),
+                   names[from], JPI_NAME(column.in->type));
     return column;
 }
 

@@ -34,7 +34,8 @@ enum jp_carrying jpi_best_carrying(const struct jpi_type *key, const struct jpi_
 {
     if (key->size > LARGEST_CARRIED)
         return JP_CARRY_INDICES;
-    /* Two copies of the keys and indices must fit in the scratch that one of the keys and values would take. */
+    /* Two copies of the keys and indices must fit in the scratch that one of the keys and values would take.
+     */
     if (value && value->size > LARGEST_CARRIED && value->size >= key->size + 2 * INDEX_BYTES)
         return JP_CARRY_KEYS_AND_INDICES;
     return JP_CARRY_ITEMS;
@@ -87,10 +88,12 @@ static void carve_items(struct jpi_call *call, struct jpi_column *column, uint64
     if (!column->carried)
         return;
     column->spare = jpi_carve(call, stages > 1 ? call->n : 0, column->carried->size);
-    column->second = jpi_carve(call, stages > 2 && !jpi_is_array(column->out) ? call->n : 0, column->carried->size);
+    column->second =
+        jpi_carve(call, stages > 2 && !jpi_is_array(column->out) ? call->n : 0, column->carried->size);
 }
 
-/* The order comes last, so that a gather in place can grow over the buffers and then over the order itself. */
+/* The order comes last, so that a gather in place can grow over the buffers and then over the order itself.
+ */
 static void carve_indices(struct jpi_call *call, struct jpi_columns *columns)
 {
     uint64_t n = call->n;
@@ -135,7 +138,7 @@ struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns 
 {
     const struct jpi_column *keys = &columns->keys, *values = &columns->values;
     struct jpi_route route = {.from = jpi_input_places(call, columns),
-.spare = {call->scratch + keys->spare, call->scratch + values->spare},
+                              .spare = {call->scratch + keys->spare, call->scratch + values->spare},
                               .second = {call->scratch + keys->second, call->scratch + values->second}};
     if (columns->carrying != JP_CARRY_ITEMS) {
         if (columns->has_gaps)

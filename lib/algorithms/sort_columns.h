@@ -10,7 +10,8 @@ struct jpi_places {
     uint64_t keys, values;
 };
 
-/* A sort's stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`. */
+/* A sort's stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`.
+ */
 struct jpi_route {
     struct jpi_places from, spare, second, to;
 };
@@ -30,7 +31,11 @@ struct jpi_columns {
 };
 
 /* device/by_index.h's and device/ticket.h's, for the algorithm's list. */
-#define JPI_COLUMN_KERNELS {"clear", 3}, {"gather", 6}, {"put_back", 5}
+#define JPI_COLUMN_KERNELS \
+    {"clear", 3}, {"gather", 6}, \
+    { \
+        "put_back", 5 \
+    }
 enum { JPI_CLEAR, JPI_GATHER, JPI_PUT_BACK, JPI_COLUMN_KERNEL_COUNT };
 
 /* Reads an output, and gives its input converted to the same type. */

@@ -33,7 +33,8 @@ struct order by_bits(const jp_type *type, unsigned begin, unsigned end, bool des
 
 struct order by_fields(const jp_type *blob, const struct field *fields, size_t most)
 {
-    static const char source[] = "%s field(const blob *key) { %s x; memcpy(&x, key->bytes + %zu, sizeof x); return x; }";
+    static const char source[] =
+        "%s field(const blob *key) { %s x; memcpy(&x, key->bytes + %zu, sizeof x); return x; }";
     jp_op *ops = room(most * sizeof *ops);
     const jp_type **types = room(most * sizeof *types);
     struct order order = {blob, .by_bits = true, .options = {.fields = ops, .field_types = types}};
@@ -52,7 +53,8 @@ struct order by_top_byte(void)
 
 struct order by_last_byte(size_t bytes, size_t align)
 {
-    return (struct order){blob_type(bytes, align), jp_expr(text("a.bytes[%1$zu] < b.bytes[%1$zu]", bytes - 1)),
+    return (struct order){blob_type(bytes, align),
+                          jp_expr(text("a.bytes[%1$zu] < b.bytes[%1$zu]", bytes - 1)),
                           .fields = {{JP_U8, bytes - 1}}};
 }
 
@@ -67,13 +69,14 @@ static u128 ordered_bits(const jp_type *type, const void *number)
 }
 
 /* The order of the keys at `indices` by one field, whose lowest bit is bit `low` of the key. */
-static uint32_t *field_order(const struct order *order, const struct field *field, unsigned low, const void *keys,
-                             const uint32_t *indices, size_t n)
+static uint32_t *field_order(const struct order *order, const struct field *field, unsigned low,
+                             const void *keys, const uint32_t *indices, size_t n)
 {
     const jp_type *type = order->by_bits ? JP_U128 : field->type;
     u128 mask = 0;
     for (unsigned bit = 0; bit < 8 * field->type->size; bit++)
-        if (low + bit >= order->options.begin_bit && (!order->options.end_bit || low + bit < order->options.end_bit))
+        if (low + bit >= order->options.begin_bit &&
+            (!order->options.end_bit || low + bit < order->options.end_bit))
             mask |= (u128)1 << bit;
     void *column = room(n * type->size);
     for (size_t i = 0; i < n; i++) {

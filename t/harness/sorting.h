@@ -40,10 +40,11 @@ void check_sorting(const struct order *order, const void *keys, const jp_type *v
                    const struct layout *layout, int in_place);
 
 /* A comparator of floats that is no strict weak order. It makes `switches`, two u32: the first picks a < b on
- * NaNs, a <= b, always true, or answers at random. The second is set if it sees what marked_keys cannot give. */
+ * NaNs, a <= b, always true, or answers at random. The second is set if it sees what marked_keys cannot give.
+ */
 enum { BAD_COMPARATORS = 4 };
 jp_op bad_comparator(jp_view *switches);
-float *marked_keys(size_t n); /* of which many are NaN */
+float *marked_keys(size_t n);                                       /* of which many are NaN */
 void check_permutation(jp_view array, const void *items, size_t n); /* of 4-byte items */
 
 #endif

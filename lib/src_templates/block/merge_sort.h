@@ -77,8 +77,8 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
             for (unsigned width = 1; width * Items < longest; width *= 2) {
                 unsigned member = team.member & (2 * width - 1);
                 unsigned begin = clipped(team.begin + (team.member - member) * Items);
-                merge_each({begin, clipped(begin + 2 * width * Items), member}, clipped(begin + width * Items),
-                           less);
+                merge_each({begin, clipped(begin + 2 * width * Items), member},
+                           clipped(begin + width * Items), less);
             }
         }
     }
@@ -147,7 +147,8 @@ private:
             if (works) {
                 auto at = [&](unsigned slot) -> const T & { return items[slot]; };
                 start = merge_path(team.begin, middle, team.end, rank, at, less);
-                stops[thread] = take(own, start, middle, middle + rank - (start - team.begin), team.end, less);
+                stops[thread] =
+                    take(own, start, middle, middle + rank - (start - team.begin), team.end, less);
             }
             disordered[thread] = 0;
             block_barrier();

@@ -77,7 +77,8 @@ template <class Call> struct carried_columns {
     JP_DEVICE carried_columns(const Call &call) : call(call) {}
 };
 
-// For each place i of this block's share of [first, end), moves item ordinal_at(i) - 1 there, unless that is 0.
+// For each place i of this block's share of [first, end), moves item ordinal_at(i) - 1 there, unless that is
+// 0.
 template <class Call, class OrdinalAt, class Move>
 JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_at, Move move)
 {
@@ -90,7 +91,8 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
         memory.count = 0;
     block_barrier();
     first += grid.block * Call::gather_items;
-    for (unsigned k = thread_in_block(); k < items_in_span(end, first, Call::gather_items); k += Call::threads) {
+    for (unsigned k = thread_in_block(); k < items_in_span(end, first, Call::gather_items);
+         k += Call::threads) {
         if (u64 ordinal = ordinal_at(first + k)) {
             unsigned slot = shared_add(&memory.count, 1);
             memory.sources[slot] = ordinal - 1;
@@ -108,8 +110,8 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
 
 // Moves the inputs' items to their places in [first, end). `filled`, if given, learns which places got one.
 template <class Call>
-JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64 *order, bool *filled, void *keys_to,
-                      void *values_to)
+JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64 *order, bool *filled,
+                      void *keys_to, void *values_to)
 {
     if constexpr (Call::carrying != JP_CARRY_ITEMS) {
         auto ordinal_at = [&](u64 i) {

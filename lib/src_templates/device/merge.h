@@ -37,7 +37,8 @@ template <class First, class Second> struct chain {
     }
 };
 
-template <class First, class Second> JP_DEVICE auto chained(const First &first, const Second &second, u64 split)
+template <class First, class Second>
+JP_DEVICE auto chained(const First &first, const Second &second, u64 split)
 {
     if constexpr (present<Second>)
         return chain<First, Second>{first, second, split};
@@ -69,7 +70,8 @@ template <class Call> struct merging {
         auto &memory = shared<block_merge_sort<record_type, Call::threads, Call::sort_items>>();
         merge_tile<2> tile = tile_at(number);
         load_merged(
-            memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); }, by_key(less()));
+            memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); },
+            by_key(less()));
 
         if constexpr (Call::carrying == JP_CARRY_ITEMS) {
             with_outputs(call, {keys_to, nullptr}, [&](auto store) {

@@ -1,6 +1,6 @@
-// Merging neighbouring runs with little scratch. The items are seen as pages. Each launch merges a few pages of
-// the result, into spare pages or into those that earlier launches have emptied. Then the pages go to their
-// places. So each item moves about twice.
+// Merging neighbouring runs with little scratch. The items are seen as pages. Each launch merges a few pages
+// of the result, into spare pages or into those that earlier launches have emptied. Then the pages go to
+// their places. So each item moves about twice.
 #pragma once
 
 #include "merge.h"
@@ -86,13 +86,14 @@ JP_DEVICE void merge_pages(const Call &call, grid grid, u64 na, u64 n, u64 tile_
     unsigned page = unsigned(grid.block) / unsigned(page_tiles), home = plan->homes[first_page + page];
     u64 target_tile = home % JP_MOST_PAGES * page_tiles + grid.block - page * page_tiles;
     merging<Call>{call, na, n, tile_items}.merge(first_page * page_tiles + grid.block, starts,
-                                                 home < JP_MOST_PAGES ? nullptr : spare, target_tile * tile_items);
+                                                 home < JP_MOST_PAGES ? nullptr : spare,
+                                                 target_tile * tile_items);
 }
 
 // A block makes all the moves for its own slice of every page, so no block waits for another.
 template <class Call>
-JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan *plan, u64 page_items, void *spare,
-                          u64 slice_items)
+JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan *plan, u64 page_items,
+                          void *spare, u64 slice_items)
 {
     u64 offset = grid.block * slice_items;
     unsigned slice = items_in_span(page_items, offset, slice_items);

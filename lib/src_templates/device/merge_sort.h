@@ -1,8 +1,8 @@
 // A stable merge sort. Each tile is sorted in shared memory, and then each pass merges four runs into one.
 #pragma once
 
-#include "sort_columns.h"
 #include "merge_tiles.h"
+#include "sort_columns.h"
 
 namespace jp
 {
@@ -32,10 +32,7 @@ template <class Call> struct merge_sort {
     using record_type = record<decltype(job_type::keys), decltype(job_type::values)>;
     using memory_type = block_merge_sort<record_type, Call::threads, Call::sort_items>;
     static constexpr u64 tile_items = Call::sort_tile;
-    static constexpr bool segmented = requires(job_type job)
-    {
-        job.segment(0, 0);
-    };
+    static constexpr bool segmented = requires(job_type job) { job.segment(0, 0); };
 
     u64 n, room;
     tile_list *list;
@@ -94,7 +91,9 @@ template <class Call> struct merge_sort {
         {
             u64 last_tile = (length - 1) / tile_items;
             unsigned left = (last_tile ? (65 - leading_zeros(last_tile)) / 2 : 0) - passes;
-            auto pick = [=](void *odd, void *even, void *last) { return left % 2 ? odd : left ? even : last; };
+            auto pick = [=](void *odd, void *even, void *last) {
+                return left % 2 ? odd : left ? even : last;
+            };
             return {pick(spare.keys, second.keys, to.keys), pick(spare.values, second.values, to.values)};
         }
     };
@@ -111,7 +110,8 @@ template <class Call> struct merge_sort {
                                 places to)
     {
         with_outputs(job, to, [&](auto store) {
-            memory.drain(count, [&](unsigned slot, const record_type &record) { store(first + slot, record); });
+            memory.drain(count,
+                         [&](unsigned slot, const record_type &record) { store(first + slot, record); });
         });
     }
 
@@ -128,7 +128,8 @@ template <class Call> struct merge_sort {
 template <class Call>
 JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
                           tile_start<sort_ways> *starts, void *keys_from, void *values_from, void *spare_keys,
-                          void *spare_values, void *second_keys, void *second_values, void *keys_to, void *values_to)
+                          void *spare_values, void *second_keys, void *second_values, void *keys_to,
+                          void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);

@@ -42,8 +42,8 @@ template <unsigned Threads, unsigned Ways, class TileAt, class KeyAt, class Less
 JP_DEVICE void find_starts(grid grid, u64 tiles, tile_start<Ways> *starts, TileAt tile_at, KeyAt key_at,
                            const Less &less)
 {
-    // The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few. A wave's
-    // last lane only tells where the tile before it ends.
+    // The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few. A
+    // wave's last lane only tells where the tile before it ends.
     constexpr unsigned waves = Threads / wave_size < 4 ? Threads / wave_size : 4;
     constexpr unsigned wave_tiles = wave_size == 1 ? 1 : wave_size - 1;
     if (wave_id() >= waves)

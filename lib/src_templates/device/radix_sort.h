@@ -105,13 +105,13 @@ template <class T> struct placed {
 
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
 template <class Call>
-JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts, u64 first_bit,
-                            u64 bits)
+JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts,
+                            u64 first_bit, u64 bits)
 {
     using sort = radix_sort<Call>;
     using order = radix_order<Call>;
-    constexpr unsigned places = order::bytes < sizeof(typename order::window) ? order::bytes
-                                                                              : sizeof(typename order::window);
+    constexpr unsigned places =
+        order::bytes < sizeof(typename order::window) ? order::bytes : sizeof(typename order::window);
     struct storage {
         u32 counts[places * radix];
     };
@@ -146,7 +146,8 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
         count(0, operand(keys, at));
 
     block_barrier();
-    for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix; bin += sort::threads)
+    for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix;
+         bin += sort::threads)
         if (local[bin])
             device_add(counts + bin, local[bin]);
 }
@@ -162,12 +163,12 @@ template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 *
 }
 
 // One pass over one portion of the input, which begins at `portion_first`. The digit is the bits from
-// `first_bit` under `mask`. `starts` says where the portion's keys of each digit go, and `next_starts` learns it
-// for the next portion. A lone tile needs neither, nor states.
+// `first_bit` under `mask`. `starts` says where the portion's keys of each digit go, and `next_starts` learns
+// it for the next portion. A lone tile needs neither, nor states.
 template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 first_bit, u64 mask, u64 launch,
-                     u64 *counter, u32 *states, const u64 *starts, u64 *next_starts, void *keys_from,
-                     void *values_from, void *keys_to, void *values_to)
+JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 first_bit, u64 mask,
+                     u64 launch, u64 *counter, u32 *states, const u64 *starts, u64 *next_starts,
+                     void *keys_from, void *values_from, void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -243,7 +244,7 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
         auto target = [&](unsigned rank) { return memory.shifts[digit_of(memory.sorted.keys[rank])] + rank; };
         sort::with(out, to_address, [&](const auto &to) {
             sort::with(in, from_address,
-                        [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
+                       [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
         });
     };
 
@@ -259,7 +260,8 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
                     digits.set(i, digit);
                 return placed<held>{memory.shifts[digit] + rank, key};
             };
-            sort::each_ranked(valid, fetch, [&](const placed<held> &key) { store_widely(to, key.place, key.item); });
+            sort::each_ranked(valid, fetch,
+                              [&](const placed<held> &key) { store_widely(to, key.place, key.item); });
         });
     }
 

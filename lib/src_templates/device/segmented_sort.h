@@ -35,9 +35,8 @@ template <class Call> struct shared_tile {
             auto first = [&](unsigned slot) { return shares[slot / items] >> 8; };
             auto is_real = [&](unsigned slot) { return slot % items < u8(shares[slot / items]); };
             auto fetch = sort::input(job, from);
-            tile.fill(slots, [&](unsigned slot) {
-                return fetch(first(slot) + (is_real(slot) ? slot % items : 0));
-            });
+            tile.fill(slots,
+                      [&](unsigned slot) { return fetch(first(slot) + (is_real(slot) ? slot % items : 0)); });
             tile.sort_each(own, longest, by_key(job.less));
             with_outputs(job, to, [&](auto store) {
                 tile.drain(slots, [&](unsigned slot, const auto &record) {
@@ -88,8 +87,9 @@ private:
 // A block's segments come in groups that lie far apart, so that a crowd of longish ones is spread over many
 // blocks. Also empties the list of tiles.
 template <class Call>
-JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 per_group,
-                                   tile_list *list, void *keys_from, void *values_from, void *keys_to, void *values_to)
+JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block,
+                                   u64 per_group, tile_list *list, void *keys_from, void *values_from,
+                                   void *keys_to, void *values_to)
 {
     using sort = merge_sort<Call>;
     sort_job<Call> job(call);

@@ -5,8 +5,8 @@
 
 namespace jp
 {
-// Where the two columns lie. Null stands for the view. NVRTC sees that a choice among pointers is global, as it
-// does not for a choice among integers.
+// Where the two columns lie. Null stands for the view. NVRTC sees that a choice among pointers is global, as
+// it does not for a choice among integers.
 struct places {
     void *keys, *values;
 };

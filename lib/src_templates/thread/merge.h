@@ -51,7 +51,9 @@ template <unsigned Ways> struct runs {
         u64 place = bounds[0] + rank;
         JP_UNROLL
         for (unsigned way = 0; way < Ways; way++)
-            cut.at[way] = place < bounds[way] ? bounds[way] : place < bounds[way + 1] ? place : bounds[way + 1];
+            cut.at[way] = place < bounds[way]       ? bounds[way]
+                          : place < bounds[way + 1] ? place
+                                                    : bounds[way + 1];
         return cut;
     }
 

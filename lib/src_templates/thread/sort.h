@@ -32,8 +32,8 @@ template <class T> JP_DEVICE const T &picked(u64 takes_second, const T *first, c
     return *(const T *)(u64(first) ^ ((u64(first) ^ u64(second)) & -takes_second));
 }
 
-// Merges from[begin, middle) and from[middle, end) into to[begin, end). It works from both ends at once, whose
-// steps do not wait for each other, and for as many steps as cannot exhaust a run.
+// Merges from[begin, middle) and from[middle, end) into to[begin, end). It works from both ends at once,
+// whose steps do not wait for each other, and for as many steps as cannot exhaust a run.
 template <class T, class Less>
 JP_DEVICE void merge_in_memory(const T *from, T *to, unsigned begin, unsigned middle, unsigned end,
                                const Less &less)

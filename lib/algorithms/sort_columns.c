@@ -143,6 +143,7 @@ struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns 
     if (columns->carrying != JP_CARRY_ITEMS) {
         if (columns->has_gaps)
             jpi_launch_clear(call, JPI_CLEAR, call->scratch + columns->order, call->n * INDEX_BYTES);
+        route.from.values = 0; /* the indices are counted, not read */
         route.to = route.second;
         return route;
     }

@@ -112,6 +112,16 @@ TEST_EACH(combines_each_run, SPREAD, cases)
     check_case(row);
 }
 
+static const struct keyed wide_keys[] = {
+    {"reduce u32 by u128", REDUCE, OF(U128), BUILTIN(sum, U32, false), 0},
+    {"inclusive u8 by 120 bytes", INCLUSIVE, BLOB(120, 8), BUILTIN(sum, U8, false), BY_TAGS}};
+
+TEST_EACH(keys_wider_than_their_values_fit_in_shared_memory, SPREAD | ON_COMPILERS, wide_keys)
+{
+    FOR_FEW_SIZES (n, type_of(row->key)->size)
+        check_shape(row, n, POWER_LAW);
+}
+
 TEST(gives_the_same_bits_on_every_run, SPREAD)
 {
     size_t n = heavy_or(1 << 22, 2 * many(4));
@@ -167,7 +177,8 @@ TEST(refuses_missing_and_unfit_arguments, ON_CPU)
           "JP_NONE");
     FAILS(JP_ERROR_TYPE, jp_reduce_by_key(ctx, keys, in, none, out, narrow, 256, sum, equal), "out_count",
           "u8");
-    FAILS(JP_ERROR_TYPE, jp_reduce_by_key(ctx, keys, in, narrow, out, none, 3, sum, equal), "i32", "u8");
+    FAILS(JP_ERROR_TYPE, jp_reduce_by_key(ctx, keys, in, narrow, out, none, 3, sum, equal), "out_keys: i32",
+          "u8");
     FAILS(JP_ERROR_TYPE, jp_reduce_by_key(ctx, keys, in, none, narrow, none, 3, sum, equal), "i32", "u8");
     FAILS(JP_ERROR_ARGUMENT, jp_reduce_by_key(ctx, keys, in, none, result, none, 2, sum, equal), "out_values",
           "jp_result");

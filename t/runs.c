@@ -197,7 +197,8 @@ TEST(refuses_missing_and_unfit_arguments, ON_CPU)
           "jp_unique_by_key: values");
     FAILS(JP_ERROR_ARGUMENT, jp_unique_by_key(ctx, in, in, out, JP_NONE, count, 3, JP_EQUAL), "out_values",
           "JP_NONE");
-    FAILS(JP_ERROR_TYPE, jp_unique_by_key(ctx, in, in, out, narrow, count, 3, JP_EQUAL), "i32", "u8");
+    FAILS(JP_ERROR_TYPE, jp_unique_by_key(ctx, in, in, out, narrow, count, 3, JP_EQUAL), "out_values: i32",
+          "u8");
     FAILS(JP_ERROR_ARGUMENT, jp_unique_by_key(ctx, in, more, out, out, count, 3, JP_EQUAL), "out_values",
           "overlap");
     FAILS(JP_ERROR_TYPE, jp_run_length_encode(ctx, in, out, narrow, count, 256, JP_EQUAL), "out_lengths",

@@ -206,6 +206,14 @@ TEST(a_result_keeps_its_value_if_its_segment_is_empty, SPREAD)
     }
 }
 
+TEST(one_segment_may_add_to_its_output, SPREAD)
+{
+    size_t n = many(4);
+    jp_view sum = INPUT(JP_U32, uint32_t, 5);
+    MUST(jp_segmented_reduce(ctx, jp_constant(&(uint32_t){2}, JP_U32), sum, n, jp_fixed(n, 1), JP_SUM, sum));
+    EXPECT_ITEMS(sum, uint32_t, 5 + 2 * n);
+}
+
 TEST(scans_over_its_own_flags, SPREAD)
 {
     FOR_FEW_SIZES (n, 4) {
@@ -282,7 +290,8 @@ TEST(refuses_unfit_arguments, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT,
           jp_segmented_reduce(ctx, in, jp_result(&host, JP_I32), 8, pairs, JP_SUM, JP_NONE),
           "jp_segmented_reduce: out", "jp_result");
-    FAILS(JP_ERROR_ARGUMENT, jp_segmented_reduce(ctx, in, out, 8, pairs, JP_SUM, out), "init", "overlap");
+    FAILS(JP_ERROR_ARGUMENT, jp_segmented_reduce(ctx, in, out, 8, pairs, JP_SUM, out), "out overlaps init");
+    CHECK(!strstr(jp_last_error(), "in place"));
     FAILS(JP_ERROR_ARGUMENT, jp_segmented_reduce(ctx, in, out, 8, pairs, JP_MINUS, JP_NONE),
           "jp_segmented_reduce: combine");
     FAILS(JP_ERROR_TYPE, jp_segmented_inclusive_scan(ctx, in, output(JP_I16, 8), 8, pairs, JP_SUM, JP_NONE),

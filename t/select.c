@@ -251,7 +251,7 @@ TEST(refuses_missing_and_unfit_arguments, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT, jp_select(ctx, in, out, count, 3, (jp_op){{0}}), "jp_select: keep");
     FAILS(JP_ERROR_ARGUMENT, jp_select(ctx, in, out, count, 3, JP_DEFAULT), "jp_select: keep");
     FAILS(JP_ERROR_COMPILE, jp_partition(ctx, in, out, count, 3, jp_expr("a +")), "jp_partition", "keep");
-    FAILS(JP_ERROR_TYPE, jp_select(ctx, in, output(JP_I16, 3), count, 3, keep), "jp_select", "i32", "i16");
+    FAILS(JP_ERROR_TYPE, jp_select(ctx, in, output(JP_I16, 3), count, 3, keep), "jp_select: out: i32", "i16");
     FAILS(JP_ERROR_LIMIT, jp_select(ctx, output(large, 3), output(large, 3), count, 3, jp_expr("a.bytes[0]")),
           "jp_select", "4097");
     FAILS(JP_ERROR_ARGUMENT, jp_select_flagged(ctx, in, JP_NONE, out, count, 3), "jp_select_flagged: flags");
@@ -260,7 +260,10 @@ TEST(refuses_missing_and_unfit_arguments, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT, jp_partition_two_way(ctx, in, out, JP_NONE, count, 3, keep), "out_rest",
           "JP_NONE");
     FAILS(JP_ERROR_TYPE, jp_partition_two_way_flagged(ctx, in, flags, out, output(JP_U32, 3), count, 3),
-          "i32", "u32");
+          "out_rest: i32", "u32");
+    FAILS(JP_ERROR_TYPE,
+          jp_partition_three_way(ctx, in, out, output(JP_I8, 3), rest, count, none, 3, keep, keep),
+          "out_second: i32", "i8");
     FAILS(JP_ERROR_ARGUMENT, jp_partition_three_way(ctx, in, JP_NONE, out, rest, count, none, 3, keep, keep),
           "out_first", "JP_NONE");
     FAILS(JP_ERROR_ARGUMENT,

@@ -74,9 +74,8 @@ jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_vie
     const struct jpi_view *in_keys = jpi_read_view(&call, "keys", &keys, n, JPI_READ);
     const struct jpi_view *input = jpi_read_view(&call, "values", &values, n, JPI_READ);
     jpi_pass_view(&call, "keys", in_keys);
-    jpi_pass_view(
-        &call, "out_keys",
-        jpi_output_for(&call, "keys", in_keys, jpi_read_open_output(&call, "out_keys", &out_keys, n)));
+    jpi_pass_view(&call, "out_keys",
+                  jpi_output_for(&call, in_keys, jpi_read_open_output(&call, "out_keys", &out_keys, n)));
     const struct jpi_view *output = jpi_read_open_output(&call, "out_values", &out_values, n);
     jpi_pass_count(&call, "out_count", "out_count", &out_count);
     jpi_pass_equal(&call, in_keys, &equal);

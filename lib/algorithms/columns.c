@@ -1,6 +1,7 @@
 #include "lib/algorithms/columns.h"
 
 enum { LARGEST_HELD = 128, LARGEST_TUNED = 16, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
+enum { MOST_SLOT_BYTES = 44 << 10 }; /* which leaves the block's scan room in 48 KiB of shared memory */
 
 struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct jpi_tuning *tunings,
                                             size_t key_size, size_t other_size, size_t most_wave_bytes)
@@ -14,6 +15,7 @@ struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct 
         items = run = 1;
         lanes = jpi_max(1, jpi_min(lanes, most_wave_bytes / size));
     } else if (lanes > 1) {
+        items = jpi_min(items, jpi_max(1, MOST_SLOT_BYTES / tuning.threads / key_size));
         /* Runs are whole vectors of the keys, unless that makes them very long in the other column. */
         size_t vector_of = jpi_max(key_size, jpi_min(other_size & -other_size, WORD_BYTES));
         run = jpi_shape_tile(call, (struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
@@ -28,10 +30,10 @@ struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct 
         tuning.threads, (uint64_t)tuning.threads / call->target->wave_size * wave_items, by_index};
 }
 
-const struct jpi_view *jpi_output_for(struct jpi_call *call, const char *in_name, const struct jpi_view *in,
+const struct jpi_view *jpi_output_for(struct jpi_call *call, const struct jpi_view *in,
                                       const struct jpi_view *output)
 {
-    jpi_require_conversion(call, in_name, in->type, output->type, JPI_KEEPING_RANGE);
+    jpi_require_conversion(call, call->argument, in->type, output->type, JPI_KEEPING_RANGE);
     return jpi_output_as(call, output, in->type);
 }
 

@@ -11,12 +11,13 @@ struct jpi_column_tile {
 };
 
 /* For a column of keys or flags, and beside each `other_size` bytes, which may be 0. Sets the call's block,
- * and passes the settings. Large items go at most `most_wave_bytes` to a wave, but at least one. */
+ * and passes the settings. Large items go at most `most_wave_bytes` to a wave, but at least one. The keys
+ * will fit in shared memory; if the other column goes there too, the tuning must leave room for both. */
 struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct jpi_tuning *tunings,
                                             size_t key_size, size_t other_size, size_t most_wave_bytes);
 
-/* An output for items of `in`, as one that takes them in their own type. */
-const struct jpi_view *jpi_output_for(struct jpi_call *call, const char *in_name, const struct jpi_view *in,
+/* The output that has just been read, as one that takes the items of `in` in their own type. */
+const struct jpi_view *jpi_output_for(struct jpi_call *call, const struct jpi_view *in,
                                       const struct jpi_view *output);
 /* Reads and passes an output of one count, up to n. */
 void jpi_pass_count(struct jpi_call *call, const char *name, const char *argument, const jp_view *count);

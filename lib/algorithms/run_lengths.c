@@ -24,7 +24,7 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     const struct jpi_view *output =
         jpi_read_open_output(&call, non_trivial ? "out_offsets" : "out", out, most);
     jpi_pass_view(&call, "out",
-                  non_trivial ? jpi_as_counts(&call, output, n) : jpi_output_for(&call, "in", keys, output));
+                  non_trivial ? jpi_as_counts(&call, output, n) : jpi_output_for(&call, keys, output));
     jpi_pass_view(&call, "out_lengths",
                   jpi_as_counts(&call, jpi_read_open_output(&call, "out_lengths", out_lengths, most), n));
     jpi_pass_count(&call, "out_count", "out_count", out_count);

@@ -4,14 +4,11 @@
 #include "lib/algorithms/tiles.h"
 
 enum { CLEAR, MARK_CHUNKS, REDUCE_CHUNKS, SEGMENTS, SCAN_CHUNKS };
-#define CHUNK_KERNELS \
-    {"clear", 3}, {"mark_chunks", 4}, \
-    { \
-        "reduce_chunks", 3 \
-    }
-static const struct jpi_algorithm reduction = {"device/segments.h", {CHUNK_KERNELS, {"reduce_segments", 4}}},
-                                  scan = {"device/segments.h",
-                                          {CHUNK_KERNELS, {"scan_segments", 4}, {"scan_chunks", 3}}};
+static const struct jpi_algorithm reduction = {
+    "device/segments.h", {{"clear", 3}, {"mark_chunks", 4}, {"reduce_chunks", 3}, {"reduce_segments", 4}}};
+static const struct jpi_algorithm scan = {
+    "device/segments.h",
+    {{"clear", 3}, {"mark_chunks", 4}, {"reduce_chunks", 3}, {"scan_segments", 4}, {"scan_chunks", 3}}};
 
 /* Of a piece. A lane's stores coalesce worse than its loads, so scans take shorter ones. */
 static const struct jpi_tuning scan_tunings[] = {
@@ -72,8 +69,9 @@ jp_status jp_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
     struct jpi_segments read = jpi_pass_segments(&call, &segments);
     const struct jpi_view *output = jpi_read_view(&call, "out", &out, read.count, JPI_WRITE_SOME);
+    enum jpi_use use = read.count > 1 ? JPI_READ : JPI_IN_PLACE; /* every segment reads the one `init` */
     const struct jpi_view *start =
-        jpi_is_none(&init) ? NULL : jpi_read_view(&call, "init", &init, read.count > 0, JPI_IN_PLACE);
+        jpi_is_none(&init) ? NULL : jpi_read_view(&call, "init", &init, read.count > 0, use);
     run(&call, read, jpi_pass_accumulation(&call, "in", input, output, &combine, start)->result->size);
     return jpi_finish(&call);
 }

@@ -45,30 +45,28 @@ static void pass_tests(struct jpi_call *call, const struct request *request, con
 }
 
 static const struct jpi_view *read_output(struct jpi_call *call, const char *argument, const jp_view *out,
-                                          const char *in_name, const struct jpi_view *in)
+                                          const struct jpi_view *in)
 {
-    return out ? jpi_output_for(call, in_name, in, jpi_read_open_output(call, argument, out, call->n))
-               : &jpi_no_view;
+    return out ? jpi_output_for(call, in, jpi_read_open_output(call, argument, out, call->n)) : &jpi_no_view;
 }
 
-static void pass_outputs(struct jpi_call *call, const struct request *request, const char *in_name,
-                         const struct jpi_view *in)
+static void pass_outputs(struct jpi_call *call, const struct request *request, const struct jpi_view *in)
 {
     const struct jpi_view *out, *rest;
     if (request->rest_reversed) {
-        out = jpi_output_for(call, in_name, in, jpi_read_view(call, "out", request->out, call->n, JPI_WRITE));
+        out = jpi_output_for(call, in, jpi_read_view(call, "out", request->out, call->n, JPI_WRITE));
         rest = jpi_reversed(call, out, call->n);
     } else {
         out = read_output(call,
                           request->values   ? "out_keys"
                           : request->second ? "out_first"
                                             : "out",
-                          request->out, in_name, in);
-        rest = read_output(call, "out_rest", request->out_rest, in_name, in);
+                          request->out, in);
+        rest = read_output(call, "out_rest", request->out_rest, in);
     }
     jpi_pass_view(call, "out", out);
     jpi_pass_view(call, "out_rest", rest);
-    jpi_pass_view(call, "out_second", read_output(call, "out_second", request->out_second, in_name, in));
+    jpi_pass_view(call, "out_second", read_output(call, "out_second", request->out_second, in));
     jpi_pass_count(call, "out_count", request->second ? "out_first_count" : "out_count", request->out_count);
     if (request->second)
         jpi_pass_count(call, "out_second_count", "out_second_count", request->out_second_count);
@@ -103,16 +101,14 @@ static jp_status select_items(jp_context *ctx, const char *function, size_t n, s
     if (!jpi_begin(&call, ctx, function, &algorithm, n))
         return jpi_finish(&call);
     enum jpi_use use = request.out_rest || request.rest_reversed ? JPI_READ : JPI_IN_PLACE;
-    const char *in_name = request.values ? "keys" : "in";
-    const struct jpi_view *in = jpi_read_view(&call, in_name, request.in, n, use);
+    const struct jpi_view *in = jpi_read_view(&call, request.values ? "keys" : "in", request.in, n, use);
     const struct jpi_view *values =
         request.values ? jpi_read_view(&call, "values", request.values, n, use) : &jpi_no_view;
     jpi_pass_view(&call, "keys", in);
     jpi_pass_view(&call, "values", values);
     pass_tests(&call, &request, in, use);
-    pass_outputs(&call, &request, in_name, in);
-    jpi_pass_view(&call, "out_values",
-                  read_output(&call, "out_values", request.out_values, "values", values));
+    pass_outputs(&call, &request, in);
+    jpi_pass_view(&call, "out_values", read_output(&call, "out_values", request.out_values, values));
     jpi_check_overlap(&call);
     call.in_place &= use == JPI_IN_PLACE;
     run(&call, in->type->size, request.values ? values->type->size : 0, request.equal);

@@ -26,7 +26,7 @@ emulate_family() {
 
 # Between them they compile every kernel template. Batches and images have no rows in harness/algorithms/.
 # shellcheck disable=SC2034
-kernel_tests=(kernels histogram multi_histogram batch_copy)
+kernel_tests=(kernels by_key histogram multi_histogram batch_copy)
 
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {

@@ -107,8 +107,6 @@ JP_DEVICE void scan_pieces(const Call &call, u64 number, span segment, total_of<
         span segment;
         u64 number;
     };
-    if (!ballot(segment.length()))
-        return;
     route<Call> own(segment);
     u64 pieces = piece_type::count(own.head) + piece_type::count(own.chunks) + piece_type::count(own.tail);
     T carried{};
@@ -155,6 +153,32 @@ JP_DEVICE void scan_pieces(const Call &call, u64 number, span segment, total_of<
     });
 }
 
+// All lanes call it. Where dealing would cost more than the work, each lane goes through its own segment.
+template <class Call> JP_DEVICE bool all_are_short(span segment)
+{
+    return !ballot(segment.length() > (wave_size == 1 ? Call::chunk : (Call::rows * Call::run + 1) / 2));
+}
+
+// Calls f(i, the total before item i, the total through it), with `start` as scan_pieces has it. Gives the
+// last.
+template <class Call, class Start, class F>
+JP_DEVICE total_of<Call> scan_alone(const Call &call, span segment, const Start &start, F f)
+{
+    total_of<Call> before{};
+    if constexpr (present<Start>)
+        if (segment.length())
+            start.read(0, before);
+    JP_ROLLED
+    for (u64 i = segment.begin; i < segment.end; i++) {
+        total_of<Call> through = load(call.in, i);
+        if (present<Start> || i > segment.begin)
+            through = call.combine(before, through);
+        f(i, before, through);
+        before = through;
+    }
+    return before;
+}
+
 template <class Given>
 JP_DEVICE void reduce_segments(const Given &given, grid grid, u64 n, u64 count, u64 per_wave,
                                total_of<accumulation<Given>> *totals)
@@ -165,6 +189,12 @@ JP_DEVICE void reduce_segments(const Given &given, grid grid, u64 n, u64 count, 
     each_segment(call, grid, n, count, per_wave, [&](u64 number, span segment, bool real) {
         if (real && !segment.length())
             write_empty_reduction(call, number);
+        if (all_are_short<Call>(segment)) {
+            if (segment.length())
+                call.out.write(number,
+                               scan_alone(call, segment, call.init, [](u64, const T &, const T &) {}));
+            return;
+        }
         scan_pieces(call, number, segment, totals, call.init,
                     [&](const segment_piece<Call> &piece, const T &, const T &through) {
                         if (piece.last)
@@ -183,6 +213,12 @@ JP_DEVICE void scan_segments(const Given &given, grid grid, u64 n, u64 count, u6
     const Call &call = given;
     auto start = scan_start(call);
     each_segment(call, grid, n, count, per_wave, [&](u64 number, span segment, bool) {
+        if (all_are_short<Call>(segment)) {
+            scan_alone(call, segment, start, [&](u64 i, const T &before, const T &through) {
+                call.out.write(i, Call::exclusive ? before : through);
+            });
+            return;
+        }
         scan_pieces(call, number, segment, totals, start,
                     [&](segment_piece<Call> &piece, T before, const T &) {
                         piece.each([&](bool leads, T &item) {

@@ -37,22 +37,26 @@ template <class T, unsigned Threads, unsigned Bits = radix_bits> struct per_digi
     }
 };
 
-template <unsigned Threads, unsigned Bits = radix_bits> struct block_radix_rank {
+// Lanes with the same digit find each other by setting their bit in shared memory, which takes the fewest
+// instructions. ByVotes takes a ballot for each bit instead, which is faster where shared memory is the
+// limit.
+template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> struct block_radix_rank {
     static constexpr unsigned waves = waves_in<Threads>, digits = 1 << Bits;
     using counts = per_digit<u32, Threads, Bits>;
 
-    // Lanes with the same digit find each other by setting their bit here, which takes fewer instructions
-    // than a ballot for each bit of the digit.
-    lane_mask peers[waves][digits]; // this struct lives in shared memory
+    lane_mask peers[ByVotes ? 1 : waves][ByVotes ? 1 : digits]; // this struct lives in shared memory
     u32 next[waves][digits];
     block_scan<u32, Threads> scan;
 
     JP_DEVICE void clear()
     {
-        JP_UNROLL
-        for (unsigned first = 0; first < digits; first += lanes_in_wave<Threads>())
-            if (unsigned digit = first + lane_id(); digit < digits)
-                peers[wave_id()][digit] = next[wave_id()][digit] = 0;
+        for (unsigned first = 0; first < digits; first += lanes_in_wave<Threads>()) {
+            if (unsigned digit = first + lane_id(); digit < digits) {
+                next[wave_id()][digit] = 0;
+                if constexpr (!ByVotes)
+                    peers[wave_id()][digit] = 0;
+            }
+        }
     }
 
     JP_DEVICE void count(unsigned digit) { shared_add(&next[wave_id()][digit], 1); }
@@ -93,14 +97,21 @@ template <unsigned Threads, unsigned Bits = radix_bits> struct block_radix_rank 
         u32 &first = next[wave_id()][digit];
         if constexpr (wave_size == 1)
             return first++;
-        lane_mask &same = peers[wave_id()][digit], own = lane_mask(1) << lane_id();
-        shared_or(&same, own);
-        wave_barrier();
-        lane_mask seen = same;
+        lane_mask own = lane_mask(1) << lane_id(), seen = all_lanes >> (wave_size - lanes_in_wave<Threads>());
+        if constexpr (ByVotes) {
+            JP_UNROLL
+            for (unsigned bit = 0; bit < Bits; bit++)
+                seen &= agreeing_on_bit(digit, 1 << bit);
+        } else {
+            shared_or(&peers[wave_id()][digit], own);
+            wave_barrier();
+            seen = peers[wave_id()][digit];
+        }
         unsigned rank = first + count_bits(seen & (own - 1));
         wave_barrier();
         if (seen >> lane_id() == 1) {
-            same = 0;
+            if constexpr (!ByVotes)
+                peers[wave_id()][digit] = 0;
             first = rank + 1;
         }
         wave_barrier();

@@ -6,6 +6,7 @@
 //   global<T>(address)                 a pointer known to lead to device memory
 //   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
 //   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
+//   agreeing_on_bit                    a ballot of that bit of a word, inverted in the lanes that lack it
 //   active_lanes                       those that run this line of source together
 //   word_from_*, scan_step_*           see wave/shuffle.h
 //   shared_add, shared_or              relaxed atomics within a block; additions give the old value
@@ -40,6 +41,12 @@ namespace jp
 #ifndef JP_PLATFORM_NVIDIA // clang and g++ spell these alike
 constexpr unsigned line_bytes = 0;
 JP_DEVICE void prefetch_line(const void *) {}
+
+JP_DEVICE lane_mask agreeing_on_bit(u32 word, u32 bit)
+{
+    lane_mask set = ballot(word & bit);
+    return word & bit ? set : ~set;
+}
 
 JP_DEVICE void device_load_pair(u64 *words, u64 &first, u64 &second)
 {

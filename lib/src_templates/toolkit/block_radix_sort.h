@@ -10,7 +10,7 @@ namespace jitprim
 // Keys come in the warp-striped arrangement, and each gets its place in the order of one digit.
 template <unsigned Threads, unsigned Bits> struct block_radix_rank {
     JP_REQUIRE(Bits >= 1 && Bits <= 8, "block_radix_rank takes digits of 1 to 8 bits");
-    using storage_type = jp::raw_storage<jp::block_radix_rank<jp::whole_block<Threads>::size, Bits>>;
+    using storage_type = jp::raw_storage<jp::block_radix_rank<jp::whole_block<Threads>::size, Bits, true>>;
 
     // digit(key) is below 2^Bits.
     template <class Key, unsigned Items, class Digit, class = decltype(jp::some<Digit>()(jp::some<Key>()))>
@@ -43,8 +43,7 @@ template <unsigned Threads, unsigned Bits> struct block_radix_rank {
 // one.
 template <class Key, unsigned Threads, unsigned Items, class Value = empty_type> class block_radix_sort
 {
-    // Each wave has its own counter and mask for each digit.
-    static constexpr unsigned bits = Threads <= 512 ? 8 : 7;
+    static constexpr unsigned bits = jp::radix_bits;
     using ranking = block_radix_rank<Threads, bits>;
     template <class T> using turn = jp::exchange<T, jp::whole_block<Threads>, Items>;
     template <class T> using storage_of = typename turn<T>::storage_type;

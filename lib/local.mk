@@ -105,6 +105,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/description.h \
 	lib/jit/designators.c \
 	lib/jit/diagnose.c \
+	lib/jit/editor.c \
+	lib/jit/editor.h \
 	lib/jit/generic.c \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
@@ -126,6 +128,7 @@ libjitprim_la_SOURCES = \
 	lib/jit/tokens.h \
 	lib/jit/types.c \
 	lib/jit/types.h \
+	lib/jit/votes.c \
 	lib/jit/worker.c \
 	lib/jit/worker.h \
 	lib/jit/worker_process.c \

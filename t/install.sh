@@ -59,6 +59,7 @@ compiles_in() {
     JITPRIM_LOG=1 JITPRIM_CACHE_DIR=off LD_LIBRARY_PATH=$libdir "$work/user" >"$work/log" 2>&1 && cat "$work/log" &&
         is "$1" awk '/compiling in this process/ { own = 1 } END { print own ? "process" : "worker" }' "$work/log"
 }
+ok "the toolkit's header is installed" cmp "$top_builddir/include/jitprim_device.h" "${header%/*}/jitprim_device.h"
 ok "the worker is installed" test -x "$worker"
 ok "so is the command" is "jitprim $(pkg-config --modversion jitprim)" "$(find "$root" -type f -name jitprim)" --version
 

@@ -148,7 +148,7 @@ static const char collectives[] =
     "        facts[1] = highest, facts[2] = total;\n"
     "}\n";
 
-TEST(the_common_pieces_work_from_c, EVERYWHERE)
+TEST(the_common_pieces_work_from_c, EVERYWHERE | ON_COMPILERS)
 {
     enum { N = 300, THREADS = 128 };
     jp_kernel kernel = {
@@ -176,15 +176,162 @@ TEST(the_common_pieces_work_from_c, EVERYWHERE)
     EXPECT_ITEMS(facts, uint32_t, THREADS, highest, total);
 }
 
+/* Runs `k(int *wrong, jp_view in)`, which marks each of its checks that fails. `in` counts from 0. */
+static void check_on_device(const char *source, bool cplusplus)
+{
+    jp_definition definitions[] = {{"T", JP_F16, 0}, {"N", NULL, 2}, {"block_size", NULL, 72}};
+    jp_kernel kernel = {"k",
+                        text("#include <jitprim_device.h>\n"
+                             "#define CHECK(i, ...) if (!(__VA_ARGS__)) wrong[i] = 1\n%s",
+                             source),
+                        {.x = 72},
+                        definitions,
+                        COUNT(definitions),
+                        .cplusplus = cplusplus};
+    static const int32_t none[10];
+    jp_view wrong = input(JP_I32, none, COUNT(none));
+    MUST(jp_launch(ctx, &kernel, BLOCKS(1),
+                   ARGUMENTS(POINTER(wrong, JP_I32), jp_input(jp_counting(0, JP_I32), 144))));
+    EXPECT(wrong, none);
+}
+
+TEST(everyday_c_means_what_it_says, EVERYWHERE | ON_COMPILERS)
+{
+    check_on_device(
+        "typedef struct { float value; int index; } best;\n"
+        "static int load(jp_view view, size_t i) { return view[i] + 1; }\n"
+        "extern \"C\" __global__ void __launch_bounds__(72) k(int *__restrict__ wrong, jp_view in)\n"
+        "{\n"
+        "    static __shared__ int all[block_size];\n"
+        "    size_t thread = threadIdx.x;\n"
+        "    all[thread] = load(in, thread);\n"
+        "    __syncthreads();\n"
+        "    CHECK(0, all[71] == blockDim.x);\n"
+        "    CHECK(1, jp_block_reduce(thread > 9, JP_SUM) == 62);\n"
+        "    CHECK(2, jp_warp_reduce(thread < 72, JP_SUM) == (thread < 64 ? warpSize : 8));\n"
+        "    CHECK(3, jp_block_reduce((best){thread == 40, thread}, JP_ARG_MAX).index == 40);\n"
+        "    T items[N];\n"
+        "    jp_block_load(JP_TRANSPOSE, in, items);\n"
+        "    jp_block_sort(items, JP_GREATER, -1);\n"
+        "    CHECK(4, items[1] == 2 * thread + 1);\n"
+        "    jp_block_sort(items, JP_GREATER, (size_t)1 << 32);\n"
+        "    CHECK(5, items[0] == 143 - 2 * thread);\n"
+        "    jp_i128 wide[] = {(jp_i128)(thread + 1) << 100};\n"
+        "    CHECK(6, jp_block_inclusive_scan(wide, JP_SUM) >> 100 == 36 * 73);\n"
+        "}\n",
+        false);
+}
+
+/* JP_SOURCE puts all of it on one line. */
+TEST(lanes_part_at_a_branch_and_join_after_it, EVERYWHERE | ON_COMPILERS)
+{
+    check_on_device(
+        JP_SOURCE(
+            static int active(void) { return jp_bit_count(jp_ballot(true)); } void k(int *wrong, jp_view in) {
+                int lane = jp_lane_id(), all = active(), seen = 0;
+                for (int round = 0; round < in[2]; round++) {
+                    CHECK(0, active() == all);
+                    if (lane % 4 == round)
+                        continue;
+                    if (lane % 4 == 3)
+                        CHECK(1, active() == all / 4);
+                }
+                if (lane % 2)
+                    CHECK(2, jp_warp_shuffle_xor(lane, 2) == (lane ^ 2));
+                CHECK(3, active() == all);
+                while (seen < lane % 4)
+                    seen += jp_group_elect(jp_ballot(true)) < 2;
+                CHECK(4, jp_warp_shuffle(seen, 3) == 3);
+                do
+                    seen--;
+                while (jp_ballot(seen > 0));
+                CHECK(5, seen == lane % 4 - 3);
+                if (lane < 2) {
+                    CHECK(6, jp_ballot(true) == 3);
+                } else {
+                    CHECK(7, jp_warp_shuffle(lane, 2) == 2);
+                }
+            }),
+        false);
+}
+
+TEST(everyday_cplusplus_means_what_it_says, SPREAD | ON_COMPILERS)
+{
+    check_on_device(
+        "struct sum_of { int all; sum_of(int all = 0) : all(all) {} };\n"
+        "bool odd(int x) { if (x > 1'000) { return false; } else if (jitprim::ballot(true)) return x % 2; "
+        "else return false; }\n"
+        "extern \"C\" __global__ void k(int *wrong, jp_view in)\n"
+        "{\n"
+        "    using scan = jitprim::block_scan<sum_of, block_size>;\n"
+        "    __shared__ scan::storage_type storage;\n"
+        "    sum_of own = odd(threadIdx.x);\n"
+        "    scan().exclusive_scan(own, own, 5, storage, [](sum_of a, sum_of b) { return sum_of(a.all + "
+        "b.all); });\n"
+        "    CHECK(0, own.all == 5 + threadIdx.x / 2);\n"
+        "    int keys[N], values[N];\n"
+        "    jitprim::block_load<int, 72, N, jitprim::block_load_method::block_load_transpose> load;\n"
+        "    load.load(in, keys);\n"
+        "    load.load(in + 1, values, -1, 7);\n"
+        "    CHECK(1, keys[1] == 2 * threadIdx.x + 1 && values[0] == 7);\n"
+        "}\n",
+        true);
+}
+
+TEST(a_graph_keeps_the_arguments_that_it_was_given, ON_EMULATOR | ON_GPU)
+{
+    jp_kernel kernel = {
+        "add", "void add(jp_view in, jp_view out, int x) { out[threadIdx.x] = in[threadIdx.x] + x; }",
+        .block = {.x = 2}};
+    void *stream = use_new_stream();
+    jp_view both = INPUT(JP_I32, int32_t, 1, 2);
+    int x = 10;
+    MUST(jp_launch(ctx, &kernel, BLOCKS(0),
+                   ARGUMENTS(jp_input(both, 2), jp_output(both, 2), jp_value(&x, JP_I32))));
+    begin_capture(stream);
+    for (; x <= 100; x *= 10)
+        MUST(jp_launch(ctx, &kernel, BLOCKS(1),
+                       ARGUMENTS(jp_input(both, 2), jp_output(both, 2), jp_value(&x, JP_I32))));
+    void *graph = end_capture(stream);
+    replay(graph, stream);
+    replay(graph, stream);
+    EXPECT_ITEMS(both, int32_t, 221, 222);
+}
+
+TEST(takes_as_many_arguments_and_definitions_as_it_says, SPREAD)
+{
+    jp_definition definitions[256];
+    for (int i = 0; i < 256; i++)
+        definitions[i] = (jp_definition){text("D%d", i), NULL, i};
+    int values[40], sum = 0;
+    jp_argument arguments[40] = {jp_output(jp_result(&sum, JP_I32), 1)};
+    const char *parameters = "", *terms = "";
+    for (int i = 1; i < 40; i++) {
+        values[i] = i;
+        arguments[i] = jp_value(&values[i], JP_I32);
+        parameters = text("%s, int x%d", parameters, i);
+        terms = text("%s + x%d * D%d", terms, i, i);
+    }
+    jp_kernel kernel = {"k",
+                        text("void k(jp_view out%s) { out[0] = D255%s; }", parameters, terms),
+                        {.x = 1},
+                        definitions,
+                        .definition_count = 256};
+    MUST(jp_launch(ctx, &kernel, BLOCKS(1), arguments, 40));
+    SAME(sum, 255 + 39 * 40 * 79 / 6);
+}
+
 TEST(one_file_can_hold_a_type_and_the_kernel, SPREAD)
 {
     static const char source[] = "\xEF\xBB\xBFtypedef struct { int a, b; } pair;\r\nvoid add(pair p, jp_view "
                                  "out)\r\n{ out[0] = p.a + p.b; }\r\n";
+    const jp_type pair = {"pair", source, 8, 4, NULL, {0}};
     int sum = 0;
     MUST(jp_launch(ctx, &(jp_kernel){"add", source, .block = {.x = 1}}, BLOCKS(1),
-                   ARGUMENTS(jp_value((int[]){3, 4}, &(jp_type){"pair", source, 8, 4, NULL, {0}}),
-                             jp_output(jp_result(&sum, JP_I32), 1))));
+                   ARGUMENTS(jp_value((int[]){3, 4}, &pair), jp_output(jp_result(&sum, JP_I32), 1))));
     SAME(sum, 7);
+    jp_kernel defining = {"add", source, {.x = 1}, &(jp_definition){"P", &pair, 0}, .definition_count = 1};
+    FAILS(JP_ERROR_ARGUMENT, jp_launch(ctx, &defining, BLOCKS(1), NULL, 0), "a type's", "no definitions");
 }
 
 static jp_status launch_source(const char *source, unsigned threads, const jp_argument *arguments,
@@ -229,14 +376,19 @@ static const struct misuse {
     {"a collective that is too large",
      "void k(int *p)\n{ int x[500];\n jp_block_load(JP_TRANSPOSE, p, x); *p = x[1]; }",
      "line 3: this collective needs more shared memory", EVERYWHERE},
+    {"a sort that is too large", "void k(int *p) { int x[2000]; jp_block_sort(x, JP_LESS); *p = x[1]; }",
+     "line 1: this collective needs more shared memory", EVERYWHERE},
+    {"a sum of structs",
+     "struct s { int a; }; void k(int *p) { struct s x = {1}; *p = jp_block_reduce(x, JP_SUM).a; }",
+     "a built-in operator takes numbers", EVERYWHERE},
     {"an array that is too large",
      "void k(int *p) { JP_SHARED int x[20000]; x[*p] = 1; jp_syncthreads(); *p = x[p[1]]; }",
      "more shared memory than a block has", ON_EMULATOR | ON_GPU},
 };
 
-TEST_EACH(a_misuse_gives_one_line, EVERYWHERE, misuses)
+TEST_EACH(a_misuse_gives_one_line, EVERYWHERE | ON_COMPILERS, misuses)
 {
-    if (!(row->where & device.kind))
+    if (!((row->where | ON_COMPILERS) & device.kind))
         skip_test("the CPU has no such limit");
     GIVES(JP_ERROR_COMPILE, launch_source(row->source, 40, ARGUMENTS(POINTER(output(JP_I32, 80), JP_I32))),
           row->words);
@@ -255,6 +407,8 @@ TEST(what_the_host_can_see_is_refused_by_name, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT, WITH(source = NULL), "source is NULL");
     FAILS(JP_ERROR_ARGUMENT, WITH(reserved[3] = 1), "reserved");
     FAILS(JP_ERROR_ARGUMENT, WITH(block.x = 0), "block.x");
+    FAILS(JP_ERROR_COMPILE, WITH(source = "void k(void) { extern __shared__ int x[]; }"), "column 16",
+          "static");
     FAILS(JP_ERROR_LIMIT, WITH(block.y = 5), "256 x 5 x 1", "1024");
     FAILS(JP_ERROR_LIMIT, WITH(block.z = 1 << 24), "1024");
     FAILS(JP_ERROR_ARGUMENT, WITH(definition_count = 1), "definitions are NULL");

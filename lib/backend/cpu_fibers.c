@@ -26,7 +26,7 @@ struct fiber {
     struct place place;
     char *stack;
     unsigned long long offered;
-    unsigned long long meeting; /* an exchange's lanes; a gathering's line, and then its lanes */
+    unsigned long long meeting; /* an exchange's lanes; a gathering's place, and then its lanes */
     enum state state;
 };
 
@@ -79,7 +79,7 @@ static uint64_t lanes_at(const struct fiber *wave, unsigned lanes, enum state st
     return mask;
 }
 
-/* An exchange that all its lanes have reached goes first. Then comes the gathering on the earliest line,
+/* An exchange that all its lanes have reached goes first. Then comes the gathering at the lowest place,
  * since a GPU finishes a branch before it goes on below. */
 static uint64_t lanes_to_wake(const struct fiber *wave, unsigned lanes)
 {
@@ -135,7 +135,8 @@ static unsigned next_fiber(struct jpi_fibers *fibers, unsigned current)
 
 static void go(struct place *from, struct place *to)
 {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) /* which take a longjmp to stay on one stack */
+#if defined(__SANITIZE_ADDRESS__) || \
+    defined(__SANITIZE_THREAD__) /* which take a longjmp to stay on one stack */
     swapcontext(&from->start, &to->start);
 #else
     from->started = true;
@@ -172,10 +173,10 @@ static const unsigned long long *exchange(unsigned long long offered, unsigned l
     return fibers->exchanged;
 }
 
-static unsigned long long gather(unsigned line)
+static unsigned long long gather(unsigned long long place)
 {
     struct fiber *own = &running->all[running->shown.thread];
-    own->meeting = line;
+    own->meeting = place;
     stop(running, GATHERING);
     return own->meeting;
 }

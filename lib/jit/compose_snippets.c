@@ -41,7 +41,8 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
         composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
                                                (int)strlen(snippet->fault));
     else if (!whole || (!snippet->cplusplus && !give_meaning_of_c(composer, snippet, of_type)) ||
-             (!of_type && !jpi_rename_macros(snippet, &composer->macros)))
+             (!of_type && !jpi_rename_macros(snippet, &composer->macros)) ||
+             (snippet->of_kernel && !jpi_mark_votes(snippet)))
         composer->status = jpi_out_of_memory();
     if (of_type)
         jpi_append(&composer->macros, snippet->macros.data, snippet->macros.size);
@@ -236,9 +237,15 @@ static void compose_functions(struct composer *composer, const struct jpi_op *la
 static void compose_own_kernel(struct composer *composer, const struct jpi_own_kernel *kernel)
 {
     size_t index = index_of(composer, kernel->source);
-    if (composer->defines_type[index])
+    bool shared = composer->defines_type[index] || function_in(composer, kernel->source);
+    if (shared && (kernel->definition_count || kernel->cplusplus) && !composer->status)
+        composer->status =
+            jpi_fail(JP_ERROR_ARGUMENT,
+                     "%s: its source is a type's or an operator's too, so it must be C with no "
+                     "definitions",
+                     jpi_kernel_owner(kernel).text);
+    if (shared)
         return;
-    composer->source->snippets[index].cplusplus = kernel->cplusplus;
     const struct jpi_snippet *snippet =
         rewritten(composer, kernel->source, jpi_kernel_owner(kernel).text, false);
     scope_macros(composer, snippet, true);
@@ -253,6 +260,12 @@ jp_status jpi_compose_snippets(struct jpi_source *source)
     source->snippets = calloc(description->text_count + 1, sizeof *source->snippets);
     if (!source->snippets)
         return jpi_out_of_memory();
+    if (description->root.own_kernel) {
+        struct jpi_snippet *own =
+            &source->snippets[index_of(&composer, description->root.own_kernel->source)];
+        own->of_kernel = true;
+        own->cplusplus = description->root.own_kernel->cplusplus;
+    }
     if (description->text_count)
         learn_librarys_macros(&composer);
 

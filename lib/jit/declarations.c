@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static struct jpi_token end_of_directive(struct jpi_token token)
+struct jpi_token jpi_end_of_directive(struct jpi_token token)
 {
     while (token.kind != JPI_TOKEN_NEWLINE && token.kind != JPI_TOKEN_END)
         token = jpi_token_after(token);
@@ -21,7 +21,7 @@ static void read_code(struct jpi_declaration *declaration, struct jpi_token toke
     for (struct jpi_token previous = token; token.kind != JPI_TOKEN_END;
          previous = token, token = jpi_token_next(token)) {
         if (jpi_is_sign(token, "#")) {
-            token = end_of_directive(token);
+            token = jpi_end_of_directive(token);
             continue;
         }
         if (depth == 0 && !named && previous.kind == JPI_TOKEN_WORD && jpi_is_sign(token, "(;,[=") &&
@@ -49,7 +49,7 @@ bool jpi_next_declaration(struct jpi_declaration *declaration)
     *declaration = (struct jpi_declaration){JPI_OTHER_DECLARATION, token.start, token.start, nothing};
     if (jpi_is_sign(token, "#")) {
         declaration->kind = JPI_DIRECTIVE;
-        declaration->end = end_of_directive(token).start;
+        declaration->end = jpi_end_of_directive(token).start;
         if (jpi_token_is(jpi_token_after(token), "define"))
             declaration->name = jpi_token_after(jpi_token_after(token));
     } else {

@@ -15,4 +15,7 @@ struct jpi_declaration {
 /* Reads the one that follows `declaration->end`. False when there are no more. */
 bool jpi_next_declaration(struct jpi_declaration *declaration);
 
+/* The newline that ends the directive which holds this token. */
+struct jpi_token jpi_end_of_directive(struct jpi_token token);
+
 #endif

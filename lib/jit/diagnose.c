@@ -116,19 +116,25 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     const char *line, *cause = first_error(log, &line), *label = cause ? label_near(log, line) : NULL;
     char *after_label = NULL;
     size_t index = label ? strtoul(label + strlen(JPI_LABEL), &after_label, 10) : SIZE_MAX;
-    if (index >= source->parts.size / sizeof(struct jpi_part))
+    const struct jpi_part *part = index < source->parts.size / sizeof *part
+                                      ? (const struct jpi_part *)source->parts.data + index
+                                      : NULL;
+    const char *misuse = cause ? memmem(cause, strcspn(cause, "\n"), MISUSE, strlen(MISUSE)) : NULL;
+    misuse = misuse ? misuse + strlen(MISUSE) : NULL;
+    /* NVRTC does not always trace a template back to its use. */
+    if (misuse && !(part && part->snippet))
+        return jpi_fail(JP_ERROR_COMPILE, "%.*s", (int)strcspn(misuse, "\"\n"), misuse);
+    if (!part)
         return jpi_fail(JP_ERROR_COMPILE, "the kernels do not compile:\n%s", log);
 
-    const struct jpi_part *part = (const struct jpi_part *)source->parts.data + index;
     const char *words = source->words.data + part->words_at;
     if (!part->snippet)
         return fail_check(part, words, cause);
     size_t origin = jpi_snippet_origin(part->snippet, read_position(log, label, after_label));
-    const char *misuse = memmem(cause, strcspn(cause, "\n"), MISUSE, strlen(MISUSE));
     if (misuse)
         return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu: %.*s", words,
                         jpi_position_of(jpi_string(&part->snippet->original), origin).line,
-                        (int)strcspn(misuse + strlen(MISUSE), "\"\n"), misuse + strlen(MISUSE));
+                        (int)strcspn(misuse, "\"\n"), misuse);
     jpi_fail_in_snippet(part->snippet, words, origin, cause, (int)strcspn(cause, "\n"));
     return jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jp_last_error(), log);
 }

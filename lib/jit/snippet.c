@@ -49,6 +49,7 @@ static const char *const gpu_words[][2] = {{"__global__", ""},
                                            {"__device__", ""},
                                            {"__host__", ""},
                                            {"__forceinline__", "inline"},
+                                           {"__launch_bounds__", "JP_NO_BOUNDS"},
                                            {"__shared__", "JP_SHARED"}};
 
 static bool respell(struct jpi_buffer *buffer, struct jpi_token word, const char *const table[][2],
@@ -127,8 +128,9 @@ static struct jpi_token rewrite_directive(struct rewriter *rewriter, struct jpi_
         const char *end = name.start + strcspn(name.start, ">\n");
         end += *end == '>';
         hash.length = end - hash.start;
+        const char *headers = snippet->of_kernel ? HEADERS " <jitprim_device.h>" : HEADERS;
         bool known = *name.start == '<' && end[-1] == '>' &&
-                     memmem(HEADERS, strlen(HEADERS), name.start, end - name.start);
+                     memmem(headers, strlen(headers), name.start, end - name.start);
         /* #error, since the directive may stand in a branch that is left out. */
         if (known)
             blank(rewriter, hash);
@@ -224,11 +226,31 @@ static void rewrite_sign(struct rewriter *rewriter, struct jpi_token token)
     }
 }
 
+/* In a kernel's source. Gives the token that it handled. */
+static struct jpi_token rewrite_extern(struct rewriter *rewriter, struct jpi_token word)
+{
+    struct jpi_token next = jpi_token_next(word), after = jpi_token_next(next);
+    if (jpi_token_is(next, "__shared__") || jpi_token_is(next, "JP_SHARED"))
+        fail(rewriter, word.start, "shared memory is static here; give the array a size, and no 'extern'");
+    /* A function that takes views is a template, which cannot have C's linkage. */
+    if (jpi_token_is(next, "\"C\"") && !jpi_token_is(after, "__device__")) {
+        word.length = next.start + next.length - word.start;
+        if (jpi_is_sign(after, "{"))
+            jpi_print(&rewriter->snippet->text, "extern \"C++\"");
+        blank(rewriter, word);
+    } else {
+        jpi_append(&rewriter->snippet->text, word.start, word.length);
+    }
+    return word;
+}
+
 static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_token token)
 {
     struct jpi_buffer *text = &rewriter->snippet->text;
     if (jpi_is_sign(token, "#") && !rewriter->in_directive)
         return rewrite_directive(rewriter, token);
+    if (rewriter->snippet->of_kernel && jpi_token_is(token, "extern"))
+        return rewrite_extern(rewriter, token);
     if (token.kind == JPI_TOKEN_WORD && respell(text, token, gpu_words, JPI_COUNT(gpu_words)))
         return token;
     if (rewriter->snippet->cplusplus && token.kind >= JPI_TOKEN_WORD) {
@@ -252,7 +274,7 @@ static struct jpi_token rewrite_token(struct rewriter *rewriter, struct jpi_toke
 
 bool jpi_snippet_rewrite(struct jpi_snippet *snippet, const struct jpi_text *text)
 {
-    *snippet = (struct jpi_snippet){.cplusplus = snippet->cplusplus};
+    *snippet = (struct jpi_snippet){.of_kernel = snippet->of_kernel, .cplusplus = snippet->cplusplus};
     jpi_append_text(&snippet->original, text);
     const char *start = jpi_string(&snippet->original);
     struct rewriter rewriter = {.snippet = snippet, .previous = {JPI_TOKEN_END, start, 0}};

@@ -12,7 +12,9 @@ struct jpi_snippet {
     struct jpi_buffer macros;  /* the set of names that it defines or undefines */
     const char *fault;         /* why it cannot compile, or NULL */
     size_t fault_at;
-    bool cplusplus; /* set beforehand, it keeps all but comments, includes and a GPU's words as they are */
+    /* These are set beforehand. */
+    bool of_kernel;
+    bool cplusplus; /* keeps all but comments, includes and a GPU's words as they are */
 };
 
 struct jpi_position {
@@ -29,6 +31,8 @@ bool jpi_settle_functions(struct jpi_snippet *snippet, const struct jpi_buffer *
 /* Puts JPI_OWN_MACRO before the inherited macros that it changes, so that other snippets keep theirs. */
 bool jpi_rename_macros(struct jpi_snippet *snippet, const struct jpi_buffer *inherited);
 #define JPI_OWN_MACRO "jp_own_"
+/* For a kernel: tells the CPU where lanes part and join. */
+bool jpi_mark_votes(struct jpi_snippet *snippet);
 
 void jpi_snippet_free(struct jpi_snippet *snippet);
 

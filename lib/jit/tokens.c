@@ -33,8 +33,11 @@ struct jpi_token jpi_token_at(const char *text)
         return (struct jpi_token){JPI_TOKEN_SPACE, text, length};
     if (*text == '\\' && text[length = 1 + strspn(text + 1, " \t")] == '\n')
         return (struct jpi_token){JPI_TOKEN_SPACE, text, length + 1};
-    if ((length = word_length(text)))
+    if ((length = word_length(text))) {
+        while (*text <= '9' && text[length] == '\'' && word_length(text + length + 1)) /* as in 1'000 */
+            length += 1 + word_length(text + length + 1);
         return (struct jpi_token){JPI_TOKEN_WORD, text, length};
+    }
     if (*text == '"' || *text == '\'') {
         length = length_before(text, *text);
         return (struct jpi_token){JPI_TOKEN_QUOTED, text, length + (text[length] == *text)};

@@ -14,7 +14,7 @@
 #endif
 #define JP_ANYWHERE
 #define JP_OUT_OF_LINE __attribute__((noinline))
-#define JP_SHARED static thread_local
+#define JP_SHARED thread_local
 #define JP_CALLING_LINE __builtin_LINE()
 #define JP_UNROLL
 #define JP_ROLLED
@@ -88,9 +88,30 @@ JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
     return mask;
 }
 
+// A statement that holds votes. Lanes in deeper ones go first, and all meet at its end.
+struct statement {
+    struct nesting {
+        u32 depth, path;
+    };
+    static inline thread_local nesting of_threads[wave_size > 1 ? 1024 : 1];
+    static constexpr unsigned end_line = (1 << 24) - 1;
+
+    nesting outer = own();
+
+    static nesting &own() { return of_threads[thread_in_block()]; }
+    static u64 place(unsigned line) { return u64(~own().depth) << 56 | u64(line) << 32 | own().path; }
+
+    explicit statement(unsigned number) { own() = {outer.depth + 1, outer.path * 0x9E3779B1 + number + 1}; }
+    ~statement()
+    {
+        running->gather(place(end_line));
+        own() = outer;
+    }
+};
+
 JP_DEVICE lane_mask active_lanes(unsigned line)
 {
-    return running->gather(line);
+    return running->gather(statement::place(line));
 }
 
 JP_DEVICE u32 uniform(u32 word)

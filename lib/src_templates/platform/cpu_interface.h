@@ -7,9 +7,8 @@ struct jp_cpu_thread {
     void (*barrier)(void);
     /* Waits for the wave's lanes that are `among` the mask, and gives what each offered. */
     const unsigned long long *(*exchange)(unsigned long long offered, unsigned long long among);
-    /* Waits for lanes that may be on their way to this line of source, and gives a mask of those that came.
-     */
-    unsigned long long (*gather)(unsigned line);
+    /* Waits until no lane of the wave is at a lower place, and gives a mask of those that are at this one. */
+    unsigned long long (*gather)(unsigned long long place);
     int (*yield)(void);
 };
 

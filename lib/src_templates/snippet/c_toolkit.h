@@ -15,10 +15,23 @@ template <int Method> struct method {
 template <class Op> struct generic_op {
     template <class T> JP_DEVICE auto operator()(const T &a, const T &b) const
     {
-        using result = either<same<decltype(Op::apply(a, b)), bool>, bool, T>;
-        return builtin<Op, promoted<T>, result>(nullptr)(a, b);
+        constexpr bool compares = same<Op, op_ranks_below> || same<Op, op_ranks_above>;
+        JP_REQUIRE(number_of<T> != JP_NOT_A_NUMBER || (compares && has_fields<T>),
+                   "a built-in operator takes numbers; give a function for a struct");
+        return builtin<Op, promoted<T>, either<compares, bool, T>>(nullptr)(a, b);
     }
 };
+
+// On any struct with an `index` and a `value`.
+template <class Op> struct generic_arg_op {
+    template <class T> JP_DEVICE T operator()(const T &a, const T &b) const
+    {
+        return Op::second_wins(a, b) ? b : a;
+    }
+};
+
+// C's comparisons give an int, which can be summed.
+template <class T> using in_c = either<same<T, bool>, int, T>;
 
 template <class Op> JP_DEVICE Op as_op(Op op)
 {
@@ -39,9 +52,7 @@ template <class Less> JP_DEVICE auto as_ordering(Less less)
 
 template <class Collective> JP_DEVICE auto &storage_for()
 {
-    if constexpr (!same<typename Collective::storage_type, jitprim::empty_type>)
-        block_barrier();
-    return shared<typename Collective::storage_type>();
+    return freed<typename Collective::storage_type>();
 }
 
 template <class Items> using element = bare<decltype(as_array(some<Items>())[0])>;
@@ -67,17 +78,19 @@ JP_DEVICE void jp_block_store(jp::method<Method>, Tile tile, const T (&items)[It
 
 // Every thread gets the result. The barrier that brings it also frees the storage.
 template <class Items, class Op>
-JP_DEVICE auto jp_block_reduce(const Items &items, Op op, unsigned valid_threads = JP_BLOCK_THREADS)
+JP_DEVICE auto jp_block_reduce(const Items &items, Op op, jp::valid_count valid_threads = JP_BLOCK_THREADS)
 {
-    using T = jp::element<Items>;
+    using T = jp::in_c<jp::element<Items>>;
     using reduce = jitprim::block_reduce<T, JP_BLOCK_THREADS>;
     struct storage {
         typename reduce::storage_type reducing;
         jp::raw_storage<T> result;
     } &memory = jp::shared<storage>();
-    T total = jp::as_array(items)[0];
+    T own[sizeof items / sizeof(jp::element<Items>)];
+    jitprim::unrolled_copy<sizeof own / sizeof(T)>(jp::as_array(items), own);
+    T total = own[0];
     if (valid_threads == JP_BLOCK_THREADS || jp::thread_in_block() < valid_threads)
-        total = jitprim::thread_reduce(jp::as_array(items), jp::as_op(op));
+        total = jitprim::thread_reduce(own, jp::as_op(op));
     reduce().reduce(total, total, valid_threads, memory.reducing, jp::as_op(op));
     if (jp::thread_in_block() == 0)
         *memory.result = total;
@@ -104,7 +117,7 @@ JP_DEVICE auto jp_block_exclusive_scan(Items &items, jp::element<Items> init, Op
 }
 
 template <class Key, unsigned Items, class Less>
-JP_DEVICE void jp_block_sort(Key (&keys)[Items], Less less, unsigned valid = ~0u)
+JP_DEVICE void jp_block_sort(Key (&keys)[Items], Less less, jp::valid_count valid = ~0u)
 {
     using sort = jitprim::block_sort<Key, JP_BLOCK_THREADS, Items>;
     sort().sort(keys, jp::storage_for<sort>(), valid, jp::as_ordering(less));
@@ -112,7 +125,7 @@ JP_DEVICE void jp_block_sort(Key (&keys)[Items], Less less, unsigned valid = ~0u
 
 template <class Key, class Value, unsigned Items, class Less>
 JP_DEVICE void jp_block_sort_pairs(Key (&keys)[Items], Value (&values)[Items], Less less,
-                                   unsigned valid = ~0u)
+                                   jp::valid_count valid = ~0u)
 {
     using sort = jitprim::block_sort<Key, JP_BLOCK_THREADS, Items, Value>;
     sort().sort(keys, values, jp::storage_for<sort>(), valid, jp::as_ordering(less));
@@ -134,15 +147,33 @@ JP_DEVICE void jp_block_radix_sort_pairs(Key (&keys)[Items], Value (&values)[Ite
     sort().sort(keys, values, jp::shared<typename sort::storage_type>(), begin_bit, end_bit);
 }
 
-// All lanes of a full wave call these.
-template <class T, class Op> JP_DEVICE T jp_warp_inclusive_scan(T item, Op op)
+// All lanes of a wave call these. A block's last wave may be short.
+template <class T, class Op> JP_DEVICE auto jp_warp_inclusive_scan(T item, Op op)
 {
-    return jp::scan_lanes<jp::wave_size>(item, jp::as_op(op));
+    return jp::scan_lanes<jp::wave_size>(jp::in_c<T>(item), jp::as_op(op));
 }
 
-template <class T, class Op> JP_DEVICE T jp_warp_reduce(T item, Op op)
+template <class T, class Op> JP_DEVICE auto jp_warp_reduce(T item, Op op)
 {
-    return jp::from_lane(jp_warp_inclusive_scan(item, op), jp::wave_size - 1);
+    return jp::from_lane(jp_warp_inclusive_scan(item, op), jp::lanes_in_wave<JP_BLOCK_THREADS>() - 1);
+}
+
+// Not macros, in which the user's own `block_size` would be replaced.
+JP_DEVICE jp::dim jp_block_thread_id()
+{
+    return jitprim::block_thread_id();
+}
+JP_DEVICE jp::dim jp_block_id()
+{
+    return jitprim::block_id();
+}
+JP_DEVICE jp::dim jp_block_size()
+{
+    return jitprim::block_size();
+}
+JP_DEVICE jp::dim jp_grid_size()
+{
+    return jitprim::grid_size();
 }
 }
 
@@ -156,8 +187,8 @@ template <class T, class Op> JP_DEVICE T jp_warp_reduce(T item, Op op)
 #define JP_PRODUCT jp::generic_op<jp::op_product>()
 #define JP_MIN jp::generic_op<jp::op_min>()
 #define JP_MAX jp::generic_op<jp::op_max>()
-#define JP_ARG_MIN jp::generic_op<jp::op_arg_min>()
-#define JP_ARG_MAX jp::generic_op<jp::op_arg_max>()
+#define JP_ARG_MIN jp::generic_arg_op<jp::op_arg_min>()
+#define JP_ARG_MAX jp::generic_arg_op<jp::op_arg_max>()
 #define JP_AND jp::generic_op<jp::op_and>()
 #define JP_OR jp::generic_op<jp::op_or>()
 #define JP_XOR jp::generic_op<jp::op_xor>()
@@ -174,10 +205,6 @@ template <class T, class Op> JP_DEVICE T jp_warp_reduce(T item, Op op)
 #define jp_flat_block_size jitprim::flat_block_size
 #define jp_flat_tile_thread_id jitprim::flat_tile_thread_id
 #define jp_flat_tile_size jitprim::flat_tile_size
-#define jp_block_thread_id jitprim::block_thread_id
-#define jp_block_id jitprim::block_id
-#define jp_block_size jitprim::block_size
-#define jp_grid_size jitprim::grid_size
 #define jp_syncthreads jitprim::syncthreads
 #define jp_wave_barrier jitprim::wave_barrier
 #define jp_ballot jitprim::ballot
@@ -192,9 +219,9 @@ template <class T, class Op> JP_DEVICE T jp_warp_reduce(T item, Op op)
 #define jp_atomic_add jitprim::atomic_add
 
 // HIP's own spellings, on every device.
-#define threadIdx jitprim::block_thread_id()
-#define blockIdx jitprim::block_id()
-#define blockDim jitprim::block_size()
-#define gridDim jitprim::grid_size()
+#define threadIdx jp_block_thread_id()
+#define blockIdx jp_block_id()
+#define blockDim jp_block_size()
+#define gridDim jp_grid_size()
 #define warpSize JP_WAVE_SIZE
 #define __syncthreads jitprim::syncthreads

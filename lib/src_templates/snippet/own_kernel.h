@@ -6,43 +6,49 @@
 
 namespace jp
 {
-// Views act as pointers do, with [] and +.
-template <class View> struct input_cursor {
-    using item = item_of<View>;
-    View view;
-    u64 first;
+// Views act as pointers do, with [] and +. Nested so, they bring none of our names into the lookup of the
+// user's functions.
+namespace given
+{
+template <class View> struct view_of {
+    struct input {
+        using item = item_of<View>;
+        View view;
+        u64 first;
 
-    JP_DEVICE item operator[](u64 i) const { return load(view, first + i); }
-    JP_DEVICE input_cursor operator+(u64 count) const { return {view, first + count}; }
-};
-
-template <class View> struct output_cursor {
-    using item = item_of<View>;
-    View view;
-    u64 first;
-
-    struct place {
-        const View &view;
-        u64 i;
-        JP_DEVICE void operator=(const item &from) const { view.write(i, from); }
+        JP_DEVICE const item operator[](u64 i) const { return jp::load(view, first + i); }
+        JP_DEVICE input operator+(u64 count) const { return {view, first + count}; }
     };
-    JP_DEVICE place operator[](u64 i) const { return {view, first + i}; }
-    JP_DEVICE output_cursor operator+(u64 count) const { return {view, first + count}; }
+
+    struct output {
+        using item = item_of<View>;
+        View view;
+        u64 first;
+
+        struct place {
+            const View &view;
+            u64 i;
+            JP_DEVICE void operator=(const item &from) const { view.write(i, from); }
+        };
+        JP_DEVICE place operator[](u64 i) const { return {view, first + i}; }
+        JP_DEVICE output operator+(u64 count) const { return {view, first + count}; }
+    };
 };
+}
 
 template <class View> JP_DEVICE item_of<View> value_of(const View &view)
 {
-    return load(view, 0);
+    return jp::load(view, 0);
 }
 template <class View> JP_DEVICE item_of<View> *pointer_to(const View &view)
 {
     return view.data;
 }
-template <class View> JP_DEVICE input_cursor<View> input_of(const View &view)
+template <class View> JP_DEVICE typename given::view_of<View>::input input_of(const View &view)
 {
     return {view, 0};
 }
-template <class View> JP_DEVICE output_cursor<View> output_of(const View &view)
+template <class View> JP_DEVICE typename given::view_of<View>::output output_of(const View &view)
 {
     return {view, 0};
 }
@@ -63,6 +69,15 @@ template <class Call> JP_DEVICE void own_kernel(const Call &call, grid)
 }
 }
 
+#ifdef JP_PLATFORM_CPU
+#define JP_STATEMENT \
+    if (jp::statement jp_statement(__COUNTER__); false) { \
+    } else
+#else
+#define JP_STATEMENT
+#endif
+
+#define JP_NO_BOUNDS(...) // the launch gives them
 #define jp_view auto
 #define jp_op auto
 #define jp_item_of(view) jp::item_of<decltype(view)>

@@ -40,10 +40,13 @@ using op_min = op_extreme<false>;
 using op_max = op_extreme<true>;
 
 template <bool Highest> struct op_arg_extreme {
+    template <class T> JP_DEVICE static bool second_wins(const T &a, const T &b)
+    {
+        return b.index < a.index ? !beats<Highest>(a.value, b.value) : beats<Highest>(b.value, a.value);
+    }
     template <class T> JP_DEVICE static T apply(const T &a, const T &b)
     {
-        bool second =
-            b.index < a.index ? !beats<Highest>(a.value, b.value) : beats<Highest>(b.value, a.value);
+        bool second = second_wins(a, b);
         return {second ? b.index : a.index, second ? b.value : a.value};
     }
     template <class T> JP_DEVICE static T identity()

@@ -134,11 +134,11 @@ public:
     }
     JP_SUBTRACT(subtract_left, false, nullptr, ~0u, )
     JP_SUBTRACT(subtract_left, false, &before, ~0u, T before, )
-    JP_SUBTRACT(subtract_left_partial, false, nullptr, valid, unsigned valid, )
-    JP_SUBTRACT(subtract_left_partial, false, &before, valid, T before, unsigned valid, )
+    JP_SUBTRACT(subtract_left_partial, false, nullptr, valid, jp::valid_count valid, )
+    JP_SUBTRACT(subtract_left_partial, false, &before, valid, T before, jp::valid_count valid, )
     JP_SUBTRACT(subtract_right, true, nullptr, ~0u, )
     JP_SUBTRACT(subtract_right, true, &after, ~0u, T after, )
-    JP_SUBTRACT(subtract_right_partial, true, nullptr, valid, unsigned valid, )
+    JP_SUBTRACT(subtract_right_partial, true, nullptr, valid, jp::valid_count valid, )
 #undef JP_SUBTRACT
 
 private:

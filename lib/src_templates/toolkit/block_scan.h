@@ -36,9 +36,9 @@ template <class T, unsigned Threads> struct block_reduce {
 
     // Of the first `valid` threads, at least one.
     template <class Op = sum>
-    JP_DEVICE void reduce(T in, T &out, unsigned valid, storage_type &storage, Op op = {}) const
+    JP_DEVICE void reduce(T in, T &out, jp::valid_count given, storage_type &storage, Op op = {}) const
     {
-        valid = valid < Threads ? valid : Threads;
+        unsigned valid = given < Threads ? given.count : Threads;
         unsigned lanes = jp::items_in_span(valid, warp_id() * jp::wave_size, jp::wave_size);
         unsigned waves = (valid + jp::wave_size - 1) / jp::wave_size;
         jp::wave_inclusive_scan(in, op, valid == Threads || lane_id() < lanes);

@@ -1,8 +1,11 @@
 // The threads that work together in a collective: a whole block, or a logical warp.
 #pragma once
 
+#include "../thread/numbers.h"
 #include "intrinsics.h"
 #include "operators.h"
+
+#define JP_TOO_LARGE "this collective needs more shared memory than a block has; use fewer threads or items"
 
 namespace jp
 {
@@ -35,11 +38,33 @@ template <unsigned Lanes> struct logical_warp {
 // A collective's storage_type. It runs no constructor, which shared memory would not allow.
 template <class Contents> struct raw_storage {
     static constexpr bool fits = sizeof(Contents) <= most_shared_bytes;
-    JP_REQUIRE(fits, "this collective needs more shared memory than a block has; use fewer threads or items");
+    JP_REQUIRE(fits, JP_TOO_LARGE);
     alignas(Contents) unsigned char bytes[fits ? sizeof(Contents) : 1];
 
     JP_DEVICE Contents &operator*() { return *(Contents *)bytes; }
     JP_DEVICE Contents *operator->() { return (Contents *)bytes; }
+};
+
+// Storage that the caller does not see, and so cannot guard: the barrier ends its last use.
+template <class Storage> JP_DEVICE Storage &freed()
+{
+    if constexpr (!same<Storage, jitprim::empty_type>)
+        block_barrier();
+    return shared<Storage>();
+}
+
+// How many items are valid, from an integer of any type. `n - first` may be negative, or far past the tile.
+struct valid_count {
+    unsigned count;
+
+    template <class Count, only_if<is_arithmetic<Count>> = 0>
+    JP_DEVICE valid_count(Count given)
+        : count(given < Count(1)       ? 0
+                : u64(given) < 1 << 30 ? unsigned(given)
+                                       : 1 << 30)
+    {
+    }
+    JP_DEVICE operator unsigned() const { return count; }
 };
 
 template <unsigned Count, class F> JP_DEVICE void unrolled(F f)

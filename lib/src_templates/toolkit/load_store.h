@@ -17,10 +17,7 @@ JP_DEVICE void each_valid(Arrangement arrangement, Valid valid, F f)
     unsigned start = arrangement.start();
     unrolled<Items>([&](unsigned i) {
         if constexpr (!same<Valid, full>)
-            if (int(i * arrangement.step()) >= int(valid < Valid(1)       ? 0
-                                                   : u64(valid) < 1 << 30 ? unsigned(valid)
-                                                                          : 1 << 30) -
-                                                   int(start))
+            if (int(i * arrangement.step()) >= int(valid_count(valid)) - int(start))
                 return;
         f(i, u64(start) + i * arrangement.step());
     });
@@ -85,9 +82,8 @@ public:
     template <class Tile, class... Guard>
     JP_DEVICE static void read(storage_type &storage, Tile tile, T (&items)[Items], Guard... guard)
     {
-        if constexpr (transposes && sizeof...(Guard) == 1)
-            load_arranged(in_memory{Group::rank()}, tile, items, guard...,
-                          T{}); // all pass through the storage
+        if constexpr (transposes && sizeof...(Guard) == 1) // all pass through the storage
+            load_arranged(in_memory{Group::rank()}, tile, items, guard..., T{});
         else if constexpr (Method == by_vectors)
             load_vectorized(Group::rank(), tile, items, guard...);
         else
@@ -114,7 +110,7 @@ public:
     {
         JP_REQUIRE(!transposes || (same<Group, whole_block<Group::size>>),
                    "a warp that transposes must be given its storage");
-        return shared<storage_type>();
+        return freed<storage_type>();
     }
 };
 
@@ -129,13 +125,13 @@ struct group_load : transfer<T, Group, Items, Method> {
         base::read(storage, tile, items);
     }
     template <class Tile>
-    JP_DEVICE void load(Tile tile, T (&items)[Items], u64 valid,
+    JP_DEVICE void load(Tile tile, T (&items)[Items], valid_count valid,
                         storage_type &storage = base::own_storage()) const
     {
         base::read(storage, tile, items, valid);
     }
     template <class Tile>
-    JP_DEVICE void load(Tile tile, T (&items)[Items], u64 valid, T fill,
+    JP_DEVICE void load(Tile tile, T (&items)[Items], valid_count valid, T fill,
                         storage_type &storage = base::own_storage()) const
     {
         base::read(storage, tile, items, valid, fill);
@@ -154,7 +150,7 @@ struct group_store : transfer<T, Group, Items, Method> {
         base::write(storage, tile, items);
     }
     template <class Tile>
-    JP_DEVICE void store(Tile tile, const T (&items)[Items], u64 valid,
+    JP_DEVICE void store(Tile tile, const T (&items)[Items], valid_count valid,
                          storage_type &storage = base::own_storage()) const
     {
         base::write(storage, tile, items, valid);

@@ -88,6 +88,7 @@ using warp_sort_stable = warp_sort<Key, Lanes, Value>;
 template <class Key, unsigned Threads, unsigned Items = 1, class Value = empty_type> class block_sort
 {
     using record = jp::sort_record<Key, Value>;
+    JP_REQUIRE(sizeof(record) * (Threads + 1) * Items < jp::most_shared_bytes, JP_TOO_LARGE);
 
 public:
     using storage_type = jp::raw_storage<jp::block_merge_sort<record, jp::whole_block<Threads>::size, Items>>;
@@ -98,7 +99,7 @@ public:
         sort(keys, storage, Threads * Items, is_less);
     }
     template <class Keys, class Less>
-    JP_DEVICE void sort(Keys &keys, storage_type &storage, unsigned valid, Less is_less) const
+    JP_DEVICE void sort(Keys &keys, storage_type &storage, jp::valid_count valid, Less is_less) const
     {
         sort_columns(storage, valid, is_less, jp::as_array(keys));
     }
@@ -108,7 +109,8 @@ public:
         sort(keys, values, storage, Threads * Items, is_less);
     }
     template <class Keys, class Values, class Less>
-    JP_DEVICE void sort(Keys &keys, Values &values, storage_type &storage, unsigned valid, Less is_less) const
+    JP_DEVICE void sort(Keys &keys, Values &values, storage_type &storage, jp::valid_count valid,
+                        Less is_less) const
     {
         sort_columns(storage, valid, is_less, jp::as_array(keys), jp::as_array(values));
     }

@@ -27,7 +27,10 @@ template <class T, unsigned Lanes = jp::wave_size> class warp_scan
 public:
     using storage_type = empty_type;
 
-    JP_DEVICE T broadcast(const T &item, unsigned lane) const { return warp::from(item, lane); }
+    JP_DEVICE T broadcast(const T &item, unsigned lane, storage_type = {}) const
+    {
+        return warp::from(item, lane);
+    }
 
     template <class Op = sum> JP_DEVICE void inclusive_scan(T in, T &out, storage_type &, Op op = {}) const
     {
@@ -87,9 +90,9 @@ public:
 
     // Of the first `valid` lanes, at least one.
     template <class Op = sum>
-    JP_DEVICE void reduce(T in, T &out, unsigned valid, storage_type &, Op op = {}) const
+    JP_DEVICE void reduce(T in, T &out, jp::valid_count valid, storage_type &, Op op = {}) const
     {
-        out = warp::from(jp::scan_lanes<Lanes>(in, op, valid), (valid < Lanes ? valid : Lanes) - 1);
+        out = warp::from(jp::scan_lanes<Lanes>(in, op, valid), (valid < Lanes ? valid.count : Lanes) - 1);
     }
     template <class Op = sum> JP_DEVICE void reduce(T in, T &out, storage_type &storage, Op op = {}) const
     {

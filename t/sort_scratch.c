@@ -1,17 +1,6 @@
 /* The caps on the scratch of sorts and merges, at sizes that are only reserved. */
+#include "harness/pretend.h"
 #include "harness/sorting.h"
-
-/* Reserving touches no memory, so this address needs nothing behind it. */
-static void *note_size(void *held, size_t bytes, __attribute__((unused)) void *stream)
-{
-    *(size_t *)held = bytes;
-    return (void *)((uintptr_t)1 << 44);
-}
-
-static void release_nothing(__attribute__((unused)) void *held, __attribute__((unused)) void *memory,
-                            __attribute__((unused)) size_t bytes)
-{
-}
 
 enum form { WHOLE, SEGMENTED, RADIX, BUFFERS, IN_PLACE_MERGE };
 
@@ -41,14 +30,14 @@ static jp_status reserve(const struct cap *row, size_t n)
 
 TEST_EACH(scratch_grows_with_n_and_stays_under_its_cap, SPREAD, caps)
 {
-    static size_t held;
-    MUST(jp_set_allocator(ctx, &(jp_allocator){note_size, release_nothing, &held, {0}}));
-    MUST(jp_set_reserving(ctx, true));
-    for (size_t n = 1 << 16, before = 0; n <= (size_t)1 << 34; n += n / 7, before = held) {
+    start_pretending();
+    for (size_t n = 1 << 16, before = 0; n <= (size_t)1 << 34; n += n / 7) {
         MUST(reserve(row, n));
+        size_t held = jp_scratch_size(ctx);
         double input_bytes = (double)n * (double)(row->key + row->value);
         if (held < before || held == 0 || (double)held > row->share * input_bytes + (16 << 20))
             fail("%zu items take %zu bytes, %.3f of the input", n, held, (double)held / input_bytes);
+        before = held;
         MUST(jp_trim_scratch(ctx));
     }
 }

@@ -34,7 +34,7 @@ static size_t pass_fields(struct jpi_call *call, const jp_radix_options *options
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s is NULL, and field_count is %zu",
                    options->fields ? "field_types" : "fields", options->field_count);
     size_t bytes = 0;
-    for (size_t i = 0; i < options->field_count && !call->status; i++) {
+    for (size_t i = 0; options->field_types && i < options->field_count && !call->status; i++) {
         call->argument = type_arguments[i];
         const struct jpi_type *type = jpi_read_type(call, options->field_types[i]);
         if (type->kind != JPI_TYPE_NUMBER)

@@ -45,9 +45,8 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
     size_t value_size = columns->values.carried ? columns->values.carried->size : 0;
     bool large_keys = key_size > LARGEST_HELD, large_values = value_size > LARGEST_HELD;
     /* What is large leaves a 16-bit offset beside each key. For a large key, the cost is in code. */
-    size_t held = large_keys     ? LARGEST_HELD
-                  : large_values ? key_size + sizeof(uint16_t)
-                                 : jpi_max(key_size, value_size);
+    size_t beside = large_values ? key_size + sizeof(uint16_t) : value_size;
+    size_t held = large_keys ? LARGEST_HELD : jpi_max(key_size, jpi_max(beside, 1));
     unsigned items = jpi_thread_items(tuning, held);
     jpi_set_block(call, tuning.threads, tuning.resident);
     jpi_pass_setting(call, "items", items);

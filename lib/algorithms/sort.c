@@ -139,11 +139,11 @@ jp_status jp_radix_sort_buffers(jp_context *ctx, const jp_view keys[2], const jp
                    *current);
     } else {
         /* Views that differ in kind give one description, whichever is current. */
-        struct jpi_columns sides[2] = {read_buffers(&call, keys, values, 0)};
-        sides[1] = read_buffers(&call, keys, values, 1);
-        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, sides[0].keys.out->type);
-        bool plain = is_plain(&sides[0].keys) && is_plain(&sides[0].values);
-        unsigned passes = jpi_radix_sort_between(&call, &sides[0], plain ? NULL : &sides[1], *current, bits);
+        struct jpi_columns forth = read_buffers(&call, keys, values, 0);
+        struct jpi_columns back = read_buffers(&call, keys, values, 1);
+        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, forth.keys.out->type);
+        bool plain = is_plain(&forth.keys) && is_plain(&forth.values);
+        unsigned passes = jpi_radix_sort_between(&call, &forth, plain ? NULL : &back, *current, bits);
         if (!call.status)
             *current ^= (int)(passes % 2);
     }

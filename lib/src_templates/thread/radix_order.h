@@ -54,16 +54,16 @@ private:
                 bits |= shift < 0 ? ordered(field(item)) >> -shift : ordered(field(item)) << shift;
         };
 #define JP_FIELD(n) \
-    if constexpr (Call::fields > n) \
+    if constexpr (Call::fields > (n)) \
         add(call.field##n);
 #define JP_FIELDS(a, b, c, d) JP_FIELD(a) JP_FIELD(b) JP_FIELD(c) JP_FIELD(d)
         JP_FIELDS(0, 1, 2, 3)
-            JP_FIELDS(4, 5, 6, 7) JP_FIELDS(8, 9, 10, 11) JP_FIELDS(12, 13, 14, 15)
+        JP_FIELDS(4, 5, 6, 7)
+        JP_FIELDS(8, 9, 10, 11)
+        JP_FIELDS(12, 13, 14, 15)
 #undef JP_FIELDS
 #undef JP_FIELD
-                return fits
-            ? bits >> first
-            : bits;
+        return fits ? bits >> first : bits;
     }
 };
 

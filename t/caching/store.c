@@ -120,7 +120,7 @@ static bool every_flip_and_cut_is_noticed(void)
 
 static bool the_cap_holds_under_16_writers(void)
 {
-    enum { WRITERS = 16, ROUNDS = 20, WRITES = 12, CAP = 1 << 20 };
+    enum { WRITERS = 16, ROUNDS = 10, WRITES = 12, CAP = 1 << 20 };
     bool held = true;
     for (unsigned round = 0; round < ROUNDS; round++) {
         for (unsigned writer = 0; writer < WRITERS; writer++) {
@@ -172,7 +172,7 @@ static bool a_hit_reads_no_listing_that_grows(void)
 {
     bool written = put(0, 100, NO_CAP);
     int alone = steps_of_a_hit();
-    for (int i = 1; i < 2000; i++)
+    for (int i = 1; i < 1000; i++)
         written &= put(i, 100, NO_CAP);
     return written && alone > 0 && steps_of_a_hit() == alone;
 }

@@ -163,7 +163,7 @@ int jpi_cache_shrink(const char *directory, uint64_t cap, uint64_t goal, struct 
     int error = walk_cache(directory, (struct walk){gather, &sweep, .removes_empty_directories = true});
     if (sweep.entries.failed)
         error = ENOMEM;
-    else if (removed->bytes_left > cap)
+    else if (sweep.entries.data && removed->bytes_left > cap)
         evict(&sweep, directory, cap, goal);
     jpi_buffer_free(&sweep.entries);
     return error ? error : sweep.error;

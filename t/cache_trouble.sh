@@ -77,7 +77,7 @@ ok "and removes it" test ! -L "$lease"
 
 # with_lease TEXT: a run that misses, under a lease with that text.
 with_lease() {
-    rm -f "$(entries)"
+    rm -f "$(entries "$JITPRIM_CACHE_DIR")"
     ln -s "$1" "$lease" && JITPRIM_LOG=1 timeout 20 "$sum" 2>&1 | grep -oE "waited|^6.*" | tr '\n' ' '
 }
 ok "a lease from another machine is honoured until it ends" \

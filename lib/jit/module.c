@@ -43,6 +43,7 @@ static void destroy(struct jpi_module *module, struct jpi_device *device)
     free(module);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-core.NullDereference): it misreads HASH_DELETE */
 static struct jpi_module *least_recently_used(const struct jpi_modules *modules)
 {
     struct jpi_module *oldest = NULL;
@@ -94,6 +95,7 @@ jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_descripti
         *added = module;
     return status;
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-core.NullDereference) */
 
 void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device)
 {

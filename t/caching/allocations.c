@@ -73,6 +73,11 @@ static jp_status sum(jp_context *ctx, jp_op op)
     return status || total == 6 ? status : JP_ERROR_DEVICE;
 }
 
+static jp_status sum_once(jp_context *ctx)
+{
+    return sum(ctx, JP_SUM);
+}
+
 static jp_status sum_twice(jp_context *ctx)
 {
     jp_status status = sum(ctx, JP_SUM);
@@ -102,10 +107,10 @@ static const struct scenario {
     const char *variable, *value;
 } scenarios[] = {
     {"a refusal", refused_sum, JP_ERROR_ARGUMENT, false, "JITPRIM_CACHE_PATH", "/nowhere:/neither"},
-    {"a compile of types and snippets", sum_with_snippets, JP_OK, true, "JITPRIM_COMPILE", ""},
+    {"a compile in the worker", sum_once, JP_OK, true, "JITPRIM_COMPILE", ""},
     {"compiling in this process, and evicting", sum_twice, JP_OK, true, "JITPRIM_COMPILE", "inprocess"},
     {"disk hits and unloading", sum_twice, JP_OK, false, "JITPRIM_LOADED_MODULES", "1"},
-    {"recording", sum_with_snippets, JP_OK, false, "JITPRIM_RECORD", "record"},
+    {"recording types and snippets", sum_with_snippets, JP_OK, false, "JITPRIM_RECORD", "record"},
     {"a miss with no compiling", sum_twice, JP_ERROR_NOT_CACHED, true, "JITPRIM_COMPILE", "never"},
     {"a fault in rewriting", sum_with_an_open_brace, JP_ERROR_COMPILE, false, "JITPRIM_COMPILE", ""},
     {"a compiler's error", sum_with_a_mistake, JP_ERROR_COMPILE, false, "JITPRIM_COMPILE", ""},

@@ -1,6 +1,10 @@
-/* Code that no context uses is kept in memory only up to a bound. Needs the stand-in compiler. */
+/* The code that a process holds in memory: its bound, and what a fork makes of it. Needs the stand-in
+ * compiler. */
 #include <jitprim.h>
 #include <malloc.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "t/tap.h"
 
@@ -25,13 +29,40 @@ static uint64_t compiles_for(int variant, jp_context **kept)
     return compiles;
 }
 
+static void *compile_in_thread(void *unused)
+{
+    compiles_for(-3, NULL);
+    return unused;
+}
+
+static bool a_child_does_not_wait_for_its_parents_thread(void)
+{
+    pthread_t thread;
+    int status = -1;
+    if (system("cd \"$STAND_IN\" && echo 'cd \"$STAND_IN\"; mv first held; while [ -e held ]; do sleep 0.1; "
+               "done' "
+               ">first") != 0 ||
+        pthread_create(&thread, NULL, compile_in_thread, NULL) != 0 ||
+        system("until [ -e \"$STAND_IN/held\" ]; do sleep 0.1; done") != 0)
+        bail_out("cannot hold up a compile");
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(compiles_for(-3, NULL) != 1);
+    }
+    waitpid(child, &status, 0);
+    return system("rm \"$STAND_IN/held\"") == 0 && pthread_join(thread, NULL) == 0 && status == 0;
+}
+
 int main(void)
 {
     setenv("JITPRIM_CACHE_DIR", "off", 1);
-    compiles_for(-2, NULL);
+    if (!getenv("STAND_IN"))
+        bail_out("this needs the stand-in compiler");
+    ok(a_child_does_not_wait_for_its_parents_thread(), "a child does not wait for its parent's compile");
     char pad[64];
     snprintf(pad, sizeof pad, "truncate -s %d \"$STAND_IN\"/*.so", MODULE_BYTES);
-    if (!getenv("STAND_IN") || system(pad) != 0)
+    if (system(pad) != 0)
         bail_out("cannot lengthen the stand-in compiler's module");
 
     jp_context *open_context;

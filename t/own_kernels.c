@@ -225,34 +225,35 @@ TEST(everyday_c_means_what_it_says, EVERYWHERE | ON_COMPILERS)
 /* JP_SOURCE puts all of it on one line. */
 TEST(lanes_part_at_a_branch_and_join_after_it, EVERYWHERE | ON_COMPILERS)
 {
-    check_on_device(
-        JP_SOURCE(
-            static int active(void) { return jp_bit_count(jp_ballot(true)); } void k(int *wrong, jp_view in) {
-                int lane = jp_lane_id(), all = active(), seen = 0;
-                for (int round = 0; round < in[2]; round++) {
-                    CHECK(0, active() == all);
-                    if (lane % 4 == round)
-                        continue;
-                    if (lane % 4 == 3)
-                        CHECK(1, active() == all / 4);
-                }
-                if (lane % 2)
-                    CHECK(2, jp_warp_shuffle_xor(lane, 2) == (lane ^ 2));
-                CHECK(3, active() == all);
-                while (seen < lane % 4)
-                    seen += jp_group_elect(jp_ballot(true)) < 2;
-                CHECK(4, jp_warp_shuffle(seen, 3) == 3);
-                do
-                    seen--;
-                while (jp_ballot(seen > 0));
-                CHECK(5, seen == lane % 4 - 3);
-                if (lane < 2) {
-                    CHECK(6, jp_ballot(true) == 3);
-                } else {
-                    CHECK(7, jp_warp_shuffle(lane, 2) == 2);
-                }
-            }),
-        false);
+    check_on_device(JP_SOURCE(
+                        static int active(void) {
+                            return jp_bit_count(jp_ballot(true));
+                        } void k(volatile int *wrong, jp_view in) {
+                            int lane = jp_lane_id(), all = active(), seen = 0;
+                            for (int round = 0; round < in[2]; round++) {
+                                CHECK(0, active() == all);
+                                if (lane % 4 == round)
+                                    continue;
+                                if (lane % 4 == 3)
+                                    CHECK(1, active() == all / 4);
+                            }
+                            if (lane % 2)
+                                CHECK(2, jp_warp_shuffle_xor(lane, 2) == (lane ^ 2));
+                            CHECK(3, active() == all);
+                            while (seen < lane % 4)
+                                seen += jp_group_elect(jp_ballot(true)) < 2;
+                            CHECK(4, jp_warp_shuffle(seen, 3) == 3);
+                            do
+                                seen--;
+                            while (jp_ballot(seen > 0));
+                            CHECK(5, seen == lane % 4 - 3);
+                            if (lane < 2) {
+                                CHECK(6, jp_ballot(true) == 3);
+                            } else {
+                                CHECK(7, jp_warp_shuffle(lane, 2) == 2);
+                            }
+                        }),
+                    false);
 }
 
 TEST(everyday_cplusplus_means_what_it_says, SPREAD | ON_COMPILERS)

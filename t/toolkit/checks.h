@@ -26,7 +26,7 @@ __device__ inline item item_at(unsigned place)
     return {mixed(place) | 1, mixed(~place), 1};
 }
 struct combine {
-    __device__ item operator()(const item &f, const item &g) const
+    __device__ item operator()(const item &f, const item &g) // not const, as many are not
     {
         return {f.times * g.times, f.plus * g.times + g.plus, (unsigned short)(f.steps + g.steps)};
     }

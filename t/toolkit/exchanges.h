@@ -79,7 +79,7 @@ __device__ void check_discontinuity(checker &t)
     EACH_ITEM items[i] = item_at(t.blocked(i));
     // These tell which pair they were given, and 1 stands for an end.
     int heads[ITEMS], tails[ITEMS];
-    auto placed = [](const item &a, const item &b, unsigned later) {
+    auto placed = [](const item &a, const item &b, unsigned later) mutable {
         return a == item_at(later - 1) && b == item_at(later) ? 2 : 0;
     };
     auto expect = [&](int *flags, unsigned end) {

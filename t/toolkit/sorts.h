@@ -14,7 +14,7 @@ __device__ inline unsigned key_at(unsigned place)
 }
 
 struct by_high_half {
-    __device__ bool operator()(unsigned a, unsigned b) const { return a >> 16 > b >> 16; }
+    __device__ bool operator()(unsigned a, unsigned b) { return a >> 16 > b >> 16; }
 };
 
 __device__ bool stands_at(unsigned key, unsigned place, unsigned begin, unsigned end)

@@ -57,10 +57,15 @@ template <class Op> JP_DEVICE Op operator_of(const Op &op)
     return op;
 }
 
+template <class T> struct steady_of : type_is<T> {
+};
+template <class T> struct steady_of<volatile T *> : type_is<T *> {
+};
+
 // Lossless is as in check_parameter.
 template <class Parameter, class Given, bool IsPointer, u32 Lossless>
 using check_argument = either<
-    IsPointer, check_array_parameter<Parameter, pointee<Given>>,
+    IsPointer, check_array_parameter<typename steady_of<Parameter>::type, pointee<Given>>,
     found<same_item<Parameter, Given> || (Lossless >> number_of<Parameter> & 1), number_of<Parameter>>>;
 
 template <class Call> JP_DEVICE void own_kernel(const Call &call, grid)

@@ -37,7 +37,7 @@ template <class T, unsigned Threads> struct thread_ends {
 };
 
 template <class T> struct indexed_call {
-    template <class Op> using of = decltype(some<Op>()(some<T>(), some<T>(), 0u));
+    template <class Op> using of = decltype(const_cast<Op &>(some<Op>())(some<T>(), some<T>(), 0u));
 };
 }
 
@@ -100,7 +100,7 @@ public:
 private:
     template <class Flag, unsigned Items, class Op>
     JP_DEVICE static void flag(Flag (*heads)[Items], const T *before, Flag (*tails)[Items], const T *after,
-                               const T (&in)[Items], const Op &op, storage_type &storage)
+                               const T (&in)[Items], Op &op, storage_type &storage)
     {
         auto differ = [&](const T &earlier, const T &later, [[maybe_unused]] unsigned i) -> Flag {
             if constexpr (jp::can<jp::indexed_call<T>::template of, Op>)
@@ -143,7 +143,7 @@ public:
 
 private:
     template <bool Right, class U, unsigned Items, class Op>
-    JP_DEVICE static void subtract(const T (&in)[Items], U (&out)[Items], const Op &op, const T *outside,
+    JP_DEVICE static void subtract(const T (&in)[Items], U (&out)[Items], Op &op, const T *outside,
                                    unsigned valid, storage_type &storage)
     {
         storage->share(in);

@@ -41,8 +41,8 @@ template <class T, unsigned Threads> struct block_reduce {
         unsigned valid = given < Threads ? given.count : Threads;
         unsigned lanes = jp::items_in_span(valid, warp_id() * jp::wave_size, jp::wave_size);
         unsigned waves = (valid + jp::wave_size - 1) / jp::wave_size;
-        jp::wave_inclusive_scan(in, op, valid == Threads || lane_id() < lanes);
-        storage->combine(in, waves, op, lanes ? lanes - 1 : 0);
+        jp::wave_inclusive_scan(in, jp::op_at<Op>{op}, valid == Threads || lane_id() < lanes);
+        storage->combine(in, waves, jp::op_at<Op>{op}, lanes ? lanes - 1 : 0);
         out = warp_id() == 0 ? jp::from_lane(in, waves - 1) : in;
     }
     template <class Op = sum> JP_DEVICE void reduce(T in, T &out, storage_type &storage, Op op = {}) const
@@ -119,7 +119,7 @@ public:
 private:
     template <bool Exclusive, class In, class Out, class Start, class Op>
     JP_DEVICE static void scan(const In &given, Out &out, T *total, storage_type &storage, Start start,
-                               const Op &op)
+                               Op &op)
     {
         constexpr unsigned waves = jp::waves_in<Threads>;
         constexpr bool has_start = !jp::same<Start, empty_type>;
@@ -127,9 +127,9 @@ private:
         auto &in = jp::as_array(items);
 
         T through = thread_reduce(in, op), prefix{};
-        jp::wave_inclusive_scan(through, op);
+        jp::wave_inclusive_scan(through, jp::op_at<Op>{op});
         T before = jp::from_previous_lane(through);
-        through = storage->waves.through_waves(through, waves, op);
+        through = storage->waves.through_waves(through, waves, jp::op_at<Op>{op});
         if (warp_id() == 0) {
             if (total && lane_id() == waves - 1)
                 storage->total = through;

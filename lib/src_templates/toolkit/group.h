@@ -67,6 +67,12 @@ struct valid_count {
     JP_DEVICE operator unsigned() const { return count; }
 };
 
+// For the layers below, which take an operator as const. The caller's need not be.
+template <class Op> struct op_at {
+    Op &op;
+    template <class T> JP_DEVICE auto operator()(const T &a, const T &b) const { return op(a, b); }
+};
+
 template <unsigned Count, class F> JP_DEVICE void unrolled(F f)
 {
     JP_UNROLL

@@ -50,7 +50,7 @@ template <class T = void> struct identity {
 };
 
 template <class Equality> struct inequality_wrapper {
-    Equality equal;
+    mutable Equality equal;
 
     JP_DEVICE inequality_wrapper(Equality equal = {}) : equal(equal) {}
     template <class T> JP_DEVICE bool operator()(const T &a, const T &b) const { return !equal(a, b); }

@@ -31,7 +31,7 @@ JP_DEVICE void as_records(Sort sort, Key (&keys)[Items], Value (&...values)[Item
 // A bitonic network in which each lane stands for its sorted items: of two lanes' items, the lower lane keeps
 // the lower half. Each item's first place breaks ties.
 template <unsigned Lanes, class Record, unsigned Items, class Less>
-JP_DEVICE void sort_across_lanes(Record (&records)[Items], const Less &less)
+JP_DEVICE void sort_across_lanes(Record (&records)[Items], Less &less)
 {
     JP_REQUIRE(!(Lanes & (Lanes - 1)), "warp_sort needs a logical warp whose width is a power of two");
     using warp = logical_warp<Lanes>;
@@ -117,7 +117,7 @@ public:
 
 private:
     template <class Less, class... Columns>
-    JP_DEVICE static void sort_columns(storage_type &storage, unsigned valid, const Less &is_less,
+    JP_DEVICE static void sort_columns(storage_type &storage, unsigned valid, Less &is_less,
                                        Columns &...columns)
     {
         record *own = storage->items + flat_block_thread_id() * Items;

@@ -77,7 +77,7 @@ JP_DEVICE void merge_path_search(Index diagonal, A a, B b, jp::bare<Index> a_cou
 {
     place.x = jp::merge_path(
         Index(0), a_count, Index(a_count + b_count), diagonal,
-        [&](Index i) { return i < a_count ? a[i] : b[i - a_count]; }, is_less);
+        [&](Index i) { return i < a_count ? a[i] : b[i - a_count]; }, jp::op_at<Less>{is_less});
     place.y = diagonal - place.x;
 }
 

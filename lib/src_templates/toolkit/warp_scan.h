@@ -8,11 +8,11 @@ namespace jp
 {
 // Among the first `valid` lanes, from the lane `head` on.
 template <unsigned Lanes, class T, class Op>
-JP_DEVICE T scan_lanes(T item, const Op &op, unsigned valid = Lanes, unsigned head = 0)
+JP_DEVICE T scan_lanes(T item, Op op, unsigned valid = Lanes, unsigned head = 0)
 {
     using warp = logical_warp<Lanes>;
     // AMD's steps follow the wave's own rows, so a warp that straddles them takes all.
-    wave_inclusive_scan<(Lanes & (Lanes - 1) ? wave_size : Lanes)>(item, op, warp::rank() < valid,
+    wave_inclusive_scan<(Lanes & (Lanes - 1) ? wave_size : Lanes)>(item, op_at<Op>{op}, warp::rank() < valid,
                                                                    warp::first() + head, warp::mask());
     return item;
 }
@@ -76,7 +76,7 @@ template <class T, unsigned Lanes = jp::wave_size, bool AllLanes = false> class 
 {
     using warp = jp::logical_warp<Lanes>;
 
-    template <class Op> JP_DEVICE static T reduce_segment(const T &in, jp::lane_mask heads, const Op &op)
+    template <class Op> JP_DEVICE static T reduce_segment(const T &in, jp::lane_mask heads, Op &op)
     {
         heads = (heads & warp::mask()) >> warp::first();
         jp::lane_mask later = heads >> warp::rank() >> 1;

@@ -26,7 +26,7 @@ static void check_origins(const struct jpi_snippet *snippet)
 
 static void rewrite(const char *raw, bool of_type, struct inherited *inherited)
 {
-    struct jpi_snippet snippet;
+    struct jpi_snippet snippet = {.of_kernel = !of_type};
     struct jpi_buffer declarations = {0};
     REQUIRE(jpi_snippet_rewrite(&snippet, &(struct jpi_text){.raw = raw}));
     if (snippet.fault) {
@@ -36,6 +36,7 @@ static void rewrite(const char *raw, bool of_type, struct inherited *inherited)
         REQUIRE(
             jpi_settle_functions(&snippet, &inherited->functions, of_type ? &inherited->functions : NULL));
         REQUIRE(of_type || jpi_rename_macros(&snippet, &inherited->macros));
+        REQUIRE(of_type || jpi_mark_votes(&snippet));
         jpi_append(&inherited->macros, snippet.macros.data, snippet.macros.size);
         check_origins(&snippet);
         jpi_append_declarations(&declarations, &snippet, NULL);

@@ -453,7 +453,7 @@ TEST(a_stream_has_the_wave_size_of_its_device, ON_EMULATOR)
     if (count < 2)
         skip_test("there is only one device");
     unsigned of_device, of_stream;
-    void *stream;
+    void *stream = NULL;
     SAME(VENDOR(hipSetDevice, , 1) || VENDOR(hipStreamCreate, , &stream) || VENDOR(hipSetDevice, , 0), 0);
     MUST(jp_device_wave_size("hip:1", &of_device));
     MUST(jp_stream_wave_size(ctx, stream, &of_stream));

@@ -19,7 +19,7 @@ static bool votes(const struct marker *marker, struct jpi_token token)
 {
     if (token.kind != JPI_TOKEN_WORD)
         return false;
-    size_t prefix = strncmp(token.start, "jp_", 3) == 0 ? 3 : 0;
+    size_t prefix = token.length > 3 && strncmp(token.start, "jp_", 3) == 0 ? 3 : 0;
     return jpi_has_name(&marker->voters,
                         (struct jpi_token){token.kind, token.start + prefix, token.length - prefix});
 }
@@ -86,7 +86,7 @@ bool jpi_mark_votes(struct jpi_snippet *snippet)
     struct marker marker = {.editor = {.snippet = snippet}, .vote = token};
     find_voters(&marker, token.start);
     for (bool after_pragma = false; token.kind != JPI_TOKEN_END; token = jpi_token_next(token)) {
-        /* A loop's head has been passed by then. */
+        /* Once a loop's body is marked, nothing can go into its head. */
         if (token.start >= snippet->text.data + marker.editor.copied)
             mark_at(&marker, token, after_pragma);
         after_pragma = jpi_is_sign(token, "#") && jpi_token_is(jpi_token_after(token), "pragma");

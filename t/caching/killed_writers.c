@@ -43,9 +43,9 @@ int main(void)
     setenv("JITPRIM_CACHE_SIZE", "400K", 1);
     unsigned short seed[3] = {1, 2, 3};
     int kills = 0, runs = 0, wrong = 0, latest_step = 0;
-    for (; kills < KILLS && runs < 10 * KILLS && !wrong; runs++) {
+    for (; kills < KILLS && runs < 2 * KILLS && !wrong; runs++) {
         char variant[32];
-        snprintf(variant, sizeof variant, "-DV%ld", nrand48(seed) % 8);
+        snprintf(variant, sizeof variant, "-DV%d", runs); /* so that every run has to write */
         int steps = runs % 4 ? 40 : 300; /* a write takes about 30, and a walk of the cache the rest */
         int kernel = (int)(nrand48(seed) % KERNELS), step = 1 + (int)(nrand48(seed) % steps);
         unsigned progress = nrand48(seed) % 257;

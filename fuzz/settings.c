@@ -13,7 +13,8 @@ static const char *const variables[] = {"JITPRIM_CACHE_SIZE",
                                         "JITPRIM_LOG",
                                         "XDG_CACHE_HOME",
                                         "HOME",
-                                        "JITPRIM_LOADED_MODULES"};
+                                        "JITPRIM_LOADED_MODULES",
+                                        "JITPRIM_COMPILE_TIMEOUT"};
 
 /* In floating point, where a number too large cannot wrap around. */
 static void check_size(const char *text, uint64_t bytes)
@@ -57,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (status) {
         REQUIRE(status == JP_ERROR_ARGUMENT && strncmp(jp_last_error(), "JITPRIM_", 8) == 0);
     } else {
-        REQUIRE(settings.cache_size > 0 && settings.loaded_modules > 0);
+        REQUIRE(settings.cache_size > 0 && settings.loaded_modules > 0 && settings.compile_seconds > 0);
         check_size(*values[0] ? values[0] : "1G", settings.cache_size);
         check_path(values[1], &settings);
     }

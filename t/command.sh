@@ -33,6 +33,7 @@ ok "info finds the CPU, its compiler, the worker and the cache" reports '
 pretending ok "it says why a GPU is missing" reports '.devices[0] | (.usable | not) and (.detail | test("HIP runtime does not load"))' info
 JITPRIM_CXX=absent ok "and why a compiler is" gives 0 "problem: JITPRIM_CXX is 'absent'.*install" "$jitprim" info
 JITPRIM_DEVICE=cuda:99 ok "it fails if the default device does not open" gives 1 "default device does not open" "$jitprim" info
+JITPRIM_DEVICE=gpu ok "and a name that is none is a bad setting" gives 2 "unknown device 'gpu'" "$jitprim" info
 mkdir -m 777 open
 JITPRIM_CACHE_DIR=open ok "it says why a cache is not used" gives 0 "other users can write" "$jitprim" info
 JITPRIM_CACHE_DIR=$'caf\xE9' ok "a path that is no UTF-8 still gives JSON" reports '.cache.directory | endswith("caf?")' info

@@ -31,6 +31,8 @@ TEST(the_default_is_the_first_device_present, EVERYWHERE)
     set_variable("JITPRIM_DEVICE", NULL);
     const char *chosen = name_of(NULL), *best = name_of("hip") ?: name_of("cuda") ?: name_of("cpu");
     CHECK(chosen && best && strcmp(chosen, best) == 0);
+    CHECK(!name_of("absent") && name_of(NULL));
+    MENTIONS(jp_last_error(), "'absent'"); /* the devices that were passed over are no failures */
     set_variable("JITPRIM_DEVICE", "cpu:wave64");
     MENTIONS(name_of(NULL) ?: "", "cpu:wave64");
     MENTIONS(name_of("cpu:wave32") ?: "", "cpu:wave32");

@@ -134,6 +134,25 @@ JITPRIM_CACHE_DIR=off ok "a cache that is off is a failure" gives 1 "cache is of
 JITPRIM_CACHE_DIR=three/cache ok "so is one that cannot be written" gives 1 "3 of the entries could not be written" warm -t gfx90a three
 new_cache
 JITPRIM_CACHE_SIZE=1M ok "or is too small" gives 1 "JITPRIM_CACHE_SIZE" warm -t gfx90a "$sample"
+new_cache
+warm -t gfx90a three >/dev/null
+JITPRIM_CACHE_SIZE=$("$jitprim" cache stats --json | jq .bytes) ok "or drops entries that were there already" \
+    gives 1 "has not kept all" warm -j 1 -t gfx90a <(head -n 4 "$sample")
+
+new_cache
+warm -t gfx90a three >/dev/null
+site=$JITPRIM_CACHE_DIR
+JITPRIM_CACHE_PATH=$site ok "what a read-only cache has is warmed too, so that a copy is whole" same_as_three three
+JITPRIM_COMPILE_TIMEOUT=soon ok "a bad setting is wrong usage" gives 2 "JITPRIM_COMPILE_TIMEOUT is 'soon'" warm -t gfx90a three
+JITPRIM_WORKER=absent ok "so is a worker that is none" gives 2 "JITPRIM_WORKER is 'absent'" "$jitprim" warm -t cpu three
+
+# compiles_after COUNT WARMED TARGET
+compiles_after() { new_cache && warm -t "$2" three && pretending reports ".targets[0].compiled == $1" warm -t "$3" three; }
+for target in gfx90a gfx90a:xnack- gfx90a:sramecc+; do
+    ok "$target serves gfx90a:sramecc+:xnack-" compiles_after 0 "$target" gfx90a:sramecc+:xnack-
+done
+ok "gfx90a:xnack+ does not" compiles_after 3 gfx90a:xnack+ gfx90a:sramecc+:xnack-
+ok "nor does gfx90a:xnack- serve gfx90a" compiles_after 3 gfx90a:xnack- gfx90a
 
 # ---- With real compilers
 
@@ -143,6 +162,8 @@ new_cache
 ok "a warmed program runs on the CPU, and compiles nothing" warms_and_runs cpu env JITPRIM_DEVICE=cpu
 if have gfx90a/system; then
     ok "and on an AMD GPU" warms_and_runs gfx90a on gfx90a/system env JITPRIM_DEVICE=hip
+    new_cache
+    ok "also when warmed for one of its features" warms_and_runs gfx90a:xnack- on gfx90a/system env JITPRIM_DEVICE=hip
     ok "a target that the compiler lacks is named once" is 1 grep -c 'does not know the target gfx999' <("$jitprim" warm -t gfx999 three 2>&1)
 fi
 ok "a snippet's mistake is placed" gives 1 'line 1, for cpu: jp_copy: in.*line 1, column 5' "$jitprim" warm -t cpu \

@@ -1,7 +1,9 @@
 /* Contexts on many threads share compiled code, and nothing else. */
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/harness.h"
@@ -82,4 +84,50 @@ TEST(cached_kernels_launch_during_a_compile, ON_CPU)
     check_context_works();
     close(gate);
     finish(workers);
+}
+
+static void wait_for_all_to_open(int file)
+{
+    struct stat ours, other;
+    SAME(fstat(file, &ours), 0);
+    for (int openers = 0, waited = 0; openers < 1 + THREADS; usleep(10000)) {
+        openers = 0;
+        CHECK(waited++ < 6000);
+        for (int number = 0; number < 256; number++) {
+            char link[32];
+            snprintf(link, sizeof link, "/proc/self/fd/%d", number);
+            openers += stat(link, &other) == 0 && other.st_ino == ours.st_ino && other.st_dev == ours.st_dev;
+        }
+    }
+}
+
+/* The record is locked, so the threads wait to write their line. */
+TEST(threads_record_a_call_once_and_hold_up_no_other, ON_CPU)
+{
+    static struct worker workers[THREADS];
+    use_empty_cache();
+    const char *path = text("%s/record", getenv("JITPRIM_CACHE_DIR"));
+    set_variable("JITPRIM_RECORD", path);
+    reopen_context();
+    jp_view in = jp_counting(0, JP_I32), out = jp_discard(JP_I32);
+    MUST(jp_copy(ctx, in, out, 0));
+    int record = open(path, O_RDWR | O_CLOEXEC), status, lines = 0;
+    SAME(fcntl(record, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}), 0);
+    start(workers);
+    wait_for_all_to_open(record);
+
+    MUST(jp_copy(ctx, in, out, 0));
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(jp_copy(ctx, in, out, 0));
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    SAME(pthread_tryjoin_np(workers[0].thread, NULL), EBUSY);
+    SAME(fcntl(record, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK}), 0);
+    finish(workers);
+    for (char byte; read(record, &byte, 1) == 1;)
+        lines += byte == '\n';
+    close(record);
+    SAME(lines, 2);
 }

@@ -117,14 +117,13 @@ TEST(a_compile_that_never_ends_is_stopped, WITH_A_COMPILER)
 {
     begin();
     set_variable("JITPRIM_COMPILE_TIMEOUT", "1");
+    reopen_context();
     GIVES(JP_ERROR_COMPILE, compile_in(ctx, new_gate()), "did not finish in 1 s", "JITPRIM_COMPILE_TIMEOUT");
     check_leaves_no_files();
-    CHECK(open(own_file("gate.h"), O_WRONLY | O_NONBLOCK) < 0 && errno == ENXIO); /* nobody reads it */
-    for (const char *const *bad = WORDS("soon", "0", "-1", "1.5", "99999999999"); *bad; bad++) {
-        set_variable("JITPRIM_COMPILE_TIMEOUT", *bad);
-        GIVES(JP_ERROR_ARGUMENT, compile_in(ctx, ""), "JITPRIM_COMPILE_TIMEOUT", *bad);
-    }
+    int gate = open(own_file("gate.h"), O_WRONLY | O_NONBLOCK); /* a killed reader may take a while to go */
+    CHECK(gate < 0 ? errno == ENXIO : other_end_closes(gate, PATIENCE_MILLISECONDS));
     set_variable("JITPRIM_COMPILE_TIMEOUT", NULL);
+    reopen_context();
     check_compiles();
 }
 
@@ -291,7 +290,9 @@ TEST(trouble_with_the_worker_is_named, ON_CPU)
     set_variable("JITPRIM_LOG", "1");
     reopen_context();
     capture_stderr();
+    GIVES(JP_ERROR_ARGUMENT, jp_context_create(NULL, NULL), "jp_context_create");
     check_compiles();
+    MENTIONS(jp_last_error(), "jp_context_create");
     MENTIONS(captured_stderr(), "compiling in this process", "old is of another release");
 
     set_variable("JITPRIM_WORKER", "/no/such/worker");

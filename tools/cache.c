@@ -109,12 +109,13 @@ static enum exit_code run(char **operands, const struct jpi_settings *settings)
     static const struct {
         const char *name;
         int (*act)(struct survey *survey); /* gives an errno value */
-    } actions[] = {{"stats", stats}, {"verify", verify}, {"prune", prune}, {"clear", clear}}, *action;
+    } actions[] = {{"stats", stats}, {"verify", verify}, {"prune", prune}, {"clear", clear}};
+    int (*act)(struct survey * survey) = NULL;
     for (size_t i = 0; *operands && i < JPI_COUNT(actions); i++)
-        action = strcmp(*operands, actions[i].name) == 0 ? &actions[i] : action;
-    if (!action || (operands[1] && operands[2]))
+        act = strcmp(*operands, actions[i].name) == 0 ? actions[i].act : act;
+    if (!act || (operands[1] && operands[2]))
         return complain(MISUSED, "cache takes stats, verify, prune or clear, and then at most a directory");
-    if ((options.has_size && action->act != prune) || (options.removes && action->act != verify))
+    if ((options.has_size && act != prune) || (options.removes && act != verify))
         return complain(MISUSED, "--size is for prune alone, and --remove for verify");
 
     struct survey survey = {.directory = operands[1] ? operands[1] : settings->cache_directory,
@@ -126,7 +127,7 @@ static enum exit_code run(char **operands, const struct jpi_settings *settings)
     int error = stat(survey.directory, &info) != 0 ? errno : S_ISDIR(info.st_mode) ? 0 : ENOTDIR;
     if (!error || (error == ENOENT && !operands[1])) {
         survey.report = json_pack("{so}", "directory", text_value(survey.directory));
-        error = action->act(&survey);
+        error = act(&survey);
         print_report(survey.report);
     }
     if (error)

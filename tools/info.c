@@ -90,7 +90,10 @@ static enum exit_code run(char **operands, const struct jpi_settings *settings)
     print_report(json_pack("{ss so so so so}", "version", jp_version(), "default_device",
                            text_value(status ? NULL : usual.name), "devices", devices, "compilers", compiling,
                            "cache", describe_cache(settings)));
-    return status ? complain(FAILED, "the default device does not open: %s", jp_last_error()) : SUCCEEDED;
+    if (!status)
+        return SUCCEEDED;
+    return complain(status == JP_ERROR_ARGUMENT ? MISUSED : FAILED, "the default device does not open: %s",
+                    jp_last_error());
 }
 
 const struct command info_command = {

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "cache/upkeep.h"
+#include "cache/layout.h"
 #include "lib/context.h"
 #include "lib/jit/worker.h"
 #include "tools/command.h"
@@ -62,6 +62,7 @@ static struct {
     size_t next_target, done, total;
     bool shows_progress;
     json_t *failures;
+    struct jpi_buffer stored; /* the keys of the entries that the calls need */
     uint64_t unstored;
     int store_error;
 } work = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -102,10 +103,25 @@ static void report_bad_line(struct place place)
     report_failure(place, NULL);
 }
 
+static void note_entry(const struct jpi_store_key *key, int error)
+{
+    pthread_mutex_lock(&work.lock);
+    if (error) {
+        work.unstored++;
+        work.store_error = error;
+    } else {
+        jpi_append(&work.stored, key, sizeof *key);
+    }
+    pthread_mutex_unlock(&work.lock);
+}
+
 static jp_status open_target(jp_context **ctx, const struct target *target)
 {
     jp_status status = jp_context_create(ctx, *target->device ? target->device : NULL);
-    return status ? status : jp_set_reserving(*ctx, true);
+    if (status)
+        return status;
+    (*ctx)->jit.note_entry = note_entry;
+    return jp_set_reserving(*ctx, true);
 }
 
 /* With the lock held. */
@@ -114,8 +130,6 @@ static void close_target(jp_context *ctx, struct target *target)
     if (!ctx)
         return;
     target->compiled += (json_int_t)jp_count(ctx, JP_COUNT_COMPILES);
-    work.unstored += ctx->jit.unstored;
-    work.store_error = ctx->jit.unstored ? ctx->jit.store_error : work.store_error;
     jp_context_destroy(ctx);
 }
 
@@ -172,13 +186,13 @@ static void work_in_parallel(void)
 }
 
 /* A compiler refuses a target before it looks at the source. */
-static jp_status check_compiler(const struct jpi_target *target, bool in_process)
+static jp_status check_compiler(const struct jpi_target *target, const struct jpi_settings *settings)
 {
     struct jpi_compiler_files files;
     struct jpi_buffer code = {0}, log = {0};
     jp_status status = target->compiler->locate(&files);
     if (!status && (target->platform == JPI_AMD || target->platform == JPI_NVIDIA) &&
-        jpi_compile("\n", target, in_process, false, &code, &log) == JP_ERROR_UNSUPPORTED)
+        jpi_compile("\n", target, settings, &code, &log) == JP_ERROR_UNSUPPORTED)
         status = JP_ERROR_UNSUPPORTED;
     jpi_buffer_free(&code);
     jpi_buffer_free(&log);
@@ -192,7 +206,7 @@ static enum exit_code check_targets(void)
     for (struct target *target = targets; target < targets + target_count; target++) {
         jp_context *ctx;
         jp_status status = open_target(&ctx, target);
-        status = status ? status : check_compiler(&ctx->device.target, ctx->jit.settings.in_process);
+        status = status ? status : check_compiler(&ctx->device.target, &ctx->jit.settings);
         if (!*target->name)
             snprintf(target->name, sizeof target->name, "%.*s", (int)strcspn(jp_device_name(ctx), " "),
                      jp_device_name(ctx));
@@ -201,11 +215,6 @@ static enum exit_code check_targets(void)
             return complain(status == JP_ERROR_ARGUMENT ? MISUSED : FAILED, "%s", jp_last_error());
     }
     return SUCCEEDED;
-}
-
-static void count_entry(const struct jpi_cache_file *file, void *count)
-{
-    *(json_int_t *)count += file->is_entry;
 }
 
 /* To a program, trouble with the cache is only a miss. Here it undoes the work. */
@@ -217,12 +226,13 @@ static enum exit_code check_stored(const char *directory)
                         work.store_error == EPERM   ? "other users can write to it"
                         : work.store_error == EFBIG ? "JITPRIM_CACHE_SIZE is too small"
                                                     : strerror(work.store_error));
-    json_int_t entries = 0, compiled = 0;
-    for (size_t i = 0; i < target_count; i++)
-        compiled += targets[i].compiled;
-    if (compiled && jpi_cache_walk(directory, count_entry, &entries) == 0 && entries < compiled)
-        return complain(FAILED, "%s kept only %lld of the %lld new entries; raise JITPRIM_CACHE_SIZE",
-                        directory, entries, compiled);
+    if (work.stored.failed)
+        return complain(FAILED, "out of memory");
+    const struct jpi_store_key *keys = (const struct jpi_store_key *)work.stored.data;
+    char path[PATH_MAX];
+    for (size_t i = 0; i < work.stored.size / sizeof *keys; i++)
+        if (!jpi_file_path(path, directory, &keys[i], JPI_ENTRY_SUFFIX) || access(path, F_OK) != 0)
+            return complain(FAILED, "%s has not kept all the entries; raise JITPRIM_CACHE_SIZE", directory);
     return SUCCEEDED;
 }
 
@@ -234,8 +244,12 @@ static enum exit_code run(char **files, const struct jpi_settings *settings)
         return complain(FAILED, "the cache is off, so there is nothing to warm; set JITPRIM_CACHE_DIR");
     /* These are meant for the program, whose job may share our environment. */
     unsetenv("JITPRIM_RECORD");
+    unsetenv("JITPRIM_CACHE_PATH");
     if (!settings->may_compile)
         unsetenv("JITPRIM_COMPILE");
+    char worker[PATH_MAX];
+    if (!settings->in_process && jpi_find_worker(worker) == JP_ERROR_COMPILE)
+        return complain(MISUSED, "%s", jp_last_error());
     enum exit_code code = check_targets();
     if (code)
         return code;
@@ -254,6 +268,7 @@ static enum exit_code run(char **files, const struct jpi_settings *settings)
                            (json_int_t)HASH_COUNT(work.calls), "targets", rows, "failures",
                            wants_json ? work.failures : json_null()));
     json_decref(work.failures);
+    jpi_buffer_free(&work.stored);
     free_recorded_calls(&work.calls);
     return code;
 }

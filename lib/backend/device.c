@@ -51,10 +51,11 @@ jp_status jpi_device_open(struct jpi_device *device, const char *name)
     if (name)
         return jpi_report("JITPRIM_DEVICE", open_named(device, name));
     /* A GPU that is there but unusable is an error, not a silent move to the CPU. */
+    char *message = jpi_set_error_aside();
     jp_status status = jpi_hip_open(device, 0);
     if (status == JP_ERROR_NO_DEVICE)
         status = jpi_cuda_open(device, 0);
-    return status == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : status;
+    return jpi_restore_error_if_ok(message, status == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : status);
 }
 
 jp_status jpi_enter_nothing(struct jpi_device *device)

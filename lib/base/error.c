@@ -35,11 +35,14 @@ char *jpi_set_error_aside(void)
     return message;
 }
 
-void jpi_restore_error(char *message)
+jp_status jpi_restore_error_if_ok(char *message, jp_status status)
 {
-    free(pthread_getspecific(message_key));
-    pthread_setspecific(message_key, message);
-    message_lost = false;
+    free(status ? message : pthread_getspecific(message_key));
+    if (!status) {
+        pthread_setspecific(message_key, message);
+        message_lost = false;
+    }
+    return status;
 }
 
 const char *jp_last_error(void)

@@ -8,10 +8,10 @@
 /* The arguments may include jp_last_error() itself, to put words in front of it. */
 JPI_PRINTF(1) void jpi_set_error(const char *format, ...);
 
-/* Around a failure that may not matter: takes the thread's message away, and puts it back in place of any
- * later one. */
+/* Around work that may fail on the way and still succeed, which must leave the caller's last message valid.
+ * The second takes what the first gave, and gives the status. */
 char *jpi_set_error_aside(void);
-void jpi_restore_error(char *message);
+jp_status jpi_restore_error_if_ok(char *message, jp_status status);
 
 /* Records the message and gives the status, so that a failure is one statement. */
 #define jpi_fail(status, ...) (jpi_set_error(__VA_ARGS__), (status))

@@ -34,7 +34,7 @@ static void finish_hash(XXH3_state_t *state, uint64_t words[2])
     words[1] = hash.low64;
 }
 
-static struct jpi_store_key key_for(const struct request *request, size_t target_length)
+static struct jpi_store_key key_for(const struct request *request, const char *target_name)
 {
     const struct jpi_target *target = &request->device->target;
     struct jpi_store_key key = request->key;
@@ -45,7 +45,7 @@ static struct jpi_store_key key_for(const struct request *request, size_t target
         jpi_hash_string(&state, *option);
     for (const char *const *variable = target->compiler->variables; *variable; variable++)
         jpi_hash_string(&state, jpi_environment(*variable, ""));
-    XXH3_128bits_update(&state, target->name, target_length);
+    XXH3_128bits_update(&state, target_name, strlen(target_name));
     finish_hash(&state, key.content);
     return key;
 }
@@ -69,6 +69,12 @@ static void report(const struct request *request, const char *event, const char 
     jpi_log(request->jit->settings.logs, "%s for %s [%016" PRIx64 "]: %s%s%s%s, %.1f ms", request->function,
             request->device->target.name, request->key.content[0], event, *detail ? " (" : "", detail,
             *detail ? ")" : "", jpi_milliseconds() - request->started);
+}
+
+static void note_entry(const struct request *request, int error)
+{
+    if (request->jit->note_entry)
+        request->jit->note_entry(&request->key, error);
 }
 
 static jp_status load(const struct request *request)
@@ -116,6 +122,7 @@ static jp_status try_entry(struct request *request, const char *directory, const
     request->code->from_disk = true;
     request->jit->disk_hits++;
     request->key = *key;
+    note_entry(request, 0);
     report(request, "disk hit", directory);
     return JP_OK;
 }
@@ -143,13 +150,20 @@ static jp_status search_caches(struct request *request, struct jpi_store_key key
     return status;
 }
 
-/* Code for plain gfx90a serves gfx90a:sramecc+:xnack- too. */
+/* Code that leaves a feature open serves too: for gfx90a:sramecc+:xnack-, that for gfx90a:sramecc+, for
+ * gfx90a:xnack- and for gfx90a. */
 static jp_status search_disk(struct request *request)
 {
-    const char *target = request->device->target.name;
+    const char *full = request->device->target.name;
+    char name[sizeof request->device->target.name];
+    int plain = (int)strcspn(full, ":"), length = 1;
     jp_status status = search_caches(request, request->key);
-    if (status == JP_ERROR_NOT_CACHED && strchr(target, ':'))
-        status = search_caches(request, key_for(request, strcspn(target, ":")));
+    for (const char *feature = full + plain; status == JP_ERROR_NOT_CACHED && length; feature += length) {
+        length = *feature ? 1 + (int)strcspn(feature + 1, ":") : 0;
+        snprintf(name, sizeof name, "%.*s%.*s", plain, full, length, feature);
+        if (strcmp(name, full) != 0)
+            status = search_caches(request, key_for(request, name));
+    }
     return status;
 }
 
@@ -175,10 +189,9 @@ static void store(const struct request *request)
         request->key, request->function, request->device->target.name, request->source->text.data,
         code->data,   code->size};
     int error = request->writable ? jpi_store_write(request->writable, &entry, settings->cache_size) : EPERM;
+    note_entry(request, error);
     if (!error)
         return;
-    request->jit->unstored++;
-    request->jit->store_error = error;
     jpi_log(settings->logs, "cannot write to the cache %s: %s", settings->cache_directory,
             error == EFBIG ? "the entry is larger than JITPRIM_CACHE_SIZE allows" : strerror(error));
 }
@@ -187,8 +200,8 @@ static jp_status compile(const struct request *request)
 {
     const struct jpi_settings *settings = &request->jit->settings;
     struct jpi_buffer log = {0};
-    jp_status status = jpi_compile(request->source->text.data, &request->device->target, settings->in_process,
-                                   settings->logs, &request->code->bytes, &log);
+    jp_status status = jpi_compile(request->source->text.data, &request->device->target, settings,
+                                   &request->code->bytes, &log);
     if (status == JP_ERROR_COMPILE && *jpi_string(&log))
         status = jpi_diagnose(request->source, log.data);
     jpi_buffer_free(&log);
@@ -237,24 +250,17 @@ static jp_status make(struct request *request)
     return compile_or_wait(request);
 }
 
-/* A missing compiler is no failure yet, so it must not replace the caller's last message. */
-static void identify(struct request *request)
-{
-    char *message = jpi_set_error_aside();
-    request->has_compiler = request->device->target.compiler->identify(&request->key.compiler) == JP_OK;
-    jpi_restore_error(message);
-}
-
 jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
                         const char *function, struct jpi_code **code, void **module)
 {
     struct request request = {jit, source, device, function, jpi_milliseconds(), .module = module};
     jp_status status = JP_OK;
-    identify(&request);
-    request.key = key_for(&request, strlen(device->target.name));
+    char *message = jpi_set_error_aside(); /* a missing compiler, worker or entry is no failure yet */
+    request.has_compiler = device->target.compiler->identify(&request.key.compiler) == JP_OK;
+    request.key = key_for(&request, device->target.name);
     for (bool to_make, again = true; again;) {
         if (!(request.code = acquire(&request, &to_make)))
-            return jpi_out_of_memory();
+            return jpi_restore_error_if_ok(message, jpi_out_of_memory());
         status = to_make ? make(&request) : load(&request);
         /* A context that only compiles may have taken an entry that does not load. */
         again = !to_make && status == JP_ERROR_DEVICE && request.code->from_disk;
@@ -268,5 +274,5 @@ jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, st
             report(&request, "memory hit", "");
     }
     *code = status ? NULL : request.code;
-    return status;
+    return jpi_restore_error_if_ok(message, status);
 }

@@ -2,6 +2,7 @@
 #ifndef JPI_CODE_H
 #define JPI_CODE_H
 
+#include "cache/entry.h"
 #include "lib/jit/held_code.h"
 #include "lib/jit/settings.h"
 #include "lib/jit/source.h"
@@ -10,8 +11,9 @@
 struct jpi_jit {
     struct jpi_settings settings;
     uint64_t compiles, disk_hits;
-    uint64_t unstored; /* compiles that did not reach the writable cache */
-    int store_error;   /* why the last did not: EPERM if the cache is not private, EFBIG if it is too small */
+    /* If set, is told of each entry that is read from a cache or is for the writable one. `error` is 0, or
+     * why it was not written: EPERM if the cache is not private, EFBIG if it is too small. */
+    void (*note_entry)(const struct jpi_store_key *key, int error);
 };
 
 /* Gets the code and loads it, where the device loads any. `function` names it in the log. The caller releases

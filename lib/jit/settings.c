@@ -16,6 +16,12 @@ static const char *read_number(const char *text, uint64_t *number)
     return rest == text ? NULL : rest;
 }
 
+static bool read_count(const char *text, uint64_t *count)
+{
+    const char *rest = read_number(text, count);
+    return rest && !*rest && *count;
+}
+
 bool jpi_parse_size(const char *text, uint64_t *bytes)
 {
     static const char units[] = "KkMmGgTt";
@@ -78,10 +84,10 @@ jp_status jpi_settings_read(struct jpi_settings *settings)
     if (!jpi_parse_size(jpi_environment("JITPRIM_CACHE_SIZE", "1G"), &settings->cache_size) ||
         !settings->cache_size)
         return refuse("JITPRIM_CACHE_SIZE", "a whole size above 0, such as 512M or 2G");
-    const char *rest =
-        read_number(jpi_environment("JITPRIM_LOADED_MODULES", "1024"), &settings->loaded_modules);
-    if (!rest || *rest || !settings->loaded_modules)
+    if (!read_count(jpi_environment("JITPRIM_LOADED_MODULES", "1024"), &settings->loaded_modules))
         return refuse("JITPRIM_LOADED_MODULES", "a count above 0");
+    if (!read_count(jpi_environment("JITPRIM_COMPILE_TIMEOUT", "600"), &settings->compile_seconds))
+        return refuse("JITPRIM_COMPILE_TIMEOUT", "a whole number of seconds above 0");
 
     struct jpi_buffer directory = {0};
     name_cache(&directory);

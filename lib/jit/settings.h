@@ -9,6 +9,7 @@ struct jpi_settings {
     struct jpi_buffer cache_path; /* the read-only caches, each with a NUL after it */
     uint64_t cache_size;
     uint64_t loaded_modules; /* in one context, besides those that graphs hold */
+    uint64_t compile_seconds;
     bool logs, may_compile, in_process;
 };
 

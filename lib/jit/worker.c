@@ -1,28 +1,16 @@
 #include "lib/jit/worker.h"
 
-#include <string.h>
+#include <inttypes.h>
 
-#include "lib/base/environment.h"
 #include "lib/base/log.h"
 #include "lib/jit/message.h"
 
 #define ADVICE "; JITPRIM_COMPILE=inprocess compiles without it"
 
-static jp_status read_timeout(unsigned long *seconds)
-{
-    const char *text = jpi_environment("JITPRIM_COMPILE_TIMEOUT", "600");
-    size_t digits = strspn(text, "0123456789");
-    *seconds = digits < 10 && !text[digits] ? strtoul(text, NULL, 10) : 0;
-    return *seconds ? JP_OK
-                    : jpi_fail(JP_ERROR_ARGUMENT,
-                               "JITPRIM_COMPILE_TIMEOUT is '%s'; set it to a number of seconds, such as 600",
-                               text);
-}
-
 struct errand {
     char worker[PATH_MAX];
     const struct jpi_target *target;
-    unsigned long seconds;
+    uint64_t seconds;
     struct jpi_message request, reply;
     struct jpi_buffer bytes;
     enum jpi_reception reception;
@@ -57,7 +45,8 @@ static jp_status read_reply(const struct errand *errand, struct jpi_buffer *code
     jp_status status = errand->reply.number;
     if (errand->reception == JPI_MESSAGE_LATE)
         return jpi_fail(JP_ERROR_COMPILE,
-                        "%s did not finish in %lu s, and was stopped; JITPRIM_COMPILE_TIMEOUT sets that time",
+                        "%s did not finish in %" PRIu64
+                        " s, and was stopped; JITPRIM_COMPILE_TIMEOUT sets that time",
                         errand->target->compiler->name, errand->seconds);
     if (errand->reception != JPI_MESSAGE_WHOLE || errand->reply.number > JP_ERROR_UNSUPPORTED ||
         (!status && !fields[JPI_CODE_BYTES].size))
@@ -71,15 +60,15 @@ static jp_status read_reply(const struct errand *errand, struct jpi_buffer *code
     return status ? jpi_fail(status, "%s", fields[JPI_FAILURE_TEXT].bytes) : JP_OK;
 }
 
-jp_status jpi_compile(const char *source, const struct jpi_target *target, bool in_process, bool logs,
-                      struct jpi_buffer *code, struct jpi_buffer *log)
+jp_status jpi_compile(const char *source, const struct jpi_target *target,
+                      const struct jpi_settings *settings, struct jpi_buffer *code, struct jpi_buffer *log)
 {
     struct jpi_compiler_files files;
-    struct errand errand = {.target = target};
-    jp_status status;
-    if ((status = target->compiler->locate(&files)) || (status = read_timeout(&errand.seconds)))
+    struct errand errand = {.target = target, .seconds = settings->compile_seconds};
+    jp_status status = target->compiler->locate(&files);
+    if (status)
         return status;
-    if (in_process)
+    if (settings->in_process)
         return target->compiler->compile(&files, source, target, code, log);
 
     errand.request = (struct jpi_message){target->platform,
@@ -91,7 +80,7 @@ jp_status jpi_compile(const char *source, const struct jpi_target *target, bool 
     if (!status && !(status = exchange(&errand)) && errand.reception == JPI_MESSAGE_FOREIGN)
         status = jpi_fail(JP_ERROR_UNSUPPORTED, "the compile worker %s is of another release", errand.worker);
     if (status == JP_ERROR_UNSUPPORTED) {
-        jpi_log(logs, "compiling in this process, since %s", jp_last_error());
+        jpi_log(settings->logs, "compiling in this process, since %s", jp_last_error());
         status = target->compiler->compile(&files, source, target, code, log);
     } else if (!status) {
         status = read_reply(&errand, code, log);

@@ -5,10 +5,11 @@
 #include <sys/types.h>
 
 #include "lib/backend/backend.h"
+#include "lib/jit/settings.h"
 
 /* As the target's compiler's own. Compiles in this process if told to, or if there is no worker. */
-jp_status jpi_compile(const char *source, const struct jpi_target *target, bool in_process, bool logs,
-                      struct jpi_buffer *code, struct jpi_buffer *log);
+jp_status jpi_compile(const char *source, const struct jpi_target *target,
+                      const struct jpi_settings *settings, struct jpi_buffer *code, struct jpi_buffer *log);
 
 /* ---- worker_process.c ---- */
 

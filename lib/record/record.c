@@ -34,45 +34,37 @@ jp_status jpi_record_open(char **path)
                     is_special ? "it is no regular file" : strerror(errno));
 }
 
-/* On NFS, only a lock keeps two nodes from appending at one place. Where there are no locks, or the holder is
- * stuck, O_APPEND has to do. */
-static void try_to_lock(int file)
-{
-    enum { PATIENCE_MILLISECONDS = 10000 };
-    struct flock whole = {.l_type = F_WRLCK};
-    for (double deadline = jpi_milliseconds() + PATIENCE_MILLISECONDS; fcntl(file, F_SETLK, &whole) != 0 &&
-                                                                       (errno == EAGAIN || errno == EACCES) &&
-                                                                       jpi_milliseconds() < deadline;)
-        usleep(2000);
-}
-
-/* `line` begins with a line end, for where a writer died before its own. Gives an errno value. */
-static int append(const char *path, const struct jpi_buffer *line)
-{
-    int file = open_for_appending(path);
-    if (file < 0)
-        return errno;
-    try_to_lock(file);
-    char last;
-    off_t size = lseek(file, 0, SEEK_END);
-    size_t skipped = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
-    ssize_t written = write(file, line->data + skipped, line->size - skipped);
-    int error = written < 0 ? errno : (size_t)written < line->size - skipped ? ENOSPC : 0;
-    return close(file) != 0 && !error ? errno : error;
-}
-
 /* Hashes of the descriptions that this process has recorded, and of the lines that it has written. A line may
  * stand for several descriptions, since those differ from context to context. */
 static struct known {
     XXH128_hash_t hash;
     UT_hash_handle hh;
 } * all_known;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* never held while a file is waited for */
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
 
 static bool is_known(XXH128_hash_t hash)
 {
+    static pthread_once_t watching = PTHREAD_ONCE_INIT;
+    pthread_once(&watching, watch_forks);
     struct known *known;
+    take_lock();
     HASH_FIND(hh, all_known, &hash, sizeof hash, known);
+    drop_lock();
     return known;
 }
 
@@ -83,23 +75,46 @@ static void make_known(XXH128_hash_t hash)
     if (!known)
         return;
     known->hash = hash;
+    take_lock();
     HASH_ADD(hh, all_known, hash, sizeof hash, known);
-    if (!known->hh.tbl)
+    bool added = known->hh.tbl;
+    drop_lock();
+    if (!added)
         free(known);
 }
 
-static int write_once(const char *path, uint64_t seed, const struct jpi_function *function,
-                      const void *const *arguments)
+/* On NFS, only a lock keeps two nodes from appending at one place. This kind keeps threads apart too. Where
+ * there are no locks, or the holder is stuck, O_APPEND has to do. */
+static void try_to_lock(int file)
 {
-    struct jpi_buffer line = {0};
-    jpi_print(&line, "\n");
-    jpi_write_call(&line, function, arguments);
-    XXH128_hash_t hash = XXH3_128bits_withSeed(jpi_string(&line), line.size, seed);
-    int error = line.failed ? ENOMEM : 0;
-    if (!error && !is_known(hash) && !(error = append(path, &line)))
+    enum { PATIENCE_MILLISECONDS = 10000 };
+    double deadline = jpi_milliseconds() + PATIENCE_MILLISECONDS;
+    while (fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+           (errno == EAGAIN || errno == EACCES) && jpi_milliseconds() < deadline)
+        usleep(2000);
+}
+
+/* `line` begins with a line end, for where a writer died before its own. These give an errno value. */
+static int append(int file, const struct jpi_buffer *line)
+{
+    char last;
+    off_t size = lseek(file, 0, SEEK_END);
+    size_t skipped = size <= 0 || pread(file, &last, 1, size - 1) != 1 || last == '\n';
+    ssize_t written = write(file, line->data + skipped, line->size - skipped);
+    return written < 0 ? errno : (size_t)written < line->size - skipped ? ENOSPC : 0;
+}
+
+static int append_once(const char *path, const struct jpi_buffer *line, uint64_t seed)
+{
+    int file = open_for_appending(path), error = 0;
+    if (file < 0)
+        return errno;
+    try_to_lock(file);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(line->data, line->size, seed);
+    if (!is_known(hash) && !(error = append(file, line)))
         make_known(hash);
-    jpi_buffer_free(&line);
-    return error;
+    fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK}); /* a fork may have a copy of the file */
+    return close(file) != 0 && !error ? errno : error;
 }
 
 void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,
@@ -112,11 +127,15 @@ void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *fu
     uint64_t seed = XXH3_64bits(path, strlen(path)), key[3] = {[2] = (uintptr_t)function};
     jpi_description_key(&ctx->workspace->description, key);
     XXH128_hash_t hash = XXH3_128bits_withSeed(key, sizeof key, seed);
-    int error = 0;
-    pthread_mutex_lock(&lock);
-    if (!is_known(hash) && !(error = write_once(path, seed, function, arguments)))
-        make_known(hash);
-    pthread_mutex_unlock(&lock);
+    if (is_known(hash))
+        return;
+    struct jpi_buffer line = {0};
+    jpi_print(&line, "\n");
+    jpi_write_call(&line, function, arguments);
+    int error = line.failed ? ENOMEM : append_once(path, &line, seed);
+    jpi_buffer_free(&line);
     if (error)
         jpi_log(ctx->jit.settings.logs, "cannot record %s in %s: %s", function->name, path, strerror(error));
+    else
+        make_known(hash);
 }

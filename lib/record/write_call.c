@@ -99,7 +99,8 @@ static size_t define_type(struct writer *writer, const jp_type *type)
     PUT("{");
     put_text(writer, "name", type->name);
     put_text(writer, "source", type->source);
-    PUT(",\"size\":%zu,\"align\":%zu", type->size, type->align);
+    next(writer, "size");
+    PUT("%zu,\"align\":%zu", type->size, type->align);
     put_types(writer, "uses", type->uses, SIZE_MAX);
     writer->out = &writer->types;
     next(writer, NULL);

@@ -28,14 +28,18 @@ ok "output that is lost" gives 1 "cannot write the output" to_a_full_disk "$jitp
 # ---- info
 
 ok "info finds the CPU, its compiler, the worker and the cache" reports '
-    (.devices[] | select(.device == "cpu").usable) and (.compilers.cpu.identity | length == 16) and
-    (.compilers.worker.file | endswith("/tools/jitprim-worker")) and .cache.directory == env.JITPRIM_CACHE_DIR' info
+    (.devices[] | select(.device == "cpu") | .usable and .wave_size == 32) and (.compilers.cpu.identity | length == 16) and
+    (.compilers.worker.file | endswith("/tools/jitprim-worker")) and .cache.directory == env.JITPRIM_CACHE_DIR and
+    .cache.problem == null' info
 pretending ok "it says why a GPU is missing" reports '.devices[0] | (.usable | not) and (.detail | test("HIP runtime does not load"))' info
 JITPRIM_CXX=absent ok "and why a compiler is" gives 0 "problem: JITPRIM_CXX is 'absent'.*install" "$jitprim" info
 JITPRIM_DEVICE=cuda:99 ok "it fails if the default device does not open" gives 1 "default device does not open" "$jitprim" info
 JITPRIM_DEVICE=gpu ok "and a name that is none is a bad setting" gives 2 "unknown device 'gpu'" "$jitprim" info
 mkdir -m 777 open
 JITPRIM_CACHE_DIR=open ok "it says why a cache is not used" gives 0 "other users can write" "$jitprim" info
+JITPRIM_CACHE_DIR=$sample/cache ok "or cannot be made" gives 0 "cannot be written to" "$jitprim" info
+JITPRIM_CACHE_PATH=open:absent ok "or that a read-only one is missing" \
+    reports '[.cache.read_only[].problem] == [null, "No such file or directory"]' info
 JITPRIM_CACHE_DIR=$'caf\xE9' ok "a path that is no UTF-8 still gives JSON" reports '.cache.directory | endswith("caf?")' info
 if have gfx90a,gfx1030/system; then
     ok "it lists every GPU" gives 0 '^  hip:1 +yes +gfx1030 +32 ' on gfx90a,gfx1030/system "$jitprim" info

@@ -128,6 +128,7 @@ else
     skip "a terminal gets a progress bar" "there is no script command"
 fi
 ok "a mistaken target is wrong usage" gives 2 "unknown target 'mi300'" warm -t mi300 three
+ok "so are features in an order that no device has" gives 2 "sramecc before xnack" warm -t gfx90a:xnack-:sramecc+ three
 ok "so are no jobs" gives 2 "--jobs is '0'" warm -j 0 three
 ok "and no file" gives 2 "name a record file" warm
 JITPRIM_CACHE_DIR=off ok "a cache that is off is a failure" gives 1 "cache is off" warm -t gfx90a three

@@ -1,5 +1,8 @@
 /* jitprim info: what this machine has, and why it lacks the rest. */
+#include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cache/store.h"
@@ -21,11 +24,11 @@ static void add_devices(json_t *devices, const char *kind, bool is_numbered)
         jp_status status = jpi_device_open(&device, name);
         if (status == JP_ERROR_NO_DEVICE && ordinal > 0)
             return;
-        json_array_append_new(devices,
-                              json_pack("{ss sb so so so}", "device", name, "usable", !status, "target",
-                                        text_value(status ? NULL : device.target.name), "wave_size",
-                                        status ? json_null() : json_integer(device.target.wave_size),
-                                        "detail", text_value(status ? jp_last_error() : device.name)));
+        json_array_append_new(
+            devices, json_pack("{ss sb so so so}", "device", name, "usable", !status, "target",
+                               text_value(status ? NULL : device.target.name), "wave_size",
+                               status ? json_null() : json_integer(jpi_own_kernels_target(&device).wave_size),
+                               "detail", text_value(status ? jp_last_error() : device.name)));
         if (!device.runtime) /* the trouble is not this one GPU's */
             return;
     }
@@ -60,6 +63,25 @@ static json_t *describe_compiling(const struct jpi_settings *settings)
                      "cuda", describe_compiler(&nvidia), "cpu", describe_compiler(&cpu));
 }
 
+/* What is missing of a cache's path will be made. */
+static bool can_be_written(const char *directory)
+{
+    char copy[PATH_MAX], *path = copy;
+    snprintf(copy, sizeof copy, "%s/.", directory);
+    while (access(path, W_OK) != 0) {
+        if (errno != ENOENT || strlen(path) == 1)
+            return false;
+        path = dirname(path);
+    }
+    return true;
+}
+
+static json_t *describe_read_only_cache(const char *directory)
+{
+    const char *problem = access(directory, X_OK) != 0 ? strerror(errno) : NULL;
+    return json_pack("{so so}", "directory", text_value(directory), "problem", text_value(problem));
+}
+
 static json_t *describe_cache(const struct jpi_settings *settings)
 {
     const char *directory = settings->cache_directory, *problem = NULL;
@@ -67,11 +89,11 @@ static json_t *describe_cache(const struct jpi_settings *settings)
         problem = "it is off: JITPRIM_CACHE_DIR says so, or it and HOME are unset";
     else if (!jpi_store_is_private(directory))
         problem = "it is not used, since other users can write to it";
-    else if (access(directory, F_OK) == 0 && access(directory, W_OK) != 0)
+    else if (!can_be_written(directory))
         problem = "it cannot be written to";
     json_t *others = json_array();
     for (const char *other = NULL; (other = jpi_next_cache(settings, other));)
-        json_array_append_new(others, text_value(other));
+        json_array_append_new(others, describe_read_only_cache(other));
     return json_pack("{so so sI so}", "directory", text_value(directory), "problem", text_value(problem),
                      "cap_bytes", (json_int_t)settings->cache_size, "read_only", others);
 }

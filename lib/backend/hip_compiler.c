@@ -127,6 +127,10 @@ jp_status jpi_amd_target(struct jpi_target *target, const char *name)
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789:+-");
     if (name[length] || length >= sizeof target->name || strncmp(name, "gfx", 3) != 0)
         return jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' is not a target such as gfx90a or gfx90a:xnack-", name);
+    /* A compiler takes either order, but no device would look for the code under this one. */
+    const char *xnack = strstr(name, ":xnack");
+    if (xnack && strstr(xnack, ":sramecc"))
+        return jpi_fail(JP_ERROR_ARGUMENT, "in the target %s, put sramecc before xnack", name);
     if (name[3] != '9' && name[3] != '1')
         return jpi_fail(JP_ERROR_UNSUPPORTED, "%s is not supported: AMD targets begin with gfx900", name);
     *target = (struct jpi_target){&compiler, JPI_AMD, name[3] == '9' ? 64 : 32, ""};

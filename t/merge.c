@@ -126,6 +126,14 @@ TEST(merges_a_zip_in_place, SPREAD)
     EXPECT(columns[1], gathered(JP_U64, values, stable_order(&order, keys, n), n));
 }
 
+TEST(merges_a_permuted_view_in_place, SPREAD)
+{
+    jp_view items = INPUT(JP_I32, int32_t, 2, 9, 1, 4, 3), at = INPUT(JP_I32, int32_t, 0, 3, 2, 4);
+    MUST(jp_merge_in_place(ctx, jp_permute(items, at), 2, 2, JP_LESS));
+    EXPECT_ITEMS(items, int32_t, 1, 9, 3, 2, 4);
+    FAILS(JP_ERROR_ARGUMENT, jp_merge_in_place(ctx, jp_permute(at, at), 2, 2, JP_LESS), "items overlaps");
+}
+
 TEST(unsorted_inputs_and_bad_comparators_lose_nothing, SPREAD)
 {
     jp_view switches;

@@ -95,6 +95,24 @@ TEST(fields_see_only_real_keys, SPREAD)
     EXPECT_ITEMS(flag, uint32_t, 0);
 }
 
+/* Tiles of these pairs are small, so a pass takes several launches, and at this n the last has a tile over.
+ */
+TEST(reads_no_key_past_the_end_of_a_long_input, ON_CPU | ON_GPU)
+{
+    size_t n = (22 << 20) + 1;
+    jp_op key = with_alarm(jp_expr("a <= 22 << 20 ? a : (*(uint32_t *)s = 1)"), "the keys");
+    jp_op field = jp_expr("a");
+    jp_radix_options options = {
+        .fields = &field, .field_types = (const jp_type *[]){JP_U8}, .field_count = 1};
+    jp_view out = output(JP_U8, n);
+    MUST(jp_radix_sort(ctx, jp_map(jp_counting(0, JP_U32), key, JP_U8), jp_counting(0, JP_U128), out,
+                       jp_discard(JP_U128), n, &options));
+    uint8_t *wanted = room(n);
+    for (size_t i = 1; i < n; i++)
+        wanted[i] = (i - 1) / (n / 256);
+    EXPECT(out, wanted);
+}
+
 static const struct {
     const char *name;
     size_t value_bytes;

@@ -126,6 +126,8 @@ jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb
         return jpi_finish(&call);
     struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE),
                           .b = &jpi_no_view};
+    call.access_count =
+        0; /* one argument is identical to itself, which under a permute the host cannot see */
     keys.out = jpi_read_view(&call, "items", &items, call.n, JPI_WRITE);
     struct plan plan = make_plan(&call, keys, no_column, na, &less);
 

@@ -203,7 +203,7 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion_first, u64 
         if constexpr (Call::fields == 0)
             filler = bits_as<held>(radix_key<held, Call::descending, Call::by_bits>::last());
         else if constexpr (!Call::large_keys)
-            filler = load_widely(from, first);
+            filler = load_widely(from, valid ? first : 0); // the last portion may end in empty tiles
         sort::each_item([&](unsigned i) { keys[i] = filler; });
         sort::each_loaded(first, valid, [&](unsigned i, u64 at) {
             if constexpr (Call::large_keys)

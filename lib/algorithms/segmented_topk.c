@@ -13,7 +13,7 @@ enum {
     PIECE_BYTES = 16,
     LEAST_TILES_TO_A_PIECE = 16,
     AMPLE_SCRATCH_BYTES = 8 << 20,
-    MOST_ROOM = 1 << 28
+    MOST_STRETCH_BYTES = 1 << 30 /* a block counts what it moves at once in 32 bits */
 };
 
 static uint64_t read_out_count(struct jpi_call *call, struct jpi_segments segments, uint64_t k)
@@ -59,8 +59,10 @@ jp_status jp_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_vi
     if (best > few && blocks) {
         uint64_t affordable =
             jpi_max(AMPLE_SCRATCH_BYTES, n * selection.out_keys->type->size) / selection.entry_size;
-        entries = jpi_max(entries, jpi_min(affordable, 2 * blocks * jpi_min(best, MOST_ROOM)));
-        room = jpi_min(jpi_min(best, MOST_ROOM), entries / 2);
+        size_t widest = jpi_max(selection.out_keys->type->size, selection.out_values->type->size);
+        uint64_t stretch = jpi_min(best, MOST_STRETCH_BYTES / widest);
+        entries = jpi_max(entries, jpi_min(affordable, 2 * blocks * stretch));
+        room = jpi_min(stretch, entries / 2);
         blocks = jpi_min(blocks, entries / (2 * room));
     }
     size_t list = jpi_carve(&call, most_pieces ? 1 + most_pieces : 0, PIECE_BYTES);

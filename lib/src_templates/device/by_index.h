@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../block/move.h"
+#include "../thread/compare_at.h"
 #include "carrying_interface.h"
 #include "sort_columns.h"
 
@@ -17,15 +18,7 @@ template <class Keys, class Less> struct less_by_ordinal {
     Keys keys;
     Less less;
 
-    JP_DEVICE bool compare(u64 a, u64 b) const { return less(operand(keys, a - 1), operand(keys, b - 1)); }
-    JP_OUT_OF_LINE bool compare_bulky(u64 a, u64 b) const { return compare(a, b); }
-    JP_DEVICE bool operator()(u64 a, u64 b) const
-    {
-        if constexpr (is_bulky<item_of<Keys>>)
-            return compare_bulky(a, b);
-        else
-            return compare(a, b);
-    }
+    JP_DEVICE bool operator()(u64 a, u64 b) const { return compare_at(less, keys, a - 1, keys, b - 1); }
 };
 
 // These give what is carried in the place of a call's keys, values and comparator.

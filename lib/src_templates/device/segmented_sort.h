@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../block/scan.h"
+#include "../thread/partition_point.h"
 #include "../thread/segments.h"
 #include "merge_sort.h"
 
@@ -71,10 +72,9 @@ private:
 
     JP_DEVICE team join_team()
     {
-        unsigned thread = thread_in_block(), segment = 0;
-        for (unsigned step = 1 << (63 - leading_zeros(threads)); step; step /= 2)
-            if (segment + step < threads && offered.first_threads[segment + step] <= thread)
-                segment += step;
+        unsigned thread = thread_in_block();
+        unsigned segment =
+            last_passing<threads>([&](unsigned i) { return offered.first_threads[i] <= thread; });
         unsigned leader = offered.first_threads[segment], length = offered.lengths[segment];
         unsigned done = (thread - leader) * items;
         shares[thread] = (offered.begins[segment] + done) << 8 | items_in_span(length, done, items);

@@ -3,6 +3,7 @@
 
 #include "../block/least.h"
 #include "../block/scan.h"
+#include "../thread/partition_point.h"
 #include "../thread/segments.h"
 #include "best.h"
 
@@ -86,11 +87,8 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 k, u6
         if (thread == 0)
             memory.starts[0] = 0;
         block_barrier();
-        auto team_at = [&](u32 position) { // the last whose start is not past it
-            unsigned team = 0;
-            for (unsigned step = threads; step; step /= 2)
-                team += team + step <= threads && memory.starts[team + step] <= position ? step : 0;
-            return team;
+        auto team_at = [&](u32 position) {
+            return last_passing<threads + 1>([&](unsigned i) { return memory.starts[i] <= position; });
         };
         JP_ROLLED
         for (u32 begin = 0, end; begin < memory.starts[threads]; begin = end) {

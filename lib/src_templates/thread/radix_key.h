@@ -11,7 +11,6 @@ constexpr unsigned radix_bits = 8, radix = 1 << radix_bits;
 // puts each where its sign and payload lead.
 template <class Key, bool Descending, bool ByBits = false> struct radix_key {
     using bits = unsigned_of<sizeof(Key)>;
-    static constexpr unsigned digits = sizeof(Key) * 8 / radix_bits;
 
     JP_DEVICE static bits ordered(bits key)
     {
@@ -24,11 +23,6 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
             rank = magnitude > infinity_bits<Key> ? ~bits(0) : rank;
         }
         return Descending ? ~rank : rank;
-    }
-
-    JP_DEVICE static unsigned digit(bits key, unsigned place)
-    {
-        return unsigned(ordered(key) >> place * radix_bits) % radix;
     }
 
     // A key whose every digit is the highest. It fills a partial tile, and stays behind the real keys.

@@ -10,7 +10,7 @@ struct jp_context {
     struct jpi_modules modules;
     struct jpi_scratch scratch;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
-    char *record_path; /* NULL unless calls are recorded */
+    char *record_path;               /* NULL unless calls are recorded */
     uint64_t launches;
     bool debug, reserving;
 };

@@ -224,4 +224,4 @@ JP_DEVICE jp::dim jp_grid_size()
 #define blockDim jp_block_size()
 #define gridDim jp_grid_size()
 #define warpSize JP_WAVE_SIZE
-#define __syncthreads jitprim::syncthreads
+#define __syncthreads jitprim::syncthreads // NOLINT(bugprone-reserved-identifier)

@@ -36,4 +36,13 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
             return (Descending ? 0 : ~bits(0)) ^ (is_signed<Key> ? top_bit<Key> : 0);
     }
 };
+
+// What shows in a window of a key's bits from one of its fields, whose lowest bit is `shift` above the
+// window's.
+template <class Window, class Bits> JP_DEVICE Window field_in_window(Bits field, int shift)
+{
+    if (shift <= -int(8 * sizeof(Bits)) || shift >= int(8 * sizeof(Window)))
+        return 0;
+    return shift < 0 ? Window(field >> -shift) : Window(field) << shift;
+}
 }

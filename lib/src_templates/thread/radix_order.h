@@ -50,8 +50,7 @@ private:
         int shift = 8 * bytes - (fits ? 0 : first);
         auto add = [&](const auto &field) {
             shift -= 8 * sizeof(field(item));
-            if (shift > -int(window_bits) && shift < int(window_bits))
-                bits |= shift < 0 ? ordered(field(item)) >> -shift : ordered(field(item)) << shift;
+            bits |= field_in_window<window>(ordered(field(item)), shift);
         };
 #define JP_FIELD(n) \
     if constexpr (Call::fields > (n)) \

@@ -47,9 +47,11 @@ template <class High, class... Lower> struct radix_fields<High, Lower...> {
     JP_DEVICE unsigned bits_from(unsigned begin) const
     {
         auto bits = radix_key_codec<High>::encode(high);
-        if (int(begin) >= int(below))
-            return unsigned(bits >> (begin - below));
-        return lower.bits_from(begin) | (below - begin < 32 ? unsigned(bits) << (below - begin) : 0);
+        if constexpr (below == 0)
+            return unsigned(bits >> begin);
+        else
+            return jp::field_in_window<unsigned>(bits, int(below - begin)) |
+                   (begin < below ? lower.bits_from(begin) : 0);
     }
 };
 

@@ -5,7 +5,7 @@ declare -A package_groups=(
     [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev libjansson-dev libelf-dev"
     [test]="pkg-config jq"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
-    [lint]="git clang-format clang-tidy shellcheck"
+    [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-numpy"
     [fuzz]="clang libclang-rt-dev"
 )
 

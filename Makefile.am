@@ -3,8 +3,6 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 
 include_HEADERS = include/jitprim.h
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = jitprim.pc
 
 # Each directory's local.mk adds to these.
 check_LTLIBRARIES =
@@ -14,7 +12,7 @@ EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
 CLEAN_LOCAL =
-EXTRA_DIST = LICENSE README.md docs
+EXTRA_DIST = LICENSE README.md build-aux/lint .clang-format .clang-tidy .flake8
 
 TEST_EXTENSIONS = .t .sh
 T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -23,6 +21,8 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 
 include lib/local.mk
 include tools/local.mk
+include docs/local.mk
+include packaging/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk

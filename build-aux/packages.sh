@@ -2,10 +2,12 @@
 # The Debian and Ubuntu packages that the project needs, and how they get installed.
 
 declare -A package_groups=(
-    [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev libjansson-dev libelf-dev"
-    [test]="pkg-config jq"
+    [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev libjansson-dev libelf-dev
+        pkg-config lowdown"
+    [test]="cmake man-db jq"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
     [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-numpy"
+    [abi]="abigail-tools"
     [fuzz]="clang libclang-rt-dev"
 )
 

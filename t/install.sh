@@ -1,18 +1,16 @@
 #!/bin/bash
-# What `make install` gives: the header, the exported symbols, and linking by pkg-config.
+# What `make install` gives: the header, the exported symbols, and linking by pkg-config and by CMake.
 # shellcheck disable=SC2317 # functions run through `ok`
 
-# shellcheck source=t/tap.sh
-. "${top_srcdir:?}/t/tap.sh"
+# shellcheck source=t/install/as_user.sh
+. "${top_srcdir:?}/t/install/as_user.sh"
 
 root=$work/root
-unset JITPRIM_COMPILE JITPRIM_WORKER
-read -ra cc <<<"${CC:-cc}"
 ok "make install works" env -u MAKEFLAGS make -s -C "${top_builddir:?}" install DESTDIR="$root"
 header=$(find "$root" -name jitprim.h)
-libdir=$(dirname "$(find "$root" -name libjitprim.a)")
+libdir=$(dirname "$(find "$root" -name libjitprim.la)")
 export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libdir/pkgconfig JITPRIM_CACHE_DIR=$work/cache
-ok "no test equipment is installed" is "" find "$root" ! -type d ! -ipath '*jitprim*'
+ok "no test equipment is installed" is "" find "$root" -type f ! -ipath '*jitprim*'
 
 cat >"$work/user.c" <<'END'
 #include <jitprim.h>
@@ -63,6 +61,27 @@ ok "the toolkit's header is installed" cmp "$top_builddir/include/jitprim_device
 ok "the worker is installed" test -x "$worker"
 ok "so is the command" is "jitprim $(pkg-config --modversion jitprim)" "$(find "$root" -type f -name jitprim)" --version
 
+# finds_version REQUEST
+finds_version() {
+    mkdir -p "$work/versions" && rm -rf "$work/versions/build"
+    printf '%s\n' "project(v NONE)" "find_package(jitprim $1 REQUIRED)" >"$work/versions/CMakeLists.txt"
+    cmake -Wno-dev -S "$work/versions" -B "$work/versions/build" -Djitprim_DIR="$libdir/cmake/jitprim"
+}
+refuses_version() { ! finds_version "$1" >"$work/log" 2>&1 && grep "requested version" "$work/log"; }
+
+if command -v cmake >/dev/null; then
+    version=$(pkg-config --modversion jitprim)
+    ok "CMake builds the README's program" sorts_by_cmake -Djitprim_DIR="$libdir/cmake/jitprim"
+    for request in "$version EXACT" 0.0.1 "0...$version"; do
+        ok "CMake finds version $request" finds_version "$request"
+    done
+    for request in 999 "0.0.1 EXACT" "0...<$version"; do
+        ok "CMake refuses version $request" refuses_version "$request"
+    done
+else
+    missing CMake "it is not installed"
+fi
+
 if [[ -e $libdir/libjitprim.so ]]; then
     ok "a C11 program links to the shared library" builds_and_runs --libs "${cc[@]}" -std=c11
     ok "by its soname" grep -x 'libjitprim\.so\.[0-9]*' <(needed "$work/user")
@@ -74,6 +93,10 @@ else
     skip "the shared library" "this build has none"
 fi
 ok "a C++17 program links" builds_and_runs --static "${CXX:-c++}" -std=c++17 -xc++
+if [[ ! -e $libdir/libjitprim.a ]]; then
+    skip "the static library" "this build has none"
+    done_testing
+fi
 rm -f "$libdir"/libjitprim.so*
 ok "a C11 program links to the static library" builds_and_runs --static "${cc[@]}" -std=c11
 ok "whose names cannot clash with a program's" none_but '^(jp_|jpi_|JP_)' defined "$libdir/libjitprim.a"
@@ -84,4 +107,7 @@ else
 fi
 cp "$worker" "$work"
 ok "a worker may be copied beside it" compiles_in worker
+if command -v cmake >/dev/null; then
+    JITPRIM_WORKER=$worker ok "CMake links it too" sorts_by_cmake -Djitprim_DIR="$libdir/cmake/jitprim"
+fi
 done_testing

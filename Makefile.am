@@ -23,6 +23,7 @@ include lib/local.mk
 include tools/local.mk
 include docs/local.mk
 include packaging/local.mk
+include fortran/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk

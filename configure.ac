@@ -40,6 +40,16 @@ AC_CHECK_HEADERS([amd_comgr.h amd_comgr/amd_comgr.h], [have_comgr=yes; break])
 AS_IF([test "$have_comgr" != yes], [have_gfxsim=no])
 AM_CONDITIONAL([HAVE_GFXSIM], [test "$have_gfxsim" = yes])
 
+dnl With no compiler that takes the Fortran module's assumed types, only its source is installed.
+AC_PROG_FC
+AC_LANG_PUSH([Fortran])
+AC_COMPILE_IFELSE([      subroutine s(x)
+      type(*), contiguous :: x(..)
+      end], [have_fortran=yes], [have_fortran=no])
+AC_LANG_POP([Fortran])
+AM_CONDITIONAL([HAVE_FORTRAN], [test "$have_fortran" = yes])
+AC_CONFIG_FILES([fortran/jitprim-fortran.pc])
+
 dnl So that a program built by pkg-config starts, wherever the library is.
 AS_IF([test "$prefix" != /usr], [AC_SUBST([RUN_PATH], ['-Wl,-rpath,${libdir}'])])
 

@@ -6,6 +6,7 @@ declare -A package_groups=(
         pkg-config lowdown"
     [test]="cmake man-db jq"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
+    [examples]="gfortran libopenmpi-dev openmpi-bin libcsv-dev sqlite3 ieee-data"
     [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-numpy"
     [abi]="abigail-tools"
     [fuzz]="clang libclang-rt-dev"

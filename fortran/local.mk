@@ -1,0 +1,22 @@
+# The Fortran module: see docs/fortran.md. A compiled module serves one compiler, so its source is installed too.
+include_HEADERS += fortran/jitprim.f90
+ARFLAGS = cr
+
+if HAVE_FORTRAN
+lib_LIBRARIES = libjitprim_fortran.a
+libjitprim_fortran_a_SOURCES = fortran/jitprim.f90
+AM_FCFLAGS = -fPIC
+
+# Not includedir: pkg-config drops -I/usr/include, where Fortran compilers do not look.
+fortrandir = $(libdir)/jitprim/fortran
+fortran_DATA = jitprim.mod
+pkgconfig_DATA += fortran/jitprim-fortran.pc
+
+# Compiling the object writes this too.
+jitprim.mod: fortran/jitprim.$(OBJEXT)
+	@test -f $@ || { rm -f $< && $(MAKE) $(AM_MAKEFLAGS) $<; }
+CLEANFILES += jitprim.mod
+endif
+
+TESTS += t/fortran.sh
+EXTRA_DIST += t/fortran.sh t/fortran.f90

@@ -30,6 +30,7 @@ include t/local.mk
 include t/caching/local.mk
 include t/command/local.mk
 include t/gfxsim/local.mk
+include python/local.mk
 include fuzz/local.mk
 
 clean-local: $(CLEAN_LOCAL)

@@ -1,0 +1,81 @@
+"""Bounds and searches. A search gives an index, which is len(items) if it finds nothing."""
+
+from typing import Any
+
+import numpy as np
+
+from ._call import Call
+from ._operators import EQUAL, IDENTITY, LESS, Operator
+from ._types import INT64, DType
+from ._views import Input, Output
+
+
+def _bounds(algorithm: str, dtype: DType, items: Input, needles: Input, less: Operator, out: Output) -> Any:
+    with Call(algorithm) as call:
+        source = call.input("items", items)
+        wanted = call.compared("needles", needles, source.dtype)
+        op = call.op("less", less)
+        result = call.output("out", out, wanted.n, dtype)
+        call.run(source, wanted, result, source.n, wanted.n, op)
+    return result.array
+
+
+def lower_bound(items: Input, needles: Input, less: Operator = LESS, *, out: Output = None) -> Any:
+    """For each needle, the index of the first of the sorted items that is not less."""
+    return _bounds("lower_bound", INT64, items, needles, less, out)
+
+
+def upper_bound(items: Input, needles: Input, less: Operator = LESS, *, out: Output = None) -> Any:
+    """For each needle, the index of the first of the sorted items that is greater."""
+    return _bounds("upper_bound", INT64, items, needles, less, out)
+
+
+def binary_search(items: Input, needles: Input, less: Operator = LESS, *, out: Output = None) -> Any:
+    """For each needle, whether it is among the sorted items."""
+    return _bounds("binary_search", np.dtype(np.bool_), items, needles, less, out)
+
+
+def _find(algorithm: str, items: Input, match: Operator, out: Output, **others: Input) -> Any:
+    with Call(algorithm) as call:
+        source = call.input("items", items)
+        inputs = [source, *(call.compared(name, given, source.dtype) for name, given in others.items())]
+        op = call.op("match", match)
+        index = call.output("out", out, 1, INT64)
+        call.run(*inputs, index, *(each.n for each in inputs), op)
+    return index.only(out)
+
+
+def find_if(items: Input, match: Operator = IDENTITY, *, out: Output = None) -> Any:
+    """The first item that passes; by default, that is not zero."""
+    return _find("find_if", items, match, out)
+
+
+def adjacent_find(items: Input, match: Operator = EQUAL, *, out: Output = None) -> Any:
+    """The first item that matches the next."""
+    return _find("adjacent_find", items, match, out)
+
+
+def find_first_of(items: Input, keys: Input, match: Operator = EQUAL, *, out: Output = None) -> Any:
+    """The first item that matches any of the keys."""
+    return _find("find_first_of", items, match, out, keys=keys)
+
+
+def search(items: Input, pattern: Input, match: Operator = EQUAL, *, out: Output = None) -> Any:
+    """Where the pattern first begins."""
+    return _find("search", items, match, out, pattern=pattern)
+
+
+def find_end(items: Input, pattern: Input, match: Operator = EQUAL, *, out: Output = None) -> Any:
+    """Where the pattern last begins."""
+    return _find("find_end", items, match, out, pattern=pattern)
+
+
+def search_n(items: Input, count: int, value: object, match: Operator = EQUAL, *, out: Output = None) -> Any:
+    """Where `count` items in a row first match the value."""
+    with Call("search_n") as call:
+        source = call.input("items", items)
+        wanted = call.value("value", value, source.dtype)
+        op = call.op("match", match)
+        index = call.output("out", out, 1, INT64)
+        call.run(source, wanted, index, source.n, call.number("count", count), op)
+    return index.only(out)

@@ -1,0 +1,149 @@
+"""From NumPy's dtypes, which describe every item here, to C's types."""
+
+import ctypes
+import hashlib
+import re
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._errors import TypeMismatchError
+from ._library import JpType, lib
+
+DType: TypeAlias = "np.dtype[Any]"
+
+BFLOAT16: DType = np.dtype([("jitprim's bfloat16", "u2")])  # NumPy has none
+INT64: DType = np.dtype(np.int64)
+FLOAT64: DType = np.dtype(np.float64)
+
+_NUMBERS = {"bool": ("bool", "bool"), "float16": ("f16", "jp_f16"), "bfloat16": ("bf16", "jp_bf16"),
+            "float32": ("f32", "float"), "float64": ("f64", "double"),
+            **{f"int{bits}": (f"i{bits}", f"int{bits}_t") for bits in (8, 16, 32, 64)},
+            **{f"uint{bits}": (f"u{bits}", f"uint{bits}_t") for bits in (8, 16, 32, 64)}}
+
+_KEYWORDS = frozenset("""auto bool break case char const continue default do double else enum extern false
+    float for goto if inline int long register restrict return short signed sizeof static struct switch true
+    typedef union unsigned void volatile while""".split())
+
+
+@dataclass(frozen=True)
+class CType:
+    name: str
+    align: int
+    descriptor: ctypes.c_void_p
+    has_short_floats: bool = False
+    packs_short_floats: bool = False  # a GPU faults on these, since it reads them as if aligned
+    owned: object = field(default=None, repr=False)  # what the descriptor points into
+
+
+def name_of(dtype: DType) -> str:
+    return "bfloat16" if dtype == BFLOAT16 else dtype.name
+
+
+def dtype_of(given: Any) -> DType:
+    """Takes NumPy's ways to name a type, and PyTorch's."""
+    if type(given).__module__ == "torch":
+        given = str(given).removeprefix("torch.")
+    try:
+        return BFLOAT16 if isinstance(given, str) and given == "bfloat16" else np.dtype(given)
+    except (TypeError, ValueError):
+        raise TypeMismatchError(f"{given!r} is no dtype that jitprim knows") from None
+
+
+def _identifier(name: str, taken: set[str]) -> str:
+    name = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])|^$", "_", name)
+    while name in _KEYWORDS or name in taken:
+        name += "_"
+    taken.add(name)
+    return name
+
+
+def _member(dtype: DType) -> tuple[CType, str]:
+    """A member's type, and the dimensions that follow its name."""
+    if dtype.subdtype:
+        base, dimensions = _member(dtype.base)
+        return base, "".join(f"[{length}]" for length in dtype.shape) + dimensions
+    if dtype.names is not None or name_of(dtype) in _NUMBERS or dtype.kind == "c":
+        return c_type(dtype), ""
+    _require_native(dtype)
+    if dtype.kind in "mM":
+        return c_type(INT64), ""
+    if dtype.kind == "S":
+        return CType("char", 1, ctypes.c_void_p()), f"[{dtype.itemsize}]"
+    if dtype.kind == "U" or dtype.type is np.void:
+        unit = np.dtype("u4" if dtype.kind == "U" else "u1")
+        return c_type(unit), f"[{dtype.itemsize // unit.itemsize}]"
+    raise TypeMismatchError(f"{dtype} has no counterpart on the device")
+
+
+def _require_native(dtype: DType) -> None:
+    if not dtype.isnative:
+        raise TypeMismatchError(f"{dtype} is not in this machine's byte order; convert the array with "
+                                "x.astype(x.dtype.newbyteorder('='))")
+
+
+def _fields(dtype: DType) -> list[tuple[str, DType, int]]:
+    """The name, type and offset of each member, in the order of memory."""
+    if dtype.kind == "c":
+        part = np.dtype(f"f{dtype.itemsize // 2}")
+        return [("real", part, 0), ("imag", part, part.itemsize)]
+    if dtype.fields is None or dtype.names is None:
+        return [("v", dtype, 0)]
+    fields = [(name, dtype.fields[name][0], dtype.fields[name][1]) for name in dtype.names]
+    return sorted((each for each in fields if each[1].itemsize), key=lambda each: each[2])
+
+
+def _struct(dtype: DType) -> CType:
+    fields = _fields(dtype)
+    members = [_member(member) for _, member, _ in fields]
+    align = max((member.align for member, _ in members), default=1)
+    packed = dtype.itemsize % align != 0 or any(offset % member.align
+                                                for (_, _, offset), (member, _) in zip(fields, members))
+    taken: set[str] = set()
+    names = [_identifier(name, taken) for name, _, _ in fields]
+    lines, end = [], 0
+
+    def pad_to(offset: int, boundary: int) -> None:
+        # Only where C would not: a member of ours gets in the way of an initializer.
+        if offset - end >= (1 if packed else boundary):
+            lines.append(f"uint8_t {_identifier(f'padding_{end}', taken)}[{offset - end}];")
+
+    for name, (_, member_dtype, offset), (member, dimensions) in zip(names, fields, members):
+        if offset < end:
+            raise TypeMismatchError(f"the fields of {dtype} overlap")
+        pad_to(offset, member.align)
+        lines.append(f"{member.name} {name}{dimensions};")
+        end = offset + member_dtype.itemsize
+    pad_to(dtype.itemsize, align)
+
+    source = "typedef struct @ {\n    " + "\n    ".join(lines) + "\n} @;\n"
+    if packed:
+        source, align = f"#pragma pack(push, 1)\n{source}#pragma pack(pop)\n", 1
+    name = "dtype_" + hashlib.sha256(source.encode()).hexdigest()[:12]
+    used = list(dict.fromkeys(member.descriptor.value for member, _ in members if member.owned))
+    uses = (ctypes.c_void_p * (len(used) + 1))(*used)
+    struct = JpType(name.encode(), source.replace("@", name).encode(), dtype.itemsize, align,
+                    ctypes.addressof(uses))
+    has = any(member.has_short_floats for member, _ in members)
+    packs = packed and has or any(member.packs_short_floats for member, _ in members)
+    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), has, packs, (struct, uses, members))
+
+
+_known: dict[DType, CType] = {}
+
+
+def c_type(dtype: DType) -> CType:
+    """Descriptors are kept for ever, since views hold only their addresses."""
+    return _known.get(dtype) or _known.setdefault(dtype, _describe(dtype))
+
+
+def _describe(dtype: DType) -> CType:
+    _require_native(dtype)
+    if dtype.itemsize == 0:
+        raise TypeMismatchError(f"an item of {dtype} has no bytes")
+    if name_of(dtype) not in _NUMBERS:
+        return _struct(dtype)
+    builtin, spelling = _NUMBERS[name_of(dtype)]
+    return CType(spelling, dtype.itemsize, ctypes.c_void_p(lib.jp_builtin_type(builtin.encode())),
+                 has_short_floats=builtin.endswith("f16"))

@@ -11,9 +11,9 @@ read -ra cc <<<"${CC:-cc}"
 cc+=(-std=gnu11 -Wall -Werror -Wno-unused-variable -I"$top_srcdir/include" -I"$top_srcdir/t")
 cd "$work" || exit
 
-# build PROGRAM SOURCE...
+# build PROGRAM SOURCE...: not by libtool, which splits paths at spaces.
 build() {
-    "$top_builddir/libtool" --silent --tag=CC --mode=link "${cc[@]}" -no-install -o "$@" "$top_builddir/libjitprim.la"
+    "${cc[@]}" -o "$@" -L"$top_builddir/.libs" -Xlinker -rpath="$top_builddir/.libs" -ljitprim -ldl -pthread
 }
 
 # A whole program says what it prints in a comment.

@@ -71,7 +71,9 @@ refuses_version() { ! finds_version "$1" >"$work/log" 2>&1 && grep "requested ve
 
 if command -v cmake >/dev/null; then
     version=$(pkg-config --modversion jitprim)
-    ok "CMake builds the README's program" sorts_by_cmake -Djitprim_DIR="$libdir/cmake/jitprim"
+    if [[ -e $libdir/libjitprim.so ]]; then
+        ok "CMake builds the README's program" sorts_by_cmake -Djitprim_DIR="$libdir/cmake/jitprim"
+    fi
     for request in "$version EXACT" 0.0.1 "0...$version"; do
         ok "CMake finds version $request" finds_version "$request"
     done

@@ -47,6 +47,9 @@ jp_status jp_set_stream(jp_context *ctx, void *stream);   /* the caller's hipStr
 jp_status jp_set_deterministic(jp_context *ctx, bool on); /* same bits on every run */
 jp_status jp_set_debug(jp_context *ctx, bool on);         /* wait for, check and log each launch */
 jp_status jp_synchronize(jp_context *ctx);
+/* A launch setting for later calls, as in (ctx, "scan", "block_size", 128); 0 takes it back. See
+ * docs/tuning.md. */
+jp_status jp_set_config(jp_context *ctx, const char *family, const char *setting, uint64_t value);
 
 typedef enum { JP_COUNT_COMPILES, JP_COUNT_DISK_HITS, JP_COUNT_LAUNCHES } jp_counter;
 uint64_t jp_count(const jp_context *ctx, jp_counter which);

@@ -35,6 +35,8 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
     call->workspace = ctx->workspace;
     call->description = &ctx->workspace->description;
     call->target = &ctx->device.target;
+    ctx->workspace->workload = (struct jpi_workload){0};
+    ctx->workspace->config = (struct jpi_config){0};
     jpi_description_reset(call->description, algorithm);
     return true;
 }

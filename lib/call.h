@@ -42,6 +42,8 @@ struct jpi_reach {
 
 struct jpi_workspace {
     struct jpi_description description;
+    struct jpi_workload workload; /* its item_size is 0 for a call that has no settings */
+    struct jpi_config config;     /* in use */
     struct {
         _Alignas(16) struct jp_launch_header header;
         unsigned char values[JPI_VALUE_BYTES];

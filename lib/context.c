@@ -18,9 +18,12 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
     jp_status status =
         made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
     if (status || (status = jpi_settings_read(&made->jit.settings)) ||
+        (status = jpi_tuning_read(&made->tuning, made->jit.settings.tuning_path)) ||
         (status = jpi_record_open(&made->record_path)) || (status = jpi_device_open(&made->device, device))) {
         jp_context_destroy(made);
         made = NULL;
+    } else {
+        jpi_architecture_of(&made->device.target, made->architecture);
     }
     *ctx = made;
     return jpi_report(__func__, status);
@@ -43,6 +46,7 @@ void jp_context_destroy(jp_context *ctx)
             device->runtime->leave(device);
     }
     jpi_settings_free(&ctx->jit.settings);
+    jpi_tuning_free(&ctx->tuning);
     free(ctx->record_path);
     free(ctx->workspace);
     free(ctx);
@@ -78,11 +82,24 @@ static jp_status need_context(const jp_context *ctx, const char *function)
     return ctx ? JP_OK : jpi_report(function, jpi_fail(JP_ERROR_ARGUMENT, JPI_NO_CONTEXT));
 }
 
-/* Every algorithm so far gives the same bits on every run at full speed, so there is nothing to switch. */
 jp_status jp_set_deterministic(jp_context *ctx, bool on)
 {
-    (void)on;
+    if (ctx)
+        ctx->deterministic = on;
     return need_context(ctx, __func__);
+}
+
+jp_status jp_set_config(jp_context *ctx, const char *family, const char *setting, uint64_t value)
+{
+    if (!ctx || !family || !setting)
+        return jpi_report(__func__, jpi_fail(JP_ERROR_ARGUMENT, "%s is NULL",
+                                             !ctx     ? "ctx"
+                                             : family ? "setting"
+                                                      : "family"));
+    enum jpi_family named;
+    jp_status status = jpi_family_named(family, &named);
+    return jpi_report(__func__,
+                      status ? status : jpi_config_set(&ctx->configs[named], named, setting, value));
 }
 
 jp_status jp_set_debug(jp_context *ctx, bool on)

@@ -1,6 +1,7 @@
 #ifndef JPI_CONTEXT_H
 #define JPI_CONTEXT_H
 
+#include "lib/config/tuning_file.h"
 #include "lib/jit/module.h"
 #include "lib/scratch.h"
 
@@ -11,8 +12,11 @@ struct jp_context {
     struct jpi_scratch scratch;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
     char *record_path;               /* NULL unless calls are recorded */
+    struct jpi_config configs[JPI_FAMILY_COUNT]; /* the caller's */
+    struct jpi_tuning_file tuning;
+    char architecture[32];
     uint64_t launches;
-    bool debug, reserving;
+    bool debug, reserving, deterministic;
 };
 
 #define JPI_NO_CONTEXT "ctx is NULL"

@@ -89,6 +89,10 @@ libjitprim_la_SOURCES = \
 	lib/base/sizes.h \
 	lib/call.c \
 	lib/call.h \
+	lib/config/config.c \
+	lib/config/config.h \
+	lib/config/tuning_file.c \
+	lib/config/tuning_file.h \
 	lib/context.c \
 	lib/context.h \
 	lib/descriptors.c \

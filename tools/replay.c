@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/context.h"
 #include "lib/jit/description.h"
 #include "lib/record/functions.h"
 #include "tools/read_descriptors.h"
@@ -33,6 +34,8 @@ struct replay {
     const struct function *function;
     union argument arguments[JPI_MOST_PARAMETERS];
     size_t count; /* of the call's arrays, or SIZE_MAX before the first */
+    struct jpi_config configs[JPI_FAMILY_COUNT];
+    int deterministic;
 };
 
 static const jp_view *read_views(struct reader *reader, json_t *list, size_t count)
@@ -237,6 +240,30 @@ static void read_arguments(struct replay *replay, json_t *given)
                json_object_size(given));
 }
 
+static jp_status read_family_config(struct replay *replay, const char *name, json_t *settings)
+{
+    enum jpi_family family;
+    const char *setting;
+    json_t *value;
+    jp_status status = json_is_object(settings) ? jpi_family_named(name, &family)
+                                                : jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' is no object", name);
+    json_object_foreach(settings, setting, value) if (!status) status =
+        json_is_integer(value)
+            ? jpi_config_set(&replay->configs[family], family, setting, json_integer_value(value))
+            : jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' is no integer", setting);
+    return status;
+}
+
+static void read_config(struct replay *replay, json_t *config)
+{
+    const char *name;
+    json_t *settings;
+    if (!json_is_object(config))
+        reject(&replay->reader, "'config' is no object");
+    json_object_foreach(config, name, settings) if (!replay->reader.status) replay->reader.status =
+        jpi_report("config", read_family_config(replay, name, settings));
+}
+
 static void read_line(struct replay *replay)
 {
     struct reader *reader = &replay->reader;
@@ -247,9 +274,10 @@ static void read_line(struct replay *replay)
     else if (format < 1)
         reject(reader, "it is no recorded call: its 'format' is missing, or is no integer");
     const char *name;
-    json_t *arguments, *types = NULL;
-    if (!unpack(reader, replay->line, "{sI ss so s?o}", "format", &format, "function", &name, "arguments",
-                &arguments, "types", &types))
+    json_t *arguments, *types = NULL, *config = NULL;
+    if (!unpack(reader, replay->line, "{sI ss so s?o s?o s?b}", "format", &format, "function", &name,
+                "arguments", &arguments, "types", &types, "config", &config, "deterministic",
+                &replay->deterministic))
         return;
     for (size_t i = 0; i < JPI_COUNT(functions); i++)
         if (strcmp(name, functions[i].described.name) == 0)
@@ -261,6 +289,8 @@ static void read_line(struct replay *replay)
     read_user_types(reader, types);
     if (!jpi_report("types", reader->status))
         read_arguments(replay, arguments);
+    if (config)
+        read_config(replay, config);
 }
 
 jp_status replay_parse(struct replay **replay, const char *line, size_t size)
@@ -294,6 +324,8 @@ jp_status replay_run(const struct replay *replay, jp_context *ctx)
     for (size_t i = 0; parameters[i].name; i++)
         if (parameters[i].kind == JPI_KIND_current)
             arguments[i].as_current = &current;
+    memcpy(ctx->configs, replay->configs, sizeof ctx->configs);
+    ctx->deterministic = replay->deterministic;
     return replay->function->call(ctx, arguments);
 }
 

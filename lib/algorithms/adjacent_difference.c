@@ -29,7 +29,8 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
     jpi_pass_setting(&call, "right", right);
     jpi_check_overlap(&call);
 
-    struct jpi_tile tile = jpi_pass_tile(&call, tunings, out->type->size, out->type->size);
+    struct jpi_tile tile =
+        jpi_pass_tile(&call, JPI_FAMILY_ADJACENT_DIFFERENCE, tunings, out->type->size, out->type->size);
     uint64_t tiles = jpi_divide_up(n, tile.items), edge_count = call.in_place && tiles ? tiles - 1 : 0;
     size_t edges = jpi_carve(&call, edge_count, in->type->size);
     if (jpi_prepare(&call)) {

@@ -1,5 +1,5 @@
 /* jp_batch_memcpy and jp_batch_copy. */
-#include "lib/call.h"
+#include "lib/algorithms/tiles.h"
 
 enum { CLEAR, FILL_FIRST_SLICES, FILL_LISTED_SLICES };
 static const struct jpi_algorithm algorithm = {
@@ -18,6 +18,7 @@ static const struct tuning {
     [JPI_FIBERS] = {128, 1, 8 << 10, 4, 32, 1, 3},
 };
 
+enum { PIECE_BYTES = 16 };
 enum { MOST_GROUPS = 1 << 20 }; /* in one round of launches, for the list has an entry for each */
 
 static void require_pointers(struct jpi_call *call, const struct jpi_view *view, const char *advice)
@@ -68,10 +69,13 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
     pass_reading(&call, from, item, read);
 
     struct tuning tuning = tunings[call.target->platform];
-    jpi_set_block(&call, tuning.threads, tuning.resident);
-    jpi_pass_setting(&call, "slice_bytes", tuning.slice_bytes);
+    tuning.threads = jpi_tune_block(&call, (struct jpi_workload){JPI_FAMILY_BATCH_COPY, 1, 0}, tuning.threads,
+                                    tuning.resident);
+    jpi_pass_setting(&call, "slice_bytes", jpi_setting(&call, JPI_BLOCK_THRESHOLD, tuning.slice_bytes));
     jpi_pass_setting(&call, "depth", tuning.depth);
-    jpi_pass_setting(&call, "least_stretch", tuning.least_stretch);
+    jpi_pass_setting(&call, "least_stretch",
+                     jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_stretch * PIECE_BYTES) /
+                         PIECE_BYTES);
     uint64_t group = call.target->wave_size, portion = jpi_min(count, MOST_GROUPS * group);
     size_t list = jpi_carve(&call, count ? 1 + jpi_divide_up(portion, group) : 0, sizeof(uint64_t));
     if (!jpi_prepare(&call))

@@ -55,11 +55,12 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
     jpi_pass_setting(&call, "flags", answer == FOUND);
     jpi_check_overlap(&call);
 
-    struct jpi_tuning tuning = tunings[call.target->platform];
     size_t size = sorted->type->size, widest = jpi_max(size, needles->type->size);
+    struct jpi_tuning tuning =
+        jpi_tune(&call, (struct jpi_workload){JPI_FAMILY_BINARY_SEARCH, widest, 0},
+                 tunings[call.target->platform], (struct jpi_tile_cost){widest, UINT64_MAX});
     unsigned lane_needles = jpi_thread_items(tuning, widest), step = tuning.threads * lane_needles;
     bool indexed = widest <= LARGEST_INDEXED_ITEM;
-    jpi_set_block(&call, tuning.threads, tuning.resident);
     jpi_pass_setting(&call, "lane_needles", lane_needles);
     jpi_pass_setting(&call, "indexed", indexed);
 

@@ -24,6 +24,14 @@ static size_t open_run_size(size_t heads_size, const struct jpi_type *total)
     return jpi_round_up(align + total->size, align);
 }
 
+static struct jpi_column_tile pass_tile(struct jpi_call *call, enum jpi_family family, size_t key_size,
+                                        size_t total_size)
+{
+    struct jpi_tuning tuning =
+        jpi_tune_columns(call, (struct jpi_workload){family, key_size, total_size}, tunings, false);
+    return jpi_pass_column_tile(call, tuning, key_size, total_size, SIZE_MAX);
+}
+
 jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view *heads, const jp_op *equal,
                             const jp_view *in, const jp_view *out, size_t n, const jp_op *combine,
                             const jp_view *init, bool exclusive)
@@ -40,8 +48,7 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
     const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);
 
-    struct jpi_column_tile tile =
-        jpi_pass_column_tile(&call, tunings, keys->type->size, total->size, SIZE_MAX);
+    struct jpi_column_tile tile = pass_tile(&call, JPI_FAMILY_SCAN_BY_KEY, keys->type->size, total->size);
     uint64_t tiles = jpi_divide_up(n, tile.items);
     size_t saved = jpi_carve_heads(&call, equal ? tiles : 0);
     struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
@@ -84,7 +91,7 @@ jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_vie
 
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =
-        n / jpi_pass_column_tile(&call, tunings, in_keys->type->size, total->size, SIZE_MAX).items + 1;
+        n / pass_tile(&call, JPI_FAMILY_REDUCE_BY_KEY, in_keys->type->size, total->size).items + 1;
     struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
     if (jpi_prepare(&call))
         jpi_launch(&call, TILES, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));

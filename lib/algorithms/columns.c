@@ -1,12 +1,22 @@
 #include "lib/algorithms/columns.h"
 
-enum { LARGEST_HELD = 128, LARGEST_TUNED = 16, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
+enum { LARGEST_HELD = 128, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
 enum { MOST_SLOT_BYTES = 44 << 10 }; /* which leaves the block's scan room in 48 KiB of shared memory */
 
-struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct jpi_tuning *tunings,
-                                            size_t key_size, size_t other_size, size_t most_wave_bytes)
+struct jpi_tuning jpi_tune_columns(struct jpi_call *call, struct jpi_workload workload,
+                                   const struct jpi_tuning *tunings, bool stages_values)
 {
-    struct jpi_tuning tuning = tunings[call->target->platform];
+    struct jpi_tuning usual = tunings[call->target->platform];
+    size_t size = workload.item_size + workload.value_size;
+    usual.resident = jpi_column_resident(usual, size);
+    return jpi_tune(
+        call, workload, usual,
+        (struct jpi_tile_cost){size, MOST_SLOT_BYTES / (stages_values ? size : workload.item_size)});
+}
+
+struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tuning tuning, size_t key_size,
+                                            size_t other_size, size_t most_wave_bytes)
+{
     size_t size = key_size + other_size;
     unsigned items = jpi_thread_items(tuning, size), run = jpi_min(items, MARKS_IN_WORD),
              lanes = call->target->wave_size;
@@ -21,7 +31,6 @@ struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct 
         run = jpi_shape_tile(call, (struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
     }
     unsigned rows = items / run, wave_items = lanes * rows * run;
-    jpi_set_block(call, tuning.threads, size <= LARGEST_TUNED ? tuning.resident : 1);
     jpi_pass_setting(call, "rows", rows);
     jpi_pass_setting(call, "run", run);
     jpi_pass_setting(call, "by_index", by_index);

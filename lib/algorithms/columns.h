@@ -10,11 +10,19 @@ struct jpi_column_tile {
     bool by_index;
 };
 
-/* For a column of keys or flags, and beside each `other_size` bytes, which may be 0. Sets the call's block,
- * and passes the settings. Large items go at most `most_wave_bytes` to a wave, but at least one. The keys
- * will fit in shared memory; if the other column goes there too, the tuning must leave room for both. */
-struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, const struct jpi_tuning *tunings,
-                                            size_t key_size, size_t other_size, size_t most_wave_bytes);
+/* Larger items need more registers than the tunings leave them. */
+static inline unsigned jpi_column_resident(struct jpi_tuning tuning, size_t size)
+{
+    return size <= 16 ? tuning.resident : 1;
+}
+
+/* The workload's items are keys or flags, and its values, which may have no size, lie beside them. The keys
+ * pass through shared memory, and the values too if `stages_values`. */
+struct jpi_tuning jpi_tune_columns(struct jpi_call *call, struct jpi_workload workload,
+                                   const struct jpi_tuning *tunings, bool stages_values);
+/* Passes the settings. Large items go at most `most_wave_bytes` to a wave, but at least one. */
+struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tuning tuning, size_t key_size,
+                                            size_t other_size, size_t most_wave_bytes);
 
 /* The output that has just been read, as one that takes the items of `in` in their own type. */
 const struct jpi_view *jpi_output_for(struct jpi_call *call, const struct jpi_view *in,

@@ -19,7 +19,7 @@ static void copy(struct jpi_call *call, const struct jpi_view *in, const struct 
     jpi_pass_view(call, "in", in);
     jpi_pass_view(call, "out", out);
     size_t size = out->type->size;
-    struct jpi_tile tile = jpi_pass_tile(call, tunings, size, size);
+    struct jpi_tile tile = jpi_pass_tile(call, JPI_FAMILY_TRANSFORM, tunings, size, size);
     bool serial = call->target->platform == JPI_SERIAL, large = size > LARGEST_IN_REGISTERS;
     jpi_pass_setting(call, "item_by_item", serial || large);
     /* Threads share an item only if both views are plain memory. */

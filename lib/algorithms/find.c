@@ -39,8 +39,11 @@ static struct jpi_tile pass_arguments(struct jpi_call *call, const struct jpi_vi
     struct jpi_tuning tuning = tunings[call->target->platform];
     if (call->target->platform == JPI_SERIAL && call->description->root.algorithm == &for_item)
         tuning.least_items = SERIAL_TICKET_ITEMS;
-    struct jpi_tile tile = jpi_shape_tile(call, tuning, in->type->size, in->type->size);
-    jpi_set_block(call, tuning.threads, in->type->size <= sizeof(uint64_t) ? tuning.resident : 1);
+    size_t size = in->type->size;
+    tuning.resident = size <= sizeof(uint64_t) ? tuning.resident : 1;
+    tuning = jpi_tune(call, (struct jpi_workload){JPI_FAMILY_FIND, size, 0}, tuning,
+                      (struct jpi_tile_cost){size, UINT64_MAX});
+    struct jpi_tile tile = jpi_shape_tile(call, tuning, size, size);
     jpi_pass_setting(call, "rows", tile.rows);
     jpi_pass_setting(call, "run", tile.run);
     return tile;

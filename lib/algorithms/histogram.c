@@ -1,5 +1,6 @@
 /* All four histograms. Those of one channel count an image of one row. */
 #include "lib/algorithms/histogram_levels.h"
+#include "lib/algorithms/tiles.h"
 
 enum { CLEAR_TOTALS, COUNT_FEW, COUNT_MANY, WRITE_TOTALS };
 static const struct jpi_algorithm algorithm = {
@@ -94,7 +95,10 @@ static unsigned plan_blocks(struct jpi_call *call, struct plan *plan, const stru
     while (heap_bytes * count > tuning.heap_bytes)
         heap_bytes /= 2;
     bool needs_registers = count > 1 || size == 1 || size > 4;
-    jpi_set_block(call, tuning.threads, jpi_min(tuning.resident, count > 4 ? 1 : needs_registers ? 2 : 3));
+    jpi_tune_block(call, (struct jpi_workload){JPI_FAMILY_HISTOGRAM, size, 0}, tuning.threads,
+                   jpi_min(tuning.resident, count > 4         ? 1
+                                            : needs_registers ? 2
+                                                              : 3));
     jpi_pass_setting(call, "tally_words", tally_words);
     jpi_pass_setting(call, "heap_bytes", heap_bytes);
     jpi_pass_setting(call, "ahead", channels->edges ? 4 : 8); /* a search is slow to compile */

@@ -67,8 +67,8 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     enum jp_carrying carrying = jpi_best_carrying(key, value);
     size_t record_size = jpi_record_size(carrying, key, value);
     jpi_pass_setting(call, "carrying", carrying);
-    jpi_set_merge_block(call, record_size);
-    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, record_size, false) *
+    struct jpi_tuning tuning = jpi_tune_merging(call, JPI_FAMILY_MERGE, key, value, record_size);
+    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, tuning, record_size, false) *
                                           call->description->root.threads};
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);

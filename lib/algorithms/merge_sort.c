@@ -1,7 +1,5 @@
 #include "lib/algorithms/merge_sort.h"
 
-#include "lib/algorithms/tiles.h"
-
 enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, SORT_SHORT_SEGMENTS, LIST_LONG_SEGMENTS };
 
 static const struct jpi_tuning tunings[] = {
@@ -25,19 +23,28 @@ enum {
     LISTING_SEGMENTS = 2048
 };
 
-void jpi_set_merge_block(struct jpi_call *call, size_t record_size)
+struct jpi_tuning jpi_merge_tuning(const struct jpi_call *call)
 {
-    struct jpi_tuning tuning = tunings[call->target->platform];
-    if (record_size > LARGEST_FOR_WHOLE_BLOCK)
-        jpi_set_block(call, jpi_min(tuning.threads, 128), 1);
-    else
-        jpi_set_block(call, tuning.threads, jpi_max(tuning.resident - (record_size > 4), 1));
+    return tunings[call->target->platform];
 }
 
-unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size, bool sorts)
+struct jpi_tuning jpi_tune_merging(struct jpi_call *call, enum jpi_family family, const struct jpi_type *key,
+                                   const struct jpi_type *value, size_t record_size)
+{
+    struct jpi_tuning usual = jpi_merge_tuning(call);
+    usual.resident = jpi_max(usual.resident - (record_size > 4), 1);
+    if (record_size > LARGEST_FOR_WHOLE_BLOCK) {
+        usual.threads = jpi_min(usual.threads, 128);
+        usual.resident = 1;
+    }
+    return jpi_tune(call, (struct jpi_workload){family, key->size, value ? value->size : 0}, usual,
+                    (struct jpi_tile_cost){record_size, MOST_TILE_BYTES / record_size});
+}
+
+unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, size_t record_size, bool sorts)
 {
     unsigned threads = call->description->root.threads;
-    unsigned items = jpi_thread_items(tunings[call->target->platform], record_size);
+    unsigned items = jpi_thread_items(tuning, record_size);
     /* A thread's own sort takes the square of its items. */
     if (threads > 1 && sorts)
         items = jpi_min(items, MOST_SORTED_ITEMS);
@@ -56,10 +63,11 @@ uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles)
     return jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1));
 }
 
-struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
-                                          uint64_t n, const struct jpi_segments *segments)
+struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
+                                          struct jpi_tuning tuning, size_t record_size, uint64_t n,
+                                          const struct jpi_segments *segments)
 {
-    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, record_size, true), n,
+    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, tuning, record_size, true), n,
                                   .segmented = segments};
     /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
     unsigned threads = call->description->root.threads;

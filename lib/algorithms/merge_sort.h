@@ -3,6 +3,7 @@
 #define JPI_MERGE_SORT_H
 
 #include "lib/algorithms/sort_columns.h"
+#include "lib/algorithms/tiles.h"
 
 /* For the algorithm's list. */
 #define JPI_MERGE_SORT_KERNELS \
@@ -25,17 +26,22 @@ struct jpi_merge_sort {
     size_t list, starts;
 };
 
-/* Sets the block that suits sorting or merging records of this size. */
-void jpi_set_merge_block(struct jpi_call *call, size_t record_size);
+/* For an algorithm that sets a block of its own. */
+struct jpi_tuning jpi_merge_tuning(const struct jpi_call *call);
+/* Sets the block that suits sorting or merging records of this size. `value` may be NULL. */
+struct jpi_tuning jpi_tune_merging(struct jpi_call *call, enum jpi_family family, const struct jpi_type *key,
+                                   const struct jpi_type *value, size_t record_size);
 /* Passes and gives how many records each thread of the call's block holds, for a sort or for a merge alone.
  */
-unsigned jpi_pass_merge_items(struct jpi_call *call, size_t record_size, bool sorts);
+unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, size_t record_size,
+                              bool sorts);
 /* For device/merge_tiles.h's find_starts. */
 uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles);
 
 /* Follows the setting of the block. `segments` is NULL to sort all n items as one. */
-struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel, size_t record_size,
-                                          uint64_t n, const struct jpi_segments *segments);
+struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
+                                          struct jpi_tuning tuning, size_t record_size, uint64_t n,
+                                          const struct jpi_segments *segments);
 /* `spare` is used if there is a pass, and `second` if there are two. `from` may be any of the others. */
 void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
                            const struct jpi_route *route);

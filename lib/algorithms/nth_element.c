@@ -71,15 +71,22 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan)
     size_t key_size = plan->keys.out->type->size;
     size_t value_size = plan->values.out == &jpi_no_view ? 0 : plan->values.out->type->size;
     plan->indirect = key_size + value_size > LARGEST_SORTED_PAIR;
-    struct jpi_tile split = jpi_shape_tile(call, split_tunings[call->target->platform], key_size, key_size);
+    struct jpi_tuning splitting =
+        jpi_tune(call, (struct jpi_workload){JPI_FAMILY_TOPK, key_size, 0},
+                 split_tunings[call->target->platform], (struct jpi_tile_cost){key_size, UINT64_MAX});
+    struct jpi_tile split = jpi_shape_tile(call, splitting, key_size, key_size);
     plan->split_items = split.items;
     jpi_pass_setting(call, "split_rows", split.rows);
     jpi_pass_setting(call, "split_run", split.run);
     jpi_pass_setting(call, "indirect", plan->indirect);
     /* Each index costs a call of the comparator, so tiles of them are small. */
-    struct jpi_column_tile tile =
-        jpi_pass_column_tile(call, arrange_tunings, plan->indirect ? LARGEST_SORTED_PAIR : key_size,
-                             plan->indirect ? 0 : value_size, 0);
+    if (plan->indirect) {
+        key_size = LARGEST_SORTED_PAIR;
+        value_size = 0;
+    }
+    struct jpi_tuning arranging = arrange_tunings[call->target->platform];
+    jpi_set_block(call, arranging.threads, jpi_column_resident(arranging, key_size + value_size));
+    struct jpi_column_tile tile = jpi_pass_column_tile(call, arranging, key_size, value_size, 0);
     plan->arrange_tiles = plan->from_start ? 0 : jpi_divide_up(call->n, tile.items);
     plan->look_back = jpi_plan_look_back(call, plan->arrange_tiles, sizeof(uint64_t));
 }
@@ -239,7 +246,8 @@ static jp_status select_by_rank(jp_context *ctx, const char *function, enum goal
     if (goal != NTH_ELEMENT) {
         size_t record_size = jpi_record_size(plan.indirect ? JP_CARRY_INDICES : JP_CARRY_ITEMS,
                                              plan.keys.out->type, jpi_type_or_null(plan.values.out));
-        plan.sort = jpi_plan_merge_sort(&call, FIRST_SORT_KERNEL, record_size, plan.sorted, NULL);
+        plan.sort = jpi_plan_merge_sort(&call, FIRST_SORT_KERNEL, jpi_merge_tuning(&call), record_size,
+                                        plan.sorted, NULL);
     }
     carve_buffers(&call, &plan);
     if (jpi_prepare(&call) && plan.written) {

@@ -28,7 +28,7 @@ jp_status jp_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op co
     const struct jpi_op *op = jpi_pass_accumulation(&call, "in", input, output, &combine, start);
 
     bool serial = call.target->platform == JPI_SERIAL;
-    struct jpi_tile tile = jpi_pass_tile(&call, tunings, op->result->size, read_size);
+    struct jpi_tile tile = jpi_pass_tile(&call, JPI_FAMILY_REDUCE, tunings, op->result->size, read_size);
     jpi_pass_setting(&call, "guarded_rows", serial ? 1 : jpi_min(tile.rows * tile.run, 4));
     uint64_t waves = tile.threads / call.target->wave_size,
              least = jpi_max(tile.items, serial ? LEAST_SERIAL_ITEMS : 0);

@@ -33,9 +33,11 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     jpi_pass_setting(&call, "non_trivial", non_trivial);
     jpi_check_overlap(&call);
 
+    struct jpi_workload workload = {JPI_FAMILY_RUN_LENGTH_ENCODE, keys->type->size, sizeof(uint16_t)};
+    struct jpi_tuning tuning = jpi_tune_columns(&call, workload, tunings, true);
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =
-        n / jpi_pass_column_tile(&call, tunings, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
+        n / jpi_pass_column_tile(&call, tuning, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
     struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
     if (jpi_prepare(&call))
         jpi_launch(&call, MEASURE_RUNS, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));

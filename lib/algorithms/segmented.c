@@ -29,7 +29,9 @@ enum { CHUNK_ITEMS = 4096, SERIAL_CHUNK_ITEMS = 8192, MOST_WAVE_ROUNDS = 8, MOST
 static void run(struct jpi_call *call, struct jpi_segments segments, size_t size)
 {
     bool serial = call->target->platform == JPI_SERIAL, scans = call->description->root.algorithm == &scan;
-    struct jpi_tile tile = jpi_pass_tile(call, scans ? scan_tunings : reduction_tunings, size, size);
+    struct jpi_tile tile =
+        scans ? jpi_pass_tile(call, JPI_FAMILY_SEGMENTED_SCAN, scan_tunings, size, size)
+              : jpi_pass_tile(call, JPI_FAMILY_SEGMENTED_REDUCE, reduction_tunings, size, size);
     unsigned lanes = call->target->wave_size, waves = tile.threads / lanes;
     unsigned chunk = jpi_round_up(serial ? SERIAL_CHUNK_ITEMS : CHUNK_ITEMS, tile.items / waves);
     jpi_pass_setting(call, "chunk", chunk);

@@ -73,9 +73,12 @@ static void pass_outputs(struct jpi_call *call, const struct request *request, c
 }
 
 /* In place, large items wait in scratch, which has room for the tiles of one launch. */
-static void run(struct jpi_call *call, size_t key_size, size_t value_size, bool has_heads)
+static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, size_t value_size)
 {
-    struct jpi_column_tile tile = jpi_pass_column_tile(call, tunings, key_size, value_size, MOST_WAVE_BYTES);
+    bool has_heads = family == JPI_FAMILY_UNIQUE;
+    struct jpi_tuning tuning =
+        jpi_tune_columns(call, (struct jpi_workload){family, key_size, value_size}, tunings, true);
+    struct jpi_column_tile tile = jpi_pass_column_tile(call, tuning, key_size, value_size, MOST_WAVE_BYTES);
     uint64_t tiles = jpi_max(jpi_divide_up(call->n, tile.items), 1), launch_tiles = tiles;
     bool spills = tile.by_index && call->in_place;
     if (spills)
@@ -111,7 +114,10 @@ static jp_status select_items(jp_context *ctx, const char *function, size_t n, s
     jpi_pass_view(&call, "out_values", read_output(&call, "out_values", request.out_values, values));
     jpi_check_overlap(&call);
     call.in_place &= use == JPI_IN_PLACE;
-    run(&call, in->type->size, request.values ? values->type->size : 0, request.equal);
+    enum jpi_family family = request.equal     ? JPI_FAMILY_UNIQUE
+                             : use == JPI_READ ? JPI_FAMILY_PARTITION
+                                               : JPI_FAMILY_SELECT;
+    run(&call, family, in->type->size, request.values ? values->type->size : 0);
     return jpi_finish(&call);
 }
 

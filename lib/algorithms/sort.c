@@ -16,9 +16,10 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
     const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
     jpi_pass_columns(call, columns, jpi_best_carrying(key, value));
     size_t record_size = jpi_record_size(columns->carrying, key, value);
-    jpi_set_merge_block(call, record_size);
-    struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, record_size, call->n,
-                                                     segments ? &stretches : NULL);
+    struct jpi_tuning tuning = jpi_tune_merging(
+        call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
+    struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, tuning, record_size,
+                                                     call->n, segments ? &stretches : NULL);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
         struct jpi_route route = jpi_open_route(call, columns);

@@ -16,6 +16,33 @@ static inline unsigned jpi_thread_items(struct jpi_tuning tuning, size_t size)
     return jpi_max(tuning.least_items, jpi_min(tuning.bytes / size, tuning.most_items));
 }
 
+/* What a tile costs: `size` bytes of a thread's registers for each item, and shared memory, which has room
+ * for `room` items. */
+struct jpi_tile_cost {
+    size_t size;
+    uint64_t room;
+};
+
+/* The workload's tuning: `usual`, but for the settings of the caller or of the tuning file. Also sets the
+ * call's block. */
+struct jpi_tuning jpi_tune(struct jpi_call *call, struct jpi_workload workload, struct jpi_tuning usual,
+                           struct jpi_tile_cost cost);
+
+/* For an algorithm whose threads hold no tile. */
+static inline unsigned jpi_tune_block(struct jpi_call *call, struct jpi_workload workload, unsigned threads,
+                                      unsigned resident)
+{
+    return jpi_tune(call, workload, (struct jpi_tuning){threads, 0, 1, 1, resident},
+                    (struct jpi_tile_cost){1, UINT64_MAX})
+        .threads;
+}
+
+/* After jpi_tune, for a setting that a tuning does not hold. */
+static inline unsigned jpi_setting(const struct jpi_call *call, enum jpi_setting setting, unsigned usual)
+{
+    return call->workspace->config.settings[setting] ? call->workspace->config.settings[setting] : usual;
+}
+
 /* As wave/rows.h's: each lane holds `rows` runs of `run` neighbouring items. */
 struct jpi_tile {
     unsigned threads, rows, run;
@@ -25,8 +52,8 @@ struct jpi_tile {
 /* For items of `size` bytes. Runs are whole vectors of those, and of narrower items of `read_size`. */
 struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
                                size_t read_size);
-/* Also sets the call's block, and passes `rows` and `run`. */
-struct jpi_tile jpi_pass_tile(struct jpi_call *call, const struct jpi_tuning *tunings, size_t size,
-                              size_t read_size);
+/* Also tunes, and passes `rows` and `run`. */
+struct jpi_tile jpi_pass_tile(struct jpi_call *call, enum jpi_family family, const struct jpi_tuning *tunings,
+                              size_t size, size_t read_size);
 
 #endif

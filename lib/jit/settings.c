@@ -43,16 +43,18 @@ static void append_directory(struct jpi_buffer *to, const char *name, size_t len
     jpi_append(to, "", 1);
 }
 
-static void name_cache(struct jpi_buffer *path)
+/* What `variable` names, else `name` in one of XDG's directories. Nothing if it is "off". */
+static void name_place(struct jpi_buffer *path, const char *variable, const char *xdg_variable,
+                       const char *in_home, const char *name)
 {
-    const char *chosen = jpi_environment("JITPRIM_CACHE_DIR", NULL);
-    const char *caches = jpi_environment("XDG_CACHE_HOME", ""), *home = jpi_environment("HOME", "");
+    const char *chosen = jpi_environment(variable, NULL);
+    const char *base = jpi_environment(xdg_variable, ""), *home = jpi_environment("HOME", "");
     if (chosen && strcmp(chosen, "off") != 0)
         append_directory(path, chosen, strlen(chosen));
-    else if (!chosen && *caches == '/') /* XDG says to ignore a relative one */
-        jpi_print(path, "%s/jitprim", caches);
+    else if (!chosen && *base == '/') /* XDG says to ignore a relative one */
+        jpi_print(path, "%s/%s", base, name);
     else if (!chosen && *home)
-        jpi_print(path, "%s/.cache/jitprim", home);
+        jpi_print(path, "%s/%s/%s", home, in_home, name);
 }
 
 /* An empty name is skipped. In PATH it means the current directory, which is no place to take code from. */
@@ -89,16 +91,19 @@ jp_status jpi_settings_read(struct jpi_settings *settings)
     if (!read_count(jpi_environment("JITPRIM_COMPILE_TIMEOUT", "600"), &settings->compile_seconds))
         return refuse("JITPRIM_COMPILE_TIMEOUT", "a whole number of seconds above 0");
 
-    struct jpi_buffer directory = {0};
-    name_cache(&directory);
+    struct jpi_buffer directory = {0}, tuning = {0};
+    name_place(&directory, "JITPRIM_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "jitprim");
+    name_place(&tuning, "JITPRIM_TUNING", "XDG_CONFIG_HOME", ".config", "jitprim/tuning");
+    settings->tuning_path = tuning.data;
     settings->cache_directory = directory.data;
     name_read_only_caches(&settings->cache_path);
-    return directory.failed || settings->cache_path.failed ? jpi_out_of_memory() : JP_OK;
+    return directory.failed || tuning.failed || settings->cache_path.failed ? jpi_out_of_memory() : JP_OK;
 }
 
 void jpi_settings_free(struct jpi_settings *settings)
 {
     free(settings->cache_directory);
+    free(settings->tuning_path);
     jpi_buffer_free(&settings->cache_path);
 }
 

@@ -1,4 +1,4 @@
-/* What the environment says about compiling and caching. */
+/* What the environment says about compiling, caching and tuning. */
 #ifndef JPI_SETTINGS_H
 #define JPI_SETTINGS_H
 
@@ -6,6 +6,7 @@
 
 struct jpi_settings {
     char *cache_directory;        /* NULL for none */
+    char *tuning_path;            /* NULL for none */
     struct jpi_buffer cache_path; /* the read-only caches, each with a NUL after it */
     uint64_t cache_size;
     uint64_t loaded_modules; /* in one context, besides those that graphs hold */

@@ -124,14 +124,17 @@ void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *fu
     if (status && status != JP_ERROR_NOT_CACHED)
         return;
     const char *path = ctx->record_path;
-    uint64_t seed = XXH3_64bits(path, strlen(path)), key[3] = {[2] = (uintptr_t)function};
+    uint64_t seed = XXH3_64bits(path, strlen(path)), key[4] = {[2] = (uintptr_t)function, ctx->deterministic};
+    /* Settings that make no difference on this device may make one on another. */
+    const struct jpi_config *config = &ctx->configs[ctx->workspace->workload.family];
+    key[3] = XXH3_64bits_withSeed(config, sizeof *config, key[3]);
     jpi_description_key(&ctx->workspace->description, key);
     XXH128_hash_t hash = XXH3_128bits_withSeed(key, sizeof key, seed);
     if (is_known(hash))
         return;
     struct jpi_buffer line = {0};
     jpi_print(&line, "\n");
-    jpi_write_call(&line, function, arguments);
+    jpi_write_call(&line, ctx, function, arguments);
     int error = line.failed ? ENOMEM : append_once(path, &line, seed);
     jpi_buffer_free(&line);
     if (error)

@@ -13,7 +13,7 @@ void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *fu
 
 /* ---- write_call.c ---- */
 
-void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function,
+void jpi_write_call(struct jpi_buffer *line, const jp_context *ctx, const struct jpi_function *function,
                     const void *const *arguments);
 
 #endif

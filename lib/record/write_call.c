@@ -330,7 +330,27 @@ WRITER(kernel_arguments)
     PUT("]");
 }
 
-void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function,
+/* What the caller has set that bears on the latest call's kernels. */
+static void put_launch_settings(struct writer *writer, const jp_context *ctx)
+{
+    struct jpi_workload workload = ctx->workspace->workload;
+    const struct jpi_family_rule *family = &jpi_family_rules[workload.family];
+    const struct jpi_config *config = &ctx->configs[workload.family];
+    if (workload.item_size && ctx->deterministic && family->rounds)
+        PUT(",\"deterministic\":true");
+    if (!workload.item_size || !jpi_config_is_set(config))
+        return;
+    PUT(",\"config\":{\"%s\":{", family->name);
+    for (size_t i = 0; i < JPI_SETTING_COUNT; i++) {
+        if (config->settings[i]) {
+            next(writer, jpi_setting_rules[i].name);
+            PUT("%u", config->settings[i]);
+        }
+    }
+    PUT("}}");
+}
+
+void jpi_write_call(struct jpi_buffer *line, const jp_context *ctx, const struct jpi_function *function,
                     const void *const *arguments)
 {
     struct writer *writer = &(struct writer){.out = line};
@@ -351,7 +371,9 @@ void jpi_write_call(struct jpi_buffer *line, const struct jpi_function *function
             break;
         }
     }
-    PUT("},\"types\":[%s]}\n", jpi_string(&writer->types));
+    PUT("},\"types\":[%s]", jpi_string(&writer->types));
+    put_launch_settings(writer, ctx);
+    PUT("}\n");
     line->failed |= writer->types.failed;
     jpi_buffer_free(&writer->types);
     jpi_buffer_free(&writer->written);

@@ -164,6 +164,7 @@ EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map tools/jitprim-worker$(EXEEXT)
 
 TEMPLATES = \
 	lib/src_templates/block/bin_finders.h \
+	lib/src_templates/block/bin_sort.h \
 	lib/src_templates/block/column.h \
 	lib/src_templates/block/least.h \
 	lib/src_templates/block/merge_sort.h \
@@ -197,7 +198,12 @@ TEMPLATES = \
 	lib/src_templates/device/nth_element.h \
 	lib/src_templates/device/pages_interface.h \
 	lib/src_templates/device/partial_sort.h \
+	lib/src_templates/device/radix_counts.h \
+	lib/src_templates/device/radix_finish.h \
+	lib/src_templates/device/radix_interface.h \
+	lib/src_templates/device/radix_plan.h \
 	lib/src_templates/device/radix_sort.h \
+	lib/src_templates/device/radix_sweep.h \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \

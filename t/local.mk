@@ -62,6 +62,7 @@ C_TESTS = \
 	t/merge.t \
 	t/merge_sort.t \
 	t/radix_sort.t \
+	t/radix_plans.t \
 	t/segmented_sort.t \
 	t/sort_scratch.t \
 	t/worker.t \

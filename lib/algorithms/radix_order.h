@@ -6,6 +6,7 @@
 
 struct jpi_bit_range {
     unsigned begin, end;
+    bool of_fields; /* else of the key, which is a number */
 };
 
 /* These pass what thread/radix_order.h needs. `options` may be NULL. */

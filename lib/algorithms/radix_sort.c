@@ -1,15 +1,21 @@
 #include "lib/algorithms/radix_sort.h"
 
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/radix_interface.h"
+#include <stdlib.h> //KNOB
+#define KNOB(name, usual) (getenv("K_" name) ? (unsigned)atoi(getenv("K_" name)) : (usual)) //KNOB
 
-enum { COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT, PLACE_DIGITS, SWEEP, COUNT_BACK, SWEEP_BACK };
+enum { COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT, PLACE_DIGITS, PLAN_PASSES, SWEEP, CUT_GROUPS, FINISH_GROUPS, COUNT_BACK, SWEEP_BACK };
 const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
                                                   {JPI_COLUMN_KERNELS,
                                                    {"count_digits", 6},
-                                                   {"place_digits", 1},
-                                                   {"sweep", 13},
+                                                   {"place_digits", 3},
+                                                   {"plan_passes", 6},
+                                                   {"sweep", 14},
+                                                   {"cut_groups", 6},
+                                                   {"finish_groups", 7},
                                                    {"count_back", 6},
-                                                   {"sweep_back", 13}}};
+                                                   {"sweep_back", 14}}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -19,39 +25,64 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 64, 1, 8, 1},
 };
 
+static const struct planning {
+    unsigned least_digits; /* n times the passes, from which a plan pays for its launches */
+    unsigned finish_passes; /* what finishing groups is worth */
+    unsigned tile_items, bins, sample_bits;
+} plannings[] = {
+    [JPI_AMD] = {1 << 26, 2, 2304, 2048, 13},
+    [JPI_NVIDIA] = {1 << 26, 1, 4864, 4096, 13},
+    [JPI_SERIAL] = {1 << 18, 1, 3072, 4096, 10},
+    [JPI_FIBERS] = {1 << 15, 1, 640, 512, 8},
+};
+
 enum {
     DIGIT_BITS = 8,
-    RADIX = 1 << DIGIT_BITS,
-    STARTS_BYTES = RADIX * sizeof(uint64_t),
     MOST_COUNTED_BITS = 128,
     LARGEST_HELD = 16,
+    LARGEST_FINISHED = 8,
+    MOST_TILE_BYTES = 45 << 10,
+    MOST_FINISH_BYTES = (48 << 10) - 256,
     MOST_COUNTING_BLOCKS = 2048,
+    MOST_SWEEPING_BLOCKS = 1024,
+    MOST_FINISHING_BLOCKS = 8192,
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
     AMPLE_STATE_BYTES = 8 << 20
 };
 
 struct plan {
     struct jpi_bit_range bits;
-    uint64_t passes, tile_items, tiles;
+    unsigned digit_bits;
+    uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step;
-    size_t counter, counts, states, states_end, portion_starts;
+    bool on_device;   /* the device chooses among the passes */
+    uint64_t stretch; /* that a block finishes, or 0 */
+    size_t counter, choices, starts, states, states_end, cuts;
 };
+
+static size_t size_or_0(const struct jpi_type *type)
+{
+    return type ? type->size : 0;
+}
 
 static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
 {
-    struct jpi_tuning tuning = tunings[call->target->platform];
-    size_t key_size = columns->keys.carried->size;
-    size_t value_size = columns->values.carried ? columns->values.carried->size : 0;
+    size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
     bool large_keys = key_size > LARGEST_HELD, large_values = value_size > LARGEST_HELD;
     /* What is large leaves a 16-bit offset beside each key. For a large key, the cost is in code. */
     size_t beside = large_values ? key_size + sizeof(uint16_t) : value_size;
     size_t held = large_keys ? LARGEST_HELD : jpi_max(key_size, jpi_max(beside, 1));
+    struct jpi_workload workload = {JPI_FAMILY_RADIX_SORT, key_size, size_or_0(jpi_type_or_null(columns->values.out))};
+    struct jpi_tuning tuning = jpi_tune(call, workload, tunings[call->target->platform], (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
     unsigned items = jpi_thread_items(tuning, held);
-    jpi_set_block(call, tuning.threads, tuning.resident);
+    plan->digit_bits = jpi_setting(call, JPI_RADIX_BITS, DIGIT_BITS);
+    jpi_pass_setting(call, "radix_bits", plan->digit_bits);
     jpi_pass_setting(call, "items", items);
     jpi_pass_setting(call, "large_keys", large_keys);
     jpi_pass_setting(call, "large_values", large_values);
+    jpi_pass_setting(call, "crowds", KNOB("CROWDS", 1)); //KNOB
+    jpi_pass_setting(call, "persists", KNOB("PERSISTS", 1));
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
 
@@ -62,33 +93,75 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
     plan->count_step = counting.items;
 }
 
+static size_t starts_bytes(const struct plan *plan)
+{
+    return sizeof(uint64_t) << plan->digit_bits;
+}
+
 static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_size)
 {
     plan->portions = plan->portion_tiles = plan->tiles;
     if (plan->tiles <= 1)
         return;
-    uint64_t tile_state = RADIX * sizeof(uint32_t);
+    uint64_t tile_state = sizeof(uint32_t) << plan->digit_bits;
     uint64_t affordable =
         jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
     uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
     plan->portions = jpi_divide_up(plan->tiles, most_tiles);
     plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
     plan->counter = jpi_carve(call, 1, sizeof(uint64_t));
-    plan->counts = jpi_carve(call, plan->passes, STARTS_BYTES);
+    plan->choices = jpi_carve(call, 1, sizeof(struct jp_radix_plan));
+    plan->starts = jpi_carve(call, 2 + plan->passes, starts_bytes(plan));
     plan->states = jpi_carve(call, most_tiles, tile_state);
     plan->states_end = plan->states + plan->portion_tiles * tile_state;
-    plan->portion_starts = jpi_carve(call, 2, STARTS_BYTES);
 }
 
 /* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
 static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns,
                              struct jpi_bit_range bits, bool even)
 {
-    struct plan plan = {bits, .passes = jpi_divide_up(bits.end - bits.begin, DIGIT_BITS)};
-    plan.passes += even && plan.passes % 2;
+    struct plan plan = {bits, .on_device = false};
     plan_tiles(call, &plan, columns);
+    plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
+    plan.passes = plan.places + (even && plan.places % 2);
     plan_states(call, &plan, columns->keys.carried->size);
     return plan;
+}
+
+static bool can_finish(const struct jpi_call *call, const struct plan *plan, const struct jpi_columns *columns)
+{
+    const struct jpi_type *key = columns->keys.carried, *value = columns->values.carried;
+    return !plan->bits.of_fields && plan->digit_bits == DIGIT_BITS && columns->carrying == JP_CARRY_ITEMS &&
+           key->size > plannings[call->target->platform].finish_passes + 2 && key->size <= LARGEST_FINISHED && jpi_is_array(columns->keys.out) &&
+           (!value || (value->size <= LARGEST_FINISHED && jpi_is_array(columns->values.out)));
+}
+
+/* As device/radix_finish.h lays out shared memory. */
+static void plan_finish(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
+{
+    const struct planning *planning = &plannings[call->target->platform];
+    size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
+    unsigned threads = call->description->root.threads, bin_words = jpi_max(KNOB("BINS", planning->bins) / 2 / threads, 1);
+    size_t offsets = value_size ? 2 : !jpi_is_integer(columns->keys.carried);
+    uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) / (key_size + sizeof(uint16_t) * offsets),
+                            MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
+    unsigned items = jpi_min(room, KNOB("TILE", planning->tile_items)) / threads;
+    items = threads > 1 ? jpi_min(items, 40) : items;
+    jpi_pass_setting(call, "finish_items", items);
+    jpi_pass_setting(call, "finish_passes", planning->finish_passes);
+    jpi_pass_setting(call, "bin_words", bin_words);
+    jpi_pass_setting(call, "sample_bits", planning->sample_bits);
+    if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
+        return;
+    uint64_t unit = threads * items * 7 / 8;
+    plan->cuts = jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
+    if (call->n <= UINT32_MAX)
+        plan->stretch = jpi_round_up(jpi_divide_up(call->n, KNOB("FBLOCKS", MOST_FINISHING_BLOCKS)), unit);
+}
+
+static uint64_t choices_at(const struct jpi_call *call, const struct plan *plan)
+{
+    return plan->on_device ? call->scratch + plan->choices : 0;
 }
 
 static void launch_counting(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t keys)
@@ -99,31 +172,37 @@ static void launch_counting(struct jpi_call *call, const struct plan *plan, unsi
     uint64_t per_block =
         jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
-    uint64_t counts = call->scratch + plan->counts;
+    uint64_t counts = call->scratch + plan->starts + 2 * starts_bytes(plan), bits = plan->bits.end - plan->bits.begin;
+    uint64_t at_once = bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
     jpi_launch_clear(call, JPI_CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
-    for (uint64_t done = 0, bits = plan->bits.end - plan->bits.begin; done < bits; done += MOST_COUNTED_BITS)
+    for (uint64_t done = 0; done < bits; done += at_once)
         jpi_launch(call, kernel, jpi_divide_up(call->n, per_block),
-                   JPI_WORDS(call->n, per_block, keys, counts + done / DIGIT_BITS * STARTS_BYTES,
-                             plan->bits.begin + done, jpi_min(bits - done, MOST_COUNTED_BITS)));
-    jpi_launch(call, PLACE_DIGITS, plan->passes, JPI_WORDS(counts));
+                   JPI_WORDS(call->n, per_block, keys, counts + done / plan->digit_bits * starts_bytes(plan),
+                             plan->bits.begin + done, jpi_min(bits - done, at_once)));
+    jpi_launch(call, PLACE_DIGITS, plan->places, JPI_WORDS(call->n, counts, choices_at(call, plan)));
+    jpi_launch(call, PLAN_PASSES, plan->on_device,
+               JPI_WORDS(call->n, keys, choices_at(call, plan), plan->passes, plan->places, plan->stretch > 0));
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
                         struct jpi_places from, struct jpi_places to)
 {
-    uint64_t first_bit = plan->bits.begin + pass * DIGIT_BITS, mask = 0;
-    if (first_bit < plan->bits.end)
-        mask = (1u << jpi_min(plan->bits.end - first_bit, DIGIT_BITS)) - 1;
-    uint64_t starts = call->scratch + plan->counts + pass * STARTS_BYTES;
-    for (uint64_t portion = 0; portion < plan->portions; portion++) {
-        uint64_t next_starts = call->scratch + plan->portion_starts + portion % 2 * STARTS_BYTES;
-        jpi_launch(call, kernel, plan->portion_tiles,
-                   JPI_WORDS(call->n, portion * plan->portion_tiles * plan->tile_items, mask ? first_bit : 0,
-                             mask, pass * plan->portions + portion, call->scratch + plan->counter,
-                             call->scratch + plan->states, starts, next_starts, from.keys, from.values,
+    uint64_t blocks = KNOB("PERSISTS", 1) ? jpi_min(plan->portion_tiles, KNOB("SBLOCKS", MOST_SWEEPING_BLOCKS)) : plan->portion_tiles;
+    for (uint64_t portion = 0; portion < plan->portions; portion++)
+        jpi_launch(call, kernel, blocks,
+                   JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles, (uint64_t)plan->bits.end << 32 | plan->bits.begin,
+                             pass, choices_at(call, plan), call->scratch + plan->counter,
+                             call->scratch + plan->states, call->scratch + plan->starts, from.keys, from.values,
                              to.keys, to.values));
-        starts = next_starts;
-    }
+}
+
+static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jpi_route *route)
+{
+    uint64_t blocks = jpi_divide_up(call->n, plan->stretch), cuts = call->scratch + plan->cuts;
+    jpi_launch(call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
+               JPI_WORDS(call->n, plan->stretch, choices_at(call, plan), cuts, route->spare.keys, route->to.keys));
+    jpi_launch(call, FINISH_GROUPS, blocks,
+               JPI_WORDS(call->n, choices_at(call, plan), cuts, route->spare.keys, route->spare.values, route->to.keys, route->to.values));
 }
 
 void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
@@ -134,6 +213,12 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     jpi_pass_columns(call, columns,
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
+    plan.on_device = plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1 &&
+call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, plannings[call->target->platform].least_digits / plan.passes);
+    if (can_finish(call, &plan, columns))
+        plan_finish(call, &plan, columns);
+    else
+        jpi_pass_setting(call, "finish_items", 0);
     jpi_carve_columns(call, columns, plan.passes);
     if (!jpi_prepare(call))
         return;
@@ -145,6 +230,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
         launch_pass(call, &plan, SWEEP, pass, route.from, to);
         route.from = to;
     }
+    if (plan.stretch)
+        launch_finish(call, &plan, &route);
     jpi_close_route(call, columns);
 }
 
@@ -159,6 +246,7 @@ unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *colum
         jpi_pass_view(call, "back_out_values", back->values.out);
     }
     struct plan plan = make_plan(call, columns, bits, false);
+    jpi_pass_setting(call, "finish_items", 0);
     if (!jpi_prepare(call))
         return 0;
     struct jpi_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};

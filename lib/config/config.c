@@ -9,6 +9,7 @@ const struct jpi_setting_rule jpi_setting_rules[JPI_SETTING_COUNT] = {
     [JPI_ITEMS_PER_THREAD] = {"items_per_thread", 1, 1},
     [JPI_RESIDENT_BLOCKS] = {"resident_blocks", 1, 1},
     [JPI_RADIX_BITS] = {"radix_bits", 4, 1},
+    [JPI_PLANNING_THRESHOLD] = {"planning_threshold", 1, 1},
     [JPI_WAVE_THRESHOLD] = {"wave_threshold", 16, 16},
     [JPI_BLOCK_THRESHOLD] = {"block_threshold", 1024, 1024},
 };
@@ -26,7 +27,7 @@ const struct jpi_family_rule jpi_family_rules[JPI_FAMILY_COUNT] = {
     [JPI_FAMILY_PARTITION] = {"partition", {1024, 64, 16}},
     [JPI_FAMILY_UNIQUE] = {"unique", {1024, 64, 16}},
     [JPI_FAMILY_RUN_LENGTH_ENCODE] = {"run_length_encode", {1024, 64, 16}},
-    [JPI_FAMILY_RADIX_SORT] = {"radix_sort", {512, 64, 16, [JPI_RADIX_BITS] = 8}},
+    [JPI_FAMILY_RADIX_SORT] = {"radix_sort", {512, 64, 16, [JPI_RADIX_BITS] = 8, [JPI_PLANNING_THRESHOLD] = UINT32_MAX}},
     [JPI_FAMILY_MERGE_SORT] = {"merge_sort", {512, 23, 16}},
     [JPI_FAMILY_SEGMENTED_SORT] = {"segmented_sort", {256, 23, 16}},
     [JPI_FAMILY_MERGE] = {"merge", {512, 31, 16}},

@@ -20,10 +20,11 @@ void jpi_architecture_of(const struct jpi_target *target, char architecture[32])
 
 static bool read_number(const char *word, uint32_t *number)
 {
-    if (!word || !*word || strlen(word) > 9 || word[strspn(word, "0123456789")])
+    if (!word || !*word || word[strspn(word, "0123456789")])
         return false;
-    *number = strtoul(word, NULL, 10);
-    return true;
+    unsigned long long read = strtoull(word, NULL, 10);
+    *number = (uint32_t)read;
+    return read <= UINT32_MAX;
 }
 
 static jp_status read_heading(const char *first_word, char *rest)
@@ -57,7 +58,7 @@ static jp_status read_tuned(struct jpi_tuned *tuned, const char *architecture, c
         status =
             read_number(word, &value)
                 ? jpi_config_set(&tuned->config, workload->family, setting, value)
-                : jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' needs = and a whole number right after it", setting);
+                : jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' needs = and a whole number below 2^32 right after it", setting);
     }
     return status;
 }

@@ -2,6 +2,7 @@
  * what is faulty here is of no account, and is written as null. */
 #include <inttypes.h>
 
+#include "lib/call.h"
 #include "lib/own_kernels/arguments.h"
 #include "lib/record/record.h"
 

@@ -219,6 +219,7 @@ static void use_shared_cache(void)
     char *last = strrchr(path, '/');
     memcpy(strcmp(last, "/.libs") == 0 ? last : last + strlen(last), "/cache", sizeof "/cache");
     setenv("JITPRIM_CACHE_DIR", path, 1);
+    setenv("JITPRIM_TUNING", "off", 0);
 }
 
 struct turns {

@@ -79,6 +79,13 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
     JP_DEVICE counts starts(const counts &totals)
     {
         counts starts = totals.exclusive_sum(scan);
+        start_at(starts);
+        return starts;
+    }
+
+    // In place of starts, for ranks that begin where the caller says. One barrier.
+    JP_DEVICE void start_at(const counts &starts)
+    {
         counts::each([&](unsigned i, unsigned digit) {
             u32 start = starts.values[i];
             JP_UNROLL
@@ -89,10 +96,17 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
             }
         });
         block_barrier();
-        return starts;
     }
 
-    JP_DEVICE unsigned rank(unsigned digit)
+    // Lanes with one digit take turns at its word, so where many share one it pays to match them otherwise.
+    // All lanes of a whole wave call it, with any digit of theirs.
+    JP_DEVICE static bool is_crowded(unsigned digit)
+    {
+        constexpr unsigned crowd = 6;
+        return can_match && count_bits(ballot(digit == word_from_lane(digit, 0))) >= crowd;
+    }
+
+    JP_DEVICE unsigned rank(unsigned digit, bool crowded = false)
     {
         u32 &first = next[wave_id()][digit];
         if constexpr (wave_size == 1)
@@ -102,6 +116,8 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
             JP_UNROLL
             for (unsigned bit = 0; bit < Bits; bit++)
                 seen &= agreeing_on_bit(digit, 1 << bit);
+        } else if (can_match && crowded) {
+            seen = matching_lanes(digit);
         } else {
             shared_or(&peers[wave_id()][digit], own);
             wave_barrier();

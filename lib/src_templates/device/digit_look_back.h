@@ -1,13 +1,13 @@
 // How many keys with a digit lie in the earlier tiles of a launch. One thread looks back for each digit.
 #pragma once
 
-#include "../thread/radix_key.h"
+#include "../platform/platform.h"
 
 namespace jp
 {
 // A state is a count of 30 bits above a code of 2. Every launch has as many tiles and leaves all states
 // complete, and the codes turn with each launch, so the states are cleared only before the first.
-class digit_look_back
+template <unsigned Digits> class digit_look_back
 {
     static constexpr unsigned in_flight = wave_size == 1 ? 1 : 4;
 
@@ -23,7 +23,7 @@ public:
 
     JP_DEVICE void publish(unsigned digit, u32 count) const
     {
-        device_store(states + tile * radix + digit, count << 2 | (tile ? partial : complete));
+        device_store(states + tile * Digits + digit, count << 2 | (tile ? partial : complete));
     }
 
     // Comes after publish, with the same count.
@@ -34,7 +34,7 @@ public:
             u32 seen[in_flight];
             JP_UNROLL
             for (int i = 0; i < int(in_flight); i++)
-                seen[i] = device_load(states + (next > i ? next - i : 0) * radix + digit);
+                seen[i] = device_load(states + (next > i ? next - i : 0) * Digits + digit);
             bool going = true;
             JP_UNROLL
             for (u32 state : seen) {
@@ -47,7 +47,7 @@ public:
             if (!going && next >= 0)
                 pause();
         }
-        device_store(states + tile * radix + digit, (before + count) << 2 | complete);
+        device_store(states + tile * Digits + digit, (before + count) << 2 | complete);
         return before;
     }
 };

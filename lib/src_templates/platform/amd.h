@@ -182,6 +182,10 @@ JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
     return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope);
 }
+JP_DEVICE void shared_max(u32 *word, u32 value)
+{
+    __hip_atomic_fetch_max(word, value, __ATOMIC_RELAXED, block_scope);
+}
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     __hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, block_scope);

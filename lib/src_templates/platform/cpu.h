@@ -147,6 +147,10 @@ JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
     return (*word += amount) - amount;
 }
+JP_DEVICE void shared_max(u32 *word, u32 value)
+{
+    *word = value > *word ? value : *word;
+}
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     *word |= bits;

@@ -2,7 +2,7 @@
  * values: the pointers, strides, constants and state of its views and operators. */
 #pragma once
 
-enum { JP_LAUNCH_WORDS = 13, JP_INLINE_VALUE_BYTES = 3584 };
+enum { JP_LAUNCH_WORDS = 15, JP_INLINE_VALUE_BYTES = 3584 };
 
 struct jp_launch_header {
     unsigned long long first_block, blocks; /* a large grid takes several launches */

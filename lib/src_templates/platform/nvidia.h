@@ -83,6 +83,11 @@ JP_DEVICE lane_mask agreeing_on_bit(u32 word, u32 bit)
                  : "r"(word), "r"(bit));
     return lanes;
 }
+constexpr bool can_match = true;
+JP_DEVICE lane_mask matching_lanes(u32 word)
+{
+    return __match_any_sync(all_lanes, word);
+}
 JP_DEVICE lane_mask active_lanes(unsigned)
 {
     return __activemask();
@@ -123,6 +128,10 @@ JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
     atomicOr(word, bits);
+}
+JP_DEVICE void shared_max(u32 *word, u32 value)
+{
+    atomicMax(word, value);
 }
 JP_DEVICE void device_min(u64 *word, u64 value)
 {

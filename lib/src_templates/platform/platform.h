@@ -7,9 +7,10 @@
 //   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
 //   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
 //   agreeing_on_bit                    a ballot of that bit of a word, inverted in the lanes that lack it
+//   matching_lanes                     those with the same word, only if can_match; quick for few words
 //   active_lanes                       those that run this line of source together
 //   word_from_*, scan_step_*           see wave/shuffle.h
-//   shared_add, shared_or              relaxed atomics within a block; additions give the old value
+//   shared_add, shared_or, shared_max  relaxed atomics within a block; additions give the old value
 //   device_add, device_min             the same across the device
 //   device_load, device_store          relaxed, and seen across the whole device
 //   device_load_pair                   two such loads of 64 bits, from an address aligned to both
@@ -46,6 +47,12 @@ JP_DEVICE lane_mask agreeing_on_bit(u32 word, u32 bit)
 {
     lane_mask set = ballot(word & bit);
     return word & bit ? set : ~set;
+}
+
+constexpr bool can_match = false;
+JP_DEVICE lane_mask matching_lanes(u32)
+{
+    __builtin_trap();
 }
 
 JP_DEVICE void device_load_pair(u64 *words, u64 &first, u64 &second)

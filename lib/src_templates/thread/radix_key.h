@@ -5,7 +5,7 @@
 
 namespace jp
 {
-constexpr unsigned radix_bits = 8, radix = 1 << radix_bits;
+constexpr unsigned radix_bits = 8; // in a digit, unless a call says otherwise
 
 // Keys move as `bits`, unchanged. Among floats the two zeros tie. So do all NaNs, above +inf, unless ByBits
 // puts each where its sign and payload lead.

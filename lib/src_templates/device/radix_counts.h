@@ -1,0 +1,97 @@
+// How many keys have each digit, in every place.
+#pragma once
+
+#include "radix_sweep.h"
+
+namespace jp
+{
+// Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
+template <class Call>
+JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts,
+                            u64 first_bit, u64 bits)
+{
+    using sort = radix_sort<Call>;
+    using order = radix_order<Call>;
+    constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;
+    constexpr unsigned width = 8 * order::bytes < order::window_bits ? 8 * order::bytes : order::window_bits;
+    constexpr unsigned places = (width + radix_bits - 1) / radix_bits;
+    struct storage {
+        u32 counts[places * radix];
+    };
+    u32 *local = shared<storage>().counts;
+    for (unsigned bin = thread_in_block(); bin < places * radix; bin += sort::threads)
+        local[bin] = 0;
+    block_barrier();
+
+    auto keys = sort::place(call.keys, keys_at);
+    auto mask = order::low_bits(bits);
+    auto count = [&](unsigned, const typename sort::key &key) {
+        auto ordered = order{call}.from(key, first_bit) & mask;
+        JP_UNROLL
+        for (unsigned place = 0; place < places; place++)
+            shared_add(&local[place * radix + unsigned(ordered >> place * radix_bits) % radix], 1);
+    };
+    u64 at = grid.block * per_block, end = at + per_block < n ? at + per_block : n;
+    if constexpr (!Call::large_keys) {
+        using rows_type = wave_rows<typename sort::key, Call::count_rows, Call::count_run>;
+        constexpr unsigned step = sort::threads / wave_size * rows_type::size;
+        if (runs_aligned<Call::count_run>(keys)) {
+            JP_ROLLED
+            for (; at + step <= end; at += step) {
+                rows_type rows;
+                rows.load_whole(keys, at + wave_id() * rows_type::size);
+                rows.each(rows_type::size, count);
+            }
+        }
+    }
+    JP_ROLLED
+    for (at += thread_in_block(); at < end; at += sort::threads)
+        count(0, operand(keys, at));
+
+    block_barrier();
+    for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix;
+         bin += sort::threads)
+        if (local[bin])
+            device_add(counts + bin, local[bin]);
+}
+
+// Random digits stray from their mean count by its square root. Keys that come in g copies, or in clusters of g
+// that share this digit, stray further by the root of g.
+template <class Call, class Counts> JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spread)
+{
+    constexpr float most_copies = 4;
+    struct storage {
+        u32 largest_share;
+        block_scan<float, Call::threads> strays;
+    };
+    auto &memory = shared<storage>();
+    if (thread_in_block() == 0)
+        memory.largest_share = 0;
+    block_barrier();
+    float mean = float(n) / Counts::digits, squares = 0;
+    counts.each([&](unsigned i, unsigned) {
+        float count = float(counts.values[i]);
+        squares += (count - mean) * (count - mean);
+        shared_max(&memory.largest_share, bits_as<u32>(count / float(n)));
+        if (counts.values[i] == n)
+            spread.is_constant = true;
+    });
+    squares += memory.strays.exclusive_sum(squares);
+    if (thread_in_block() == Call::threads - 1) {
+        spread.largest_share = bits_as<float>(memory.largest_share);
+        spread.is_flat = squares <= most_copies * float(n);
+    }
+}
+
+// Turns counts into where each digit's keys start. One block for each place. There may be no plan.
+template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 n, u64 *counts, u64 plan)
+{
+    per_digit<u64, Call::threads, Call::radix_bits> digits;
+    counts += grid.block * digits.digits;
+    digits.each([&](unsigned i, unsigned digit) { digits.values[i] = counts[digit]; });
+    if (plan)
+        measure_spread<Call>(digits, n, global<jp_radix_plan>(plan)->spreads[grid.block]);
+    digits = digits.exclusive_sum(shared<block_scan<u64, Call::threads>>());
+    digits.each([&](unsigned i, unsigned digit) { counts[digit] = digits.values[i]; });
+}
+}

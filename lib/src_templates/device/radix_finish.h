@@ -1,0 +1,250 @@
+// The end of a radix sort whose passes took only the top digits. Keys that share those form a group, and a
+// block sorts as many whole groups at once as its tile holds.
+#pragma once
+
+#include "../block/bin_sort.h"
+#include "../thread/partition_point.h"
+#include "radix_sweep.h"
+
+namespace jp
+{
+template <class Call> class group_sorter
+{
+    using key = typename radix_sort<Call>::key;
+    using value = typename radix_sort<Call>::value;
+    using bits = typename radix_order<Call>::window;
+    static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
+    static constexpr bool has_values = radix_sort<Call>::has_values;
+    static constexpr bool ties_differ = has_values || is_float<key>;
+    using bins = bin_counts<threads, Call::bin_words>;
+    static_assert(capacity < 1 << 16);
+
+    struct storage {
+        union {
+            struct {
+                bins counts;
+                key keys[capacity];
+                u16 origins[ties_differ ? capacity : 1];
+            } binned;
+            value values[has_values ? capacity : 1];
+            struct {
+                block_radix_rank<threads> ranks;
+                lane_mask findings;
+            } by_digits;
+        };
+        u16 sources[has_values ? capacity : 1];
+    };
+
+public:
+    struct side {
+        key *keys;
+        value *values;
+
+        JP_DEVICE side(places at) : keys((key *)at.keys), values((value *)at.values) {}
+        JP_DEVICE void move(u64 from, const side &other, u64 to) const
+        {
+            other.keys[to] = keys[from];
+            if constexpr (has_values)
+                store_widely(buffer(other.values), to, load_widely(buffer(values), from));
+        }
+    };
+
+    const Call &call;
+    unsigned unsorted_bits;
+    side from, other, to; // `to` is one of the first two
+
+    JP_DEVICE bits ordered(const key &item) const { return radix_order<Call>{call}.from(item, 0); }
+    JP_DEVICE bits group_at(u64 i) const { return ordered(from.keys[i]) >> unsorted_bits << unsorted_bits; }
+
+    // All threads call it, with a stretch of whole groups.
+    JP_DEVICE void sort(u64 at, u64 end) const
+    {
+        JP_ROLLED
+        while (at < end) {
+            typename bins::total taken = sort_tile(at, end);
+            u64 next = at + taken.keys;
+            if (taken.keys == 0)
+                next = partition_point(at, end, [&, group = group_at(at)](u64 i) { return group_at(i) == group; });
+            if (taken.keys == 0 || taken.is_crowded)
+                sort_by_digits(at, next);
+            block_barrier();
+            at = next;
+        }
+    }
+
+private:
+    template <class F> JP_DEVICE static void each_item(unsigned count, F f)
+    {
+        unsigned thread = afresh(thread_in_block());
+        JP_UNROLL
+        for (unsigned i = 0; i < items; i++)
+            if (int(i * threads) < int(count - thread))
+                f(i, i * threads + thread);
+    }
+
+    // Takes the groups that fit, which may be none, and sorts them unless they crowd a bin.
+    JP_DEVICE typename bins::total sort_tile(u64 at, u64 end) const
+    {
+        auto &memory = shared<storage>();
+        auto &counts = memory.binned.counts;
+        key *slots = memory.binned.keys;
+        u16 *origins = memory.binned.origins;
+        bool fits = end - at <= capacity;
+        unsigned loaded = fits ? end - at : capacity;
+        key keys[items] = {};
+        each_item(loaded, [&](unsigned i, unsigned offset) { keys[i] = (from.keys + at)[offset]; });
+        bits lowest = group_at(at), beyond = group_at(fits ? end - 1 : at + capacity);
+        if (!fits && beyond == lowest)
+            return {0, false};
+        if constexpr (line_bytes > 0)
+            for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key)); i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
+                prefetch_line(from.keys + i);
+        bits last = beyond - lowest + (bits(fits) << unsorted_bits) - 1;
+        even_binning<bits, bins::bins> bin_of(last);
+
+        counts.clear();
+        block_barrier();
+        each_item(loaded, [&](unsigned i, unsigned) {
+            if (bits number = ordered(keys[i]) - lowest; number <= last)
+                counts.add(bin_of(number));
+        });
+        typename bins::total taken = counts.start();
+        if (taken.is_crowded)
+            return taken;
+        each_item(taken.keys, [&](unsigned i, unsigned offset) {
+            unsigned slot = counts.add(bin_of(ordered(keys[i]) - lowest));
+            slots[slot] = keys[i];
+            if constexpr (ties_differ)
+                origins[slot] = offset;
+        });
+        value values[has_values ? items : 1] = {};
+        if constexpr (has_values)
+            each_item(taken.keys, [&](unsigned i, unsigned offset) { values[i] = load_widely(buffer(from.values + at), offset); });
+        block_barrier();
+
+        JP_ROLLED
+        for (unsigned slot = thread_in_block(); slot < taken.keys; slot += threads) {
+            key own = slots[slot];
+            bits own_bits = ordered(own);
+            unsigned bin = bin_of(own_bits - lowest), rank = counts.begin(bin), origin = ties_differ ? origins[slot] : slot;
+            JP_ROLLED
+            for (unsigned mate = rank, past = counts.end(bin); mate < past; mate++) {
+                bits mate_bits = ordered(slots[mate]);
+                rank += mate_bits < own_bits;
+                if (mate_bits == own_bits)
+                    rank += (ties_differ ? origins[mate] : mate) < origin;
+            }
+            (to.keys + at)[rank] = own;
+            if constexpr (has_values)
+                memory.sources[rank] = origin;
+        }
+        if constexpr (has_values) {
+            block_barrier();
+            each_item(taken.keys, [&](unsigned i, unsigned offset) { memory.values[offset] = values[i]; });
+            block_barrier();
+            each_item(taken.keys, [&](unsigned, unsigned rank) { store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]); });
+        }
+        return taken;
+    }
+
+    // A bit for each place whose digit varies; none if the keys are in order.
+    JP_DEVICE unsigned places_to_sort(u64 at, u64 end) const
+    {
+        constexpr unsigned out_of_order = 1 << sizeof(key);
+        lane_mask &findings = shared<storage>().by_digits.findings;
+        block_barrier();
+        if (thread_in_block() == 0)
+            findings = 0;
+        block_barrier();
+        bits differences = 0;
+        unsigned found = 0;
+        JP_ROLLED
+        for (u64 i = at + 1 + thread_in_block(); i < end; i += threads) {
+            bits before = ordered(from.keys[i - 1]), own = ordered(from.keys[i]);
+            differences |= before ^ own;
+            found |= before > own ? out_of_order : 0;
+        }
+        for (unsigned place = 0; place < sizeof(key); place++)
+            found += u8(differences >> 8 * place) ? 1 << place : 0;
+        shared_or(&findings, found);
+        block_barrier();
+        return findings & out_of_order ? findings - out_of_order : 0;
+    }
+
+    JP_DEVICE void scatter_by_digit(side source, side target, u64 at, u64 end, unsigned place) const
+    {
+        constexpr unsigned rows = 4, highest = 255;
+        auto &ranks = shared<storage>().by_digits.ranks;
+        auto digit_at = [&](u64 i) { return i < end ? u8(ordered(source.keys[i]) >> 8 * place) : highest; };
+        ranks.clear();
+        wave_barrier();
+        JP_ROLLED
+        for (u64 i = at + thread_in_block(); i < end; i += threads)
+            ranks.count(digit_at(i));
+        auto starts = ranks.totals().exclusive_sum(ranks.scan);
+        JP_ROLLED
+        for (u64 tile = at; tile < end; tile += threads * rows) {
+            u64 first = tile + wave_id() * wave_size * rows + lane_id();
+            ranks.clear();
+            wave_barrier();
+            JP_UNROLL
+            for (unsigned row = 0; row < rows; row++)
+                ranks.count(digit_at(first + row * wave_size));
+            auto totals = ranks.totals();
+            ranks.start_at(starts);
+            starts.each([&](unsigned i, unsigned) { starts.values[i] += totals.values[i]; });
+            JP_ROLLED
+            for (u64 i = first; i < first + rows * wave_size; i += wave_size)
+                if (unsigned rank = ranks.rank(digit_at(i)); i < end)
+                    source.move(i, target, at + rank);
+        }
+        block_barrier();
+    }
+
+    // For what the plan did not foresee. It takes any length and any keys, through device memory.
+    JP_DEVICE void sort_by_digits(u64 at, u64 end) const
+    {
+        side source = from, target = other;
+        JP_ROLLED
+        for (unsigned places = places_to_sort(at, end); places; places &= places - 1) {
+            scatter_by_digit(source, target, at, end, trailing_zeros(places));
+            side emptied = source;
+            source = target;
+            target = emptied;
+        }
+        JP_ROLLED
+        for (u64 i = at + thread_in_block(); i < end && source.keys != to.keys; i += threads)
+            source.move(i, to, i);
+    }
+};
+
+template <class Call> JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &plan, places spare, places to)
+{
+    bool in_spare = uniform(plan.in_spare);
+    auto pick = [](bool first, places a, places b) { return places{first ? a.keys : b.keys, first ? a.values : b.values}; };
+    return {call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to};
+}
+
+// Moves each multiple of `stretch` back to where its group begins. A thread for each.
+template <class Call>
+JP_DEVICE void cut_groups(const Call &call, grid grid, u64 n, u64 stretch, const jp_radix_plan *plan, u32 *cuts, void *spare_keys, void *keys_to)
+{
+    if constexpr (Call::finish_items > 0) {
+        auto sorter = sorter_of(call, *plan, {spare_keys}, {keys_to});
+        u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * stretch;
+        if (sorter.unsorted_bits && at < n)
+            cuts[cut] = partition_point(u64(0), at, [&, group = sorter.group_at(at)](u64 i) { return sorter.group_at(i) < group; });
+    }
+}
+
+template <class Call>
+JP_DEVICE void finish_groups(const Call &call, grid grid, u64 n, const jp_radix_plan *plan, const u32 *cuts, void *spare_keys,
+                             void *spare_values, void *keys_to, void *values_to)
+{
+    if constexpr (Call::finish_items > 0) {
+        auto sorter = sorter_of(call, *plan, {spare_keys, spare_values}, {keys_to, values_to});
+        if (sorter.unsorted_bits)
+            sorter.sort(uniform(cuts[grid.block]), grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : n);
+    }
+}
+}

@@ -109,5 +109,10 @@ void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)
 {
     call->description->root.threads = threads;
-    call->description->root.resident = resident;
+    memset(call->description->root.resident, (int)resident, sizeof call->description->root.resident);
+}
+
+void jpi_set_resident(struct jpi_call *call, unsigned kernel, unsigned resident)
+{
+    call->description->root.resident[kernel] = resident;
 }

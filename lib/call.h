@@ -43,7 +43,7 @@ struct jpi_reach {
 struct jpi_workspace {
     struct jpi_description description;
     struct jpi_workload workload; /* its item_size is 0 for a call that has no settings */
-    struct jpi_config config;     /* in use */
+    struct jpi_config config;     /* in use, with the defaults filled in */
     struct {
         _Alignas(16) struct jp_launch_header header;
         unsigned char values[JPI_VALUE_BYTES];
@@ -120,6 +120,8 @@ void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_vie
 void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op);
 void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting);
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident);
+void jpi_set_resident(struct jpi_call *call, unsigned kernel,
+                      unsigned resident); /* after that, for one kernel */
 
 /* ---- launch.c ---- */
 

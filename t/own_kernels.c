@@ -27,12 +27,12 @@ TEST(takes_values_pointers_types_and_constants, EVERYWHERE)
         definitions,
         COUNT(definitions),
         .cplusplus = false};
-    uint64_t before = modules_fetched();
     MUST(jp_launch(ctx, &kernel, BLOCKS(0),
                    ARGUMENTS(jp_pointer(NULL, JP_I64), jp_pointer(NULL, JP_U8),
                              jp_value(&(uint32_t){0}, JP_U32), jp_value(&(point){0, 0}, &point_type),
                              jp_pointer(NULL, JP_I32), jp_value(&(void *){NULL}, JP_POINTER))));
     SAME(launches(), 0);
+    uint64_t fetched = modules_fetched();
     for (uint32_t n = 1; n < 1000; n = n * 7 + 3) {
         const uint8_t *items = random_items(JP_U8, n);
         int64_t *wanted = room(n * sizeof *wanted);
@@ -45,7 +45,7 @@ TEST(takes_values_pointers_types_and_constants, EVERYWHERE)
                                  jp_value(&(void *){address(in)}, JP_POINTER))));
         EXPECT(out, wanted);
     }
-    SAME(modules_fetched(), before + 1);
+    SAME(modules_fetched(), fetched);
 }
 
 TEST(runs_grids_and_blocks_of_three_dimensions_in_hips_own_words, EVERYWHERE)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cache/store.h"
+#include "lib/config/tuning_file.h"
 #include "lib/jit/worker.h"
 #include "tools/command.h"
 
@@ -98,6 +99,22 @@ static json_t *describe_cache(const struct jpi_settings *settings)
                      "cap_bytes", (json_int_t)settings->cache_size, "read_only", others);
 }
 
+static json_t *describe_tuning(const char *path, const struct jpi_device *device)
+{
+    struct jpi_tuning_file file = {0};
+    jp_status status = jpi_tuning_read(&file, path);
+    char architecture[32] = "";
+    if (device)
+        jpi_architecture_of(&device->target, architecture);
+    const struct jpi_tuned *lines = (const struct jpi_tuned *)file.lines.data;
+    json_int_t used = 0;
+    for (size_t i = 0; i < file.lines.size / sizeof *lines; i++)
+        used += strcmp(lines[i].architecture, architecture) == 0;
+    jpi_tuning_free(&file);
+    return json_pack("{so sI so}", "file", text_value(path), "lines_for_the_default_device", used, "problem",
+                     problem_of(status));
+}
+
 static enum exit_code run(char **operands, const struct jpi_settings *settings)
 {
     if (*operands)
@@ -109,22 +126,26 @@ static enum exit_code run(char **operands, const struct jpi_settings *settings)
     json_t *compiling = describe_compiling(settings);
     struct jpi_device usual = {0};
     jp_status status = jpi_device_open(&usual, NULL);
-    print_report(json_pack("{ss so so so so}", "version", jp_version(), "default_device",
+    char *cause = jpi_set_error_aside();
+    json_t *tuning = describe_tuning(settings->tuning_path, status ? NULL : &usual);
+    bool tuning_opens = json_is_null(json_object_get(tuning, "problem"));
+    jpi_restore_error_if_ok(cause, JP_OK);
+    print_report(json_pack("{ss so so so so so}", "version", jp_version(), "default_device",
                            text_value(status ? NULL : usual.name), "devices", devices, "compilers", compiling,
-                           "cache", describe_cache(settings)));
+                           "cache", describe_cache(settings), "tuning", tuning));
     if (!status)
-        return SUCCEEDED;
+        return tuning_opens ? SUCCEEDED : complain(MISUSED, "no context can be made with this tuning file");
     return complain(status == JP_ERROR_ARGUMENT ? MISUSED : FAILED, "the default device does not open: %s",
                     jp_last_error());
 }
 
-const struct command info_command = {
-    "info",
-    "show the devices, the compilers and the cache",
-    "[--json]\n\n"
-    "Shows the devices, the compilers and the cache that a program would get here, and why any is missing.\n"
-    "Fails if the default device does not open.\n\n",
-    (const struct option[]){COMMON_OPTIONS},
-    "h",
-    NULL,
-    run};
+const struct command info_command = {"info",
+                                     "show the devices, the compilers and the cache",
+                                     "[--json]\n\n"
+                                     "Shows the devices, the compilers, the cache and the tuning file that a "
+                                     "program would get here, and why any\n"
+                                     "is missing. Fails if the default device does not open.\n\n",
+                                     (const struct option[]){COMMON_OPTIONS},
+                                     "h",
+                                     NULL,
+                                     run};

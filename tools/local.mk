@@ -14,6 +14,8 @@ tools_jitprim_SOURCES = \
 	tools/info.c \
 	tools/inspect.c \
 	tools/main.c \
+	tools/parallel.c \
+	tools/parallel.h \
 	tools/read_descriptors.c \
 	tools/read_descriptors.h \
 	tools/record_file.c \
@@ -21,6 +23,13 @@ tools_jitprim_SOURCES = \
 	tools/replay.c \
 	tools/replay.h \
 	tools/report.c \
+	tools/search.c \
+	tools/search.h \
+	tools/stand_in.c \
+	tools/stand_in.h \
+	tools/tune.c \
+	tools/tuning_store.c \
+	tools/tuning_store.h \
 	tools/warm.c
 tools_jitprim_LDADD = $(libjitprim_la_OBJECTS) -ljansson -lelf
 tools_jitprim_DEPENDENCIES = $(libjitprim_la_OBJECTS) tools/jitprim-worker$(EXEEXT)

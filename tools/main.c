@@ -4,7 +4,7 @@
 
 #include "tools/command.h"
 
-static const struct command *const commands[] = {&info_command, &warm_command, &cache_command,
+static const struct command *const commands[] = {&info_command, &warm_command, &tune_command, &cache_command,
                                                  &inspect_command};
 
 static enum exit_code print_usage(FILE *stream, enum exit_code code)

@@ -16,6 +16,18 @@ enum exit_code complain(enum exit_code code, const char *format, ...)
     return code;
 }
 
+bool take_number(const char *option, const char *value, unsigned long most, unsigned long *number)
+{
+    char *end;
+    bool is_power = strncmp(value, "2^", 2) == 0 && value[2];
+    *number = strtoul(is_power ? value + 2 : value, &end, 10);
+    if (is_power)
+        *number = *number < 64 ? 1UL << *number : 0;
+    if (*end || *number < 1 || *number > most)
+        return !complain(MISUSED, "--%s is '%s'; give a number from 1 to %lu", option, value, most);
+    return true;
+}
+
 json_t *text_value(const char *text)
 {
     if (!text)
@@ -47,6 +59,8 @@ static void print_value(struct jpi_buffer *text, const char *key, const json_t *
         jpi_print(text, "%.1f %ciB", amount, *unit);
     } else if (json_is_integer(value)) {
         jpi_print(text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    } else if (json_is_real(value)) {
+        jpi_print(text, "%.2f", json_real_value(value));
     }
     for (size_t i = 0; i < json_array_size(value); i++) {
         jpi_print(text, "%s", i ? ", " : "");
@@ -122,7 +136,7 @@ void print_report(json_t *report)
     if (!report)
         exit(complain(FAILED, "out of memory"));
     if (wants_json) {
-        json_dumpf(report, stdout, JSON_INDENT(2));
+        json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         putchar('\n');
     } else {
         print_object(report, 0);

@@ -1,23 +1,22 @@
 /* jitprim warm: makes recorded calls again, for their kernels alone. */
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include "cache/layout.h"
 #include "lib/context.h"
 #include "lib/jit/worker.h"
 #include "tools/command.h"
+#include "tools/parallel.h"
 #include "tools/record_file.h"
 
-enum { MOST_TARGETS = 64, MOST_JOBS = 1024, NAME_ROOM = 96, BAR_WIDTH = 40 };
+enum { MOST_TARGETS = 64, NAME_ROOM = 96 };
 
 static struct target {
     char name[NAME_ROOM], device[NAME_ROOM + sizeof "compile:"];
     json_int_t warmed, compiled, failed;
 } targets[MOST_TARGETS];
 static size_t target_count;
-static unsigned long jobs;
 
 static bool add_target(const char *name, size_t length)
 {
@@ -39,13 +38,8 @@ static bool add_target(const char *name, size_t length)
 
 static bool take_option(int letter, const char *value)
 {
-    if (letter == 'j') {
-        char *end;
-        jobs = strtoul(value, &end, 10);
-        if (*end || jobs < 1 || jobs > MOST_JOBS)
-            return !complain(MISUSED, "--jobs is '%s'; give a number from 1 to %d", value, MOST_JOBS);
-        return true;
-    }
+    if (letter == 'j')
+        return take_jobs(value);
     do {
         size_t length = strcspn(value, ",");
         if (!add_target(value, length))
@@ -60,28 +54,11 @@ static struct {
     pthread_mutex_t lock; /* also over the targets' counts, and standard error */
     struct recorded_call *calls, *next_call;
     size_t next_target, done, total;
-    bool shows_progress;
     json_t *failures;
     struct jpi_buffer stored; /* the keys of the entries that the calls need */
     uint64_t unstored;
     int store_error;
 } work = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void draw_progress(void)
-{
-    if (!work.shows_progress || !work.total)
-        return;
-    fputs("\r[", stderr);
-    for (size_t i = 0; i < BAR_WIDTH; i++)
-        fputc(i < work.done * BAR_WIDTH / work.total ? '#' : '-', stderr);
-    fprintf(stderr, "] %zu/%zu", work.done, work.total);
-}
-
-static void erase_progress(void)
-{
-    if (work.shows_progress && work.total)
-        fputs("\r\033[K", stderr);
-}
 
 static void report_failure(struct place place, const char *target)
 {
@@ -158,7 +135,7 @@ static void *take_calls(__attribute__((unused)) void *nothing)
         target->failed += status != JP_OK;
         target->warmed += status == JP_OK;
         work.done++;
-        draw_progress();
+        draw_progress(work.done, work.total, "");
     }
     close_target(ctx, target);
     pthread_mutex_unlock(&work.lock);
@@ -167,21 +144,10 @@ static void *take_calls(__attribute__((unused)) void *nothing)
 
 static void work_in_parallel(void)
 {
-    cpu_set_t cores;
-    if (!jobs)
-        jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     work.next_call = work.calls;
     work.total = HASH_COUNT(work.calls) * target_count;
-    work.shows_progress = isatty(STDERR_FILENO);
-    draw_progress();
-    pthread_t threads[MOST_JOBS];
-    size_t started = 0;
-    while (started + 1 < jobs && started + 1 < work.total &&
-           pthread_create(&threads[started], NULL, take_calls, NULL) == 0)
-        started++;
-    take_calls(NULL);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    draw_progress(0, work.total, "");
+    run_in_parallel(take_calls, NULL, work.total);
     erase_progress();
 }
 

@@ -27,8 +27,8 @@ static size_t open_run_size(size_t heads_size, const struct jpi_type *total)
 static struct jpi_column_tile pass_tile(struct jpi_call *call, enum jpi_family family, size_t key_size,
                                         size_t total_size)
 {
-    struct jpi_tuning tuning =
-        jpi_tune_columns(call, (struct jpi_workload){family, key_size, total_size}, tunings, false);
+    struct jpi_tuning tuning = jpi_tune_columns(call, (struct jpi_workload){family, key_size, total_size},
+                                                tunings, total_size, false);
     return jpi_pass_column_tile(call, tuning, key_size, total_size, SIZE_MAX);
 }
 

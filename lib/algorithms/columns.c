@@ -4,14 +4,14 @@ enum { LARGEST_HELD = 128, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
 enum { MOST_SLOT_BYTES = 44 << 10 }; /* which leaves the block's scan room in 48 KiB of shared memory */
 
 struct jpi_tuning jpi_tune_columns(struct jpi_call *call, struct jpi_workload workload,
-                                   const struct jpi_tuning *tunings, bool stages_values)
+                                   const struct jpi_tuning *tunings, size_t other_size, bool stages_other)
 {
     struct jpi_tuning usual = tunings[call->target->platform];
-    size_t size = workload.item_size + workload.value_size;
+    size_t size = workload.item_size + other_size;
     usual.resident = jpi_column_resident(usual, size);
     return jpi_tune(
         call, workload, usual,
-        (struct jpi_tile_cost){size, MOST_SLOT_BYTES / (stages_values ? size : workload.item_size)});
+        (struct jpi_tile_cost){size, MOST_SLOT_BYTES / (stages_other ? size : workload.item_size)});
 }
 
 struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tuning tuning, size_t key_size,

@@ -16,10 +16,10 @@ static inline unsigned jpi_column_resident(struct jpi_tuning tuning, size_t size
     return size <= 16 ? tuning.resident : 1;
 }
 
-/* The workload's items are keys or flags, and its values, which may have no size, lie beside them. The keys
- * pass through shared memory, and the values too if `stages_values`. */
+/* The workload's items are keys or flags, and beside each lie `other_size` bytes, which may be 0. The keys
+ * pass through shared memory, and the others too if `stages_other`. */
 struct jpi_tuning jpi_tune_columns(struct jpi_call *call, struct jpi_workload workload,
-                                   const struct jpi_tuning *tunings, bool stages_values);
+                                   const struct jpi_tuning *tunings, size_t other_size, bool stages_other);
 /* Passes the settings. Large items go at most `most_wave_bytes` to a wave, but at least one. */
 struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tuning tuning, size_t key_size,
                                             size_t other_size, size_t most_wave_bytes);

@@ -6,7 +6,7 @@ static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 60, 1, 15, 1},
     [JPI_NVIDIA] = {256, 144, 1, 31, 4},
     [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
-    [JPI_FIBERS] = {128, 28, 1, 13, 1},
+    [JPI_FIBERS] = {128, 28, 1, 23, 1},
 };
 
 enum {

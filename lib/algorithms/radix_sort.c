@@ -2,10 +2,19 @@
 
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/radix_interface.h"
-#include <stdlib.h> //KNOB
-#define KNOB(name, usual) (getenv("K_" name) ? (unsigned)atoi(getenv("K_" name)) : (usual)) //KNOB
+#include <stdlib.h>                                                                         //KNOB
+#define KNOB(name, usual) (getenv("K_" name) ? (unsigned)atoi(getenv("K_" name)) : (usual)) // KNOB
 
-enum { COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT, PLACE_DIGITS, PLAN_PASSES, SWEEP, CUT_GROUPS, FINISH_GROUPS, COUNT_BACK, SWEEP_BACK };
+enum {
+    COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT,
+    PLACE_DIGITS,
+    PLAN_PASSES,
+    SWEEP,
+    CUT_GROUPS,
+    FINISH_GROUPS,
+    COUNT_BACK,
+    SWEEP_BACK
+};
 const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
                                                   {JPI_COLUMN_KERNELS,
                                                    {"count_digits", 6},
@@ -26,7 +35,7 @@ static const struct jpi_tuning tunings[] = {
 };
 
 static const struct planning {
-    unsigned least_digits; /* n times the passes, from which a plan pays for its launches */
+    unsigned least_digits;  /* n times the passes, from which a plan pays for its launches */
     unsigned finish_passes; /* what finishing groups is worth */
     unsigned tile_items, bins, sample_bits;
 } plannings[] = {
@@ -46,6 +55,7 @@ enum {
     MOST_COUNTING_BLOCKS = 2048,
     MOST_SWEEPING_BLOCKS = 1024,
     MOST_FINISHING_BLOCKS = 8192,
+    FINISHING_THREADS = 1024,           /* on a compute unit */
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
     AMPLE_STATE_BYTES = 8 << 20
 };
@@ -73,15 +83,17 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
     /* What is large leaves a 16-bit offset beside each key. For a large key, the cost is in code. */
     size_t beside = large_values ? key_size + sizeof(uint16_t) : value_size;
     size_t held = large_keys ? LARGEST_HELD : jpi_max(key_size, jpi_max(beside, 1));
-    struct jpi_workload workload = {JPI_FAMILY_RADIX_SORT, key_size, size_or_0(jpi_type_or_null(columns->values.out))};
-    struct jpi_tuning tuning = jpi_tune(call, workload, tunings[call->target->platform], (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
+    struct jpi_workload workload = {JPI_FAMILY_RADIX_SORT, key_size,
+                                    size_or_0(jpi_type_or_null(columns->values.out))};
+    struct jpi_tuning tuning = jpi_tune(call, workload, tunings[call->target->platform],
+                                        (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
     unsigned items = jpi_thread_items(tuning, held);
     plan->digit_bits = jpi_setting(call, JPI_RADIX_BITS, DIGIT_BITS);
     jpi_pass_setting(call, "radix_bits", plan->digit_bits);
     jpi_pass_setting(call, "items", items);
     jpi_pass_setting(call, "large_keys", large_keys);
     jpi_pass_setting(call, "large_values", large_values);
-    jpi_pass_setting(call, "crowds", KNOB("CROWDS", 1)); //KNOB
+    jpi_pass_setting(call, "crowds", KNOB("CROWDS", 1)); // KNOB
     jpi_pass_setting(call, "persists", KNOB("PERSISTS", 1));
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
@@ -128,11 +140,13 @@ static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *co
     return plan;
 }
 
-static bool can_finish(const struct jpi_call *call, const struct plan *plan, const struct jpi_columns *columns)
+static bool can_finish(const struct jpi_call *call, const struct plan *plan,
+                       const struct jpi_columns *columns)
 {
     const struct jpi_type *key = columns->keys.carried, *value = columns->values.carried;
     return !plan->bits.of_fields && plan->digit_bits == DIGIT_BITS && columns->carrying == JP_CARRY_ITEMS &&
-           key->size > plannings[call->target->platform].finish_passes + 2 && key->size <= LARGEST_FINISHED && jpi_is_array(columns->keys.out) &&
+           key->size > plannings[call->target->platform].finish_passes + 2 && key->size <= LARGEST_FINISHED &&
+           jpi_is_array(columns->keys.out) &&
            (!value || (value->size <= LARGEST_FINISHED && jpi_is_array(columns->values.out)));
 }
 
@@ -141,12 +155,15 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
 {
     const struct planning *planning = &plannings[call->target->platform];
     size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
-    unsigned threads = call->description->root.threads, bin_words = jpi_max(KNOB("BINS", planning->bins) / 2 / threads, 1);
+    unsigned threads = call->description->root.threads,
+             bin_words = jpi_max(KNOB("BINS", planning->bins) / 2 / threads, 1);
     size_t offsets = value_size ? 2 : !jpi_is_integer(columns->keys.carried);
-    uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) / (key_size + sizeof(uint16_t) * offsets),
+    uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) /
+                                (key_size + sizeof(uint16_t) * offsets),
                             MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
     unsigned items = jpi_min(room, KNOB("TILE", planning->tile_items)) / threads;
     items = threads > 1 ? jpi_min(items, 40) : items;
+    jpi_set_resident(call, FINISH_GROUPS, jpi_max(KNOB("FRES", FINISHING_THREADS) / threads, 1));
     jpi_pass_setting(call, "finish_items", items);
     jpi_pass_setting(call, "finish_passes", planning->finish_passes);
     jpi_pass_setting(call, "bin_words", bin_words);
@@ -154,7 +171,8 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
     if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
         return;
     uint64_t unit = threads * items * 7 / 8;
-    plan->cuts = jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
+    plan->cuts =
+        jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
     if (call->n <= UINT32_MAX)
         plan->stretch = jpi_round_up(jpi_divide_up(call->n, KNOB("FBLOCKS", MOST_FINISHING_BLOCKS)), unit);
 }
@@ -172,37 +190,44 @@ static void launch_counting(struct jpi_call *call, const struct plan *plan, unsi
     uint64_t per_block =
         jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
-    uint64_t counts = call->scratch + plan->starts + 2 * starts_bytes(plan), bits = plan->bits.end - plan->bits.begin;
-    uint64_t at_once = bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
+    uint64_t counts = call->scratch + plan->starts + 2 * starts_bytes(plan),
+             bits = plan->bits.end - plan->bits.begin;
+    uint64_t at_once =
+        bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
     jpi_launch_clear(call, JPI_CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
     for (uint64_t done = 0; done < bits; done += at_once)
         jpi_launch(call, kernel, jpi_divide_up(call->n, per_block),
                    JPI_WORDS(call->n, per_block, keys, counts + done / plan->digit_bits * starts_bytes(plan),
                              plan->bits.begin + done, jpi_min(bits - done, at_once)));
     jpi_launch(call, PLACE_DIGITS, plan->places, JPI_WORDS(call->n, counts, choices_at(call, plan)));
-    jpi_launch(call, PLAN_PASSES, plan->on_device,
-               JPI_WORDS(call->n, keys, choices_at(call, plan), plan->passes, plan->places, plan->stretch > 0));
+    jpi_launch(
+        call, PLAN_PASSES, plan->on_device,
+        JPI_WORDS(call->n, keys, choices_at(call, plan), plan->passes, plan->places, plan->stretch > 0));
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
                         struct jpi_places from, struct jpi_places to)
 {
-    uint64_t blocks = KNOB("PERSISTS", 1) ? jpi_min(plan->portion_tiles, KNOB("SBLOCKS", MOST_SWEEPING_BLOCKS)) : plan->portion_tiles;
+    uint64_t blocks = KNOB("PERSISTS", 1)
+                          ? jpi_min(plan->portion_tiles, KNOB("SBLOCKS", MOST_SWEEPING_BLOCKS))
+                          : plan->portion_tiles;
     for (uint64_t portion = 0; portion < plan->portions; portion++)
         jpi_launch(call, kernel, blocks,
-                   JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles, (uint64_t)plan->bits.end << 32 | plan->bits.begin,
-                             pass, choices_at(call, plan), call->scratch + plan->counter,
-                             call->scratch + plan->states, call->scratch + plan->starts, from.keys, from.values,
-                             to.keys, to.values));
+                   JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles,
+                             (uint64_t)plan->bits.end << 32 | plan->bits.begin, pass, choices_at(call, plan),
+                             call->scratch + plan->counter, call->scratch + plan->states,
+                             call->scratch + plan->starts, from.keys, from.values, to.keys, to.values));
 }
 
 static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jpi_route *route)
 {
     uint64_t blocks = jpi_divide_up(call->n, plan->stretch), cuts = call->scratch + plan->cuts;
-    jpi_launch(call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
-               JPI_WORDS(call->n, plan->stretch, choices_at(call, plan), cuts, route->spare.keys, route->to.keys));
+    jpi_launch(
+        call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
+        JPI_WORDS(call->n, plan->stretch, choices_at(call, plan), cuts, route->spare.keys, route->to.keys));
     jpi_launch(call, FINISH_GROUPS, blocks,
-               JPI_WORDS(call->n, choices_at(call, plan), cuts, route->spare.keys, route->spare.values, route->to.keys, route->to.values));
+               JPI_WORDS(call->n, choices_at(call, plan), cuts, route->spare.keys, route->spare.values,
+                         route->to.keys, route->to.values));
 }
 
 void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
@@ -214,7 +239,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
     plan.on_device = plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1 &&
-call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, plannings[call->target->platform].least_digits / plan.passes);
+                     call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
+                                            plannings[call->target->platform].least_digits / plan.passes);
     if (can_finish(call, &plan, columns))
         plan_finish(call, &plan, columns);
     else

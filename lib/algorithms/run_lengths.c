@@ -33,8 +33,8 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     jpi_pass_setting(&call, "non_trivial", non_trivial);
     jpi_check_overlap(&call);
 
-    struct jpi_workload workload = {JPI_FAMILY_RUN_LENGTH_ENCODE, keys->type->size, sizeof(uint16_t)};
-    struct jpi_tuning tuning = jpi_tune_columns(&call, workload, tunings, true);
+    struct jpi_workload workload = {JPI_FAMILY_RUN_LENGTH_ENCODE, keys->type->size, 0};
+    struct jpi_tuning tuning = jpi_tune_columns(&call, workload, tunings, sizeof(uint16_t), true);
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =
         n / jpi_pass_column_tile(&call, tuning, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;

@@ -76,8 +76,8 @@ static void pass_outputs(struct jpi_call *call, const struct request *request, c
 static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, size_t value_size)
 {
     bool has_heads = family == JPI_FAMILY_UNIQUE;
-    struct jpi_tuning tuning =
-        jpi_tune_columns(call, (struct jpi_workload){family, key_size, value_size}, tunings, true);
+    struct jpi_tuning tuning = jpi_tune_columns(call, (struct jpi_workload){family, key_size, value_size},
+                                                tunings, value_size, true);
     struct jpi_column_tile tile = jpi_pass_column_tile(call, tuning, key_size, value_size, MOST_WAVE_BYTES);
     uint64_t tiles = jpi_max(jpi_divide_up(call->n, tile.items), 1), launch_tiles = tiles;
     bool spills = tile.by_index && call->in_place;

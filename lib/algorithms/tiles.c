@@ -69,6 +69,10 @@ struct jpi_tuning jpi_tune(struct jpi_call *call, struct jpi_workload workload, 
         if (call->target->platform != JPI_SERIAL)
             usual = choose(call, workload, usual, cost);
     }
+    uint32_t *in_use = call->workspace->config.settings;
+    in_use[JPI_BLOCK_SIZE] = usual.threads;
+    in_use[JPI_ITEMS_PER_THREAD] = jpi_min(jpi_thread_items(usual, cost.size), cost.room / usual.threads);
+    in_use[JPI_RESIDENT_BLOCKS] = usual.resident;
     jpi_set_block(call, usual.threads, usual.resident);
     return usual;
 }

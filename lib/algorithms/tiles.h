@@ -38,9 +38,10 @@ static inline unsigned jpi_tune_block(struct jpi_call *call, struct jpi_workload
 }
 
 /* After jpi_tune, for a setting that a tuning does not hold. */
-static inline unsigned jpi_setting(const struct jpi_call *call, enum jpi_setting setting, unsigned usual)
+static inline unsigned jpi_setting(struct jpi_call *call, enum jpi_setting setting, unsigned usual)
 {
-    return call->workspace->config.settings[setting] ? call->workspace->config.settings[setting] : usual;
+    uint32_t *chosen = &call->workspace->config.settings[setting];
+    return *chosen = *chosen ? *chosen : usual;
 }
 
 /* As wave/rows.h's: each lane holds `rows` runs of `run` neighbouring items. */

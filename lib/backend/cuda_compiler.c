@@ -1,4 +1,5 @@
 /* NVRTC, making machine code so that loading needs no second compile. */
+#include <dlfcn.h>
 #include <stdio.h>
 
 #include "lib/backend/library.h"
@@ -51,6 +52,18 @@ static jp_status locate(struct jpi_compiler_files *files)
     return status;
 }
 
+/* NVRTC opens these by name alone, and version 13 has no run path, so pip's copy would not find its own. */
+static void load_builtins(const struct nvrtc *nvrtc, const char *file)
+{
+    int major, minor;
+    char directory[PATH_MAX], builtins[PATH_MAX + 64];
+    if (nvrtc->nvrtcVersion(&major, &minor))
+        return;
+    jpi_library_directory(file, directory);
+    snprintf(builtins, sizeof builtins, "%s/libnvrtc-builtins.so.%d.%d", directory, major, minor);
+    dlopen(builtins, RTLD_LAZY);
+}
+
 static jp_status load(struct nvrtc *nvrtc, const char *file)
 {
 #define SHARED(name, hip_name, cuda_name, parameters) {#cuda_name, offsetof(struct nvrtc, shared.name)},
@@ -58,6 +71,7 @@ static jp_status load(struct nvrtc *nvrtc, const char *file)
     static const struct jpi_symbol symbols[] = {JPI_RTC_FUNCTIONS(SHARED) JPI_NVRTC_FUNCTIONS(OWN)};
     if (jpi_library_open(file, symbols, JPI_COUNT(symbols), nvrtc, NULL))
         return jpi_fail(JP_ERROR_COMPILE, "NVRTC does not load (%s); " ADVICE, jp_last_error());
+    load_builtins(nvrtc, file);
     return JP_OK;
 }
 

@@ -93,6 +93,7 @@ enum { JPI_HIP_TARGET_AT = 396, JPI_HIP_TARGET_AT_R0600 = 1160, JPI_HIP_PROPERTI
     X(JPI_CUDA_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
 #define JPI_NVRTC_FUNCTIONS(X) \
+    X(int, nvrtcVersion, (int *, int *)) \
     X(int, nvrtcGetNumSupportedArchs, (int *)) \
     X(int, nvrtcGetSupportedArchs, (int *))
 

@@ -55,10 +55,10 @@ static jp_status read_tuned(struct jpi_tuned *tuned, const char *architecture, c
     for (char *word; !status && (word = strtok_r(NULL, SPACES, &rest));) {
         const char *setting = strsep(&word, "=");
         uint32_t value;
-        status =
-            read_number(word, &value)
-                ? jpi_config_set(&tuned->config, workload->family, setting, value)
-                : jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' needs = and a whole number below 2^32 right after it", setting);
+        status = read_number(word, &value)
+                     ? jpi_config_set(&tuned->config, workload->family, setting, value)
+                     : jpi_fail(JP_ERROR_ARGUMENT,
+                                "'%.80s' needs = and a whole number below 2^32 right after it", setting);
     }
     return status;
 }
@@ -88,8 +88,7 @@ static void sort_lines(struct jpi_tuning_file *file)
     file->lines.size = kept * sizeof *lines;
 }
 
-/* A line ends with LF, CRLF or CR. */
-static char *cut_line(char **text)
+char *jpi_cut_line(char **text)
 {
     char *line = *text, *end = line + strcspn(line, "\r\n");
     *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
@@ -104,7 +103,7 @@ jp_status jpi_tuning_parse(struct jpi_tuning_file *file, struct jpi_buffer *text
     bool has_heading = false;
     uint32_t number = 1;
     for (char *unread = text->data; unread && *unread; number++) {
-        char *line = cut_line(&unread), *rest;
+        char *line = jpi_cut_line(&unread), *rest;
         if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
             line += strlen(BYTE_ORDER_MARK);
         *strchrnul(line, '#') = '\0';

@@ -23,6 +23,8 @@ struct jpi_tuning_file {
 /* As the file names it: "gfx90a", "sm_90", "cpu:wave32". */
 void jpi_architecture_of(const struct jpi_target *target, char architecture[32]);
 
+/* Gives the first line of a text, which ends with LF, CRLF or CR, and moves on to the next. */
+char *jpi_cut_line(char **text);
 /* Takes the text apart in place. A failure's message names the line. */
 jp_status jpi_tuning_parse(struct jpi_tuning_file *file, struct jpi_buffer *text);
 /* Gives a file's bytes, which are none if it does not exist. */

@@ -150,7 +150,8 @@ struct jpi_root {
     const struct jpi_own_kernel *own_kernel; /* NULL in our own algorithms */
     const struct jpi_member *last_member;
     const struct jpi_op *last_op;
-    uint32_t threads, resident; /* in a block; blocks that should fit on a compute unit */
+    uint32_t threads;                   /* in a block */
+    uint8_t resident[JPI_MOST_KERNELS]; /* each kernel's blocks that should fit on a compute unit */
     uint32_t value_bytes;
     uint32_t staged; /* the values go through scratch, not with the kernel's argument */
     uint64_t texts_hash[2];

@@ -19,7 +19,8 @@ __device__ void check_bits_and_indices(checker &t)
     CHECK(get_bit(0x50, t.thread % 8) == (t.thread % 8 == 4 || t.thread % 8 == 6));
 
     dim size = block_size(), own = block_thread_id();
-    CHECK(arch::wavefront::min_size() == t.wave && arch::wavefront::max_size() == t.wave);
+    CHECK(arch::wavefront::min_size() == t.wave);
+    CHECK(arch::wavefront::max_size() == t.wave);
     CHECK(flat_block_size() == THREADS && flat_tile_size() == THREADS && size.x * size.y * size.z == THREADS);
     CHECK(own.x < size.x && own.y < size.y && own.x + size.x * (own.y + size.y * own.z) == t.thread);
     CHECK(flat_tile_thread_id() == t.thread && warp_id() * t.wave + lane_id() == t.thread &&

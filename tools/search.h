@@ -1,0 +1,19 @@
+/* The search for a workload's fastest settings: from the defaults, to the best of their neighbours, and on.
+ */
+#ifndef SEARCH_H
+#define SEARCH_H
+
+#include "lib/config/config.h"
+
+struct search_result {
+    struct jpi_config best; /* not set if the defaults stay */
+    double default_microseconds, best_microseconds;
+    unsigned timed, wrong; /* candidates */
+};
+
+/* Searches on n items until nothing near is faster, or until `deadline`, in jpi_milliseconds. Complains of
+ * any candidate whose output differs from the defaults'. */
+jp_status search(struct search_result *result, jp_context *ctx, const char *device,
+                 struct jpi_workload workload, size_t n, double deadline);
+
+#endif

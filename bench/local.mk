@@ -15,6 +15,7 @@ BENCH_FAMILIES = \
 	bench/rows/elementwise.cpp \
 	bench/rows/find.cpp \
 	bench/rows/histogram.cpp \
+	bench/rows/item_sizes.cpp \
 	bench/rows/own_kernels.cpp \
 	bench/rows/reduce_and_scan.cpp \
 	bench/rows/runs.cpp \

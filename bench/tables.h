@@ -1,13 +1,15 @@
-/* The ways to measure a row. Each prints a Markdown table. */
+/* The ways to measure a row. Each makes a Markdown table. */
 #ifndef BENCH_TABLES_H
 #define BENCH_TABLES_H
+
+#include <string>
 
 #include "bench/trial.h"
 
 struct Table {
     const char *legend, *heading;
-    /* Prints the row's cells, or throws. */
-    void (*measure)(const Row &row, int n, int runs);
+    /* Gives the row's cells, or throws. */
+    std::string (*measure)(const Row &row, int n, int runs);
 };
 
 Table speed_table();

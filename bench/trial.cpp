@@ -14,6 +14,9 @@ void check(jp_status status)
         throw std::runtime_error(jp_last_error());
 }
 
+static std::recursive_mutex device;
+Turn::Turn() : lock_guard(device) {}
+
 Trial::Trial(int n) : n(n)
 {
     check(jp_context_create(&ctx, peer::platform.device));
@@ -21,6 +24,7 @@ Trial::Trial(int n) : n(n)
 
 Trial::~Trial()
 {
+    Turn turn;
     for (void *allocation : allocations)
         jp_free(ctx, allocation);
     jp_context_destroy(ctx);
@@ -28,20 +32,28 @@ Trial::~Trial()
 
 void *Trial::allocate(size_t bytes)
 {
+    Turn turn;
     void *allocation;
     check(jp_malloc(ctx, &allocation, bytes));
     allocations.push_back(allocation);
     return allocation;
 }
 
+char *Trial::allocate_items(size_t item_size, size_t count)
+{
+    size_t offset = misaligns ? std::min<size_t>(item_size & -item_size, 8) : 0;
+    return static_cast<char *>(allocate(offset + count * item_size)) + offset;
+}
+
 void *Trial::add_input(size_t item_size, size_t count, const std::function<void(void *, size_t)> &generate)
 {
     size_t bytes = count * item_size;
-    auto *items = static_cast<char *>(allocate(bytes));
+    char *items = allocate_items(item_size, count);
     std::vector<char> piece(piece_bytes / item_size * item_size);
     for (size_t done = 0; done < bytes; done += piece.size()) {
         size_t length = std::min(piece.size(), bytes - done);
         generate(piece.data(), length / item_size);
+        Turn turn;
         check(jp_upload(ctx, items + done, piece.data(), length));
     }
     inputs.push_back({items, bytes});
@@ -50,7 +62,8 @@ void *Trial::add_input(size_t item_size, size_t count, const std::function<void(
 
 Trial::Pair Trial::add_output(size_t item_size, size_t count, const int *used)
 {
-    outputs.push_back({allocate(count * item_size), allocate(count * item_size), item_size, count, used});
+    outputs.push_back(
+        {allocate_items(item_size, count), allocate_items(item_size, count), item_size, count, used});
     return outputs.back();
 }
 
@@ -109,16 +122,9 @@ bool Trial::outputs_agree() const
 {
     if (agree)
         return agree();
-    std::vector<char> got(piece_bytes), expected(piece_bytes);
-    for (const Pair &output : outputs)
-        for (size_t done = 0, bytes = used_bytes(output); done < bytes; done += piece_bytes) {
-            size_t length = std::min(piece_bytes, bytes - done);
-            check(jp_download(ctx, got.data(), static_cast<char *>(output.ours) + done, length));
-            check(jp_download(ctx, expected.data(), static_cast<char *>(output.theirs) + done, length));
-            if (memcmp(got.data(), expected.data(), length) != 0)
-                return false;
-        }
-    return true;
+    return std::all_of(outputs.begin(), outputs.end(), [&](const Pair &output) {
+        return peer::same_bytes(output.ours, output.theirs, used_bytes(output));
+    });
 }
 
 static std::vector<Row> &registered_rows()

@@ -5,12 +5,18 @@
 #include <cstdint>
 #include <functional>
 #include <jitprim.h>
+#include <mutex>
 #include <vector>
 
 #include "bench/peers/runtime.h"
 
 /* Throws jp_last_error(), unless the status is JP_OK. */
 void check(jp_status status);
+
+/* Rows may be set up on several threads. While one holds this, no other uses the device. */
+struct Turn : std::lock_guard<std::recursive_mutex> {
+    Turn();
+};
 
 template <class T> struct Output {
     T *ours, *theirs;
@@ -19,6 +25,8 @@ template <class T> struct Output {
 class Trial
 {
 public:
+    static inline bool misaligns; /* inputs and outputs of narrow items then lie off 16-byte boundaries */
+
     jp_context *ctx = nullptr;
     const int n;
     std::function<jp_status()> ours;
@@ -70,12 +78,14 @@ public:
     /* Stands in for a peer's result. */
     template <class T> void expect(Output<T> out, const std::vector<T> &items)
     {
+        Turn turn;
         check(jp_upload(ctx, out.theirs, items.data(), items.size() * sizeof(T)));
     }
 
     template <class T> std::vector<T> download(const T *device, size_t count) const
     {
         std::vector<T> items(count);
+        Turn turn;
         check(jp_download(ctx, items.data(), device, count * sizeof(T)));
         return items;
     }
@@ -111,6 +121,7 @@ private:
     std::vector<Pair> outputs;
     uint64_t random_state = 0;
 
+    char *allocate_items(size_t item_size, size_t count);
     void *add_input(size_t item_size, size_t count, const std::function<void(void *, size_t)> &generate);
     Pair add_output(size_t item_size, size_t count, const int *used);
     size_t used_bytes(const Pair &output) const;

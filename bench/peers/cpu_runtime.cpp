@@ -18,6 +18,11 @@ void fill(void *to, int byte, size_t bytes)
     memset(to, byte, bytes);
 }
 
+bool same_bytes(const void *a, const void *b, size_t bytes)
+{
+    return memcmp(a, b, bytes) == 0;
+}
+
 /* On the CPU, jitprim too has finished a call's work when it returns. */
 void synchronize() {}
 

@@ -1,7 +1,10 @@
 #include "bench/peers/gpu.h"
 #include "bench/peers/runtime.h"
 
-#ifndef __HIP__
+#ifdef __HIP__
+#include <rocprim/rocprim_version.hpp>
+#else
+#include <cub/version.cuh>
 #include <cuda.h>
 #endif
 
@@ -10,8 +13,14 @@ namespace peer
 
 static __global__ void empty_kernel() {}
 
+static std::string with_version(const std::string &name, int number)
+{
+    return name + " " + std::to_string(number / 100000) + "." + std::to_string(number / 100 % 1000) + "." +
+           std::to_string(number % 100);
+}
+
 #ifdef __HIP__
-const Platform platform = {"hip", "rocPRIM", size_t{1} << 28};
+const Platform platform = {"hip", with_version("rocPRIM", ROCPRIM_VERSION), size_t{1} << 28};
 
 void launch_empty_kernel(void *stream)
 {
@@ -19,7 +28,7 @@ void launch_empty_kernel(void *stream)
                           static_cast<hipStream_t>(stream)));
 }
 #else
-const Platform platform = {"cuda", "CUB", size_t{1} << 28};
+const Platform platform = {"cuda", with_version("CUB", CUB_VERSION), size_t{1} << 28};
 
 /* Through the driver, as jitprim launches: <<< >>> would add the runtime's own cost. */
 void launch_empty_kernel(void *stream)
@@ -40,6 +49,26 @@ void copy(void *to, const void *from, size_t bytes)
 void fill(void *to, int byte, size_t bytes)
 {
     check(GPU(Memset)(to, byte, bytes));
+}
+
+static __global__ void find_difference(const char *a, const char *b, size_t bytes, int *differs)
+{
+    for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < bytes; i += size_t{gridDim.x} * blockDim.x)
+        if (a[i] != b[i])
+            *differs = 1;
+}
+
+bool same_bytes(const void *a, const void *b, size_t bytes)
+{
+    static int *flag;
+    int differs = 0;
+    if (!flag)
+        check(GPU(Malloc)(&flag, sizeof *flag));
+    fill(flag, 0, sizeof *flag);
+    find_difference<<<4096, 256>>>(static_cast<const char *>(a), static_cast<const char *>(b), bytes, flag);
+    check(GPU(GetLastError)());
+    check(GPU(Memcpy)(&differs, flag, sizeof differs, GPU(MemcpyDeviceToHost)));
+    return !differs;
 }
 
 void synchronize()

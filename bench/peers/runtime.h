@@ -5,13 +5,14 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <string>
 
 namespace peer
 {
 
 struct Platform {
     const char *device; /* as jp_context_create names it */
-    const char *peer;
+    std::string peer;
     size_t default_n;
 };
 extern const Platform platform;
@@ -24,6 +25,7 @@ struct Scratch {
 
 void copy(void *to, const void *from, size_t bytes);
 void fill(void *to, int byte, size_t bytes);
+bool same_bytes(const void *a, const void *b, size_t bytes);
 void synchronize();
 /* The time that the device takes over what `work` queues on the default stream. */
 double device_microseconds(const std::function<void()> &work);

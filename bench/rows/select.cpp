@@ -9,6 +9,7 @@ using peer::Scratch;
 
 OPERATOR(bool, IsOdd, (uint32_t x), { return x & 1; })
 OPERATOR(bool, HasTwo, (uint32_t x), { return x & 2; })
+OPERATOR(bool, HasOddFactor, (affine f), { return f.times & 1; })
 
 template <int percent> static uint8_t flag(uint64_t bits)
 {
@@ -56,6 +57,25 @@ template <int percent, bool flagged = false> static void select(Trial &t)
         else
             peer::select(s, c.in, out.theirs, c.count.theirs, t.n, IsOdd{});
     };
+}
+
+/* Two columns go in as one zip. The peer has the same pairs in one array. */
+static void select_a_zip(Trial &t)
+{
+    auto low = [](uint64_t i) { return static_cast<uint32_t>(i * 0x9e3779b97f4a7c15 >> 32); };
+    uint32_t *first = t.input(t.n, low),
+             *second = t.input(t.n, [](size_t i) { return static_cast<uint32_t>(i); });
+    affine *pairs = t.only_theirs(t.input(t.n, [&](size_t i) {
+        return affine{low(i), static_cast<uint32_t>(i)};
+    }));
+    Output<int> count = t.output<int>(1);
+    Output<affine> out = t.output<affine>(t.n, count);
+    t.ours = [=, &t] {
+        jp_view columns[] = {view(first), view(second)};
+        return jp_select(t.ctx, jp_zip(columns, 2, &affine_type), view(out.ours), view(count.ours), t.n,
+                         op_of(HasOddFactor{}));
+    };
+    t.theirs = [=, &t](Scratch &s) { peer::select(s, pairs, out.theirs, count.theirs, t.n, HasOddFactor{}); };
 }
 
 template <int percent, bool flagged = false> static void partition(Trial &t)
@@ -122,6 +142,7 @@ static const Family family({
     {select_half, select<50>},
     {"select, u32, 1% kept", select<1>, select_half},
     {"select, u32, all kept", select<100>, select_half},
+    {"select, a zip of two u32, half kept", select_a_zip, select_half},
     {"select, u32 by u8 flags", select<50, true>},
     {partition_half, partition<50>},
     {"partition, u32, none kept", partition<0>, partition_half},

@@ -64,6 +64,21 @@ template <class K> static void sort(Trial &t)
     sort_keys(t, t.input(random_key<K>));
 }
 
+template <uint64_t key(uint64_t bits)> static void sort_wide(Trial &t)
+{
+    sort_keys(t, t.input(key));
+}
+
+static uint64_t below_2_to_32(uint64_t bits)
+{
+    return bits >> 32;
+}
+
+static uint64_t hashed_ids(uint64_t bits)
+{
+    return (bits >> 44) * 0x9e3779b97f4a7c15;
+}
+
 template <Keys shape> static void sort_shaped(Trial &t)
 {
     sort_keys(t, shaped_keys(t, shape));
@@ -229,6 +244,8 @@ static const Family family({
     IN_EVERY_SHAPE("sort, u32", sort_shaped),
     {"sort, f32", sort<float>},
     {"sort, u64", sort<uint64_t>},
+    {"sort, u64, below 2^32", sort_wide<below_2_to_32>, "sort, u64"},
+    {"sort, u64, 2^20 values", sort_wide<hashed_ids>, "sort, u64"},
     {"sort, u32 with u32 values", sort_pairs<uint32_t, false>},
     {"sort, n / 16 u32 with 64-byte values", sort_pairs<row_of_table, false, 16>},
     {"radix sort, 22 bits of u32", sort_bits},

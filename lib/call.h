@@ -80,6 +80,7 @@ struct jpi_call {
     size_t scratch_bytes, scratch_align;
     uint64_t scratch; /* after jpi_prepare, the address that jpi_carve's offsets start from */
     const struct jpi_module *module;
+    bool wants_zeros; /* the context's, which jpi_prepare then makes */
     bool entered, capturing, launched;
 };
 

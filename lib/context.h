@@ -4,12 +4,14 @@
 #include "lib/config/tuning_file.h"
 #include "lib/jit/module.h"
 #include "lib/scratch.h"
+#include "lib/zeros.h"
 
 struct jp_context {
     struct jpi_device device;
     struct jpi_jit jit;
     struct jpi_modules modules;
     struct jpi_scratch scratch;
+    struct jpi_zeros zeros;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
     char *record_path;               /* NULL unless calls are recorded */
     struct jpi_config configs[JPI_FAMILY_COUNT]; /* the caller's */

@@ -108,8 +108,10 @@ static jp_status find_module(struct jpi_call *call)
 static jp_status acquire_scratch(struct jpi_call *call)
 {
     jp_context *ctx = call->ctx;
-    if (!call->scratch_bytes)
-        return JP_OK;
+    jp_status status =
+        call->wants_zeros && !call->capturing ? jpi_zeros_make(&ctx->zeros, &ctx->device) : JP_OK;
+    if (status || !call->scratch_bytes)
+        return status;
     if (call->capturing && call->result_count)
         return jpi_fail(JP_ERROR_ARGUMENT,
                         "jp_result waits, so it cannot be captured in a graph; write to an array");
@@ -148,6 +150,8 @@ jp_status jpi_finish(struct jpi_call *call)
     if (!call->entered)
         return jpi_report(call->function, call->status);
     struct jpi_device *device = &call->ctx->device;
+    if (call->status && call->wants_zeros && call->launched)
+        call->ctx->zeros.next = 0;
     bool used_scratch = call->scratch && (call->launched || call->description->root.staged);
     jp_status status = used_scratch ? jpi_scratch_used(&call->ctx->scratch, device, call->capturing) : JP_OK;
     status = status ? status : call->status;

@@ -153,6 +153,8 @@ libjitprim_la_SOURCES = \
 	lib/record/record.h \
 	lib/record/unrecorded.h \
 	lib/record/write_call.c \
+	lib/zeros.c \
+	lib/zeros.h \
 	lib/scratch.c \
 	lib/scratch.h
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
@@ -217,6 +219,7 @@ TEMPLATES = \
 	lib/src_templates/device/sort_columns.h \
 	lib/src_templates/device/ticket.h \
 	lib/src_templates/device/tile_prefix.h \
+	lib/src_templates/device/zeros_interface.h \
 	lib/src_templates/platform/amd.h \
 	lib/src_templates/platform/cpu.h \
 	lib/src_templates/platform/cpu_interface.h \

@@ -2,8 +2,6 @@
 
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/radix_interface.h"
-#include <stdlib.h>                                                                         //KNOB
-#define KNOB(name, usual) (getenv("K_" name) ? (unsigned)atoi(getenv("K_" name)) : (usual)) // KNOB
 
 enum {
     COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT,
@@ -35,14 +33,15 @@ static const struct jpi_tuning tunings[] = {
 };
 
 static const struct planning {
-    unsigned least_digits;  /* n times the passes, from which a plan pays for its launches */
-    unsigned finish_passes; /* what finishing groups is worth */
+    unsigned least_items[2];  /* from which a plan pays for its launches: of up to 4 passes, and of more */
+    unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
+    unsigned finish_passes;   /* what finishing groups is worth */
     unsigned tile_items, bins, sample_bits;
 } plannings[] = {
-    [JPI_AMD] = {1 << 26, 2, 2304, 2048, 13},
-    [JPI_NVIDIA] = {1 << 26, 1, 4864, 4096, 13},
-    [JPI_SERIAL] = {1 << 18, 1, 3072, 4096, 10},
-    [JPI_FIBERS] = {1 << 15, 1, 640, 512, 8},
+    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12},
+    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13},
+    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10},
+    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8},
 };
 
 enum {
@@ -53,9 +52,7 @@ enum {
     MOST_TILE_BYTES = 45 << 10,
     MOST_FINISH_BYTES = (48 << 10) - 256,
     MOST_COUNTING_BLOCKS = 2048,
-    MOST_SWEEPING_BLOCKS = 1024,
     MOST_FINISHING_BLOCKS = 8192,
-    FINISHING_THREADS = 1024,           /* on a compute unit */
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
     AMPLE_STATE_BYTES = 8 << 20
 };
@@ -65,7 +62,7 @@ struct plan {
     unsigned digit_bits;
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
-    uint64_t count_step;
+    uint64_t count_step, most_blocks;
     bool on_device;   /* the device chooses among the passes */
     uint64_t stretch; /* that a block finishes, or 0 */
     size_t counter, choices, starts, states, states_end, cuts;
@@ -93,8 +90,10 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
     jpi_pass_setting(call, "items", items);
     jpi_pass_setting(call, "large_keys", large_keys);
     jpi_pass_setting(call, "large_values", large_values);
-    jpi_pass_setting(call, "crowds", KNOB("CROWDS", 1)); // KNOB
-    jpi_pass_setting(call, "persists", KNOB("PERSISTS", 1));
+    /* Blocks that stay make a pass that is left out cost nothing. With values, the loop takes too many
+     * registers. */
+    plan->most_blocks = value_size ? 0 : plannings[call->target->platform].sweeping_blocks;
+    jpi_pass_setting(call, "persists", plan->most_blocks > 0);
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
 
@@ -155,17 +154,18 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
 {
     const struct planning *planning = &plannings[call->target->platform];
     size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
-    unsigned threads = call->description->root.threads,
-             bin_words = jpi_max(KNOB("BINS", planning->bins) / 2 / threads, 1);
+    unsigned threads = call->description->root.threads, bin_words = jpi_max(planning->bins / 2 / threads, 1);
     size_t offsets = value_size ? 2 : !jpi_is_integer(columns->keys.carried);
     uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) /
                                 (key_size + sizeof(uint16_t) * offsets),
                             MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
-    unsigned items = jpi_min(room, KNOB("TILE", planning->tile_items)) / threads;
+    unsigned items = jpi_min(room, planning->tile_items) / threads;
     items = threads > 1 ? jpi_min(items, 40) : items;
-    jpi_set_resident(call, FINISH_GROUPS, jpi_max(KNOB("FRES", FINISHING_THREADS) / threads, 1));
+    unsigned resident_threads = key_size > 4 ? 768 : offsets ? 1024 : 1280; /* as many as spill nothing */
+    jpi_set_resident(call, FINISH_GROUPS, jpi_max(resident_threads / threads, 1));
     jpi_pass_setting(call, "finish_items", items);
     jpi_pass_setting(call, "finish_passes", planning->finish_passes);
+    jpi_pass_setting(call, "mates_at_once", 1);
     jpi_pass_setting(call, "bin_words", bin_words);
     jpi_pass_setting(call, "sample_bits", planning->sample_bits);
     if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
@@ -174,7 +174,7 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
     plan->cuts =
         jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
     if (call->n <= UINT32_MAX)
-        plan->stretch = jpi_round_up(jpi_divide_up(call->n, KNOB("FBLOCKS", MOST_FINISHING_BLOCKS)), unit);
+        plan->stretch = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
 }
 
 static uint64_t choices_at(const struct jpi_call *call, const struct plan *plan)
@@ -208,9 +208,8 @@ static void launch_counting(struct jpi_call *call, const struct plan *plan, unsi
 static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
                         struct jpi_places from, struct jpi_places to)
 {
-    uint64_t blocks = KNOB("PERSISTS", 1)
-                          ? jpi_min(plan->portion_tiles, KNOB("SBLOCKS", MOST_SWEEPING_BLOCKS))
-                          : plan->portion_tiles;
+    uint64_t blocks =
+        plan->most_blocks ? jpi_min(plan->portion_tiles, plan->most_blocks) : plan->portion_tiles;
     for (uint64_t portion = 0; portion < plan->portions; portion++)
         jpi_launch(call, kernel, blocks,
                    JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles,
@@ -240,7 +239,7 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
     plan.on_device = plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1 &&
                      call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
-                                            plannings[call->target->platform].least_digits / plan.passes);
+                                            plannings[call->target->platform].least_items[plan.passes > 4]);
     if (can_finish(call, &plan, columns))
         plan_finish(call, &plan, columns);
     else

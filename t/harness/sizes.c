@@ -112,7 +112,8 @@ static void end_round(void)
     struct round *round = next_round();
     CHECK(round);
     round->done = true;
-    round->launches = launches() - loop.launches_before;
+    /* A second tile may need no further launch, but it needs scratch. */
+    round->launches = 2 * (launches() - loop.launches_before) + (jp_scratch_size(ctx) > 0);
     if (round->n == 0)
         loop.modules = modules_fetched();
     SAME(modules_fetched(), loop.modules);

@@ -42,7 +42,7 @@ JP_DEVICE Heads scan_runs(const Call &call, const tile_prefix<open_run<Heads, T>
 }
 
 template <class Given>
-JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 *states, u64 saved_heads)
+JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64 saved_heads)
 {
     using Call = accumulation<Given>;
     using T = total_of<Call>;
@@ -76,7 +76,7 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 *states, u6
     rows.store(call.out, first, afresh(valid));
 }
 
-template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid grid, u64 n, u64 *states)
+template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid grid, u64 n, u64 states)
 {
     using Call = accumulation<Given>;
     using T = total_of<Call>;

@@ -63,7 +63,7 @@ template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &
 // then. Its length is left in the level's `below`.
 template <class Call>
 JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, pointer_to<level<Call>> found,
-                       u64 *states, u64 keys_to, u64 values_to, u64 front_to)
+                       u64 states, u64 keys_to, u64 values_to, u64 front_to)
 {
     entry<Call> chosen = found->kept.high;
     tile_prefix<u64, Call> pass(states, grid.blocks);

@@ -16,6 +16,7 @@ template <class Call> class group_sorter
     static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
     static constexpr bool has_values = radix_sort<Call>::has_values;
     static constexpr bool ties_differ = has_values || is_float<key>;
+    static constexpr unsigned mates_at_once = Call::mates_at_once;
     using bins = bin_counts<threads, Call::bin_words>;
     static_assert(capacity < 1 << 16);
 
@@ -64,7 +65,8 @@ public:
             typename bins::total taken = sort_tile(at, end);
             u64 next = at + taken.keys;
             if (taken.keys == 0)
-                next = partition_point(at, end, [&, group = group_at(at)](u64 i) { return group_at(i) == group; });
+                next = partition_point(at, end,
+                                       [&, group = group_at(at)](u64 i) { return group_at(i) == group; });
             if (taken.keys == 0 || taken.is_crowded)
                 sort_by_digits(at, next);
             block_barrier();
@@ -97,7 +99,8 @@ private:
         if (!fits && beyond == lowest)
             return {0, false};
         if constexpr (line_bytes > 0)
-            for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key)); i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
+            for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key));
+                 i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
                 prefetch_line(from.keys + i);
         bits last = beyond - lowest + (bits(fits) << unsorted_bits) - 1;
         even_binning<bits, bins::bins> bin_of(last);
@@ -119,20 +122,27 @@ private:
         });
         value values[has_values ? items : 1] = {};
         if constexpr (has_values)
-            each_item(taken.keys, [&](unsigned i, unsigned offset) { values[i] = load_widely(buffer(from.values + at), offset); });
+            each_item(taken.keys, [&](unsigned i, unsigned offset) {
+                values[i] = load_widely(buffer(from.values + at), offset);
+            });
         block_barrier();
 
         JP_ROLLED
         for (unsigned slot = thread_in_block(); slot < taken.keys; slot += threads) {
             key own = slots[slot];
             bits own_bits = ordered(own);
-            unsigned bin = bin_of(own_bits - lowest), rank = counts.begin(bin), origin = ties_differ ? origins[slot] : slot;
+            unsigned bin = bin_of(own_bits - lowest), rank = counts.begin(bin),
+                     origin = ties_differ ? origins[slot] : slot;
             JP_ROLLED
-            for (unsigned mate = rank, past = counts.end(bin); mate < past; mate++) {
-                bits mate_bits = ordered(slots[mate]);
-                rank += mate_bits < own_bits;
-                if (mate_bits == own_bits)
-                    rank += (ties_differ ? origins[mate] : mate) < origin;
+            for (unsigned first = rank, past = counts.end(bin); first < past; first += mates_at_once) {
+                JP_UNROLL
+                for (unsigned i = 0; i < mates_at_once; i++) {
+                    if (unsigned mate = first + i; mate < past) {
+                        bits mate_bits = ordered(slots[mate]);
+                        bool is_earlier = (ties_differ ? origins[mate] : mate) < origin;
+                        rank += is_earlier ? mate_bits <= own_bits : mate_bits < own_bits;
+                    }
+                }
             }
             (to.keys + at)[rank] = own;
             if constexpr (has_values)
@@ -142,7 +152,9 @@ private:
             block_barrier();
             each_item(taken.keys, [&](unsigned i, unsigned offset) { memory.values[offset] = values[i]; });
             block_barrier();
-            each_item(taken.keys, [&](unsigned, unsigned rank) { store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]); });
+            each_item(taken.keys, [&](unsigned, unsigned rank) {
+                store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]);
+            });
         }
         return taken;
     }
@@ -218,33 +230,39 @@ private:
     }
 };
 
-template <class Call> JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &plan, places spare, places to)
+template <class Call>
+JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &plan, places spare, places to)
 {
     bool in_spare = uniform(plan.in_spare);
-    auto pick = [](bool first, places a, places b) { return places{first ? a.keys : b.keys, first ? a.values : b.values}; };
+    auto pick = [](bool first, places a, places b) {
+        return places{first ? a.keys : b.keys, first ? a.values : b.values};
+    };
     return {call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to};
 }
 
 // Moves each multiple of `stretch` back to where its group begins. A thread for each.
 template <class Call>
-JP_DEVICE void cut_groups(const Call &call, grid grid, u64 n, u64 stretch, const jp_radix_plan *plan, u32 *cuts, void *spare_keys, void *keys_to)
+JP_DEVICE void cut_groups(const Call &call, grid grid, u64 n, u64 stretch, const jp_radix_plan *plan,
+                          u32 *cuts, void *spare_keys, void *keys_to)
 {
     if constexpr (Call::finish_items > 0) {
         auto sorter = sorter_of(call, *plan, {spare_keys}, {keys_to});
         u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * stretch;
         if (sorter.unsorted_bits && at < n)
-            cuts[cut] = partition_point(u64(0), at, [&, group = sorter.group_at(at)](u64 i) { return sorter.group_at(i) < group; });
+            cuts[cut] = partition_point(
+                u64(0), at, [&, group = sorter.group_at(at)](u64 i) { return sorter.group_at(i) < group; });
     }
 }
 
 template <class Call>
-JP_DEVICE void finish_groups(const Call &call, grid grid, u64 n, const jp_radix_plan *plan, const u32 *cuts, void *spare_keys,
-                             void *spare_values, void *keys_to, void *values_to)
+JP_DEVICE void finish_groups(const Call &call, grid grid, u64 n, const jp_radix_plan *plan, const u32 *cuts,
+                             void *spare_keys, void *spare_values, void *keys_to, void *values_to)
 {
     if constexpr (Call::finish_items > 0) {
         auto sorter = sorter_of(call, *plan, {spare_keys, spare_values}, {keys_to, values_to});
         if (sorter.unsorted_bits)
-            sorter.sort(uniform(cuts[grid.block]), grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : n);
+            sorter.sort(uniform(cuts[grid.block]),
+                        grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : n);
     }
 }
 }

@@ -104,12 +104,12 @@ template <class T> struct placed {
     T item;
 };
 
-// The digit is the bits from `shift` under `mask`. `starts` says where the launch's keys of each digit go, and
-// `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
+// The digit is the bits from `shift` under `mask`. `starts` says where the launch's keys of each digit go,
+// and `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
 template <class Call>
-JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles, unsigned shift, unsigned mask,
-                     u64 launch, u32 *states, const u64 *starts, u64 *next_starts,
-                     void *keys_from, void *values_from, void *keys_to, void *values_to)
+JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles, unsigned shift,
+                          unsigned mask, u64 launch, u32 *states, const u64 *starts, u64 *next_starts,
+                          void *keys_from, void *values_from, void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -159,7 +159,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
 
     packed<u16, sort::items> ranks;
     shift = afresh(shift);
-    bool crowded = Call::crowds && memory.ranks.is_crowded(digit_at(sort::items / 2));
+    bool crowded = memory.ranks.is_crowded(digit_at(sort::items / 2));
     sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i), crowded)); });
     block_barrier();
     sort::each_item([&](unsigned i) {
@@ -223,12 +223,13 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     }
 }
 
-// One pass over one portion of the input, which has `tiles` tiles. Without a plan, `pass` is the digit's place.
-// `starts` has those of two portions, which take turns, and then those of each place. With fewer blocks than
-// tiles, a block takes tickets until one is too high.
+// One pass over one portion of the input, which has `tiles` tiles. Without a plan, `pass` is the digit's
+// place. `starts` has those of two portions, which take turns, and then those of each place. With fewer
+// blocks than tiles, a block takes tickets until one is too high.
 template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portions, u64 tiles, u64 bits, u64 pass, u64 plan,
-                     u64 *counter, u32 *states, u64 *starts, void *keys_from, void *values_from, void *keys_to, void *values_to)
+JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portions, u64 tiles, u64 bits,
+                     u64 pass, u64 plan, u64 *counter, u32 *states, u64 *starts, void *keys_from,
+                     void *values_from, void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     auto &memory = shared<typename sort::storage>();
@@ -248,12 +249,14 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portio
     do {
         memory.ranks.clear();
         wave_barrier();
-        unsigned tile = n <= sort::tile_items ? 0 : take_ticket(counter, memory.ticket) - launch * (tiles + (goes_on ? grid.blocks : 0));
+        unsigned tile = n <= sort::tile_items ? 0
+                                              : take_ticket(counter, memory.ticket) -
+                                                    launch * (tiles + (goes_on ? grid.blocks : 0));
         if (tile >= tiles)
             return;
-        sweep_tile(call, n, (portion * tiles + tile) * sort::tile_items, tile, tiles, mask ? first_bit : 0, mask, launch, states,
-                   starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix, starts + portion % 2 * sort::radix,
-                   keys_from, values_from, keys_to, values_to);
+        sweep_tile(call, n, (portion * tiles + tile) * sort::tile_items, tile, tiles, mask ? first_bit : 0,
+                   mask, launch, states, starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix,
+                   starts + portion % 2 * sort::radix, keys_from, values_from, keys_to, values_to);
         if (goes_on)
             block_barrier();
     } while (goes_on);

@@ -22,7 +22,7 @@ JP_DEVICE marks_of<Call> mark_non_trivial(const Call &call, const marks_of<Call>
         [](u32 a, u32 b) { return a != b; });
 }
 
-template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, u64 n, u64 *states)
+template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, u64 n, u64 states)
 {
     tile_prefix<marks_so_far, Call> pass(states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;

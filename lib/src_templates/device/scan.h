@@ -5,7 +5,7 @@
 
 namespace jp
 {
-template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u64 n, u64 *states)
+template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u64 n, u64 states)
 {
     const accumulation<Call> &call = given;
     using T = total_of<accumulation<Call>>;

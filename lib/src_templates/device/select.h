@@ -35,7 +35,7 @@ JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> 
 
 // The last three words are addresses in scratch for work in place, or else 0.
 template <class Call>
-JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 *states, u64 saved_heads,
+JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states, u64 saved_heads,
                             u64 key_spill, u64 value_spill)
 {
     constexpr bool three_way = present<decltype(call.out_second)>,

@@ -1,0 +1,19 @@
+/* A little device memory that is always zero when a call gets it, which saves a short call the launch that
+ * would clear its scratch. Graphs never use it, so the host knows whose turn it is. The device has been
+ * entered for all of these. */
+#ifndef JPI_ZEROS_H
+#define JPI_ZEROS_H
+
+#include "lib/backend/backend.h"
+
+struct jpi_zeros {
+    void *memory;
+    uint64_t next; /* the area that is zero, or 0 if neither is known to be */
+};
+
+jp_status jpi_zeros_make(struct jpi_zeros *zeros, struct jpi_device *device); /* unless they are made */
+void jpi_zeros_free(struct jpi_zeros *zeros, struct jpi_device *device);
+/* Gives the word for a kernel that will zero the other area, or 0. If its launch fails, set `next` to 0. */
+uint64_t jpi_zeros_take(struct jpi_zeros *zeros, uint64_t bytes);
+
+#endif

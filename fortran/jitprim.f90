@@ -12,8 +12,8 @@ module jitprim
         jp_image, jp_dim, jp_definition, jp_kernel
     public :: jp_status_name, jp_last_error, jp_version, jp_context_create, jp_context_destroy, &
         jp_device_name, jp_wave_size, jp_set_stream, jp_set_deterministic, jp_set_debug, jp_synchronize, &
-        jp_count, jp_malloc, jp_free, jp_upload, jp_download, jp_set_allocator, jp_set_reserving, &
-        jp_reserve_scratch, jp_trim_scratch, jp_scratch_size
+        jp_set_config, jp_count, jp_malloc, jp_free, jp_upload, jp_download, jp_set_allocator, &
+        jp_set_reserving, jp_reserve_scratch, jp_trim_scratch, jp_scratch_size
     public :: jp_indexed_type, jp_expr, jp_function, jp_using, jp_bind, jp_bind_array, jp_not, jp_array, &
         jp_strided, jp_constant, jp_counting, jp_discard, jp_result, jp_map, jp_map_n, jp_map_output, &
         jp_zip, jp_indexed, jp_reverse, jp_permute, jp_offsets, jp_ranges, jp_fixed, jp_head_flags, &
@@ -714,6 +714,12 @@ module jitprim
             type(jp_context), value :: ctx
             logical(c_bool), value :: on
         end function
+        integer(c_int) function c_set_config(ctx, family, setting, value) bind(C, name="jp_set_config")
+            import
+            type(jp_context), value :: ctx
+            type(c_ptr), value :: family, setting
+            integer(c_int64_t), value :: value
+        end function
         integer(c_int) function c_upload(ctx, device, host, bytes) bind(C, name="jp_upload")
             import
             type(jp_context), value :: ctx
@@ -914,6 +920,13 @@ contains
         type(jp_context), intent(in) :: ctx
         logical, intent(in) :: on
         jp_set_debug = c_set_debug(ctx, logical(on, c_bool))
+    end function
+
+    integer(c_int) function jp_set_config(ctx, family, setting, value)
+        type(jp_context), intent(in) :: ctx
+        character(*), intent(in) :: family, setting
+        integer, intent(in) :: value
+        jp_set_config = c_set_config(ctx, kept_string(family), kept_string(setting), int(value, c_int64_t))
     end function
 
     integer(c_int) function jp_set_reserving(ctx, on)

@@ -4,7 +4,7 @@
 #   fuzz/snippet fuzz/snippet-crash-*    repeats what it found
 FUZZ_CC = clang
 FUZZ_SECONDS = 600
-FUZZERS = entry message record settings snippet
+FUZZERS = entry message record settings snippet tuning
 
 fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1)
 fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout lib/base/buffer)
@@ -13,6 +13,7 @@ fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors
 fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
 fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer $(addprefix lib/jit/,declarations description \
 	designators editor generic scopes snippet tokens votes))
+fuzz/tuning: $(call fuzz_objects,fuzz/tuning lib/config/tuning_file lib/config/config lib/base/buffer lib/base/error)
 
 FUZZ_FLAGS = -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzz/objects/%.o: %.c
@@ -32,6 +33,8 @@ fuzz/corpus/%:
 	$(AM_V_GEN)$(MKDIR_P) $@ && cp $(srcdir)/fuzz/seeds/$*/* $@
 fuzz/corpus/record:
 	$(AM_V_GEN)$(MKDIR_P) $@ && split -l 1 $(srcdir)/t/command/format1.jsonl $@/line
+fuzz/corpus/tuning:
+	$(AM_V_GEN)$(MKDIR_P) $@ && cp $(srcdir)/t/command/tuning1 $@
 
 EXTRA_DIST += $(patsubst %,fuzz/%.c,$(FUZZERS)) fuzz/fuzz.h fuzz/seeds
 CLEAN_LOCAL += clean-fuzz

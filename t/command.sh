@@ -11,7 +11,7 @@ new_cache
 # ---- Usage
 
 ok "--help lists the commands" gives 0 '^  inspect ' "$jitprim" --help
-for command in info warm cache inspect; do
+for command in info warm tune cache inspect; do
     ok "$command has --help" gives 0 "^usage: jitprim $command " "$jitprim" "$command" --help
     ok "$command refuses an unknown option" gives 2 "see jitprim $command --help" "$jitprim" "$command" --nonsense
 done

@@ -86,6 +86,7 @@ C_TESTS = \
 	t/operators.t \
 	t/types.t \
 	t/context.t \
+	t/config.t \
 	t/threads.t \
 	t/large.t \
 	t/warm_calls.t \
@@ -95,6 +96,8 @@ SHELL_TESTS = \
 	t/toolkit_header.sh \
 	t/command.sh \
 	t/record.sh \
+	t/tune.sh \
+	t/emulated_config.sh \
 	t/emulated_histograms_and_batches.sh \
 	t/cache_trouble.sh \
 	t/emulated_modules.sh \

@@ -55,6 +55,36 @@ TEST(scratch_is_safe_when_the_stream_changes, ON_ANY_GPU)
         check_trial(&trials[i]);
 }
 
+/* Short scans take turns at two areas of the context's, of which a graph may use neither. */
+TEST(short_scans_are_safe_across_streams_and_around_a_graph, ON_ANY_GPU)
+{
+    void *streams[] = {use_new_stream(), NULL, use_new_stream()};
+    struct trial trials[7];
+    for (size_t i = 0; i < COUNT(trials); i++)
+        trials[i] = new_trial(algorithm_named(i % 3 ? "jp_inclusive_scan" : "jp_select"), 40000 - 3000 * i);
+    try_algorithm(trials[1].algorithm, trials[1].n);
+    try_algorithm(trials[0].algorithm, trials[0].n);
+    void *graph = NULL;
+    if (can_capture()) {
+        begin_capture(streams[2]);
+        MUST(run_trial(&trials[0]));
+        graph = end_capture(streams[2]);
+    }
+    for (size_t i = 1; i < COUNT(trials); i++) {
+        uint64_t before = launches();
+        MUST(jp_set_stream(ctx, streams[i % COUNT(streams)]));
+        MUST(run_trial(&trials[i]));
+        SAME(launches() - before, 1);
+        if (graph && i % COUNT(streams) == 2) {
+            replay(graph, streams[2]);
+            MUST(jp_synchronize(ctx));
+        }
+    }
+    SAME(VENDOR(hipDeviceSynchronize, cuCtxSynchronize), 0);
+    for (size_t i = !graph; i < COUNT(trials); i++)
+        check_trial(&trials[i]);
+}
+
 /* A pool, as callers have: giving a block back waits for nothing. */
 struct pool {
     char *next;

@@ -77,11 +77,17 @@ static jp_view outputs_of(const struct search *search)
     return jp_array(search->stand_in.out_items, JP_U64);
 }
 
+/* What the last candidate left in the outputs or the scratch must not pass for this one's work. */
 static jp_status call_afresh(const struct search *search, const struct jpi_config *config)
 {
-    jp_status status =
-        jp_copy(search->ctx, jp_counting(0, JP_U64), outputs_of(search), search->stand_in.output_words);
-    return status ? status : call_with(search, search->ctx, config, true);
+    jp_context *ctx = search->ctx;
+    jp_view junk = jp_counting(0, JP_U64);
+    jp_status status;
+    if ((status = jp_copy(ctx, junk, outputs_of(search), search->stand_in.output_words)) ||
+        (status = jp_copy(ctx, junk, jp_array(ctx->scratch.block.memory, JP_U64),
+                          ctx->scratch.block.bytes / sizeof(uint64_t))))
+        return status;
+    return call_with(search, ctx, config, true);
 }
 
 static jp_status compare_outputs(const struct search *search, bool *same)

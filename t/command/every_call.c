@@ -184,6 +184,15 @@ static void own_kernels(void)
     must(jp_launch(ctx, &kernel, (jp_dim){1, 0, 0}, NULL, 0));
 }
 
+static void configured(void)
+{
+    must(jp_set_config(ctx, "scan", "block_size", 192));
+    must(jp_set_config(ctx, "scan", "items_per_thread", 8));
+    must(jp_inclusive_scan(ctx, OF(U16), OF(U16), N, JP_SUM, JP_NONE));
+    must(jp_set_deterministic(ctx, true));
+    must(jp_reduce(ctx, OF(F64), OF(F64), N, JP_PRODUCT, JP_NONE));
+}
+
 int main(int argc, char **argv)
 {
     for (long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 1; rounds > 0; rounds--) {
@@ -195,6 +204,7 @@ int main(int argc, char **argv)
         finding();
         binning();
         own_kernels();
+        configured();
         printf("%d compiled\n", (int)jp_count(ctx, JP_COUNT_COMPILES));
         jp_context_destroy(ctx);
     }

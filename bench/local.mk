@@ -5,6 +5,7 @@
 #   make bench/hip     beside rocPRIM; HIPCCFLAGS=--offload-arch=gfx90a likewise
 #   make bench/cuda-sort    has only the rows of rows/sort.cpp; so with any platform and family
 #   make bench         builds bench/cpu and runs it; so do bench-cuda and bench-hip for theirs
+#   make compare-cuda  runs the whole comparison and draws it, in bench/comparison; COMPARE_FLAGS=--help says more
 NVCC = nvcc
 NVCCFLAGS = -arch=native
 HIPCC = hipcc
@@ -26,7 +27,7 @@ BENCH_FAMILIES = \
 
 BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
 EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \
-	bench/block_kernels.h bench/peers bench/compile-times bench/report build-aux/failed-tests
+	bench/block_kernels.h bench/peers bench/compare.py bench/compile-times bench/report build-aux/failed-tests
 CLEANFILES += bench/cpu bench/cuda bench/hip bench/cpu-* bench/cuda-* bench/hip-* bench/first_call$(EXEEXT)
 
 # The driver is plain C++, so that only the rows and the runtime wait for a vendor's compiler.
@@ -75,7 +76,7 @@ bench-cuda-syntax: $(call bench_objects,cuda-syntax,$(BENCH_FAMILIES))
 .PHONY: bench-cuda-syntax clean-bench-objects
 CLEAN_LOCAL += clean-bench-objects
 clean-bench-objects:
-	rm -rf bench/objects
+	rm -rf bench/objects bench/comparison
 
 EXTRA_PROGRAMS += bench/first_call
 bench_first_call_LDADD = libjitprim.la
@@ -87,3 +88,8 @@ bench: bench/cpu
 bench-cuda bench-hip: bench-%: bench/%
 	bench/$*
 	bench/$* -c
+
+PYTHON = python3
+.PHONY: compare-cpu compare-cuda compare-hip
+compare-cpu compare-cuda compare-hip: compare-%: bench/%
+	$(PYTHON) $(srcdir)/bench/compare.py $(COMPARE_FLAGS) bench/comparison $<

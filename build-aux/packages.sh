@@ -9,7 +9,7 @@ declare -A package_groups=(
     [examples]="gfortran libopenmpi-dev openmpi-bin libcsv-dev sqlite3 ieee-data"
     [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-numpy"
     [abi]="abigail-tools"
-    [python]="python3-numpy python3-pip python3-setuptools python3-wheel"
+    [python]="python3-matplotlib python3-numpy python3-pip python3-setuptools python3-wheel"
     [fuzz]="clang libclang-rt-dev"
 )
 

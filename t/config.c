@@ -224,7 +224,7 @@ TEST(a_tuning_file_may_be_missing_but_not_huge_or_a_directory, ON_CPU)
 {
     jp_context *other;
     write_tuning(HEADING);
-    CHECK(truncate(getenv("JITPRIM_TUNING"), 1LL << 36) == 0);
+    CHECK(truncate(setting("JITPRIM_TUNING", ""), 1LL << 36) == 0);
     GIVES(JP_ERROR_LIMIT, jp_context_create(&other, "cpu"), "limit of 1048576 bytes");
     set_variable("JITPRIM_TUNING", "/");
     GIVES(JP_ERROR_ARGUMENT, jp_context_create(&other, "cpu"), "no regular file");

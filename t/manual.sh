@@ -87,7 +87,7 @@ absent_from() {
 }
 
 variables() {
-    grep -rhoP --include='*.c' 'jpi_environment\("\KJITPRIM_\w+' "$top_srcdir"/{lib,cache,tools}
+    grep -rhoP --include='*.c' '(jpi_environment\(|name_place\(&\w+, )"\KJITPRIM_\w+' "$top_srcdir"/{lib,cache,tools}
 }
 
 ok "every link leads to a file and a heading" is "" broken_links

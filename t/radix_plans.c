@@ -4,7 +4,8 @@
 
 /* Made as 64 bits, of which a narrower key keeps the top and the bottom. */
 #define SHAPE(name, value) \
-    static uint64_t name(uint64_t i, __attribute__((unused)) uint64_t n, __attribute__((unused)) uint64_t bits) \
+    static uint64_t name(uint64_t i, __attribute__((unused)) uint64_t n, \
+                         __attribute__((unused)) uint64_t bits) \
     { \
         (void)i; \
         return value; \
@@ -19,7 +20,7 @@ SHAPE(two_uneven_digits, bits & ~TOP(7) & ~(TOP(7) >> 8))
 SHAPE(constant_top, (bits & ~TOP(8)) | TOP(1))
 SHAPE(all_equal, HASHED(1))
 SHAPE(one_digit_varies, bits & 0xff00)
-SHAPE(three_digits_vary, bits & (TOP(8) | 0xffff))
+SHAPE(three_digits_vary, bits &(TOP(8) | 0xffff))
 SHAPE(pairs_of_equals, HASHED(bits % (n / 2)))
 SHAPE(many_copies, HASHED(i % 300))
 SHAPE(extremes_among_them, i % 499 == 0 ? -(i & 1) : i % 499 == 1 ? (i & 1) << 63 : bits)
@@ -66,8 +67,10 @@ static void check_shapes(const struct order *order, const jp_type *value)
     for (size_t i = 0; i < COUNT(shapes) && !has_failed(); i++) {
         size_t deferred = deferred_count();
         bool crowds = shapes[i].key == crowded_bins || shapes[i].key == equal_groups;
-        size_t n = (crowds ? 70000 : heavy_or(300000, device.kind == ON_FIBERS ? 12000 : 80000)) + random_below(1000);
-        check_sorting(order, shaped_keys(&shapes[i], order->key, n), value, n, NULL, value ? any_places() : (int)random_below(2));
+        size_t n = (crowds ? 70000 : heavy_or(300000, device.kind == ON_FIBERS ? 12000 : 80000)) +
+                   random_below(1000);
+        check_sorting(order, shaped_keys(&shapes[i], order->key, n), value, n, NULL,
+                      value ? any_places() : (int)random_below(2));
         run_deferred(deferred);
     }
 }
@@ -86,7 +89,8 @@ static const struct {
 
 TEST_EACH(sorts_every_shape, SPREAD, forms)
 {
-    struct order order = row->by_bits ? by_bits(row->key, 0, 0, row->descending) : by_number(row->key, row->descending);
+    struct order order =
+        row->by_bits ? by_bits(row->key, 0, 0, row->descending) : by_number(row->key, row->descending);
     check_shapes(&order, row->value);
 }
 

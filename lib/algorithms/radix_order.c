@@ -51,7 +51,8 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
                                        const struct jpi_type *key, unsigned bits)
 {
     call->argument = "options";
-    struct jpi_bit_range range = {options->begin_bit, options->end_bit ? options->end_bit : bits, options->field_count > 0};
+    struct jpi_bit_range range = {options->begin_bit, options->end_bit ? options->end_bit : bits,
+                                  options->field_count > 0};
     if (range.end > bits)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "end_bit is %u, and the %s %u bits", range.end,
                    options->field_count ? "fields have" : "keys have", bits);

@@ -1,5 +1,5 @@
-// A counting sort of a tile into thousands of bins, for keys that spread evenly over a known range. Within a bin
-// the order is left to chance.
+// A counting sort of a tile into thousands of bins, for keys that spread evenly over a known range. Within a
+// bin the order is left to chance.
 #pragma once
 
 #include "scan.h"

@@ -55,9 +55,10 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
             device_add(counts + bin, local[bin]);
 }
 
-// Random digits stray from their mean count by its square root. Keys that come in g copies, or in clusters of g
-// that share this digit, stray further by the root of g.
-template <class Call, class Counts> JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spread)
+// Random digits stray from their mean count by its square root. Keys that come in g copies, or in clusters of
+// g that share this digit, stray further by the root of g.
+template <class Call, class Counts>
+JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spread)
 {
     constexpr float most_copies = 4;
     struct storage {

@@ -1,4 +1,5 @@
-// Chooses a large radix sort's passes from its digits' counts. Any plan sorts rightly; a bad one is only slow.
+// Chooses a large radix sort's passes from its digits' counts. Any plan sorts rightly; a bad one is only
+// slow.
 #pragma once
 
 #include "../thread/sampling.h"
@@ -6,8 +7,8 @@
 
 namespace jp
 {
-// Whether keys, less their `ignored` lowest bits, come in many copies. Counts miss copies that lie evenly over
-// the digits, as a multiplicative hash leaves them. All threads call it.
+// Whether keys, less their `ignored` lowest bits, come in many copies. Counts miss copies that lie evenly
+// over the digits, as a multiplicative hash leaves them. All threads call it.
 template <class Call> JP_DEVICE bool has_many_copies(const Call &call, u64 n, void *keys_at, unsigned ignored)
 {
     constexpr unsigned index_bits = Call::sample_bits, samples = 1 << index_bits, batch = 8;
@@ -24,10 +25,12 @@ template <class Call> JP_DEVICE bool has_many_copies(const Call &call, u64 n, vo
             u64 bits[batch];
             JP_UNROLL
             for (unsigned i = 0; i < batch; i++)
-                bits[i] = radix_order<Call>{call}.from(load(keys, scrambled(first + i, 0) * n >> 32), ignored);
+                bits[i] =
+                    radix_order<Call>{call}.from(load(keys, scrambled(first + i, 0) * n >> 32), ignored);
             JP_UNROLL
             for (unsigned i = 0; i < batch; i++)
-                take(memory.marks[scrambled(bits[i], 1) % samples], scrambled(bits[i], 2) << index_bits | (first + i));
+                take(memory.marks[scrambled(bits[i], 1) % samples],
+                     scrambled(bits[i], 2) << index_bits | (first + i));
         }
     };
     for (unsigned i = thread_in_block(); i < samples; i += Call::threads)
@@ -46,7 +49,8 @@ template <class Call> JP_DEVICE bool has_many_copies(const Call &call, u64 n, vo
 }
 
 // The fewest top places, below `most`, that leave groups for radix_finish.h; or none. It takes the digits to
-// be independent, and needs the next one to spread a group over its bins. A constant digit among them would leave most bins empty.
+// be independent, and needs the next one to spread a group over its bins. A constant digit among them would
+// leave most bins empty.
 template <class Call> JP_DEVICE u32 top_places(const jp_radix_plan &plan, u64 n, u32 varying, unsigned most)
 {
     constexpr float largest_group = Call::threads * Call::finish_items * 15 / 16;
@@ -70,7 +74,8 @@ template <class Call> JP_DEVICE u32 top_places(const jp_radix_plan &plan, u64 n,
 // One block. Each of the host's passes has its own buffers, so those that reach the output are left out in
 // pairs, and never the first or the last. Only `counted` places have digits.
 template <class Call>
-JP_DEVICE void plan_passes(const Call &call, grid, u64 n, void *keys_at, jp_radix_plan *plan, u64 passes, u64 counted, u64 may_finish)
+JP_DEVICE void plan_passes(const Call &call, grid, u64 n, void *keys_at, jp_radix_plan *plan, u64 passes,
+                           u64 counted, u64 may_finish)
 {
     u32 varying = 0, top = 0;
     JP_ROLLED
@@ -95,6 +100,7 @@ JP_DEVICE void plan_passes(const Call &call, grid, u64 n, void *keys_at, jp_radi
     }
     JP_ROLLED
     for (unsigned turn = 0; places; turn++, places &= places - 1)
-        plan->passes[!top && count_bits(places) == 1 ? passes - 1 : turn] = {true, u8(turn), u8(trailing_zeros(places))};
+        plan->passes[!top && count_bits(places) == 1 ? passes - 1 : turn] = {true, u8(turn),
+                                                                             u8(trailing_zeros(places))};
 }
 }

@@ -165,7 +165,6 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
     jpi_set_resident(call, FINISH_GROUPS, jpi_max(resident_threads / threads, 1));
     jpi_pass_setting(call, "finish_items", items);
     jpi_pass_setting(call, "finish_passes", planning->finish_passes);
-    jpi_pass_setting(call, "mates_at_once", 1);
     jpi_pass_setting(call, "bin_words", bin_words);
     jpi_pass_setting(call, "sample_bits", planning->sample_bits);
     if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)

@@ -16,7 +16,6 @@ template <class Call> class group_sorter
     static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
     static constexpr bool has_values = radix_sort<Call>::has_values;
     static constexpr bool ties_differ = has_values || is_float<key>;
-    static constexpr unsigned mates_at_once = Call::mates_at_once;
     using bins = bin_counts<threads, Call::bin_words>;
     static_assert(capacity < 1 << 16);
 
@@ -134,15 +133,11 @@ private:
             unsigned bin = bin_of(own_bits - lowest), rank = counts.begin(bin),
                      origin = ties_differ ? origins[slot] : slot;
             JP_ROLLED
-            for (unsigned first = rank, past = counts.end(bin); first < past; first += mates_at_once) {
-                JP_UNROLL
-                for (unsigned i = 0; i < mates_at_once; i++) {
-                    if (unsigned mate = first + i; mate < past) {
-                        bits mate_bits = ordered(slots[mate]);
-                        bool is_earlier = (ties_differ ? origins[mate] : mate) < origin;
-                        rank += is_earlier ? mate_bits <= own_bits : mate_bits < own_bits;
-                    }
-                }
+            for (unsigned mate = rank, past = counts.end(bin); mate < past; mate++) {
+                bits mate_bits = ordered(slots[mate]);
+                rank += mate_bits < own_bits;
+                if (mate_bits == own_bits)
+                    rank += (ties_differ ? origins[mate] : mate) < origin;
             }
             (to.keys + at)[rank] = own;
             if constexpr (has_values)

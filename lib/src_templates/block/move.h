@@ -5,6 +5,15 @@
 
 namespace jp
 {
+// One thread moves one item, if there is an input.
+template <class In, class Out> JP_DEVICE void move_one(const In &in, u64 from, const Out &out, u64 to)
+{
+    if constexpr (is_bulky<item_of<In>> && has_address<In> && has_address<Out>)
+        copy_item<item_of<In>>(out.address(to), in.address(from));
+    else if constexpr (present<In>)
+        out.write(to, load(in, from));
+}
+
 // All threads of a block, or of a wave, call it to move in[from(k)] to out[to(k)] for each k below count.
 // No barrier.
 template <unsigned Threads, class In, class Out, class From, class To>

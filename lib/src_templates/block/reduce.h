@@ -1,6 +1,7 @@
+// From the totals of a block's waves to the block's.
 #pragma once
 
-#include "../wave/reduce.h"
+#include "../wave/scan.h"
 
 namespace jp
 {

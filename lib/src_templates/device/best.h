@@ -8,7 +8,7 @@
 namespace jp
 {
 // For a kernel's parameter, from which no type is to be deduced.
-template <class T> using pointer_to = typename type_is<T *>::type;
+template <class T> using scratch_pointer = typename type_is<T *>::type;
 
 // All threads call it, to move the key and value at from(k) to the outputs at to(k), for each k below count.
 template <class Call, class From, class To>

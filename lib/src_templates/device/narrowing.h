@@ -18,7 +18,8 @@ template <class Call> struct alignas(Call::level_bytes) level {
 // `from_start` writes all pairs up to it.
 template <class Call>
 JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_start,
-                      pointer_to<level<Call>> here, u64 entries, u64 room, pointer_to<entry<Call>> samples)
+                      scratch_pointer<level<Call>> here, u64 entries, u64 room,
+                      scratch_pointer<entry<Call>> samples)
 {
     static_assert(sizeof(level<Call>) == Call::level_bytes);
     auto &select = shared<block_select<Call>>();
@@ -127,8 +128,8 @@ template <class Call> struct split_tile {
 };
 
 template <class Call>
-JP_DEVICE void split(const Call &call, grid grid, pointer_to<level<Call>> here, u64 tile_items, u64 entries,
-                     pointer_to<entry<Call>> to, u64 room)
+JP_DEVICE void split(const Call &call, grid grid, scratch_pointer<level<Call>> here, u64 tile_items,
+                     u64 entries, scratch_pointer<entry<Call>> to, u64 room)
 {
     auto &tile = shared<split_tile<Call>>();
     candidates<Call> source{{call}, entries ? global<entry<Call>>(entries) : nullptr, 0, here->count};

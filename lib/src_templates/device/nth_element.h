@@ -62,7 +62,7 @@ template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &
 // In place, the front can go straight over the keys at `front_to`, since earlier tiles have been read by
 // then. Its length is left in the level's `below`.
 template <class Call>
-JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, pointer_to<level<Call>> found,
+JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, scratch_pointer<level<Call>> found,
                        u64 states, u64 keys_to, u64 values_to, u64 front_to)
 {
     entry<Call> chosen = found->kept.high;
@@ -123,7 +123,7 @@ template <class Call, class Out, bool ItemByItem> struct delivery {
 // Copies each column that was arranged in scratch to its output, but for a front that is there already. The
 // other's address is 0.
 template <class Call>
-JP_DEVICE void deliver(const Call &call, grid grid, u64 count, pointer_to<level<Call>> found, u64 keys,
+JP_DEVICE void deliver(const Call &call, grid grid, u64 count, scratch_pointer<level<Call>> found, u64 keys,
                        u64 values)
 {
     using keys_type = delivery<Call, decltype(call.out_keys), false>;

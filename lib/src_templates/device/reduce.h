@@ -4,6 +4,7 @@
 
 #include "../block/reduce.h"
 #include "../thread/accumulation.h"
+#include "../wave/reduce.h"
 #include "kernel.h"
 
 namespace jp

@@ -1,3 +1,4 @@
+// Inclusive and exclusive scans, in one pass.
 #pragma once
 
 #include "../thread/accumulation.h"

@@ -91,7 +91,7 @@ JP_DEVICE bool cut_into_pieces(u64 segment, u64 count, u64 *used, piece *pieces,
 template <class Call>
 JP_DEVICE void select_in_long_segments(const Call &call, grid grid, u64 n, u64 k, u64 count, u64 stage,
                                        u64 piece_items, u64 most_pieces, u64 *used, piece *pieces,
-                                       pointer_to<entry<Call>> scratch, u64 room)
+                                       scratch_pointer<entry<Call>> scratch, u64 room)
 {
     auto &least = shared<block_least<Call::threads>>();
     piece own = stage == of_segments ? piece{} : pieces[grid.block];

@@ -1,4 +1,5 @@
-// Top-k of segments that fit in shared memory, where they are sorted many at a time.
+// Top-k of segments that fit in shared memory, where they are sorted many at a time. Unlike in
+// segmented_sort.h, only keys and offsets are sorted, and each team reads and writes its own segment.
 #pragma once
 
 #include "../block/least.h"
@@ -9,14 +10,6 @@
 
 namespace jp
 {
-template <class In, class Out> JP_DEVICE void move_one(const In &in, u64 from, const Out &out, u64 to)
-{
-    if constexpr (is_bulky<item_of<In>> && has_address<In> && has_address<Out>)
-        copy_item<item_of<In>>(out.address(to), in.address(from));
-    else if constexpr (present<In>)
-        out.write(to, load(in, from));
-}
-
 // What is sorted for an item of a short segment: its key if that is small, and its offset if anything is to
 // be looked up. The sort is stable by itself, and its time follows this size.
 template <class Call, bool Held = Call::holds_keys, bool Alone = !present<decltype(Call::values)>>

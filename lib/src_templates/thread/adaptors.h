@@ -16,8 +16,7 @@ template <unsigned Position, class View> struct slot {
     JP_DEVICE slot(const char *values) : view(values) {}
 };
 
-// Kernels unroll their reads and writes. An operator on items this wide is compiled once instead, and called.
-template <class... Views> constexpr bool any_wide = ((sizeof(item_of<Views>) > 64) || ...);
+template <class... Views> constexpr bool any_wide = (is_wide<item_of<Views>> || ...);
 
 // A wide item that is in memory is used where it lies.
 template <class View> JP_DEVICE decltype(auto) operand(const View &view, u64 i)

@@ -5,6 +5,10 @@
 
 namespace jp
 {
+// Two sizes bound what is unrolled. An operator on wide items is compiled once, and called. So is every copy
+// of a bulky item. What a tile holds in registers is a matter of speed, which each algorithm's C file
+// decides.
+template <class T> constexpr bool is_wide = sizeof(T) > 64;
 template <class T> constexpr bool is_bulky = sizeof(T) > 128;
 
 // Addresses go as integers. Given a pointer to a member, NVRTC 13.0 forgets the members before it.

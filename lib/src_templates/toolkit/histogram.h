@@ -1,3 +1,4 @@
+// Counting a block's items into bins.
 #pragma once
 
 #include "group.h"

@@ -1,3 +1,4 @@
+// Expanding runs into items, across a block.
 #pragma once
 
 #include "block_scan.h"

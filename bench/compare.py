@@ -8,6 +8,7 @@ and the plots rows.svg and sizes.svg.
 import argparse
 import math
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -203,6 +204,8 @@ def main() -> int:
         "--jobs", type=int, default=1, help="rows set up at once, each with up to 17 GiB at 2^28"
     )
     arguments = parser.parse_args()
+    if arguments.program and not shutil.which(arguments.program.absolute()):
+        parser.error(f"{arguments.program} is no program that can be run")
     try:
         arguments.directory.mkdir(parents=True, exist_ok=True)
         results = arguments.directory / "results.md"

@@ -21,6 +21,13 @@ struct jp_context {
     bool debug, reserving, deterministic;
 };
 
+/* Whether the tuning file has a say in the family's calls. */
+static inline bool jpi_heeds_tuning(const jp_context *ctx, enum jpi_family family)
+{
+    return !jpi_config_is_set(&ctx->configs[family]) &&
+           !(ctx->deterministic && jpi_family_rules[family].rounds);
+}
+
 #define JPI_NO_CONTEXT "ctx is NULL"
 
 #endif

@@ -206,6 +206,7 @@ static const struct {
     {"a later format", "jitprim tuning 2\nanything", "format 2, which takes a later jitprim"},
     {"UTF-16", "\xFF\xFEj~i~t~", "UTF-16"},
     {"a cut line", HEADING "\r\n@ scan 4", "line 3: a line has an architecture, a family, two sizes"},
+    {"a target's features", HEADING "gfx90a:xnack- scan 4 0 block_size=64", "write 'gfx90a' for"},
     {"an unknown family", HEADING "sm_90 sort 4 0", "line 2: there is no family 'sort'"},
     {"a bad value", HEADING "sm_90 scan 4 0 block_size=100", "line 2: scan's block_size is 100"},
     {"spaces around =", HEADING "sm_90 scan 4 0 block_size = 64", "line 2: 'block_size' needs ="},

@@ -87,6 +87,7 @@ C_TESTS = \
 	t/types.t \
 	t/context.t \
 	t/config.t \
+	t/tune_stand_ins.t \
 	t/threads.t \
 	t/large.t \
 	t/warm_calls.t \
@@ -117,6 +118,7 @@ SHELL_TESTS = \
 	t/vendor_api.sh
 
 check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum
+t_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
 t_cached_sum_LDADD = libjitprim.la
 TESTS += $(SHELL_TESTS) $(C_TESTS)
 EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md

@@ -5,5 +5,8 @@
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
 compile_for gfx906,gfx908,gfx90a,gfx1030 "${kernel_tests[@]}"
+if have gfx90a/system; then
+    ok "no kernel for u32 spills vector registers on gfx90a" spills_no_vectors gfx90a
+fi
 compile_for gfx90a snippets types operators worker
 done_testing

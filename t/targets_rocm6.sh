@@ -7,6 +7,9 @@
 if [[ ${JITPRIM_TEST_ROCM6:-} ]]; then
     export ROCM_PATH=$JITPRIM_TEST_ROCM6
     compile_for gfx942,gfx1100,gfx1201 "${kernel_tests[@]}"
+    for target in gfx942 gfx1100; do
+        ok "no kernel for u32 spills vector registers on $target" spills_no_vectors "$target"
+    done
     compile_for gfx942 snippets types operators worker
 else
     missing "gfx942, gfx1100 and gfx1201" "JITPRIM_TEST_ROCM6 does not name a ROCm 6"

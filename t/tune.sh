@@ -28,18 +28,27 @@ JITPRIM_TUNING=notes ok "info names its fault" gives 2 "problem: the tuning file
 cat >sum.jsonl <<'END'
 {"format":1,"function":"jp_reduce","arguments":{"in":{"view":"array","type":"f64"},"out":{"view":"array","type":"f64"},"combine":{"op":"sum"},"init":{"view":"none"}}}
 {"format":1,"function":"jp_copy","arguments":{"in":{"view":"array","type":"u8"},"out":{"view":"array","type":"u8"}},"config":{"transform":{"block_size":64}}}
+{"format":1,"function":"jp_reduce","arguments":{"in":{"view":"array","type":"f32"},"out":{"view":"array","type":"f32"},"combine":{"op":"sum"},"init":{"view":"none"}},"deterministic":true}
 END
 mkdir "${JITPRIM_TUNING%/*}"
-printf '%s\r\n' '# mine' 'jitprim tuning 1' 'cpu:wave32 reduce 8 0 block_size=1024' 'sm_90 reduce 8 0 block_size=64' >kept
+printf '%s\r\n' '# mine' 'jitprim tuning 1' 'cpu:wave32 reduce 8 0 block_size=832' 'sm_90 reduce 8 0 block_size=64' >kept
 ln -s ../kept "$JITPRIM_TUNING"
 JITPRIM_CXX=$top_srcdir/t/command/c++ ok "a wrong candidate is reported" \
     gives 1 "reduce .* gives another result with block_size=256" "$jitprim" "${tune[@]}" --seconds 10 --json sum.jsonl
-ok "only the record's workloads without settings are searched" \
+ok "the file's own line is a candidate" grep "another result with block_size=832," said
+ok "only the record's workloads that heed the file are searched" \
     is '[["reduce",8]]' jq -c '[.workloads[] | [.family, .item]]' <(sed -n '/^{/,$p' said)
 ok "a right one replaces the old line" grep -E '^cpu:wave32 reduce 8 0 block_size=(64|192) items_per_thread=[0-9]+  # ' kept
 ok "the other lines stay" diff <(head -n -1 kept) <(printf '%s\n' '# mine' 'jitprim tuning 1' 'sm_90 reduce 8 0 block_size=64')
 JITPRIM_DEVICE=cpu:wave32 ok "the library finds it" reports '.tuning.lines_for_the_default_device == 1' info
 ok "the search leaves nothing in the cache" test ! -e "$JITPRIM_CACHE_DIR"
+
+echo "cpu:wave32 radix_sort 1 0 planning_threshold=5000" >>kept
+cat >sort.jsonl <<'END'
+{"format":1,"function":"jp_sort","arguments":{"keys":{"view":"array","type":"u8"},"out_keys":{"view":"array","type":"u8"},"less":{"op":"less"}}}
+END
+keeps_threshold() { "$jitprim" "${tune[@]}" -s 6 -j 1 sort.jsonl && grep 'radix_sort 1 0 .*planning_threshold=5000' kept; }
+ok "a setting that is not searched stays" keeps_threshold
 
 rm -r "${JITPRIM_TUNING%/*}"
 ok "when the time runs out, it says so" reports '.untried > 0 and .untried + (.workloads | length) == 26' "${tune[@]}" -s 1

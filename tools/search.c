@@ -235,7 +235,7 @@ static jp_status confirm(const struct search *search, size_t best, struct search
 }
 
 jp_status search(struct search_result *result, jp_context *ctx, const char *device,
-                 struct jpi_workload workload, size_t n, double deadline)
+                 struct jpi_workload workload, const struct jpi_config *earlier, size_t n, double deadline)
 {
     struct search search = {ctx, device, deadline, .batch_calls = 1};
     *result = (struct search_result){.best_microseconds = INFINITY};
@@ -244,11 +244,14 @@ jp_status search(struct search_result *result, jp_context *ctx, const char *devi
     size_t best = 0;
     for (size_t from = SIZE_MAX; !status && best != from && jpi_milliseconds() < deadline;) {
         size_t first = search.count;
+        if (from == SIZE_MAX && jpi_config_is_set(earlier))
+            add_candidate(&search, *earlier);
         from = best;
         add_neighbours(&search, &search.candidates[from].config);
         status = try_candidates(&search, first, &best, result);
     }
     status = status ? status : confirm(&search, best, result);
+    result->best.settings[JPI_PLANNING_THRESHOLD] = earlier->settings[JPI_PLANNING_THRESHOLD];
     char *message = jpi_set_error_aside();
     jp_free(ctx, search.expected);
     stand_in_close(&search.stand_in, ctx);

@@ -6,14 +6,15 @@
 #include "lib/config/config.h"
 
 struct search_result {
-    struct jpi_config best; /* not set if the defaults stay */
+    struct jpi_config best; /* if the defaults stay, only the earlier settings that are not searched */
     double default_microseconds, best_microseconds;
     unsigned timed, wrong; /* candidates */
 };
 
-/* Searches on n items until nothing near is faster, or until `deadline`, in jpi_milliseconds. Complains of
- * any candidate whose output differs from the defaults'. */
+/* Searches on n items until nothing near is faster, or until `deadline`, in jpi_milliseconds. The `earlier`
+ * settings, which may be none, are the first that it tries. Complains of any candidate whose output differs
+ * from the defaults'. */
 jp_status search(struct search_result *result, jp_context *ctx, const char *device,
-                 struct jpi_workload workload, size_t n, double deadline);
+                 struct jpi_workload workload, const struct jpi_config *earlier, size_t n, double deadline);
 
 #endif

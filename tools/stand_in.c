@@ -50,6 +50,12 @@ static bool has_runs(enum jpi_family family)
            family == JPI_FAMILY_UNIQUE || family == JPI_FAMILY_RUN_LENGTH_ENCODE;
 }
 
+/* Among random items of a byte or two, a search for the last would end at once. */
+static bool rises(enum jpi_family family)
+{
+    return family == JPI_FAMILY_MERGE || family == JPI_FAMILY_BINARY_SEARCH || family == JPI_FAMILY_FIND;
+}
+
 jp_status stand_in_open(struct stand_in *stand_in, jp_context *ctx, struct jpi_workload workload, size_t n)
 {
     *stand_in = (struct stand_in){workload, .n = n};
@@ -66,9 +72,8 @@ jp_status stand_in_open(struct stand_in *stand_in, jp_context *ctx, struct jpi_w
         return status;
     stand_in->out_values = stand_in->out_items + item_bytes;
     stand_in->out_count = stand_in->out_values + value_bytes;
-    bool rising = workload.family == JPI_FAMILY_MERGE || workload.family == JPI_FAMILY_BINARY_SEARCH;
-    status =
-        fill(ctx, stand_in->items, &stand_in->item, n, has_runs(workload.family) ? RUN_ITEMS : 1, rising);
+    status = fill(ctx, stand_in->items, &stand_in->item, n, has_runs(workload.family) ? RUN_ITEMS : 1,
+                  rises(workload.family));
     return status || !workload.value_size ? status
                                           : fill(ctx, stand_in->values, &stand_in->value, n, 1, false);
 }
@@ -120,10 +125,18 @@ static jp_status copy_batch(const struct stand_in *stand_in, jp_context *ctx, si
                            jp_map(numbers, size, JP_U32), n / SLOT);
 }
 
+/* Samples are numbers, even those of two words. */
+static jp_status count_samples(const struct stand_in *stand_in, jp_context *ctx, jp_view counts, size_t n)
+{
+    static const unsigned __int128 zero = 0, highest = -1;
+    const jp_type *type = stand_in->item.type == stand_in->item.word ? stand_in->item.word : JP_U128;
+    return jp_histogram_even(ctx, jp_array(stand_in->items, type), counts, n, BINS, jp_constant(&zero, type),
+                             jp_constant(&highest, type));
+}
+
 jp_status stand_in_call(const struct stand_in *stand_in, jp_context *ctx, bool with_data)
 {
-    static const uint64_t short_length = 4 * RUN_ITEMS, long_length = SEGMENT_ITEMS, zero = 0,
-                          highest = UINT64_MAX;
+    static const uint64_t short_length = 4 * RUN_ITEMS, long_length = SEGMENT_ITEMS;
     const struct stand_in_type *item = &stand_in->item, *value = &stand_in->value;
     size_t n = with_data ? stand_in->n : 0;
     bool pairs = stand_in->workload.value_size;
@@ -186,8 +199,7 @@ jp_status stand_in_call(const struct stand_in *stand_in, jp_context *ctx, bool w
                           jp_bind_array(either(item, "a == *s", "a.w[0] == s->w[0]"),
                                         stand_in->items + (stand_in->n - 1) * item->type->size, item->type));
     case JPI_FAMILY_HISTOGRAM:
-        return jp_histogram_even(ctx, in, numbers, n, BINS, jp_constant(&zero, item->word),
-                                 jp_constant(&highest, item->word));
+        return count_samples(stand_in, ctx, numbers, n);
     case JPI_FAMILY_BATCH_COPY:
     case JPI_FAMILY_COUNT:
         break;

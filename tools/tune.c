@@ -31,6 +31,7 @@ static unsigned long seconds = 600, items;
 static uint32_t chosen_families; /* a bit for each; none for all */
 static struct jpi_workload workloads[MOST_WORKLOADS];
 static size_t workload_count;
+static struct jpi_tuning_file stored; /* as it was at the start */
 static enum exit_code outcome;
 
 static bool take_option(int letter, const char *value)
@@ -74,8 +75,7 @@ static void report_bad_line(struct place place)
                          : complain(FAILED, "%s: %s", place.file, jp_last_error());
 }
 
-/* A call names its workload before it asks for its kernels. One with the caller's settings ignores the file.
- */
+/* A call names its workload before it asks for its kernels. */
 static void add_recorded_workloads(char **files)
 {
     struct recorded_call *calls = NULL;
@@ -90,7 +90,7 @@ static void add_recorded_workloads(char **files)
         struct jpi_workload workload = ctx->workspace->workload;
         if (status && status != JP_ERROR_NOT_CACHED)
             report_bad_line(call->place);
-        else if (workload.item_size && !jpi_config_is_set(&ctx->configs[workload.family]))
+        else if (workload.item_size && jpi_heeds_tuning(ctx, workload.family))
             add_workload(workload);
     }
     jp_context_destroy(ctx);
@@ -136,8 +136,10 @@ static json_int_t tune_workloads(jp_context *ctx, const char *path, json_t *rows
                   : jpi_min(USUAL_BYTES / jpi_max(workload.item_size, workload.value_size), USUAL_ITEMS) - 1;
         double now = jpi_milliseconds();
         struct search_result result = {0};
+        const struct jpi_tuned *line = jpi_tuning_find(&stored, ctx->architecture, workload);
+        struct jpi_config earlier = line ? line->config : (struct jpi_config){0};
         draw_progress(i, workload_count, family);
-        jp_status status = now < end ? search(&result, ctx, device, workload, n,
+        jp_status status = now < end ? search(&result, ctx, device, workload, &earlier, n,
                                               now + (end - now) / (double)(workload_count - i))
                                      : JP_OK;
         if (!status && result.timed && !(status = store_result(path, ctx, workload, &result)))
@@ -173,7 +175,7 @@ static enum exit_code tune(jp_context *ctx, char **files, const char *path)
         add_workload(standard[i]);
     if (!workload_count)
         return complain(FAILED, "the records hold no call that can be tuned");
-    if (store_tuned(path, NULL, NULL))
+    if (store_tuned(path, NULL, NULL) || jpi_tuning_read(&stored, path))
         return complain(FAILED, "%s", jp_last_error());
     json_t *rows = json_array();
     json_int_t untried = tune_workloads(ctx, path, rows);
@@ -202,6 +204,7 @@ static enum exit_code run(char **files, const struct jpi_settings *settings)
         status ? complain(status == JP_ERROR_ARGUMENT ? MISUSED : FAILED, "%s", jp_last_error())
                : check_device(ctx);
     code = code ? code : tune(ctx, files, settings->tuning_path);
+    jpi_tuning_free(&stored);
     jp_context_destroy(ctx);
     return code;
 }

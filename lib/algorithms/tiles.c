@@ -44,9 +44,9 @@ static struct jpi_tuning choose(struct jpi_call *call, struct jpi_workload workl
     const struct jpi_config *config = &ctx->configs[workload.family];
     bool callers = jpi_config_is_set(config);
     if (!callers) {
-        bool keeps_bits = ctx->deterministic && jpi_family_rules[workload.family].rounds;
-        const struct jpi_tuned *line =
-            keeps_bits ? NULL : jpi_tuning_find(&ctx->tuning, ctx->architecture, workload);
+        const struct jpi_tuned *line = jpi_heeds_tuning(ctx, workload.family)
+                                           ? jpi_tuning_find(&ctx->tuning, ctx->architecture, workload)
+                                           : NULL;
         if (!line)
             return usual;
         config = &line->config;

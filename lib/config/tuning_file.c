@@ -50,6 +50,9 @@ static jp_status read_tuned(struct jpi_tuned *tuned, const char *architecture, c
         !read_number(strtok_r(NULL, SPACES, &rest), &workload->value_size))
         return jpi_fail(JP_ERROR_ARGUMENT, "a line has an architecture, a family, two sizes and its "
                                            "settings, as in 'gfx90a scan 4 0 block_size=128'");
+    if (strncmp(architecture, "gfx", 3) == 0 && strchr(architecture, ':'))
+        return jpi_fail(JP_ERROR_ARGUMENT, "an architecture has no features; write '%.*s' for '%s'",
+                        (int)strcspn(architecture, ":"), architecture, architecture);
     memcpy(tuned->architecture, architecture, strlen(architecture));
     jp_status status = jpi_family_named(family, &workload->family);
     for (char *word; !status && (word = strtok_r(NULL, SPACES, &rest));) {

@@ -28,6 +28,16 @@ emulate_family() {
 # shellcheck disable=SC2034
 kernel_tests=(kernels by_key histogram multi_histogram batch_copy)
 
+# spills_no_vectors TARGET: after compile_for, whose entries it finds in the tests' cache.
+spills_no_vectors() {
+    local entry entries
+    entries=$(JITPRIM_LOG=1 JITPRIM_TEST_DEVICES=compile:$1 "$top_builddir/t/kernels.t" compiles_for_u32 2>&1 |
+        sed -n 's/.*\[\([0-9a-f]\{16\}\)\].*/\1/p' | sort -u)
+    for entry in $entries; do
+        find "$top_builddir/t/cache" -path "*/$entry*.jpk" -exec "$top_builddir/tools/jitprim" inspect --json {} \;
+    done | jq -se 'length > 30 and ([.[].kernels[] | select(.vgpr_spills != 0) | debug] == [])'
+}
+
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {
     local devices=compile:${1//,/,compile:} program

@@ -11,8 +11,8 @@
 #include "lib/descriptors.h"
 #include "lib/jit/types.h"
 #include "lib/overlap.h"
-#include "lib/record/unrecorded.h"
 #include "lib/src_templates/platform/launch_interface.h"
+#include "lib/unrecorded.h"
 
 enum {
     JPI_LARGEST_ITEM = 64 * 1024,

@@ -97,6 +97,7 @@ libjitprim_la_SOURCES = \
 	lib/context.h \
 	lib/descriptors.c \
 	lib/descriptors.h \
+	lib/functions.h \
 	lib/jit/code.c \
 	lib/jit/code.h \
 	lib/jit/compose.c \
@@ -148,10 +149,8 @@ libjitprim_la_SOURCES = \
 	lib/read_types.c \
 	lib/read_views.c \
 	lib/record/entry_points.c \
-	lib/record/functions.h \
 	lib/record/record.c \
 	lib/record/record.h \
-	lib/record/unrecorded.h \
 	lib/record/write_call.c \
 	lib/zeros.c \
 	lib/zeros.h \

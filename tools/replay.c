@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "lib/context.h"
+#include "lib/functions.h"
 #include "lib/jit/description.h"
-#include "lib/record/functions.h"
 #include "tools/read_descriptors.h"
 
 union argument {

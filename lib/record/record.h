@@ -3,7 +3,7 @@
 #define JPI_RECORD_H
 
 #include "lib/base/error.h"
-#include "lib/record/functions.h"
+#include "lib/functions.h"
 
 /* Makes the file if need be, and gives its full path, for the caller to free. NULL if recording is off. */
 jp_status jpi_record_open(char **path);

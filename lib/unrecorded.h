@@ -1,9 +1,9 @@
 /* For the files that define the functions of functions.h. There jp_sort is linked as jpi_unrecorded_sort,
- * and entry_points.c has the public name. */
+ * and record/entry_points.c has the public name. */
 #ifndef JPI_UNRECORDED_H
 #define JPI_UNRECORDED_H
 
-#include "lib/record/functions.h"
+#include "lib/functions.h"
 
 #define JPI_RENAME(function, ...) \
     __typeof__(jp_##function) jp_##function __asm__("jpi_unrecorded_" #function);

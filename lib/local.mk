@@ -152,10 +152,11 @@ libjitprim_la_SOURCES = \
 	lib/record/record.c \
 	lib/record/record.h \
 	lib/record/write_call.c \
-	lib/zeros.c \
-	lib/zeros.h \
 	lib/scratch.c \
-	lib/scratch.h
+	lib/scratch.h \
+	lib/unrecorded.h \
+	lib/zeros.c \
+	lib/zeros.h
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
 # Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
 libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/lib/jitprim.map -Wl,-z,nodelete

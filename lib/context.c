@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/call.h"
-#include "lib/record/record.h"
+#include "lib/jit/record_file.h"
 
 const char *jp_version(void)
 {

@@ -119,6 +119,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/record_file.c \
+	lib/jit/record_file.h \
 	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/settings.h \

@@ -39,6 +39,8 @@ jp_status jpi_amd_target(struct jpi_target *target, const char *name);
 jp_status jpi_nvidia_target(struct jpi_target *target, const char *name);
 jp_status jpi_gpu_target(struct jpi_target *target, const char *name); /* either of those */
 void jpi_cpu_target(struct jpi_target *target, unsigned wave_size);
+/* With no features, as a tuning file names it: "gfx90a", "sm_90", "cpu:wave32". */
+void jpi_architecture_of(const struct jpi_target *target, char architecture[32]);
 
 struct jpi_device {
     const struct jpi_runtime *runtime;

@@ -1,4 +1,5 @@
 /* From a device's name to its back end. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,14 @@ jp_status jpi_device_open(struct jpi_device *device, const char *name)
     if (status == JP_ERROR_NO_DEVICE)
         status = jpi_cuda_open(device, 0);
     return jpi_restore_error_if_ok(message, status == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : status);
+}
+
+void jpi_architecture_of(const struct jpi_target *target, char architecture[32])
+{
+    if (target->platform == JPI_AMD || target->platform == JPI_NVIDIA)
+        snprintf(architecture, 32, "%.*s", (int)strcspn(target->name, ":"), target->name);
+    else
+        snprintf(architecture, 32, target->wave_size > 1 ? "cpu:wave%u" : "cpu", target->wave_size);
 }
 
 jp_status jpi_enter_nothing(struct jpi_device *device)

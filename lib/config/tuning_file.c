@@ -10,14 +10,6 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define SPACES " \t"
 
-void jpi_architecture_of(const struct jpi_target *target, char architecture[32])
-{
-    if (target->platform == JPI_AMD || target->platform == JPI_NVIDIA)
-        snprintf(architecture, 32, "%.*s", (int)strcspn(target->name, ":"), target->name);
-    else
-        snprintf(architecture, 32, target->wave_size > 1 ? "cpu:wave%u" : "cpu", target->wave_size);
-}
-
 static bool read_number(const char *word, uint32_t *number)
 {
     if (!word || !*word || word[strspn(word, "0123456789")])

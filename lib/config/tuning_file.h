@@ -2,7 +2,6 @@
 #ifndef JPI_TUNING_FILE_H
 #define JPI_TUNING_FILE_H
 
-#include "lib/backend/backend.h"
 #include "lib/config/config.h"
 
 #define JPI_TUNING_HEADING "jitprim tuning "
@@ -19,9 +18,6 @@ struct jpi_tuned {
 struct jpi_tuning_file {
     struct jpi_buffer lines;
 };
-
-/* As the file names it: "gfx90a", "sm_90", "cpu:wave32". */
-void jpi_architecture_of(const struct jpi_target *target, char architecture[32]);
 
 /* Gives the first line of a text, which ends with LF, CRLF or CR, and moves on to the next. */
 char *jpi_cut_line(char **text);

@@ -5,8 +5,6 @@
 #include "lib/base/error.h"
 #include "lib/functions.h"
 
-/* Makes the file if need be, and gives its full path, for the caller to free. NULL if recording is off. */
-jp_status jpi_record_open(char **path);
 /* After a call. `arguments` has the address of each. */
 void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,
                 const void *const *arguments);

@@ -122,9 +122,14 @@ extern const jp_type jp_type_bool, jp_type_i8, jp_type_i16, jp_type_i32, jp_type
 #define JP_SOURCE(...) #__VA_ARGS__
 #define JP_STRUCT(T, ...) JP_STRUCT_USING(T, NULL, __VA_ARGS__)
 #define JP_STRUCT_USING(T, uses, ...) \
-    typedef struct T __VA_ARGS__ T; \
+    JPI_DECLARE_STRUCT(T, __VA_ARGS__); \
     __attribute__((unused)) static const jp_type T##_type = { \
         #T, JP_SOURCE(typedef struct T __VA_ARGS__ T;), sizeof(T), __alignof__(T), uses, {0}}
+#ifdef __cplusplus /* in a function, g++ takes the typedef to shadow its struct */
+#define JPI_DECLARE_STRUCT(T, ...) struct T __VA_ARGS__
+#else
+#define JPI_DECLARE_STRUCT(T, ...) typedef struct T __VA_ARGS__ T
+#endif
 
 jp_type jp_indexed_type(const jp_type *value); /* struct { uint64_t index; T value; } */
 

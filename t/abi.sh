@@ -2,8 +2,8 @@
 # packaging/abi passes additions and fails breaks, in a small library built from an edited jitprim.h.
 # shellcheck disable=SC2317 # functions run through `ok`
 
-# shellcheck source=t/gfxsim/tests/emulated.sh
-. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+# shellcheck source=t/tap.sh
+. "${top_srcdir:?}/t/tap.sh"
 
 baseline=$top_srcdir/packaging/jitprim.abi
 ok "the baseline names no directory" is "" sed -n "/path='[^']*\//p" "$baseline"

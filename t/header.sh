@@ -2,11 +2,11 @@
 # jitprim.h and its macros give no warning, in any language that it serves.
 # shellcheck disable=SC2317 # functions run through `ok`
 
-# shellcheck source=t/gfxsim/tests/emulated.sh
-. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+# shellcheck source=t/tap.sh
+. "${top_srcdir:?}/t/tap.sh"
 
 user=$top_srcdir/t/install/macros.c
-flags=(-fsyntax-only -pedantic -Wall -Wextra -Wconversion -Wundef -Wcast-qual -Werror -I"$top_srcdir/include")
+flags=(-fsyntax-only -pedantic -Wall -Wextra -Wconversion -Wshadow -Wundef -Wcast-qual -Werror -I"$top_srcdir/include")
 
 unused_macros() {
     local macro
@@ -22,7 +22,7 @@ for compiler in gcc clang; do
         continue
     fi
     for standard in c99 c11 c2x; do
-        ok "$compiler, $standard" "$compiler" -std="$standard" -Wshadow -Wstrict-prototypes "${flags[@]}" "$user"
+        ok "$compiler, $standard" "$compiler" -std="$standard" -Wstrict-prototypes "${flags[@]}" "$user"
     done
     for standard in c++17 c++2a; do
         ok "$compiler, $standard" "$compiler" -xc++ -std="$standard" "${flags[@]}" "$user"

@@ -2,8 +2,8 @@
 # The Python package, as pip installs it. PYTHON names the interpreter.
 # shellcheck disable=SC2317 # functions run through `ok`
 
-# shellcheck source=t/gfxsim/tests/emulated.sh
-. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+# shellcheck source=t/tap.sh
+. "${top_srcdir:?}/t/tap.sh"
 
 python=${PYTHON:-/usr/bin/python3}
 if [[ ! -e ${top_builddir:?}/.libs/libjitprim.so ]]; then

@@ -26,6 +26,15 @@ skip() {
     echo "ok $tap_checks - $1 # SKIP $2"
 }
 
+# missing NAME REASON: a skip, except in CI, which has everything.
+missing() {
+    if [[ ${CI:-} == true ]]; then
+        ok "$1: $2" false
+    else
+        skip "$1" "$2"
+    fi
+}
+
 # subtests LABEL COMMAND...: runs a program that prints TAP, and makes each of its results one of ours.
 subtests() {
     local label=$1 line status=0 planned=

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Reading the manual's pages.
 
-# shellcheck source=t/gfxsim/tests/emulated.sh
-. "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
+# shellcheck source=t/tap.sh
+. "${top_srcdir:?}/t/tap.sh"
 
 # shellcheck disable=SC2034
 header=$top_srcdir/include/jitprim.h

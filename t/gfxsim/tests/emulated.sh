@@ -21,15 +21,6 @@ on() {
     ROCM_PATH=$rocm "$top_srcdir/t/gfxsim/with-gfx" "$targets" "$@"
 }
 
-# missing NAME REASON: a skip, except in CI, which has everything.
-missing() {
-    if [[ ${CI:-} == true ]]; then
-        ok "$1: $2" false
-    else
-        skip "$1" "$2"
-    fi
-}
-
 # have MACHINE: whether it can be had. Reports it as missing if not.
 have() {
     local reason status=0

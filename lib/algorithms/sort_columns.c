@@ -8,9 +8,10 @@ enum {
     MOST_PIECES = 8 /* of a gather in place, which takes 4 or 5 */
 };
 
-struct jpi_column jpi_read_column(struct jpi_call *call, const char *in_name, const jp_view *in,
-                                  const char *out_name, const jp_view *out, enum jpi_use use,
-                                  enum jpi_conversion how)
+/* Reads an output, and gives its input converted to the same type. */
+static struct jpi_column read_column(struct jpi_call *call, const char *in_name, const jp_view *in,
+                                     const char *out_name, const jp_view *out, enum jpi_use use,
+                                     enum jpi_conversion how)
 {
     const struct jpi_view *input = jpi_read_view(call, in_name, in, call->n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(call, out_name, out, call->n, use);
@@ -23,10 +24,10 @@ struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, 
 {
     enum jpi_use use = has_gaps ? JPI_WRITE_SOME : JPI_WRITE;
     struct jpi_columns columns = {.values = {.in = &jpi_no_view, .out = &jpi_no_view}, .has_gaps = has_gaps};
-    columns.keys = jpi_read_column(call, "keys", keys, "out_keys", out_keys, use, JPI_EXACTLY);
+    columns.keys = read_column(call, "keys", keys, "out_keys", out_keys, use, JPI_EXACTLY);
     if (values)
         columns.values =
-            jpi_read_column(call, "values", values, "out_values", out_values, use, JPI_KEEPING_RANGE);
+            read_column(call, "values", values, "out_values", out_values, use, JPI_KEEPING_RANGE);
     return columns;
 }
 

@@ -38,10 +38,6 @@ struct jpi_columns {
     }
 enum { JPI_CLEAR, JPI_GATHER, JPI_PUT_BACK, JPI_COLUMN_KERNEL_COUNT };
 
-/* Reads an output, and gives its input converted to the same type. */
-struct jpi_column jpi_read_column(struct jpi_call *call, const char *in_name, const jp_view *in,
-                                  const char *out_name, const jp_view *out, enum jpi_use use,
-                                  enum jpi_conversion how);
 /* A sort's arguments. `values` is NULL for keys alone. */
 struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, const jp_view *values,
                                     const jp_view *out_keys, const jp_view *out_values, bool has_gaps);

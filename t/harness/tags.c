@@ -35,7 +35,7 @@ jp_op tag_predicate(const char *condition)
     return tag_test("const jp_type_a *first", "first", condition);
 }
 
-jp_op tag_relation(const char *condition)
+static jp_op tag_relation(const char *condition)
 {
     return tag_test("const jp_type_a *first, const jp_type_b *second", "second", condition);
 }

@@ -16,9 +16,8 @@ struct item_type {
 const jp_type *type_of(struct item_type item); /* NULL if it is all zero */
 
 void *tagged_items(const jp_type *type, const uint8_t *tags, size_t n); /* otherwise random */
-/* A condition on the tags `a`, or `a` and `b`. It fails the test if it is given an item without a tag. */
+/* A condition on the tag `a`. It fails the test if it is given an item without a tag. */
 jp_op tag_predicate(const char *condition);
-jp_op tag_relation(const char *condition);
 
 struct keys {
     struct layout runs;

@@ -1,6 +1,10 @@
 """Layouts, types and structs."""
 
+import json
 import os
+import subprocess
+import sys
+import tempfile
 import threading
 
 import numpy as np
@@ -114,3 +118,21 @@ class Processes(Case):
         jp.sort(x)
         jp.trim_scratch()
         self.same(jp.sort(x), np.sort(x))
+
+    def test_a_setting_reaches_every_context(self):
+        """The CPU heeds no setting, but records those that it has."""
+        script = """if True:
+            import jitprim as jp, numpy as np
+            x = np.arange(9, dtype=np.int32)
+            jp.set_config("transform", "block_size", 128)
+            jp.copy(x)
+            busy = jp._contexts._borrow("cpu")  # as by another thread
+            jp.set_config("transform", "block_size", 0)
+            jp.set_config("transform", "items_per_thread", 2)
+            jp._contexts._idle["cpu"].append(busy)
+            jp.copy(x)"""
+        with tempfile.NamedTemporaryFile() as record:
+            subprocess.run([sys.executable, "-c", script], check=True,
+                           env={**os.environ, "JITPRIM_RECORD": record.name})
+            self.assertEqual([json.loads(line)["config"] for line in record],
+                             [{"transform": {"block_size": 128}}, {"transform": {"items_per_thread": 2}}])

@@ -130,6 +130,13 @@ class Arguments(Case):
         self.refuses(ValueError, "NUL", jp.transform, x, "a\0 + 1")
         self.refuses(TypeError, "a list has no type", jp.transform, x, jp.expr("s[a]").bind([1]))
 
+    def test_settings(self):
+        self.refuses(ValueError, "no family 'sort'", jp.set_config, "sort", "block_size", 64)
+        self.refuses(ValueError, "multiple of 64", jp.set_config, "transform", "block_size", 100)
+        self.refuses(ValueError, "too large", jp.set_config, "transform", "block_size", 2**64 + 64)
+        self.refuses(ValueError, "go by name", jp.set_config, jp.copy, "block_size", 64)
+        self.same(jp.copy(x), x)
+
     def test_a_missing_or_wrong_library(self):
         for path in "/no/such/library.so", "libm.so.6":
             ran = subprocess.run([sys.executable, "-c", "import jitprim"], capture_output=True, text=True,

@@ -78,6 +78,10 @@ def segmented_sort(keys: Input, segments: Segments, less: Operator = LESS, *, va
 
 
 def _radix_options(call: Call, descending: bool, begin_bit: int, end_bit: int | None, fields: Fields) -> Any:
+    call.argument = "fields"
+    if not isinstance(fields, (list, tuple)) or not all(isinstance(each, (list, tuple)) and len(each) == 2
+                                                        for each in fields):
+        raise ArgumentError("it takes a list of pairs of an operator and a dtype, such as [('a.x', 'f4')]")
     ops = call.c_array(JpOp, (call.op("fields", op) for op, _ in fields))
     types = call.c_array(c_void_p, (c_type(dtype_of(dtype)).descriptor for _, dtype in fields))
     begin = call.number("begin_bit", begin_bit, 32)

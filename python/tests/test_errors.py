@@ -65,6 +65,8 @@ class Lengths(Case):
             ("nth", jp.nth_element, x, N),
             ("k: .* too large", jp.topk, x, 2**64 + 1, jp.LESS),
             ("too wide", jp.reduce, range(2**64)),
+            ("fields: it takes a list of pairs", lambda: jp.radix_sort(x, fields=["a"])),
+            ("fields: it takes a list of pairs", lambda: jp.radix_sort(x, fields=("-a", "i4"))),
             ("one bin takes 2", jp.histogram_range, x, []),
             ("upper: it takes a list", jp.multi_histogram_even, image, [1, 1], [0, 0], [9]),
             ("image: its rows", jp.multi_histogram_range, image[::-1], [[0, 1]]),

@@ -21,6 +21,8 @@ template <class K> struct ByFields {
 #include <rocprim/device/device_merge_sort.hpp>
 #include <rocprim/device/device_radix_sort.hpp>
 #include <rocprim/device/device_segmented_radix_sort.hpp>
+#include <rocprim/rocprim_version.hpp>
+#include <type_traits>
 
 namespace peer
 {
@@ -38,10 +40,19 @@ template <class K> K *sort_buffers(Scratch &s, K *keys, K *other, unsigned n)
     return buffers.current();
 }
 
+#if ROCPRIM_VERSION < 201300
+/* The default for 64-byte values has blocks of 1024, which need more LDS than there is. */
+using OneItemEach = rocprim::kernel_config<256, 1>;
+using BigValues = rocprim::radix_sort_config<6, 4, OneItemEach, OneItemEach, OneItemEach, OneItemEach>;
+#else
+using BigValues = rocprim::default_config;
+#endif
+
 template <class K, class V>
 void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, unsigned n)
 {
-    check(rocprim::radix_sort_pairs(s.data, s.bytes, keys, out_keys, values, out_values, n));
+    using Config = std::conditional_t<sizeof(V) < 64, rocprim::default_config, BigValues>;
+    check(rocprim::radix_sort_pairs<Config>(s.data, s.bytes, keys, out_keys, values, out_values, n));
 }
 
 template <class K, class Less> void merge_sort(Scratch &s, K *keys, K *out, int n, Less less)

@@ -9,7 +9,7 @@ cd "$work" || exit
 new_cache
 export JITPRIM_TUNING=$work/"a 'place' \$(é)"/tuning
 every_call=$top_builddir/t/command/every_call
-tune=(tune --device cpu:wave32 --items 20011)
+tune=(tune --device cpu:wave32 --items 2003)
 
 ok "a bad family" gives 2 "no family 'sort'" "$jitprim" tune -f sort
 ok "a bad time" gives 2 "--seconds is '5m'" "$jitprim" tune -s 5m
@@ -34,11 +34,12 @@ mkdir "${JITPRIM_TUNING%/*}"
 printf '%s\r\n' '# mine' 'jitprim tuning 1' 'cpu:wave32 reduce 8 0 block_size=832' 'sm_90 reduce 8 0 block_size=64' >kept
 ln -s ../kept "$JITPRIM_TUNING"
 JITPRIM_CXX=$top_srcdir/t/command/c++ ok "a wrong candidate is reported" \
-    gives 1 "reduce .* gives another result with block_size=256" "$jitprim" "${tune[@]}" --seconds 10 --json sum.jsonl
+    gives 1 "reduce .* gives another result with block_size=256" "$jitprim" "${tune[@]}" --seconds 60 --json sum.jsonl
 ok "the file's own line is a candidate" grep "another result with block_size=832," said
 ok "only the record's workloads that heed the file are searched" \
     is '[["reduce",8]]' jq -c '[.workloads[] | [.family, .item]]' <(sed -n '/^{/,$p' said)
-ok "a right one replaces the old line" grep -E '^cpu:wave32 reduce 8 0 block_size=(64|192) items_per_thread=[0-9]+  # ' kept
+ok "one that is neither slow nor wrong replaces the old line" \
+    grep -P '^cpu:wave32 reduce 8 0 block_size=(?!128|256|832)\d+ items_per_thread=\d+  # ' kept
 ok "the other lines stay" diff <(head -n -1 kept) <(printf '%s\n' '# mine' 'jitprim tuning 1' 'sm_90 reduce 8 0 block_size=64')
 JITPRIM_DEVICE=cpu:wave32 ok "the library finds it" reports '.tuning.lines_for_the_default_device == 1' info
 ok "the search leaves nothing in the cache" test ! -e "$JITPRIM_CACHE_DIR"

@@ -82,9 +82,17 @@ template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int c
     segmented_radix_sort(s, keys, out, n, count, offsets);
 }
 
+/* In rocPRIM 5.3 every thread of the last block writes a split, past the scratch that it asked for. */
+inline void pad_for_splits(Scratch &s)
+{
+    if (!s.data)
+        s.bytes += 1024 * sizeof(unsigned);
+}
+
 template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, int nb, Less less)
 {
     check(rocprim::merge(s.data, s.bytes, keys, keys + na, out, na, nb, less));
+    pad_for_splits(s);
 }
 
 template <class K, class V, class Less>
@@ -92,6 +100,7 @@ void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, 
 {
     check(
         rocprim::merge(s.data, s.bytes, keys, keys + na, out, values, values + na, out_values, na, nb, less));
+    pad_for_splits(s);
 }
 
 }

@@ -240,6 +240,7 @@ TEMPLATES = \
 	lib/src_templates/thread/byte_chunks.h \
 	lib/src_templates/thread/compare_at.h \
 	lib/src_templates/thread/even_bins.h \
+	lib/src_templates/thread/in_registers.h \
 	lib/src_templates/thread/list.h \
 	lib/src_templates/thread/merge.h \
 	lib/src_templates/thread/number_interface.h \

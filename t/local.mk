@@ -117,9 +117,10 @@ SHELL_TESTS = \
 	t/install.sh \
 	t/vendor_api.sh
 
-check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum
+check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum t/struct_kernels
 t_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
 t_cached_sum_LDADD = libjitprim.la
+t_struct_kernels_LDADD = libjitprim.la
 TESTS += $(SHELL_TESTS) $(C_TESTS)
 EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md
 

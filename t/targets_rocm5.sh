@@ -6,7 +6,7 @@
 
 compile_for gfx906,gfx908,gfx90a,gfx1030 "${kernel_tests[@]}"
 if have gfx90a/system; then
-    ok "no kernel for u32 spills vector registers on gfx90a" spills_no_vectors gfx90a
+    stays_in_registers gfx90a with_array
 fi
 compile_for gfx90a snippets types operators worker
 done_testing

@@ -7,9 +7,8 @@
 if [[ ${JITPRIM_TEST_ROCM6:-} ]]; then
     export ROCM_PATH=$JITPRIM_TEST_ROCM6
     compile_for gfx942,gfx1100,gfx1201 "${kernel_tests[@]}"
-    for target in gfx942 gfx1100; do
-        ok "no kernel for u32 spills vector registers on $target" spills_no_vectors "$target"
-    done
+    stays_in_registers gfx942 three_floats
+    stays_in_registers gfx1100 two_longs
     compile_for gfx942 snippets types operators worker
 else
     missing "gfx942, gfx1100 and gfx1201" "JITPRIM_TEST_ROCM6 does not name a ROCm 6"

@@ -28,14 +28,20 @@ emulate_family() {
 # shellcheck disable=SC2034
 kernel_tests=(kernels by_key histogram multi_histogram batch_copy)
 
-# spills_no_vectors TARGET: after compile_for, whose entries it finds in the tests' cache.
-spills_no_vectors() {
-    local entry entries
-    entries=$(JITPRIM_LOG=1 JITPRIM_TEST_DEVICES=compile:$1 "$top_builddir/t/kernels.t" compiles_for_u32 2>&1 |
-        sed -n 's/.*\[\([0-9a-f]\{16\}\)\].*/\1/p' | sort -u)
-    for entry in $entries; do
+# needs_no_stack COMMAND...: no kernel that it uses spills vectors, or keeps anything in private memory.
+needs_no_stack() {
+    local entry log
+    log=$(JITPRIM_LOG=1 JITPRIM_CACHE_DIR=$top_builddir/t/cache "$@" 2>&1) || { echo "$log" && return 1; }
+    grep -oP '\[\K[0-9a-f]{16}(?=\])' <<<"$log" | sort -u | while read -r entry; do
         find "$top_builddir/t/cache" -path "*/$entry*.jpk" -exec "$top_builddir/tools/jitprim" inspect --json {} \;
-    done | jq -se 'length > 30 and ([.[].kernels[] | select(.vgpr_spills != 0) | debug] == [])'
+    done | jq -se '[.[].kernels[]] | length > 30 and map(select(.vgpr_spills + .private_bytes != 0) | debug) == []'
+}
+
+# stays_in_registers TARGET STRUCT: with a type of t/struct_kernels.c.
+stays_in_registers() {
+    JITPRIM_TEST_DEVICES=compile:$1 ok "kernels for u32 stay in registers on $1" \
+        needs_no_stack "$top_builddir/t/kernels.t" compiles_for_u32
+    JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" needs_no_stack "$top_builddir/t/struct_kernels" "$2"
 }
 
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.

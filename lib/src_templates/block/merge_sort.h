@@ -40,7 +40,7 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
                     fetched[i] = fetch(i * Threads + thread);
             JP_UNROLL
             for (unsigned i = 0; i < Items; i++)
-                items[i * Threads + thread] = fetched[i];
+                assign(items[i * Threads + thread], fetched[i]);
             block_barrier();
         }
     }
@@ -118,7 +118,7 @@ private:
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++)
             if (i < count)
-                first[i] = own[i];
+                assign(first[i], own[i]);
         block_barrier();
     }
 
@@ -166,16 +166,16 @@ private:
     JP_DEVICE unsigned take(T (&own)[Items], unsigned a, unsigned a_end, unsigned b, unsigned b_end,
                             const Less &less) const
     {
-        T first = items[a], second = items[b];
+        T first = JP_LOADED(items[a]), second = JP_LOADED(items[b]);
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++) {
             bool from_b = b < b_end && (a >= a_end || less(second, first));
-            own[i] = from_b ? second : first;
+            own[i] = JP_ONE_OF(from_b, second, first);
             a += !from_b;
             b += from_b;
-            T next = items[from_b ? b : a];
-            first = from_b ? first : next;
-            second = from_b ? next : second;
+            T next = JP_LOADED(items[from_b ? b : a]);
+            first = JP_ONE_OF(from_b, first, next);
+            second = JP_ONE_OF(from_b, next, second);
         }
         return a;
     }

@@ -32,7 +32,7 @@ template <class Call> struct candidates {
         if (entries) {
             JP_UNROLL
             for (unsigned i = 0; i < Count; i++)
-                items[i] = entries[position(i)];
+                assign(items[i], entries[position(i)]);
         } else {
             JP_UNROLL
             for (unsigned i = 0; i < Count; i++)
@@ -57,7 +57,7 @@ template <class Call> struct candidates {
             JP_UNROLL
             for (unsigned i = 0; i < together; i++)
                 if (slot + i * Call::threads < samples)
-                    to[slot + i * Call::threads] = items[i];
+                    assign(to[slot + i * Call::threads], items[i]);
         }
     }
 };
@@ -111,7 +111,7 @@ public:
                 own.inside++;
                 if (scrambled(items[i].index(), seed) <= chance)
                     if (u32 slot = shared_add(&arrivals, 1); slot < room)
-                        to[slot] = items[i];
+                        assign(to[slot], items[i]);
             }
         }
         auto add = [](const tally &a, const tally &b) {
@@ -197,12 +197,12 @@ private:
         sample_window window(rank - guess.below, guess.inside, samples, deviations);
         u64 weight = guess.inside / samples + 1, kept = samples;
         if (window.high < int(samples)) {
-            guess.high = sorter.items[window.high];
+            assign(guess.high, sorter.items[window.high]);
             guess.has_high = true;
             kept = window.high + 1;
         }
         if (window.low >= 0 && (guess.has_low || kept * weight > likely_to_fit)) {
-            guess.low = sorter.items[window.low];
+            assign(guess.low, sorter.items[window.low]);
             guess.has_low = true;
             kept -= window.low + 1;
         }

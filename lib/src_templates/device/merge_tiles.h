@@ -86,7 +86,7 @@ JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, const t
         u64 shift = shifts[0];
         JP_UNROLL
         for (unsigned way = 1; way < Ways; way++)
-            shift = slot < ends[way - 1] ? shift : shifts[way];
+            shift = JP_ONE_OF(slot < ends[way - 1], shift, shifts[way]);
         return fetch(shift + slot);
     });
     memory.merge(ends, less);

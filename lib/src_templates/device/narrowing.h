@@ -57,7 +57,7 @@ JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_sta
     JP_ROLLED
     for (u64 end = chooses ? rank + 1 : 0; end > 0;) {
         u64 begin = select.sort_around(source, end - 1).begin;
-        chosen = select.sorter.items[end - 1 - begin];
+        chosen = JP_LOADED(select.sorter.items[end - 1 - begin]);
         if (!Call::only_best || !last || !from_start)
             break;
         if constexpr (Call::only_best)

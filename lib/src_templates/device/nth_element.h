@@ -65,7 +65,7 @@ template <class Call>
 JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, scratch_pointer<level<Call>> found,
                        u64 states, u64 keys_to, u64 values_to, u64 front_to)
 {
-    entry<Call> chosen = found->kept.high;
+    entry<Call> chosen = JP_LOADED(found->kept.high);
     tile_prefix<u64, Call> pass(states, grid.blocks);
     u64 first = pass.share() * Call::wave_items, chosen_at = chosen.index();
     unsigned valid = items_in_span(n, first, Call::wave_items);

@@ -211,7 +211,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
             sort::each_loaded(first, valid, [&](unsigned i, u64 at) { values[i] = load_widely(from, at); });
         });
         block_barrier();
-        sort::each_item([&](unsigned i) { memory.values[ranks[i]] = values[i]; });
+        sort::each_item([&](unsigned i) { assign(memory.values[ranks[i]], values[i]); });
         block_barrier();
         sort::with(columns.out_values, values_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {

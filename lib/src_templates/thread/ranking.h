@@ -34,7 +34,8 @@ template <class Call> struct ranking {
     {
         bool earlier = a.index() < b.index();
         if constexpr (Call::holds_keys) {
-            selected_key<Call> left = earlier ? b.key : a.key, right = earlier ? a.key : b.key;
+            selected_key<Call> left = JP_ONE_OF(earlier, b.key, a.key),
+                               right = JP_ONE_OF(earlier, a.key, b.key);
             return ordering(call.less)(left, right) != earlier;
         } else {
             return compare_at(ordering(call.less), call.keys, earlier ? b.index() : a.index(), call.keys,

@@ -1,7 +1,7 @@
 // Stable sorts by one thread. Whatever `less` answers, they leave a permutation.
 #pragma once
 
-#include "../platform/platform.h"
+#include "in_registers.h"
 
 namespace jp
 {
@@ -19,8 +19,8 @@ JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &
             for (unsigned i = parity; i + 1 < Count; i += 2) {
                 T first = items[i], second = items[i + 1];
                 bool swaps = i + 1 < real && less(second, first);
-                items[i] = swaps ? second : first;
-                items[i + 1] = swaps ? first : second;
+                items[i] = JP_ONE_OF(swaps, second, first);
+                items[i + 1] = JP_ONE_OF(swaps, first, second);
             }
         }
     }

@@ -3,8 +3,8 @@
 // items in wide accesses, if runs_aligned<N>() and the run starts at a multiple of N.
 #pragma once
 
+#include "in_registers.h"
 #include "numbers.h"
-#include "words.h"
 
 namespace jp
 {
@@ -80,8 +80,11 @@ template <unsigned Bytes> struct alignas(Bytes) chunk {
 // Views whose items are in memory as they are. A large item then needs no copy in between.
 template <class View, class T> struct in_memory {
     using item = T;
-    JP_DEVICE void read(u64 i, T &to) const { to = *static_cast<const View *>(this)->address(i); }
-    JP_DEVICE void write(u64 i, const T &from) const { *static_cast<const View *>(this)->address(i) = from; }
+    JP_DEVICE void read(u64 i, T &to) const { assign(to, *static_cast<const View *>(this)->address(i)); }
+    JP_DEVICE void write(u64 i, const T &from) const
+    {
+        assign(*static_cast<const View *>(this)->address(i), from);
+    }
 };
 
 template <class T> struct buffer : in_memory<buffer<T>, T> {
@@ -115,8 +118,12 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
             parts[i] = ((const part *)(data + first))[i];
         // Item by item: clang leaves an array that is only ever copied whole on the stack.
         JP_UNROLL
-        for (unsigned i = 0; i < N; i++)
-            copy_bytes(&items[i], (const char *)parts + i * sizeof(T), sizeof(T));
+        for (unsigned i = 0; i < N; i++) {
+            if constexpr (goes_by_words<T>)
+                assign(items[i], ((const T *)parts)[i]);
+            else
+                copy_bytes(&items[i], (const char *)parts + i * sizeof(T), sizeof(T));
+        }
     }
 
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const

@@ -6,7 +6,7 @@
 
 namespace jp
 {
-#ifdef JP_PLATFORM_AMD
+#ifdef JP_STRUCTS_BY_WORDS
 template <class T>
 constexpr bool goes_by_words = __is_class(T) && __is_trivial(T) && alignof(T) >= 4 && sizeof(T) > 8 &&
                                !is_wide<T>;
@@ -29,7 +29,7 @@ template <class T> JP_DEVICE void assign(T &to, const T &from)
 
 // JP_LOADED is an item in memory, for a variable to take, and JP_ONE_OF is ?: on items. They are macros
 // because even a function that does nothing changes NVRTC's code.
-#ifdef JP_PLATFORM_AMD
+#ifdef JP_STRUCTS_BY_WORDS
 template <class T> JP_DEVICE decltype(auto) loaded(const T &item)
 {
     if constexpr (goes_by_words<T>) {

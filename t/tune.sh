@@ -23,7 +23,7 @@ leaves_notes() { JITPRIM_TUNING=notes gives 1 "line 1: a tuning file begins" "$j
 ok "another kind of file is left alone" leaves_notes
 JITPRIM_TUNING=notes ok "info names its fault" gives 2 "problem: the tuning file .*line 1" "$jitprim" info
 
-# ---- A search, in which one block size is slow and one is wrong
+# ---- A search, in which most block sizes are slow and two are wrong
 
 cat >sum.jsonl <<'END'
 {"format":1,"function":"jp_reduce","arguments":{"in":{"view":"array","type":"f64"},"out":{"view":"array","type":"f64"},"combine":{"op":"sum"},"init":{"view":"none"}}}
@@ -38,8 +38,7 @@ JITPRIM_CXX=$top_srcdir/t/command/c++ ok "a wrong candidate is reported" \
 ok "the file's own line is a candidate" grep "another result with block_size=832," said
 ok "only the record's workloads that heed the file are searched" \
     is '[["reduce",8]]' jq -c '[.workloads[] | [.family, .item]]' <(sed -n '/^{/,$p' said)
-ok "one that is neither slow nor wrong replaces the old line" \
-    grep -P '^cpu:wave32 reduce 8 0 block_size=(?!128|256|832)\d+ items_per_thread=\d+  # ' kept
+ok "a right one replaces the old line" grep -E '^cpu:wave32 reduce 8 0 block_size=(64|192) items_per_thread=[0-9]+  # ' kept
 ok "the other lines stay" diff <(head -n -1 kept) <(printf '%s\n' '# mine' 'jitprim tuning 1' 'sm_90 reduce 8 0 block_size=64')
 JITPRIM_DEVICE=cpu:wave32 ok "the library finds it" reports '.tuning.lines_for_the_default_device == 1' info
 ok "the search leaves nothing in the cache" test ! -e "$JITPRIM_CACHE_DIR"

@@ -28,20 +28,22 @@ emulate_family() {
 # shellcheck disable=SC2034
 kernel_tests=(kernels by_key histogram multi_histogram batch_copy)
 
-# needs_no_stack COMMAND...: no kernel that it uses spills vectors, or keeps anything in private memory.
+# needs_no_stack N COMMAND...: it uses over N modules, and no kernel spills vectors or has private memory.
 needs_no_stack() {
     local entry log
-    log=$(JITPRIM_LOG=1 JITPRIM_CACHE_DIR=$top_builddir/t/cache "$@" 2>&1) || { echo "$log" && return 1; }
+    log=$(JITPRIM_LOG=1 JITPRIM_CACHE_DIR=$top_builddir/t/cache "${@:2}" 2>&1) || { echo "$log" && return 1; }
     grep -oP '\[\K[0-9a-f]{16}(?=\])' <<<"$log" | sort -u | while read -r entry; do
         find "$top_builddir/t/cache" -path "*/$entry*.jpk" -exec "$top_builddir/tools/jitprim" inspect --json {} \;
-    done | jq -se '[.[].kernels[]] | length > 30 and map(select(.vgpr_spills + .private_bytes != 0) | debug) == []'
+    done | jq -se --argjson n "$1" \
+        'length > $n and [.[].kernels[] | select(.vgpr_spills + .private_bytes != 0) | debug] == []'
 }
 
 # stays_in_registers TARGET STRUCT: with a type of t/struct_kernels.c.
 stays_in_registers() {
     JITPRIM_TEST_DEVICES=compile:$1 ok "kernels for u32 stay in registers on $1" \
-        needs_no_stack "$top_builddir/t/kernels.t" compiles_for_u32
-    JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" needs_no_stack "$top_builddir/t/struct_kernels" "$2"
+        needs_no_stack 30 "$top_builddir/t/kernels.t" compiles_for_u32
+    JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" \
+        needs_no_stack 15 "$top_builddir/t/struct_kernels" "$2"
 }
 
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.

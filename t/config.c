@@ -176,6 +176,7 @@ static const struct {
      320},
     {"for others",
      HEADING "gfx90a scan 4 0 block_size=64\n@ scan 8 0 block_size=64\n@ reduce 4 0 block_size=64", 128},
+    {"beside cards of all forms", HEADING "gfx1201 scan 4 0\nsm_120 scan 4 0\ncpu scan 4 0\n" LINE, 320},
     {"empty", "", 128},
 };
 
@@ -207,6 +208,12 @@ static const struct {
     {"UTF-16", "\xFF\xFEj~i~t~", "UTF-16"},
     {"a cut line", HEADING "\r\n@ scan 4", "line 3: a line has an architecture, a family, two sizes"},
     {"a target's features", HEADING "gfx90a:xnack- scan 4 0 block_size=64", "write 'gfx90a' for"},
+    {"capitals", HEADING "GFX90A scan 4 0 block_size=64", "line 2: 'GFX90A' is not an architecture"},
+    {"a card's name", HEADING "mi250 scan 4 0 block_size=64", "'mi250' is not an architecture"},
+    {"a letter for a digit", HEADING "gfx9oa scan 4 0 block_size=64", "'gfx9oa' is not an architecture"},
+    {"a short architecture", HEADING "gfx90 scan 4 0 block_size=64", "'gfx90' is not an architecture"},
+    {"no underscore", HEADING "sm90 scan 4 0 block_size=64", "'sm90' is not an architecture"},
+    {"nvcc's suffix", HEADING "sm_90a scan 4 0 block_size=64", "'sm_90a' is not an architecture"},
     {"an unknown family", HEADING "sm_90 sort 4 0", "line 2: there is no family 'sort'"},
     {"a bad value", HEADING "sm_90 scan 4 0 block_size=100", "line 2: scan's block_size is 100"},
     {"spaces around =", HEADING "sm_90 scan 4 0 block_size = 64", "line 2: 'block_size' needs ="},

@@ -7,12 +7,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "lib/base/sizes.h"
+
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define DIGITS "0123456789"
 #define SPACES " \t"
 
 static bool read_number(const char *word, uint32_t *number)
 {
-    if (!word || !*word || word[strspn(word, "0123456789")])
+    if (!word || !*word || word[strspn(word, DIGITS)])
         return false;
     unsigned long long read = strtoull(word, NULL, 10);
     *number = (uint32_t)read;
@@ -33,18 +36,36 @@ static jp_status read_heading(const char *first_word, char *rest)
     return JP_OK;
 }
 
+static bool is_numbered(const char *name, const char *prefix, const char *digits, size_t least, size_t most)
+{
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
+        return false;
+    const char *number = name + strlen(prefix);
+    size_t length = strspn(number, digits);
+    return length >= least && length <= most && !number[length];
+}
+
+/* By form alone, since the file may be for cards that no compiler here knows. */
+static bool is_architecture(const char *name)
+{
+    return is_numbered(name, "gfx", DIGITS "abcdef", 3, 4) || is_numbered(name, "sm_", DIGITS, 2, 3) ||
+           strcmp(name, "cpu") == 0 || strcmp(name, "cpu:wave32") == 0 || strcmp(name, "cpu:wave64") == 0;
+}
+
 static jp_status read_tuned(struct jpi_tuned *tuned, const char *architecture, char *rest)
 {
     struct jpi_workload *workload = &tuned->workload;
     const char *family = strtok_r(NULL, SPACES, &rest);
-    if (strlen(architecture) >= sizeof tuned->architecture || !family ||
-        !read_number(strtok_r(NULL, SPACES, &rest), &workload->item_size) ||
+    if (!family || !read_number(strtok_r(NULL, SPACES, &rest), &workload->item_size) ||
         !read_number(strtok_r(NULL, SPACES, &rest), &workload->value_size))
         return jpi_fail(JP_ERROR_ARGUMENT, "a line has an architecture, a family, two sizes and its "
                                            "settings, as in 'gfx90a scan 4 0 block_size=128'");
     if (strncmp(architecture, "gfx", 3) == 0 && strchr(architecture, ':'))
-        return jpi_fail(JP_ERROR_ARGUMENT, "an architecture has no features; write '%.*s' for '%s'",
-                        (int)strcspn(architecture, ":"), architecture, architecture);
+        return jpi_fail(JP_ERROR_ARGUMENT, "an architecture has no features; write '%.*s' for '%.80s'",
+                        (int)jpi_min(strcspn(architecture, ":"), 80), architecture, architecture);
+    if (!is_architecture(architecture))
+        return jpi_fail(JP_ERROR_ARGUMENT, "'%.80s' is not an architecture such as gfx90a or sm_90",
+                        architecture);
     memcpy(tuned->architecture, architecture, strlen(architecture));
     jp_status status = jpi_family_named(family, &workload->family);
     for (char *word; !status && (word = strtok_r(NULL, SPACES, &rest));) {

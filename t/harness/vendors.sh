@@ -44,6 +44,8 @@ stays_in_registers() {
         needs_no_stack 30 "$top_builddir/t/kernels.t" compiles_for_u32
     JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" \
         needs_no_stack 15 "$top_builddir/t/struct_kernels" "$2"
+    JITPRIM_DEVICE=compile:$1 ok "so do those for padded items, and ones that are not whole words" \
+        needs_no_stack 5 "$top_builddir/t/struct_kernels" uneven
 }
 
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.

@@ -1,6 +1,7 @@
 // From the totals of a block's waves to what lies before each wave.
 #pragma once
 
+#include "../thread/in_registers.h"
 #include "../wave/scan.h"
 
 namespace jp
@@ -36,7 +37,7 @@ template <class T, unsigned Threads> struct block_scan {
             if (lane_id() < waves)
                 before[lane_id() + 1] = through;
             if (lane_id() == 0)
-                before[0] = prefix;
+                before[0] = JP_LOADED(prefix);
         }
         block_barrier();
         return before[wave_id()];

@@ -27,7 +27,7 @@ template <class First, class Second> struct chain {
                 read_run(buffer(address(i)), 0, run);
                 to = run[0];
             } else {
-                to = *address(i);
+                to = load(buffer(address(i)), 0);
             }
         } else if (i < split) {
             first.read(i, to);

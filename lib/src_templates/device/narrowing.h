@@ -65,7 +65,7 @@ JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_sta
         end = begin;
     }
     if (thread_in_block() == 0) {
-        (for_high ? here->kept.high : here->kept.low) = chosen;
+        (for_high ? here->kept.high : here->kept.low) = JP_LOADED(chosen);
         (for_high ? here->kept.has_high : here->kept.has_low) = chooses;
     }
 }

@@ -104,7 +104,7 @@ JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, scratch_po
     if (pass.tile + 1 == grid.blocks && thread_in_block() + 1 == Call::threads &&
         front_place + fronts < limit) {
         if constexpr (Call::holds_keys && !Call::indirect)
-            keys.to[front_place + fronts] = chosen.key;
+            keys.to[front_place + fronts] = JP_LOADED(chosen.key);
         else
             keys.write_one(front_place + fronts, chosen_at);
         values.write_one(front_place + fronts, chosen_at);

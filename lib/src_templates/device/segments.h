@@ -225,7 +225,7 @@ JP_DEVICE void scan_segments(const Given &given, grid grid, u64 n, u64 count, u6
                             T through = item;
                             if (!leads || !piece.first || present<decltype(start)>)
                                 through = call.combine(before, item);
-                            item = Call::exclusive || piece.of_totals ? before : through;
+                            item = JP_ONE_OF(Call::exclusive || piece.of_totals, before, through);
                             before = through;
                         });
                         if (piece.of_totals)

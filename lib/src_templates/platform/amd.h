@@ -10,7 +10,7 @@
 #define JP_CALLING_LINE 0
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("nounroll")
-#define JP_STRUCTS_BY_WORDS // see thread/in_registers.h
+#define JP_STRUCTS_BY_PARTS // see thread/in_registers.h
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void name( \
         const Argument argument)

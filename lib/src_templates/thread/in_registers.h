@@ -1,27 +1,33 @@
 // Copying and choosing items so that they stay in registers. AMD's compiler leaves a struct on the stack if
-// it is only ever copied whole, or chosen whole by ?:, so there it goes word by word.
+// it is only ever copied whole, or chosen whole by ?:, so there it goes in parts.
 #pragma once
 
 #include "words.h"
 
 namespace jp
 {
-#ifdef JP_STRUCTS_BY_WORDS
-template <class T>
-constexpr bool goes_by_words = __is_class(T) && __is_trivial(T) && alignof(T) >= 4 && sizeof(T) > 8 &&
-                               !is_wide<T>;
-#else
-template <class T> constexpr bool goes_by_words = false;
-#endif
+template <class T> struct parts_of {
+    // The toolkit is also compiled with a user's flags.
+    typedef unsigned_of<(alignof(T) < 4 ? alignof(T) : 4)> __attribute__((may_alias)) part;
+    static constexpr unsigned count = sizeof(T) / sizeof(part);
+};
 
-typedef u32 __attribute__((may_alias)) item_word; // the toolkit is also compiled with a user's flags
+// The compiler itself makes a number of 1, 2, 4 or 8 bytes.
+#ifdef JP_STRUCTS_BY_PARTS
+template <class T>
+constexpr bool goes_by_parts = __is_class(T) && __is_trivial(T) &&
+                               8 % sizeof(T) != 0 && parts_of<T>::count <= 16;
+#else
+template <class T> constexpr bool goes_by_parts = false;
+#endif
 
 template <class T> JP_DEVICE void assign(T &to, const T &from)
 {
-    if constexpr (goes_by_words<T>) {
+    if constexpr (goes_by_parts<T>) {
+        using part = typename parts_of<T>::part;
         JP_UNROLL
-        for (unsigned i = 0; i < sizeof(T) / 4; i++)
-            ((item_word *)&to)[i] = ((const item_word *)&from)[i];
+        for (unsigned i = 0; i < parts_of<T>::count; i++)
+            ((part *)&to)[i] = ((const part *)&from)[i];
     } else {
         to = from;
     }
@@ -29,10 +35,10 @@ template <class T> JP_DEVICE void assign(T &to, const T &from)
 
 // JP_LOADED is an item in memory, for a variable to take, and JP_ONE_OF is ?: on items. They are macros
 // because even a function that does nothing changes NVRTC's code.
-#ifdef JP_STRUCTS_BY_WORDS
+#ifdef JP_STRUCTS_BY_PARTS
 template <class T> JP_DEVICE decltype(auto) loaded(const T &item)
 {
-    if constexpr (goes_by_words<T>) {
+    if constexpr (goes_by_parts<T>) {
         T copy;
         assign(copy, item);
         return copy;
@@ -43,12 +49,13 @@ template <class T> JP_DEVICE decltype(auto) loaded(const T &item)
 
 template <class T> JP_DEVICE decltype(auto) one_of(bool takes_first, const T &first, const T &second)
 {
-    if constexpr (goes_by_words<T>) {
+    if constexpr (goes_by_parts<T>) {
         T chosen;
+        using part = typename parts_of<T>::part;
         JP_UNROLL
-        for (unsigned i = 0; i < sizeof(T) / 4; i++) {
-            u32 a = ((const item_word *)&first)[i], b = ((const item_word *)&second)[i];
-            ((item_word *)&chosen)[i] = takes_first ? a : b;
+        for (unsigned i = 0; i < parts_of<T>::count; i++) {
+            part a = ((const part *)&first)[i], b = ((const part *)&second)[i];
+            ((part *)&chosen)[i] = takes_first ? a : b;
         }
         return chosen;
     } else if constexpr (__is_class(T)) {

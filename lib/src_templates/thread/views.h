@@ -119,7 +119,7 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
         // Item by item: clang leaves an array that is only ever copied whole on the stack.
         JP_UNROLL
         for (unsigned i = 0; i < N; i++) {
-            if constexpr (goes_by_words<T>)
+            if constexpr (goes_by_parts<T>)
                 assign(items[i], ((const T *)parts)[i]);
             else
                 copy_bytes(&items[i], (const char *)parts + i * sizeof(T), sizeof(T));
@@ -130,7 +130,14 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
     {
         using part = chunk<access_bytes<N>>;
         part parts[N * sizeof(T) / sizeof(part)];
-        copy_bytes(parts, items, sizeof items);
+        // Items of whole words need no help here, and with it their stores are split.
+        if constexpr (goes_by_parts<T> && alignof(T) < 4) {
+            JP_UNROLL
+            for (unsigned i = 0; i < N; i++)
+                assign(((T *)parts)[i], items[i]);
+        } else {
+            copy_bytes(parts, items, sizeof items);
+        }
         JP_UNROLL
         for (unsigned i = 0; i < N * sizeof(T) / sizeof(part); i++)
             ((part *)(data + first))[i] = parts[i];

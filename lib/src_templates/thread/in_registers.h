@@ -33,6 +33,9 @@ template <class T> JP_DEVICE void assign(T &to, const T &from)
     }
 }
 
+// For memory that is used two bytes at a time. The compiler would read it so too, unless it is a vector.
+template <class T> JP_DEVICE void assign_halves(T &to, const T &from);
+
 // JP_LOADED is an item in memory, for a variable to take, and JP_ONE_OF is ?: on items. They are macros
 // because even a function that does nothing changes NVRTC's code.
 #ifdef JP_STRUCTS_BY_PARTS
@@ -64,6 +67,16 @@ template <class T> JP_DEVICE decltype(auto) one_of(bool takes_first, const T &fi
         T a = first, b = second;
         return T(takes_first ? a : b);
     }
+}
+
+template <class T> JP_DEVICE void assign_halves(T &to, const T &from)
+{
+    typedef u16 __attribute__((may_alias)) half_word;
+    typedef u16 __attribute__((vector_size(sizeof(T)), may_alias)) vector;
+    vector whole = *(const vector *)&from;
+    JP_UNROLL
+    for (unsigned i = 0; i < sizeof(T) / 2; i++)
+        ((half_word *)&to)[i] = whole[i];
 }
 
 #define JP_LOADED(item) jp::loaded(item)

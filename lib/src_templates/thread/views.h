@@ -114,8 +114,12 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
         using part = chunk<access_bytes<N>>;
         part parts[N * sizeof(T) / sizeof(part)];
         JP_UNROLL
-        for (unsigned i = 0; i < N * sizeof(T) / sizeof(part); i++)
-            parts[i] = ((const part *)(data + first))[i];
+        for (unsigned i = 0; i < N * sizeof(T) / sizeof(part); i++) {
+            if constexpr (goes_by_parts<T> && alignof(T) == 2)
+                assign_halves(parts[i], ((const part *)(data + first))[i]);
+            else
+                parts[i] = ((const part *)(data + first))[i];
+        }
         // Item by item: clang leaves an array that is only ever copied whole on the stack.
         JP_UNROLL
         for (unsigned i = 0; i < N; i++) {

@@ -114,7 +114,7 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
         lane_mask own = lane_mask(1) << lane_id(), seen = all_lanes >> (wave_size - lanes_in_wave<Threads>());
         if constexpr (ByVotes) {
             JP_UNROLL
-            for (unsigned bit = 0; bit < Bits; bit++)
+            for (unsigned bit = 0; bit < JP_LATE(Bits); bit++)
                 seen &= agreeing_on_bit(digit, 1 << bit);
         } else if (can_match && crowded) {
             seen = matching_lanes(digit);

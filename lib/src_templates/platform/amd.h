@@ -10,6 +10,7 @@
 #define JP_CALLING_LINE 0
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("nounroll")
+#define JP_LATE(count) jp::late(count)
 #define JP_STRUCTS_BY_PARTS // see thread/in_registers.h
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void name( \
@@ -98,6 +99,13 @@ JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 JP_DEVICE lane_mask active_lanes(unsigned)
 {
     return ballot(true);
+}
+
+// The address is never a constant, but LLVM settles that only when it has finished inlining.
+JP_DEVICE unsigned late(unsigned count)
+{
+    u64 address = __builtin_amdgcn_s_getpc();
+    return count + __builtin_constant_p(address);
 }
 
 JP_DEVICE u32 uniform(u32 word)

@@ -18,6 +18,7 @@
 #define JP_CALLING_LINE __builtin_LINE()
 #define JP_UNROLL
 #define JP_ROLLED
+#define JP_LATE(count) (count)
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" JP_INLINING_ALL __attribute__((visibility("default"))) void name(const Argument &argument, \
                                                                                 const jp_cpu_thread *thread)

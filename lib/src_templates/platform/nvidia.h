@@ -10,6 +10,7 @@
 #define JP_CALLING_LINE 0
 #define JP_UNROLL _Pragma("unroll")
 #define JP_ROLLED _Pragma("unroll 1")
+#define JP_LATE(count) (count)
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __global__ __launch_bounds__(threads, resident) void name( \
         const __grid_constant__ Argument argument)

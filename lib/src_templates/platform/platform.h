@@ -20,6 +20,8 @@
 //   afresh                             the same word, but what was computed from it is not kept in registers
 //                                      for this use: held comparisons with a tile's end would cause spills
 //   pinned                             the same pointer to shared memory, not worked out again at each use
+//   JP_LATE                            the same count, for a loop that is quicker to compile if unrolled
+//                                      after inlining. Arrays that it indexes may end up on the stack
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
 //
 // Every lane of a wave must reach its wave's operations, or those `among` a mask where one is given. There is

@@ -64,7 +64,7 @@ const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw)
     return jpi_has_room(call, kept) ? kept : NULL;
 }
 
-uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, size_t align)
+static inline uint32_t add_value(struct jpi_call *call, const void *value, size_t size, size_t align)
 {
     struct jpi_root *root = &call->description->root;
     size_t at = (root->value_bytes + align - 1) & -align;
@@ -80,30 +80,40 @@ uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, si
     return at;
 }
 
-static void pass(struct jpi_call *call, const char *name, const struct jpi_view *view,
-                 const struct jpi_op *op, unsigned setting)
+uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size, size_t align)
+{
+    return add_value(call, value, size, align);
+}
+
+uint32_t jpi_add_word(struct jpi_call *call, uint64_t word)
+{
+    return add_value(call, &word, sizeof word, sizeof word);
+}
+
+static inline void pass(struct jpi_call *call, struct jpi_member member)
 {
     struct jpi_root *root = &call->description->root;
-    struct jpi_member *member = jpi_new_node(call->description, sizeof *member);
-    if (!jpi_has_room(call, member))
+    struct jpi_member *kept = jpi_new_node(call->description, sizeof *kept);
+    if (!jpi_has_room(call, kept))
         return;
-    *member = (struct jpi_member){name, view, op, setting, root->last_member};
-    root->last_member = member;
+    member.after_previous = root->last_member ? (const char *)kept - (const char *)root->last_member : 0;
+    *kept = member;
+    root->last_member = kept;
 }
 
 void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view)
 {
-    pass(call, name, view, NULL, 0);
+    pass(call, (struct jpi_member){name, .view = view, JPI_MEMBER_VIEW, 0});
 }
 
 void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op)
 {
-    pass(call, name, NULL, op, 0);
+    pass(call, (struct jpi_member){name, .op = op, JPI_MEMBER_OP, 0});
 }
 
 void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
 {
-    pass(call, name, NULL, NULL, setting);
+    pass(call, (struct jpi_member){name, .setting = setting, JPI_MEMBER_SETTING, 0});
 }
 
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)

@@ -115,6 +115,7 @@ static inline const void *jpi_keep_node(struct jpi_call *call, const void *node,
 const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw);
 uint32_t jpi_add_value(struct jpi_call *call, const void *value, size_t size,
                        size_t align); /* gives its offset */
+uint32_t jpi_add_word(struct jpi_call *call, uint64_t word);
 
 /* What the template finds in its `call`, under these names. */
 void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view);
@@ -136,6 +137,18 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
 void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid);
 /* For an algorithm whose kernel is device/ticket.h's clear. */
 void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes);
+
+/* Scratch that starts as zeros. Where the context's own will do, that saves a launch. */
+struct jpi_zeroed {
+    size_t offset, bytes;
+};
+struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size);
+/* After jpi_prepare. May launch `clear`. Gives a word for device/ticket.h's zeroed and renew_zeros. */
+uint64_t jpi_zeroed(struct jpi_call *call, unsigned clear, struct jpi_zeroed carved);
+/* The same, but 0 where that would take a launch. The call must have set `wants_zeros`, and carved some
+ * scratch, which is what orders it after calls on other streams. */
+uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes);
+
 jp_status jpi_finish(struct jpi_call *call);
 
 /* ---- read_types.c ---- */

@@ -78,14 +78,22 @@ jp_op jp_builtin_op(const char *name)
     return (jp_op){{JPI_OP_INVALID}};
 }
 
+/* In whole words, as leaf() is. */
+static jp_op snippet(enum jpi_op_kind kind, const char *name_text, const char *source_text)
+{
+    enum { LOW = 8 * offsetof(struct jpi_op_record, name), HIGH = 64 - LOW };
+    uint64_t name = (uintptr_t)name_text, source = (uintptr_t)source_text;
+    return (jp_op){{kind | name << LOW, name >> HIGH | source << LOW, source >> HIGH}};
+}
+
 jp_op jp_expr(const char *expression)
 {
-    return op_from((struct jpi_op_record){.kind = JPI_OP_EXPRESSION, .source = expression});
+    return snippet(JPI_OP_EXPRESSION, NULL, expression);
 }
 
 jp_op jp_function(const char *name, const char *source)
 {
-    return op_from((struct jpi_op_record){.kind = JPI_OP_FUNCTION, .name = name, .source = source});
+    return snippet(JPI_OP_FUNCTION, name, source);
 }
 
 jp_op jp_using(jp_op op, const jp_type *const *uses)
@@ -168,12 +176,14 @@ static jp_view faulty(enum jpi_view_fault fault)
     return (jp_view){{fault}};
 }
 
-/* Made in its caller's place, with no copy: these are a good part of a warm call's cost. */
+/* Made in its caller's place and in whole words, since reading back bytes that were just stored would stall.
+ * These are a good part of a warm call's cost. */
 __attribute__((always_inline)) static inline jp_view leaf(struct jpi_view_record record)
 {
-    uint64_t words[4];
-    memcpy(words, &record, sizeof words);
-    return (jp_view){{record_sizes[record.kind], words[0], words[1], words[2], words[3]}};
+    enum { LOW = 8 * BEFORE(type), HIGH = 64 - LOW };
+    uint64_t type = (uintptr_t)record.type, address = record.address, stride = record.stride;
+    return (jp_view){{record_sizes[record.kind], record.kind | type << LOW, type >> HIGH | address << LOW,
+                      address >> HIGH | stride << LOW, stride >> HIGH}};
 }
 
 static jp_view around(struct jpi_view_record record, const jp_view *parts, size_t count)

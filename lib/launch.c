@@ -72,6 +72,26 @@ void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, 
     jpi_launch(call, kernel, jpi_divide_up(words, per_block), JPI_WORDS(address, words, per_block));
 }
 
+struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size)
+{
+    call->wants_zeros = true;
+    return (struct jpi_zeroed){jpi_carve(call, count, size), count * size};
+}
+
+uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes)
+{
+    return bytes && !call->capturing && !call->status ? jpi_zeros_take(&call->ctx->zeros, bytes) : 0;
+}
+
+uint64_t jpi_zeroed(struct jpi_call *call, unsigned clear, struct jpi_zeroed carved)
+{
+    uint64_t zeros = jpi_take_zeros(call, carved.bytes);
+    if (zeros)
+        return zeros;
+    jpi_launch_clear(call, clear, call->scratch + carved.offset, carved.bytes);
+    return call->scratch + carved.offset;
+}
+
 static jp_status stage_values(struct jpi_call *call, uint64_t address)
 {
     const struct jpi_root *root = &call->description->root;

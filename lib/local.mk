@@ -202,16 +202,19 @@ TEMPLATES = \
 	lib/src_templates/device/nth_element.h \
 	lib/src_templates/device/pages_interface.h \
 	lib/src_templates/device/partial_sort.h \
+	lib/src_templates/device/published.h \
 	lib/src_templates/device/radix_counts.h \
 	lib/src_templates/device/radix_finish.h \
 	lib/src_templates/device/radix_interface.h \
 	lib/src_templates/device/radix_plan.h \
+	lib/src_templates/device/radix_ranking.h \
 	lib/src_templates/device/radix_sort.h \
 	lib/src_templates/device/radix_sweep.h \
 	lib/src_templates/device/reduce.h \
 	lib/src_templates/device/run_lengths.h \
 	lib/src_templates/device/scan.h \
 	lib/src_templates/device/search.h \
+	lib/src_templates/device/segment_chunks.h \
 	lib/src_templates/device/segmented_sort.h \
 	lib/src_templates/device/segmented_topk.h \
 	lib/src_templates/device/segments.h \
@@ -243,6 +246,7 @@ TEMPLATES = \
 	lib/src_templates/thread/in_registers.h \
 	lib/src_templates/thread/list.h \
 	lib/src_templates/thread/merge.h \
+	lib/src_templates/thread/network.h \
 	lib/src_templates/thread/number_interface.h \
 	lib/src_templates/thread/numbers.h \
 	lib/src_templates/thread/operators.h \
@@ -278,7 +282,9 @@ TEMPLATES = \
 	lib/src_templates/wave/deal.h \
 	lib/src_templates/wave/item_set.h \
 	lib/src_templates/wave/marks.h \
+	lib/src_templates/wave/merge_cuts.h \
 	lib/src_templates/wave/range_copiers.h \
+	lib/src_templates/wave/realign.h \
 	lib/src_templates/wave/reduce.h \
 	lib/src_templates/wave/rows.h \
 	lib/src_templates/wave/scan.h \

@@ -22,6 +22,9 @@ static uint64_t end_of(struct jpi_span span)
 
 bool jpi_spans_overlap(struct jpi_span a, struct jpi_span b)
 {
+    /* Most lie far apart. */
+    if (a.stride >= 0 && b.stride >= 0 && (a.address >= end_of(b) || b.address >= end_of(a)))
+        return false;
     a = ascending(a);
     b = ascending(b);
     uint64_t b_end = end_of(b), period = b.stride;

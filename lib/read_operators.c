@@ -7,7 +7,7 @@ static const char *const builtin_names[] = {JPI_BUILTIN_OPS(SPELLING)};
 
 static const struct jpi_op stand_in = {.kind = JPI_OP_IDENTITY, .result = JPI_NUMBER(U8)};
 
-static const struct jpi_op *keep(struct jpi_call *call, struct jpi_op op)
+static inline const struct jpi_op *keep(struct jpi_call *call, struct jpi_op op)
 {
     op.operands = jpi_keep_node(call, op.operands, op.count * sizeof *op.operands);
     op.previous = call->description->root.last_op;

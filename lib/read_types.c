@@ -134,5 +134,6 @@ static const struct jpi_type *read_type(struct jpi_call *call, const jp_type *gi
 
 const struct jpi_type *jpi_read_type(struct jpi_call *call, const jp_type *type)
 {
-    return read_type(call, type, 0);
+    enum jp_number number = jpi_builtin_number(type);
+    return number != JP_NOT_A_NUMBER && !call->status ? &jpi_numbers[number] : read_type(call, type, 0);
 }

@@ -12,16 +12,11 @@ static const char *const constructors[] = {
     [JPI_VIEW_MAP_OUTPUT] = "jp_map_output", [JPI_VIEW_MAP] = "jp_map",
     [JPI_VIEW_INDEXED] = "jp_indexed"};
 
-static const struct jpi_view *keep(struct jpi_call *call, struct jpi_view view)
+static inline const struct jpi_view *keep(struct jpi_call *call, struct jpi_view view)
 {
     view.parts = view.count ? jpi_keep_node(call, view.parts, view.count * sizeof *view.parts) : NULL;
     const struct jpi_view *kept = jpi_keep_node(call, &view, sizeof view);
     return kept ? kept : &jpi_no_view;
-}
-
-static uint32_t add_word(struct jpi_call *call, uint64_t word)
-{
-    return jpi_add_value(call, &word, sizeof word, sizeof word);
 }
 
 static void read_memory(struct jpi_call *call, struct jpi_view *view, const struct jpi_view_record *record,
@@ -29,9 +24,9 @@ static void read_memory(struct jpi_call *call, struct jpi_view *view, const stru
 {
     int64_t stride = view->kind == JPI_VIEW_STRIDED ? record->stride : (int64_t)view->type->size;
     jpi_add_access(call, view->type, record->address, stride, reach);
-    view->at = add_word(call, record->address);
+    view->at = jpi_add_word(call, record->address);
     if (view->kind == JPI_VIEW_STRIDED)
-        add_word(call, stride);
+        jpi_add_word(call, stride);
     if (reach->use != JPI_WRITE)
         call->narrowest_read = jpi_min(call->narrowest_read, view->type->size);
 }
@@ -47,7 +42,7 @@ static void read_counting(struct jpi_call *call, struct jpi_view *view, int64_t 
                               (!jpi_is_integer(view->type) && (first > INT64_MAX || last > INT64_MAX))))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_counting from %" PRId64 " leaves the range of %s", start,
                    JPI_NAME(view->type));
-    view->at = add_word(call, start);
+    view->at = jpi_add_word(call, start);
 }
 
 static void read_result(struct jpi_call *call, struct jpi_view *view, void *host,
@@ -58,7 +53,7 @@ static void read_result(struct jpi_call *call, struct jpi_view *view, void *host
     if (reach->count > 1 || reach->open_ended || reach->first > 0 || !reach->in_order)
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "jp_result holds one value, and more may be written; use jp_array");
-    view->at = add_word(call, 0);
+    view->at = jpi_add_word(call, 0);
     if (jpi_has_room(call, call->result_count < JPI_MOST_ACCESSES))
         call->workspace->results[call->result_count++] = (struct jpi_result){
             host, view->type->size, 0, view->at, reach->may_be_skipped || reach->count == 0};
@@ -127,7 +122,7 @@ static void read_adaptor(struct jpi_call *call, struct jpi_view *view, const str
         view->type = jpi_indexed(call, view->type);
         break;
     case JPI_VIEW_REVERSE:
-        view->at = add_word(call, record->length);
+        view->at = jpi_add_word(call, record->length);
         break;
     default:
         if (!jpi_is_integer(view->parts[view->count - 1]->type))
@@ -172,23 +167,29 @@ static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *
         refuse_faulty(call, JPI_VIEW_UNSET);
     else
         check_direction(call, record->kind, reach->use == JPI_WRITE);
-    if (!record || call->status)
+    /* Filled where it stays, since copying what was just stored would stall. */
+    struct jpi_view *view = jpi_new_node(call->description, sizeof *view);
+    if (!record || !jpi_has_room(call, view))
         return &jpi_no_view;
+    *view = (struct jpi_view){.kind = record->kind};
+    if (record->count == 0) {
+        read_leaf(call, view, record, reach);
+        return call->status ? &jpi_no_view : view;
+    }
     const struct jpi_view *parts[JPI_MOST_OPERANDS];
-    struct jpi_view view = {.kind = record->kind, .parts = parts, .count = record->count};
-    for (size_t i = 0; i < view.count; i++) {
+    for (size_t i = 0; i < record->count; i++) {
         struct jpi_reach inside = reach_inside(call, record, i, *reach);
         parts[i] = read_view(call, tape, &inside, depth + 1);
     }
-    if (view.count)
-        read_adaptor(call, &view, record, reach->use == JPI_WRITE);
-    else
-        read_leaf(call, &view, record, reach);
-    return keep(call, view);
+    view->count = record->count;
+    view->parts = jpi_keep_node(call, parts, view->count * sizeof *parts);
+    if (view->parts)
+        read_adaptor(call, view, record, reach->use == JPI_WRITE);
+    return call->status ? &jpi_no_view : view;
 }
 
 static const struct jpi_view *read_argument(struct jpi_call *call, const char *argument, const jp_view *view,
-                                            struct jpi_reach reach)
+                                            struct jpi_reach *reach)
 {
     call->argument = argument;
     struct jpi_tape tape;
@@ -197,10 +198,10 @@ static const struct jpi_view *read_argument(struct jpi_call *call, const char *a
         refuse_faulty(call, fault);
         return &jpi_no_view;
     }
-    reach.may_be_skipped = reach.use == JPI_WRITE_SOME;
-    reach.use = reach.may_be_skipped ? JPI_WRITE : reach.use;
-    call->operator_runs = reach.count > 0;
-    const struct jpi_view *read = read_view(call, &tape, &reach, 0);
+    reach->may_be_skipped = reach->use == JPI_WRITE_SOME;
+    reach->use = reach->may_be_skipped ? JPI_WRITE : reach->use;
+    call->operator_runs = reach->count > 0;
+    const struct jpi_view *read = read_view(call, &tape, reach, 0);
     call->operator_runs = call->n > 0;
     return read;
 }
@@ -208,7 +209,7 @@ static const struct jpi_view *read_argument(struct jpi_call *call, const char *a
 const struct jpi_view *jpi_read_view(struct jpi_call *call, const char *argument, const jp_view *view,
                                      uint64_t count, enum jpi_use use)
 {
-    return read_argument(call, argument, view, (struct jpi_reach){use, .count = count, .in_order = true});
+    return read_argument(call, argument, view, &(struct jpi_reach){use, .count = count, .in_order = true});
 }
 
 const struct jpi_view *jpi_read_open_output(struct jpi_call *call, const char *argument, const jp_view *view,
@@ -216,7 +217,7 @@ const struct jpi_view *jpi_read_open_output(struct jpi_call *call, const char *a
 {
     return read_argument(
         call, argument, view,
-        (struct jpi_reach){JPI_WRITE_SOME, .count = most > 0, .in_order = true, .open_ended = most > 1});
+        &(struct jpi_reach){JPI_WRITE_SOME, .count = most > 0, .in_order = true, .open_ended = most > 1});
 }
 
 bool jpi_is_none(const jp_view *view)
@@ -266,12 +267,13 @@ const struct jpi_view *jpi_output_as(struct jpi_call *call, const struct jpi_vie
 const struct jpi_view *jpi_reversed(struct jpi_call *call, const struct jpi_view *view, uint64_t length)
 {
     return keep(call,
-                (struct jpi_view){JPI_VIEW_REVERSE, add_word(call, length), view->type, NULL, &view, 1});
+                (struct jpi_view){JPI_VIEW_REVERSE, jpi_add_word(call, length), view->type, NULL, &view, 1});
 }
 
 const struct jpi_view *jpi_constant_u64(struct jpi_call *call, uint64_t value)
 {
-    return keep(call, (struct jpi_view){JPI_VIEW_CONSTANT, add_word(call, value), .type = JPI_NUMBER(U64)});
+    return keep(call,
+                (struct jpi_view){JPI_VIEW_CONSTANT, jpi_add_word(call, value), .type = JPI_NUMBER(U64)});
 }
 
 const struct jpi_view *jpi_as_counts(struct jpi_call *call, const struct jpi_view *output, uint64_t most)

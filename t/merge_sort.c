@@ -130,18 +130,25 @@ TEST(sorts_indices_by_a_table, SPREAD)
     }
 }
 
+static void check_bad_sort(jp_op less, size_t n)
+{
+    float *keys = marked_keys(n);
+    jp_view out = output(JP_F32, n);
+    MUST(jp_sort(ctx, input(JP_F32, keys, n), out, n, less));
+    check_permutation(out, keys, n);
+}
+
 TEST(a_bad_comparator_loses_nothing_and_sees_no_junk, EVERYWHERE)
 {
     jp_view switches;
     jp_op less = bad_comparator(&switches);
     for (uint32_t which = 0; which < BAD_COMPARATORS; which++) {
         refill(switches, (uint32_t[]){which, 0});
-        FOR_FEW_SIZES (n, 16) {
-            float *keys = marked_keys(n);
-            jp_view out = output(JP_F32, n);
-            MUST(jp_sort(ctx, input(JP_F32, keys, n), out, n, less));
-            check_permutation(out, keys, n);
-        }
+        FOR_FEW_SIZES (n, 16)
+            check_bad_sort(less, n);
+        /* Threads, not waves, cut so many tiles. */
+        if (device.kind == ON_FIBERS)
+            check_bad_sort(less, many(8));
         EXPECT_ITEMS(switches, uint32_t, which, 0);
     }
 }

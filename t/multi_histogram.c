@@ -38,7 +38,7 @@ static void check_image(const struct form *form, jp_image image, size_t most_bin
         lower[c] = c % 2 ? edges[c] : jp_constant(bins.edges, type);
         upper[c] = jp_constant(upper_of(&bins), type);
     }
-    inputs_end_at_guard = random_below(4) == 0; /* else it starts aligned */
+    inputs_end_at_guard = random_below(2); /* else it starts aligned */
     jp_view in = input(type, samples, n);
     MUST(form->even ? jp_multi_histogram_even(ctx, in, out, form->count, &image, counts, lower, upper)
                     : jp_multi_histogram_range(ctx, in, out, form->count, &image, counts, edges));

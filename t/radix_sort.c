@@ -7,8 +7,22 @@ TEST(sorts_by_a_range_of_bits_at_every_size, EVERYWHERE)
     jp_view keys = INPUT(JP_U32, uint32_t, 0x20001, 0x10009, 0x10002);
     MUST(jp_radix_sort(ctx, keys, JP_NONE, keys, JP_NONE, 3, &order.options));
     EXPECT_ITEMS(keys, uint32_t, 0x10009, 0x10002, 0x20001);
-    FOR_SIZES (n, 8)
-        check_sorting(&order, awkward_keys(JP_U32, n), NULL, n, NULL, any_places());
+    for (int in_place = 0; in_place < 2; in_place++)
+        FOR_SIZES (n, 8)
+            check_sorting(&order, awkward_keys(JP_U32, n), NULL, n, NULL, in_place);
+}
+
+/* A short input is ranked in one launch, where the highest key takes a way of its own. */
+TEST(keeps_the_order_of_highest_keys, EVERYWHERE)
+{
+    struct order order = by_number(JP_F32, false);
+    size_t n = 250;
+    float *keys = awkward_keys(JP_F32, n);
+    for (size_t i = 0; i < n; i += 3)
+        keys[i] = NAN;
+    uint64_t before = launches();
+    check_sorting(&order, keys, JP_U32, n, NULL, 0);
+    SAME(launches() - before, device.kind == ON_CPU ? 4 : 1);
 }
 
 static const struct {

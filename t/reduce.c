@@ -1,6 +1,7 @@
 /* jp_reduce. */
 #include "harness/combining.h"
 #include "harness/harness.h"
+#include "harness/vendor.h"
 
 static void check_builtin(const jp_type *type, const char *op, bool with_init)
 {
@@ -191,6 +192,22 @@ TEST(gives_the_same_bits_at_any_alignment, EVERYWHERE)
         SAME(bits[offset > 0], bits[0]);
     }
     fetch(room);
+}
+
+/* A graph takes two launches where a plain call takes one. */
+TEST(gives_the_same_bits_in_a_graph, ON_EMULATOR | ON_GPU)
+{
+    size_t n = many(4);
+    jp_view in = input(JP_F32, mixed_magnitudes(n), n), plain = output(JP_F32, 1),
+            replayed = output(JP_F32, 1);
+    void *stream = use_new_stream();
+    uint64_t before = launches();
+    MUST(jp_reduce(ctx, in, plain, n, JP_SUM, JP_NONE));
+    SAME(launches() - before, 1);
+    begin_capture(stream);
+    MUST(jp_reduce(ctx, in, replayed, n, JP_SUM, JP_NONE));
+    replay(end_capture(stream), stream);
+    EXPECT(replayed, fetch(plain));
 }
 
 TEST(checks_the_state_of_init_even_with_no_items, SPREAD)

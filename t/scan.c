@@ -64,6 +64,28 @@ TEST_EACH(scans_large_items, SPREAD, interval_cases)
     check_intervals(&forms[(row - interval_cases) % COUNT(forms)], interval_type(row->bytes));
 }
 
+static const struct {
+    const char *name;
+    const jp_type *type;
+} narrow[] = {{"u8", JP_U8}, {"u16", JP_U16}, {"u32", JP_U32}, {"u64", JP_U64}};
+
+TEST_EACH(writes_at_every_offset_from_a_vector, ON_FIBERS | ON_GPU, narrow)
+{
+    const jp_type *type = row->type;
+    size_t n = 1 << 15, spare = 16 / type->size;
+    void *items = random_items(type, n);
+    const void *sums = item_at(type, running_totals(type, items, n, "sum", NULL), 1);
+    jp_view in = input(type, items, n);
+    for (size_t offset = 0; offset < spare; offset++) {
+        jp_view out = output(type, n + spare);
+        void *wanted = unwritten(type, n + spare);
+        memcpy(item_at(type, wanted, offset), sums, n * type->size);
+        MUST(jp_inclusive_scan(ctx, in, jp_array(address(out) + offset * type->size, type), n, JP_SUM,
+                               JP_NONE));
+        EXPECT(out, wanted);
+    }
+}
+
 TEST(composes_functions_left_first, SPREAD)
 {
     size_t n = many(sizeof(affine));

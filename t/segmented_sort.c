@@ -32,6 +32,24 @@ TEST(sorts_segments_of_every_length, EVERYWHERE)
     check_sorting(&order, random_items(JP_U32, n), NULL, n, &layout, any_places());
 }
 
+static const struct {
+    const char *name;
+    const jp_type *type;
+    bool descending;
+} integers[] = {{"u32", JP_U32, false}, {"i16, descending", JP_I16, true}, {"i64", JP_I64, false}};
+
+/* These alone take an unstable sort, whose padding must tie with the real keys at the end of their range. */
+TEST_EACH(sorts_integers_with_no_values, ON_FIBERS | ON_GPU, integers)
+{
+    struct order order = by_number(row->type, row->descending);
+    FOR_FEW_SIZES (n, 16) {
+        FOR_SHAPES (shape) {
+            struct layout layout = random_offsets(JP_I32, n, shape);
+            check_sorting(&order, awkward_keys(row->type, n), NULL, n, &layout, any_places());
+        }
+    }
+}
+
 /* One segment of n items switches from one kernel to the other at a tile's size. */
 TEST(sorts_one_fixed_segment_at_every_size, SPREAD)
 {

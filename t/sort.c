@@ -14,10 +14,14 @@ static void check_sizes(const jp_type *type, const jp_type *value_type, int dire
 {
     FOR_SIZES (n, type->size + 4)
         check_sort(type, awkward_keys(type, n), value_type, n, direction);
-    size_t tile = first_switch();
-    check_sort(type, awkward_keys(type, tile), value_type, tile, direction | KEYS_IN_PLACE | VALUES_IN_PLACE);
-    for (int in_place = KEYS_IN_PLACE; in_place <= (value_type ? VALUES_IN_PLACE : KEYS_IN_PLACE); in_place++)
-        check_sort(type, awkward_keys(type, 2 * tile + 1), value_type, 2 * tile + 1, direction | in_place);
+    size_t few = first_switch(), most = many(type->size + 4);
+    for (size_t n = few; n <= few + 1; n++)
+        check_sort(type, awkward_keys(type, n), value_type, n, direction | KEYS_IN_PLACE | VALUES_IN_PLACE);
+    for (int in_place = KEYS_IN_PLACE; in_place <= (value_type ? VALUES_IN_PLACE : KEYS_IN_PLACE);
+         in_place++) {
+        check_sort(type, awkward_keys(type, few), value_type, few, direction | in_place);
+        check_sort(type, awkward_keys(type, most), value_type, most, direction | in_place);
+    }
 }
 
 TEST(sorts_keys_at_every_size, EVERYWHERE)

@@ -14,12 +14,15 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 16, 1, 2, 1},
 };
 
+/* For an index to be worth its launch. */
+static const unsigned least_entries[] = {
+    [JPI_AMD] = 512, [JPI_NVIDIA] = 1 << 14, [JPI_SERIAL] = 512, [JPI_FIBERS] = 512};
+
 enum {
     SERIAL_BLOCK_NEEDLES = 1024,
     LARGEST_INDEXED_ITEM = 32,
     MOST_INDEX_BYTES = 8 << 20,
     NEEDLES_FOR_AN_ENTRY = 8, /* which pay for gathering it */
-    LEAST_ENTRIES = 512,
     LEAST_INDEX_SHIFT = 4
 };
 
@@ -65,7 +68,7 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
     jpi_pass_setting(&call, "indexed", indexed);
 
     uint64_t room = indexed ? jpi_min(m / NEEDLES_FOR_AN_ENTRY, MOST_INDEX_BYTES / size) : 0;
-    room = room < LEAST_ENTRIES ? 0 : jpi_min(room, n >> LEAST_INDEX_SHIFT);
+    room = room < least_entries[call.target->platform] ? 0 : jpi_min(room, n >> LEAST_INDEX_SHIFT);
     unsigned shift = LEAST_INDEX_SHIFT;
     while (n >> shift > room)
         shift++;

@@ -10,9 +10,16 @@ static const struct jpi_algorithm scan = {"device/by_key.h",
                                           {{"clear", 3}, {"scan_by_key", 3}, {"save_heads", 3}}},
                                   reduction = {"device/by_key.h", {{"clear", 3}, {"reduce_by_key", 2}}};
 
-static const struct jpi_tuning tunings[] = {
+static const struct jpi_tuning scan_tunings[] = {
     [JPI_AMD] = {256, 96, 1, 16, 1},
     [JPI_NVIDIA] = {256, 256, 1, 32, 3},
+    [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
+    [JPI_FIBERS] = {128, 96, 1, 32, 1},
+};
+/* Its totals pass through shared memory too. */
+static const struct jpi_tuning reduction_tunings[] = {
+    [JPI_AMD] = {256, 96, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 160, 1, 32, 4},
     [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
     [JPI_FIBERS] = {128, 96, 1, 32, 1},
 };
@@ -27,8 +34,10 @@ static size_t open_run_size(size_t heads_size, const struct jpi_type *total)
 static struct jpi_column_tile pass_tile(struct jpi_call *call, enum jpi_family family, size_t key_size,
                                         size_t total_size)
 {
-    struct jpi_tuning tuning = jpi_tune_columns(call, (struct jpi_workload){family, key_size, total_size},
-                                                tunings, total_size, false);
+    bool reduces = family == JPI_FAMILY_REDUCE_BY_KEY;
+    struct jpi_tuning tuning =
+        jpi_tune_columns(call, (struct jpi_workload){family, key_size, total_size},
+                         reduces ? reduction_tunings : scan_tunings, total_size, reduces);
     return jpi_pass_column_tile(call, tuning, key_size, total_size, SIZE_MAX);
 }
 
@@ -51,9 +60,9 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
     struct jpi_column_tile tile = pass_tile(&call, JPI_FAMILY_SCAN_BY_KEY, keys->type->size, total->size);
     uint64_t tiles = jpi_divide_up(n, tile.items);
     size_t saved = jpi_carve_heads(&call, equal ? tiles : 0);
-    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
+    struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
     if (jpi_prepare(&call)) {
-        uint64_t states = jpi_clear_look_back(&call, CLEAR, look_back);
+        uint64_t states = jpi_zeroed(&call, CLEAR, look_back);
         jpi_launch(&call, TILES, tiles,
                    JPI_WORDS(n, states, equal ? jpi_save_heads(&call, SAVE_HEADS, tile, saved) : 0));
     }
@@ -92,8 +101,8 @@ jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_vie
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =
         n / pass_tile(&call, JPI_FAMILY_REDUCE_BY_KEY, in_keys->type->size, total->size).items + 1;
-    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
+    struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
     if (jpi_prepare(&call))
-        jpi_launch(&call, TILES, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));
+        jpi_launch(&call, TILES, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
     return jpi_finish(&call);
 }

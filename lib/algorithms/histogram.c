@@ -9,18 +9,20 @@ static const struct jpi_algorithm algorithm = {
 static const struct tuning {
     unsigned threads, resident;
     unsigned tally_words, heap_bytes; /* of shared memory, for all channels together */
-    unsigned least_bytes, most_blocks;
+    unsigned usual_bytes, most_blocks;
+    unsigned least_bytes; /* of a block, where the usual would leave the device idle */
     unsigned totals_per_block;
 } tunings[] = {
-    [JPI_AMD] = {512, 1, 6 << 10, 4 << 10, 32 << 10, 1024, 2048},
-    [JPI_NVIDIA] = {512, 3, 10 << 10, 4 << 10, 32 << 10, 2048, 2048},
-    [JPI_SERIAL] = {1, 1, 64 << 10, 16 << 10, 512 << 10, 64, 1 << 16},
-    [JPI_FIBERS] = {128, 1, 4 << 10, 1 << 10, 32 << 10, 64, 1 << 14},
+    [JPI_AMD] = {512, 1, 6 << 10, 4 << 10, 32 << 10, 1024, 8 << 10, 2048},
+    [JPI_NVIDIA] = {512, 3, 10 << 10, 4 << 10, 32 << 10, 2048, 2 << 10, 2048},
+    [JPI_SERIAL] = {1, 1, 64 << 10, 16 << 10, 512 << 10, 64, 512 << 10, 1 << 16},
+    [JPI_FIBERS] = {128, 1, 4 << 10, 1 << 10, 32 << 10, 64, 16 << 10, 1 << 14},
 };
 
 enum {
     MOST_CHANNELS = 16,
     BANKS = 32,
+    IDLE_BLOCKS = 128,
     MOST_IN_32_BITS = 1 << 30, /* a block's pixels, and a window's bins */
     MOST_READS = 7,
     LEAST_TO_REREAD = 1 << 22,
@@ -106,7 +108,9 @@ static unsigned plan_blocks(struct jpi_call *call, struct plan *plan, const stru
     /* Bytes are so quickly counted that clearing and flushing would show. */
     uint64_t even_share =
         jpi_divide_up(plan->pixels, size == 1 ? tuning.most_blocks / 4 : tuning.most_blocks);
-    plan->share = jpi_min(jpi_round_up(jpi_max(even_share, 1), tuning.least_bytes / size), MOST_IN_32_BITS);
+    uint64_t unit = jpi_min(jpi_round_up(plan->pixels / IDLE_BLOCKS + 1, tuning.least_bytes / size),
+                            tuning.usual_bytes / size);
+    plan->share = jpi_min(jpi_round_up(jpi_max(even_share, 1), unit), MOST_IN_32_BITS);
     return tally_words;
 }
 

@@ -4,26 +4,13 @@
  * sector gain again from a whole line. */
 enum { SECTOR_WORDS = 4, LINE_WORDS = 16 };
 
-struct jpi_look_back jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
+struct jpi_zeroed jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
 {
     unsigned words = jpi_divide_up(size, sizeof(uint32_t));
     unsigned slot_words = jpi_round_up(
         words, call->target->platform == JPI_NVIDIA && words >= SECTOR_WORDS ? LINE_WORDS : SECTOR_WORDS);
     jpi_pass_setting(call, "slot_words", slot_words);
-    call->wants_zeros = true;
     unsigned group = call->target->wave_size;
     uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;
-    size_t slot_bytes = slot_words * sizeof(uint64_t);
-    return (struct jpi_look_back){jpi_carve(call, slots, slot_bytes), slots * slot_bytes};
-}
-
-uint64_t jpi_clear_look_back(struct jpi_call *call, unsigned kernel, struct jpi_look_back plan)
-{
-    /* The unused scratch still orders the call after those on other streams. */
-    uint64_t zeros =
-        plan.bytes && !call->capturing && !call->status ? jpi_zeros_take(&call->ctx->zeros, plan.bytes) : 0;
-    if (zeros)
-        return zeros;
-    jpi_launch_clear(call, kernel, call->scratch + plan.states, plan.bytes);
-    return call->scratch + plan.states;
+    return jpi_carve_zeroed(call, slots, slot_words * sizeof(uint64_t));
 }

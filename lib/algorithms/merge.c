@@ -2,13 +2,14 @@
 #include "lib/algorithms/merge_sort.h"
 #include "lib/algorithms/ordering.h"
 #include "lib/src_templates/device/pages_interface.h"
+#include "lib/src_templates/device/zeros_interface.h"
 
 enum { CLEAR, CUT_INPUTS, MERGE_INPUTS, PLAN_PAGES = MERGE_INPUTS, MERGE_PAGES, MOVE_PAGES };
 static const struct jpi_algorithm algorithm = {"device/merge.h",
-                                               {{"clear", 3}, {"cut_inputs", 5}, {"merge_inputs", 4}}};
+                                               {{"clear", 3}, {"cut_inputs", 6}, {"merge_inputs", 4}}};
 static const struct jpi_algorithm in_place_algorithm = {
     "device/merge_in_place.h",
-    {{"clear", 3}, {"cut_inputs", 5}, {"plan_pages", 9}, {"merge_pages", 8}, {"move_pages", 5}}};
+    {{"clear", 3}, {"cut_inputs", 6}, {"plan_pages", 9}, {"merge_pages", 8}, {"move_pages", 5}}};
 
 enum {
     TILE_START_BYTES = 3 * sizeof(uint64_t),
@@ -26,7 +27,7 @@ static const struct column no_column = {&jpi_no_view, &jpi_no_view, &jpi_no_view
 
 struct plan {
     uint64_t na, tile_items, tiles;
-    size_t starts;
+    struct jpi_zeroed starts;
 };
 
 static bool begin(struct jpi_call *call, jp_context *ctx, const char *function,
@@ -73,17 +74,20 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);
     plan.tiles = jpi_divide_up(call->n, plan.tile_items);
-    plan.starts = jpi_carve(call, plan.tiles > 1 ? plan.tiles : 0, TILE_START_BYTES);
+    plan.starts = jpi_carve_zeroed(call, plan.tiles > 1 ? plan.tiles : 0, TILE_START_BYTES);
     return plan;
 }
 
-static void launch_cutting(struct jpi_call *call, const struct plan *plan)
+/* Gives the address of the tiles' starts. */
+static uint64_t launch_cutting(struct jpi_call *call, const struct plan *plan)
 {
     if (plan->tiles <= 1)
-        return;
-    jpi_launch_clear(call, CLEAR, call->scratch + plan->starts, TILE_START_BYTES);
-    jpi_launch(call, CUT_INPUTS, jpi_cutting_blocks(call, plan->tiles),
-               JPI_WORDS(plan->na, call->n, plan->tile_items, call->scratch + plan->starts, plan->tiles));
+        return call->scratch;
+    uint64_t starts = jpi_zeroed(call, CLEAR, plan->starts);
+    struct jpi_cutting cutting = jpi_plan_cutting(call, plan->tiles);
+    jpi_launch(call, CUT_INPUTS, cutting.blocks,
+               JPI_WORDS(plan->na, call->n, plan->tile_items, starts, plan->tiles, cutting.by_waves));
+    return starts & ~(uint64_t)JP_CLEARS_OTHER;
 }
 
 /* Each list is of a, b and out. */
@@ -99,11 +103,9 @@ static jp_status merge(jp_context *ctx, const char *function, const jp_view *con
         value_views = read_column(&call, (const char *[]){"a_values", "b_values", "out_values"}, values, na,
                                   JPI_KEEPING_RANGE);
     struct plan plan = make_plan(&call, key_views, value_views, na, less);
-    if (jpi_prepare(&call)) {
-        launch_cutting(&call, &plan);
+    if (jpi_prepare(&call))
         jpi_launch(&call, MERGE_INPUTS, plan.tiles,
-                   JPI_WORDS(na, call.n, plan.tile_items, call.scratch + plan.starts));
-    }
+                   JPI_WORDS(na, call.n, plan.tile_items, launch_cutting(&call, &plan)));
     return jpi_finish(&call);
 }
 
@@ -143,8 +145,7 @@ jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb
     if (!jpi_prepare(&call) || na == 0 || nb == 0)
         return jpi_finish(&call);
 
-    uint64_t starts = call.scratch + plan.starts, homes = call.scratch + page_plan;
-    launch_cutting(&call, &plan);
+    uint64_t starts = launch_cutting(&call, &plan), homes = call.scratch + page_plan;
     jpi_launch(
         &call, PLAN_PAGES, 1,
         JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, pages, spare_pages, round_pages));

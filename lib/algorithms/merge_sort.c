@@ -9,6 +9,10 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 28, 1, 23, 1},
 };
 
+/* Beyond so many tiles, a wave's reads would take longer than a thread's waits. */
+static const unsigned most_cut_by_waves[] = {
+    [JPI_AMD] = 16, [JPI_NVIDIA] = 6144, [JPI_SERIAL] = 0, [JPI_FIBERS] = 16};
+
 enum {
     WAYS = 4,
     TILE_START_BYTES = (WAYS + 1) * sizeof(uint64_t),
@@ -19,6 +23,9 @@ enum {
     CUTTING_WAVES = 4,
     MOST_LIST_BLOCKS = 8192,
     AMPLE_BLOCKS = 4096,
+    IDLE_BLOCKS = 256, /* about as many as a GPU runs without their slowing each other */
+    LEAST_THREAD_ITEMS = 5,
+    THREAD_ITEMS_STEP = 4,
     GROUP_SEGMENTS = 8,
     LISTING_SEGMENTS = 2048
 };
@@ -56,34 +63,58 @@ unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, s
     return items;
 }
 
-uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles)
+struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
 {
     unsigned lanes = call->target->wave_size;
     unsigned waves = jpi_min(call->description->root.threads / lanes, CUTTING_WAVES);
-    return jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1));
+    if (tiles <= most_cut_by_waves[call->target->platform])
+        return (struct jpi_cutting){jpi_divide_up(tiles, waves), true};
+    return (struct jpi_cutting){jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1)), false};
+}
+
+/* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
+static uint64_t tile_items(unsigned threads, unsigned thread_items)
+{
+    return threads == 1 ? thread_items : (threads - 1) * thread_items / 32 * 32;
+}
+
+/* The fewest items for a thread that give tiles of `needed`, among those that block/merge_sort.h allows. */
+static unsigned fewest_thread_items(unsigned threads, unsigned most, uint64_t needed)
+{
+    unsigned items = threads == 1 ? most : LEAST_THREAD_ITEMS;
+    while (items < most && tile_items(threads, items) < needed)
+        items += THREAD_ITEMS_STEP;
+    return jpi_min(items, most);
 }
 
 struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
-                                          struct jpi_tuning tuning, size_t record_size, uint64_t n,
-                                          const struct jpi_segments *segments)
+                                          struct jpi_tuning tuning, size_t record_size, bool of_integers,
+                                          uint64_t n, const struct jpi_segments *segments)
 {
     struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, tuning, record_size, true), n,
                                   .segmented = segments};
-    /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
     unsigned threads = call->description->root.threads;
-    sort.tile_items = threads == 1 ? sort.thread_items : (threads - 1) * sort.thread_items / 32 * 32;
+    sort.tile_items = tile_items(threads, sort.thread_items);
     jpi_pass_setting(call, "sort_tile", sort.tile_items);
+    jpi_pass_setting(call, "sorts_integers", of_integers);
 
     uint64_t longest = segments ? segments->longest : n;
     for (uint64_t run = sort.tile_items; run < longest; run *= WAYS)
         sort.passes++;
-    sort.tiles = jpi_divide_up(n, sort.tile_items);
+    uint64_t room = sort.tiles = jpi_divide_up(n, sort.tile_items);
     if (segments) {
         sort.segments = *segments;
-        sort.tiles = sort.passes ? sort.tiles + jpi_min(segments->count, sort.tiles) : 0;
+        room = sort.tiles = sort.passes ? sort.tiles + jpi_min(segments->count, sort.tiles) : 0;
         sort.list = jpi_carve(call, n ? sort.tiles + 1 : 0, LISTED_TILE_BYTES);
+    } else {
+        /* While the device has room for more blocks, tiles are as small as the same passes allow. */
+        uint64_t most_tiles = jpi_min(UINT64_C(1) << 2 * sort.passes, IDLE_BLOCKS);
+        room = jpi_max(room, most_tiles);
+        sort.thread_items = fewest_thread_items(threads, sort.thread_items, jpi_divide_up(n, most_tiles));
+        sort.tile_items = tile_items(threads, sort.thread_items);
+        sort.tiles = jpi_divide_up(n, sort.tile_items);
     }
-    sort.starts = jpi_carve(call, sort.passes ? sort.tiles : 0, TILE_START_BYTES);
+    sort.starts = jpi_carve(call, sort.passes ? room : 0, TILE_START_BYTES);
     return sort;
 }
 
@@ -95,15 +126,19 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
     uint64_t count = sort->segments.count, list = call->scratch + sort->list;
     uint64_t mean = jpi_max(sort->segments.fixed ? sort->segments.longest : sort->n / count, 1);
     unsigned threads = call->description->root.threads;
-    uint64_t per_block =
-        threads == 1 ? sort->tile_items / mean : threads / jpi_divide_up(mean, sort->thread_items);
+    /* Where blocks are few, each leaves a quarter of its tile for segments that are longer. */
+    uint64_t needed = jpi_max(mean, sort->n / IDLE_BLOCKS);
+    unsigned each =
+        fewest_thread_items(threads, sort->thread_items, needed + (sort->segments.fixed ? 0 : needed / 3));
+    unsigned busy = each < sort->thread_items && !sort->segments.fixed ? threads * 3 / 4 : threads;
+    uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / jpi_divide_up(mean, each);
     per_block = jpi_max(per_block, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
     uint64_t per_group = per_block < GROUP_SEGMENTS || sort->segments.fixed ? per_block : GROUP_SEGMENTS;
     per_block -= per_block % per_group;
     jpi_launch(call, sort->first_kernel + SORT_SHORT_SEGMENTS, jpi_divide_up(count, per_block),
-               JPI_WORDS(sort->n, count, per_block, per_group, list, route->from.keys, route->from.values,
-                         route->to.keys, route->to.values));
+               JPI_WORDS(sort->n, count, per_block, per_group, each, list, route->from.keys,
+                         route->from.values, route->to.keys, route->to.values));
 
     per_block = threads == 1 ? LISTING_SEGMENTS : threads;
     jpi_launch(call, sort->first_kernel + LIST_LONG_SEGMENTS,
@@ -120,13 +155,16 @@ void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *s
     uint64_t blocks = sort->segmented ? jpi_min(sort->tiles, MOST_LIST_BLOCKS) : sort->tiles;
     struct jpi_places spare = route->spare, second = route->second, to = route->to;
     jpi_launch(call, sort->first_kernel + SORT_TILES, blocks,
-               JPI_WORDS(sort->n, sort->tiles, list, starts, route->from.keys, route->from.values, spare.keys,
-                         spare.values, second.keys, second.values, to.keys, to.values));
+               JPI_WORDS(sort->n, sort->tiles, list, sort->thread_items, sort->tile_items, starts,
+                         route->from.keys, route->from.values, spare.keys, spare.values, second.keys,
+                         second.values, to.keys, to.values));
+    struct jpi_cutting cutting = jpi_plan_cutting(call, sort->tiles);
     for (uint64_t pass = 0; pass < sort->passes; pass++) {
-        jpi_launch(call, sort->first_kernel + CUT_RUNS, jpi_cutting_blocks(call, sort->tiles),
-                   JPI_WORDS(sort->n, sort->tiles, list, starts, pass, spare.keys, second.keys));
+        jpi_launch(call, sort->first_kernel + CUT_RUNS, cutting.blocks,
+                   JPI_WORDS(sort->n, sort->tiles, list, sort->tile_items, cutting.by_waves, starts, pass,
+                             spare.keys, second.keys));
         jpi_launch(call, sort->first_kernel + MERGE_RUNS, blocks,
-                   JPI_WORDS(sort->n, sort->tiles, list, starts, pass, spare.keys, spare.values, second.keys,
-                             second.values, to.keys, to.values));
+                   JPI_WORDS(sort->n, sort->tiles, list, sort->thread_items, sort->tile_items, starts, pass,
+                             spare.keys, spare.values, second.keys, second.values, to.keys, to.values));
     }
 }

@@ -7,12 +7,12 @@
 
 /* For the algorithm's list. */
 #define JPI_MERGE_SORT_KERNELS \
-    {"sort_tiles", 12}, {"cut_runs", 7}, \
+    {"sort_tiles", 14}, {"cut_runs", 9}, \
     { \
-        "merge_runs", 11 \
+        "merge_runs", 13 \
     }
 #define JPI_SEGMENTED_SORT_KERNELS \
-    JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 9}, \
+    JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 10}, \
     { \
         "list_long_segments", 5 \
     }
@@ -36,12 +36,17 @@ struct jpi_tuning jpi_tune_merging(struct jpi_call *call, enum jpi_family family
 unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, size_t record_size,
                               bool sorts);
 /* For device/merge_tiles.h's find_starts. */
-uint64_t jpi_cutting_blocks(const struct jpi_call *call, uint64_t tiles);
+struct jpi_cutting {
+    uint64_t blocks;
+    bool by_waves;
+};
+struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles);
 
-/* Follows the setting of the block. `segments` is NULL to sort all n items as one. */
+/* Follows the setting of the block. `segments` is NULL to sort all n items as one. `of_integers` says that
+ * the records are integers alone, in a built-in order. */
 struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
-                                          struct jpi_tuning tuning, size_t record_size, uint64_t n,
-                                          const struct jpi_segments *segments);
+                                          struct jpi_tuning tuning, size_t record_size, bool of_integers,
+                                          uint64_t n, const struct jpi_segments *segments);
 /* `spare` is used if there is a pass, and `second` if there are two. `from` may be any of the others. */
 void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
                            const struct jpi_route *route);

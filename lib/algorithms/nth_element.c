@@ -57,7 +57,7 @@ struct plan {
     uint64_t split_items, arrange_tiles, levels;
     size_t states, samples, kept[2];
     struct column keys, values;
-    struct jpi_look_back look_back;
+    struct jpi_zeroed look_back;
     struct jpi_merge_sort sort;
 };
 
@@ -163,7 +163,7 @@ static uint64_t launch_search(struct jpi_call *call, const struct plan *plan)
 static void launch_arrange(struct jpi_call *call, const struct plan *plan, uint64_t found,
                            struct jpi_places to, uint64_t front_to)
 {
-    uint64_t states = jpi_clear_look_back(call, CLEAR, plan->look_back);
+    uint64_t states = jpi_zeroed(call, CLEAR, plan->look_back);
     jpi_launch(call, ARRANGE, plan->arrange_tiles,
                JPI_WORDS(call->n, plan->written, found, states, to.keys, to.values, front_to));
 }
@@ -246,7 +246,7 @@ static jp_status select_by_rank(jp_context *ctx, const char *function, enum goal
     if (goal != NTH_ELEMENT) {
         size_t record_size = jpi_record_size(plan.indirect ? JP_CARRY_INDICES : JP_CARRY_ITEMS,
                                              plan.keys.out->type, jpi_type_or_null(plan.values.out));
-        plan.sort = jpi_plan_merge_sort(&call, FIRST_SORT_KERNEL, jpi_merge_tuning(&call), record_size,
+        plan.sort = jpi_plan_merge_sort(&call, FIRST_SORT_KERNEL, jpi_merge_tuning(&call), record_size, false,
                                         plan.sorted, NULL);
     }
     carve_buffers(&call, &plan);

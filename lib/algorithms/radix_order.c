@@ -52,7 +52,7 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
 {
     call->argument = "options";
     struct jpi_bit_range range = {options->begin_bit, options->end_bit ? options->end_bit : bits,
-                                  options->field_count > 0};
+                                  options->field_count > 0, bits / 8};
     if (range.end > bits)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "end_bit is %u, and the %s %u bits", range.end,
                    options->field_count ? "fields have" : "keys have", bits);
@@ -63,7 +63,7 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "begin_bit and end_bit are %u and %u, but %s sorts only on all its bits", range.begin,
                    range.end, JPI_NAME(key));
-    return call->status ? (struct jpi_bit_range){0, 1, false} : range;
+    return call->status ? (struct jpi_bit_range){0, 1, false, 1} : range;
 }
 
 struct jpi_bit_range jpi_pass_radix_order(struct jpi_call *call, const jp_radix_options *options,
@@ -89,5 +89,5 @@ struct jpi_bit_range jpi_pass_number_order(struct jpi_call *call, const struct j
                                            const struct jpi_type *key)
 {
     pass_settings(call, less->kind == JPI_OP_GREATER, false, 0, key->size);
-    return (struct jpi_bit_range){0, 8 * key->size, false};
+    return (struct jpi_bit_range){0, 8 * key->size, false, key->size};
 }

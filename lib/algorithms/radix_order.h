@@ -7,6 +7,7 @@
 struct jpi_bit_range {
     unsigned begin, end;
     bool of_fields; /* else of the key, which is a number */
+    size_t bytes;   /* that the range is taken from */
 };
 
 /* These pass what thread/radix_order.h needs. `options` may be NULL. */

@@ -11,7 +11,8 @@ enum {
     CUT_GROUPS,
     FINISH_GROUPS,
     COUNT_BACK,
-    SWEEP_BACK
+    SWEEP_BACK,
+    RANK_KEYS
 };
 const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
                                                   {JPI_COLUMN_KERNELS,
@@ -22,7 +23,8 @@ const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
                                                    {"cut_groups", 6},
                                                    {"finish_groups", 7},
                                                    {"count_back", 6},
-                                                   {"sweep_back", 14}}};
+                                                   {"sweep_back", 14},
+                                                   {"rank_keys", 7}}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -37,11 +39,12 @@ static const struct planning {
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
     unsigned finish_passes;   /* what finishing groups is worth */
     unsigned tile_items, bins, sample_bits;
+    unsigned ranked_items; /* whose ranking takes as long as a pass */
 } plannings[] = {
-    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12},
-    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13},
-    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10},
-    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8},
+    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12, 1024},
+    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13, 4096},
+    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10, 0},
+    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8, 128},
 };
 
 enum {
@@ -51,6 +54,8 @@ enum {
     LARGEST_FINISHED = 8,
     MOST_TILE_BYTES = 45 << 10,
     MOST_FINISH_BYTES = (48 << 10) - 256,
+    MOST_RANKED_BYTES = 32 << 10,
+    LARGEST_WINDOW = 16,
     MOST_COUNTING_BLOCKS = 2048,
     MOST_FINISHING_BLOCKS = 8192,
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
@@ -63,6 +68,7 @@ struct plan {
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step, most_blocks;
+    bool by_ranks;    /* one launch of rank_keys stands for all passes */
     bool on_device;   /* the device chooses among the passes */
     uint64_t stretch; /* that a block finishes, or 0 */
     size_t counter, choices, starts, states, states_end, cuts;
@@ -127,6 +133,18 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
     plan->states_end = plan->states + plan->portion_tiles * tile_state;
 }
 
+static void plan_ranking(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
+{
+    uint64_t per_pass = plannings[call->target->platform].ranked_items, window = sizeof(uint32_t);
+    while (window < plan->bits.bytes)
+        window *= 2;
+    size_t largest = jpi_max(columns->keys.carried->size, size_or_0(columns->values.carried));
+    uint64_t most =
+        per_pass && window <= LARGEST_WINDOW && largest <= LARGEST_HELD ? MOST_RANKED_BYTES / window : 0;
+    jpi_pass_setting(call, "most_ranked", most);
+    plan->by_ranks = most && call->n <= most && call->n * call->n <= plan->places * per_pass * per_pass;
+}
+
 /* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
 static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns,
                              struct jpi_bit_range bits, bool even)
@@ -135,6 +153,7 @@ static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *co
     plan_tiles(call, &plan, columns);
     plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
     plan.passes = plan.places + (even && plan.places % 2);
+    plan_ranking(call, &plan, columns);
     plan_states(call, &plan, columns->keys.carried->size);
     return plan;
 }
@@ -228,6 +247,27 @@ static void launch_finish(struct jpi_call *call, const struct plan *plan, const 
                          route->to.keys, route->to.values));
 }
 
+static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, struct jpi_places from,
+                           struct jpi_places to)
+{
+    jpi_launch(
+        call, RANK_KEYS, jpi_divide_up(call->n, call->target->wave_size),
+        JPI_WORDS(call->n, bits.begin, bits.end - bits.begin, from.keys, from.values, to.keys, to.values));
+}
+
+static void launch_passes(struct jpi_call *call, const struct plan *plan, struct jpi_route route)
+{
+    launch_counting(call, plan, COUNT_DIGITS, route.from.keys);
+    for (uint64_t pass = 0; pass < plan->passes; pass++) {
+        uint64_t left = plan->passes - 1 - pass;
+        struct jpi_places to = left % 2 ? route.spare : left ? route.second : route.to;
+        launch_pass(call, plan, SWEEP, pass, route.from, to);
+        route.from = to;
+    }
+    if (plan->stretch)
+        launch_finish(call, plan, &route);
+}
+
 void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
 {
     /* Keys of one byte take one pass anyway, and each pass reads large keys whole. */
@@ -235,7 +275,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     enum jp_carrying carrying = jpi_best_carrying(key, jpi_type_or_null(columns->values.out));
     jpi_pass_columns(call, columns,
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
-    struct plan plan = make_plan(call, columns, bits, call->in_place && columns->carrying == JP_CARRY_ITEMS);
+    bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;
+    struct plan plan = make_plan(call, columns, bits, in_place);
     plan.on_device = plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1 &&
                      call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
                                             plannings[call->target->platform].least_items[plan.passes > 4]);
@@ -247,15 +288,13 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     if (!jpi_prepare(call))
         return;
     struct jpi_route route = jpi_open_route(call, columns);
-    launch_counting(call, &plan, COUNT_DIGITS, route.from.keys);
-    for (uint64_t pass = 0; pass < plan.passes; pass++) {
-        uint64_t left = plan.passes - 1 - pass;
-        struct jpi_places to = left % 2 ? route.spare : left ? route.second : route.to;
-        launch_pass(call, &plan, SWEEP, pass, route.from, to);
-        route.from = to;
+    if (plan.by_ranks) {
+        launch_ranking(call, bits, route.from, in_place ? route.spare : route.to);
+        if (in_place)
+            launch_ranking(call, (struct jpi_bit_range){0}, route.spare, route.to);
+    } else {
+        launch_passes(call, &plan, route);
     }
-    if (plan.stretch)
-        launch_finish(call, &plan, &route);
     jpi_close_route(call, columns);
 }
 
@@ -274,6 +313,10 @@ unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *colum
     if (!jpi_prepare(call))
         return 0;
     struct jpi_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};
+    if (plan.by_ranks && !back) {
+        launch_ranking(call, bits, sides[first_side], sides[!first_side]);
+        return 1;
+    }
     launch_counting(call, &plan, back && first_side ? COUNT_BACK : COUNT_DIGITS, sides[first_side].keys);
     for (uint64_t pass = 0, side = first_side; pass < plan.passes; pass++, side = !side)
         launch_pass(call, &plan, back && side ? SWEEP_BACK : SWEEP, pass, sides[side], sides[!side]);

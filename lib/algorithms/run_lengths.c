@@ -38,9 +38,9 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =
         n / jpi_pass_column_tile(&call, tuning, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
-    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
+    struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
     if (jpi_prepare(&call))
-        jpi_launch(&call, MEASURE_RUNS, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));
+        jpi_launch(&call, MEASURE_RUNS, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
     return jpi_finish(&call);
 }
 

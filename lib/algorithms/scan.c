@@ -22,9 +22,9 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
     size_t size = jpi_pass_scan(&call, input, output, combine, init, exclusive)->size;
     uint64_t tiles = jpi_divide_up(n, jpi_pass_tile(&call, JPI_FAMILY_SCAN, tunings, size, size).items);
-    struct jpi_look_back look_back = jpi_plan_look_back(&call, tiles, size);
+    struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, size);
     if (jpi_prepare(&call))
-        jpi_launch(&call, SCAN_TILES, tiles, JPI_WORDS(n, jpi_clear_look_back(&call, CLEAR, look_back)));
+        jpi_launch(&call, SCAN_TILES, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
     return jpi_finish(&call);
 }
 

@@ -87,10 +87,10 @@ static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, 
     size_t key_spill = jpi_carve(call, spills ? launch_tiles * tile.items : 0, key_size);
     size_t value_spill = jpi_carve(call, spills ? launch_tiles * tile.items : 0, value_size);
     size_t heads = jpi_carve_heads(call, has_heads ? tiles : 0);
-    struct jpi_look_back look_back = jpi_plan_look_back(call, tiles, 2 * sizeof(uint64_t));
+    struct jpi_zeroed look_back = jpi_plan_look_back(call, tiles, 2 * sizeof(uint64_t));
     if (!jpi_prepare(call))
         return;
-    uint64_t states = jpi_clear_look_back(call, CLEAR, look_back);
+    uint64_t states = jpi_zeroed(call, CLEAR, look_back);
     uint64_t saved = has_heads ? jpi_save_heads(call, SAVE_HEADS, tile, heads) : 0;
     for (uint64_t done = 0; done < tiles; done += launch_tiles)
         jpi_launch(call, SELECT_TILES, jpi_min(launch_tiles, tiles - done),

@@ -8,8 +8,9 @@ static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
 static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
                                                          {JPI_COLUMN_KERNELS, JPI_SEGMENTED_SORT_KERNELS}};
 
-/* `segments` is NULL to sort all as one. */
-static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments)
+/* The last two are as for jpi_plan_merge_sort. */
+static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments,
+                       bool of_integers)
 {
     struct jpi_segments stretches = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
     jpi_pass_setting(call, "segmented", segments != NULL);
@@ -19,7 +20,7 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
     struct jpi_tuning tuning = jpi_tune_merging(
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
     struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, tuning, record_size,
-                                                     call->n, segments ? &stretches : NULL);
+                                                     of_integers, call->n, segments ? &stretches : NULL);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
         struct jpi_route route = jpi_open_route(call, columns);
@@ -43,7 +44,7 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
         jpi_radix_sort(&call, &columns, jpi_pass_number_order(&call, op, key));
     } else {
         jpi_pass_op(&call, "less", op);
-        merge_sort(&call, &columns, segments);
+        merge_sort(&call, &columns, segments, jpi_is_number_order(op) && jpi_is_integer(key) && !values);
     }
     return jpi_finish(&call);
 }
@@ -95,7 +96,7 @@ jp_status jp_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values,
         struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, columns.keys.out->type);
         jpi_pass_view(&call, "begin_bit", jpi_constant_u64(&call, bits.begin));
         jpi_pass_view(&call, "end_bit", jpi_constant_u64(&call, bits.end));
-        merge_sort(&call, &columns, &segments);
+        merge_sort(&call, &columns, &segments, false);
     }
     return jpi_finish(&call);
 }

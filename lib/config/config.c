@@ -93,7 +93,8 @@ jp_status jpi_config_set(struct jpi_config *config, enum jpi_family family, cons
 
 bool jpi_config_is_set(const struct jpi_config *config)
 {
-    return memcmp(config, &(struct jpi_config){0}, sizeof *config) != 0;
+    static const struct jpi_config unset;
+    return memcmp(config, &unset, sizeof *config) != 0;
 }
 
 void jpi_config_print(struct jpi_buffer *text, const struct jpi_config *config)

@@ -87,14 +87,15 @@ static void compose_call(struct jpi_source *source)
     const struct jpi_root *root = &source->description->root;
     struct call_composer composer = {.source = source};
     size_t made_from_values = 0;
-    for (const struct jpi_member *member = root->last_member; member; member = member->previous) {
-        if (member->view)
+    for (const struct jpi_member *member = root->last_member; member; member = jpi_previous_member(member)) {
+        if (member->kind == JPI_MEMBER_VIEW)
             compose_view(&composer, member->view, member->name);
         else
             jpi_print(&composer.members, "%s",
-                      member->op ? JPI_OP_ALIAS(source, member->op) : "static constexpr unsigned");
+                      member->kind == JPI_MEMBER_OP ? JPI_OP_ALIAS(source, member->op)
+                                                    : "static constexpr unsigned");
         jpi_print(&composer.members, " %s", member->name);
-        if (member->view || member->op)
+        if (member->kind != JPI_MEMBER_SETTING)
             made_from_values++;
         else
             jpi_print(&composer.members, " = %lu", (unsigned long)member->setting);

@@ -100,14 +100,23 @@ struct jpi_view {
     size_t count;
 };
 
-/* What a template finds in its `call`: a view, else an operator, else a compile-time setting. */
+/* What a template finds in its `call`: a view, an operator or a compile-time setting. */
 struct jpi_member {
     const char *name;
-    const struct jpi_view *view;
-    const struct jpi_op *op;
-    uint64_t setting;
-    const struct jpi_member *previous;
+    union {
+        const struct jpi_view *view;
+        const struct jpi_op *op;
+        uint64_t setting;
+    };
+    enum jpi_member_kind { JPI_MEMBER_VIEW, JPI_MEMBER_OP, JPI_MEMBER_SETTING } kind;
+    uint32_t after_previous; /* in bytes, or 0 in the first: a warm call hashes all of this */
 };
+
+static inline const struct jpi_member *jpi_previous_member(const struct jpi_member *member)
+{
+    return member->after_previous ? (const struct jpi_member *)((const char *)member - member->after_previous)
+                                  : NULL;
+}
 
 enum { JPI_MOST_KERNELS = 12 };
 

@@ -22,6 +22,18 @@ template <class T, class Call, class Owner> JP_DEVICE T *wave_slots()
     return pinned(shared<storage>().slots[wave_id()]);
 }
 
+// All lanes call it.
+template <class Out, class T>
+JP_DEVICE void write_slots(const Out &out, u64 place, const T *slots, unsigned count)
+{
+    // Each store then begins a line of memory.
+    int k = int(lane_id()) - int(place % wave_size);
+    if (k >= 0 && k < int(count))
+        out.write(place + k, slots[k]);
+    for (k += wave_size; k < int(count); k += wave_size)
+        out.write(place + k, slots[k]);
+}
+
 // Items come into registers and are packed in shared memory, so that their stores coalesce. Past the end
 // stand copies of the first, on which an operator may run.
 template <class Call, class View> class held_column
@@ -37,19 +49,27 @@ public:
     {
         rows.template load<true, true>(view, first, valid);
     }
+
+    // Also loads the rows of another view. Each on its own, the second's reads would wait for the first's.
+    template <class Rows, class Other>
+    JP_DEVICE held_column(const View &view, u64 first, unsigned valid, Rows &other_rows, const Other &other)
+    {
+        if (valid == rows.size && runs_aligned<Call::run>(view) && runs_aligned<Call::run>(other)) {
+            rows.load_whole(view, first);
+            other_rows.load_whole(other, first);
+        } else {
+            rows.template load<false, true>(view, first, valid);
+            other_rows.template load<false>(other, first, valid);
+        }
+    }
+
     JP_DEVICE const T &at(unsigned row, unsigned i) const { return rows.items[row][i]; }
     JP_DEVICE void stage(unsigned row, unsigned i, unsigned slot) const { slots[slot] = at(row, i); }
     JP_DEVICE void secure(u64, unsigned) {}
 
     template <class Out> JP_DEVICE void write(const Out &out, u64 place, unsigned slot, unsigned count) const
     {
-        const T *staged = slots + slot;
-        // Each store then begins a line of memory.
-        int k = int(lane_id()) - int(place % wave_size);
-        if (k >= 0 && k < int(count))
-            out.write(place + k, staged[k]);
-        for (k += wave_size; k < int(count); k += wave_size)
-            out.write(place + k, staged[k]);
+        write_slots(out, place, slots + slot, count);
     }
 };
 
@@ -65,6 +85,13 @@ template <class Call, class View> class indexed_column
 
 public:
     JP_DEVICE indexed_column(const View &view, u64 first, unsigned) : view(view), first(first) {}
+    template <class Rows, class Other>
+    JP_DEVICE indexed_column(const View &view, u64 first, unsigned valid, Rows &other_rows,
+                             const Other &other)
+        : view(view), first(first)
+    {
+        other_rows.load(other, first, valid);
+    }
     JP_DEVICE decltype(auto) at(unsigned, unsigned) const { return operand(view, first + lane_id()); }
     JP_DEVICE decltype(auto) before_own() const { return operand(view, first + lane_id() - 1); }
     JP_DEVICE void stage(unsigned, unsigned, unsigned slot) const { lanes()[slot] = lane_id(); }

@@ -100,16 +100,37 @@ template <unsigned Threads, unsigned Wanted, unsigned Ahead, class View> class p
         }
     }
 
-    // Reads as many columns as go in whole vectors, if pixels have so many channels. Gives their number.
-    template <unsigned Channels, class F> JP_DEVICE u64 walk_runs(F f) const
+    struct column_range {
+        u64 begin, end;
+    };
+
+    // Reads as many columns as go in whole vectors, if pixels have so many channels. Gives those.
+    template <unsigned Channels, class F> JP_DEVICE column_range walk_runs(F f) const
     {
         constexpr unsigned bytes = Channels * sizeof(T), run = bytes % 8 ? 16 / (bytes & -bytes) : 2;
         constexpr unsigned samples = run * Channels, depth = bytes_in_flight / (run * bytes);
-        if (pixels.column_step != Channels || !runs_aligned<samples>(view) ||
-            (pixels.rows > 1 && pixels.row_step % (samples & -samples)))
-            return 0;
-        walk<run, Channels, depth>({0, pixels.columns / run, pixels.rows, samples, pixels.row_step}, f);
-        return pixels.columns / run * run;
+        if (pixels.column_step != Channels || (pixels.rows > 1 && pixels.row_step % (samples & -samples)))
+            return {};
+        unsigned skipped = 0;
+        if constexpr (is_array<View>) {
+            JP_ROLLED
+            while (skipped < run && !runs_aligned<samples>(buffer(view.data + skipped * Channels)))
+                skipped++;
+        } else if (!runs_aligned<samples>(view)) {
+            skipped = run;
+        }
+        if (skipped == run || skipped > pixels.columns)
+            return {};
+        u64 runs = (pixels.columns - skipped) / run;
+        walk<run, Channels, depth>({skipped * Channels, runs, pixels.rows, samples, pixels.row_step}, f);
+        return {skipped, skipped + runs * run};
+    }
+
+    template <class F> JP_DEVICE void walk_singly(column_range columns, F f) const
+    {
+        walk<1, Wanted, Ahead / Wanted>({columns.begin * pixels.column_step, columns.end - columns.begin,
+                                         pixels.rows, pixels.column_step, pixels.row_step},
+                                        f);
     }
 
 public:
@@ -120,21 +141,19 @@ public:
     }
 
     // Blocks get the same pixels here as in some_at_random.
-    template <class F> JP_DEVICE void one_by_one(F f, u64 first_column = 0) const
-    {
-        walk<1, Wanted, Ahead / Wanted>({first_column * pixels.column_step, pixels.columns - first_column,
-                                         pixels.rows, pixels.column_step, pixels.row_step},
-                                        f);
-    }
+    template <class F> JP_DEVICE void one_by_one(F f) const { walk_singly({0, pixels.columns}, f); }
 
     template <class F> JP_DEVICE void in_runs(F f) const
     {
-        u64 columns = 0;
+        column_range done{};
         if constexpr (Wanted <= most_packed)
-            columns = walk_runs<Wanted>(f);
+            done = walk_runs<Wanted>(f);
         if constexpr (Wanted == 3) // colours beside an alpha
-            columns += walk_runs<4>(f);
-        one_by_one(f, columns);
+            if (pixels.column_step == 4)
+                done = walk_runs<4>(f);
+        JP_ROLLED
+        for (unsigned side = done.begin == 0; side < 2; side++)
+            walk_singly({side ? done.end : 0, side ? pixels.columns : done.begin}, f);
     }
 
     // Up to `most` pixels, and no more than one in 16.

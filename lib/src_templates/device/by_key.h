@@ -14,31 +14,28 @@ template <class Heads, class T> struct open_run {
     T total;
 };
 
-// All threads call it. Scans the wave's rows in place, and gives the heads before them.
-template <bool Exclusive, class Call, class Heads, class T, class Rows>
-JP_DEVICE Heads scan_runs(const Call &call, const tile_prefix<open_run<Heads, T>, Call> &pass, Rows &rows,
-                          u64 n, const marks_of<Call> &heads, Heads head_count)
+// All threads call it, with what the wave's share ends in. Gives the same for all shares before it.
+template <class Call, class Heads, class T>
+JP_DEVICE open_run<Heads, T> run_before(const Call &call, const tile_prefix<open_run<Heads, T>, Call> &pass,
+                                        u64 n, const open_run<Heads, T> &own)
 {
     using run = open_run<Heads, T>;
     constexpr unsigned tile_items = Call::threads * Call::rows * Call::run;
-    unsigned valid = items_in_span(n, pass.share() * Rows::size, Rows::size);
-    unsigned full_waves = items_in_span(n, pass.tile * tile_items, tile_items) / Rows::size;
-    run own{head_count,
-            scan_rows<Exclusive>(rows, items_to_combine<decltype(call.combine)>(valid, Rows::size),
-                                 call.combine, heads)};
-    // An exclusive scan leaves the open run's total at the head that ends it.
-    unsigned continuing = heads.before_first() + Exclusive;
     auto join = [&](const run &a, const run &b) {
         run both{Heads(sizeof(Heads) == 8 ? a.heads + b.heads : a.heads | b.heads), b.total};
         if (!b.heads)
             both.total = call.combine(a.total, b.total);
         return both;
     };
-    run before = pass.before_wave(own, join, full_waves);
-    unsigned reach = items_in_span(n + Exclusive, pass.share() * Rows::size, Rows::size);
-    if (pass.share() > 0)
-        prepend<Exclusive>(before.total, rows, continuing < reach ? continuing : reach, call.combine);
-    return before.heads;
+    return pass.before_wave(own, join,
+                            items_in_span(n, pass.tile * tile_items, tile_items) / share_items<Call>);
+}
+
+template <bool Exclusive, class Call, class Rows>
+JP_DEVICE auto scan_runs(const Call &call, Rows &rows, unsigned valid, const marks_of<Call> &heads)
+{
+    return scan_rows<Exclusive>(rows, items_to_combine<decltype(call.combine)>(valid, Rows::size),
+                                call.combine, heads);
 }
 
 template <class Given>
@@ -51,14 +48,15 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
-    rows.load(call.in, first, valid);
-    pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys, call.flags);
-
     marks_of<Call> heads;
     if constexpr (has_equal<Call>) {
-        heads = mark_heads(call, key_column<Call>(call.keys, first, valid), first, valid,
-                           saved_heads ? saved_heads + pass.tile : 0);
+        share_opening<Call> opening(call, first, valid, saved_heads ? saved_heads + pass.tile : 0);
+        key_column<Call> keys(call.keys, first, valid, rows, call.in);
+        pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
+        heads = mark_heads(call, opening, keys, valid);
     } else {
+        rows.load(call.in, first, valid);
+        pass.template fetch_ahead<share_items<Call>>(n, call.in, call.flags);
         heads = mark_flagged(call, first, valid);
         if (first == 0)
             heads.mark(0);
@@ -70,7 +68,11 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64
         heads.each(
             [&](unsigned row, unsigned i) { rows.items[row][i] = call.combine(start, rows.items[row][i]); });
     }
-    scan_runs<Call::exclusive>(call, pass, rows, n, heads, u32(heads.any()));
+    open_run<u32, T> own{heads.any(), scan_runs<Call::exclusive>(call, rows, valid, heads)};
+    unsigned continuing = heads.before_first();
+    T before = run_before(call, pass, n, own).total;
+    if (first > 0)
+        prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
     if constexpr (Call::exclusive)
         heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
     rows.store(call.out, first, afresh(valid));
@@ -85,23 +87,45 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
-    rows.load(call.in, first, valid);
-    key_column<Call> keys(call.keys, first, valid);
+    share_opening<Call> opening(call, first, valid);
+    key_column<Call> keys(call.keys, first, valid, rows, call.in);
     pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
-    marks_of<Call> heads = mark_heads(call, keys, first, valid);
+    marks_of<Call> heads = mark_heads(call, opening, keys, valid);
     bool holds_end = mark_end<Call>(heads, first, n);
-    unsigned count =
-        heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) { keys.stage(row, i, slot); });
 
-    u64 before = scan_runs<true>(call, pass, rows, n, heads, u64(count));
+    // The scan leaves each run's total at the head that ends it. Large totals, one to a lane, stay there.
+    T open = scan_runs<true>(call, rows, valid, heads), *totals = nullptr;
+    if constexpr (!Call::by_index)
+        totals = wave_slots<T, Call, open_run<u64, T>>();
+    unsigned own_slot = ~0u, count = heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
+        keys.stage(row, i, slot);
+        if constexpr (Call::by_index)
+            own_slot = slot;
+        else
+            assign(totals[slot], rows.items[row][i]);
+    });
+    bool begins_share = lane_id() == 0 && heads.has(0, 0);
+
+    open_run<u64, T> before = run_before(call, pass, n, open_run<u64, T>{count, open});
     if (first > n)
         return;
-    keys.write(call.out_keys, before, 0, count - holds_end);
-    heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
-        if (row > 0 || i > 0 || before + slot > 0)
-            call.out.write(before + slot - 1, rows.items[row][i]);
-    });
+    if (first > 0 && (Call::by_index ? own_slot == 0 : lane_id() == 0 && count > 0)) {
+        T &total = Call::by_index ? rows.items[0][0] : totals[0];
+        if (begins_share)
+            total = before.total;
+        else
+            total = call.combine(before.total, total);
+    }
+    keys.write(call.out_keys, before.heads, 0, count - holds_end);
+    unsigned skipped = first == 0; // the first head ends no run
+    if constexpr (Call::by_index) {
+        if (own_slot >= skipped && own_slot < count)
+            call.out.write(before.heads + own_slot - 1, rows.items[0][0]);
+    } else {
+        wave_barrier();
+        write_slots(call.out, before.heads + skipped - 1, totals + skipped, count - skipped);
+    }
     if (holds_end && lane_id() == 0)
-        call.out_count.write(0, before + count - 1);
+        call.out_count.write(0, before.heads + count - 1);
 }
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../wave/scan.h"
+#include "published.h"
 #include "ticket.h"
 
 namespace jp
@@ -24,30 +25,10 @@ template <class T, unsigned SlotWords> class look_back
     JP_DEVICE u64 *tile_slot(u64 tile) const { return states + (1 + tile) * SlotWords; }
     JP_DEVICE u64 *group_slot(u64 group) const { return tile_slot((wave_size > 1 ? tiles : 0) + group); }
 
-    // Each 32 bits of an item travel with their kind in one atomic word, so no fence is needed at any size.
     JP_DEVICE static void publish(u64 *slot, kind what, const T &item)
     {
         if (lane_id() == 0)
-            words_of<T>(item).each(
-                [&](unsigned i, u32 word) { device_store(slot + i, u64(what) << 32 | word); });
-    }
-
-    JP_DEVICE static u32 peek(u64 *slot, T &item)
-    {
-        words_of<T> seen;
-        u32 agreed = own_total | total_from_start;
-        u64 next = 0;
-        seen.each([&](unsigned i, u32 &word) {
-            u64 tagged = next;
-            if (i % 2 == 0 && i + 1 < seen.count)
-                device_load_pair(slot + i, tagged, next);
-            else if (i % 2 == 0)
-                tagged = device_load(slot + i);
-            word = u32(tagged);
-            agreed &= u32(tagged >> 32);
-        });
-        item = seen.item();
-        return agreed;
+            jp::publish(slot, what, item);
     }
 
     template <class Op> JP_DEVICE T before_group(u64 group, const Op &op) const

@@ -71,7 +71,7 @@ template <class Call> struct merging {
         merge_tile<2> tile = tile_at(number);
         load_merged(
             memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); },
-            by_key(less()));
+            by_key(less()), Call::sort_items);
 
         if constexpr (Call::carrying == JP_CARRY_ITEMS) {
             with_outputs(call, {keys_to, nullptr}, [&](auto store) {
@@ -96,14 +96,16 @@ template <class Call> struct merging {
 };
 
 template <class Call>
-JP_DEVICE void cut_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items, tile_start<2> *starts,
-                          u64 tiles)
+JP_DEVICE void cut_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items, u64 starts, u64 tiles,
+                          u64 by_waves)
 {
+    renew_zeros<Call::threads>(starts, grid);
     merging<Call> inputs{call, na, n, tile_items};
     auto keys = carried_keys<Call>(inputs.keys());
     find_starts<Call::threads>(
-        grid, tiles, starts, [&](u64 number) { return inputs.tile_at(number); },
-        [&](u64 i) { return load_widely(keys, i); }, inputs.less());
+        grid, tiles, by_waves, (tile_start<2> *)zeroed(starts),
+        [&](u64 number) { return inputs.tile_at(number); }, [&](u64 i) { return load_widely(keys, i); },
+        inputs.less());
 }
 
 template <class Call>

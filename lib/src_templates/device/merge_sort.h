@@ -1,6 +1,7 @@
 // A stable merge sort. Each tile is sorted in shared memory, and then each pass merges four runs into one.
 #pragma once
 
+#include "../thread/network.h"
 #include "merge_tiles.h"
 #include "sort_columns.h"
 
@@ -25,19 +26,49 @@ struct tile_list {
     JP_DEVICE stretch_tile *tiles() { return (stretch_tile *)(this + 1); }
 };
 
+// For keys with no values, whose ties cannot be told apart.
+template <class Less> struct integer_order {
+    static constexpr bool sorts_own = true;
+    const Less &less;
+
+    template <class Record> JP_DEVICE bool operator()(const Record &a, const Record &b) const
+    {
+        return less(a.key, b.key);
+    }
+    template <class Records> JP_DEVICE void sort(Records &records, unsigned count) const
+    {
+        sort_integers(records, count, less);
+    }
+};
+
 template <class Call> struct merge_sort {
     using job_type = sort_job<Call>;
     using key = item_of<decltype(job_type::keys)>;
     using value = item_of<decltype(job_type::values)>;
     using record_type = record<decltype(job_type::keys), decltype(job_type::values)>;
     using memory_type = block_merge_sort<record_type, Call::threads, Call::sort_items>;
-    static constexpr u64 tile_items = Call::sort_tile;
     static constexpr bool segmented = requires(job_type job) { job.segment(0, 0); };
 
     u64 n, room;
     tile_list *list;
+    unsigned each, tile_items; // a thread's items, and a block's
 
-    JP_DEVICE static u64 run_before(u64 pass) { return tile_items << 2 * pass; }
+    // Only a whole input's tiles may be smaller than the most.
+    JP_DEVICE merge_sort(u64 n, u64 room, tile_list *list, u64 each, u64 tile_items)
+        : n(n), room(room), list(list), each(segmented ? Call::sort_items : each),
+          tile_items(segmented ? Call::sort_tile : tile_items)
+    {
+    }
+
+    JP_DEVICE u64 run_before(u64 pass) const { return u64(tile_items) << 2 * pass; }
+
+    JP_DEVICE static auto order(const job_type &job)
+    {
+        if constexpr (Call::sorts_integers)
+            return integer_order<decltype(job.less)>{job.less};
+        else
+            return by_key(job.less);
+    }
 
     // 0 once sorted runs of `run` items leave nothing to do.
     JP_DEVICE u64 tiles(u64 run) const
@@ -86,10 +117,11 @@ template <class Call> struct merge_sort {
     // Each stretch takes the passes that it needs, and changes places so that its last one ends in `to`.
     struct route {
         places spare, second, to;
+        u64 whole_tiles; // if the stretch is the whole input
 
         JP_DEVICE places after(u64 passes, u64 length) const
         {
-            u64 last_tile = (length - 1) / tile_items;
+            u64 last_tile = segmented ? (length - 1) / Call::sort_tile : whole_tiles - 1;
             unsigned left = (last_tile ? (65 - leading_zeros(last_tile)) / 2 : 0) - passes;
             auto pick = [=](void *odd, void *even, void *last) {
                 return left % 2 ? odd : left ? even : last;
@@ -115,65 +147,69 @@ template <class Call> struct merge_sort {
         });
     }
 
-    JP_DEVICE static void sort_tile(const job_type &job, u64 first, unsigned count, places from, places to)
+    JP_DEVICE static void sort_tile(const job_type &job, u64 first, unsigned count, unsigned each,
+                                    places from, places to)
     {
         auto &memory = shared<memory_type>();
         auto fetch = input(job, from);
         memory.fill(count, [&](unsigned slot) { return fetch(first + slot); });
-        memory.sort(count, by_key(job.less));
+        memory.sort(count, order(job), each);
         store(memory, job, first, count, to);
     }
 };
 
 template <class Call>
-JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                          tile_start<sort_ways> *starts, void *keys_from, void *values_from, void *spare_keys,
-                          void *spare_values, void *second_keys, void *second_values, void *keys_to,
-                          void *values_to)
+JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 each,
+                          u64 tile_items, tile_start<sort_ways> *starts, void *keys_from, void *values_from,
+                          void *spare_keys, void *spare_values, void *second_keys, void *second_values,
+                          void *keys_to, void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
-    sort_type sort{n, room, list};
+    sort_type sort(n, room, list, each, tile_items);
     typename sort_type::route route{
-        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
+        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}, room};
     sort.each_tile(grid, 1, [&](u64 number) {
         stretch_tile tile = sort.tile_at(number);
         u64 first = tile.index * sort.tile_items;
         if (tile.length > sort.tile_items && thread_in_block() == 0)
             starts[number].disordered = 0;
         if (unsigned count = items_in_span(tile.length, first, sort.tile_items))
-            sort.sort_tile(job, tile.begin + first, count, {keys_from, values_from},
+            sort.sort_tile(job, tile.begin + first, count, sort.each, {keys_from, values_from},
                            route.after(0, tile.length));
     });
 }
 
 template <class Call>
-JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                        tile_start<sort_ways> *starts, u64 pass, void *spare_keys, void *second_keys)
+JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 tile_items,
+                        u64 by_waves, tile_start<sort_ways> *starts, u64 pass, void *spare_keys,
+                        void *second_keys)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
-    sort_type sort{n, room, list};
-    typename sort_type::route route{{spare_keys}, {second_keys}, {}};
+    sort_type sort(n, room, list, 0, tile_items);
+    typename sort_type::route route{{spare_keys}, {second_keys}, {}, room};
     void *keys = spare_keys;
     auto tile_at = [&](u64 number) {
         keys = route.after(pass, sort.tile_at(number).length).keys;
         return sort.merge_tile_at(number, pass);
     };
     auto key_at = [&](u64 i) { return load_widely(buffer((typename sort_type::key *)keys), i); };
-    find_starts<Call::threads>(grid, sort.tiles(sort.run_before(pass)), starts, tile_at, key_at, job.less);
+    find_starts<Call::threads>(grid, sort.tiles(sort.run_before(pass)), by_waves, starts, tile_at, key_at,
+                               job.less);
 }
 
 template <class Call>
-JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list,
-                          const tile_start<sort_ways> *starts, u64 pass, void *spare_keys, void *spare_values,
-                          void *second_keys, void *second_values, void *keys_to, void *values_to)
+JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 each,
+                          u64 tile_items, const tile_start<sort_ways> *starts, u64 pass, void *spare_keys,
+                          void *spare_values, void *second_keys, void *second_values, void *keys_to,
+                          void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
-    sort_type sort{n, room, list};
+    sort_type sort(n, room, list, each, tile_items);
     typename sort_type::route route{
-        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
+        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}, room};
     auto &memory = shared<typename sort_type::memory_type>();
     sort.each_tile(grid, sort.run_before(pass), [&](u64 number) {
         merge_tile<sort_ways> tile = sort.merge_tile_at(number, pass);
@@ -189,7 +225,7 @@ JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_lis
             else
                 return load_record(keys, job.values, i);
         };
-        load_merged(memory, tile, starts, fetch, by_key(job.less));
+        load_merged(memory, tile, starts, fetch, by_key(job.less), sort.each);
         sort.store(memory, job, tile.inputs.bounds[0] + tile.rank, tile.count, route.after(pass + 1, length));
     });
 }

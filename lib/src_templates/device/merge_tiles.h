@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../block/merge_sort.h"
-#include "../wave/shuffle.h"
+#include "../wave/merge_cuts.h"
 #include "kernel.h"
 
 namespace jp
@@ -37,17 +37,19 @@ template <unsigned Ways> struct merge_tile {
     }
 };
 
-// Fills the table for tile_at(0) to tile_at(tiles - 1). Any number of blocks will do.
+// The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few.
+template <unsigned Threads>
+constexpr unsigned cutting_waves = Threads / wave_size < 4 ? Threads / wave_size : 4;
+
+// These fill the table for tile_at(0) to tile_at(tiles - 1). Any number of blocks will do.
+
+// A thread for each tile reads the least, which suits many tiles.
 template <unsigned Threads, unsigned Ways, class TileAt, class KeyAt, class Less>
-JP_DEVICE void find_starts(grid grid, u64 tiles, tile_start<Ways> *starts, TileAt tile_at, KeyAt key_at,
-                           const Less &less)
+JP_DEVICE void find_starts_by_threads(grid grid, u64 tiles, tile_start<Ways> *starts, TileAt tile_at,
+                                      KeyAt key_at, const Less &less)
 {
-    // The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few. A
-    // wave's last lane only tells where the tile before it ends.
-    constexpr unsigned waves = Threads / wave_size < 4 ? Threads / wave_size : 4;
-    constexpr unsigned wave_tiles = wave_size == 1 ? 1 : wave_size - 1;
-    if (wave_id() >= waves)
-        return;
+    // A wave's last lane only tells where the tile before it ends.
+    constexpr unsigned waves = cutting_waves<Threads>, wave_tiles = wave_size == 1 ? 1 : wave_size - 1;
     JP_ROLLED
     for (u64 first = (grid.block * waves + wave_id()) * wave_tiles; first < tiles;
          first += grid.blocks * waves * wave_tiles) {
@@ -64,10 +66,46 @@ JP_DEVICE void find_starts(grid grid, u64 tiles, tile_start<Ways> *starts, TileA
     }
 }
 
+template <unsigned Threads, unsigned Ways, class TileAt, class KeyAt, class Less>
+JP_DEVICE void find_starts_by_waves(grid grid, u64 tiles, tile_start<Ways> *starts, TileAt tile_at,
+                                    KeyAt key_at, const Less &less)
+{
+    constexpr unsigned waves = cutting_waves<Threads>;
+    struct storage {
+        wave_merge_cuts<bare<decltype(key_at(0))>, Ways> cuts[waves];
+    };
+    unsigned wave = whole_wave_id();
+    JP_ROLLED
+    for (u64 number = grid.block * waves + wave; number < tiles; number += grid.blocks * waves) {
+        merge_tile<Ways> tile = tile_at(number);
+        if (tile.count == 0)
+            continue;
+        auto cuts =
+            shared<storage>().cuts[wave].find(tile.inputs, tile.rank, tile.rank + tile.count, key_at, less);
+        if (lane_id() > 0)
+            continue;
+        starts[number].place = cuts.low;
+        if (!cuts.low.precedes(cuts.high) || cuts.high.items_since(cuts.low) != tile.count)
+            device_store(&starts[tile.first_number].disordered, tile.stamp);
+    }
+}
+
+template <unsigned Threads, unsigned Ways, class TileAt, class KeyAt, class Less>
+JP_DEVICE void find_starts(grid grid, u64 tiles, bool by_waves, tile_start<Ways> *starts, TileAt tile_at,
+                           KeyAt key_at, const Less &less)
+{
+    if (wave_id() >= cutting_waves<Threads>)
+        return;
+    if constexpr (Threads > 1)
+        if (by_waves)
+            return find_starts_by_waves<Threads>(grid, tiles, starts, tile_at, key_at, less);
+    find_starts_by_threads<Threads>(grid, tiles, starts, tile_at, key_at, less);
+}
+
 // All threads call it. Leaves the tile's items in `memory`, merged, and ends with a barrier.
 template <class Memory, unsigned Ways, class Fetch, class Less>
 JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, const tile_start<Ways> *starts,
-                           Fetch fetch, const Less &less)
+                           Fetch fetch, const Less &less, unsigned each)
 {
     cut<Ways> start = tile.edge(starts, 0), end = tile.edge(starts, 1);
     // Only a comparator that changes its answers gets past find_starts.
@@ -89,6 +127,6 @@ JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, const t
             shift = JP_ONE_OF(slot < ends[way - 1], shift, shifts[way]);
         return fetch(shift + slot);
     });
-    memory.merge(ends, less);
+    memory.merge(ends, less, each);
 }
 }

@@ -8,6 +8,7 @@
 #include "radix_counts.h"
 #include "radix_finish.h"
 #include "radix_plan.h"
+#include "radix_ranking.h"
 #include "radix_sweep.h"
 
 namespace jp

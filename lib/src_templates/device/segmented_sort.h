@@ -11,7 +11,7 @@ namespace jp
 // Gives each short segment a team of as many threads as its length needs.
 template <class Call> struct shared_tile {
     using sort = merge_sort<Call>;
-    static constexpr unsigned threads = Call::threads, items = Call::sort_items;
+    static constexpr unsigned threads = Call::threads;
 
     union { // this struct lives in shared memory
         typename sort::memory_type tile;
@@ -21,28 +21,35 @@ template <class Call> struct shared_tile {
             block_scan<u32, threads> scan;
         } offered;
     };
-    u64 shares[threads]; // of each thread: where its items start, above a byte that counts them
+    u64 shifts[threads]; // for each thread: from its slots to their positions
+    u16 ends[threads];   // and the slot where its segment ends
     lane_mask members;   // a team's highest member has no bit above these
     u32 taken, busy_threads;
 
-    // Each thread offers a segment, and the first so many that fit are sorted. Gives how many.
-    JP_DEVICE unsigned sort_some(const sort_job<Call> &job, span segment, places from, places to)
+    // Each thread offers a segment, and the first so many that fit are sorted, with `items` to a thread.
+    // Gives how many.
+    JP_DEVICE unsigned sort_some(const sort_job<Call> &job, span segment, unsigned items, places from,
+                                 places to)
     {
-        admit(segment);
+        admit(segment, items);
         unsigned count = uniform(taken), slots = uniform(busy_threads) * items;
         unsigned longest = (uniform(u32(members)) + 1) * items;
-        team own = join_team();
+        team own = join_team(items);
         if (slots) {
-            auto first = [&](unsigned slot) { return shares[slot / items] >> 8; };
-            auto is_real = [&](unsigned slot) { return slot % items < u8(shares[slot / items]); };
+            unsigned inverse = (1 << 20) / items + 1;
+            auto holder = [&](unsigned slot) { return slot * inverse >> 20; };
+            auto position = [&](unsigned slot) { return shifts[holder(slot)] + slot; };
+            auto is_real = [&](unsigned slot) { return slot < ends[holder(slot)]; };
             auto fetch = sort::input(job, from);
-            tile.fill(slots,
-                      [&](unsigned slot) { return fetch(first(slot) + (is_real(slot) ? slot % items : 0)); });
-            tile.sort_each(own, longest, by_key(job.less));
+            tile.fill(slots, [&](unsigned slot) {
+                unsigned last = ends[holder(slot)] - 1;
+                return fetch(shifts[holder(slot)] + (slot < last ? slot : last));
+            });
+            tile.sort_each(own, longest, sort::order(job), items);
             with_outputs(job, to, [&](auto store) {
                 tile.drain(slots, [&](unsigned slot, const auto &record) {
                     if (is_real(slot))
-                        store(first(slot) + slot % items, record);
+                        store(position(slot), record);
                 });
             });
         }
@@ -51,7 +58,7 @@ template <class Call> struct shared_tile {
     }
 
 private:
-    JP_DEVICE void admit(span segment)
+    JP_DEVICE void admit(span segment, unsigned items)
     {
         unsigned thread = thread_in_block(), length = segment.length();
         if (thread == 0)
@@ -70,14 +77,14 @@ private:
         block_barrier();
     }
 
-    JP_DEVICE team join_team()
+    JP_DEVICE team join_team(unsigned items)
     {
         unsigned thread = thread_in_block();
         unsigned segment =
             last_passing<threads>([&](unsigned i) { return offered.first_threads[i] <= thread; });
         unsigned leader = offered.first_threads[segment], length = offered.lengths[segment];
-        unsigned done = (thread - leader) * items;
-        shares[thread] = (offered.begins[segment] + done) << 8 | items_in_span(length, done, items);
+        shifts[thread] = offered.begins[segment] - leader * items;
+        ends[thread] = leader * items + length;
         bool busy = thread < busy_threads;
         block_barrier();
         return busy ? team{leader * items, leader * items + length, thread - leader} : team{};
@@ -88,26 +95,28 @@ private:
 // blocks. Also empties the list of tiles.
 template <class Call>
 JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block,
-                                   u64 per_group, tile_list *list, void *keys_from, void *values_from,
-                                   void *keys_to, void *values_to)
+                                   u64 per_group, u64 each, tile_list *list, void *keys_from,
+                                   void *values_from, void *keys_to, void *values_to)
 {
     using sort = merge_sort<Call>;
     sort_job<Call> job(call);
     places from{keys_from, values_from}, to{keys_to, values_to};
     if (grid.block == 0 && thread_in_block() == 0)
         *list = {0, ~0ul};
+    unsigned items = each;
     JP_ROLLED
     for (unsigned done = 0; done < per_block;) {
         unsigned own = done + thread_in_block(), group = own / unsigned(per_group);
         u64 number = (group * grid.blocks + grid.block - group) * per_group + own;
         span segment = own < per_block && number < segments ? job.segment(number, n) : span{};
-        if (segment.length() > sort::tile_items)
+        if (segment.length() > Call::sort_tile)
             segment = {};
         if constexpr (Call::threads > 1) {
-            done += shared<shared_tile<Call>>().sort_some(job, segment, from, to);
+            done += shared<shared_tile<Call>>().sort_some(job, segment, items, from, to);
+            items = Call::sort_items; // what is left is longer than the host expected
         } else {
             if (segment.length())
-                sort::sort_tile(job, segment.begin, segment.length(), from, to);
+                sort::sort_tile(job, segment.begin, segment.length(), items, from, to);
             done++;
         }
     }
@@ -118,7 +127,7 @@ template <class Call>
 JP_DEVICE void list_long_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 room,
                                   tile_list *list)
 {
-    constexpr u64 tile_items = merge_sort<Call>::tile_items;
+    constexpr u64 tile_items = Call::sort_tile;
     sort_job<Call> job(call);
     JP_ROLLED
     for (u64 done = 0; done < per_block; done += Call::threads) {

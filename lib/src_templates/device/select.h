@@ -22,11 +22,11 @@ template <bool ThreeWay> struct class_counts {
 };
 
 template <class Call>
-JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> &keys, u64 first,
-                                       unsigned valid, u64 saved_head)
+JP_DEVICE marks_of<Call> mark_selected(const Call &call, const share_opening<Call> &opening,
+                                       const key_column<Call> &keys, u64 first, unsigned valid)
 {
     if constexpr (has_equal<Call>)
-        return mark_heads(call, keys, first, valid, saved_head);
+        return mark_heads(call, opening, keys, valid);
     else if constexpr (present<decltype(call.flags)>)
         return mark_flagged(call, first, valid);
     else
@@ -44,6 +44,7 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
     tile_prefix<counts, Call> pass(states, tiles);
     u64 first = pass.share() * Call::wave_items;
     unsigned valid = items_in_span(n, first, Call::wave_items);
+    share_opening<Call> opening(call, first, valid, saved_heads ? saved_heads + pass.tile : 0);
     key_column<Call> keys(call.keys, first, valid);
     column<Call, decltype(call.values)> values(call.values, first, valid);
     pass.template fetch_ahead<Call::wave_items>(n, call.keys, call.values, call.flags);
@@ -52,9 +53,7 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
         values.stage(row, i, slot);
     };
 
-    marks_of<Call> selected =
-                       mark_selected(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0),
-                   second;
+    marks_of<Call> selected = mark_selected(call, opening, keys, first, valid), second;
     counts own{{selected.pack(0, stage)}};
     if constexpr (three_way) {
         second = {valid, [&](unsigned row, unsigned i) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel.h"
+#include "zeros_interface.h"
 
 namespace jp
 {
@@ -13,6 +14,24 @@ JP_DEVICE u64 take_ticket(u64 *counter, u64 &in_shared_memory)
         in_shared_memory = device_add(counter, 1);
     block_barrier();
     return u64(uniform(u32(in_shared_memory >> 32))) << 32 | uniform(u32(in_shared_memory));
+}
+
+// `given` is what the host's jpi_zeroed gave.
+JP_DEVICE u64 *zeroed(u64 given)
+{
+    return global<u64>(given & ~u64(JP_CLEARS_OTHER));
+}
+
+// All threads of the first launch that is given it call this.
+template <unsigned Threads> JP_DEVICE void renew_zeros(u64 given, grid grid)
+{
+    if (!(given & JP_CLEARS_OTHER))
+        return;
+    u64 *other = zeroed(given ^ JP_ZEROS_BYTES);
+    JP_ROLLED
+    for (u64 i = grid.block * Threads + thread_in_block(); i < JP_ZEROS_BYTES / sizeof(u64);
+         i += grid.blocks * Threads)
+        other[i] = 0;
 }
 
 // The kernel that zeroes counters and tile states before their use.

@@ -3,11 +3,10 @@
 
 #include "../block/scan.h"
 #include "look_back.h"
-#include "zeros_interface.h"
 
 namespace jp
 {
-// `states` is what the host's jpi_clear_look_back gave. All threads of a block make one, which
+// `states` is what the host's jpi_zeroed gave. All threads of a block make one, which
 // takes the block's tile. One barrier.
 template <class T, class Call> class tile_prefix
 {
@@ -24,16 +23,9 @@ public:
     const u64 tile;
 
     JP_DEVICE tile_prefix(u64 states, u64 tiles)
-        : earlier(global<u64>(states & ~u64(JP_CLEARS_OTHER)), tiles),
-          tile(earlier.take_tile(shared<storage>().ticket))
+        : earlier(zeroed(states), tiles), tile(earlier.take_tile(shared<storage>().ticket))
     {
-        if (states & JP_CLEARS_OTHER) {
-            u64 *other = global<u64>(states ^ JP_CLEARS_OTHER ^ JP_ZEROS_BYTES);
-            JP_ROLLED
-            for (unsigned i = tile * Call::threads + thread_in_block(); i < JP_ZEROS_BYTES / sizeof(u64);
-                 i += tiles * Call::threads)
-                other[i] = 0;
-        }
+        renew_zeros<Call::threads>(states, {tile, tiles});
     }
 
     JP_DEVICE u64 share() const { return tile * waves + wave; }

@@ -27,6 +27,7 @@
 namespace jp
 {
 constexpr unsigned vector_bytes = 16, most_shared_bytes = 64 << 10;
+constexpr bool realigns_stores = false; // it would cost compile time, for a gain that nobody has timed
 
 JP_DEVICE dim launched_block_shape()
 {

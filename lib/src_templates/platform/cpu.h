@@ -32,6 +32,7 @@ namespace jp
 {
 // Fibers take the GPUs' vector path too, so that it is tested.
 constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16, most_shared_bytes = 64 << 10;
+constexpr bool realigns_stores = wave_size > 1;
 
 static thread_local const jp_cpu_thread *running;
 

@@ -28,6 +28,15 @@ JP_DEVICE Index merge_path(Index begin, Index middle, Index end, Index rank, At 
 template <unsigned Ways> struct cut {
     u64 at[Ways];
 
+    JP_DEVICE u64 items_since(const cut &earlier) const
+    {
+        u64 items = 0;
+        JP_UNROLL
+        for (unsigned way = 0; way < Ways; way++)
+            items += at[way] - earlier.at[way];
+        return items;
+    }
+
     JP_DEVICE bool precedes(const cut &later) const
     {
         bool precedes = true;

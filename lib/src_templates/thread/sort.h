@@ -6,9 +6,9 @@
 namespace jp
 {
 // Sorts the first `count` items by odd-even transposition, which swaps only neighbours and needs no index
-// that is unknown at compile time.
+// that is unknown at compile time. All lanes agree on `most`, which is not below their counts.
 template <class T, unsigned Count, class Less>
-JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &less)
+JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &less, unsigned most = Count)
 {
     JP_ROLLED
     for (unsigned phase = 0; phase < count; phase += 2) {
@@ -17,6 +17,8 @@ JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &
         for (unsigned parity = 0; parity < 2; parity++) {
             JP_UNROLL
             for (unsigned i = parity; i + 1 < Count; i += 2) {
+                if (i > 2 && i / 2 % 2 == 0 && i - parity + 1 >= most)
+                    break;
                 T first = items[i], second = items[i + 1];
                 bool swaps = i + 1 < real && less(second, first);
                 items[i] = JP_ONE_OF(swaps, second, first);

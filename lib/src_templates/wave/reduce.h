@@ -31,10 +31,12 @@ JP_DEVICE u64 reduce_rows(const View &view, u64 first, u64 end, const Op &op, ru
     JP_ROLLED
     for (; first + rows_type::size <= end; first += rows_type::size) {
         rows_type rows;
-        if constexpr (Aligned)
+        if constexpr (Aligned) {
             rows.load_whole(view, first);
-        else
+        } else {
+            prefetch<rows_type::size>(view, first); // the compiler keeps few narrow reads in flight
             rows.template load<false>(view, first, rows_type::size);
+        }
         running_total<T> step; // adding in two levels loses less of a float sum
         JP_UNROLL
         for (auto &run : rows.items) {
@@ -66,26 +68,26 @@ JP_DEVICE u64 reduce_whole_rows(const View &view, u64 first, u64 end, const Op &
     return reduce_rows<Rows, Run, true>(view, first, end, op, total);
 }
 
-template <unsigned Rows, class View, class T, class Op>
-JP_DEVICE void reduce_guarded_rows(const View &view, u64 first, u64 end, const Op &op,
+// For what is left: each lane goes through a run of its own, so that one scan does for many items.
+template <unsigned Run, class View, class T, class Op>
+JP_DEVICE void reduce_guarded_runs(const View &view, u64 first, u64 end, const Op &op,
                                    running_total<T> &total)
 {
-    using rows_type = wave_rows<T, Rows, 1>;
+    using rows_type = wave_rows<T, 1, Run>;
     JP_ROLLED
     for (; first < end; first += rows_type::size) {
-        unsigned valid = items_in_span(end, first, rows_type::size);
+        unsigned valid = items_in_span(end, first, rows_type::size), lanes = (valid + Run - 1) / Run;
         rows_type rows;
         rows.template load<false>(view, first, valid);
-        JP_UNROLL
-        for (unsigned row = 0; row < Rows; row++) {
-            unsigned lanes = items_in_span(valid, row * wave_size, wave_size);
-            if (lanes > 0) {
-                wave_inclusive_scan(rows.items[row][0], op, lane_id() < lanes);
-                T through = from_lane(rows.items[row][0], lanes - 1);
-                if (lane_id() == wave_size - 1)
-                    total.add(through, op);
-            }
-        }
+        T through = rows.items[0][0];
+        rows.each(afresh(valid), [&](unsigned offset, const T &item) {
+            if (offset > 0)
+                through = op(through, item);
+        });
+        wave_inclusive_scan(through, op, lane_id() < lanes);
+        through = from_lane(through, lanes - 1);
+        if (lane_id() == wave_size - 1)
+            total.add(through, op);
     }
 }
 }

@@ -2,7 +2,7 @@
 // one coalesced access and nothing passes through shared memory.
 #pragma once
 
-#include "../thread/views.h"
+#include "realign.h"
 
 namespace jp
 {
@@ -72,12 +72,16 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
         }
     }
 
+    // All lanes call it.
     template <bool MayBeWhole = true, class View>
     JP_DEVICE void store(const View &view, u64 first, unsigned valid)
     {
         if constexpr (MayBeWhole)
             if (valid == size && runs_aligned<Run>(view))
                 return store_whole(view, first);
+        if constexpr (MayBeWhole && can_realign<View, Run>)
+            if (valid == size)
+                return store_realigned(view.data + first, items);
         int left = items_from_lane(valid);
         first += lane_start();
         JP_UNROLL

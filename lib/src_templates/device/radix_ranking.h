@@ -1,0 +1,83 @@
+// The sort of a few thousand keys, in one launch: each key goes to the number of keys that belong before it.
+// That takes n^2 comparisons, but they fill the device, where passes over one tile would use one block.
+#pragma once
+
+#include "radix_sweep.h"
+
+namespace jp
+{
+// A block ranks one wave's width of keys, and each of its waves compares those with a part of all. With no
+// bits to go by, it copies.
+template <class Call>
+JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 bits, void *keys_from,
+                         void *values_from, void *keys_to, void *values_to)
+{
+    if constexpr (Call::most_ranked > 0) {
+        using sort = radix_sort<Call>;
+        using order = radix_order<Call>;
+        using window = typename order::window;
+        constexpr unsigned rows = (Call::most_ranked + wave_size - 1) / wave_size;
+        struct storage {
+            alignas(16) window keys[rows][wave_size];
+            u32 ranks[wave_size];
+        };
+        auto &memory = shared<storage>();
+        carried_columns<Call> columns(call);
+        unsigned lane = lane_id(), own_row = grid.block, own = own_row * wave_size + lane, count = n,
+                 rank = own;
+        if (bits) {
+            unsigned used_rows = (count - 1) / wave_size + 1;
+            auto keys = sort::place(columns.keys, keys_from);
+            constexpr unsigned batch = 8; // reads in flight
+            JP_ROLLED
+            for (unsigned first = thread_in_block(); first < used_rows * wave_size;
+                 first += batch * Call::threads) {
+                typename sort::key fetched[batch];
+                JP_UNROLL
+                for (unsigned i = 0; i < batch; i++)
+                    fetched[i] =
+                        load_widely(keys, first + i * Call::threads < count ? first + i * Call::threads : 0);
+                JP_UNROLL
+                for (unsigned i = 0; i < batch; i++)
+                    if (unsigned at = first + i * Call::threads; at < used_rows * wave_size)
+                        memory.keys[at / wave_size][at % wave_size] =
+                            (order{call}.from(fetched[i], first_bit) & order::low_bits(bits)) |
+                            -window(at >= count);
+            }
+            if (wave_id() == 0)
+                memory.ranks[lane] = 0;
+            block_barrier();
+
+            window key = memory.keys[own_row][lane];
+            unsigned before = 0;
+            JP_ROLLED
+            for (unsigned row = whole_wave_id(); row < used_rows; row += Call::threads / wave_size) {
+                // Ties with earlier rows count. The highest key cannot be raised for that, but all tie with
+                // it or go before.
+                window limit = key + (row < own_row);
+                before += row < own_row && limit == 0 ? wave_size : 0;
+                JP_UNROLL
+                for (window other : memory.keys[row])
+                    before += other < limit;
+            }
+            JP_ROLLED
+            for (unsigned i = wave_id(); i < lane; i += Call::threads / wave_size)
+                before += memory.keys[own_row][i] == key;
+            shared_add(&memory.ranks[lane], before);
+            block_barrier();
+            rank = memory.ranks[lane];
+        }
+        auto move = [&](const auto &in, void *from_address, const auto &out, void *to_address) {
+            sort::with(in, from_address, [&](const auto &from) {
+                sort::with(out, to_address,
+                           [&](const auto &to) { store_widely(to, rank, load_widely(from, own)); });
+            });
+        };
+        if (wave_id() == 0 && own < count)
+            move(columns.keys, keys_from, columns.out_keys, keys_to);
+        if constexpr (sort::has_values)
+            if (wave_id() == Call::threads / wave_size - 1 && own < count)
+                move(columns.values, values_from, columns.out_values, values_to);
+    }
+}
+}

@@ -116,13 +116,21 @@ void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
     pass(call, (struct jpi_member){name, .setting = setting, JPI_MEMBER_SETTING, 0});
 }
 
+/* A compiler ignores a wish for more blocks than could fit. */
+static unsigned fitting_blocks(const struct jpi_call *call, unsigned resident)
+{
+    unsigned threads = call->description->root.threads, most = call->ctx->gpu_family->resident_threads;
+    return resident * threads <= most ? resident : most / threads;
+}
+
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)
 {
     call->description->root.threads = threads;
-    memset(call->description->root.resident, (int)resident, sizeof call->description->root.resident);
+    memset(call->description->root.resident, (int)fitting_blocks(call, resident),
+           sizeof call->description->root.resident);
 }
 
 void jpi_set_resident(struct jpi_call *call, unsigned kernel, unsigned resident)
 {
-    call->description->root.resident[kernel] = resident;
+    call->description->root.resident[kernel] = fitting_blocks(call, resident);
 }

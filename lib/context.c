@@ -24,6 +24,7 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
         made = NULL;
     } else {
         jpi_architecture_of(&made->device.target, made->architecture);
+        made->gpu_family = jpi_gpu_family_of(made->architecture);
     }
     *ctx = made;
     return jpi_report(__func__, status);

@@ -1,6 +1,7 @@
 #ifndef JPI_CONTEXT_H
 #define JPI_CONTEXT_H
 
+#include "lib/config/gpu_families.h"
 #include "lib/config/tuning_file.h"
 #include "lib/jit/module.h"
 #include "lib/scratch.h"
@@ -17,6 +18,7 @@ struct jp_context {
     struct jpi_config configs[JPI_FAMILY_COUNT]; /* the caller's */
     struct jpi_tuning_file tuning;
     char architecture[32];
+    const struct jpi_gpu_family *gpu_family;
     uint64_t launches;
     bool debug, reserving, deterministic;
 };

@@ -91,6 +91,8 @@ libjitprim_la_SOURCES = \
 	lib/call.h \
 	lib/config/config.c \
 	lib/config/config.h \
+	lib/config/gpu_families.c \
+	lib/config/gpu_families.h \
 	lib/config/tuning_file.c \
 	lib/config/tuning_file.h \
 	lib/context.c \
@@ -288,6 +290,7 @@ TEMPLATES = \
 	lib/src_templates/wave/reduce.h \
 	lib/src_templates/wave/rows.h \
 	lib/src_templates/wave/scan.h \
+	lib/src_templates/wave/settle.h \
 	lib/src_templates/wave/shuffle.h
 
 lib/embedded_templates.c: $(TEMPLATES) build-aux/embed-templates

@@ -42,6 +42,26 @@ TEST(a_simple_program_runs_through, ON_COMPILERS)
     SAME(jp_wave_size(ctx), strstr(device.name, "gfx9") ? 64 : 32);
 }
 
+/* Each tile has a state in scratch. */
+static size_t scratch_of_select(const char *name)
+{
+    jp_context *other;
+    jp_view items = jp_array(NULL, JP_U32);
+    MUST(jp_context_create(&other, name));
+    MUST(jp_set_reserving(other, true));
+    MUST(jp_select(other, items, items, items, 1 << 30, jp_expr("a & 1")));
+    size_t bytes = jp_scratch_size(other);
+    jp_context_destroy(other);
+    return bytes;
+}
+
+TEST(a_family_with_less_shared_memory_takes_smaller_tiles, ON_COMPILERS)
+{
+    if (strcmp(device.name, "compile:sm_90") != 0)
+        skip_test("AMD's families have equally much");
+    CHECK(scratch_of_select("compile:sm_75") > scratch_of_select(device.name) * 3 / 2);
+}
+
 /* hipRTC itself crashes on these. Neither ROCm 5.2 nor 6.3 knows gfx950, but later ones do. */
 TEST(an_unknown_target_is_an_error_that_names_the_known_ones, ON_COMPILERS)
 {

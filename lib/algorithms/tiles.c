@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { VECTOR_BYTES = 16, MOST_THREAD_BYTES = 512, MOST_RESIDENT_THREADS = 2048 };
+enum { VECTOR_BYTES = 16, MOST_THREAD_BYTES = 512 };
 
 /* False if the tile would be too large, and then `tuning` has the most items that would fit. */
 static bool apply(struct jpi_tuning *tuning, const struct jpi_config *config, struct jpi_tile_cost cost)
@@ -14,8 +14,7 @@ static bool apply(struct jpi_tuning *tuning, const struct jpi_config *config, st
     unsigned items =
         chosen[JPI_ITEMS_PER_THREAD] ? chosen[JPI_ITEMS_PER_THREAD] : jpi_thread_items(*tuning, cost.size);
     unsigned fitting = jpi_min(items, jpi_min(cost.room / threads, MOST_THREAD_BYTES / cost.size));
-    *tuning = (struct jpi_tuning){threads, 0, fitting, fitting,
-                                  jpi_max(1, jpi_min(resident, MOST_RESIDENT_THREADS / threads))};
+    *tuning = (struct jpi_tuning){threads, 0, fitting, fitting, jpi_max(1, resident)};
     return fitting > 0 && fitting >= chosen[JPI_ITEMS_PER_THREAD];
 }
 
@@ -64,16 +63,21 @@ static struct jpi_tuning choose(struct jpi_call *call, struct jpi_workload workl
 struct jpi_tuning jpi_tune(struct jpi_call *call, struct jpi_workload workload, struct jpi_tuning usual,
                            struct jpi_tile_cost cost)
 {
+    if (cost.room < UINT64_MAX) {
+        usual.bytes >>= call->ctx->gpu_family->tile_halvings;
+        usual.most_items >>= call->ctx->gpu_family->tile_halvings;
+    }
     if (jpi_max(workload.item_size, workload.value_size) <= JPI_LARGEST_CONFIGURED) {
         call->workspace->workload = workload;
         if (call->target->platform != JPI_SERIAL)
             usual = choose(call, workload, usual, cost);
     }
+    jpi_set_block(call, usual.threads, usual.resident);
+    usual.resident = call->description->root.resident[0];
     uint32_t *in_use = call->workspace->config.settings;
     in_use[JPI_BLOCK_SIZE] = usual.threads;
     in_use[JPI_ITEMS_PER_THREAD] = jpi_min(jpi_thread_items(usual, cost.size), cost.room / usual.threads);
     in_use[JPI_RESIDENT_BLOCKS] = usual.resident;
-    jpi_set_block(call, usual.threads, usual.resident);
     return usual;
 }
 

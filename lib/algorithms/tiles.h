@@ -23,8 +23,8 @@ struct jpi_tile_cost {
     uint64_t room;
 };
 
-/* The workload's tuning: `usual`, but for the settings of the caller or of the tuning file. Also sets the
- * call's block. */
+/* The workload's tuning: `usual`, but for the GPU's family and the settings of the caller or of the tuning
+ * file. Also sets the call's block. */
 struct jpi_tuning jpi_tune(struct jpi_call *call, struct jpi_workload workload, struct jpi_tuning usual,
                            struct jpi_tile_cost cost);
 

@@ -9,6 +9,7 @@
 struct jpi_zeros {
     void *memory;
     uint64_t next; /* the area that is zero, or 0 if neither is known to be */
+    uint64_t used; /* bytes of the other */
 };
 
 jp_status jpi_zeros_make(struct jpi_zeros *zeros, struct jpi_device *device); /* unless they are made */

@@ -22,6 +22,7 @@ SHAPE(all_equal, HASHED(1))
 SHAPE(one_digit_varies, bits & 0xff00)
 SHAPE(three_digits_vary, bits &(TOP(8) | 0xffff))
 SHAPE(pairs_of_equals, HASHED(bits % (n / 2)))
+SHAPE(some_in_long_bins, i < 4000 && i % 100 < i / 100 ? HASHED(i / 100) + bits % 3 * 256 : bits)
 SHAPE(many_copies, HASHED(i % 300))
 SHAPE(extremes_among_them, i % 499 == 0 ? -(i & 1) : i % 499 == 1 ? (i & 1) << 63 : bits)
 /* The digits of these are as even as random ones, but depend on one another. */
@@ -42,6 +43,7 @@ static const struct key_shape {
               {"one digit varies", one_digit_varies},
               {"three digits vary", three_digits_vary},
               {"pairs of equals", pairs_of_equals},
+              {"some in long bins", some_in_long_bins},
               {"many copies", many_copies},
               {"extremes among them", extremes_among_them},
               {"linked digits", linked_digits},

@@ -87,7 +87,7 @@ static uint64_t launch_cutting(struct jpi_call *call, const struct plan *plan)
     struct jpi_cutting cutting = jpi_plan_cutting(call, plan->tiles);
     jpi_launch(call, CUT_INPUTS, cutting.blocks,
                JPI_WORDS(plan->na, call->n, plan->tile_items, starts, plan->tiles, cutting.by_waves));
-    return starts & ~(uint64_t)JP_CLEARS_OTHER;
+    return JP_ZEROED_ADDRESS(starts);
 }
 
 /* Each list is of a, b and out. */

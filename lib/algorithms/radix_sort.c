@@ -39,21 +39,24 @@ static const struct planning {
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
     unsigned finish_passes;   /* what finishing groups is worth */
     unsigned tile_items, bins, sample_bits;
+    unsigned count_bytes;  /* of shared memory, for copies of a block's counts */
     unsigned ranked_items; /* whose ranking takes as long as a pass */
 } plannings[] = {
-    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12, 1024},
-    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13, 4096},
-    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10, 0},
-    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8, 128},
+    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12, 0, 1024},
+    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13, 32 << 10, 4096},
+    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10, 0, 0},
+    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8, 8 << 10, 128},
 };
 
 enum {
     DIGIT_BITS = 8,
     MOST_COUNTED_BITS = 128,
+    LEAST_COPIES = 4,
+    MOST_COPIES = 16,
     LARGEST_HELD = 16,
     LARGEST_FINISHED = 8,
     MOST_TILE_BYTES = 45 << 10,
-    MOST_FINISH_BYTES = (48 << 10) - 256,
+    MOST_FINISH_BYTES = 47 << 10,
     MOST_RANKED_BYTES = 32 << 10,
     LARGEST_WINDOW = 16,
     MOST_COUNTING_BLOCKS = 2048,
@@ -67,7 +70,7 @@ struct plan {
     unsigned digit_bits;
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
-    uint64_t count_step, most_blocks;
+    uint64_t count_step, most_counted, most_blocks;
     bool by_ranks;    /* one launch of rank_keys stands for all passes */
     bool on_device;   /* the device chooses among the passes */
     uint64_t stretch; /* that a block finishes, or 0 */
@@ -102,12 +105,25 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
     jpi_pass_setting(call, "persists", plan->most_blocks > 0);
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
+}
 
-    struct jpi_tile counting =
-        jpi_shape_tile(call, (struct jpi_tuning){tuning.threads, 32, 1, 16, 1}, key_size, key_size);
+static void plan_counting(struct jpi_call *call, struct plan *plan, size_t key_size)
+{
+    struct jpi_tuning tuning = {call->description->root.threads, 32, 1, 16, 1};
+    struct jpi_tile counting = jpi_shape_tile(call, tuning, key_size, key_size);
     jpi_pass_setting(call, "count_rows", counting.rows);
     jpi_pass_setting(call, "count_run", counting.run);
     plan->count_step = counting.items;
+
+    /* As device/radix_counts.h lays them out. Fewer copies than the least gain nothing. */
+    uint64_t places = jpi_divide_up(jpi_min(8 * plan->bits.bytes, MOST_COUNTED_BITS), plan->digit_bits);
+    uint64_t copy_bytes = jpi_divide_up(places, 2) * sizeof(uint32_t) << plan->digit_bits;
+    unsigned copies = MOST_COPIES;
+    while (copies > 1 && (copies < LEAST_COPIES || places < 3 ||
+                          copies * copy_bytes > plannings[call->target->platform].count_bytes))
+        copies /= 2;
+    jpi_pass_setting(call, "count_copies", copies);
+    plan->most_counted = copies > 1 ? copies << 15 : 1 << 30;
 }
 
 static size_t starts_bytes(const struct plan *plan)
@@ -151,6 +167,7 @@ static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *co
 {
     struct plan plan = {bits, .on_device = false};
     plan_tiles(call, &plan, columns);
+    plan_counting(call, &plan, columns->keys.carried->size);
     plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
     plan.passes = plan.places + (even && plan.places % 2);
     plan_ranking(call, &plan, columns);
@@ -180,7 +197,7 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
                             MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
     unsigned items = jpi_min(room, planning->tile_items) / threads;
     items = threads > 1 ? jpi_min(items, 40) : items;
-    unsigned resident_threads = key_size > 4 ? 768 : offsets ? 1024 : 1280; /* as many as spill nothing */
+    unsigned resident_threads = key_size > 4 ? 768 : 1024; /* as many as spill nothing */
     jpi_set_resident(call, FINISH_GROUPS, jpi_max(resident_threads / threads, 1));
     jpi_pass_setting(call, "finish_items", items);
     jpi_pass_setting(call, "finish_passes", planning->finish_passes);
@@ -204,9 +221,8 @@ static void launch_counting(struct jpi_call *call, const struct plan *plan, unsi
 {
     if (plan->tiles <= 1)
         return;
-    /* A block counts in 32 bits. */
     uint64_t per_block =
-        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), 1 << 30), plan->tile_items);
+        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), plan->most_counted), plan->tile_items);
     per_block = jpi_round_up(per_block, plan->count_step);
     uint64_t counts = call->scratch + plan->starts + 2 * starts_bytes(plan),
              bits = plan->bits.end - plan->bits.begin;

@@ -6,27 +6,31 @@
 
 namespace jp
 {
-// Maps the numbers from 0 to `last` onto bins from 1, in order.
+// Maps the numbers from 0 to `last` onto bins, in order.
 template <class Bits, unsigned Bins> class even_binning
 {
     static_assert(Bins <= 1 << 16);
-    unsigned shift, scale;
+    unsigned shift = 0, scale;
 
 public:
     JP_DEVICE even_binning(Bits last)
     {
-        unsigned width = 64 - leading_zeros(u64(last) | 1);
-        shift = width > 16 ? width - 16 : 0;
-        scale = ((Bins - 1) << 16) / (unsigned(last >> shift) + 1);
+        if (unsigned width = 64 - leading_zeros(u64(last) | 1); sizeof(Bits) > 4 && width > 32)
+            shift = width - 32;
+        // One spare bin makes up for the rounding, and the last stays empty.
+        float exact = (Bins - 2) / (float(u32(last >> shift)) + 1);
+        scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
     }
 
-    JP_DEVICE unsigned operator()(Bits number) const { return (unsigned(number >> shift) * scale >> 16) + 1; }
+    JP_DEVICE unsigned operator()(Bits number) const
+    {
+        return unsigned(u64(u32(number >> shift)) * scale >> 32);
+    }
 };
 
-// All threads call, in turn: clear; a barrier; add for each key; start; add for each key; a barrier; and then
-// begin and end.
+// All threads call, in turn: clear; a barrier; add for each key; start; and then slot, begin and end.
 template <unsigned Threads, unsigned Words> struct bin_counts {
-    static constexpr unsigned bins = 2 * Threads * Words, crowd = 256;
+    static constexpr unsigned bins = 2 * Threads * Words, usual_most = 7;
 
     struct alignas(16) {
         union {
@@ -35,24 +39,27 @@ template <unsigned Threads, unsigned Words> struct bin_counts {
         };
     } table; // this struct lives in shared memory
     block_scan<u32, Threads> scan;
+    lane_mask used_bits; // no count has a bit outside these
 
     JP_DEVICE void clear()
     {
         JP_UNROLL
         for (unsigned i = 0; i < Words; i++)
             table.words[thread_in_block() * Words + i] = 0;
+        if (thread_in_block() == 0)
+            used_bits = usual_most;
     }
 
-    // The second time, it gives the key a slot in its bin.
-    JP_DEVICE unsigned add(unsigned bin)
+    // Gives a wanted key its ticket. Adding nothing to a word of its own spares the others a branch.
+    JP_DEVICE u32 add(unsigned bin, bool wanted)
     {
-        unsigned shift = bin % 2 * 16;
-        return u16(shared_add(&table.words[bin / 2], 1 << shift) >> shift);
+        unsigned shift = bin * 16 % 32;
+        u32 old = shared_add(&table.words[wanted ? bin / 2 : thread_in_block()], u32(wanted) << shift);
+        return afresh(bin << 16 | u16(old >> shift));
     }
 
     struct total {
-        unsigned keys;
-        bool is_crowded; // some bin would take too long to sort
+        unsigned keys, most_in_bin; // the second is a bound
     };
 
     // Four barriers.
@@ -65,19 +72,21 @@ template <unsigned Threads, unsigned Words> struct bin_counts {
             sums += words[i] = table.words[thread_in_block() * Words + i];
             any |= words[i];
         }
-        bool is_crowded = u16(any | any >> 16) >= crowd;
-        u32 before = u16(scan.exclusive_sum(u16(sums + (sums >> 16)) + (is_crowded << 16)));
+        if (u16 bits = any | any >> 16; bits > usual_most)
+            shared_or(&used_bits, bits);
+        u32 before = scan.exclusive_sum(u16(sums + (sums >> 16)));
         JP_UNROLL
         for (unsigned i = 0; i < Words; i++) {
             table.words[thread_in_block() * Words + i] = before * 0x10001 + (words[i] << 16);
             before += u16(words[i]) + (words[i] >> 16);
         }
-        u32 all = scan.before[scan.waves];
+        total all{scan.before[scan.waves], u32(used_bits)};
         block_barrier();
-        return {u16(all), all >> 16 > 0};
+        return all;
     }
 
-    JP_DEVICE unsigned begin(unsigned bin) const { return table.counts[bin - 1]; }
-    JP_DEVICE unsigned end(unsigned bin) const { return table.counts[bin]; }
+    JP_DEVICE unsigned begin(unsigned bin) const { return table.counts[bin]; }
+    JP_DEVICE unsigned end(unsigned bin) const { return table.counts[bin + 1]; }
+    JP_DEVICE unsigned slot(u32 ticket) const { return begin(ticket >> 16) + u16(ticket); }
 };
 }

@@ -106,6 +106,9 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
         return can_match && count_bits(ballot(digit == word_from_lane(digit, 0))) >= crowd;
     }
 
+    // In place of rank, where ties may come in any order.
+    JP_DEVICE unsigned any_rank(unsigned digit) { return shared_add(&next[wave_id()][digit], 1); }
+
     JP_DEVICE unsigned rank(unsigned digit, bool crowded = false)
     {
         u32 &first = next[wave_id()][digit];

@@ -5,6 +5,42 @@
 
 namespace jp
 {
+// A block's counts. Where lanes have several copies to choose from, fewer meet in one bank. Two places then
+// share a word, and the host keeps each copy's counts below 2^16.
+template <unsigned Threads, unsigned Places, unsigned Radix, unsigned Copies> struct digit_counts {
+    static constexpr unsigned in_word = Copies > 1 ? 2 : 1, rows = (Places + in_word - 1) / in_word * Radix;
+    u32 words[rows * Copies]; // this struct lives in shared memory
+
+    JP_DEVICE void clear()
+    {
+        for (unsigned i = thread_in_block(); i < rows * Copies; i += Threads)
+            words[i] = 0;
+    }
+
+    // Its offset in bytes. A compiler that knew its bits would take more steps to use it.
+    JP_DEVICE static unsigned own_copy()
+    {
+        return Copies == 1 ? 0 : word_from_any_lane(lane_id() % Copies * sizeof(u32), lane_id());
+    }
+
+    JP_DEVICE void add(unsigned copy, unsigned place, unsigned digit)
+    {
+        char *row = (char *)&words[place / in_word * Radix * Copies];
+        shared_add((u32 *)(row + (digit * Copies * unsigned(sizeof(u32)) | copy)), 1 << place % in_word * 16);
+    }
+
+    JP_DEVICE u32 total(unsigned place, unsigned digit) const
+    {
+        u32 total = 0;
+        JP_UNROLL
+        for (unsigned copy = 0; copy < Copies; copy++) {
+            u32 word = words[(place / in_word * Radix + digit) * Copies + (copy + lane_id() / 2) % Copies];
+            total += Copies > 1 ? u16(word >> place % in_word * 16) : word;
+        }
+        return total;
+    }
+};
+
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
 template <class Call>
 JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts,
@@ -15,33 +51,28 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;
     constexpr unsigned width = 8 * order::bytes < order::window_bits ? 8 * order::bytes : order::window_bits;
     constexpr unsigned places = (width + radix_bits - 1) / radix_bits;
-    struct storage {
-        u32 counts[places * radix];
-    };
-    u32 *local = shared<storage>().counts;
-    for (unsigned bin = thread_in_block(); bin < places * radix; bin += sort::threads)
-        local[bin] = 0;
+    auto &local = shared<digit_counts<sort::threads, places, radix, Call::count_copies>>();
+    local.clear();
     block_barrier();
 
     auto keys = sort::place(call.keys, keys_at);
+    unsigned copy = local.own_copy();
     auto mask = order::low_bits(bits);
     auto count = [&](unsigned, const typename sort::key &key) {
         auto ordered = order{call}.from(key, first_bit) & mask;
         JP_UNROLL
         for (unsigned place = 0; place < places; place++)
-            shared_add(&local[place * radix + unsigned(ordered >> place * radix_bits) % radix], 1);
+            local.add(copy, place, unsigned(ordered >> place * radix_bits) % radix);
     };
     u64 at = grid.block * per_block, end = at + per_block < n ? at + per_block : n;
     if constexpr (!Call::large_keys) {
         using rows_type = wave_rows<typename sort::key, Call::count_rows, Call::count_run>;
         constexpr unsigned step = sort::threads / wave_size * rows_type::size;
-        if (runs_aligned<Call::count_run>(keys)) {
-            JP_ROLLED
-            for (; at + step <= end; at += step) {
-                rows_type rows;
-                rows.load_whole(keys, at + wave_id() * rows_type::size);
-                rows.each(rows_type::size, count);
-            }
+        JP_ROLLED
+        for (; at + step <= end; at += step) {
+            rows_type rows;
+            rows.load(keys, at + wave_id() * rows_type::size, rows_type::size);
+            rows.each(rows_type::size, count);
         }
     }
     JP_ROLLED
@@ -51,8 +82,8 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
     block_barrier();
     for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix;
          bin += sort::threads)
-        if (local[bin])
-            device_add(counts + bin, local[bin]);
+        if (u32 total = local.total(bin / radix, bin % radix))
+            device_add(counts + bin, total);
 }
 
 // Random digits stray from their mean count by its square root. Keys that come in g copies, or in clusters of

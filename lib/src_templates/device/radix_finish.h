@@ -4,6 +4,7 @@
 
 #include "../block/bin_sort.h"
 #include "../thread/partition_point.h"
+#include "../wave/settle.h"
 #include "radix_sweep.h"
 
 namespace jp
@@ -17,14 +18,22 @@ template <class Call> class group_sorter
     static constexpr bool has_values = radix_sort<Call>::has_values;
     static constexpr bool ties_differ = has_values || is_float<key>;
     using bins = bin_counts<threads, Call::bin_words>;
-    static_assert(capacity < 1 << 16);
+    using binning = even_binning<bits, bins::bins>;
+    static constexpr unsigned crowd = 256; // a bin of so many would take too long to sort
+
+    // Each lane settles so many slots. A wave's outer lanes only repeat those of its neighbours.
+    static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
+    static constexpr unsigned
+        lane_slots = wave_size > 1 ? ((capacity - 1) / (threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
+    static constexpr unsigned slots = capacity + lane_slots;
+    static_assert(slots < 1 << 16);
 
     struct storage {
         union {
             struct {
                 bins counts;
-                key keys[capacity];
-                u16 origins[ties_differ ? capacity : 1];
+                alignas(16) key keys[slots];
+                alignas(4) u16 origins[ties_differ ? slots : 1];
             } binned;
             value values[has_values ? capacity : 1];
             struct {
@@ -32,7 +41,7 @@ template <class Call> class group_sorter
                 lane_mask findings;
             } by_digits;
         };
-        u16 sources[has_values ? capacity : 1];
+        alignas(4) u16 sources[has_values ? slots : 1];
     };
 
 public:
@@ -53,7 +62,7 @@ public:
     unsigned unsorted_bits;
     side from, other, to; // `to` is one of the first two
 
-    JP_DEVICE bits ordered(const key &item) const { return radix_order<Call>{call}.from(item, 0); }
+    JP_DEVICE bits ordered(key item) const { return radix_order<Call>{call}.from(item, 0); }
     JP_DEVICE bits group_at(u64 i) const { return ordered(from.keys[i]) >> unsorted_bits << unsorted_bits; }
 
     // All threads call it, with a stretch of whole groups.
@@ -66,7 +75,7 @@ public:
             if (taken.keys == 0)
                 next = partition_point(at, end,
                                        [&, group = group_at(at)](u64 i) { return group_at(i) == group; });
-            if (taken.keys == 0 || taken.is_crowded)
+            if (taken.keys == 0 || taken.most_in_bin >= crowd)
                 sort_by_digits(at, next);
             block_barrier();
             at = next;
@@ -74,13 +83,21 @@ public:
     }
 
 private:
-    template <class F> JP_DEVICE static void each_item(unsigned count, F f)
+    // Calls f(i, offset, whether that is below `count`) for this thread's items.
+    template <class F> JP_DEVICE static void each_held(unsigned count, F f)
     {
         unsigned thread = afresh(thread_in_block());
         JP_UNROLL
-        for (unsigned i = 0; i < items; i++)
-            if (int(i * threads) < int(count - thread))
-                f(i, i * threads + thread);
+        for (unsigned i = 0; i < items && (threads > 1 || i < count); i++)
+            f(i, u64(thread) + i * threads, int(i * threads) < int(count - thread));
+    }
+
+    template <class F> JP_DEVICE static void each_item(unsigned count, F f)
+    {
+        each_held(count, [&](unsigned i, u64 offset, bool is_real) {
+            if (is_real)
+                f(i, offset);
+        });
     }
 
     // Takes the groups that fit, which may be none, and sorts them unless they crowd a bin.
@@ -88,70 +105,145 @@ private:
     {
         auto &memory = shared<storage>();
         auto &counts = memory.binned.counts;
-        key *slots = memory.binned.keys;
-        u16 *origins = memory.binned.origins;
         bool fits = end - at <= capacity;
         unsigned loaded = fits ? end - at : capacity;
         key keys[items] = {};
-        each_item(loaded, [&](unsigned i, unsigned offset) { keys[i] = (from.keys + at)[offset]; });
+        each_item(loaded, [&](unsigned i, u64 offset) { keys[i] = (from.keys + at)[offset]; });
         bits lowest = group_at(at), beyond = group_at(fits ? end - 1 : at + capacity);
         if (!fits && beyond == lowest)
-            return {0, false};
+            return {};
         if constexpr (line_bytes > 0)
             for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key));
                  i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
                 prefetch_line(from.keys + i);
         bits last = beyond - lowest + (bits(fits) << unsorted_bits) - 1;
-        even_binning<bits, bins::bins> bin_of(last);
+        binning bin_of(last);
 
         counts.clear();
         block_barrier();
-        each_item(loaded, [&](unsigned i, unsigned) {
-            if (bits number = ordered(keys[i]) - lowest; number <= last)
-                counts.add(bin_of(number));
+        u32 tickets[items];
+        each_held(loaded, [&](unsigned i, u64, bool is_real) {
+            bits number = ordered(keys[i]) - lowest;
+            tickets[i] = counts.add(bin_of(number), is_real && number <= last);
         });
         typename bins::total taken = counts.start();
-        if (taken.is_crowded)
+        if (taken.most_in_bin >= crowd)
             return taken;
         each_item(taken.keys, [&](unsigned i, unsigned offset) {
-            unsigned slot = counts.add(bin_of(ordered(keys[i]) - lowest));
-            slots[slot] = keys[i];
+            unsigned slot = counts.slot(tickets[i]);
+            memory.binned.keys[slot] = keys[i];
             if constexpr (ties_differ)
-                origins[slot] = offset;
+                memory.binned.origins[slot] = offset;
         });
-        value values[has_values ? items : 1] = {};
-        if constexpr (has_values)
-            each_item(taken.keys, [&](unsigned i, unsigned offset) {
-                values[i] = load_widely(buffer(from.values + at), offset);
-            });
+        if (unsigned slot = thread_in_block(); slot < lane_slots) {
+            memory.binned.keys[taken.keys + slot] =
+                bits_as<key>(radix_key<key, Call::descending, Call::by_bits>::last());
+            if constexpr (ties_differ)
+                memory.binned.origins[taken.keys + slot] = 0xffff;
+        }
+        if constexpr (has_values && line_bytes > 0)
+            for (unsigned i = thread_in_block() * (line_bytes / sizeof(value)); i < taken.keys;
+                 i += threads * (line_bytes / sizeof(value)))
+                prefetch_line(from.values + at + i);
         block_barrier();
+        if (wave_size > 1 && taken.most_in_bin <= lane_slots + 1)
+            write_settled(at, taken);
+        else
+            write_ranked(at, taken.keys, lowest, bin_of);
+        if constexpr (has_values)
+            move_values(at, taken.keys);
+        return taken;
+    }
 
+    // These two write the binned keys in order, and leave their `sources`.
+
+    // A key's ordered bits. Where ties differ, its origin and its slot follow.
+    using entry = long_number<sizeof(bits) / 4 + ties_differ>;
+
+    JP_DEVICE static entry entry_of(bits rank, u32 trace)
+    {
+        entry made{trace};
+        JP_UNROLL
+        for (unsigned i = 0; i < sizeof(bits) / 4; i++)
+            made.words[ties_differ + i] = rank >> 32 * i;
+        return made;
+    }
+
+    JP_DEVICE void write_settled(u64 at, typename bins::total taken) const
+    {
+        if constexpr (wave_size > 1) {
+            auto &memory = shared<storage>();
+            auto &binned = memory.binned;
+            int first = int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots);
+            bool holds_keys = unsigned(first) < taken.keys;
+            entry entries[lane_slots];
+            JP_UNROLL
+            for (entry &each : entries)
+                each = entry_of(first < 0 ? 0 : ~bits(0), first < 0 ? 0 : ~0u);
+            if (holds_keys) {
+                JP_UNROLL
+                for (unsigned i = 0; i < lane_slots; i++)
+                    entries[i] = entry_of(ordered(binned.keys[first + i]),
+                                          ties_differ ? binned.origins[first + i] << 16 | (first + i) : 0);
+            }
+            settle(entries, taken.most_in_bin);
+            block_barrier();
+            if (holds_keys && lane_id() - 1 < inner_lanes) {
+                JP_UNROLL
+                for (unsigned i = 0; i < lane_slots; i++) {
+                    if constexpr (ties_differ) {
+                        u32 trace = entries[i].words[0];
+                        binned.origins[first + i] = trace;
+                        if constexpr (has_values)
+                            memory.sources[first + i] = trace >> 16;
+                    } else {
+                        binned.keys[first + i] = ordered(entries[i].top()); // for integers, it undoes itself
+                    }
+                }
+            }
+            block_barrier();
+            each_item(taken.keys, [&](unsigned, u64 rank) {
+                (to.keys + at)[rank] = binned.keys[ties_differ ? binned.origins[rank] : rank];
+            });
+        }
+    }
+
+    // Each key counts the lesser ones in its bin, which may be long.
+    JP_DEVICE void write_ranked(u64 at, unsigned count, bits lowest, binning bin_of) const
+    {
+        auto &memory = shared<storage>();
+        auto &binned = memory.binned;
         JP_ROLLED
-        for (unsigned slot = thread_in_block(); slot < taken.keys; slot += threads) {
-            key own = slots[slot];
+        for (unsigned slot = thread_in_block(); slot < count; slot += threads) {
+            key own = binned.keys[slot];
             bits own_bits = ordered(own);
-            unsigned bin = bin_of(own_bits - lowest), rank = counts.begin(bin),
-                     origin = ties_differ ? origins[slot] : slot;
+            unsigned bin = bin_of(own_bits - lowest), rank = binned.counts.begin(bin),
+                     origin = ties_differ ? binned.origins[slot] : slot;
             JP_ROLLED
-            for (unsigned mate = rank, past = counts.end(bin); mate < past; mate++) {
-                bits mate_bits = ordered(slots[mate]);
+            for (unsigned mate = rank, past = binned.counts.end(bin); mate < past; mate++) {
+                bits mate_bits = ordered(binned.keys[mate]);
                 rank += mate_bits < own_bits;
                 if (mate_bits == own_bits)
-                    rank += (ties_differ ? origins[mate] : mate) < origin;
+                    rank += (ties_differ ? binned.origins[mate] : mate) < origin;
             }
             (to.keys + at)[rank] = own;
             if constexpr (has_values)
                 memory.sources[rank] = origin;
         }
-        if constexpr (has_values) {
-            block_barrier();
-            each_item(taken.keys, [&](unsigned i, unsigned offset) { memory.values[offset] = values[i]; });
-            block_barrier();
-            each_item(taken.keys, [&](unsigned, unsigned rank) {
-                store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]);
-            });
-        }
-        return taken;
+    }
+
+    JP_DEVICE void move_values(u64 at, unsigned count) const
+    {
+        auto &memory = shared<storage>();
+        value values[items] = {};
+        each_item(count,
+                  [&](unsigned i, u64 offset) { values[i] = load_widely(buffer(from.values + at), offset); });
+        block_barrier();
+        each_item(count, [&](unsigned i, unsigned offset) { memory.values[offset] = values[i]; });
+        block_barrier();
+        each_item(count, [&](unsigned, u64 rank) {
+            store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]);
+        });
     }
 
     // A bit for each place whose digit varies; none if the keys are in order.

@@ -17,6 +17,8 @@ template <class Call> struct radix_sort {
     using value = item_of<decltype(carried_columns<Call>::values)>;
 
     static constexpr bool has_values = present<decltype(carried_columns<Call>::values)>;
+    // Keys that tie in all their bits cannot be told apart.
+    static constexpr bool ties_are_alike = wave_size > 1 && !has_values && !Call::fields && !is_float<key>;
     static constexpr unsigned radix = 1 << Call::radix_bits;
     static constexpr unsigned threads = Call::threads, items = Call::items, tile_items = threads * items;
     // A large key or value stays where it is until its place is known. The tile holds its offset instead, and
@@ -108,8 +110,9 @@ template <class T> struct placed {
 // and `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
 template <class Call>
 JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles, unsigned shift,
-                          unsigned mask, u64 launch, u32 *states, const u64 *starts, u64 *next_starts,
-                          void *keys_from, void *values_from, void *keys_to, void *values_to)
+                          unsigned mask, bool in_any_order, u64 launch, u32 *states, const u64 *starts,
+                          u64 *next_starts, void *keys_from, void *values_from, void *keys_to,
+                          void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -147,6 +150,11 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
             else
                 keys[i] = load_widely(from, at);
         });
+        // With values, fetching ahead only slows the stores.
+        constexpr unsigned share = wave_size * sort::items;
+        if constexpr (!sort::has_values && !sort::has_sources)
+            if (u64 later = first + tiles_ahead * sort::tile_items + wave_id() * share; later + share <= n)
+                prefetch<share>(from, later);
     });
     sort::each_item([&](unsigned i) { memory.ranks.count(digit_at(i)); });
 
@@ -160,7 +168,10 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     packed<u16, sort::items> ranks;
     shift = afresh(shift);
     bool crowded = memory.ranks.is_crowded(digit_at(sort::items / 2));
-    sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i), crowded)); });
+    if (sort::ties_are_alike && in_any_order && valid == sort::tile_items && !crowded)
+        sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.any_rank(digit_at(i))); });
+    else
+        sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.rank(digit_at(i), crowded)); });
     block_barrier();
     sort::each_item([&](unsigned i) {
         memory.sorted.keys[ranks[i]] = keys[i];
@@ -244,6 +255,8 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portio
     unsigned first_bit = u32(bits) + place * Call::radix_bits;
     unsigned mask = (1 << items_in_span(u32(bits >> 32), first_bit, Call::radix_bits)) - 1;
     u64 launch = turn * portions + portion;
+    // Only later passes have an order to keep, unless keys that tie can differ.
+    bool in_any_order = turn == 0 && bits == u64(8 * sizeof(typename sort::key)) << 32;
     bool goes_on = Call::persists && grid.blocks < tiles;
     JP_ROLLED
     do {
@@ -255,7 +268,8 @@ JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portio
         if (tile >= tiles)
             return;
         sweep_tile(call, n, (portion * tiles + tile) * sort::tile_items, tile, tiles, mask ? first_bit : 0,
-                   mask, launch, states, starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix,
+                   mask, in_any_order, launch, states,
+                   starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix,
                    starts + portion % 2 * sort::radix, keys_from, values_from, keys_to, values_to);
         if (goes_on)
             block_barrier();

@@ -6,6 +6,9 @@
 
 namespace jp
 {
+// How far a block fetches ahead of its own tile.
+constexpr unsigned tiles_ahead = 96;
+
 // Blocks may start in any order. Taking tiles in the order of starting means that a block waits only for
 // blocks that are running. All threads call it. One barrier.
 JP_DEVICE u64 take_ticket(u64 *counter, u64 &in_shared_memory)
@@ -19,7 +22,7 @@ JP_DEVICE u64 take_ticket(u64 *counter, u64 &in_shared_memory)
 // `given` is what the host's jpi_zeroed gave.
 JP_DEVICE u64 *zeroed(u64 given)
 {
-    return global<u64>(given & ~u64(JP_CLEARS_OTHER));
+    return global<u64>(JP_ZEROED_ADDRESS(given));
 }
 
 // All threads of the first launch that is given it call this.
@@ -29,7 +32,7 @@ template <unsigned Threads> JP_DEVICE void renew_zeros(u64 given, grid grid)
         return;
     u64 *other = zeroed(given ^ JP_ZEROS_BYTES);
     JP_ROLLED
-    for (u64 i = grid.block * Threads + thread_in_block(); i < JP_ZEROS_BYTES / sizeof(u64);
+    for (u64 i = grid.block * Threads + thread_in_block(); i <= given % JP_ZEROS_BYTES / sizeof(u64);
          i += grid.blocks * Threads)
         other[i] = 0;
 }

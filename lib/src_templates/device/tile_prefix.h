@@ -14,7 +14,6 @@ template <class T, class Call> class tile_prefix
         block_scan<T, Call::threads> scan;
         u64 ticket;
     };
-    static constexpr unsigned tiles_ahead = 96;
     look_back<T, Call::slot_words> earlier;
     const unsigned wave = whole_wave_id();
 

@@ -51,7 +51,7 @@ static void print_cost(const char *row, const char *side, Cost cost, double wave
     printf("| %-38s | %-7s | %8d", row, side, cost.launches);
     for (const char *unit : {"", "vector_", "scalar_", "lds_", "memory_"})
         printf(" | %6.1f", total[unit + std::string("instructions")] * wave_size / items);
-    printf(" | %6.1f | %6.1f | %5.0f | %5.0f | %8.0f | %5.0f | %6.0f |\n",
+    printf(" | %6.2f | %6.1f | %5.0f | %5.0f | %8.0f | %5.0f | %6.0f |\n",
            (total["bytes_read"] + total["bytes_written"]) / items, total["transactions"] * 64 / items,
            busiest["vgprs"], busiest["sgprs"], busiest["lds_size"], busiest["scratch_size"],
            busiest["vgpr_spills"] + busiest["sgpr_spills"]);

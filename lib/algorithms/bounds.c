@@ -16,7 +16,7 @@ static const struct jpi_tuning tunings[] = {
 
 /* For an index to be worth its launch. */
 static const unsigned least_entries[] = {
-    [JPI_AMD] = 512, [JPI_NVIDIA] = 1 << 14, [JPI_SERIAL] = 512, [JPI_FIBERS] = 512};
+    [JPI_AMD] = 512, [JPI_NVIDIA] = 1 << 16, [JPI_SERIAL] = 512, [JPI_FIBERS] = 512};
 
 enum {
     SERIAL_BLOCK_NEEDLES = 1024,

@@ -9,7 +9,7 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 28, 1, 23, 1},
 };
 
-/* Beyond so many tiles, a wave's reads would take longer than a thread's waits. */
+/* Beyond so many tiles, a wave's reads would take longer than a thread's waits. AMD's is untimed, and low. */
 static const unsigned most_cut_by_waves[] = {
     [JPI_AMD] = 16, [JPI_NVIDIA] = 6144, [JPI_SERIAL] = 0, [JPI_FIBERS] = 16};
 
@@ -52,7 +52,7 @@ unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, s
 {
     unsigned threads = call->description->root.threads;
     unsigned items = jpi_thread_items(tuning, record_size);
-    /* A thread's own sort takes the square of its items. */
+    /* A thread's own stable sort takes the square of its items. */
     if (threads > 1 && sorts)
         items = jpi_min(items, MOST_SORTED_ITEMS);
     if (threads > 1) {
@@ -87,12 +87,17 @@ static unsigned fewest_thread_items(unsigned threads, unsigned most, uint64_t ne
     return jpi_min(items, most);
 }
 
+static unsigned fewer_thread_items(unsigned items)
+{
+    return (items - 2) / THREAD_ITEMS_STEP * THREAD_ITEMS_STEP + 1;
+}
+
 struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
                                           struct jpi_tuning tuning, size_t record_size, bool of_integers,
                                           uint64_t n, const struct jpi_segments *segments)
 {
-    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, tuning, record_size, true), n,
-                                  .segmented = segments};
+    struct jpi_merge_sort sort = {first_kernel, jpi_pass_merge_items(call, tuning, record_size, !of_integers),
+                                  n, .segmented = segments};
     unsigned threads = call->description->root.threads;
     sort.tile_items = tile_items(threads, sort.thread_items);
     jpi_pass_setting(call, "sort_tile", sort.tile_items);
@@ -131,7 +136,11 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
     unsigned each =
         fewest_thread_items(threads, sort->thread_items, needed + (sort->segments.fixed ? 0 : needed / 3));
     unsigned busy = each < sort->thread_items && !sort->segments.fixed ? threads * 3 / 4 : threads;
-    uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / jpi_divide_up(mean, each);
+    /* A segment's threads are done when the fullest is. */
+    uint64_t team = jpi_divide_up(mean, each);
+    while (threads > 1 && team > 1 && each > LEAST_THREAD_ITEMS && team * fewer_thread_items(each) >= mean)
+        each = fewer_thread_items(each);
+    uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / team;
     per_block = jpi_max(per_block, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
     uint64_t per_group = per_block < GROUP_SEGMENTS || sort->segments.fixed ? per_block : GROUP_SEGMENTS;

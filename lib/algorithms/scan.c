@@ -6,7 +6,7 @@ enum { CLEAR, SCAN_TILES };
 static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {"scan_tiles", 2}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 1, 32, 1},
+    [JPI_AMD] = {256, 80, 1, 32, 1},
     [JPI_NVIDIA] = {256, 192, 1, 48, 3},
     [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 14, 1},
     [JPI_FIBERS] = {128, 64, 1, 64, 1},

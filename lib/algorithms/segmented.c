@@ -60,7 +60,7 @@ static struct chunks plan_chunks(struct jpi_call *call, struct jpi_segments segm
     uint64_t longest = least << chunking->most_doublings;
     jpi_pass_setting(call, "least_chunk", least);
     /* Segments that are known to be short need no chunks. */
-    uint64_t to_exceed = segments.longest <= longest ? segments.longest : 0;
+    uint64_t to_exceed = segments.fixed && segments.longest <= longest ? segments.longest : 0;
     struct chunks chunks = {.items = least};
     while (chunks.items < longest &&
            (n > (uint64_t)chunking->doubles_above << 2 * chunks.doublings || chunks.items < to_exceed))
@@ -130,7 +130,7 @@ static void run(struct jpi_call *call, struct jpi_segments segments, size_t size
     uint64_t neighbours =
         segments.fixed ? UINT64_MAX : jpi_max(n / ITEMS_FOR_A_NEIGHBOUR, 2 * SECTOR_ITEMS / mean);
     uint64_t per_wave = jpi_divide_up(chunks.items, mean);
-    if (waves > 1)
+    if (call->target->wave_size > 1)
         per_wave = jpi_min(per_wave, jpi_divide_up(segments.count, IDLE_WAVES));
     struct shares shares = share_out(call, segments.count, per_wave, neighbours);
     jpi_launch(call, SEGMENTS, shares.blocks,

@@ -33,17 +33,26 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place
     auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
 
-    // A run's outer neighbour comes from the next lane. At a row's end, or if it is large, it is read again.
+    // A run's outer neighbour comes from the next lane, or the next row. At the share's end, or if it is
+    // large, it is read again.
     constexpr bool shuffles = sizeof(T) <= 16;
-    bool reads = !shuffles || lane_id() == (Call::right ? wave_size - 1 : 0);
+    constexpr unsigned end_lane = Call::right ? wave_size - 1 : 0, end_row = Call::right ? Call::rows - 1 : 0;
     T neighbours[Call::rows];
     JP_UNROLL
     for (unsigned row = 0; row < Call::rows; row++) {
+        if constexpr (shuffles) {
+            unsigned inner = run - 1 - outer;
+            neighbours[row] = Call::right ? from_next_lane(rows.items[row][inner])
+                                          : from_previous_lane(rows.items[row][inner]);
+            if (row != end_row) {
+                T beyond = from_lane(rows.items[(row + step) % Call::rows][inner], wave_size - 1 - end_lane);
+                neighbours[row] = JP_ONE_OF(lane_id() == end_lane, beyond, neighbours[row]);
+            }
+            if (row != end_row || lane_id() != end_lane)
+                continue;
+        }
         u64 at = lane_first + row * rows_type::row_items + outer;
-        if constexpr (shuffles)
-            neighbours[row] = Call::right ? from_next_lane(rows.items[row][0])
-                                          : from_previous_lane(rows.items[row][run - 1]);
-        if (!reads || at >= n || at == without_neighbour)
+        if (at >= n || at == without_neighbour)
             continue;
         if (in_place && at + step - tile_first >= difference_tile<Call>)
             neighbours[row] = edges[grid.block - !Call::right];

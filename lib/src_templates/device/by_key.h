@@ -50,10 +50,9 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
     marks_of<Call> heads;
     if constexpr (has_equal<Call>) {
-        share_opening<Call> opening(call, first, valid, saved_heads ? saved_heads + pass.tile : 0);
         key_column<Call> keys(call.keys, first, valid, rows, call.in);
         pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
-        heads = mark_heads(call, opening, keys, valid);
+        heads = mark_heads(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0);
     } else {
         rows.load(call.in, first, valid);
         pass.template fetch_ahead<share_items<Call>>(n, call.in, call.flags);
@@ -87,10 +86,9 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
-    share_opening<Call> opening(call, first, valid);
     key_column<Call> keys(call.keys, first, valid, rows, call.in);
     pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
-    marks_of<Call> heads = mark_heads(call, opening, keys, valid);
+    marks_of<Call> heads = mark_heads(call, keys, first, valid);
     bool holds_end = mark_end<Call>(heads, first, n);
 
     // The scan leaves each run's total at the head that ends it. Large totals, one to a lane, stay there.

@@ -28,45 +28,14 @@ JP_DEVICE void save_heads(const Call &call, grid grid, u64 tiles, u64 tile_items
 
 // All lanes call these, for the `valid` items of the share at `first`.
 
-// What decides whether a share begins with a head. Made before the share is loaded, its read costs no wait.
-template <class Call, bool = has_equal<Call>> class share_opening
-{
-    using key = item_of<decltype(Call::keys)>;
-    either<Call::by_index, char, key> previous{};
-    u64 first;
-    bool compares, saved_head = false;
-
-public:
-    // `saved` is the address of the tile's entry from save_heads, or 0.
-    JP_DEVICE share_opening(const Call &call, u64 first, unsigned valid, u64 saved = 0)
-        : first(first), compares(first > 0 && valid > 0 && !(saved && wave_id() == 0))
-    {
-        if (saved && valid > 0)
-            saved_head = *global<bool>(saved);
-        if constexpr (!Call::by_index)
-            if (compares)
-                call.keys.read(first - 1, previous);
-    }
-
-    // Only lane 0 may call it.
-    JP_DEVICE bool is_head(const Call &call, const key_column<Call> &keys) const
-    {
-        if constexpr (Call::by_index)
-            return compares ? begins_run(call, first) : first == 0 || saved_head;
-        else
-            return compares ? !call.equal(previous, keys.at(0, 0)) : first == 0 || saved_head;
-    }
-};
-
-template <class Call> struct share_opening<Call, false> {
-    JP_DEVICE share_opening(const Call &, u64, unsigned, u64) {}
-};
-
+// `saved` is the address of the tile's entry from save_heads, or 0.
 template <class Call>
-JP_DEVICE marks_of<Call> mark_heads(const Call &call, const share_opening<Call> &opening,
-                                    const key_column<Call> &keys, unsigned valid)
+JP_DEVICE marks_of<Call> mark_heads(const Call &call, const key_column<Call> &keys, u64 first, unsigned valid,
+                                    u64 saved = 0)
 {
-    bool first_begins = lane_id() == 0 && opening.is_head(call, keys);
+    bool first_begins = false;
+    if (lane_id() == 0 && valid > 0)
+        first_begins = saved && wave_id() == 0 ? *global<bool>(saved) : begins_run(call, first);
     auto differs = [&](const auto &a, const auto &b) { return !call.equal(a, b); };
     if constexpr (Call::by_index)
         return {valid, [&](unsigned, unsigned) {

@@ -29,4 +29,29 @@ template <class T> JP_DEVICE u32 peek(u64 *slot, T &item)
     item = seen.item();
     return agreed;
 }
+
+// Counts of items are below 2^62, so each has room for a tag below 4.
+template <unsigned N> struct item_counts {
+    static_assert(N <= 2);
+    u64 of[N];
+};
+
+template <unsigned N> JP_DEVICE void publish(u64 *slot, u32 tag, const item_counts<N> &counts)
+{
+    JP_UNROLL
+    for (unsigned i = 0; i < N; i++)
+        device_store(slot + i, counts.of[i] << 2 | tag);
+}
+
+template <unsigned N> JP_DEVICE u32 peek(u64 *slot, item_counts<N> &counts)
+{
+    u64 first, last;
+    if constexpr (N == 2)
+        device_load_pair(slot, first, last);
+    else
+        first = last = device_load(slot);
+    counts.of[0] = first >> 2;
+    counts.of[N - 1] = last >> 2;
+    return first & last & 3;
+}
 }

@@ -27,10 +27,9 @@ template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, u
     tile_prefix<marks_so_far, Call> pass(states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(n, first, share_items<Call>);
-    share_opening<Call> opening(call, first, valid);
     key_column<Call> keys(call.keys, first, valid);
     pass.template fetch_ahead<share_items<Call>>(n, call.keys);
-    marks_of<Call> marks = mark_heads(call, opening, keys, valid);
+    marks_of<Call> marks = mark_heads(call, keys, first, valid);
     bool holds_end = mark_end<Call>(marks, first, n);
     if constexpr (Call::non_trivial)
         marks = mark_non_trivial(call, marks, first, n);

@@ -112,8 +112,9 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segme
         if (segment.length() > Call::sort_tile)
             segment = {};
         if constexpr (Call::threads > 1) {
-            done += shared<shared_tile<Call>>().sort_some(job, segment, items, from, to);
-            items = Call::sort_items; // what is left is longer than the host expected
+            unsigned sorted = shared<shared_tile<Call>>().sort_some(job, segment, items, from, to);
+            done += sorted;
+            items = sorted ? each : Call::sort_items; // a segment may need the whole tile
         } else {
             if (segment.length())
                 sort::sort_tile(job, segment.begin, segment.length(), items, from, to);

@@ -8,25 +8,12 @@
 
 namespace jp
 {
-template <bool ThreeWay> struct class_counts {
-    u64 of[1 + ThreeWay];
-
-    JP_DEVICE u64 passed() const { return ThreeWay ? of[0] + of[ThreeWay] : of[0]; }
-    JP_DEVICE static class_counts add(class_counts a, const class_counts &b)
-    {
-        JP_UNROLL
-        for (unsigned i = 0; i <= ThreeWay; i++)
-            a.of[i] += b.of[i];
-        return a;
-    }
-};
-
 template <class Call>
-JP_DEVICE marks_of<Call> mark_selected(const Call &call, const share_opening<Call> &opening,
-                                       const key_column<Call> &keys, u64 first, unsigned valid)
+JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> &keys, u64 first,
+                                       unsigned valid, u64 saved_head)
 {
     if constexpr (has_equal<Call>)
-        return mark_heads(call, opening, keys, valid);
+        return mark_heads(call, keys, first, valid, saved_head);
     else if constexpr (present<decltype(call.flags)>)
         return mark_flagged(call, first, valid);
     else
@@ -40,11 +27,11 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
 {
     constexpr bool three_way = present<decltype(call.out_second)>,
                    has_rest = present<decltype(call.out_rest)>;
-    using counts = class_counts<three_way>;
+    using counts = item_counts<1 + three_way>;
+    auto passed = [](const counts &some) { return some.of[0] + (three_way ? some.of[three_way] : 0); };
     tile_prefix<counts, Call> pass(states, tiles);
     u64 first = pass.share() * Call::wave_items;
     unsigned valid = items_in_span(n, first, Call::wave_items);
-    share_opening<Call> opening(call, first, valid, saved_heads ? saved_heads + pass.tile : 0);
     key_column<Call> keys(call.keys, first, valid);
     column<Call, decltype(call.values)> values(call.values, first, valid);
     pass.template fetch_ahead<Call::wave_items>(n, call.keys, call.values, call.flags);
@@ -53,7 +40,9 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
         values.stage(row, i, slot);
     };
 
-    marks_of<Call> selected = mark_selected(call, opening, keys, first, valid), second;
+    marks_of<Call> selected =
+        mark_selected(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0);
+    marks_of<Call> second;
     counts own{{selected.pack(0, stage)}};
     if constexpr (three_way) {
         second = {valid, [&](unsigned row, unsigned i) {
@@ -62,17 +51,22 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
         own.of[1] = second.pack(own.of[0], stage) - own.of[0];
     }
     if constexpr (has_rest)
-        selected.neither(second, valid).pack(own.passed(), stage);
+        selected.neither(second, valid).pack(passed(own), stage);
     keys.secure(key_spill, own.of[0]);
     values.secure(value_spill, own.of[0]);
 
-    counts before = pass.before_wave(own, [](const counts &a, const counts &b) { return counts::add(a, b); });
+    counts before = pass.before_wave(own, [](counts a, const counts &b) {
+        JP_UNROLL
+        for (unsigned i = 0; i <= three_way; i++)
+            a.of[i] += b.of[i];
+        return a;
+    });
     keys.write(call.out, before.of[0], 0, own.of[0]);
     values.write(call.out_values, before.of[0], 0, own.of[0]);
     if constexpr (three_way)
         keys.write(call.out_second, before.of[1], own.of[0], own.of[1]);
     if constexpr (has_rest)
-        keys.write(call.out_rest, first - before.passed(), own.passed(), valid - own.passed());
+        keys.write(call.out_rest, first - passed(before), passed(own), valid - passed(own));
 
     if (pass.tile + 1 == tiles && thread_in_block() + 1 == Call::threads) {
         call.out_count.write(0, before.of[0] + own.of[0]);

@@ -71,6 +71,13 @@ template <class T> JP_DEVICE T *global(u64 address)
     return (T *)(__attribute__((address_space(1))) char *)address;
 }
 
+template <class T> JP_DEVICE T *unhoisted(T *pointer)
+{
+    u64 address = u64(pointer);
+    asm volatile("" : "+v"(address));
+    return global<T>(address);
+}
+
 JP_DEVICE void block_barrier()
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");

@@ -20,6 +20,8 @@
 //   afresh                             the same word, but what was computed from it is not kept in registers
 //                                      for this use: held comparisons with a tile's end would cause spills
 //   pinned                             the same pointer to shared memory, not worked out again at each use
+//   unhoisted                          the same pointer to device memory, but constant offsets from it are
+//                                      not added before a loop, where each would take registers
 //   JP_LATE                            the same count, for a loop that is quicker to compile if unrolled
 //                                      after inlining. Arrays that it indexes may end up on the stack
 //   count_bits, leading_zeros, trailing_zeros, copy_bytes, float_from_half, half_from_float
@@ -88,6 +90,13 @@ JP_DEVICE unsigned trailing_zeros(lane_mask bits)
 JP_DEVICE void copy_bytes(void *to, const void *from, u64 size)
 {
     __builtin_memcpy(to, from, size);
+}
+#endif
+
+#ifndef JP_PLATFORM_AMD
+template <class T> JP_DEVICE T *unhoisted(T *pointer)
+{
+    return pointer;
 }
 #endif
 

@@ -16,25 +16,35 @@ template <class T, unsigned Runs, unsigned Run> class piece
 
     JP_DEVICE bool holds(unsigned k) const { return k >= begin && k < end; }
 
+    // Calls whole(view, position, run) or single(view, position, item).
     template <class View, class Whole, class Single>
     JP_DEVICE void move(const View &view, Whole whole, Single single)
     {
+        bool aligned = Run > 1 && has_runs<View> && runs_aligned<Run>(view);
+        if constexpr (is_array<View>)
+            move_from(buffer(unhoisted(view.data + base)), 0, aligned, whole, single);
+        else
+            move_from(view, base, aligned, whole, single);
+    }
+
+    template <class View, class Whole, class Single>
+    JP_DEVICE void move_from(const View &view, u64 base, bool aligned, Whole whole, Single single)
+    {
         if constexpr (wave_size == 1) {
             for (unsigned k = begin; k < end; k++)
-                single(base + k, items[k / Run][k % Run]);
+                single(view, base + k, items[k / Run][k % Run]);
             return;
         }
-        bool aligned = Run > 1 && has_runs<View> && runs_aligned<Run>(view);
         JP_UNROLL
         for (unsigned run = 0; run < Runs; run++) {
             if (aligned && begin <= run * Run && end >= (run + 1) * Run) {
-                whole(base + run * Run, items[run]);
+                whole(view, base + run * Run, items[run]);
                 continue;
             }
             JP_UNROLL
             for (unsigned i = 0; i < Run; i++)
                 if (holds(run * Run + i))
-                    single(base + run * Run + i, items[run][i]);
+                    single(view, base + run * Run + i, items[run][i]);
         }
     }
 
@@ -54,15 +64,15 @@ public:
     template <class View> JP_DEVICE void load(const View &view)
     {
         move(
-            view, [&](u64 at, T(&run)[Run]) { read_run(view, at, run); },
-            [&](u64 at, T &item) { view.read(at, item); });
+            view, [](const auto &view, u64 at, T(&run)[Run]) { read_run(view, at, run); },
+            [](const auto &view, u64 at, T &item) { view.read(at, item); });
     }
 
     template <class View> JP_DEVICE void store(const View &view)
     {
         move(
-            view, [&](u64 at, T(&run)[Run]) { write_run(view, at, run); },
-            [&](u64 at, T &item) { view.write(at, item); });
+            view, [](const auto &view, u64 at, T(&run)[Run]) { write_run(view, at, run); },
+            [](const auto &view, u64 at, T &item) { view.write(at, item); });
     }
 
     // Calls f(whether it is the first, item).

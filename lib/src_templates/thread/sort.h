@@ -6,7 +6,7 @@
 namespace jp
 {
 // Sorts the first `count` items by odd-even transposition, which swaps only neighbours and needs no index
-// that is unknown at compile time. All lanes agree on `most`, which is not below their counts.
+// that is unknown at compile time. It skips what lies past `most`, a bound on all lanes' counts.
 template <class T, unsigned Count, class Less>
 JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &less, unsigned most = Count)
 {

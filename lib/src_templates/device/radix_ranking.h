@@ -56,9 +56,13 @@ JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 
                 // it or go before.
                 window limit = key + (row < own_row);
                 before += row < own_row && limit == 0 ? wave_size : 0;
-                JP_UNROLL
-                for (window other : memory.keys[row])
-                    before += other < limit;
+                constexpr unsigned unrolled = wave_size == 32 ? 32 : 16; // AMD's compiler is slow on more
+                JP_ROLLED
+                for (unsigned first = 0; first < wave_size; first += unrolled) {
+                    JP_UNROLL
+                    for (unsigned i = 0; i < unrolled; i++)
+                        before += memory.keys[row][first + i] < limit;
+                }
             }
             JP_ROLLED
             for (unsigned i = wave_id(); i < lane; i += Call::threads / wave_size)

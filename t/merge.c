@@ -151,6 +151,28 @@ TEST(unsorted_inputs_and_bad_comparators_lose_nothing, SPREAD)
     }
 }
 
+/* Both cuts of a tile must go wrong alike, which takes many tries. Past the inputs lie keys that are not 1.
+ */
+TEST(a_comparator_that_changes_its_answers_reads_only_the_inputs, ON_FIBERS)
+{
+    enum { NA = 893, NB = 4, TRIES = 2000 };
+    uint32_t keys[2 * NA] = {0};
+    for (size_t i = 0; i < NA; i++)
+        keys[i] = 1;
+    jp_view a = input(JP_U32, keys, COUNT(keys)), b = input(JP_U32, keys + NA - NB, NA);
+    jp_view state = INPUT(JP_U64, uint64_t, 1), out = output(JP_U32, NA + NB);
+    jp_op less =
+        jp_bind_array(jp_expr("(*(uint64_t *)s = *s * 6364136223846793005u + 1442695040888963407u) >> 63"),
+                      address(state), JP_U64);
+    for (int try = 0; try < TRIES; try++) {
+        MUST(jp_merge(ctx, a, b, out, NA, NB, less));
+        const uint32_t *items = fetch(out);
+        for (size_t i = 0; i < NA + NB; i++)
+            SAME(items[i], 1);
+    }
+    fetch(state);
+}
+
 TEST(refuses_bad_arguments_by_name, SPREAD)
 {
     jp_view a = output(JP_I32, 4), b = output(JP_I32, 4), out = output(JP_I32, 4), wide = output(JP_I64, 4);

@@ -96,6 +96,17 @@ TEST_EACH(sorts_every_shape, SPREAD, forms)
     check_shapes(&order, row->value);
 }
 
+TEST(sorts_pointers_as_addresses, ON_FIBERS | ON_GPU)
+{
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    for (size_t n = 100; n <= 40000; n *= 400) {
+        uint64_t *keys = random_items(JP_U64, n);
+        jp_view out = output(JP_POINTER, n);
+        MUST(jp_sort(ctx, input(JP_POINTER, keys, n), out, n, JP_GREATER));
+        EXPECT(out, gathered(JP_U64, keys, sorting_order(JP_U64, keys, n, true), n));
+    }
+}
+
 TEST(leaves_out_digits_of_a_bit_range, SPREAD)
 {
     struct order order = by_bits(JP_U64, 3, 41, false);

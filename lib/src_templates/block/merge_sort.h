@@ -1,5 +1,5 @@
-// Stable sorts and merges of a tile in shared memory. All threads call each function. `less` sees only real
-// items, and whatever it answers, they stay a permutation.
+// Stable sorts and merges of a tile in shared memory. All threads call each function. A user's `less` sees
+// only real items, and whatever it answers, they stay a permutation.
 #pragma once
 
 #include "../thread/merge.h"

@@ -84,8 +84,11 @@ JP_DEVICE void find_starts_by_waves(grid grid, u64 tiles, tile_start<Ways> *star
             shared<storage>().cuts[wave].find(tile.inputs, tile.rank, tile.rank + tile.count, key_at, less);
         if (lane_id() > 0)
             continue;
-        starts[number].place = cuts.low;
-        if (!cuts.low.precedes(cuts.high) || cuts.high.items_since(cuts.low) != tile.count)
+        // Whatever `less` answers, the table holds only cuts of the right rank.
+        cut<Ways> unmerged = tile.inputs.unmerged_cut(tile.rank);
+        bool has_rank = cuts.low.items_since(unmerged) == 0;
+        starts[number].place = JP_ONE_OF(has_rank, cuts.low, unmerged);
+        if (!has_rank || !cuts.low.precedes(cuts.high))
             device_store(&starts[tile.first_number].disordered, tile.stamp);
     }
 }

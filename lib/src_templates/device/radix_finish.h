@@ -197,7 +197,8 @@ private:
                         if constexpr (has_values)
                             memory.sources[first + i] = trace >> 16;
                     } else {
-                        binned.keys[first + i] = ordered(entries[i].top()); // for integers, it undoes itself
+                        // For integers, ordering undoes itself.
+                        binned.keys[first + i] = bits_as<key>(ordered(bits_as<key>(bits(entries[i].top()))));
                     }
                 }
             }

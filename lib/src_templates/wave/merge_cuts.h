@@ -45,7 +45,8 @@ public:
     };
 
     // All lanes call it, with low <= high, for runs of fewer than 2^27 items in all. If `less` is no
-    // ordering, the cuts may have other ranks, but each still follows from its rank alone.
+    // ordering, the cuts may have other ranks. While it keeps to its answers, a rank always gives the same
+    // cut.
     template <class At, class Less>
     JP_DEVICE edges find(const runs<Ways> &inputs, u64 low, u64 high, At at, const Less &less)
     {

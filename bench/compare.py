@@ -38,6 +38,7 @@ MAIN = [
     "sort by comparator, n / 2 16-byte records",
 ]
 SWEPT = [MAIN[i] for i in (0, 1, 4, 7, 9, 11)]
+SHORT = [1111, 55555, 1111111]
 OURS, PEER, FLOOR = "#d1495b", "#00798c", "#888888"
 
 
@@ -70,12 +71,13 @@ def measure(program: Path, results: Path, power: int, jobs: int) -> bool:
             return subprocess.run(command, stdout=output, check=False).returncode == 0
 
     results.write_text("")
-    at_once, uneven = f"-j{jobs}", 3 * 2 ** (power - 2) + 1
+    at_once, uneven = f"-j{jobs}", 3 * 2 ** (power - 4) + 1
     return all(
         [
             run([], [2**power], at_once),
             run(MAIN, [2**12, 2**20]),
-            run(MAIN, [uneven], at_once, "-m"),
+            run([], [uneven], at_once, "-m"),
+            run([], [n for n in SHORT if n < 2**power]),
             run(SWEPT, [2**p for p in range(10, power, 2) if p not in (12, 20)]),
             run(SWEPT, [2 ** (power + 2)], f"-j{min(jobs, 2)}"),
         ]
@@ -152,7 +154,7 @@ def draw_sizes(results: list[Result], peer: str, title: str) -> Figure:
     for place, name in enumerate(SWEPT):
         axes = figure.add_subplot(2, 3, place + 1)
         series = sorted(
-            (row for row in results if row.name == name and not row.misaligned), key=lambda row: row.n
+            (row for row in results if row.name == name and row.n.bit_count() == 1), key=lambda row: row.n
         )
         for label, colour, times in (
             ("jitprim", OURS, [row.ours for row in series]),

@@ -204,10 +204,11 @@ TEST(gives_the_same_bits_in_a_graph, ON_EMULATOR | ON_GPU)
     uint64_t before = launches();
     MUST(jp_reduce(ctx, in, plain, n, JP_SUM, JP_NONE));
     SAME(launches() - before, 1);
+    const void *wanted = fetch(plain);
     begin_capture(stream);
     MUST(jp_reduce(ctx, in, replayed, n, JP_SUM, JP_NONE));
     replay(end_capture(stream), stream);
-    EXPECT(replayed, fetch(plain));
+    EXPECT(replayed, wanted);
 }
 
 TEST(checks_the_state_of_init_even_with_no_items, SPREAD)

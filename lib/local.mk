@@ -207,6 +207,7 @@ TEMPLATES = \
 	lib/src_templates/device/published.h \
 	lib/src_templates/device/radix_counts.h \
 	lib/src_templates/device/radix_finish.h \
+	lib/src_templates/device/radix_groups.h \
 	lib/src_templates/device/radix_interface.h \
 	lib/src_templates/device/radix_plan.h \
 	lib/src_templates/device/radix_ranking.h \

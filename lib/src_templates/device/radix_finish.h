@@ -1,21 +1,21 @@
-// The end of a radix sort whose passes took only the top digits. Keys that share those form a group, and a
-// block sorts as many whole groups at once as its tile holds.
+// The end of a radix sort: a block sorts as many whole groups at once as its tile holds.
 #pragma once
 
 #include "../block/bin_sort.h"
 #include "../thread/partition_point.h"
 #include "../wave/settle.h"
-#include "radix_sweep.h"
+#include "radix_groups.h"
 
 namespace jp
 {
-template <class Call> class group_sorter
+template <class Call> class group_sorter : public radix_groups<Call>
 {
-    using key = typename radix_sort<Call>::key;
-    using value = typename radix_sort<Call>::value;
-    using bits = typename radix_order<Call>::window;
+    using groups = radix_groups<Call>;
+    using groups::from, groups::to, groups::ordered, groups::has_values;
+    using key = typename groups::key;
+    using value = typename groups::value;
+    using bits = typename groups::bits;
     static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
-    static constexpr bool has_values = radix_sort<Call>::has_values;
     static constexpr bool ties_differ = has_values || is_float<key>;
     using bins = bin_counts<threads, Call::bin_words>;
     using binning = even_binning<bits, bins::bins>;
@@ -36,34 +36,13 @@ template <class Call> class group_sorter
                 alignas(4) u16 origins[ties_differ ? slots : 1];
             } binned;
             value values[has_values ? capacity : 1];
-            struct {
-                block_radix_rank<threads> ranks;
-                lane_mask findings;
-            } by_digits;
+            typename groups::digit_storage by_digits;
         };
         alignas(4) u16 sources[has_values ? slots : 1];
     };
 
 public:
-    struct side {
-        key *keys;
-        value *values;
-
-        JP_DEVICE side(places at) : keys((key *)at.keys), values((value *)at.values) {}
-        JP_DEVICE void move(u64 from, const side &other, u64 to) const
-        {
-            other.keys[to] = keys[from];
-            if constexpr (has_values)
-                store_widely(buffer(other.values), to, load_widely(buffer(values), from));
-        }
-    };
-
-    const Call &call;
-    unsigned unsorted_bits;
-    side from, other, to; // `to` is one of the first two
-
-    JP_DEVICE bits ordered(key item) const { return radix_order<Call>{call}.from(item, 0); }
-    JP_DEVICE bits group_at(u64 i) const { return ordered(from.keys[i]) >> unsorted_bits << unsorted_bits; }
+    using groups::group_at, groups::unsorted_bits;
 
     // All threads call it, with a stretch of whole groups.
     JP_DEVICE void sort(u64 at, u64 end) const
@@ -76,7 +55,7 @@ public:
                 next = partition_point(at, end,
                                        [&, group = group_at(at)](u64 i) { return group_at(i) == group; });
             if (taken.keys == 0 || taken.most_in_bin >= crowd)
-                sort_by_digits(at, next);
+                this->sort_by_digits(shared<storage>().by_digits, at, next);
             block_barrier();
             at = next;
         }
@@ -246,76 +225,6 @@ private:
             store_widely(buffer(to.values + at), rank, memory.values[memory.sources[rank]]);
         });
     }
-
-    // A bit for each place whose digit varies; none if the keys are in order.
-    JP_DEVICE unsigned places_to_sort(u64 at, u64 end) const
-    {
-        constexpr unsigned out_of_order = 1 << sizeof(key);
-        lane_mask &findings = shared<storage>().by_digits.findings;
-        block_barrier();
-        if (thread_in_block() == 0)
-            findings = 0;
-        block_barrier();
-        bits differences = 0;
-        unsigned found = 0;
-        JP_ROLLED
-        for (u64 i = at + 1 + thread_in_block(); i < end; i += threads) {
-            bits before = ordered(from.keys[i - 1]), own = ordered(from.keys[i]);
-            differences |= before ^ own;
-            found |= before > own ? out_of_order : 0;
-        }
-        for (unsigned place = 0; place < sizeof(key); place++)
-            found += u8(differences >> 8 * place) ? 1 << place : 0;
-        shared_or(&findings, found);
-        block_barrier();
-        return findings & out_of_order ? findings - out_of_order : 0;
-    }
-
-    JP_DEVICE void scatter_by_digit(side source, side target, u64 at, u64 end, unsigned place) const
-    {
-        constexpr unsigned rows = 4, highest = 255;
-        auto &ranks = shared<storage>().by_digits.ranks;
-        auto digit_at = [&](u64 i) { return i < end ? u8(ordered(source.keys[i]) >> 8 * place) : highest; };
-        ranks.clear();
-        wave_barrier();
-        JP_ROLLED
-        for (u64 i = at + thread_in_block(); i < end; i += threads)
-            ranks.count(digit_at(i));
-        auto starts = ranks.totals().exclusive_sum(ranks.scan);
-        JP_ROLLED
-        for (u64 tile = at; tile < end; tile += threads * rows) {
-            u64 first = tile + wave_id() * wave_size * rows + lane_id();
-            ranks.clear();
-            wave_barrier();
-            JP_UNROLL
-            for (unsigned row = 0; row < rows; row++)
-                ranks.count(digit_at(first + row * wave_size));
-            auto totals = ranks.totals();
-            ranks.start_at(starts);
-            starts.each([&](unsigned i, unsigned) { starts.values[i] += totals.values[i]; });
-            JP_ROLLED
-            for (u64 i = first; i < first + rows * wave_size; i += wave_size)
-                if (unsigned rank = ranks.rank(digit_at(i)); i < end)
-                    source.move(i, target, at + rank);
-        }
-        block_barrier();
-    }
-
-    // For what the plan did not foresee. It takes any length and any keys, through device memory.
-    JP_DEVICE void sort_by_digits(u64 at, u64 end) const
-    {
-        side source = from, target = other;
-        JP_ROLLED
-        for (unsigned places = places_to_sort(at, end); places; places &= places - 1) {
-            scatter_by_digit(source, target, at, end, trailing_zeros(places));
-            side emptied = source;
-            source = target;
-            target = emptied;
-        }
-        JP_ROLLED
-        for (u64 i = at + thread_in_block(); i < end && source.keys != to.keys; i += threads)
-            source.move(i, to, i);
-    }
 };
 
 template <class Call>
@@ -325,7 +234,7 @@ JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &pl
     auto pick = [](bool first, places a, places b) {
         return places{first ? a.keys : b.keys, first ? a.values : b.values};
     };
-    return {call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to};
+    return {{call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to}};
 }
 
 // Moves each multiple of `stretch` back to where its group begins. A thread for each.

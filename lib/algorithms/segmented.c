@@ -90,14 +90,12 @@ static struct shares share_out(const struct jpi_call *call, uint64_t count, uint
                                uint64_t neighbours)
 {
     unsigned lanes = call->target->wave_size, waves = call->description->root.threads / lanes;
-    struct shares shares = {jpi_min(per_wave, lanes == 1 ? MOST_SERIAL_SEGMENTS : MOST_WAVE_ROUNDS * lanes),
-                            0, 0};
-    while (2U << shares.group_bits <= jpi_min(neighbours, jpi_min(shares.per_wave, lanes)))
-        shares.group_bits++;
-    shares.per_wave =
-        jpi_round_up(shares.per_wave, shares.per_wave > lanes ? lanes : 1U << shares.group_bits);
-    shares.blocks = jpi_divide_up(count, shares.per_wave * waves);
-    return shares;
+    per_wave = jpi_min(per_wave, lanes == 1 ? MOST_SERIAL_SEGMENTS : MOST_WAVE_ROUNDS * lanes);
+    unsigned group_bits = 0;
+    while (2U << group_bits <= jpi_min(neighbours, jpi_min(per_wave, lanes)))
+        group_bits++;
+    per_wave = jpi_max(jpi_round_up(per_wave, per_wave > lanes ? lanes : 1U << group_bits), 1);
+    return (struct shares){per_wave, group_bits, jpi_divide_up(jpi_divide_up(count, per_wave), waves)};
 }
 
 static void run(struct jpi_call *call, struct jpi_segments segments, size_t size)

@@ -138,7 +138,7 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
     unsigned busy = each < sort->thread_items && !sort->segments.fixed ? threads * 3 / 4 : threads;
     /* A segment's threads are done when the fullest is. */
     uint64_t team = jpi_divide_up(mean, each);
-    while (threads > 1 && team > 1 && each > LEAST_THREAD_ITEMS && team * fewer_thread_items(each) >= mean)
+    while (threads != 1 && team > 1 && each > LEAST_THREAD_ITEMS && team * fewer_thread_items(each) >= mean)
         each = fewer_thread_items(each);
     uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / team;
     per_block = jpi_max(per_block, 1);

@@ -23,6 +23,8 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/bounds.c \
 	lib/algorithms/by_key.c \
 	lib/algorithms/by_key.h \
+	lib/algorithms/by_rank.c \
+	lib/algorithms/by_rank.h \
 	lib/algorithms/columns.c \
 	lib/algorithms/columns.h \
 	lib/algorithms/copy.c \
@@ -53,6 +55,9 @@ libjitprim_la_SOURCES = \
 	lib/algorithms/sort_columns.h \
 	lib/algorithms/tiles.c \
 	lib/algorithms/tiles.h \
+	lib/algorithms/top_k.c \
+	lib/algorithms/top_k.h \
+	lib/algorithms/whole_top_k.c \
 	lib/backend/backend.h \
 	lib/backend/comgr.c \
 	lib/backend/comgr.h \
@@ -172,6 +177,8 @@ TEMPLATES = \
 	lib/src_templates/block/bin_finders.h \
 	lib/src_templates/block/bin_sort.h \
 	lib/src_templates/block/column.h \
+	lib/src_templates/block/guess.h \
+	lib/src_templates/block/key_tile.h \
 	lib/src_templates/block/least.h \
 	lib/src_templates/block/merge_sort.h \
 	lib/src_templates/block/move.h \
@@ -180,7 +187,10 @@ TEMPLATES = \
 	lib/src_templates/block/reduce.h \
 	lib/src_templates/block/scan.h \
 	lib/src_templates/block/select.h \
+	lib/src_templates/block/shortlist.h \
 	lib/src_templates/block/tallies.h \
+	lib/src_templates/block/thread_group.h \
+	lib/src_templates/block/top_k.h \
 	lib/src_templates/device/adjacent_difference.h \
 	lib/src_templates/device/batch_copy.h \
 	lib/src_templates/device/best.h \
@@ -189,6 +199,7 @@ TEMPLATES = \
 	lib/src_templates/device/by_key.h \
 	lib/src_templates/device/carrying_interface.h \
 	lib/src_templates/device/copy.h \
+	lib/src_templates/device/cut_segments.h \
 	lib/src_templates/device/digit_look_back.h \
 	lib/src_templates/device/earliest.h \
 	lib/src_templates/device/find.h \
@@ -227,6 +238,10 @@ TEMPLATES = \
 	lib/src_templates/device/sort_columns.h \
 	lib/src_templates/device/ticket.h \
 	lib/src_templates/device/tile_prefix.h \
+	lib/src_templates/device/top_k.h \
+	lib/src_templates/device/top_k_interface.h \
+	lib/src_templates/device/top_k_of_rows.h \
+	lib/src_templates/device/whole_top_k.h \
 	lib/src_templates/device/zeros_interface.h \
 	lib/src_templates/platform/amd.h \
 	lib/src_templates/platform/cpu.h \
@@ -286,6 +301,7 @@ TEMPLATES = \
 	lib/src_templates/wave/item_set.h \
 	lib/src_templates/wave/marks.h \
 	lib/src_templates/wave/merge_cuts.h \
+	lib/src_templates/wave/quickselect.h \
 	lib/src_templates/wave/range_copiers.h \
 	lib/src_templates/wave/realign.h \
 	lib/src_templates/wave/reduce.h \

@@ -62,6 +62,12 @@ static void check_same_items(const jp_type *type, const void *got, const void *w
 
 enum { PARTIAL_SORT = 1, SAME_ARRAY = 2 };
 
+/* By default, inputs as short as a test's are sorted whole. */
+static void always_select(void)
+{
+    MUST(jp_set_config(ctx, "topk", "planning_threshold", 1));
+}
+
 static void check_arranging(struct problem p, size_t k, int how)
 {
     jp_view in = input(p.type, p.keys, p.n), out = how & SAME_ARRAY ? in : output(p.type, p.n);
@@ -90,18 +96,21 @@ TEST(topk_at_every_size, EVERYWHERE)
 {
     FOR_SIZES (n, 8) {
         struct problem p = of_numbers(JP_F32, awkward_keys(JP_F32, n), n, true);
-        check_topk(p, JP_U32, 1 + random_below(300));
+        check_topk(p, JP_U32, 1 + random_below(128));
+        check_topk(p, JP_U32, 300);
         check_topk(p, JP_U32, n - n / 3);
     }
     size_t n = 5000;
     struct problem p = of_numbers(JP_F32, awkward_keys(JP_F32, n), n, true);
-    static const size_t ks[] = {0, 1, 320, 321, 1152, 1153, 5000, 5001, (size_t)1 << 56};
+    static const size_t ks[] = {
+        0, 1, 128, 129, 256, 257, 426, 427, 1920, 1921, 2218, 2219, 5000, 5001, (size_t)1 << 56};
     for (size_t i = 0; i < COUNT(ks); i++)
         check_topk(p, JP_U32, ks[i]);
 }
 
 TEST(nth_element_at_every_size, EVERYWHERE)
 {
+    always_select();
     FOR_SIZES (n, 8) {
         struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
         check_arranging(p, any_rank(n), 0);
@@ -111,6 +120,7 @@ TEST(nth_element_at_every_size, EVERYWHERE)
 
 TEST(partial_sort_counts_its_k, SPREAD)
 {
+    always_select();
     FOR_FEW_SIZES (n, 4) {
         struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
         size_t ks[] = {0, lesser(1, n), lesser(2, n), random_below(n + 1), n};
@@ -122,6 +132,7 @@ TEST(partial_sort_counts_its_k, SPREAD)
 /* Only a real GPU tries each type with each function. */
 TEST_EACH(takes_every_number, SPREAD, numbers)
 {
+    always_select();
     size_t n = heavy_or(300000, 9000), place = row - numbers;
     struct problem p = of_numbers(row->type, awkward_keys(row->type, n), n, place % 2);
     check_arranging(p, random_below(n), place % 3 ? 0 : SAME_ARRAY);
@@ -132,27 +143,39 @@ TEST_EACH(takes_every_number, SPREAD, numbers)
     check_topk(p, JP_U16, n / 5);
 }
 
-static const struct {
+static const struct pattern {
     const char *name;
     uint32_t mask, step;
-} patterns[] = {
-    {"random", ~0u, 0}, {"all equal", 0, 0}, {"sorted", 0, 1}, {"reversed", 0, -1}, {"four values", 5, 0}};
+    size_t period; /* at which keys are far lower, so that one thread holds all the least */
+} patterns[] = {{"random", ~0u, 0, 0},  {"all equal", 0, 0, 0},   {"sorted", 0, 1, 0},
+                {"reversed", 0, -1, 0}, {"four values", 5, 0, 0}, {"one column", 0xffff, 0, 256}};
+
+static uint32_t *keys_in_pattern(const struct pattern *pattern, size_t n)
+{
+    uint32_t *keys = random_items(JP_U32, n);
+    for (size_t i = 0; i < n; i++) {
+        keys[i] = (keys[i] & pattern->mask) + (uint32_t)(i + 1) * pattern->step;
+        keys[i] += pattern->period && i % pattern->period ? 1 << 20 : 0;
+    }
+    return keys;
+}
 
 TEST_EACH(narrows_uneven_keys, SPREAD, patterns)
 {
+    always_select();
     size_t n = enough_for_levels();
-    uint32_t *keys = random_items(JP_U32, n);
-    for (size_t i = 0; i < n; i++)
-        keys[i] = (keys[i] & row->mask) + (uint32_t)(i + 1) * row->step;
+    uint32_t *keys = keys_in_pattern(row, n);
     check_arranging(of_numbers(JP_U32, keys, n, false), n / 3, 0);
     struct problem p = of_numbers(JP_F32, keys, n, true);
     check_topk(p, JP_U32, 300);
     check_topk(p, JP_U32, 2000);
+    check_topk(p, JP_U32, 12500);
 }
 
 /* A first call shows which keys are read most, and those become the least. So the sample misleads. */
 TEST(is_right_on_keys_built_against_its_sample, ON_CPU | ON_FIBERS | IN_TURN)
 {
+    always_select();
     static const size_t sizes[] = {7000, 100000};
     for (size_t size = 0; size < COUNT(sizes); size++) {
         size_t n = sizes[size];
@@ -175,6 +198,72 @@ TEST(is_right_on_keys_built_against_its_sample, ON_CPU | ON_FIBERS | IN_TURN)
     }
 }
 
+/* Gives how often each key was read. */
+static const uint32_t *watch_topk(const uint32_t *keys, size_t n, size_t k)
+{
+    jp_view reads = input(JP_U32, room(4 * n), n), order = output(JP_U32, k);
+    jp_op read = jp_bind_array(jp_expr("((volatile uint32_t *)s)[b] = s[b] + 1, a"), address(reads), JP_U32);
+    jp_view positions = jp_counting(0, JP_U32);
+    jp_view watched = jp_map_n((jp_view[]){input(JP_U32, keys, n), positions}, 2, read, JP_U32);
+    MUST(jp_topk(ctx, watched, positions, jp_discard(JP_U32), order, n, k, JP_LESS));
+    EXPECT(order, sorting_order(JP_U32, keys, n, false));
+    return fetch(reads);
+}
+
+static size_t count_reread(const uint32_t *reads, size_t n)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++)
+        count += reads[i] > 1;
+    return count;
+}
+
+/* Of equal keys only the first are listed, so any later one that is read twice was sampled. Those then become
+ * the least, and too few keys pass the guess. */
+TEST(topk_reads_once_unless_its_sample_misleads, SPREAD)
+{
+    /* For one block, for several, and for several with a launch that only samples. */
+    size_t sizes[] = {device.kind == ON_FIBERS ? 8000 : 30000, device.kind == ON_CPU ? 200000 : 70000,
+                      (1 << 22) + 5};
+    size_t k = 120;
+    for (size_t size = 0; size < COUNT(sizes); size++) {
+        size_t n = sizes[size];
+        uint32_t *keys = room(4 * n);
+        const uint32_t *reads = watch_topk(keys, n, k);
+        CHECK(count_reread(reads, n) < n / 2);
+        for (size_t i = 0; i < n; i++)
+            keys[i] = (i > n / 2 && reads[i] > 1 ? 0 : 1 << 20) + random_below(1 << 20);
+        CHECK(count_reread(watch_topk(keys, n, k), n) > n / 2);
+    }
+}
+
+TEST(short_inputs_are_sorted_and_long_ones_are_not, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TURN)
+{
+    MUST(jp_set_config(ctx, "topk", "planning_threshold", 3000));
+    for (size_t n = 2999; n <= 3000; n++) {
+        struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
+        jp_view out = output(JP_U32, n);
+        MUST(jp_nth_element(ctx, input(JP_U32, p.keys, n), out, n, n / 2, JP_LESS));
+        SAME(memcmp(fetch(out), gathered(JP_U32, p.keys, p.order, n), 4 * n) == 0, n < 3000);
+    }
+}
+
+TEST(either_way_is_warm_after_reserving, SPREAD)
+{
+    size_t n = 9000;
+    struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
+    MUST(jp_set_config(ctx, "topk", "planning_threshold", n));
+    MUST(jp_set_reserving(ctx, true));
+    MUST(jp_partial_sort(ctx, jp_array(NULL, JP_U32), jp_array(NULL, JP_U32), n, 10, JP_LESS));
+    MUST(jp_set_reserving(ctx, false));
+    size_t scratch = jp_scratch_size(ctx);
+    uint64_t modules = modules_fetched();
+    check_arranging(p, 10, PARTIAL_SORT | SAME_ARRAY);
+    check_arranging(of_numbers(JP_U32, p.keys, n - 1, false), 10, PARTIAL_SORT | SAME_ARRAY);
+    SAME(jp_scratch_size(ctx), scratch);
+    SAME(modules_fetched(), modules);
+}
+
 static const struct {
     const char *name;
     size_t key_bytes, key_align, value_bytes;
@@ -186,6 +275,7 @@ static const struct {
 
 TEST_EACH(takes_items_of_any_size, SPREAD, layouts)
 {
+    always_select();
     const jp_type *type = blob_type(row->key_bytes, row->key_align);
     static const jp_type kilobyte = {"load", "typedef struct { char bytes[1000]; } load;", 1000, 1, NULL,
                                      {0}},
@@ -218,6 +308,7 @@ TEST(topk_gives_indices_alone, SPREAD)
 
 TEST(partial_sort_works_in_place_in_a_strided_view, SPREAD)
 {
+    always_select();
     size_t n = many(8), k = n / 2;
     uint32_t *pairs = random_items(JP_U32, 2 * n), *keys = room(4 * n), *got_keys = room(4 * n);
     jp_view array = input(JP_U32, pairs, 2 * n), even = jp_strided(address(array), JP_U32, 8);
@@ -244,9 +335,9 @@ TEST(selects_past_32_bits, ON_GPU)
     EXPECT(order, wanted);
 }
 
-static void check_segments(const jp_type *type, size_t n, size_t k, struct layout layout)
+static void check_segments_of(const jp_type *type, const void *keys, size_t n, size_t k, struct layout layout)
 {
-    void *keys = awkward_keys(type, n), *wanted = unwritten(type, layout.count * k);
+    void *wanted = unwritten(type, layout.count * k);
     uint32_t *wanted_order = unwritten(JP_U32, layout.count * k);
     for (size_t s = 0; s < layout.count; s++) {
         size_t deferred = deferred_count(), begin = layout.spans[s].begin,
@@ -263,6 +354,22 @@ static void check_segments(const jp_type *type, size_t n, size_t k, struct layou
                            layout.segments, JP_LESS));
     EXPECT(out, wanted);
     EXPECT(order, wanted_order);
+}
+
+static void check_segments(const jp_type *type, size_t n, size_t k, struct layout layout)
+{
+    check_segments_of(type, awkward_keys(type, n), n, k, layout);
+}
+
+static struct layout rows_of(size_t length, size_t count)
+{
+    struct span *spans = room(count * sizeof *spans);
+    int32_t *offsets = room((count + 1) * sizeof *offsets);
+    for (size_t s = 0; s < count; s++) {
+        spans[s] = (struct span){s * length, (s + 1) * length};
+        offsets[s + 1] = (int32_t)spans[s].end;
+    }
+    return (struct layout){jp_offsets(input(JP_I32, offsets, count + 1), count), count, spans};
 }
 
 static const struct {
@@ -293,6 +400,40 @@ TEST(segmented_topk_of_long_segments, SPREAD)
         check_segments(JP_F32, n, ks[i], layout);
 }
 
+/* Rows for a sort, a wave, a block and several blocks: with a guess from one tile, from a sample or from
+ * nothing, and in one batch or more. */
+TEST_EACH(segmented_topk_of_rows, SPREAD, patterns)
+{
+    static const struct {
+        size_t length, k, count;
+    } shapes[] = {{7, 2, 70},     {33, 1, 9},      {250, 8, 9},    {500, 24, 3},
+                  {700, 49, 3},   {2048, 100, 2},  {2000, 300, 2}, {4000, 32, 2},
+                  {9000, 150, 1}, {7000, 3000, 1}, {40000, 50, 2}, {40000, 2400, 1}};
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        size_t count = shapes[i].count * heavy_or(20, 1), n = shapes[i].length * count;
+        check_segments_of(JP_F32, keys_in_pattern(row, n), n, shapes[i].k, rows_of(shapes[i].length, count));
+    }
+}
+
+/* The long ones are cut, until their pieces fill the list. */
+TEST(segmented_topk_finds_long_ranges_among_short_ones, SPREAD)
+{
+    enum { RANGES = 1500 };
+    size_t n = device.kind == ON_FIBERS     ? 20000
+               : device.kind == ON_EMULATOR ? 70000
+                                            : heavy_or(5000000, 600000);
+    int32_t begins[RANGES], ends[RANGES];
+    struct span spans[RANGES];
+    for (size_t s = 0; s < RANGES; s++) {
+        size_t length = s % 500 == 499 || s == 3 ? n - random_below(n / 4) : s % 50 ? 0 : random_below(5000);
+        begins[s] = (int32_t)random_below(n - length + 1);
+        ends[s] = (int32_t)(begins[s] + length);
+        spans[s] = (struct span){begins[s], ends[s]};
+    }
+    jp_segments ranges = jp_ranges(input(JP_I32, begins, RANGES), input(JP_I32, ends, RANGES), RANGES);
+    check_segments(JP_I16, n, 20, (struct layout){ranges, RANGES, spans});
+}
+
 TEST(segmented_topk_moves_large_pairs, SPREAD)
 {
     const jp_type *type = blob_type(200, 8);
@@ -312,6 +453,7 @@ TEST(segmented_topk_moves_large_pairs, SPREAD)
 
 TEST(partial_sort_permutes_whatever_the_comparator_says, SPREAD)
 {
+    always_select();
     size_t n = heavy_or(1400000, 10000);
     jp_view switches;
     jp_op less = bad_comparator(&switches);
@@ -331,7 +473,9 @@ TEST(topk_gives_real_pairs_whatever_the_comparator_says, SPREAD)
     jp_view switches, positions = jp_counting(0, JP_U32);
     jp_op less = bad_comparator(&switches);
     for (uint32_t round = 0; round < 4 * BAD_COMPARATORS; round++) {
-        size_t k = round % 2 ? 4000 : 40, length = random_below(3) ? n / 2 : 50, count = 1 + round / 2 % 2;
+        static const size_t ks[] = {40, 1200, 4000, 10000};
+        size_t k = ks[round % 2 ? 1 + random_below(3) : 0], count = 1 + round / 2 % 2;
+        size_t length = random_below(3) ? n / 2 : random_below(2) ? 50 : 500;
         const uint32_t *keys = (uint32_t *)marked_keys(n);
         jp_view in = input(JP_F32, keys, n), out = output(JP_F32, count * k),
                 order = output(JP_U32, count * k);

@@ -43,7 +43,9 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
             pass_column(call, "values", "out_values", how, values, out_values, JPI_KEEPING_RANGE);
     }
     const struct jpi_type *key = selection.out_keys->type;
-    jpi_pass_op(call, "less", jpi_read_ordering(call, less, key, key));
+    const struct jpi_op *order = jpi_read_ordering(call, less, key, key);
+    selection.orders_numbers = jpi_is_number_order(order);
+    jpi_pass_op(call, "less", order);
     jpi_check_overlap(call);
 
     bool holds_keys = selection.holds_keys = key->size <= LARGEST_HELD_KEY;
@@ -54,7 +56,8 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
     selection.threads = tuning.threads;
     selection.thread_entries = jpi_thread_items(tuning, selection.entry_size) | 1;
     selection.capacity = (uint64_t)selection.threads * selection.thread_entries;
-    jpi_set_block(call, tuning.threads, holds_keys ? tuning.resident : 1);
+    selection.resident = holds_keys ? tuning.resident : 1;
+    jpi_set_block(call, tuning.threads, selection.resident);
     jpi_pass_setting(call, "holds_keys", holds_keys);
     jpi_pass_setting(call, "entry_bytes", selection.entry_size);
     jpi_pass_setting(call, "select_items", selection.thread_entries);

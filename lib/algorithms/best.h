@@ -6,10 +6,11 @@
 
 struct jpi_selection {
     const struct jpi_view *out_keys, *out_values; /* the values may be jpi_no_view */
-    unsigned threads, thread_entries;
+    unsigned threads, resident, thread_entries;
     uint64_t capacity; /* entries that a block sorts at once */
     size_t entry_size;
-    bool holds_keys; /* an entry has a copy of its key */
+    bool holds_keys;     /* an entry has a copy of its key */
+    bool orders_numbers; /* as a radix sort could */
 };
 
 /* How a function names and uses its keys. */

@@ -1,17 +1,31 @@
-#include "lib/algorithms/best.h"
+#include "lib/algorithms/top_k.h"
 
-enum { CLEAR, SORT_SHORT_SEGMENTS, SELECT_IN_LONG_SEGMENTS };
-static const struct jpi_algorithm algorithm = {
-    "device/segmented_topk.h", {{"clear", 3}, {"sort_short_segments", 4}, {"select_in_long_segments", 10}}};
-
-enum { OF_SEGMENTS, OF_PIECES, OF_THEIR_BEST };
+enum { CLEAR, SORT_SHORT_SEGMENTS, ROWS_BY_WAVES, ROWS_BY_BLOCKS, SELECT_BY_RANK, FIRST_TOP_K_KERNEL };
+static const struct jpi_algorithm algorithm = {"device/segmented_topk.h",
+                                               {{"clear", 3},
+                                                {"sort_short_segments", 4},
+                                                {"rows_by_waves", 5},
+                                                {"rows_by_blocks", 4},
+                                                {"select_by_rank", 6},
+                                                JPI_TOP_K_KERNELS}};
 
 enum {
     TILES_TO_A_GROUP = 4,
-    MOST_BLOCKS = 2048,
-    MOST_PIECES = 512,
-    PIECE_BYTES = 16,
-    LEAST_TILES_TO_A_PIECE = 16,
+    LONGEST_SORTED_MEAN = 64,
+    SORTED_RATIO = 6, /* a segment of no more times k items is sorted whole */
+    LONGEST_WAVE_MEAN = 8192,
+    LONGEST_BLOCK_MEAN = 32767,
+    LEAST_LONGEST_ROW = 4096,
+    WAVE_TILE = 512,
+    RESIDENT_BY_WAVES = 5,
+    RESIDENT_BY_BLOCKS = 6,
+    AMPLE_WAVES = 16384,
+    WAVE_ITEMS = 2048,
+    WAVE_LIST_ENTRIES = 256,
+    LARGEST_WAVE_KEY = 8,
+    ROW_KEY_BYTES = 64,
+    BLOCK_KEY_BYTES = 128,
+    MOST_RANKING_BLOCKS = 2048,
     AMPLE_SCRATCH_BYTES = 8 << 20,
     MOST_STRETCH_BYTES = 1 << 30 /* a block counts what it moves at once in 32 bits */
 };
@@ -36,6 +50,72 @@ static uint64_t group_size(struct jpi_selection selection, uint64_t n, uint64_t 
     return jpi_min(selection.threads, jpi_divide_up((uint64_t)TILES_TO_A_GROUP * selection.threads, team));
 }
 
+static unsigned thread_keys(const struct jpi_selection *selection, unsigned bytes)
+{
+    return jpi_max(jpi_min(bytes / selection->out_keys->type->size, bytes / sizeof(uint32_t)), 4);
+}
+
+/* The waves' lists must fit in shared memory together. */
+static unsigned wave_list_entries(const struct jpi_selection *selection)
+{
+    bool large = selection->holds_keys && selection->out_keys->type->size > LARGEST_WAVE_KEY;
+    return WAVE_LIST_ENTRIES >> large;
+}
+
+/* For a k or a segment that is too large for top_k.h. Each block has room to sort a stretch of the best. */
+struct ranking {
+    uint64_t blocks, room;
+    size_t scratch;
+};
+
+static struct ranking plan_ranking(struct jpi_call *call, const struct jpi_selection *selection,
+                                   const struct jpi_top_k *top)
+{
+    if (top->k == 0 || (top->suits && top->segments.longest <= JP_LONGEST_FOR_TOP_K))
+        return (struct ranking){0};
+    size_t key_size = selection->out_keys->type->size;
+    uint64_t affordable = jpi_max(AMPLE_SCRATCH_BYTES, call->n * key_size) / selection->entry_size;
+    uint64_t stretch = jpi_min(jpi_min(top->k, top->segments.longest),
+                               MOST_STRETCH_BYTES / jpi_max(key_size, selection->out_values->type->size));
+    uint64_t blocks = jpi_min(top->segments.count, MOST_RANKING_BLOCKS);
+    uint64_t entries = jpi_min(affordable, 2 * blocks * stretch), room = jpi_min(stretch, entries / 2);
+    /* top_k.h is done with its pool by then. */
+    size_t reserved = call->scratch_bytes;
+    call->scratch_bytes = top->pool;
+    size_t scratch = jpi_carve(call, entries, selection->entry_size);
+    call->scratch_bytes = jpi_max(call->scratch_bytes, reserved);
+    return (struct ranking){jpi_min(blocks, entries / (2 * room)), room, scratch};
+}
+
+/* Takes the short segments in the way that suits the mean length, and gives the longest that it took. */
+static uint64_t launch_short(struct jpi_call *call, const struct jpi_selection *selection,
+                             const struct jpi_top_k *top)
+{
+    uint64_t n = call->n, k = top->k, count = top->segments.count;
+    uint64_t mean = top->segments.fixed ? top->segments.longest : n / count;
+    bool suits_rows = selection->threads > 1 && k <= wave_list_entries(selection) / 2;
+    uint64_t sorted_ratio = suits_rows || selection->threads == 1 ? SORTED_RATIO : 2 * SORTED_RATIO;
+    if (top->suits ? mean <= jpi_min(jpi_max(LONGEST_SORTED_MEAN, sorted_ratio * k), selection->capacity)
+                   : !top->segments.fixed) {
+        uint64_t group = group_size(*selection, n, count);
+        jpi_launch(call, SORT_SHORT_SEGMENTS, jpi_divide_up(count, group), JPI_WORDS(n, k, count, group));
+        return selection->capacity;
+    }
+    if (!suits_rows || mean > LONGEST_BLOCK_MEAN)
+        return 0;
+    uint64_t longest = jpi_max(2 * mean, LEAST_LONGEST_ROW);
+    /* A wave takes longer over a row than a block does, so it takes many rows to pay. */
+    if (mean > LONGEST_WAVE_MEAN || (mean > WAVE_TILE && 2 * count < mean)) {
+        jpi_launch(call, ROWS_BY_BLOCKS, count, JPI_WORDS(n, k, count, longest));
+        return longest;
+    }
+    uint64_t per_wave = jpi_min(count / AMPLE_WAVES + 1, jpi_divide_up(WAVE_ITEMS, mean + 1));
+    jpi_launch(call, ROWS_BY_WAVES,
+               jpi_divide_up(count, per_wave * selection->threads / call->target->wave_size),
+               JPI_WORDS(n, k, count, longest, per_wave));
+    return longest;
+}
+
 jp_status jp_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
                             jp_view out_values, size_t n, size_t k, jp_segments segments, jp_op less)
 {
@@ -47,34 +127,22 @@ jp_status jp_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_vi
                                      read_out_count(&call, spans, k)};
     struct jpi_selection selection =
         jpi_pass_selection(&call, how, &keys, &values, &out_keys, &out_values, &less);
-    uint64_t best = jpi_min(k, spans.longest), count = best ? spans.count : 0;
-    uint64_t group = group_size(selection, n, count);
-    uint64_t blocks = spans.longest > selection.capacity ? jpi_min(count, MOST_BLOCKS) : 0;
-
-    /* If a block can hold the best, long segments are cut. If not, each block needs room to sort them. */
-    uint64_t few = selection.capacity / 2, least_piece = LEAST_TILES_TO_A_PIECE * selection.capacity;
-    uint64_t piece_items = jpi_max(least_piece, jpi_divide_up(n, MOST_PIECES));
-    uint64_t most_pieces = jpi_min(n / least_piece, MOST_PIECES), entries = most_pieces * jpi_min(best, few);
-    uint64_t pieces = best <= few && spans.longest >= 2 * piece_items ? most_pieces : 0, room = 0;
-    if (best > few && blocks) {
-        uint64_t affordable =
-            jpi_max(AMPLE_SCRATCH_BYTES, n * selection.out_keys->type->size) / selection.entry_size;
-        size_t widest = jpi_max(selection.out_keys->type->size, selection.out_values->type->size);
-        uint64_t stretch = jpi_min(best, MOST_STRETCH_BYTES / widest);
-        entries = jpi_max(entries, jpi_min(affordable, 2 * blocks * stretch));
-        room = jpi_min(stretch, entries / 2);
-        blocks = jpi_min(blocks, entries / (2 * room));
+    jpi_pass_setting(&call, "wave_list", wave_list_entries(&selection));
+    jpi_pass_setting(&call, "row_keys", thread_keys(&selection, ROW_KEY_BYTES));
+    if (selection.resident > 1 && selection.out_keys->type->size <= sizeof(uint32_t)) {
+        jpi_set_resident(&call, ROWS_BY_WAVES, RESIDENT_BY_WAVES);
+        jpi_set_resident(&call, ROWS_BY_BLOCKS, RESIDENT_BY_BLOCKS);
     }
-    size_t list = jpi_carve(&call, most_pieces ? 1 + most_pieces : 0, PIECE_BYTES);
-    size_t scratch = jpi_carve(&call, entries, selection.entry_size);
-    if (!jpi_prepare(&call))
+    struct jpi_top_k top = jpi_plan_top_k(&call, FIRST_TOP_K_KERNEL, &selection, spans, k,
+                                          thread_keys(&selection, BLOCK_KEY_BYTES));
+    struct ranking ranking = plan_ranking(&call, &selection, &top);
+    if (!jpi_prepare(&call) || k == 0 || spans.longest == 0)
         return jpi_finish(&call);
-    if (!spans.fixed || spans.longest <= selection.capacity)
-        jpi_launch(&call, SORT_SHORT_SEGMENTS, jpi_divide_up(count, group), JPI_WORDS(n, k, count, group));
-    jpi_launch_clear(&call, CLEAR, call.scratch + list, blocks && pieces ? (1 + pieces) * PIECE_BYTES : 0);
-    for (uint64_t stage = OF_SEGMENTS; blocks && stage <= OF_THEIR_BEST; stage++)
-        jpi_launch(&call, SELECT_IN_LONG_SEGMENTS, stage == OF_SEGMENTS ? blocks : pieces,
-                   JPI_WORDS(n, k, count, stage, piece_items, pieces, call.scratch + list,
-                             call.scratch + list + PIECE_BYTES, call.scratch + scratch, room));
+    uint64_t taken = launch_short(&call, &selection, &top);
+    if (top.suits)
+        jpi_launch_top_k(&call, &top, CLEAR, taken);
+    jpi_launch(&call, SELECT_BY_RANK, ranking.blocks,
+               JPI_WORDS(n, k, spans.count, top.suits ? JP_LONGEST_FOR_TOP_K : taken,
+                         call.scratch + ranking.scratch, ranking.room));
     return jpi_finish(&call);
 }

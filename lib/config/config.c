@@ -32,7 +32,7 @@ const struct jpi_family_rule jpi_family_rules[JPI_FAMILY_COUNT] = {
     [JPI_FAMILY_MERGE_SORT] = {"merge_sort", {512, 23, 16}},
     [JPI_FAMILY_SEGMENTED_SORT] = {"segmented_sort", {256, 23, 16}},
     [JPI_FAMILY_MERGE] = {"merge", {512, 31, 16}},
-    [JPI_FAMILY_TOPK] = {"topk", {[JPI_ITEMS_PER_THREAD] = 32}},
+    [JPI_FAMILY_TOPK] = {"topk", {[JPI_ITEMS_PER_THREAD] = 32, [JPI_PLANNING_THRESHOLD] = UINT32_MAX}},
     [JPI_FAMILY_BINARY_SEARCH] = {"binary_search", {1024, 8, 16}},
     [JPI_FAMILY_FIND] = {"find", {1024, 32, 16}},
     [JPI_FAMILY_HISTOGRAM] = {"histogram", {1024, [JPI_RESIDENT_BLOCKS] = 16}},

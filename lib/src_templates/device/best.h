@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../block/move.h"
-#include "../block/select.h"
+#include "../thread/ranking.h"
 #include "kernel.h"
 
 namespace jp
@@ -10,20 +10,21 @@ namespace jp
 // For a kernel's parameter, from which no type is to be deduced.
 template <class T> using scratch_pointer = typename type_is<T *>::type;
 
-// All threads call it, to move the key and value at from(k) to the outputs at to(k), for each k below count.
-template <class Call, class From, class To>
-JP_DEVICE void move_pairs(const Call &call, unsigned count, From from, To to)
+// All threads of a wave or of the block call it, to write the pairs that entry_at(0) and on stand for. Their
+// indices count from `first`.
+template <unsigned Threads, class Call, class EntryAt>
+JP_DEVICE void write_entries(const Call &call, u64 first, EntryAt entry_at, unsigned count, u64 place)
 {
-    move_items<Call::threads>(call.keys, call.out_keys, count, from, to);
+    auto from = [=](unsigned k) { return first + entry_at(k).index(); };
+    auto to = [=](unsigned k) { return place + k; };
+    if constexpr (Call::holds_keys) {
+        JP_ROLLED
+        for (unsigned k = thread_in_block() % Threads; k < count; k += Threads)
+            call.out_keys.write(place + k, JP_LOADED(entry_at(k).key));
+    } else {
+        move_items<Threads>(call.keys, call.out_keys, count, from, to);
+    }
     if constexpr (present<decltype(call.values)>)
-        move_items<Call::threads>(call.values, call.out_values, count, from, to);
-}
-
-// All threads call it, to write the pairs that entries stand for.
-template <class Call>
-JP_DEVICE void write_entries(const Call &call, const entry<Call> *entries, unsigned count, u64 place)
-{
-    move_pairs(
-        call, count, [=](unsigned k) { return entries[k].index(); }, [=](unsigned k) { return place + k; });
+        move_items<Threads>(call.values, call.out_values, count, from, to);
 }
 }

@@ -3,6 +3,7 @@
 // rank or overflow, which takes an input built against the sample, that block starts over from all the keys.
 #pragma once
 
+#include "../block/select.h"
 #include "../wave/item_set.h"
 #include "best.h"
 
@@ -14,12 +15,10 @@ template <class Call> struct alignas(Call::level_bytes) level {
 };
 
 // `entries` is what the level before kept, in so much `room`, or null. A launch of two blocks picks the
-// level's pivots. A launch of one ends the search: it makes `high` the entry of that rank, or with
-// `from_start` writes all pairs up to it.
+// level's pivots. A launch of one ends the search: it makes `high` the entry of that rank.
 template <class Call>
-JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_start,
-                      scratch_pointer<level<Call>> here, u64 entries, u64 room,
-                      scratch_pointer<entry<Call>> samples)
+JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, scratch_pointer<level<Call>> here,
+                      u64 entries, u64 room, scratch_pointer<entry<Call>> samples)
 {
     static_assert(sizeof(level<Call>) == Call::level_bytes);
     auto &select = shared<block_select<Call>>();
@@ -46,7 +45,7 @@ JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_sta
         unsigned count = items_in_span(source.count, 0ul, Call::samples);
         sample_window window(rank, source.count, count, Call::deviations);
         rank = for_high ? window.high : window.low;
-        chooses = rank < count && (for_high || !from_start);
+        chooses = rank < count;
         samples += grid.block * Call::samples;
         if (chooses)
             source.template sample<8>(samples, count);
@@ -54,16 +53,8 @@ JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, u64 from_sta
         source.count = count;
     }
     entry<Call> chosen{};
-    JP_ROLLED
-    for (u64 end = chooses ? rank + 1 : 0; end > 0;) {
-        u64 begin = select.sort_around(source, end - 1).begin;
-        chosen = JP_LOADED(select.sorter.items[end - 1 - begin]);
-        if (!Call::only_best || !last || !from_start)
-            break;
-        if constexpr (Call::only_best)
-            write_entries(call, select.sorter.items, end - begin, begin);
-        end = begin;
-    }
+    if (chooses)
+        chosen = JP_LOADED(select.sorter.items[rank - select.sort_around(source, rank).begin]);
     if (thread_in_block() == 0) {
         (for_high ? here->kept.high : here->kept.low) = JP_LOADED(chosen);
         (for_high ? here->kept.has_high : here->kept.has_low) = chooses;

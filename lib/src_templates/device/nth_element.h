@@ -154,10 +154,12 @@ JP_DEVICE void follow_indices(const Call &call, grid grid, u64 count, u64 per_bl
         auto from = [=](unsigned k) { return indices[first + k]; };
         auto to = [=](unsigned k) { return first + k; };
         if (Call::only_best || !keys_to)
-            move_pairs(call, valid, from, to);
+            move_items<Call::threads>(call.keys, call.out_keys, valid, from, to);
         else
             move_items<Call::threads>(call.keys, buffer(global<selected_key<Call>>(keys_to)), valid, from,
                                       to);
+        if constexpr (present<decltype(call.values)>)
+            move_items<Call::threads>(call.values, call.out_values, valid, from, to);
     }
 }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../block/least.h"
+#include "../block/merge_sort.h"
 #include "../block/scan.h"
 #include "../thread/partition_point.h"
 #include "../thread/segments.h"

@@ -17,6 +17,28 @@ template <class Call> struct entry {
     JP_DEVICE u64 index() const { return u64(index_high) << 32 | index_low; }
 };
 
+// The same within a segment of under 2^31 keys, which is cheaper to move and to compare.
+template <class Call> struct alignas(Call::local_entry_align) local_entry {
+    either<Call::holds_keys, selected_key<Call>, u8> key;
+    u32 offset;
+
+    JP_DEVICE u32 index() const { return offset; }
+};
+
+// For entries whose indices count from `first`.
+template <class Call, class Entry>
+JP_DEVICE bool comes_before(const Call &call, u64 first, const Entry &a, const Entry &b)
+{
+    bool earlier = a.index() < b.index();
+    if constexpr (Call::holds_keys) {
+        selected_key<Call> left = JP_ONE_OF(earlier, b.key, a.key), right = JP_ONE_OF(earlier, a.key, b.key);
+        return ordering(call.less)(left, right) != earlier;
+    } else {
+        return compare_at(ordering(call.less), call.keys, first + (earlier ? b.index() : a.index()),
+                          call.keys, first + (earlier ? a.index() : b.index())) != earlier;
+    }
+}
+
 template <class Call> struct ranking {
     static_assert(sizeof(entry<Call>) == Call::entry_bytes);
     const Call &call;
@@ -29,18 +51,30 @@ template <class Call> struct ranking {
             return {0, u32(index), u32(index >> 32)};
     }
 
-    // Whether `a` comes before `b`.
     JP_DEVICE bool operator()(const entry<Call> &a, const entry<Call> &b) const
     {
-        bool earlier = a.index() < b.index();
-        if constexpr (Call::holds_keys) {
-            selected_key<Call> left = JP_ONE_OF(earlier, b.key, a.key),
-                               right = JP_ONE_OF(earlier, a.key, b.key);
-            return ordering(call.less)(left, right) != earlier;
-        } else {
-            return compare_at(ordering(call.less), call.keys, earlier ? b.index() : a.index(), call.keys,
-                              earlier ? a.index() : b.index()) != earlier;
-        }
+        return comes_before(call, 0, a, b);
+    }
+};
+
+// A segment's keys, and their order.
+template <class Call> struct local_ranking {
+    static_assert(sizeof(local_entry<Call>) == Call::local_entry_bytes);
+    const Call &call;
+    u64 first;
+    u32 count;
+
+    JP_DEVICE local_entry<Call> at(u32 offset) const
+    {
+        if constexpr (Call::holds_keys)
+            return {load(call.keys, first + offset), offset};
+        else
+            return {0, offset};
+    }
+
+    JP_DEVICE bool operator()(const local_entry<Call> &a, const local_entry<Call> &b) const
+    {
+        return comes_before(call, first, a, b);
     }
 };
 

@@ -19,7 +19,12 @@ static jp_status segmented_topk(jp_view in, jp_view out, size_t n)
 
 CALL_WITH(partial_sort, n, JP_DEFAULT)
 
-CALL_WITH(nth_element, n - (n > 0), JP_DEFAULT)
+/* By selecting at any size. The partial sort of everything goes the other way, through a full sort. */
+static jp_status nth_element(jp_view in, jp_view out, size_t n)
+{
+    jp_set_config(ctx, "topk", "planning_threshold", 1);
+    return jp_nth_element(ctx, in, out, n, n - (n > 0), JP_DEFAULT);
+}
 
 /* The items before the nth happen to keep their order, which partial_sort relies on. */
 static size_t greatest_last(const uint32_t *in, uint32_t *out, size_t n)

@@ -1,0 +1,44 @@
+/* Finding the item of a rank, putting what precedes it at the front, and sorting that if need be. */
+#ifndef JPI_BY_RANK_H
+#define JPI_BY_RANK_H
+
+#include "lib/algorithms/best.h"
+#include "lib/algorithms/merge_sort.h"
+
+/* The start of the algorithm's list. JPI_MERGE_SORT_KERNELS follow, but for nth_element. */
+/* clang-format off */
+#define JPI_BY_RANK_KERNELS {"choose", 6}, {"split", 5}, {"clear", 3}, {"arrange", 7}, {"deliver", 4}, {"follow_indices", 4}
+/* clang-format on */
+enum { JPI_BY_RANK_CLEAR = 2, JPI_BY_RANK_AND_SORT_KERNELS = 9 };
+
+enum jpi_rank_goal { JPI_NTH_ELEMENT, JPI_PARTIAL_SORT, JPI_TOP_K };
+
+struct jpi_sampling {
+    unsigned samples, shrink;
+};
+
+/* Keys or values on their way out. */
+struct jpi_arranged_column {
+    const struct jpi_view *out;
+    bool staged;            /* arranged in scratch, and not in the output */
+    size_t arranged, spare; /* in scratch */
+};
+
+struct jpi_by_rank {
+    struct jpi_selection selection;
+    struct jpi_sampling sampling;
+    uint64_t rank, written, sorted; /* of the entry to find; how many items go out, and of those in order */
+    bool indirect;                  /* indices are arranged and sorted in place of the keys */
+    uint64_t split_items, arrange_tiles, levels;
+    size_t states, samples, kept[2];
+    struct jpi_arranged_column keys, values;
+    struct jpi_zeroed look_back;
+    struct jpi_merge_sort sort;
+};
+
+/* `k` is nth, for nth_element. */
+void jpi_plan_by_rank(struct jpi_call *call, struct jpi_by_rank *plan, enum jpi_rank_goal goal, size_t k,
+                      struct jpi_selection selection);
+void jpi_launch_by_rank(struct jpi_call *call, const struct jpi_by_rank *plan);
+
+#endif

@@ -1,0 +1,190 @@
+// Top-k of a segment that is shared among blocks. Every block makes the same guess, and copies the keys of
+// its piece that pass it to a pool. Those are then ranked as in a sample sort, by a block for each bucket.
+#pragma once
+
+#include "../block/top_k.h"
+#include "../thread/segments.h"
+#include "best.h"
+#include "ticket.h"
+#include "top_k_interface.h"
+
+namespace jp
+{
+// The words that each kernel here takes. Every segment has `blocks_each` blocks and `pool_each` entries, and
+// is cut if it has `shortest` keys or more. Or `list` is given, and has the cut segments' pieces.
+struct cutting {
+    u64 n, k, shortest, blocks_each, pool_each, zeros, list, pool;
+
+    // Those of a list count its pieces, and the pool's entries. Else they count what passes, in each segment.
+    JP_DEVICE u64 *counters() const { return zeroed(zeros); }
+};
+
+// A cut segment's entries in the pool: the samplers' best, a claim for each output, and room for those that
+// pass. So many may pass where neighbouring keys are alike, and of random keys less than a third do.
+template <class Call> struct pool_layout {
+    unsigned header, room;
+
+    JP_DEVICE pool_layout(unsigned length, unsigned k)
+        : header(samplers<Call::threads> + k),
+          room(items_in_span(length, 0u, (length < 1 << 22 ? length / 32 : 1 << 17) + 12 * k))
+    {
+    }
+};
+
+// A block's share of a segment.
+template <class Call> struct cut_segment {
+    static constexpr unsigned threads = Call::threads, deviations = 5; // one block makes up for a miss
+
+    u64 segment = 0, begin = 0, *passed = nullptr;
+    local_entry<Call> *sampled = nullptr;
+    unsigned length = 0, k = 0, room = 0, number = 0, blocks = 0; // no blocks if this one has nothing to do
+    bool is_cut = false;
+
+    JP_DEVICE cut_segment(const Call &call, const cutting &how, u32 block)
+    {
+        u64 place;
+        if (how.list) {
+            jp_cut *list = global<jp_cut>(how.list);
+            if (block >= how.counters()[0] || list[block].pieces == 0)
+                return;
+            segment = list[block].segment, place = list[block].place;
+            number = block - list[block].first, blocks = list[block].pieces;
+            passed = &list[block - number].passed;
+        } else {
+            blocks = how.blocks_each;
+            segment = block / blocks, number = block % blocks;
+            place = segment * how.pool_each;
+            passed = how.counters() + segment;
+        }
+        span whole = segment_at(call, segment, how.n);
+        begin = whole.begin, length = whole.length();
+        k = items_in_span(how.k, 0ul, length);
+        sampled = global<local_entry<Call>>(how.pool) + place;
+        pool_layout<Call> wanted(length, k);
+        room = items_in_span(how.pool_each, u64(wanted.header), wanted.room);
+        is_cut = length >= how.shortest && room >= (wanted.room < length ? wanted.room / 3 : length);
+    }
+
+    JP_DEVICE u32 *claims() const { return (u32 *)(sampled + samplers<threads>); }
+    JP_DEVICE local_entry<Call> *entries() const { return sampled + samplers<threads> + k; }
+};
+
+constexpr u32 no_entry = ~0u; // as an offset
+
+// All lanes call it, and all get the first in order of those in the first `Lanes`.
+template <unsigned Lanes = wave_size, class Call>
+JP_DEVICE local_entry<Call> first_in_wave(local_entry<Call> own, const local_ranking<Call> &before)
+{
+    wave_inclusive_scan<Lanes>(own, [&](const local_entry<Call> &a, const local_entry<Call> &b) {
+        bool takes_b = a.offset == no_entry || (b.offset != no_entry && before(b, a));
+        return local_entry<Call>(JP_ONE_OF(takes_b, b, a));
+    });
+    return from_lane(own, Lanes - 1);
+}
+
+// Where a sample of the usual size would let too many pass, each sampler is a whole wave.
+template <class Call>
+JP_DEVICE void sample_widely(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
+                             u64 pool_each, u64 zeros, u64 list, u64 pool)
+{
+    constexpr unsigned count = samplers<Call::threads>, waves = Call::threads / wave_size;
+    cut_segment<Call> cut(call, {n, k, shortest, blocks_each, pool_each, zeros, list, pool}, grid.block);
+    if (!cut.is_cut)
+        return;
+    local_ranking<Call> segment{call, cut.begin, cut.length};
+    guess_plan<Call::threads> plan(cut.length, cut.k, cut.deviations, true);
+    JP_ROLLED
+    for (unsigned sampler = cut.number * waves + whole_wave_id();
+         plan.items > plan.most_items && sampler < count; sampler += cut.blocks * waves) {
+        local_entry<Call> best = first_in_wave(
+            best_sampled<4>(segment, lane_id() * count + sampler, wave_size * count, plan.items / wave_size),
+            segment);
+        if (lane_id() == 0)
+            assign(cut.sampled[sampler], best);
+    }
+}
+
+// Buckets claim the outputs that they write. If the comparator is no ordering they may leave gaps, so each
+// output starts with a real pair.
+template <class Call>
+JP_DEVICE void prepare_outputs(const Call &call, const cut_segment<Call> &cut, u64 place)
+{
+    JP_ROLLED
+    for (unsigned first = cut.number * Call::threads; first < cut.k; first += cut.blocks * Call::threads) {
+        unsigned count = items_in_span(cut.k, first, Call::threads);
+        auto from = [&](unsigned i) { return cut.begin + first + i; };
+        auto to = [&](unsigned i) { return place + first + i; };
+        move_items<Call::threads>(call.keys, call.out_keys, count, from, to);
+        if constexpr (present<decltype(call.values)>)
+            move_items<Call::threads>(call.values, call.out_values, count, from, to);
+        if (thread_in_block() < count)
+            cut.claims()[first + thread_in_block()] = 0;
+    }
+}
+
+// A piece is every so many of the segment's tiles, so that pieces share a stretch of good keys.
+template <class Call>
+JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
+                             u64 pool_each, u64 zeros, u64 list, u64 pool, u64 wide)
+{
+    constexpr unsigned threads = Call::threads, tile = threads * Call::block_keys;
+    renew_zeros<threads>(zeros, grid);
+    cut_segment<Call> cut(call, {n, k, shortest, blocks_each, pool_each, zeros, list, pool}, grid.block);
+    if (!cut.is_cut)
+        return;
+    local_ranking<Call> segment{call, cut.begin, cut.length};
+    unsigned step = items_in_span((cut.length / cut.blocks / threads + 1) * threads, 0u, tile);
+    prefetch_tile<threads, Call::block_keys>(segment, cut.number * step);
+    guess_plan<threads> plan(cut.length, cut.k, cut.deviations, wide);
+    window<Call> bounds{{}, {}, false, plan.rank > 0};
+    if (bounds.has_high)
+        bounds.high = shared<guesser<Call, threads, 4>>().guess(
+            segment, plan, plan.items > plan.most_items ? cut.sampled : nullptr);
+    JP_ROLLED
+    for (unsigned first = cut.number * step, ahead = 0; first < cut.length; first += cut.blocks * step) {
+        unsigned valid = items_in_span(cut.length, first, step);
+        u32 passing = thread_group<threads>::own_slots(valid);
+        if constexpr (Call::holds_keys) {
+            key_tile<Call, threads, Call::block_keys> keys;
+            keys.load(segment, first, valid);
+            passing &= bounds.has_high ? ~keys.after(call, bounds.high) : ~0u;
+        } else {
+            passing = entry_source<Call>{nullptr, cut.length}.template inside<threads>(
+                segment, first, passing, bounds, ahead);
+        }
+        if (!ballot(passing))
+            continue;
+        unsigned through = wave_inclusive_sum(count_bits(passing)), place = 0;
+        if (lane_id() == wave_size - 1)
+            place = device_add(cut.passed, u64(through));
+        place = from_lane(place, wave_size - 1) + through - count_bits(passing);
+        JP_ROLLED
+        for (; passing && place < cut.room; passing &= passing - 1)
+            cut.entries()[place++] = segment.at(first + thread_group<threads>::first_slot(passing));
+    }
+    if constexpr (threads > 1)
+        prepare_outputs(call, cut, cut.segment * k);
+}
+
+// All threads call it. Bucket 0 has the least entries. Each other begins after a splitter of its own, and
+// ends at the next splitter in order. One barrier.
+template <class Call>
+JP_DEVICE window<Call> bucket_bounds(const local_ranking<Call> &segment, entry_source<Call> source,
+                                     unsigned bucket, unsigned buckets)
+{
+    using group = thread_group<Call::threads>;
+    struct storage {
+        local_entry<Call> of_wave[group::waves];
+    };
+    auto splitter = [&](unsigned number) {
+        return JP_LOADED(source.entries[number * (source.count / buckets)]);
+    };
+    local_entry<Call> low = splitter(bucket),
+                      own = splitter(thread_in_block() < buckets ? thread_in_block() : 0);
+    if (thread_in_block() - 1 >= buckets - 1 || (bucket > 0 && !segment(low, own)))
+        own.offset = no_entry;
+    own = first_in_wave(own, segment);
+    own = first_in_wave<group::waves>(group::from_each_wave(shared<storage>().of_wave, own, own), segment);
+    return {low, own, bucket > 0, own.offset != no_entry};
+}
+}

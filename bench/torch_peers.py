@@ -17,6 +17,8 @@ import torch
 import jitprim as jp
 
 K = 100
+ROW_LENGTH = 4096
+ROW_K = 32
 
 
 class Row(NamedTuple):
@@ -29,6 +31,10 @@ class Row(NamedTuple):
 
 def uniform(n: int, device: str) -> Any:
     return torch.rand(n, device=device)
+
+
+def whole_rows(n: int, device: str) -> Any:
+    return uniform(n + -n % ROW_LENGTH, device)
 
 
 def steps(dtype: Any) -> Callable[[int, str], Any]:
@@ -50,6 +56,14 @@ def same_best(items: Any, ours: Any, theirs: Any) -> bool:
                 and len(set(ours[1].tolist())) == K)
 
 
+def best_of_rows(items: Any) -> Any:
+    return jp.segmented_topk(items, jp.fixed(ROW_LENGTH), ROW_K, jp.GREATER, values=range(len(items)))
+
+
+def same_best_of_rows(items: Any, ours: Any, theirs: Any) -> bool:
+    return bool(torch.equal(ours[0].flatten(), theirs[0].flatten()) and torch.equal(items[ours[1]], ours[0]))
+
+
 ROWS = [
     Row("stable sort, f32", uniform, lambda x: jp.sort_pairs(x, range(len(x))),
         lambda x: torch.sort(x, stable=True), same_pairs),
@@ -57,6 +71,8 @@ ROWS = [
     Row("cumsum, i64", steps(torch.int64), jp.inclusive_scan, lambda x: torch.cumsum(x, 0), same_sums),
     Row(f"topk {K}, f32", uniform, lambda x: jp.topk(x, K, jp.GREATER, values=range(len(x))),
         lambda x: torch.topk(x, K), same_best),
+    Row(f"topk {ROW_K} of each {ROW_LENGTH}, f32", whole_rows, best_of_rows,
+        lambda x: torch.topk(x.view(-1, ROW_LENGTH), ROW_K), same_best_of_rows),
 ]
 
 

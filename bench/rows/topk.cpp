@@ -1,27 +1,31 @@
-/* CUB 3.0 has none of these, so the peer is jitprim's own sort of everything. */
+/* Where the peer has no such function, a row is compared with jitprim's own sort of everything. */
 #include <algorithm>
 #include <cmath>
 #include <memory>
 
 #include "bench/operands.h"
+#include "bench/peers/topk.h"
 #include "bench/trial.h"
 
 using peer::Scratch;
 
 enum Keys { RANDOM, SORTED, REVERSED, ALL_EQUAL, FOUR_VALUES, ZIPF };
 
+static uint32_t key_of(Trial &t, Keys kind, size_t i)
+{
+    auto bits = static_cast<uint32_t>(t.random_bits()), position = static_cast<uint32_t>(i);
+    if (kind == ZIPF)
+        return static_cast<uint32_t>(std::exp2(static_cast<float>(bits) * 24 * 0x1p-32F));
+    return kind == RANDOM      ? bits
+           : kind == SORTED    ? position
+           : kind == REVERSED  ? t.n - position
+           : kind == ALL_EQUAL ? 7
+                               : bits % 4;
+}
+
 static uint32_t *keys_of(Trial &t, Keys kind)
 {
-    return t.input(t.n, [&](size_t i) {
-        auto bits = static_cast<uint32_t>(t.random_bits()), position = static_cast<uint32_t>(i);
-        if (kind == ZIPF)
-            return static_cast<uint32_t>(std::exp2(static_cast<float>(bits) * 24 * 0x1p-32F));
-        return kind == RANDOM      ? bits
-               : kind == SORTED    ? position
-               : kind == REVERSED  ? ~position
-               : kind == ALL_EQUAL ? 7
-                                   : bits % 4;
-    });
+    return t.input(t.n, [&](size_t i) { return key_of(t, kind, i); });
 }
 
 static jp_op order(bool users)
@@ -54,9 +58,9 @@ static uint32_t *sorted_by_peer(Trial &t, uint32_t *keys, bool users)
     return sorted;
 }
 
-template <int k, Keys kind = RANDOM, bool users = false> static void topk(Trial &t)
+template <int k, bool users = false> static void topk(Trial &t)
 {
-    uint32_t *keys = keys_of(t, kind), *sorted = sorted_by_peer(t, keys, users);
+    uint32_t *keys = keys_of(t, RANDOM), *sorted = sorted_by_peer(t, keys, users);
     int best = std::min(k, t.n);
     uint32_t *out = t.output<uint32_t>(best).ours;
     t.ours = [=, &t] {
@@ -91,39 +95,94 @@ template <Arranging how, Keys kind = RANDOM, bool users = false> static void arr
     };
 }
 
-template <int k, int longest> static void segmented_topk(Trial &t)
+/* The k greatest f32 of each row, and their indices. A length of 0 makes all the items one row. */
+template <int k, int length, Keys kind = RANDOM> static void greatest(Trial &t)
 {
-    size_t length = std::min(longest, t.n), count = t.n / length, best = std::min<size_t>(k, length);
-    uint32_t *keys = keys_of(t, RANDOM), *out = t.output<uint32_t>(count * best).ours;
-    auto *sorted = static_cast<uint32_t *>(t.allocate(t.n * sizeof(uint32_t)));
-    jp_segments segments = jp_fixed(length, count);
+    size_t each = length ? std::min(length, t.n) : t.n, rows = t.n / each, best = std::min<size_t>(k, each);
+    float *keys = t.input(t.n, [&](size_t i) {
+        return kind == RANDOM ? random_key<float>(t.random_bits()) : static_cast<float>(key_of(t, kind, i));
+    });
+    Output<float> out = t.output<float>(rows * best);
+    Output<uint32_t> where = t.output<uint32_t>(rows * best);
+    jp_view positions = jp_counting(0, JP_U32);
+    jp_segments segments = jp_fixed(each, rows);
     t.ours = [=, &t] {
-        return jp_segmented_topk(t.ctx, view(keys), JP_NONE, view(out), JP_NONE, t.n, best, segments,
-                                 JP_LESS);
+        return length ? jp_segmented_topk(t.ctx, view(keys), positions, view(out.ours), view(where.ours), t.n,
+                                          best, segments, JP_GREATER)
+                      : jp_topk(t.ctx, view(keys), positions, view(out.ours), view(where.ours), t.n, k,
+                                JP_GREATER);
     };
-    t.theirs = [=, &t, ctx = peer_context()](Scratch &) {
-        check(
-            jp_segmented_sort(ctx.get(), view(keys), JP_NONE, view(sorted), JP_NONE, t.n, segments, JP_LESS));
+    auto *order = static_cast<uint32_t *>(t.allocate(t.n * sizeof(uint32_t)));
+    auto *sorted = static_cast<float *>(t.allocate(t.n * sizeof(float)));
+    auto sort = [=, &t, ctx = peer_context()](Scratch &) {
+        check(length ? jp_segmented_sort(ctx.get(), view(keys), positions, view(sorted), view(order), t.n,
+                                         segments, JP_GREATER)
+                     : jp_sort_pairs(ctx.get(), view(keys), positions, view(sorted), view(order), t.n,
+                                     JP_GREATER));
     };
+    t.theirs = sort;
+    bool has_peer = false;
+#if PEER_HAS_TOPK
+    if constexpr (length == 0) {
+        has_peer = true;
+        t.theirs = [=, &t](Scratch &s) { peer::greatest(s, keys, out.theirs, where.theirs, t.n, best); };
+    }
+#endif
+#if PEER_HAS_TOPK_BY_ROWS
+    if constexpr (length > 0) {
+        has_peer = t.n >= length;
+        if (has_peer)
+            t.theirs = [=](Scratch &s) {
+                peer::greatest_by_rows<k, length>(s, keys, out.theirs, where.theirs, rows);
+            };
+    }
+#endif
+    /* Ours must be the stable sort's first, and the peer's keys the same once they are in order. */
     t.agree = [=, &t] {
-        jp_view numbers[] = {jp_counting(0, JP_U64), jp_constant(&best, JP_U64),
-                             jp_constant(&length, JP_U64)};
+        Scratch none;
+        sort(none);
+        jp_view numbers[] = {jp_counting(0, JP_U64), jp_constant(&best, JP_U64), jp_constant(&each, JP_U64)};
         jp_view places = jp_map_n(numbers, 3, jp_expr("a / b * c + a % b"), JP_U64);
-        return sum_of(t, {view(out), jp_permute(view(sorted), places)}, count * best, "a != b") == 0;
+        auto same = [&](jp_view got, jp_view all) {
+            return sum_of(t, {got, jp_permute(all, places)}, rows * best, "a != b") == 0;
+        };
+        if (has_peer)
+            check(jp_segmented_sort(t.ctx, view(out.theirs), JP_NONE, view(out.theirs), JP_NONE, rows * best,
+                                    jp_fixed(best, rows), JP_GREATER));
+        return same(view(out.ours), view(sorted)) && same(view(where.ours), view(order)) &&
+               (!has_peer || same(view(out.theirs), view(sorted)));
     };
 }
 
+#if PEER_HAS_TOPK
+#define OF_ALL(k) "topk, f32 with indices, " #k " of all"
+#else
+#define OF_ALL(k) "topk beside our sort, f32 with indices, " #k " of all"
+#endif
+#if PEER_HAS_TOPK_BY_ROWS
+#define OF_EACH(k, length) "segmented_topk, f32 with indices, " #k " of each " #length
+#else
+#define OF_EACH(k, length) "segmented_topk beside our sort, f32 with indices, " #k " of each " #length
+#endif
 #define TOPK "topk of 1000 beside our sort, u32"
 #define NTH "nth_element beside our sort, u32"
 
 static const Family family({
+    {OF_ALL(50), greatest<50, 0>},
+    {OF_ALL(50) ", ascending", greatest<50, 0, SORTED>, OF_ALL(50)},
+    {OF_ALL(50) ", descending", greatest<50, 0, REVERSED>, OF_ALL(50)},
+    {OF_ALL(50) ", all equal", greatest<50, 0, ALL_EQUAL>, OF_ALL(50)},
+    {OF_ALL(50) ", Zipf", greatest<50, 0, ZIPF>, OF_ALL(50)},
+    {OF_ALL(2048), greatest<2048, 0>},
+    {OF_EACH(2048, 131072), greatest<2048, 131072>},
+    {OF_EACH(50, 100000), greatest<50, 100000>},
+    {OF_EACH(32, 4000), greatest<32, 4000>},
+    {OF_EACH(32, 4000) ", ascending", greatest<32, 4000, SORTED>, OF_EACH(32, 4000)},
+    {OF_EACH(32, 4000) ", four values", greatest<32, 4000, FOUR_VALUES>, OF_EACH(32, 4000)},
+    {OF_EACH(8, 250), greatest<8, 250>},
+    {OF_EACH(2, 8), greatest<2, 8>},
     {TOPK, topk<1000>},
-    {TOPK ", user's comparator", topk<1000, RANDOM, true>},
-    {TOPK ", sorted", topk<1000, SORTED>, TOPK},
-    {TOPK ", reversed", topk<1000, REVERSED>, TOPK},
-    {TOPK ", all equal", topk<1000, ALL_EQUAL>, TOPK},
-    {TOPK ", four values", topk<1000, FOUR_VALUES>, TOPK},
-    {TOPK ", Zipf", topk<1000, ZIPF>, TOPK},
+    {TOPK ", user's comparator", topk<1000, true>},
     {"topk of 2^20 beside our sort, u32", topk<1 << 20>},
     {NTH, arrange<NTH_ELEMENT>},
     {NTH ", user's comparator", arrange<NTH_ELEMENT, RANDOM, true>},
@@ -134,8 +193,4 @@ static const Family family({
     {NTH ", four values", arrange<NTH_ELEMENT, FOUR_VALUES>, NTH},
     {NTH ", Zipf", arrange<NTH_ELEMENT, ZIPF>, NTH},
     {"partial_sort of 1% beside our sort, u32", arrange<PARTIAL_SORT>},
-    {"segmented_topk beside our sort, u32, 8 of 64", segmented_topk<8, 64>},
-    {"segmented_topk beside our sort, u32, 32 of 2^12", segmented_topk<32, 1 << 12>},
-    {"segmented_topk beside our sort, u32, 100 of 2^16", segmented_topk<100, 1 << 16>},
-    {"segmented_topk beside our sort, u32, 1000 of 2^27", segmented_topk<1000, 1 << 27>},
 });

@@ -91,7 +91,7 @@ t_gfxsim_probe_SOURCES = t/gfxsim/probe.c
 t_gfxsim_probe_LDADD = t/gfxsim/libbase.la
 
 # One stand-in for each soname. Without -rpath, libtool would build no shared library.
-GFXSIM_STAND_INS = t/gfxsim/rocm5/libamdhip64.la t/gfxsim/rocm6/libamdhip64.la
+GFXSIM_STAND_INS = t/gfxsim/rocm5/libamdhip64.la t/gfxsim/rocm6/libamdhip64.la t/gfxsim/rocm7/libamdhip64.la
 
 t_gfxsim_rocm5_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c
 t_gfxsim_rocm5_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) -DHIP_VERSION=50200000
@@ -103,6 +103,12 @@ t_gfxsim_rocm6_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c
 t_gfxsim_rocm6_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) -DHIP_VERSION=60300000
 t_gfxsim_rocm6_libamdhip64_la_LIBADD = t/gfxsim/libemulator.la
 t_gfxsim_rocm6_libamdhip64_la_LDFLAGS = -rpath /nowhere -version-number 6 \
+	-Wl,--version-script=$(srcdir)/t/gfxsim/hip/rocm6.map
+
+t_gfxsim_rocm7_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c
+t_gfxsim_rocm7_libamdhip64_la_CPPFLAGS = $(AM_CPPFLAGS) -DHIP_VERSION=70200000
+t_gfxsim_rocm7_libamdhip64_la_LIBADD = t/gfxsim/libemulator.la
+t_gfxsim_rocm7_libamdhip64_la_LDFLAGS = -rpath /nowhere -version-number 7 \
 	-Wl,--version-script=$(srcdir)/t/gfxsim/hip/rocm6.map
 
 gfxsim: $(GFXSIM_STAND_INS) t/gfxsim/probe$(EXEEXT)

@@ -132,6 +132,7 @@ static bool parse_operand(const char *token, struct operand *operand)
                   (token[0] == '-' && !isdigit((unsigned char)token[1]) && skip_prefix(&token, "-"));
     bool absolute = skip_prefix(&token, "|") || skip_prefix(&token, "abs(");
     bool sign_extend = skip_prefix(&token, "sext(");
+    skip_prefix(&token, "lit("); /* a literal that could have been an inline constant */
     char core[MAX_MODIFIER];
     snprintf(core, sizeof core, "%.*s", (int)strcspn(token, "|)"), token);
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # For shell tests that run programs on the emulator. A machine is a target, or several with commas between,
-# then the ROCm to use: "gfx90a/system", or "gfx942/rocm6" for the one in $JITPRIM_TEST_ROCM6.
+# then the ROCm to use: "gfx90a/system", "gfx942/rocm6" for the one in $JITPRIM_TEST_ROCM6, or likewise "gfx950/rocm7".
 
 # shellcheck source=t/tap.sh
 . "${top_srcdir:?}/t/tap.sh"
@@ -12,19 +12,21 @@ programs=${top_builddir:?}/t/gfxsim/tests
 
 # on MACHINE COMMAND...: gives 77 if the machine cannot be had.
 on() {
-    local targets=${1%/*} rocm=${ROCM_PATH:-}
-    if [[ $1 == */rocm6 ]]; then
-        rocm=${JITPRIM_TEST_ROCM6:-}
-        [[ $rocm ]] || { echo "JITPRIM_TEST_ROCM6 does not name a ROCm 6" >&2 && return 77; }
+    local targets=${1%/*} rocm=${ROCM_PATH:-} variable=JITPRIM_TEST_ROCM${1#*/rocm}
+    if [[ $1 != */system ]]; then
+        rocm=${!variable:-}
+        [[ $rocm ]] || { echo "$variable does not name a ROCm ${1#*/rocm}" >&2 && return 77; }
     fi
     shift
     ROCM_PATH=$rocm "$top_srcdir/t/gfxsim/with-gfx" "$targets" "$@"
 }
 
-# have MACHINE: whether it can be had. Reports it as missing if not.
+# have MACHINE: whether it can be had. Reports it as missing if not, but CI too may lack ROCm 7,
+# which comes from Debian's development suites.
 have() {
-    local reason status=0
+    local reason status=0 report=missing
+    [[ $1 != */rocm7 ]] || report=skip
     reason=$(on "$1" true 2>&1) || status=$?
-    ((status != 77)) || missing "$1" "$reason"
+    ((status != 77)) || "$report" "$1" "$reason"
     ((status != 77))
 }

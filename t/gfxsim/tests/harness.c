@@ -53,7 +53,8 @@ static void *open_beside_runtime(const char *name)
 
 static void *compiler(void)
 {
-    static const char *const names[] = {"libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"};
+    static const char *const names[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
+                                        "libamdhip64.so.5"};
     static void *library;
     if (!library && !open_beside_runtime("libamd_comgr.so.2") && !open_beside_runtime("libamd_comgr.so.3"))
         give_up("comgr", "not found beside the runtime");

@@ -53,6 +53,7 @@ t_gfxsim_libemulator_la_SOURCES = \
 	t/gfxsim/isa/scalar.def \
 	t/gfxsim/isa/vector_float.def \
 	t/gfxsim/isa/vector_integer.def \
+	t/gfxsim/isa/vector_later.def \
 	t/gfxsim/launch/arguments.c \
 	t/gfxsim/launch/block.c \
 	t/gfxsim/launch/block.h \

@@ -9,8 +9,11 @@ static const struct target known[] = {
     {"gfx90a", "gfx90a:sramecc+:xnack-", 9, 0, 64, 8 << 20, .packs_thread_ids = true},
     {"gfx942", "gfx942:sramecc+:xnack-", 9, 4, 64, 4 << 20, .packs_thread_ids = true,
      .sets_up_scratch = true},
+    {"gfx950", "gfx950:sramecc+:xnack-", 9, 5, 64, 4 << 20, .packs_thread_ids = true,
+     .sets_up_scratch = true},
     {"gfx1030", "gfx1030", 10, 3, 32, 4 << 20, .packs_thread_ids = false},
     {"gfx1100", "gfx1100", 11, 0, 32, 6 << 20, .packs_thread_ids = true, .sets_up_scratch = true},
+    {"gfx1201", "gfx1201", 12, 0, 32, 8 << 20, .packs_thread_ids = true, .sets_up_scratch = true},
 };
 
 static bool is_processor(const struct target *target, const char *name, size_t length)
@@ -23,7 +26,7 @@ static const struct target *target_named(const char *name, size_t length)
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (is_processor(&known[i], name, length))
             return &known[i];
-    stop("\"%.*s\" is not one of gfx90a, gfx942, gfx1030 and gfx1100", (int)length, name);
+    stop("\"%.*s\" is not one of gfx90a, gfx942, gfx950, gfx1030, gfx1100 and gfx1201", (int)length, name);
 }
 
 int targets_from_environment(const struct target *targets[MAX_DEVICES])

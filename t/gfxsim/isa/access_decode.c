@@ -53,6 +53,8 @@ static void take_cache_policy(struct syntax *syntax, struct access_form *form)
     static const char *const coherent[] = {"glc", "dlc", "sc0", "sc1", "scc"};
     for (size_t i = 0; i < COUNT_OF(coherent); i++)
         form->coherent |= take_modifier(syntax, coherent[i]) != NULL;
+    form->coherent |= take_modifier(syntax, "scope") != NULL;
+    take_modifier(syntax, "th");
     take_modifier(syntax, "slc");
     take_modifier(syntax, "nt");
 }

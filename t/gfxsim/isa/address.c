@@ -148,14 +148,19 @@ void execute_scalar_load(struct wave *wave, const struct instruction *instructio
 {
     const struct access_form *form = &instruction->access;
     uint64_t address = read_scalar(wave, &form->base) + read_scalar(wave, &form->address) + form->offset[0];
-    address &= ~3ull;
+    address &= -(uint64_t)LESSER(form->bytes, 4);
     /* Compilers round a scalar load up to a size that exists, so its tail may lie outside. */
-    unsigned needed = form->bytes == 4 ? 1 : form->bytes / 2 + 1;
+    unsigned needed = form->bytes <= 4 ? 1 : form->bytes / 2 + 1;
     const struct region *region = checked_region(wave, address, needed, INTENT_READ);
     unsigned inside = LESSER(form->bytes, region->address + region->size - address);
     uint8_t *result = (uint8_t *)&wave->sgpr[instruction->result.index];
     memcpy(result, region_bytes_at(region, address), inside);
     fill_with_junk(result + inside, form->bytes - inside);
+    if (form->bytes < 4) {
+        uint32_t *word = &wave->sgpr[instruction->result.index];
+        *word = form->sign_extend ? (u32)sign_extended(*word, 8 * form->bytes)
+                                  : *word & low_bits(8 * form->bytes);
+    }
 
     if (region->kind != REGION_ARGUMENTS) {
         wave->run->counters.bytes_read += form->bytes;

@@ -10,10 +10,11 @@ enum { HW_REG_SH_MEM_BASES = 15, HW_REG_FLAT_SCR_LO = 20, HW_REG_FLAT_SCR_HI = 2
 
 /* Every instruction completes at once and there is no cache, so waits, hints and flushes have no effect. */
 static const char *const prefixes_without_effect[] = {
-    "s_nop",     "s_waitcnt",       "s_clause",       "s_delay_alu",
+    "s_nop",     "s_wait",          "s_clause",       "s_delay_alu",
     "s_setprio", "s_inst_prefetch", "s_dcache_",      "s_set_inst_prefetch_distance",
     "v_nop",     "buffer_inv",      "buffer_gl0_inv", "buffer_gl1_inv",
-    "s_gl1_inv", "buffer_wbinvl1",  "buffer_wbl2",
+    "s_gl1_inv", "buffer_wbinvl1",  "buffer_wbl2",    "global_inv",
+    "global_wb",
 };
 
 static void do_nothing(struct wave *wave, const struct instruction *instruction)
@@ -66,6 +67,13 @@ static void barrier(struct wave *wave, const struct instruction *instruction)
 {
     (void)instruction;
     wave->state = WAVE_AT_BARRIER;
+}
+
+/* gfx12 splits the barrier in two. Here a wave both arrives and waits at the second half. */
+static void signal_barrier(struct wave *wave, const struct instruction *instruction)
+{
+    if ((i32)read_scalar(wave, &instruction->source[0]) != -1)
+        wave_fault(wave, "unknown barrier");
 }
 
 static void sleep_briefly(struct wave *wave, const struct instruction *instruction)
@@ -154,6 +162,8 @@ static const struct control {
     {"s_swappc_b64", swap_pc, true},
     {"s_endpgm", end_program, false},
     {"s_barrier", barrier, false},
+    {"s_barrier_signal", signal_barrier, false},
+    {"s_barrier_wait", barrier, false},
     {"s_sleep", sleep_briefly, false},
     {"s_trap", trap, false},
     {"s_sendmsg", send_message, false},

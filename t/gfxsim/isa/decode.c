@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static decoder *const decoders[] = {decode_control, decode_scalar, decode_cross_lane,
-                                    decode_access,  decode_packed, decode_vector};
+static decoder *const decoders[] = {decode_control, decode_scalar, decode_cross_lane,  decode_access,
+                                    decode_packed,  decode_vector, decode_scalar_float};
 
 static bool decode_text(const struct target *target, const char *text, struct instruction *instruction)
 {

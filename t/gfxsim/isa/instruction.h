@@ -11,6 +11,8 @@ enum { MAX_LANES = 64, MAX_OPERANDS = 5 };
 enum {
     REG_FLAT_SCRATCH = 102,
     REG_VCC = 106,
+    REG_BLOCK_Y_AND_Z = 115, /* these two on gfx12 */
+    REG_BLOCK_X = 117,
     REG_M0 = 124,
     REG_EXEC = 126,
     REG_SCC = 128,
@@ -79,7 +81,7 @@ struct vector_form {
     const struct lane_operation *operation;
     struct operand mask_in, mask_out;
     enum unused_bits unused;
-    unsigned condition;
+    unsigned condition; /* of a comparison, or the truth table of v_bitop3 */
     bool clamp, writes_exec, has_dpp;
     struct dpp dpp;
 };

@@ -76,4 +76,13 @@ static inline u64 reversed_bits(u64 value, int bits)
     return value >> (64 - bits);
 }
 
+/* Bit 4a + 2b + c of the table is the result for the bits a, b and c. */
+static inline u32 by_truth_table(unsigned table, u32 a, u32 b, u32 c)
+{
+    u32 result = 0;
+    for (unsigned row = 0; row < 8; row++)
+        result |= -(table >> row & 1) & (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    return result;
+}
+
 #endif

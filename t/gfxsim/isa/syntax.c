@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Applied in order. They drop the encoding, and undo the renamings of gfx10 and gfx11. */
+/* Applied in order. They drop the encoding, and undo the renamings of gfx10 to gfx12. */
 static const struct {
     const char *old, *replacement;
 } spellings[] = {
@@ -23,6 +23,13 @@ static const struct {
     {"add_co_ci", "addc_co"},
     {"sub_co_ci", "subb_co"},
     {"subrev_co_ci", "subbrev_co"},
+    {"s_add_co_", "s_add_"},
+    {"s_addc_co_", "s_addc_"},
+    {"s_addk_co_", "s_addk_"},
+    {"s_sub_co_", "s_sub_"},
+    {"s_subb_co_", "s_subb_"},
+    {"v_mad_co_", "v_mad_"},
+    {"_num_", "_"},
     {"_not0", "n1"},
     {"_not1", "n2"},
     {"v_clz_i32_u32", "v_ffbh_u32"},
@@ -32,8 +39,8 @@ static const struct {
     {"s_ctz", "s_ff1"},
     {"s_cls", "s_flbit"},
     {"pk_rtz", "pkrtz"},
-    {"v_fmaak", "v_fma"},
-    {"v_fmamk", "v_fma"},
+    {"_fmaak", "_fma"},
+    {"_fmamk", "_fma"},
     {"v_madak", "v_mad"},
     {"v_madmk", "v_mad"},
     {"v_accvgpr_read", "v_mov"},
@@ -59,6 +66,8 @@ static const struct named_operand {
     {"flat_scratch", {OPERAND_SGPR, .index = REG_FLAT_SCRATCH, .words = 2}},
     {"flat_scratch_lo", {OPERAND_SGPR, .index = REG_FLAT_SCRATCH, .words = 1}},
     {"flat_scratch_hi", {OPERAND_SGPR, .index = REG_FLAT_SCRATCH + 1, .words = 1}},
+    {"ttmp7", {OPERAND_SGPR, .index = REG_BLOCK_Y_AND_Z, .words = 1}},
+    {"ttmp9", {OPERAND_SGPR, .index = REG_BLOCK_X, .words = 1}},
     {"m0", {OPERAND_SGPR, .index = REG_M0, .words = 1}},
     {"src_scc", {OPERAND_SGPR, .index = REG_SCC, .words = 1}},
     {"src_shared_base", {OPERAND_CONSTANT, .value = (uint64_t)SHARED_APERTURE << 32}},

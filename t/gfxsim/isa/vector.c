@@ -89,7 +89,8 @@ static void clamp_group(enum type type, uint32_t *low, uint32_t *high)
     }
 }
 
-static void compute(const struct wave *wave, const struct instruction *instruction, struct outcome *outcome)
+static void compute(const struct wave *wave, const struct instruction *instruction, uint64_t lanes,
+                    struct outcome *outcome)
 {
     const struct vector_form *form = &instruction->vector;
     const struct lane_operation *operation = form->operation;
@@ -97,7 +98,7 @@ static void compute(const struct wave *wave, const struct instruction *instructi
     struct source sources[3];
     unsigned count = 0;
 
-    outcome->written = wave_exec(wave);
+    outcome->written = lanes;
     outcome->flags = 0;
     for (; count < 3 && type_bits(operation->source[count]); count++) {
         const struct operand *operand = &instruction->source[count];
@@ -180,12 +181,22 @@ static void commit(struct wave *wave, const struct instruction *instruction, str
 static void execute_directly(struct wave *wave, const struct instruction *instruction)
 {
     struct outcome outcome, partner_outcome;
-    compute(wave, instruction, &outcome);
+    compute(wave, instruction, wave_exec(wave), &outcome);
     if (instruction->partner) {
-        compute(wave, instruction->partner, &partner_outcome);
+        compute(wave, instruction->partner, wave_exec(wave), &partner_outcome);
         commit(wave, instruction->partner, &partner_outcome);
     }
     commit(wave, instruction, &outcome);
+}
+
+void execute_on_scalars(struct wave *wave, const struct instruction *instruction)
+{
+    struct outcome outcome;
+    compute(wave, instruction, 1, &outcome);
+    if (instruction->vector.operation->result == TYPE_none)
+        wave->sgpr[REG_SCC] = outcome.flags & 1;
+    else
+        write_scalar(wave, &instruction->result, outcome.value.low[0]);
 }
 
 static void execute_displaced(struct wave *wave, const struct instruction *instruction, unsigned mode,

@@ -9,6 +9,8 @@ void execute_vector(struct wave *wave, const struct instruction *instruction);
 /* The same with M0 added to the first source's register number, or to the result's. */
 void execute_indexed_source(struct wave *wave, const struct instruction *instruction);
 void execute_indexed_result(struct wave *wave, const struct instruction *instruction);
+/* For one lane, whatever the exec mask, with the result in a scalar register or a comparison's in SCC. */
+void execute_on_scalars(struct wave *wave, const struct instruction *instruction);
 
 /* False if the instruction has no DPP modifier. */
 bool dpp_decode(struct syntax *syntax, struct dpp *dpp);

@@ -55,6 +55,7 @@ static bool is_float(enum type type)
 
 static bool find_operation(struct syntax *syntax, struct vector_form *form)
 {
+    form->condition = take_number(syntax, "bitop3", 0);
     take_condition_from_name(syntax->name, form);
     form->operation = find_lane_operation(syntax->name);
     if (form->operation && take_modifier(syntax, "clamp")) {
@@ -172,4 +173,21 @@ bool decode_vector(const struct target *target, struct syntax *syntax, struct in
         *source = typed_operand(*source, source->from_half ? TYPE_f16 : form->operation->source[i]);
     }
     return true;
+}
+
+/* gfx12's scalar floating point, and its v_s_ instructions, compute what their vector namesakes do. */
+bool decode_scalar_float(const struct target *target, struct syntax *syntax, struct instruction *instruction)
+{
+    bool in_scalar_unit =
+        syntax->name[0] == 's' && (strstr(syntax->name, "_f16") || strstr(syntax->name, "_f32"));
+    if (in_scalar_unit)
+        syntax->name[0] = 'v';
+    else if (!respell(syntax->name, "v_s_", "v_"))
+        return false;
+    if (respell(syntax->name, "_cvt_hi_", "_cvt_"))
+        syntax->operand[1].field = high_half;
+    bool is_known = decode_vector(target, syntax, instruction);
+    instruction->execute = execute_on_scalars;
+    instruction->unit = in_scalar_unit ? UNIT_SCALAR : UNIT_VECTOR;
+    return is_known;
 }

@@ -126,7 +126,7 @@ void block_destroy(struct block *block)
     free(block->waves);
 }
 
-static void set_scalar_registers(struct wave *wave, const struct dispatch *dispatch)
+static void set_runtime_values(struct wave *wave, const struct dispatch *dispatch)
 {
     const struct kernel *kernel = dispatch->launch->kernel;
     const struct descriptor *descriptor = &kernel->descriptor;
@@ -147,16 +147,25 @@ static void set_scalar_registers(struct wave *wave, const struct dispatch *dispa
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
         if (descriptor->properties & inputs[i].wanted)
             next = mempcpy(next, inputs[i].value, inputs[i].words * sizeof *next);
+}
 
-    /* The hardware's own values follow the declared number of the runtime's. */
-    next = wave->sgpr + bits_at(descriptor->resources2, 1, 5);
+static void set_hardware_values(struct wave *wave, const struct kernel *kernel)
+{
+    const struct descriptor *descriptor = &kernel->descriptor;
+    if (kernel->target->generation >= 12) {
+        bool wants_z = bits_at(descriptor->resources2, 9, 1);
+        wave->sgpr[REG_BLOCK_X] = wave->block[0];
+        wave->sgpr[REG_BLOCK_Y_AND_Z] = (u16)wave->block[1] | (wants_z ? wave->block[2] << 16 : 0);
+        return;
+    }
+    /* They follow the declared number of the runtime's values. */
+    uint32_t *next = wave->sgpr + bits_at(descriptor->resources2, 1, 5);
     for (unsigned axis = 0; axis < 3; axis++)
         if (bits_at(descriptor->resources2, 7 + axis, 1))
             *next++ = wave->block[axis];
     bool has_scratch = bits_at(descriptor->resources2, 0, 1);
     if (has_scratch && !kernel->target->sets_up_scratch)
         *next = 0;
-    wave->sgpr[REG_SCC] &= 1;
 }
 
 static void set_thread_ids(struct wave *wave, const struct launch *launch)
@@ -193,7 +202,9 @@ void block_start(struct block *block, const struct dispatch *dispatch, uint64_t 
         wave->block[0] = number % launch->blocks[0];
         wave->block[1] = number / launch->blocks[0] % launch->blocks[1];
         wave->block[2] = number / launch->blocks[0] / launch->blocks[1];
-        set_scalar_registers(wave, dispatch);
+        wave->sgpr[REG_SCC] &= 1;
+        set_runtime_values(wave, dispatch);
+        set_hardware_values(wave, kernel);
         set_thread_ids(wave, launch);
         wave->index_mode = 0;
         wave->state = WAVE_YIELDED;

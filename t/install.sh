@@ -64,8 +64,9 @@ ok "so is the command" is "jitprim $(pkg-config --modversion jitprim)" "$(find "
 # finds_version REQUEST
 finds_version() {
     mkdir -p "$work/versions" && rm -rf "$work/versions/build"
-    printf '%s\n' "project(v NONE)" "find_package(jitprim $1 REQUIRED)" >"$work/versions/CMakeLists.txt"
-    cmake -Wno-dev -S "$work/versions" -B "$work/versions/build" -Djitprim_DIR="$libdir/cmake/jitprim"
+    printf '%s\n' "cmake_minimum_required(VERSION 3.13)" "project(v NONE)" "find_package(jitprim $1 REQUIRED)" \
+        >"$work/versions/CMakeLists.txt"
+    cmake -Werror=dev -S "$work/versions" -B "$work/versions/build" -Djitprim_DIR="$libdir/cmake/jitprim"
 }
 refuses_version() { ! finds_version "$1" >"$work/log" 2>&1 && grep "requested version" "$work/log"; }
 

@@ -65,6 +65,7 @@ enum { hipStreamCaptureModeGlobal, hipStreamCaptureModeThreadLocal, hipStreamCap
 enum { hipStreamCaptureStatusNone, hipStreamCaptureStatusActive, hipStreamCaptureStatusInvalidated };
 
 typedef struct stream *hipStream_t;
+#define hipStreamPerThread ((hipStream_t)2)
 typedef struct event *hipEvent_t;
 typedef struct graph *hipGraph_t, *hipGraphExec_t;
 typedef struct module *hipModule_t;

@@ -76,16 +76,25 @@ static bool is_in_open_capture(const struct event *event)
     return event->capture && event->mark.stream->capture == event->capture;
 }
 
+static hipError_t await_uncaptured(struct stream *stream, struct mark mark)
+{
+    /* HIP looks at the event's stream as it is now, not as it was when the event was recorded. */
+    if (mark.stream && mark.stream->capture)
+        return hipErrorStreamCaptureIsolation;
+    hipError_t status = stream->is_null ? stream_mark(stream, &(struct mark){0}) : hipSuccess;
+    if (status == hipSuccess)
+        stream_await(stream, mark);
+    return status;
+}
+
 static hipError_t await(struct stream *stream, const struct event *event, unsigned flags)
 {
     if (!handle_is(event, HANDLE_EVENT) || !stream)
         return hipErrorInvalidHandle;
     if (flags)
         return hipErrorInvalidValue;
-    if (!is_in_open_capture(event)) {
-        stream_await(stream, event->mark);
-        return hipSuccess;
-    }
+    if (!is_in_open_capture(event))
+        return await_uncaptured(stream, event->mark);
     if (stream->is_null || (stream->capture && stream->capture != event->capture))
         return hipErrorStreamCaptureIsolation;
     stream->capture = event->capture;

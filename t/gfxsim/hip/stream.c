@@ -19,14 +19,17 @@ static struct stream *add_stream(void)
 struct stream *stream_of(hipStream_t handle)
 {
     static struct stream *null_streams[MAX_DEVICES];
-    if (handle)
+    static _Thread_local struct stream *threads_streams[MAX_DEVICES];
+    /* hipStreamLegacy is refused: early releases do not know it, and later ones crash on its events. */
+    if (handle && handle != hipStreamPerThread)
         return handle_is(handle, HANDLE_STREAM) ? handle : NULL;
-    struct stream **null_stream = &null_streams[current_device()];
-    if (!*null_stream) {
-        *null_stream = add_stream();
-        (*null_stream)->is_null = true;
+    struct stream **implicit = &(handle ? threads_streams : null_streams)[current_device()];
+    if (!*implicit) {
+        *implicit = add_stream();
+        (*implicit)->is_null = !handle;
+        (*implicit)->blocking = handle;
     }
-    return *null_stream;
+    return *implicit;
 }
 
 static hipError_t create(hipStream_t *handle, unsigned flags)
@@ -92,7 +95,8 @@ hipError_t hipStreamQuery(hipStream_t stream)
 int hipGetStreamDeviceId(hipStream_t stream)
 {
     runtime_enter();
-    int device = stream_of(stream) ? stream_of(stream)->device : NO_DEVICE;
+    /* Later releases take hipStreamPerThread for an address here. */
+    int device = stream != hipStreamPerThread && stream_of(stream) ? stream_of(stream)->device : NO_DEVICE;
     runtime_leave(hipSuccess);
     return device;
 }

@@ -166,6 +166,9 @@ static void check_streams(void)
     ok(overtakings(blocking, NULL, NULL) + overtakings(NULL, blocking, NULL) == 0,
        "the null stream and a blocking one wait for each other");
     ok(overtakings(NULL, free_running, NULL) > 0, "a non-blocking stream does not");
+    ok(overtakings((hipStream_t)2, NULL, NULL) == 0 && overtakings((hipStream_t)2, blocking, NULL) > 0,
+       "the thread's own stream is a blocking one");
+    GIVES(400, "recording an event on hipStreamLegacy", hipEventRecord, event, (hipStream_t)1);
     queue_digit(blocking, 0);
     GIVES(600, "querying a busy stream", hipStreamQuery, blocking);
     MUST(hipStreamDestroy, blocking);
@@ -220,6 +223,24 @@ static void check_graphs(void)
     GIVES(901, "ending that capture", hipStreamEndCapture, stream, &graph);
 }
 
+static void check_events_around_a_capture(void)
+{
+    hipStream_t captured = new_stream(0), other = new_stream(hipStreamNonBlocking);
+    hipEvent_t event;
+    hipGraph_t graph;
+    MUST(hipEventCreateWithFlags, &event, hipEventDisableTiming);
+    MUST(hipEventRecord, event, captured);
+    MUST(hipStreamBeginCapture, captured, hipStreamCaptureModeGlobal);
+    GIVES(905, "waiting for an earlier event of a capturing stream", hipStreamWaitEvent, other, event, 0);
+    GIVES(0, "ending the capture after that", hipStreamEndCapture, captured, &graph);
+    GIVES(0, "waiting for the event then", hipStreamWaitEvent, other, event, 0);
+
+    MUST(hipEventRecord, event, other);
+    MUST(hipStreamBeginCapture, captured, hipStreamCaptureModeGlobal);
+    GIVES(906, "a wait on the null stream in a blocking capture", hipStreamWaitEvent, NULL, event, 0);
+    GIVES(901, "ending the capture after that", hipStreamEndCapture, captured, &graph);
+}
+
 static void check_second_device_and_reset(void)
 {
     unsigned value;
@@ -255,6 +276,7 @@ int main(void)
     check_streams();
     check_timing();
     check_graphs();
+    check_events_around_a_capture();
     check_second_device_and_reset();
     return done_testing();
 }

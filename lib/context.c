@@ -143,8 +143,7 @@ jp_status jp_set_stream(jp_context *ctx, void *stream)
 
 jp_status jp_synchronize(jp_context *ctx)
 {
-    ON_DEVICE(ctx, ctx->device.runtime->streams ? ctx->device.runtime->streams->wait_for_stream(&ctx->device)
-                                                : JP_OK);
+    ON_DEVICE(ctx, jpi_scratch_wait_for_stream(&ctx->scratch, &ctx->device));
 }
 
 static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)

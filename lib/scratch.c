@@ -47,7 +47,7 @@ static jp_status allocate(struct jpi_scratch *scratch, struct jpi_device *device
     jp_status status = JP_OK;
     if (!scratch->allocator.allocate)
         status = device->runtime->allocate(device, &memory, bytes);
-    else if (!(memory = scratch->allocator.allocate(scratch->allocator.user, bytes, device->stream)))
+    else if (!(memory = scratch->allocator.allocate(scratch->allocator.user, bytes, scratch->callers_stream)))
         status = jpi_fail(JP_ERROR_MEMORY, "the caller's allocator gave NULL");
     if (!status)
         scratch->block = (struct jpi_block){memory, bytes};
@@ -76,7 +76,8 @@ static jp_status follow_last_use(struct jpi_scratch *scratch, struct jpi_device 
     if (!scratch->in_use || scratch->ordered)
         return JP_OK;
     const struct jpi_streams *streams = device->runtime->streams;
-    jp_status status = scratch->last_stream ? JP_OK : streams->mark(device, NULL);
+    jp_status status = scratch->marked ? JP_OK : streams->mark(device, NULL);
+    scratch->marked = !status;
     if (!status)
         status = streams->follow_mark(device);
     scratch->ordered = !status && device->stream != JPI_STREAM_PER_THREAD;
@@ -105,20 +106,43 @@ jp_status jpi_scratch_used(struct jpi_scratch *scratch, struct jpi_device *devic
         return JP_OK;
     scratch->in_use = true;
     scratch->ordered = device->stream != JPI_STREAM_PER_THREAD;
-    scratch->last_stream = device->stream;
+    scratch->marked = device->stream != NULL;
     /* The caller may destroy a stream before naming another, but never the default one. */
     return device->stream ? device->runtime->streams->mark(device, device->stream) : JP_OK;
 }
 
+/* If another stream's capture is in the way, the next call that uses the scratch tries again. */
+static jp_status try_to_follow(struct jpi_scratch *scratch, struct jpi_device *device, bool *follows)
+{
+    char *message = jpi_set_error_aside();
+    jp_status status = follow_last_use(scratch, device);
+    *follows = !status;
+    return jpi_restore_error_if_ok(message, status == JP_ERROR_UNSUPPORTED ? JP_OK : status);
+}
+
 jp_status jpi_scratch_change_stream(struct jpi_scratch *scratch, struct jpi_device *device, void *stream)
 {
+    scratch->callers_stream = stream;
+    if (stream == JPI_STREAM_LEGACY)
+        stream = NULL;
     if (stream == device->stream)
         return JP_OK;
     device->stream = stream;
     scratch->ordered = false;
     bool capturing = false;
     jp_status status = scratch->in_use ? device->runtime->streams->is_capturing(device, &capturing) : JP_OK;
-    return status || capturing ? status : follow_last_use(scratch, device);
+    return status || capturing ? status : try_to_follow(scratch, device, &(bool){0});
+}
+
+jp_status jpi_scratch_wait_for_stream(struct jpi_scratch *scratch, struct jpi_device *device)
+{
+    if (!device->runtime->streams)
+        return JP_OK;
+    bool follows;
+    jp_status status = try_to_follow(scratch, device, &follows);
+    if (!status && !(status = device->runtime->streams->wait_for_stream(device)) && follows)
+        scratch->in_use = false;
+    return status;
 }
 
 jp_status jpi_scratch_trim(struct jpi_scratch *scratch, struct jpi_device *device)

@@ -14,9 +14,10 @@ struct jpi_scratch {
     struct jpi_block block;
     bool captured;             /* a graph may hold addresses in the block */
     struct jpi_buffer retired; /* outgrown blocks that graphs may still use */
-    bool in_use;               /* by work on last_stream that may still run */
+    bool in_use;               /* by work that may still run */
+    bool marked;               /* the device's mark follows that work; if not, it is on the default stream */
     bool ordered;              /* the device's stream already waits for that work */
-    void *last_stream;
+    void *callers_stream;      /* for the allocator, to which NULL may mean the thread's own stream */
 };
 
 /* Gives the aligned start of at least `bytes`, for work on the device's stream. */
@@ -25,6 +26,7 @@ jp_status jpi_scratch_acquire(struct jpi_scratch *scratch, struct jpi_device *de
 /* Follows the launches that used it. */
 jp_status jpi_scratch_used(struct jpi_scratch *scratch, struct jpi_device *device, bool capturing);
 jp_status jpi_scratch_change_stream(struct jpi_scratch *scratch, struct jpi_device *device, void *stream);
+jp_status jpi_scratch_wait_for_stream(struct jpi_scratch *scratch, struct jpi_device *device);
 jp_status jpi_scratch_trim(struct jpi_scratch *scratch, struct jpi_device *device);
 size_t jpi_scratch_held(const struct jpi_scratch *scratch);
 

@@ -1,9 +1,13 @@
 /* Living in the caller's runtime: streams, graphs, and its current device. The emulator runs work only when
  * the host waits for it, so there a missing dependency always shows. */
+#include <pthread.h>
+
 #include "harness/harness.h"
 #include "harness/vendor.h"
 
 #define ON_ANY_GPU (ON_EMULATOR | ON_GPU)
+#define LEGACY_STREAM ((void *)1)
+#define PER_THREAD_STREAM ((void *)2)
 
 static struct trial large_sort(void)
 {
@@ -51,6 +55,52 @@ TEST(scratch_is_safe_when_the_stream_changes, ON_ANY_GPU)
         MUST(run_trial(&trials[i]));
     }
     SAME(VENDOR(hipDeviceSynchronize, cuCtxSynchronize), 0);
+    for (size_t i = 0; i < COUNT(trials); i++)
+        check_trial(&trials[i]);
+}
+
+static const struct {
+    const char *name;
+    void *handle;
+} implicit_streams[] = {{"legacy", LEGACY_STREAM}, {"per_thread", PER_THREAD_STREAM}};
+
+TEST_EACH(an_implicit_stream_takes_turns_with_others, ON_ANY_GPU, implicit_streams)
+{
+    void *streams[] = {row->handle, use_new_stream(), row->handle};
+    struct trial trials[COUNT(streams)];
+    for (size_t i = 0; i < COUNT(trials); i++)
+        trials[i] = large_sort();
+    for (size_t i = 0; i < COUNT(trials); i++) {
+        MUST(jp_set_stream(ctx, streams[i]));
+        MUST(run_trial(&trials[i]));
+        CHECK(scratch.stream == row->handle); /* the allocator hears the caller's own name for it */
+    }
+    MUST(jp_synchronize(ctx));
+    for (size_t i = 0; i < COUNT(trials); i++)
+        check_trial(&trials[i]);
+    unsigned wave_size = 0;
+    MUST(jp_stream_wave_size(ctx, row->handle, &wave_size));
+    SAME(wave_size, jp_wave_size(ctx));
+}
+
+static void *run_in_thread(void *trial)
+{
+    return (void *)(uintptr_t)run_trial(trial);
+}
+
+TEST(scratch_is_safe_when_the_per_thread_stream_changes_thread, ON_ANY_GPU)
+{
+    struct trial trials[] = {large_sort(), large_sort(), large_sort()};
+    use_new_stream();
+    MUST(jp_set_stream(ctx, PER_THREAD_STREAM));
+    MUST(run_trial(&trials[0]));
+    pthread_t thread;
+    void *status;
+    CHECK(pthread_create(&thread, NULL, run_in_thread, &trials[1]) == 0 &&
+          pthread_join(thread, &status) == 0);
+    SAME((uintptr_t)status, JP_OK);
+    MUST(run_trial(&trials[2]));
+    MUST(jp_synchronize(ctx));
     for (size_t i = 0; i < COUNT(trials); i++)
         check_trial(&trials[i]);
 }
@@ -183,6 +233,65 @@ TEST(a_stream_that_is_being_captured_can_be_set, ON_ANY_GPU)
     MUST(jp_set_stream(ctx, stream));
     replay(graph, stream);
     check_trial(&trial);
+}
+
+enum stream_role { DEFAULT, CAPTURED, OTHER };
+
+/* A blocking stream's capture is spoiled by any use of the default stream. */
+static const struct {
+    const char *name;
+    enum stream_role earlier, later;
+} detours[] = {{"captured_to_other", CAPTURED, OTHER},
+               {"captured_to_default", CAPTURED, DEFAULT},
+               {"other_to_default", OTHER, DEFAULT},
+               {"default_to_other", DEFAULT, OTHER}};
+
+TEST_EACH(the_stream_changes_under_capture_and_keeps_its_order, ON_ANY_GPU, detours)
+{
+    need_capture();
+    struct trial earlier = large_sort(), captured = large_sort(), later = large_sort();
+    void *streams[] = {[CAPTURED] = use_new_blocking_stream(), [OTHER] = use_new_stream()};
+    MUST(jp_set_stream(ctx, streams[row->earlier]));
+    MUST(run_trial(&earlier));
+    begin_capture(streams[CAPTURED]);
+    MUST(jp_set_stream(ctx, streams[CAPTURED]));
+    MUST(run_trial(&captured));
+    CHECK(jp_set_stream(NULL, NULL) != JP_OK);
+    MUST(jp_set_stream(ctx, streams[row->later]));
+    MENTIONS(jp_last_error(), "ctx is NULL");
+    CHECK(is_cuda() || VENDOR(hipGetLastError, ) == 0);
+    void *graph = end_capture(streams[CAPTURED]);
+    MUST(run_trial(&later));
+    replay(graph, streams[row->later]);
+    check_trial(&earlier);
+    check_trial(&later);
+    check_trial(&captured);
+}
+
+TEST(a_call_beside_a_capture_runs_once_earlier_work_is_known_to_be_done, ON_ANY_GPU)
+{
+    need_capture();
+    struct trial earlier = large_sort(), beside = large_sort();
+    void *other = use_new_stream(), *captured = use_new_stream();
+    MUST(run_trial(&earlier));
+    if (!is_cuda()) {
+        begin_capture(captured);
+        MUST(jp_set_stream(ctx, other));
+        uint64_t before = launches();
+        GIVES(JP_ERROR_UNSUPPORTED, run_trial(&beside), "jp_sort", "captur", "jp_synchronize");
+        SAME(launches(), before);
+        MUST(jp_set_stream(ctx, captured));
+        MUST(run_trial(&earlier));
+        end_capture(captured);
+    }
+    MUST(jp_synchronize(ctx));
+    begin_capture(captured);
+    MUST(run_trial(&earlier));
+    MUST(jp_set_stream(ctx, other));
+    MUST(run_trial(&beside));
+    end_capture(captured);
+    check_trial(&earlier);
+    check_trial(&beside);
 }
 
 TEST(a_cold_call_is_refused_and_spares_the_capture, ON_ANY_GPU)

@@ -28,17 +28,38 @@ static jp_status is_capturing(struct jpi_device *device, bool *capturing)
     return jpi_gpu_check(device, error, "using the stream");
 }
 
+/* Using the default stream spoils the capture of a blocking stream. Asking only gives the error. */
+static int check_default_stream(const struct jpi_device *device, const void *stream)
+{
+    return stream ? 0 : device->api->stream_is_capturing(NULL, &(int){0});
+}
+
+/* HIP also refuses to wait for an event whose stream has begun a capture since. The capture survives. */
+static jp_status check_ordering(const struct jpi_device *device, int error, const char *doing)
+{
+    jp_status status = jpi_gpu_check(device, error, doing);
+    if (error != JPI_GPU_CAPTURE_ISOLATION && error != JPI_GPU_CAPTURE_IMPLICIT)
+        return status;
+    return jpi_fail(JP_ERROR_UNSUPPORTED,
+                    "while another stream is captured, this one cannot wait for the context's earlier calls; "
+                    "call jp_synchronize before the capture, or use another context");
+}
+
 static jp_status mark(struct jpi_device *device, void *stream)
 {
-    int error = device->event ? 0 : device->api->event_create(&device->event, JPI_GPU_EVENT_UNTIMED);
-    return jpi_gpu_check(device, error ? error : device->api->event_record(device->event, stream),
-                         "recording an event");
+    int error = check_default_stream(device, stream);
+    if (!error && !device->event)
+        error = device->api->event_create(&device->event, JPI_GPU_EVENT_UNTIMED);
+    return check_ordering(device, error ? error : device->api->event_record(device->event, stream),
+                          "recording an event");
 }
 
 static jp_status follow_mark(struct jpi_device *device)
 {
-    return jpi_gpu_check(device, device->api->stream_wait_event(device->stream, device->event, 0),
-                         "ordering the stream after the last one");
+    int error = check_default_stream(device, device->stream);
+    if (!error)
+        error = device->api->stream_wait_event(device->stream, device->event, 0);
+    return check_ordering(device, error, "ordering the stream after the last one");
 }
 
 static void drop_mark(struct jpi_device *device)

@@ -46,14 +46,24 @@ static void destroy_stream(void *stream)
     SAME(VENDOR(hipStreamDestroy, cuStreamDestroy_v2, stream), 0);
 }
 
-void *use_new_stream(void)
+static void *use_stream_with(unsigned flags)
 {
     void *stream;
     select_device();
-    SAME(VENDOR(hipStreamCreateWithFlags, cuStreamCreate, &stream, NON_BLOCKING), 0);
+    SAME(VENDOR(hipStreamCreateWithFlags, cuStreamCreate, &stream, flags), 0);
     defer(destroy_stream, stream);
     MUST(jp_set_stream(ctx, stream));
     return stream;
+}
+
+void *use_new_stream(void)
+{
+    return use_stream_with(NON_BLOCKING);
+}
+
+void *use_new_blocking_stream(void)
+{
+    return use_stream_with(0);
 }
 
 bool is_idle(void *stream)
@@ -68,10 +78,15 @@ bool can_capture(void)
            (VENDOR(hipRuntimeGetVersion, , &version) == 0 && version >= FIRST_HIP_THAT_CAPTURES_MODULES);
 }
 
-void begin_capture(void *stream)
+void need_capture(void)
 {
     if (!can_capture())
         skip_test("before ROCm 5.3, HIP does not capture a module's launches");
+}
+
+void begin_capture(void *stream)
+{
+    need_capture();
     SAME(VENDOR(hipStreamBeginCapture, cuStreamBeginCapture_v2, stream, CAPTURE_GLOBALLY), 0);
 }
 

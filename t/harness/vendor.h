@@ -10,9 +10,11 @@ void *vendor_function(const char *hip_name, const char *cuda_name);
 #define VENDOR(hip, cuda, ...) ((int (*)())vendor_function(#hip, #cuda))(__VA_ARGS__)
 
 void *use_new_stream(void); /* one that does not wait for the default stream */
+void *use_new_blocking_stream(void);
 bool is_idle(void *stream);
 bool can_capture(void);
-void begin_capture(void *stream); /* or skips the test */
+void need_capture(void);          /* skips the test if not */
+void begin_capture(void *stream); /* likewise */
 void *end_capture(void *stream);  /* gives a graph to replay */
 void replay(void *graph, void *stream);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cache/store.h"
+#include "lib/backend/rocm.h"
 #include "lib/config/tuning_file.h"
 #include "lib/jit/worker.h"
 #include "tools/command.h"
@@ -47,6 +48,17 @@ static json_t *describe_compiler(const struct jpi_target *target)
                      json_sprintf("%016" PRIx64, identity));
 }
 
+static json_t *describe_amd_compiler(const struct jpi_target *target, bool in_process)
+{
+    json_t *compiler = describe_compiler(target);
+    const struct jpi_rocm *rocm = jpi_rocm();
+    const char *cache =
+        in_process ? "left to AMD_COMGR_CACHE, since compiles run in the calling process" : "off";
+    json_object_set_new(compiler, "runtime", text_value(*rocm->runtime ? rocm->runtime : NULL));
+    json_object_set_new(compiler, "comgr_cache", text_value(*rocm->comgr ? cache : NULL));
+    return compiler;
+}
+
 static json_t *describe_compiling(const struct jpi_settings *settings)
 {
     struct jpi_target amd, nvidia, cpu;
@@ -57,11 +69,13 @@ static json_t *describe_compiling(const struct jpi_settings *settings)
     jp_status status = jpi_find_worker(path);
     json_t *worker =
         json_pack("{so so}", "file", text_value(status ? NULL : path), "problem", problem_of(status));
-    const char *where = !settings->may_compile                                   ? "never"
-                        : settings->in_process || status == JP_ERROR_UNSUPPORTED ? "in the calling process"
-                                                                                 : "in the worker";
-    return json_pack("{ss so so so so}", "compiling", where, "worker", worker, "hip", describe_compiler(&amd),
-                     "cuda", describe_compiler(&nvidia), "cpu", describe_compiler(&cpu));
+    bool in_process = settings->may_compile && (settings->in_process || status == JP_ERROR_UNSUPPORTED);
+    const char *where = !settings->may_compile ? "never"
+                        : in_process           ? "in the calling process"
+                                               : "in the worker";
+    return json_pack("{ss so so so so}", "compiling", where, "worker", worker, "hip",
+                     describe_amd_compiler(&amd, in_process), "cuda", describe_compiler(&nvidia), "cpu",
+                     describe_compiler(&cpu));
 }
 
 /* What is missing of a cache's path will be made. */

@@ -95,6 +95,8 @@ static void serve(void)
 {
     char temporary[PATH_MAX];
     snprintf(temporary, sizeof temporary, "%s", jpi_environment("TMPDIR", "/tmp"));
+    /* comgr 3 would store each kernel again, in a cache of its own that has crashed on NFS. */
+    setenv("AMD_COMGR_CACHE", "0", 1);
     struct jpi_message request;
     struct jpi_buffer bytes = {0};
     enum jpi_reception reception;

@@ -1,5 +1,6 @@
 #include "lib/backend/library.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -8,22 +9,68 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/backend/elf_file.h"
+
+static bool is_stem(const char *name)
+{
+    return name[strlen(name) - 1] == '.';
+}
+
+static bool is_readable(const char *directory, const char *name, char path[PATH_MAX])
+{
+    return snprintf(path, PATH_MAX, "%s/%s", directory, name) < PATH_MAX && access(path, R_OK) == 0;
+}
+
+static bool newest_in(const char *directory, const char *stem, char path[PATH_MAX])
+{
+    char newest[NAME_MAX + 1] = "";
+    DIR *files = opendir(directory);
+    for (const struct dirent *file; files && (file = readdir(files));)
+        if (jpi_is_soname(file->d_name, stem) && strverscmp(file->d_name, newest) > 0 &&
+            is_readable(directory, file->d_name, path))
+            snprintf(newest, sizeof newest, "%s", file->d_name);
+    if (files)
+        closedir(files);
+    return *newest && is_readable(directory, newest, path);
+}
+
 bool jpi_library_in(const char *directory, const char *const *names, char path[PATH_MAX])
 {
     for (; *names; names++)
-        if (snprintf(path, PATH_MAX, "%s/%s", directory, *names) < PATH_MAX && access(path, R_OK) == 0)
+        if ((is_stem(*names) ? newest_in : is_readable)(directory, *names, path))
             return true;
     *path = '\0';
     return false;
 }
 
-static bool ask_loader(const char *const *names, int flags, char path[PATH_MAX])
+static bool ask_loader(const char *name, int flags, char path[PATH_MAX])
+{
+    struct link_map *map;
+    void *handle = dlopen(name, RTLD_LAZY | flags);
+    return handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 &&
+           snprintf(path, PATH_MAX, "%s", map->l_name) < PATH_MAX;
+}
+
+static bool among_loaded(const char *const *names, char path[PATH_MAX])
 {
     for (; *names; names++) {
-        struct link_map *map;
-        void *handle = dlopen(*names, RTLD_LAZY | flags);
-        if (handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0)
-            return snprintf(path, PATH_MAX, "%s", map->l_name) < PATH_MAX;
+        char soname[NAME_MAX + 1];
+        const char *name = is_stem(*names) ? jpi_loaded_soname(*names, soname) : *names;
+        if (name && ask_loader(name, RTLD_NOLOAD, path))
+            return true;
+    }
+    return false;
+}
+
+/* The last resort, since it loads the library: only the loader can choose from its cache. */
+static bool in_loaders_cache(const char *const *names, char path[PATH_MAX])
+{
+    for (; *names; names++) {
+        char soname[NAME_MAX + 1];
+        const char *name =
+            is_stem(*names) ? jpi_soname_mentioned("/etc/ld.so.cache", *names, soname) : *names;
+        if (name && ask_loader(name, 0, path))
+            return true;
     }
     return false;
 }
@@ -60,9 +107,8 @@ static bool on_search_path(const char *const *names, char path[PATH_MAX])
 
 bool jpi_library_find(const char *const *names, const char *const *prefixes, char path[PATH_MAX])
 {
-    /* The last resort loads the library: only the loader can read ld.so.cache. */
-    return ask_loader(names, RTLD_NOLOAD, path) || under_prefixes(names, prefixes, path) ||
-           on_search_path(names, path) || ask_loader(names, 0, path);
+    return among_loaded(names, path) || under_prefixes(names, prefixes, path) ||
+           on_search_path(names, path) || in_loaders_cache(names, path);
 }
 
 void jpi_library_directory(const char *path, char directory[PATH_MAX])

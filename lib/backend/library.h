@@ -7,7 +7,8 @@
 #include "lib/base/error.h"
 #include "lib/base/hash.h"
 
-/* Lists of names and of directories end with NULL. */
+/* Lists of names and of directories end with NULL. A stem, such as "libhiprtc.so.", stands for the soname
+ * with the highest number after it. */
 
 bool jpi_library_in(const char *directory, const char *const *names, char path[PATH_MAX]);
 /* One that the process has loaded; else one in lib or lib64 under a prefix; else on the loader's path. */

@@ -44,6 +44,21 @@ static jp_status open_named(struct jpi_device *device, const char *name)
                     name);
 }
 
+/* A GPU that is there but unusable is an error, not a silent move to the CPU. */
+static jp_status open_default(struct jpi_device *device)
+{
+    jp_status amd = jpi_hip_open(device, 0);
+    if (amd != JP_ERROR_NO_DEVICE && amd != JP_ERROR_DEVICE)
+        return amd;
+    /* A user of an NVIDIA card may well have no access to the GPU inside an AMD processor. */
+    char *amds_message = jpi_set_error_aside();
+    jp_status nvidia = jpi_cuda_open(device, 0);
+    jpi_restore_error_if_ok(amds_message, nvidia == JP_ERROR_NO_DEVICE ? JP_OK : nvidia);
+    if (nvidia != JP_ERROR_NO_DEVICE)
+        return nvidia;
+    return amd == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : amd;
+}
+
 jp_status jpi_device_open(struct jpi_device *device, const char *name)
 {
     if (name)
@@ -51,12 +66,8 @@ jp_status jpi_device_open(struct jpi_device *device, const char *name)
     name = jpi_environment("JITPRIM_DEVICE", NULL);
     if (name)
         return jpi_report("JITPRIM_DEVICE", open_named(device, name));
-    /* A GPU that is there but unusable is an error, not a silent move to the CPU. */
     char *message = jpi_set_error_aside();
-    jp_status status = jpi_hip_open(device, 0);
-    if (status == JP_ERROR_NO_DEVICE)
-        status = jpi_cuda_open(device, 0);
-    return jpi_restore_error_if_ok(message, status == JP_ERROR_NO_DEVICE ? jpi_cpu_open(device, 1) : status);
+    return jpi_restore_error_if_ok(message, open_default(device));
 }
 
 void jpi_architecture_of(const struct jpi_target *target, char architecture[32])

@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "lib/backend/device_nodes.h"
 #include "lib/backend/gpu.h"
 #include "lib/backend/library.h"
 #include "lib/backend/once.h"
@@ -82,9 +83,7 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
     /* With no GPU, what hipInit gives varies by version. */
     int count = 0;
     if (hip.shared.init(0) || hip.shared.device_count(&count) || count == 0)
-        return jpi_fail(JP_ERROR_NO_DEVICE,
-                        "HIP finds no AMD GPU; check that rocminfo lists one and that you "
-                        "may open /dev/kfd, or use the device \"cpu\"");
+        return jpi_explain_no_amd_gpu();
     if (ordinal >= count)
         return jpi_fail(JP_ERROR_NO_DEVICE, "there is no hip:%d; the last is hip:%d", ordinal, count - 1);
 
@@ -109,7 +108,8 @@ jp_status jpi_hip_open(struct jpi_device *device, int ordinal)
 
 jp_status jpi_follow_stream(struct jpi_device *device, void *stream)
 {
-    if (device->runtime != &runtime || !stream || stream == JPI_STREAM_PER_THREAD)
+    if (device->runtime != &runtime || !stream || stream == JPI_STREAM_LEGACY ||
+        stream == JPI_STREAM_PER_THREAD)
         return JP_OK;
     int ordinal = hip.hipGetStreamDeviceId(stream);
     return ordinal < 0 ? jpi_fail(JP_ERROR_ARGUMENT, "stream: HIP does not know it")

@@ -66,6 +66,10 @@ libjitprim_la_SOURCES = \
 	lib/backend/cuda_compiler.c \
 	lib/backend/cuda_runtime.c \
 	lib/backend/device.c \
+	lib/backend/device_nodes.c \
+	lib/backend/device_nodes.h \
+	lib/backend/elf_file.c \
+	lib/backend/elf_file.h \
 	lib/backend/gpu.c \
 	lib/backend/gpu.h \
 	lib/backend/hip_compiler.c \

@@ -115,6 +115,8 @@ SHELL_TESTS = \
 	t/targets_nvidia.sh \
 	t/cache.sh \
 	t/install.sh \
+	t/machine_libraries.sh \
+	t/machine_cards.sh \
 	t/vendor_api.sh
 
 check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum t/struct_kernels
@@ -122,7 +124,7 @@ t_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
 t_cached_sum_LDADD = libjitprim.la
 t_struct_kernels_LDADD = libjitprim.la
 TESTS += $(SHELL_TESTS) $(C_TESTS)
-EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md
+EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md t/machines
 
 # t/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
 t/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/toolkit/*.h)

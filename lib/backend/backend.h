@@ -98,12 +98,15 @@ struct jpi_runtime {
 
 /* In HIP and CUDA alike, one handle for a different stream in each thread. */
 #define JPI_STREAM_PER_THREAD ((void *)2)
+/* In both, another name for NULL. It never reaches a runtime, since HIP may take it for an address. */
+#define JPI_STREAM_LEGACY ((void *)1)
 
 struct jpi_streams {
     jp_status (*wait_for_stream)(struct jpi_device *device);
     jp_status (*wait_for_device)(struct jpi_device *device);
     jp_status (*is_capturing)(struct jpi_device *device, bool *capturing);
-    /* mark notes how far `stream` has been filled; follow_mark holds the device's stream until then. */
+    /* mark notes how far `stream` has been filled; follow_mark holds the device's stream until then. While a
+     * capture forbids either, it does nothing and gives JP_ERROR_UNSUPPORTED. */
     jp_status (*mark)(struct jpi_device *device, void *stream);
     jp_status (*follow_mark)(struct jpi_device *device);
     void (*drop_mark)(struct jpi_device *device);

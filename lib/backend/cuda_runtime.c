@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "lib/backend/device_nodes.h"
 #include "lib/backend/gpu.h"
 #include "lib/backend/library.h"
 #include "lib/backend/once.h"
@@ -57,14 +58,14 @@ jp_status jpi_cuda_open(struct jpi_device *device, int ordinal)
     int count = 0, error = cuda.shared.init(0);
     if (!error)
         error = cuda.shared.device_count(&count);
-    if (error && error != JPI_GPU_NO_DEVICE && error != JPI_CUDA_STUB_LIBRARY)
+    if (error && error != JPI_GPU_NO_DEVICE && error != JPI_CUDA_STUB_LIBRARY &&
+        jpi_explain_no_nvidia_gpu() == JP_ERROR_NO_DEVICE)
         return jpi_fail(JP_ERROR_DEVICE,
                         "the NVIDIA driver does not start: %s (error %d); check nvidia-smi, or use "
                         "the device \"cpu\"",
                         explain(error), error);
     if (count == 0)
-        return jpi_fail(JP_ERROR_NO_DEVICE, "the NVIDIA driver finds no GPU; check nvidia-smi and "
-                                            "CUDA_VISIBLE_DEVICES, or use the device \"cpu\"");
+        return jpi_explain_no_nvidia_gpu();
     if (ordinal >= count)
         return jpi_fail(JP_ERROR_NO_DEVICE, "there is no cuda:%d; the last is cuda:%d", ordinal, count - 1);
 

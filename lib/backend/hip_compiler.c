@@ -12,8 +12,7 @@ static jp_status locate(struct jpi_compiler_files *files)
 {
     const struct jpi_rocm *rocm = jpi_rocm();
     if (!*rocm->hiprtc || !*rocm->comgr)
-        return jpi_fail(JP_ERROR_COMPILE, "AMD's compiler was not found (%s is missing); " JPI_ROCM_ADVICE,
-                        *rocm->hiprtc ? "libamd_comgr" : "hipRTC");
+        return jpi_explain_no_amd_compiler();
     memcpy(files->main, rocm->hiprtc, PATH_MAX);
     memcpy(files->helper, rocm->comgr, PATH_MAX);
     return JP_OK;

@@ -33,6 +33,8 @@
 #define JPI_GPU_CONSTANTS(X) \
     X(JPI_GPU_OUT_OF_MEMORY, hipErrorOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY, 2) \
     X(JPI_GPU_NO_DEVICE, hipErrorNoDevice, CUDA_ERROR_NO_DEVICE, 100) \
+    X(JPI_GPU_CAPTURE_ISOLATION, hipErrorStreamCaptureIsolation, CUDA_ERROR_STREAM_CAPTURE_ISOLATION, 905) \
+    X(JPI_GPU_CAPTURE_IMPLICIT, hipErrorStreamCaptureImplicit, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, 906) \
     X(JPI_GPU_EVENT_UNTIMED, hipEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)
 
 /* What hipRTC and NVRTC have in common. */

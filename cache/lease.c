@@ -1,6 +1,6 @@
 /* A lease is a symbolic link, since making one is atomic on NFS too, text and all. The text is "MACHINE
  * PROCESS SECONDS". A stale lease is not removed, which two processes might do to each other's, but succeeded
- * by the one with the next number. */
+ * by the one with the next number. A holder renews its lease by renaming a new link over it. */
 #include "cache/lease.h"
 
 #include <errno.h>
@@ -16,11 +16,13 @@
 #include "cache/layout.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
+#include "lib/base/thread.h"
 
 enum {
-    MOST_LEASES = 10,
+    MOST_LEASES = 9,
+    RENEWAL = MOST_LEASES, /* the number of a link that is not in place yet */
     LASTS_SECONDS = 30,
-    LONGEST_WAIT_MS = 60000,
+    RENEWED_AFTER_SECONDS = 5,
     LONGEST_PAUSE_MS = 200,
     TEXT_ROOM = 80
 };
@@ -40,13 +42,19 @@ static uint64_t this_machine(void)
                : 0;
 }
 
+static uint64_t seconds_from(uint64_t then)
+{
+    uint64_t now = time(NULL);
+    return now > then ? now - then : then - now;
+}
+
 /* By the holder's clock and ours, since a file server's is more often wrong. */
 static bool is_live(const char *text, uint64_t machine)
 {
     char *rest;
     uint64_t holders_machine = strtoull(text, &rest, 16), process = strtoull(rest, &rest, 10),
-             then = strtoull(rest, &rest, 10), now = time(NULL);
-    if (*rest || process == 0 || process > INT_MAX || (now > then ? now - then : then - now) > LASTS_SECONDS)
+             then = strtoull(rest, &rest, 10);
+    if (*rest || process == 0 || process > INT_MAX || seconds_from(then) > LASTS_SECONDS)
         return false;
     return !machine || holders_machine != machine || kill((pid_t)process, 0) == 0 || errno != ESRCH;
 }
@@ -63,6 +71,39 @@ static int create_link(char *path, const void *text)
     return symlink(text, path);
 }
 
+static bool write_link(struct jpi_lease *lease, char *path)
+{
+    char text[TEXT_ROOM];
+    lease->written = time(NULL);
+    snprintf(text, sizeof text, "%" PRIx64 " %ld %" PRIu64, lease->machine, (long)getpid(), lease->written);
+    return jpi_create_below(path, create_link, text) == 0;
+}
+
+static void renew(struct jpi_lease *lease)
+{
+    char renewal[PATH_MAX], path[PATH_MAX];
+    if (!lease_path(renewal, lease, RENEWAL) || !lease_path(path, lease, lease->held - 1))
+        return;
+    unlink(renewal); /* which an earlier holder may have left */
+    if (write_link(lease, renewal) && rename(renewal, path) != 0)
+        unlink(renewal);
+}
+
+/* It looks at the clock often, since that may jump. It stops when its process does, and the lease then ends.
+ */
+static void *keep_renewing(void *pointer)
+{
+    struct jpi_lease *lease = pointer;
+    struct timespec next;
+    do {
+        if (seconds_from(lease->written) >= RENEWED_AFTER_SECONDS)
+            renew(lease);
+        clock_gettime(CLOCK_REALTIME, &next);
+        next.tv_sec++;
+    } while (sem_timedwait(&lease->dropped, &next) != 0);
+    return NULL;
+}
+
 /* An NFS client trusts what it remembers of a directory's names, until the directory is opened. */
 static void refresh(const struct jpi_lease *lease)
 {
@@ -75,7 +116,7 @@ static void refresh(const struct jpi_lease *lease)
 }
 
 /* Gives whether to go on waiting. `*awaited` is the number of the lease that we wait for, or -1. */
-static bool try_to_take(struct jpi_lease *lease, uint64_t machine, int *awaited)
+static bool try_to_take(struct jpi_lease *lease, int *awaited)
 {
     char path[PATH_MAX], text[TEXT_ROOM];
     for (int number = 0; number < MOST_LEASES; number++) {
@@ -84,7 +125,7 @@ static bool try_to_take(struct jpi_lease *lease, uint64_t machine, int *awaited)
         ssize_t length = readlink(path, text, sizeof text - 1);
         if (length >= 0) {
             text[length] = '\0';
-            if (!is_live(text, machine))
+            if (!is_live(text, lease->machine))
                 continue;
             *awaited = number;
             return true;
@@ -92,8 +133,7 @@ static bool try_to_take(struct jpi_lease *lease, uint64_t machine, int *awaited)
         /* If the holder left no entry, taking turns would only make all wait to fail in the same way. */
         if (errno != ENOENT || number <= *awaited)
             return false;
-        snprintf(text, sizeof text, "%" PRIx64 " %ld %lld", machine, (long)getpid(), (long long)time(NULL));
-        if (jpi_create_below(path, create_link, text) == 0) {
+        if (write_link(lease, path)) {
             lease->held = number + 1;
             return false;
         }
@@ -104,24 +144,35 @@ static bool try_to_take(struct jpi_lease *lease, uint64_t machine, int *awaited)
     return false;
 }
 
-void jpi_lease_take(struct jpi_lease *lease, const char *directory, const struct jpi_store_key *key)
+void jpi_lease_take(struct jpi_lease *lease, const char *directory, const struct jpi_store_key *key,
+                    uint64_t patience)
 {
-    *lease = (struct jpi_lease){.directory = directory, .key = *key};
-    uint64_t machine = this_machine();
-    double started = jpi_milliseconds(), waited;
-    int awaited = -1;
-    while (try_to_take(lease, machine, &awaited) &&
-           (waited = jpi_milliseconds() - started) < LONGEST_WAIT_MS) {
+    *lease = (struct jpi_lease){.directory = directory, .key = *key, .machine = this_machine()};
+    double started = 0;
+    for (int awaited = -1, before = -1; try_to_take(lease, &awaited); before = awaited) {
+        if (awaited > before)
+            started = jpi_milliseconds();
+        double waited = jpi_milliseconds() - started;
+        if (waited / 1000 > (double)patience)
+            return;
         /* A tenth of the wait so far: prompt after a short compile, and few requests during a long one. */
         double pause = 5 + waited / 10;
         usleep(1000 * (pause < LONGEST_PAUSE_MS ? pause : LONGEST_PAUSE_MS));
         lease->waited = true;
         refresh(lease);
     }
+    lease->renewing = lease->held && sem_init(&lease->dropped, 0, 0) == 0 &&
+                      jpi_start_thread(&lease->renewer, keep_renewing, lease);
 }
 
 void jpi_lease_drop(struct jpi_lease *lease)
 {
+    if (lease->renewing) {
+        sem_post(&lease->dropped);
+        pthread_join(lease->renewer, NULL);
+        sem_destroy(&lease->dropped);
+        lease->renewing = false;
+    }
     char path[PATH_MAX];
     for (int number = 0; number < lease->held && lease_path(path, lease, number); number++) {
         unlink(path);

@@ -87,6 +87,59 @@ ok "an old one is not" is "$compiled " with_lease "1 $process $((EPOCHSECONDS - 
 ok "nor one from the future" is "$compiled " with_lease "1 $process $((EPOCHSECONDS + 86400))"
 ok "nor nonsense" is "$compiled " with_lease "nonsense"
 
+# soon COMMAND...: whether it succeeds within 20 s.
+soon() {
+    local end=$((SECONDS + 20))
+    until "$@"; do
+        ((SECONDS < end)) || return
+        sleep 0.05
+    done
+}
+
+# A holder whose compile goes on until $work/held is removed, and others that wait for it.
+hold_up() {
+    empty_cache
+    : >"$CLOCK_AHEAD"
+    echo "mv '$STAND_IN/first' '$work/held'; while [ -e '$work/held' ]; do sleep 0.1; done" >"$STAND_IN/first"
+    "$sum" >/dev/null &
+    holder=$!
+    soon test -e "$work/held"
+    lease=$(leftovers)
+    rm -f "$work"/log*
+    crowd "$1"
+    soon is "$1" count grep -hs ': miss' "$work"/log{0..15} >/dev/null
+}
+is_renewed() { (($(readlink "$lease" | cut -d ' ' -f 3) > $1)); }
+lasts_80_seconds() {
+    local ahead
+    for ahead in 20 40 60 80; do
+        truncate -s $ahead "$CLOCK_AHEAD" && soon is_renewed $((EPOCHSECONDS + ahead - 10)) || return
+    done
+}
+
+export CLOCK_AHEAD=$work/clock
+hold_up 16
+ok "a holder renews its lease for as long as it compiles" lasts_80_seconds
+rm "$work/held"
+ok "and none of 16 others compiles" gathered 16 0
+ok "nothing is left of the renewals" is "" leftovers
+
+hold_up 16
+kill -STOP "$holder"
+truncate -s 31 "$CLOCK_AHEAD"
+ok "a stopped holder keeps nobody waiting once its lease ends" soon is 16 count grep -h '^6' "$work"/answer*
+kill -CONT "$holder"
+rm "$work/held"
+ok "and one of the 16 takes over" gathered 16 1
+ok "nothing is left when the holder goes on" is "" leftovers
+
+hold_up 0
+ok "a wait for a live holder is no longer than the waiter's own compile may be" \
+    is "$compiled" env JITPRIM_COMPILE_TIMEOUT=2 timeout 20 "$sum"
+rm "$work/held"
+wait
+unset CLOCK_AHEAD
+
 empty_cache
 all_miss_at_once 8 "echo 'error: no' && false"
 ok "when the holder's compile fails, each process gets its own error" \

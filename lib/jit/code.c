@@ -7,6 +7,7 @@
 #include "cache/lease.h"
 #include "cache/store.h"
 #include "lib/base/environment.h"
+#include "lib/base/float_mode.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
 #include "lib/jit/worker.h"
@@ -217,7 +218,10 @@ static jp_status compile_or_wait(struct request *request)
     struct jpi_lease lease = {0};
     jp_status status = JP_ERROR_NOT_CACHED;
     if (request->writable) {
-        jpi_lease_take(&lease, request->writable, &request->key);
+        const struct jpi_settings *settings = &request->jit->settings;
+        /* Another's compile gets as long as our own would. */
+        jpi_lease_take(&lease, request->writable, &request->key,
+                       settings->in_process ? UINT64_MAX : settings->compile_seconds);
         if (lease.waited)
             report(request, "waited for another process", "");
         status = try_entry(request, request->writable, &request->key);
@@ -250,8 +254,8 @@ static jp_status make(struct request *request)
     return compile_or_wait(request);
 }
 
-jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
-                        const char *function, struct jpi_code **code, void **module)
+static jp_status load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
+                           const char *function, struct jpi_code **code, void **module)
 {
     struct request request = {jit, source, device, function, jpi_milliseconds(), .module = module};
     jp_status status = JP_OK;
@@ -275,4 +279,14 @@ jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, st
     }
     *code = status ? NULL : request.code;
     return jpi_restore_error_if_ok(message, status);
+}
+
+/* A compiler in this process folds constants with the host's arithmetic, and its code goes to the cache. */
+jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
+                        const char *function, struct jpi_code **code, void **module)
+{
+    struct jpi_float_mode callers = jpi_use_default_float_mode();
+    jp_status status = load_code(jit, source, device, function, code, module);
+    jpi_restore_float_mode(callers);
+    return status;
 }

@@ -91,7 +91,13 @@ time_t time(time_t *also)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_sec += faults.seconds_ahead;
+    /* A test moves many processes' clocks at once, by a second for each byte of this file. */
+    struct stat clock;
+    const char *path = getenv("CLOCK_AHEAD");
+    if (path && stat(path, &clock) == 0)
+        now.tv_sec += clock.st_size;
     if (also)
-        *also = now.tv_sec + faults.seconds_ahead;
-    return now.tv_sec + faults.seconds_ahead;
+        *also = now.tv_sec;
+    return now.tv_sec;
 }

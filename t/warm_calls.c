@@ -1,7 +1,6 @@
 /* A warm call allocates nothing on the host either. Drivers do, so only the CPU can show it. */
-#include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
-#include <sys/auxv.h>
 
 #include "harness/harness.h"
 
@@ -10,19 +9,11 @@ static _Atomic size_t allocations;
 #ifdef __SANITIZE_ADDRESS__
 #define COUNTED(name, parameters, arguments)
 #else
-/* It makes a thread's copy of a module's shared memory when that thread first gets a block of it, which may
- * be in any call. */
-static bool is_in_the_loader(void *code)
-{
-    Dl_info place;
-    return dladdr(code, &place) && (uintptr_t)place.dli_fbase == getauxval(AT_BASE);
-}
-
 #define COUNTED(name, parameters, arguments) \
     void *__libc_##name parameters; /* NOLINT(bugprone-reserved-identifier) */ \
     void *name parameters \
     { \
-        allocations += !is_in_the_loader(__builtin_return_address(0)); \
+        allocations++; \
         return __libc_##name arguments; \
     }
 #endif
@@ -30,18 +21,47 @@ COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
 COUNTED(realloc, (void *old, size_t size), (old, size))
 
+/* More than a short call has blocks for, whatever the machine. */
+__attribute__((constructor)) static void use_many_threads(void)
+{
+    setenv("JITPRIM_CPU_THREADS", "16", 0);
+}
+
+struct warm_calls {
+    const struct algorithm *algorithm;
+    jp_view in, out;
+    size_t n, allocations;
+    jp_status status;
+};
+
+static void *make_warm_calls(void *pointer)
+{
+    struct warm_calls *calls = pointer;
+    size_t before = allocations;
+    for (size_t part = 1; part <= 2 && !calls->status; part++)
+        calls->status = calls->algorithm->call(calls->in, calls->out, calls->n / part);
+    calls->allocations = allocations - before;
+    return NULL;
+}
+
 static void check_warm(const struct algorithm *algorithm, jp_view in, jp_view out, size_t n)
 {
 #ifdef __SANITIZE_ADDRESS__
     skip_test("the address sanitizer has replaced malloc");
 #endif
     size_t cold = allocations;
+    MUST(jp_set_reserving(ctx, true));
     MUST(algorithm->call(in, out, n));
-    size_t warm = allocations, blocks = scratch.allocations;
-    CHECK(warm > cold);
-    MUST(algorithm->call(in, out, n));
-    MUST(algorithm->call(in, out, n / 2));
-    SAME(allocations, warm);
+    MUST(jp_set_reserving(ctx, false));
+    CHECK(allocations > cold);
+    size_t blocks = scratch.allocations;
+    /* Which of the pool's threads join a call is chance, but this one is sure to be new to the kernels. */
+    struct warm_calls calls = {algorithm, in, out, n, 0, JP_OK};
+    pthread_t thread;
+    SAME(pthread_create(&thread, NULL, make_warm_calls, &calls), 0);
+    pthread_join(thread, NULL);
+    SAME(calls.status, JP_OK);
+    SAME(calls.allocations, 0);
     SAME(scratch.allocations, blocks);
     fetch(out);
 }

@@ -31,6 +31,7 @@ static const char *const options[] = {"-O2",
                                       "-pipe",
                                       "-fPIC",
                                       "-shared",
+                                      "-nostartfiles", /* with which unloading takes a lock of fork's */
                                       "-Wl,--as-needed",
                                       NULL};
 

@@ -185,7 +185,7 @@ static unsigned long long gather(unsigned long long place)
 static void serve_blocks(void)
 {
     for (;;) {
-        ((jp_cpu_kernel *)running->launch->kernel)(running->launch->argument, &running->shown);
+        ((jp_cpu_kernel *)running->launch->kernel)(running->launch->argument);
         stop(running, DONE);
     }
 }
@@ -219,6 +219,11 @@ struct jpi_fibers *jpi_fibers_prepare(unsigned threads)
         if (!make_fiber(&running->all[running->prepared]))
             return NULL;
     return running;
+}
+
+struct jp_cpu_thread *jpi_fibers_thread(struct jpi_fibers *fibers)
+{
+    return &fibers->shown;
 }
 
 void jpi_fibers_run_block(struct jpi_fibers *fibers, const struct jpi_launch *launch, unsigned block,

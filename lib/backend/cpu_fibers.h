@@ -7,6 +7,7 @@
 
 /* This thread's fibers, at least `threads` of them; NULL if memory has run out. */
 struct jpi_fibers *jpi_fibers_prepare(unsigned threads);
+struct jp_cpu_thread *jpi_fibers_thread(struct jpi_fibers *fibers); /* what their kernels should see */
 void jpi_fibers_run_block(struct jpi_fibers *fibers, const struct jpi_launch *launch, unsigned block,
                           unsigned wave_size);
 

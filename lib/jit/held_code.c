@@ -38,7 +38,7 @@ static void start_child(void)
     drop_lock();
 }
 
-static void watch_forks(void)
+__attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(take_lock, drop_lock, start_child);
 }
@@ -76,8 +76,6 @@ static struct jpi_code *add(const uint64_t key[2])
 
 struct jpi_code *jpi_code_acquire(const uint64_t key[2], bool *to_make)
 {
-    static pthread_once_t watching = PTHREAD_ONCE_INIT;
-    pthread_once(&watching, watch_forks);
     struct jpi_code *code;
     take_lock();
     for (;;) {

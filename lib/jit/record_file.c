@@ -51,7 +51,7 @@ static void drop_lock(void)
     pthread_mutex_unlock(&lock);
 }
 
-static void watch_forks(void)
+__attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(take_lock, drop_lock, drop_lock);
 }
@@ -63,8 +63,6 @@ static XXH128_hash_t hash_for(const char *path, const void *bytes, size_t size)
 
 static bool is_known(XXH128_hash_t hash)
 {
-    static pthread_once_t watching = PTHREAD_ONCE_INIT;
-    pthread_once(&watching, watch_forks);
     struct known *known;
     take_lock();
     HASH_FIND(hh, all_known, &hash, sizeof hash, known);

@@ -20,13 +20,13 @@
 #define JP_ROLLED
 #define JP_LATE(count) (count)
 #define JP_KERNEL(name, threads, resident, Argument) \
-    extern "C" JP_INLINING_ALL __attribute__((visibility("default"))) void name(const Argument &argument, \
-                                                                                const jp_cpu_thread *thread)
-#define JP_KERNEL_ENTRY jp::running = thread;
+    extern "C" JP_INLINING_ALL __attribute__((visibility("default"))) void name(const Argument &argument)
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
 #define JP_DECLARE_MATH(result, name, suffix, width, parameters)
 #define JP_MATH(name, suffix, width) __builtin_##name##suffix
+
+__attribute__((visibility("default"))) jp_cpu_module jp_module;
 
 namespace jp
 {
@@ -34,32 +34,46 @@ namespace jp
 constexpr unsigned vector_bytes = wave_size == 1 ? 0 : 16, most_shared_bytes = 64 << 10;
 constexpr bool realigns_stores = wave_size > 1;
 
-static thread_local const jp_cpu_thread *running;
+// The same throughout a kernel, so the compiler may ask just once.
+JP_OUT_OF_LINE __attribute__((const)) static const jp_cpu_thread *running()
+{
+    return jp_module.running();
+}
 
 JP_DEVICE unsigned thread_in_block()
 {
-    return wave_size == 1 ? 0 : running->thread;
+    return wave_size == 1 ? 0 : running()->thread;
 }
 JP_DEVICE unsigned block_in_launch()
 {
-    return running->block;
+    return running()->block;
 }
 JP_DEVICE dim block_in_grid()
 {
-    return {running->block % running->grid[0], running->block / running->grid[0] % running->grid[1],
-            running->block / running->grid[0] / running->grid[1]};
+    return {running()->block % running()->grid[0], running()->block / running()->grid[0] % running()->grid[1],
+            running()->block / running()->grid[0] / running()->grid[1]};
 }
 JP_DEVICE dim grid_shape()
 {
-    return {running->grid[0], running->grid[1], running->grid[2]};
+    return {running()->grid[0], running()->grid[1], running()->grid[2]};
 }
 
+static u64 reserve_shared(u64 bytes, u64 align)
+{
+    u64 offset = (jp_module.shared_bytes + align - 1) & -align;
+    jp_module.shared_bytes = offset + bytes;
+    jp_module.shared_align = align > jp_module.shared_align ? align : jp_module.shared_align;
+    return offset;
+}
+template <class T> static const u64 shared_offset = reserve_shared(sizeof(T), alignof(T));
+
+template <class T> JP_OUT_OF_LINE __attribute__((const)) static T *find_shared()
+{
+    return (T *)(jp_module.shared + running()->seat * jp_module.shared_bytes + shared_offset<T>);
+}
 template <class T> JP_DEVICE T &shared()
 {
-    static thread_local T storage;
-    T *address = &storage;
-    asm("" : "+r"(address)); // or the compiler looks it up again inside loops
-    return *address;
+    return *find_shared<T>();
 }
 
 template <class T> JP_DEVICE T *global(u64 address)
@@ -70,20 +84,20 @@ template <class T> JP_DEVICE T *global(u64 address)
 JP_DEVICE void block_barrier()
 {
     if constexpr (wave_size > 1)
-        running->barrier();
+        running()->barrier();
 }
 
 JP_DEVICE void wave_barrier(lane_mask among = all_lanes)
 {
     if constexpr (wave_size > 1)
-        running->exchange(0, among);
+        running()->exchange(0, among);
 }
 
 JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 {
     if constexpr (wave_size == 1)
         return passes;
-    const unsigned long long *votes = running->exchange(passes, among);
+    const unsigned long long *votes = running()->exchange(passes, among);
     lane_mask mask = 0;
     for (unsigned lane = 0; lane < wave_size; lane++)
         mask |= lane_mask(votes[lane]) << lane;
@@ -106,14 +120,14 @@ struct statement {
     explicit statement(unsigned number) { own() = {outer.depth + 1, outer.path * 0x9E3779B1 + number + 1}; }
     ~statement()
     {
-        running->gather(place(end_line));
+        running()->gather(place(end_line));
         own() = outer;
     }
 };
 
 JP_DEVICE lane_mask active_lanes(unsigned line)
 {
-    return running->gather(statement::place(line));
+    return running()->gather(statement::place(line));
 }
 
 JP_DEVICE u32 uniform(u32 word)
@@ -122,7 +136,7 @@ JP_DEVICE u32 uniform(u32 word)
 }
 JP_DEVICE u32 word_from_any_lane(u32 word, unsigned lane, lane_mask among = all_lanes)
 {
-    return wave_size == 1 ? word : running->exchange(word, among)[lane % wave_size];
+    return wave_size == 1 ? word : running()->exchange(word, among)[lane % wave_size];
 }
 JP_DEVICE u32 word_from_lane(u32 word, unsigned lane)
 {
@@ -190,7 +204,7 @@ template <class Word> JP_DEVICE void streaming_store(Word *word, Word value)
 JP_DEVICE void pause()
 {
     if (thread_in_block() % wave_size == 0)
-        running->yield();
+        running()->yield();
 }
 
 // g++ has no _Float16 on x86-64 before version 12. Scaling by 2^112 moves the exponent's bias.

@@ -4,6 +4,7 @@
 struct jp_cpu_thread {
     unsigned block, thread; /* flat, with x fastest */
     unsigned grid[3];
+    unsigned seat; /* of the host's thread, among those that run the launch */
     void (*barrier)(void);
     /* Waits for the wave's lanes that are `among` the mask, and gives what each offered. */
     const unsigned long long *(*exchange)(unsigned long long offered, unsigned long long among);
@@ -12,4 +13,13 @@ struct jp_cpu_thread {
     int (*yield)(void);
 };
 
-typedef void jp_cpu_kernel(const void *argument, const struct jp_cpu_thread *thread);
+/* A module's variable jp_module. It stands in for thread-local variables, which the C library would allocate
+ * in whichever call a thread first ran the module. */
+struct jp_cpu_module {
+    /* For one block. The module sets these as it loads, and the runtime then rounds the size up. */
+    unsigned long shared_bytes, shared_align;
+    char *shared; /* that many bytes for each seat */
+    const struct jp_cpu_thread *(*running)(void);
+};
+
+typedef void jp_cpu_kernel(const void *argument);

@@ -27,5 +27,6 @@ ok "with its type hints" test -e "$work/site/jitprim/py.typed"
 unset JITPRIM_LIBRARY
 export PYTHONPATH=$work/site PYTHONDONTWRITEBYTECODE=1 JITPRIM_CACHE_DIR=$top_builddir/t/cache
 export LD_LIBRARY_PATH=$top_builddir/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-subtests Python "$python" "$top_srcdir/python/tests/tap.py" test_{algorithms,arrays,errors,manual,tensors}
+mapfile -t modules < <(basename -s .py "$top_srcdir"/python/tests/test_*.py)
+subtests Python "$python" "$top_srcdir/python/tests/tap.py" "${modules[@]}"
 done_testing

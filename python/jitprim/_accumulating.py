@@ -7,7 +7,7 @@ from ._call import Call, Count, Items
 from ._errors import ArgumentError, TypeMismatchError
 from ._library import lib
 from ._operators import ARG_MAX, ARG_MIN, EQUAL, PRODUCT, SUM, Op, Operator
-from ._types import INT64, c_type
+from ._types import INT64, c_type, spelled
 from ._values import holds
 from ._views import Input, Output, Segments
 
@@ -17,7 +17,7 @@ class _Accumulation:
 
     def __init__(self, call: Call, source: Items, n: int, combine: Operator, init: object, dtype: object,
                  out: Output, out_name: str = "out", at_least: bool = False, zeroed: bool = False) -> None:
-        self.combine = call.op("combine", combine)
+        self.combine = call.op("combine", combine, source)
         gives_index = combine is ARG_MIN or combine is ARG_MAX
         widens = (combine is SUM or combine is PRODUCT) and source.dtype.kind in "biu" \
             and source.dtype.itemsize < INT64.itemsize
@@ -30,7 +30,8 @@ class _Accumulation:
                 raise ArgumentError("ARG_MIN and ARG_MAX take none")
             call.argument = out_name
             if not holds(self.result.dtype, source.n):
-                raise TypeMismatchError(f"{self.result.dtype} is no integer type that holds {source.n}")
+                raise TypeMismatchError(f"{spelled(self.result.dtype)} is no integer type that holds "
+                                        f"{source.n}")
             indexed = call.keep(lib.jp_indexed_type(c_type(source.dtype).descriptor))
             self.input = lib.jp_indexed(source.view)
             self.output = lib.jp_map_output(self.output, call.op("combine", "a.index"), byref(indexed))
@@ -104,7 +105,7 @@ def reduce_by_key(keys: Input, values: Input, combine: Operator = SUM, *, equal:
     with Call("reduce_by_key") as call:
         labels = call.input("keys", keys)
         source = call.input("values", values, labels.n)
-        same = call.op("equal", equal)
+        same = call.op("equal", equal, labels)
         work = _Accumulation(call, source, source.n, combine, None, dtype, out_values, "out_values", True)
         heads = call.output("out_keys", out_keys, source.n, labels.dtype, at_least=True)
         count = Count(call, "out_count", out_count)
@@ -117,7 +118,7 @@ def _scan_by_key(algorithm: str, keys: Input, values: Input, combine: Operator, 
     with Call(algorithm) as call:
         labels = call.input("keys", keys)
         source = call.input("values", values, labels.n)
-        same = call.op("equal", equal)
+        same = call.op("equal", equal, labels)
         work = _Accumulation(call, source, source.n, combine, init, dtype, out)
         call.run(labels, work.input, work.output, source.n, work.combine, same, work.init)
     return work.result.array

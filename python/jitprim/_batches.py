@@ -10,7 +10,7 @@ from ._errors import ArgumentError, TypeMismatchError
 from ._library import lib
 from ._operators import Operator
 from ._places import Array, Memory, memory_of
-from ._types import INT64, c_type
+from ._types import INT64, c_type, spelled
 from ._views import Input
 
 
@@ -35,7 +35,8 @@ def _sources(call: Call, sources: object, destinations: list[tuple[Memory, int]]
     for index, ((source, size), (destination, room)) in enumerate(zip(ranges, destinations)):
         call.argument = f"sources[{index}]"
         if typed and source.dtype != destination.dtype:
-            raise TypeMismatchError(f"it is of {source.dtype}, and its destination of {destination.dtype}")
+            raise TypeMismatchError(f"it is of {spelled(source.dtype)}, and its destination of "
+                                    f"{spelled(destination.dtype)}")
         if size != room:
             raise ArgumentError(f"it has {size} bytes, and its destination {room}")
     return _pointers(call, ranges)
@@ -75,14 +76,15 @@ def batch_copy(sources: Sequence[Array] | Input, destinations: Sequence[Array],
         for index, (memory, _) in enumerate(targets):
             call.argument = f"destinations[{index}]"
             if memory.dtype != item:
-                raise TypeMismatchError(f"it is of {memory.dtype}, and the first of {item}")
+                raise TypeMismatchError(f"it is of {spelled(memory.dtype)}, and the first of {spelled(item)}")
             if read is not None and memory.address % call.type(item).align:
-                raise ArgumentError(f"it is not aligned for {item}")
+                raise ArgumentError(f"it is not aligned for {spelled(item)}")
         if read is None:
             # As bytes, which need no alignment, and one kernel for all types.
             item = np.dtype(np.uint8)
             origin, op = _sources(call, sources, targets, typed=True), lib.jp_builtin_op(b"default")
         else:
-            origin, op = call.input("sources", sources, len(targets)), call.op("read", read)
+            origin = call.input("sources", sources, len(targets))
+            op = call.op("read", read, origin)
         if targets:
-            call.run(origin, *_destinations(call, targets, item.itemsize), call.type(item).descriptor, op)
+            call.run(origin, *_destinations(call, targets, item.itemsize), call.result_type(item), op)

@@ -6,17 +6,21 @@ The library takes pointers and counts on trust, so every length is settled here.
 import ctypes
 from ctypes import c_int64, c_size_t, c_ssize_t, c_void_p
 from dataclasses import dataclass
-from typing import Any, Iterable, NamedTuple
+from typing import Any, Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _contexts
-from ._errors import ArgumentError, Error, OutOfMemoryError, TypeMismatchError
+from ._errors import ArgumentError, CompileError, Error, OutOfMemoryError, TypeMismatchError
+from ._fields import columns, copy_fields, may_hide_fields
 from ._library import JpOp, JpSegments, JpView, lib
-from ._operators import IDENTITY, Op, expr, function
+from ._operands import fills_by_position, refuse_lost_sign, refuse_mixed_units
+from ._operators import IDENTITY, Op, expr, expression_of, function
+from ._overlap import Span, find_overlap, span_of
 from ._places import NUMPY, Memory, Place, is_array, memory_of
-from ._types import FLOAT64, INT64, CType, DType, c_type, dtype_of, name_of
-from ._values import host_value, natural_dtype, whole_number
+from ._types import INT64, CType, DType, c_type, dtype_of, in_numpys_words, require_native, spelled
+from ._values import host_value, listed, natural_dtype, whole_number
 from ._views import Mapped, Rows, Segments
 
 _SAME_BYTES = function("same_bytes", "jp_type_result same_bytes(const jp_type_a *from) "
@@ -39,13 +43,6 @@ class Items:
         return self.array[0] if given is None else self.array
 
 
-class Span(NamedTuple):
-    begin: int
-    end: int
-    name: str
-    written: bool
-
-
 class Call:
     """A context manager, which puts the algorithm's and the argument's names before our messages."""
 
@@ -56,9 +53,12 @@ class Call:
         self._first_array = ""
         self._borrowed: list[object] = []  # descriptors hold only addresses
         self._row_types: dict[DType, DType] = {}
-        self._spans: set[Span] = set()
+        self._spans: list[Span] = []
         self._written: list[Any] = []
-        self._for_cpu_only = ""  # an argument
+        self._stand_ins: list[tuple[NDArray[Any], NDArray[Any]]] = []  # each with the output that it is for
+        self._spellings: dict[str, str] = {}
+        self._results: list[DType] = []
+        self._for_cpu_only = self._fills_by_position = ""  # arguments
 
     def __enter__(self) -> "Call":
         return self
@@ -85,9 +85,15 @@ class Call:
 
     def type(self, dtype: DType) -> CType:
         described = c_type(dtype)
+        self._spellings |= described.spellings
         if described.packs_short_floats and not self._for_cpu_only:
             self._for_cpu_only = self.argument
         return described
+
+    def result_type(self, dtype: DType) -> c_void_p:
+        """For one that an operator may make."""
+        self._results.append(dtype)
+        return self.type(dtype).descriptor
 
     @property
     def place(self) -> Place:
@@ -106,7 +112,15 @@ class Call:
             raise ArgumentError("it is read-only")
         if written:
             self._written.append(array)
-        return memory
+        return self._stand_in(array) if written and may_hide_fields(array) else memory
+
+    def _stand_in(self, output: Any) -> Memory:
+        c_type(output.dtype)  # refuses fields that are not to be copied
+        stand_in = np.zeros(output.shape, output.dtype)
+        copy_fields(output, stand_in)
+        self._stand_ins.append((stand_in, output))
+        self._spans += (span_of(memory_of(column), self.argument, True, True) for column in columns(output))
+        return memory_of(stand_in)
 
     def dense_memory(self, array: object, written: bool = False) -> tuple[Memory, int]:
         """For what the device reaches by a pointer. Gives its size in bytes too."""
@@ -114,11 +128,13 @@ class Call:
         size = memory.dense_size()
         if size is None:
             raise ArgumentError("it is not contiguous")
-        self._spans.add(Span(memory.address, memory.address + size, self.argument, written))
+        self._spans.append(span_of(memory, self.argument, written))
         return memory, size
 
     def strided(self, address: int, stride: int, dtype: DType, written: bool = False) -> JpView:
         item = self.type(dtype)
+        if written:
+            self._results.append(dtype)
         aligned = (address | stride) % item.align == 0
         stored = item if aligned else c_type(np.dtype((np.void, dtype.itemsize)))
         view: JpView
@@ -135,16 +151,19 @@ class Call:
         size = memory.dense_size(1)
         if len(memory.shape) < 2 or size is None:
             raise ArgumentError("rows() takes two dimensions or more, with each row contiguous")
+        require_native(memory.dtype)
         row = np.dtype((memory.dtype, memory.shape[1:]))
         dtype = row if wanted is None else dtype_of(wanted)
         if dtype.itemsize != size or row.hasobject:
-            raise TypeMismatchError(f"a row has {size} bytes of {memory.dtype}, and an item of {dtype} has "
-                                    f"{dtype.itemsize}")
+            raise TypeMismatchError(f"a row has {size} bytes of {spelled(memory.dtype)}, and an item of "
+                                    f"{spelled(dtype)} has {dtype.itemsize}")
         if dtype.names:
             self._row_types.setdefault(dtype, row)
         return dtype
 
-    def _in_memory(self, given: object, written: bool, single: bool = False) -> Items:
+    def _in_memory(self, given: object, written: bool, single: bool = False,
+                   most: int | None = None) -> Items:
+        """The call reaches no more than `most` items."""
         array = given.array if isinstance(given, Rows) else given
         memory = self.memory(array, written)
         if isinstance(given, Rows):
@@ -156,8 +175,8 @@ class Call:
                                 "its elements, or jitprim.rows(x) for its rows")
         n = memory.shape[0] if memory.shape else 1
         stride = memory.strides[0] if n > 1 else dtype.itemsize
-        if stride == dtype.itemsize:
-            self._spans.add(Span(memory.address, memory.address + n * stride, self.argument, written))
+        shape = (n if most is None else min(n, most),)
+        self._spans.append(Span(memory.address, shape, (stride,), dtype.itemsize, self.argument, written))
         return Items(self.strided(memory.address if n else 0, stride, dtype, written), n, dtype, array)
 
     def _counting(self, numbers: range) -> Items:
@@ -173,15 +192,18 @@ class Call:
         inputs = self.inputs(self.argument, given.inputs)
         dtype = inputs[0].dtype if given.dtype is None else dtype_of(given.dtype)
         view = lib.jp_map_n(self.c_array(JpView, (each.view for each in inputs)), c_size_t(len(inputs)),
-                            self._op(given.f), self.type(dtype).descriptor)
+                            self.op(self.argument, given.f, *inputs), self.result_type(dtype))
         return Items(view, inputs[0].n, dtype)
 
-    def _listed(self, values: list[Any] | tuple[Any, ...]) -> Items:
-        if not all(isinstance(value, (int, float, np.number, np.bool_)) for value in values):
-            raise TypeMismatchError("a list or a tuple may hold only numbers")
-        array = np.array(values)
+    def uploaded(self, array: NDArray[Any]) -> Items:
         c_type(array.dtype)
         return self._in_memory(self.place.upload(array), written=False)
+
+    def converted(self, items: Items, dtype: DType) -> Items:
+        """As C converts them."""
+        if items.dtype == dtype:
+            return items
+        return Items(lib.jp_map(items.view, self._op(IDENTITY), self.type(dtype).descriptor), items.n, dtype)
 
     def input(self, name: str, given: object, n: int | None = None) -> Items:
         self.argument = name
@@ -190,19 +212,11 @@ class Call:
         elif isinstance(given, Mapped):
             items = self._mapped(given)
         elif isinstance(given, (list, tuple)):
-            items = self._listed(given)
+            items = self.uploaded(listed(given))
         else:
             items = self._in_memory(given, written=False)
         if n is not None and items.n != n:
             raise ArgumentError(f"it has {items.n} items, not {n}")
-        return items
-
-    def compared(self, name: str, given: object, other: DType) -> Items:
-        """An input to compare with another's items. Python's ints become floats if those are."""
-        items = self.input(name, given)
-        if isinstance(given, (range, list, tuple)) and items.dtype == INT64 and "float" in name_of(other):
-            return Items(lib.jp_map(items.view, self._op(IDENTITY), c_type(FLOAT64).descriptor), items.n,
-                         FLOAT64)
         return items
 
     def inputs(self, name: str, given: object) -> list[Items]:
@@ -215,7 +229,7 @@ class Call:
 
     def writable(self, name: str, given: object, n: int | None = None, at_least: bool = False) -> Items:
         self.argument = name
-        items = self._in_memory(given, written=True, single=n == 1)
+        items = self._in_memory(given, written=True, single=n == 1, most=n)
         if n is not None and (items.n < n or items.n > n and not at_least):
             raise ArgumentError(f"it has {items.n} items, and needs {'room for ' if at_least else ''}{n}")
         return items
@@ -230,28 +244,25 @@ class Call:
         array = self.place.allocate(n, self._row_types.get(dtype, dtype), zeroed)
         return Items(self.strided(memory_of(array).address, dtype.itemsize, dtype, True), n, dtype, array)
 
-    def value(self, name: str, given: object, dtype: DType) -> JpView:
+    def value(self, name: str, given: object, dtype: DType) -> Items:
         """One item, or none. What has no type of its own takes `dtype`."""
         self.argument = name
-        view: JpView
         if given is None:
-            view = lib.jp_none()
-        elif is_array(given) or isinstance(given, Rows):
+            return Items(lib.jp_none(), 0, dtype)
+        if is_array(given) or isinstance(given, Rows):
             items = self._in_memory(given, written=False, single=True)
             if items.n != 1:
                 raise ArgumentError(f"it has {items.n} items, not 1")
-            view = items.view
-        elif isinstance(given, np.generic):
-            host = self.keep(np.array(given))
-            view = lib.jp_constant(c_void_p(host.ctypes.data), self.type(host.dtype).descriptor)
-        else:
-            host = self.keep(host_value(given, dtype))
-            converts = host.nbytes != dtype.itemsize
-            view = lib.jp_constant(c_void_p(host.ctypes.data),
-                                   self.type(host.dtype if converts else dtype).descriptor)
-            if converts:
-                view = lib.jp_map(view, self._op(IDENTITY), self.type(dtype).descriptor)
-        return view
+            return items
+        if isinstance(given, np.generic):
+            return self._constant(np.array(given), given.dtype)
+        host = host_value(given, dtype)
+        held = dtype if host.nbytes == dtype.itemsize else host.dtype
+        return self.converted(self._constant(host, held), dtype)
+
+    def _constant(self, host: NDArray[Any], dtype: DType) -> Items:
+        address = c_void_p(self.keep(host).ctypes.data)
+        return Items(lib.jp_constant(address, self.type(dtype).descriptor), 1, dtype)
 
     def _text(self, text: object) -> Any:
         if not isinstance(text, str):
@@ -261,15 +272,20 @@ class Call:
             raise ArgumentError("its text holds a NUL")
         return self.keep(text.encode(errors="replace"))
 
-    def _bind(self, op: JpOp, state: object) -> Any:
+    def _bind(self, op: JpOp, given: Op, operands: Sequence[DType]) -> Any:
+        state = given._state
         if is_array(state) or isinstance(state, Rows):
             memory, _ = self.dense_memory(state.array if isinstance(state, Rows) else state)
             dtype = self._row_type(memory, state.dtype) if isinstance(state, Rows) else memory.dtype
+            refuse_mixed_units([*operands, dtype])
             return lib.jp_bind_array(op, c_void_p(memory.address), self.type(dtype).descriptor)
-        host = np.array(state) if isinstance(state, np.generic) else host_value(state, natural_dtype(state))
+        host = np.array([state]) if isinstance(state, np.generic) else host_value(state, natural_dtype(state))
+        refuse_mixed_units([*operands, host.dtype])
+        if expression := expression_of(given):
+            refuse_lost_sign(expression, host[0], operands)
         return lib.jp_bind(op, c_void_p(self.keep(host).ctypes.data), self.type(host.dtype).descriptor)
 
-    def _op(self, given: object) -> JpOp:
+    def _op(self, given: object, operands: Sequence[DType] = ()) -> JpOp:
         op: JpOp
         if not isinstance(given, Op):
             op = lib.jp_expr(self._text(given))
@@ -281,14 +297,21 @@ class Call:
         else:
             op = lib.jp_function(self._text(given._name), self._text(given._source))
         if given._state is not None:
-            op = self._bind(op, given._state)
+            op = self._bind(op, given, operands)
         if given._negated:
             op = lib.jp_not(op)
         return op
 
-    def op(self, name: str, given: object) -> JpOp:
+    def op(self, name: str, given: object, *operands: Items) -> JpOp:
         self.argument = name
-        return self._op(given)
+        dtypes = [operand.dtype for operand in operands]
+        if len(dtypes) > 1:
+            refuse_mixed_units(dtypes)
+        op = self._op(given, dtypes)
+        source = given._source if isinstance(given, Op) else given
+        if isinstance(source, str) and fills_by_position(source):
+            self._fills_by_position = name
+        return op
 
     def segments(self, given: object, n: int) -> tuple[JpSegments, int]:
         """Gives their count too, which for head flags is not known."""
@@ -311,23 +334,23 @@ class Call:
         return lib.jp_offsets(bounds[0].view, c_size_t(count - 1)), count - 1
 
     def refuse_overlap(self, in_place: bool) -> None:
-        """The library sees only the first item of a bound array, or of an output of unknown length."""
-        spans = sorted(span for span in self._spans if span.end > span.begin)
-        farthest: dict[bool, Span] = {}
-        for span in spans:
-            for other in farthest.values():
-                allowed = not (span.written or other.written) or in_place and span.begin == other.begin
-                if other.end > span.begin and not allowed:
-                    written, other = (span, other) if span.written else (other, span)
-                    self.argument = written.name
-                    raise ArgumentError(f"it overlaps {other.name}")
-            if span.written not in farthest or span.end > farthest[span.written].end:
-                farthest[span.written] = span
+        if pair := find_overlap(self._spans, in_place):
+            self.argument = pair[0].name
+            raise ArgumentError(f"it overlaps {pair[1].name}")
+
+    def _refuse_swapped_fields(self) -> None:
+        for dtype in self._results:
+            if c_type(dtype).out_of_order:
+                self.argument = self._fills_by_position
+                raise TypeMismatchError(f"C fills fields in the order of memory, which is not that of "
+                                        f"{spelled(dtype)}; name them, as in {{.x = 1, .y = 2}}")
 
     def run(self, *arguments: object) -> None:
         """Takes the C function's arguments after the context: Items, None for JP_NONE, and sizes as int."""
         if self._written:
             self.refuse_overlap(in_place=True)
+        if self._fills_by_position:
+            self._refuse_swapped_fields()
         place = self.place
         if self._for_cpu_only and place.device != "cpu":
             self.argument = self._for_cpu_only
@@ -336,13 +359,23 @@ class Call:
         passed = [each.view if isinstance(each, Items) else c_size_t(each) if isinstance(each, int)
                   else lib.jp_none() if each is None else each for each in arguments]
         try:
-            _contexts.run(place.device, place.stream(), self._algorithm, passed)
+            self._run_on(place, passed)
+        except Error as error:
+            # A compiler's log quotes the caller's own C.
+            error.args = (in_numpys_words(str(error), self._spellings, not isinstance(error, CompileError)),)
+            raise
+        for stand_in, output in self._stand_ins:
+            copy_fields(stand_in, output)
+        for array in self._written:
+            place.note_written(array)
+
+    def _run_on(self, place: Place, arguments: list[object]) -> None:
+        try:
+            _contexts.run(place.device, place.stream(), self._algorithm, arguments)
         except OutOfMemoryError:
             if not place.release_spare_memory():
                 raise
-            _contexts.run(place.device, place.stream(), self._algorithm, passed)
-        for array in self._written:
-            place.note_written(array)
+            _contexts.run(place.device, place.stream(), self._algorithm, arguments)
 
 
 class Count:

@@ -20,7 +20,7 @@ def copy(items: Input, *, dtype: object = None, out: Output = None) -> Any:
 def _each(algorithm: str, items: Input, f: Operator, dtype: object, out: Output) -> Any:
     with Call(algorithm) as call:
         source = call.input("items", items)
-        op = call.op("f", f)
+        op = call.op("f", f, source)
         result = call.output("out", out, source.n, call.dtype(dtype, source.dtype))
         call.run(source, result, source.n, op)
     return result.array
@@ -35,7 +35,7 @@ def transform_n(inputs: Sequence[Input], f: Operator, *, dtype: object = None, o
     """f(a, b ...) of up to 16 inputs' items. dtype defaults to the first input's."""
     with Call("transform_n") as call:
         sources = call.inputs("inputs", inputs)
-        op = call.op("f", f)
+        op = call.op("f", f, *sources)
         result = call.output("out", out, sources[0].n, call.dtype(dtype, sources[0].dtype))
         call.run(call.c_array(JpView, (each.view for each in sources)), len(sources), result, result.n, op)
     return result.array

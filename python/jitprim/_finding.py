@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._call import Call
+from ._like import input_like, refuse_unlike_signs, value_like
 from ._operators import EQUAL, IDENTITY, LESS, Operator
 from ._types import INT64, DType
 from ._views import Input, Output
@@ -13,8 +14,9 @@ from ._views import Input, Output
 def _bounds(algorithm: str, dtype: DType, items: Input, needles: Input, less: Operator, out: Output) -> Any:
     with Call(algorithm) as call:
         source = call.input("items", items)
-        wanted = call.compared("needles", needles, source.dtype)
-        op = call.op("less", less)
+        wanted = input_like(call, "needles", needles, source)
+        refuse_unlike_signs(needles, wanted, source, less)
+        op = call.op("less", less, source, wanted)
         result = call.output("out", out, wanted.n, dtype)
         call.run(source, wanted, result, source.n, wanted.n, op)
     return result.array
@@ -38,8 +40,11 @@ def binary_search(items: Input, needles: Input, less: Operator = LESS, *, out: O
 def _find(algorithm: str, items: Input, match: Operator, out: Output, **others: Input) -> Any:
     with Call(algorithm) as call:
         source = call.input("items", items)
-        inputs = [source, *(call.compared(name, given, source.dtype) for name, given in others.items())]
-        op = call.op("match", match)
+        inputs = [source]
+        for name, given in others.items():
+            inputs.append(input_like(call, name, given, source))
+            refuse_unlike_signs(given, inputs[-1], source, match)
+        op = call.op("match", match, *inputs)
         index = call.output("out", out, 1, INT64)
         call.run(*inputs, index, *(each.n for each in inputs), op)
     return index.only(out)
@@ -74,8 +79,9 @@ def search_n(items: Input, count: int, value: object, match: Operator = EQUAL, *
     """Where `count` items in a row first match the value."""
     with Call("search_n") as call:
         source = call.input("items", items)
-        wanted = call.value("value", value, source.dtype)
-        op = call.op("match", match)
+        wanted = value_like(call, "value", value, source)
+        refuse_unlike_signs(value, wanted, source, match)
+        op = call.op("match", match, source, wanted)
         index = call.output("out", out, 1, INT64)
         call.run(source, wanted, index, source.n, call.number("count", count), op)
     return index.only(out)

@@ -9,8 +9,8 @@ from ._call import Call, Items
 from ._errors import ArgumentError
 from ._library import JpImage, JpView
 from ._places import Array
-from ._types import FLOAT64, INT64, DType
-from ._values import holds
+from ._types import FLOAT64, INT64, DType, name_of
+from ._values import holds, listed
 from ._views import Input, Output
 
 
@@ -18,13 +18,26 @@ def _bound(call: Call, name: str, given: object, samples: DType) -> JpView:
     """The samples' own type is the fastest, and for wide integers only integers are exact."""
     exact = [dtype for dtype in (samples, INT64, np.dtype(np.uint64))
              if samples.kind in "biu" and holds(dtype, given)]
-    return call.value(name, given, exact[0] if exact else FLOAT64)
+    return call.value(name, given, exact[0] if exact else FLOAT64).view
+
+
+def _rise(edges: Any) -> bool:
+    if isinstance(edges, range):
+        return edges.step > 0
+    array = edges if isinstance(edges, np.ndarray) else listed(edges)
+    return bool((array[:-1] <= array[1:]).all())
 
 
 def _edges(call: Call, given: Input, samples: DType) -> tuple[JpView, int]:
-    edges = call.compared("edges", given, samples)
+    """Edges are no items, so unlike needles they are not rounded to the samples' type."""
+    edges = call.input("edges", given)
     if edges.n < 2:
         raise ArgumentError(f"it has {edges.n} items, and one bin takes 2")
+    if isinstance(given, (range, list, tuple, np.ndarray)) and edges.dtype.kind in "biuf":
+        if not _rise(given):
+            raise ArgumentError("they must rise, and none may be NaN")
+    if isinstance(given, (range, list, tuple)) and edges.dtype.kind in "iu" and "float" in name_of(samples):
+        edges = call.converted(edges, FLOAT64)
     return edges.view, edges.n - 1
 
 

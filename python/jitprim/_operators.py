@@ -28,6 +28,13 @@ class Op:
 Operator: TypeAlias = Op | str  # a string is an expression
 
 
+def expression_of(op: object) -> str | None:
+    """Its text, if it is an expression."""
+    if isinstance(op, Op):
+        return op._source if op._name is None and isinstance(op._source, str) else None
+    return op if isinstance(op, str) else None
+
+
 def expr(expression: str) -> Op:
     """A C expression over the operands a to p."""
     return Op(None, expression)

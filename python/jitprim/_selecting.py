@@ -20,7 +20,7 @@ def _room(call: Call, name: str, given: Output, like: Items) -> Items:
 def _thin_out(algorithm: str, items: Input, name: str, test: Operator, out: Output, out_count: Output) -> Any:
     with Call(algorithm) as call:
         source = call.input("items", items)
-        op = call.op(name, test)
+        op = call.op(name, test, source)
         result, count = _room(call, "out", out, source), Count(call, "out_count", out_count)
         call.run(source, result, count.view, source.n, op)
     return result.first(count.value)
@@ -46,7 +46,7 @@ def partition(items: Input, keep: Operator, *, out: Output = None,
     """The items that pass, then the rest in reverse order; and how many passed."""
     with Call("partition") as call:
         source = call.input("items", items)
-        op = call.op("keep", keep)
+        op = call.op("keep", keep, source)
         result, count = call.output("out", out, source.n, source.dtype), Count(call, "out_count", out_count)
         call.run(source, result, count.view, source.n, op)
     return result.array, count.value if out_count is None else out_count
@@ -73,7 +73,7 @@ def partition_two_way(items: Input, keep: Operator, *, out: Output = None, out_r
     """The items that pass, and the rest, each in order."""
     with Call("partition_two_way") as call:
         source = call.input("items", items)
-        op = call.op("keep", keep)
+        op = call.op("keep", keep, source)
         passed, rest = _room(call, "out", out, source), _room(call, "out_rest", out_rest, source)
         count = Count(call, "out_count", out_count)
         call.run(source, passed, rest, count.view, source.n, op)
@@ -98,7 +98,7 @@ def partition_three_way(items: Input, first: Operator, second: Operator, *, out_
     """The items that pass `first`, those of the others that pass `second`, and the rest."""
     with Call("partition_three_way") as call:
         source = call.input("items", items)
-        tests = call.op("first", first), call.op("second", second)
+        tests = call.op("first", first, source), call.op("second", second, source)
         parts = (_room(call, "out_first", out_first, source), _room(call, "out_second", out_second, source),
                  _room(call, "out_rest", out_rest, source))
         counts = (Count(call, "out_first_count", out_first_count),
@@ -121,7 +121,7 @@ def unique_by_key(keys: Input, values: Input, equal: Operator = EQUAL, *, out_ke
     with Call("unique_by_key") as call:
         labels = call.input("keys", keys)
         source = call.input("values", values, labels.n)
-        op = call.op("equal", equal)
+        op = call.op("equal", equal, labels)
         heads = _room(call, "out_keys", out_keys, labels)
         result = _room(call, "out_values", out_values, source)
         count = Count(call, "out_count", out_count)
@@ -134,7 +134,7 @@ def run_length_encode(items: Input, equal: Operator = EQUAL, *, out: Output = No
     """The first item and the length of each run."""
     with Call("run_length_encode") as call:
         source = call.input("items", items)
-        op = call.op("equal", equal)
+        op = call.op("equal", equal, source)
         heads = _room(call, "out", out, source)
         lengths = call.output("out_lengths", out_lengths, source.n, INT64, at_least=True)
         count = Count(call, "out_count", out_count)
@@ -147,7 +147,7 @@ def non_trivial_runs(items: Input, equal: Operator = EQUAL, *, out_offsets: Outp
     """The offset and the length of each run of two items or more."""
     with Call("non_trivial_runs") as call:
         source = call.input("items", items)
-        op = call.op("equal", equal)
+        op = call.op("equal", equal, source)
         offsets = call.output("out_offsets", out_offsets, source.n // 2, INT64, at_least=True)
         lengths = call.output("out_lengths", out_lengths, source.n // 2, INT64, at_least=True)
         count = Count(call, "out_count", out_count)

@@ -7,8 +7,9 @@ from typing import Any, Sequence, TypeAlias
 from ._call import Call, Items
 from ._errors import ArgumentError
 from ._library import JpOp, JpRadixOptions, JpView
+from ._like import input_like
 from ._operators import LESS, Operator
-from ._types import c_type, dtype_of
+from ._types import dtype_of
 from ._views import Input, Output, Segments
 
 Fields: TypeAlias = Sequence[tuple[Operator, object]]
@@ -19,21 +20,21 @@ class _Columns:
 
     def __init__(self, call: Call, keys: Input, values: Input | None) -> None:
         self._call = call
-        self._keys = call.input("keys", keys)
-        self.n = self._keys.n
+        self.keys = call.input("keys", keys)
+        self.n = self.keys.n
         self._values = None if values is None else call.input("values", values, self.n)
 
     def to(self, out_keys: Output, out_values: Output, n: int, zeroed: bool = False) -> list[Items | None]:
         """The four views that the C functions take."""
         call = self._call
-        self._out_keys = call.output("out_keys", out_keys, n, self._keys.dtype, zeroed=zeroed)
+        self._out_keys = call.output("out_keys", out_keys, n, self.keys.dtype, zeroed=zeroed)
         self._out_values = None
         if self._values:
             self._out_values = call.output("out_values", out_values, n, self._values.dtype, zeroed=zeroed)
         elif out_values is not None:
             call.argument = "out_values"
             raise ArgumentError("there are no values to put there")
-        return [self._keys, self._values, self._out_keys, self._out_values]
+        return [self.keys, self._values, self._out_keys, self._out_values]
 
     def result(self) -> Any:
         return (self._out_keys.array, self._out_values.array) if self._out_values else self._out_keys.array
@@ -42,7 +43,7 @@ class _Columns:
 def _reorder(algorithm: str, items: Input, less: Operator, out: Output, **ranks: int) -> Any:
     with Call(algorithm) as call:
         source = call.input("items", items)
-        op = call.op("less", less)
+        op = call.op("less", less, source)
         result = call.output("out", out, source.n, source.dtype)
         call.run(source, result, source.n, *(call.number(name, rank) for name, rank in ranks.items()), op)
     return result.array
@@ -59,7 +60,7 @@ def sort_pairs(keys: Input, values: Input, less: Operator = LESS, *, out_keys: O
     with Call("sort_pairs") as call:
         labels = call.input("keys", keys)
         source = call.input("values", values, labels.n)
-        op = call.op("less", less)
+        op = call.op("less", less, labels)
         ordered = call.output("out_keys", out_keys, labels.n, labels.dtype)
         result = call.output("out_values", out_values, labels.n, source.dtype)
         call.run(labels, source, ordered, result, labels.n, op)
@@ -72,18 +73,19 @@ def segmented_sort(keys: Input, segments: Segments, less: Operator = LESS, *, va
     with Call("segmented_sort") as call:
         columns = _Columns(call, keys, values)
         spans, _ = call.segments(segments, columns.n)
-        op = call.op("less", less)
+        op = call.op("less", less, columns.keys)
         call.run(*columns.to(out_keys, out_values, columns.n, segments._may_leave_gaps), columns.n, spans, op)
     return columns.result()
 
 
-def _radix_options(call: Call, descending: bool, begin_bit: int, end_bit: int | None, fields: Fields) -> Any:
+def _radix_options(call: Call, keys: Items, descending: bool, begin_bit: int, end_bit: int | None,
+                   fields: Fields) -> Any:
     call.argument = "fields"
     if not isinstance(fields, (list, tuple)) or not all(isinstance(each, (list, tuple)) and len(each) == 2
                                                         for each in fields):
         raise ArgumentError("it takes a list of pairs of an operator and a dtype, such as [('a.x', 'f4')]")
-    ops = call.c_array(JpOp, (call.op("fields", op) for op, _ in fields))
-    types = call.c_array(c_void_p, (c_type(dtype_of(dtype)).descriptor for _, dtype in fields))
+    ops = call.c_array(JpOp, (call.op("fields", op, keys) for op, _ in fields))
+    types = call.c_array(c_void_p, (call.type(dtype_of(dtype)).descriptor for _, dtype in fields))
     begin = call.number("begin_bit", begin_bit, 32)
     end = 0 if end_bit is None else call.number("end_bit", end_bit, 32)
     if end_bit is not None and end == 0:
@@ -101,7 +103,7 @@ def radix_sort(keys: Input, *, values: Input | None = None, descending: bool = F
     """
     with Call("radix_sort") as call:
         columns = _Columns(call, keys, values)
-        options = _radix_options(call, descending, begin_bit, end_bit, fields)
+        options = _radix_options(call, columns.keys, descending, begin_bit, end_bit, fields)
         call.run(*columns.to(out_keys, out_values, columns.n), columns.n, options)
     return columns.result()
 
@@ -113,18 +115,18 @@ def segmented_radix_sort(keys: Input, segments: Segments, *, values: Input | Non
     with Call("segmented_radix_sort") as call:
         columns = _Columns(call, keys, values)
         spans, _ = call.segments(segments, columns.n)
-        options = _radix_options(call, descending, begin_bit, end_bit, fields)
+        options = _radix_options(call, columns.keys, descending, begin_bit, end_bit, fields)
         call.run(*columns.to(out_keys, out_values, columns.n, segments._may_leave_gaps), columns.n, spans,
                  options)
     return columns.result()
 
 
-def _buffers(call: Call, name: str, pair: Sequence[Output], n: int | None) -> tuple[Any, int]:
+def _buffers(call: Call, name: str, pair: Sequence[Output], n: int | None) -> tuple[Any, Items]:
     call.argument = name
     if not isinstance(pair, (list, tuple)) or len(pair) != 2:
         raise ArgumentError("it takes a pair of arrays")
     one = call.writable(f"{name}[0]", pair[0], n)
-    return call.c_array(JpView, (one.view, call.writable(f"{name}[1]", pair[1], one.n).view)), one.n
+    return call.c_array(JpView, (one.view, call.writable(f"{name}[1]", pair[1], one.n).view)), one
 
 
 def radix_sort_buffers(keys: Sequence[Output], *, values: Sequence[Output] | None = None, current: int = 0,
@@ -132,19 +134,20 @@ def radix_sort_buffers(keys: Sequence[Output], *, values: Sequence[Output] | Non
                        fields: Fields = ()) -> int:
     """Sorts keys[current] between a pair of arrays, with little scratch. Gives which holds the result."""
     with Call("radix_sort_buffers") as call:
-        key_views, n = _buffers(call, "keys", keys, None)
-        value_views = c_void_p() if values is None else _buffers(call, "values", values, n)[0]
+        key_views, first = _buffers(call, "keys", keys, None)
+        value_views = c_void_p() if values is None else _buffers(call, "values", values, first.n)[0]
         holder = ctypes.c_int(call.number("current", current, 1))
-        options = _radix_options(call, descending, begin_bit, end_bit, fields)
-        call.run(key_views, value_views, byref(holder), n, options)
+        options = _radix_options(call, first, descending, begin_bit, end_bit, fields)
+        call.run(key_views, value_views, byref(holder), first.n, options)
     return holder.value
 
 
 def merge(a: Input, b: Input, less: Operator = LESS, *, out: Output = None) -> Any:
     """Two sorted inputs as one. Among equal items, those of `a` come first."""
     with Call("merge") as call:
-        left, right = call.input("a", a), call.input("b", b)
-        op = call.op("less", less)
+        left = call.input("a", a)
+        right = input_like(call, "b", b, left)
+        op = call.op("less", less, left)
         result = call.output("out", out, left.n + right.n, left.dtype)
         call.run(left, right, result, left.n, right.n, op)
     return result.array
@@ -154,10 +157,11 @@ def merge_pairs(a: Input, a_values: Input, b: Input, b_values: Input, less: Oper
                 out_keys: Output = None, out_values: Output = None) -> tuple[Any, Any]:
     """The same, and the values with them."""
     with Call("merge_pairs") as call:
-        left, right = call.input("a", a), call.input("b", b)
+        left = call.input("a", a)
+        right = input_like(call, "b", b, left)
         left_values = call.input("a_values", a_values, left.n)
-        right_values = call.input("b_values", b_values, right.n)
-        op = call.op("less", less)
+        right_values = input_like(call, "b_values", b_values, left_values, right.n)
+        op = call.op("less", less, left)
         keys = call.output("out_keys", out_keys, left.n + right.n, left.dtype)
         values = call.output("out_values", out_values, keys.n, left_values.dtype)
         call.run(left, left_values, right, right_values, keys, values, left.n, right.n, op)
@@ -171,7 +175,7 @@ def merge_in_place(items: Output, middle: int, less: Operator = LESS) -> None:
         middle = call.number("middle", middle)
         if middle > both.n:
             raise ArgumentError(f"{middle} is past the {both.n} items")
-        call.run(both, middle, both.n - middle, call.op("less", less))
+        call.run(both, middle, both.n - middle, call.op("less", less, both))
 
 
 def nth_element(items: Input, nth: int, less: Operator = LESS, *, out: Output = None) -> Any:
@@ -190,7 +194,7 @@ def topk(keys: Input, k: int, less: Operator, *, values: Input | None = None, ou
     with Call("topk") as call:
         columns = _Columns(call, keys, values)
         k = min(call.number("k", k), columns.n)
-        op = call.op("less", less)
+        op = call.op("less", less, columns.keys)
         call.run(*columns.to(out_keys, out_values, k), columns.n, k, op)
     return columns.result()
 
@@ -202,6 +206,6 @@ def segmented_topk(keys: Input, segments: Segments, k: int, less: Operator, *, v
         columns = _Columns(call, keys, values)
         spans, count = call.segments(segments, columns.n)
         k = call.number("k", k)
-        op = call.op("less", less)
+        op = call.op("less", less, columns.keys)
         call.run(*columns.to(out_keys, out_values, count * k, zeroed=True), columns.n, k, spans, op)
     return columns.result()

@@ -3,8 +3,9 @@
 import ctypes
 import hashlib
 import re
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Sequence, TypeAlias
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _NUMBERS = {"bool": ("bool", "bool"), "float16": ("f16", "jp_f16"), "bfloat16": 
             **{f"int{bits}": (f"i{bits}", f"int{bits}_t") for bits in (8, 16, 32, 64)},
             **{f"uint{bits}": (f"u{bits}", f"uint{bits}_t") for bits in (8, 16, 32, 64)}}
 
+_BY_BUILTIN = {builtin: name for name, (builtin, _) in _NUMBERS.items()}
+
 _KEYWORDS = frozenset("""auto bool break case char const continue default do double else enum extern false
     float for goto if inline int long register restrict return short signed sizeof static struct switch true
     typedef union unsigned void volatile while""".split())
@@ -34,11 +37,25 @@ class CType:
     descriptor: ctypes.c_void_p
     has_short_floats: bool = False
     packs_short_floats: bool = False  # a GPU faults on these, since it reads them as if aligned
+    out_of_order: bool = False  # some dtype in it lists its fields otherwise than memory holds them
+    spellings: dict[str, str] = field(default_factory=dict)  # the dtypes behind its structs' names
     owned: object = field(default=None, repr=False)  # what the descriptor points into
 
 
 def name_of(dtype: DType) -> str:
     return "bfloat16" if dtype == BFLOAT16 else dtype.name
+
+
+def spelled(dtype: DType) -> str:
+    """As the caller would write it."""
+    return str(dtype).replace(str(BFLOAT16), "bfloat16")
+
+
+def in_numpys_words(message: str, spellings: dict[str, str], numbers: bool) -> str:
+    """One of the library's messages, whose i8 is NumPy's int8 and not its "i8"."""
+    if numbers:
+        message = re.sub(r"(?<![\w./-])\w+", lambda word: _BY_BUILTIN.get(word[0], word[0]), message)
+    return re.sub(r"\bdtype_[0-9a-f]{12}\b", lambda name: spellings.get(name[0], name[0]), message)
 
 
 def dtype_of(given: Any) -> DType:
@@ -51,12 +68,18 @@ def dtype_of(given: Any) -> DType:
         raise TypeMismatchError(f"{given!r} is no dtype that jitprim knows") from None
 
 
-def _identifier(name: str, taken: set[str]) -> str:
-    name = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])|^$", "_", name)
-    while name in _KEYWORDS or name in taken:
-        name += "_"
-    taken.add(name)
-    return name
+def _identifiers(names: Sequence[str]) -> dict[str, str]:
+    """A name that C allows stays. One that must change never becomes what another field could be called."""
+    changed = [name + "_" if name in _KEYWORDS else re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])|^$", "_", name)
+               for name in names]
+    uses = Counter(changed)
+    identifiers = {}
+    for index, (name, identifier) in enumerate(zip(names, changed)):
+        if identifier != name and uses[identifier] > 1:
+            while identifier in uses:
+                identifier += f"_{index}"
+        identifiers[name] = identifier
+    return identifiers
 
 
 def _member(dtype: DType) -> tuple[CType, str]:
@@ -66,7 +89,7 @@ def _member(dtype: DType) -> tuple[CType, str]:
         return base, "".join(f"[{length}]" for length in dtype.shape) + dimensions
     if dtype.names is not None or name_of(dtype) in _NUMBERS or dtype.kind == "c":
         return c_type(dtype), ""
-    _require_native(dtype)
+    require_native(dtype)
     if dtype.kind in "mM":
         return c_type(INT64), ""
     if dtype.kind == "S":
@@ -77,7 +100,7 @@ def _member(dtype: DType) -> tuple[CType, str]:
     raise TypeMismatchError(f"{dtype} has no counterpart on the device")
 
 
-def _require_native(dtype: DType) -> None:
+def require_native(dtype: DType) -> None:
     if not dtype.isnative:
         raise TypeMismatchError(f"{dtype} is not in this machine's byte order; convert the array with "
                                 "x.astype(x.dtype.newbyteorder('='))")
@@ -94,40 +117,52 @@ def _fields(dtype: DType) -> list[tuple[str, DType, int]]:
     return sorted((each for each in fields if each[1].itemsize), key=lambda each: each[2])
 
 
+def _meaning(member: DType) -> object:
+    """What a member's integers stand for, if not for themselves."""
+    element = member.base
+    return np.datetime_data(element) if element.kind in "mM" else "text" if element.kind == "U" else None
+
+
 def _struct(dtype: DType) -> CType:
     fields = _fields(dtype)
     members = [_member(member) for _, member, _ in fields]
     align = max((member.align for member, _ in members), default=1)
     packed = dtype.itemsize % align != 0 or any(offset % member.align
                                                 for (_, _, offset), (member, _) in zip(fields, members))
-    taken: set[str] = set()
-    names = [_identifier(name, taken) for name, _, _ in fields]
+    names = _identifiers(dtype.names or [name for name, _, _ in fields])
     lines, end = [], 0
 
     def pad_to(offset: int, boundary: int) -> None:
-        # Only where C would not: a member of ours gets in the way of an initializer.
+        # Only where C would not, and with no name, since an initializer skips only such members.
         if offset - end >= (1 if packed else boundary):
-            lines.append(f"uint8_t {_identifier(f'padding_{end}', taken)}[{offset - end}];")
+            lines.append("uint8_t " + ", ".join([": 8"] * (offset - end)) + ";")
 
-    for name, (_, member_dtype, offset), (member, dimensions) in zip(names, fields, members):
+    for (name, member_dtype, offset), (member, dimensions) in zip(fields, members):
         if offset < end:
             raise TypeMismatchError(f"the fields of {dtype} overlap")
         pad_to(offset, member.align)
-        lines.append(f"{member.name} {name}{dimensions};")
+        lines.append(f"{member.name} {names[name]}{dimensions};")
         end = offset + member_dtype.itemsize
     pad_to(dtype.itemsize, align)
 
     source = "typedef struct @ {\n    " + "\n    ".join(lines) + "\n} @;\n"
     if packed:
         source, align = f"#pragma pack(push, 1)\n{source}#pragma pack(pop)\n", 1
-    name = "dtype_" + hashlib.sha256(source.encode()).hexdigest()[:12]
+    # Structs of one name are copied to each other byte for byte, so it covers what C does not see.
+    in_memory = [name for name, _, _ in fields]
+    listed = [name for name in dtype.names or in_memory if name in in_memory]
+    meaning = [_meaning(member) for _, member, _ in fields], [names[name] for name in listed]
+    name = "dtype_" + hashlib.sha256(f"{source}{meaning}".encode()).hexdigest()[:12]
     used = list(dict.fromkeys(member.descriptor.value for member, _ in members if member.owned))
     uses = (ctypes.c_void_p * (len(used) + 1))(*used)
     struct = JpType(name.encode(), source.replace("@", name).encode(), dtype.itemsize, align,
                     ctypes.addressof(uses))
     has = any(member.has_short_floats for member, _ in members)
     packs = packed and has or any(member.packs_short_floats for member, _ in members)
-    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), has, packs, (struct, uses, members))
+    out_of_order = listed != in_memory or any(member.out_of_order for member, _ in members)
+    spellings = {name: spelling for member, _ in members for name, spelling in member.spellings.items()}
+    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), has, packs, out_of_order,
+                 {**spellings, name: spelled(dtype)}, (struct, uses, members))
 
 
 _known: dict[DType, CType] = {}
@@ -139,7 +174,7 @@ def c_type(dtype: DType) -> CType:
 
 
 def _describe(dtype: DType) -> CType:
-    _require_native(dtype)
+    require_native(dtype)
     if dtype.itemsize == 0:
         raise TypeMismatchError(f"an item of {dtype} has no bytes")
     if name_of(dtype) not in _NUMBERS:

@@ -1,14 +1,15 @@
 """Python's numbers and tuples as C's values, refusing those that would change on the way."""
 
+import contextlib
 import numbers
 import operator
-from typing import Any
+from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError, TypeMismatchError
-from ._types import DType, name_of
+from ._types import FLOAT64, INT64, DType, name_of
 
 
 def whole_number(value: Any, bits: int = 63) -> int:
@@ -22,12 +23,31 @@ def whole_number(value: Any, bits: int = 63) -> int:
     return number
 
 
+def _is_real(value: object) -> bool:
+    """NumPy counts its durations among the integers."""
+    return isinstance(value, numbers.Real) and not isinstance(value, np.timedelta64)
+
+
 def holds(dtype: DType, value: Any) -> bool:
     """Whether the type is an integer's, and has the value."""
-    if dtype.kind not in "biu" or not isinstance(value, numbers.Real):
+    if dtype.kind not in "biu" or not _is_real(value):
         return False
     least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    return bool(least <= value <= most and value % 1 == 0)  # type: ignore[operator]
+    return bool(least <= value <= most and value % 1 == 0)
+
+
+def _is_cut_short(value: Any, dtype: DType) -> bool:
+    """Whether a string or a time has more to it than the type keeps."""
+    is_time = dtype.kind in "mM"
+    if is_time and (isinstance(value, int) or str(value).lower() == "nat"):  # which have no unit of their own
+        return False
+    try:
+        whole = np.array(value, dtype.kind + "8" if is_time else dtype.kind)
+        return bool(whole.astype(dtype).astype(whole.dtype) != whole)
+    except OverflowError:
+        return True
+    except (TypeError, ValueError):  # which storing it reports
+        return False
 
 
 def _check(value: Any, dtype: DType) -> None:
@@ -42,9 +62,10 @@ def _check(value: Any, dtype: DType) -> None:
         for index, name in enumerate(element.names):
             has_part = isinstance(value, tuple) and len(value) == len(element.names)
             _check(value[index] if has_part else value, element[name])
-    elif element.kind in "biuf" and not isinstance(value, numbers.Real):
+    elif element.kind in "biuf" and not _is_real(value):
         raise TypeMismatchError(f"{value!r} is no number")
-    elif element.kind in "biu" and not holds(element, value):
+    elif (element.kind in "biu" and not holds(element, value)
+          or element.kind in "SUmM" and _is_cut_short(value, element)):
         raise ArgumentError(f"{element} does not hold {value!r}")
 
 
@@ -60,6 +81,42 @@ def host_value(value: Any, dtype: DType) -> NDArray[Any]:
     except (TypeError, ValueError, ArithmeticError) as error:
         raise ArgumentError(f"{dtype} does not hold {value!r}: {error}") from None
     return host
+
+
+def listed(values: Sequence[Any]) -> NDArray[Any]:
+    """As NumPy makes it, but integers stay integers."""
+    if not all(isinstance(value, (int, float, np.number, np.bool_)) for value in values):
+        raise TypeMismatchError("a list or a tuple may hold only numbers")
+    array = np.array(values)
+    if values and array.dtype.kind in "fO" and all(np.array(value).dtype.kind in "biuO" for value in values):
+        whole = [int(value) for value in values]
+        least, most = min(whole), max(whole)
+        for dtype in INT64, np.dtype(np.uint64):
+            if holds(dtype, least) and holds(dtype, most):
+                return np.array(whole, dtype)
+        raise TypeMismatchError(f"neither int64 nor uint64 holds all from {least} to {most}")
+    return array
+
+
+def is_untyped(value: object) -> bool:
+    """Whether it is one of Python's own numbers. NumPy's float64 is a float too."""
+    return isinstance(value, (int, float)) and not isinstance(value, np.generic)
+
+
+def listed_like(values: Sequence[Any], items: DType) -> NDArray[Any]:
+    """Python's numbers in the type of the items that they meet, as `items == value` takes one. If that type
+    has no room for some, they come in a wider one."""
+    if not all(is_untyped(value) for value in values):
+        return listed(values)
+    if items.kind in "biu" and all(holds(items, value) for value in values):
+        return np.array([int(value) for value in values], items)
+    if items.kind == "f":
+        with contextlib.suppress(OverflowError), np.errstate(over="ignore"):
+            wide = np.array(values, FLOAT64)
+            rounded = wide.astype(items)
+            too_large = np.isinf(rounded) & np.isfinite(wide)
+            return np.where(too_large, wide, rounded) if too_large.any() else rounded
+    return listed(values)
 
 
 def natural_dtype(value: Any) -> DType:

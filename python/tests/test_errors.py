@@ -16,7 +16,7 @@ x.flags.writeable = False
 # A good value for each parameter that has no default, or that takes an array.
 GOOD = dict(items=x, keys=x, values=x, flags=x, a=x, b=x, a_values=x, b_values=x, needles=x, pattern=x,
             inputs=[x, x], f="a", keep="a", first="a", second="a", less=jp.LESS, segments=jp.fixed(2), k=2,
-            nth=2, count=2, value=2, bins=2, lower=0, upper=9, edges=x)
+            nth=2, count=2, value=2, bins=2, lower=0, upper=9, edges=[0, 9])
 SPECIAL = ("radix_sort_buffers", "merge_in_place", "multi_histogram_even", "multi_histogram_range")
 
 
@@ -101,9 +101,10 @@ class Arguments(Case):
         for message, items in [
             ("byte order", x.astype(x.dtype.newbyteorder())),
             ("byte order", np.zeros(3, [("v", x.dtype.newbyteorder(), 2)])),
+            ("byte order", jp.rows(x.astype(x.dtype.newbyteorder()).reshape(-1, 2), "i4,i4")),
             ("object has no counterpart", x.astype(object)),
             ("object has no counterpart", np.zeros(3, "i4,O")),
-            ("object has no counterpart", [2**70]),
+            ("neither int64 nor uint64", [2**70]),
             ("no counterpart", x.astype(np.longdouble)),
             ("overlap", x.view(union)),
             ("mask", np.ma.masked_less(x, 9)),

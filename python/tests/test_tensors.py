@@ -53,6 +53,9 @@ class Anywhere(TensorCase):
     def test_reduce_of_bfloat16(self):
         self.holds(jp.reduce(tensor([1, 2, 4], torch.bfloat16), init=0.5), 7.5, torch.bfloat16)
 
+    def test_a_list_takes_the_items_type(self):
+        self.holds(jp.search(tensor([0.1, 0.2], torch.bfloat16), [0.2]), 1, torch.int64)
+
     def test_select_from_a_column_by_bools(self):
         table = x[3:].reshape(-1, 4)
         self.holds(jp.select_flagged(tensor(table)[:, 1], tensor(table[:, 0] < 99)),

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <limits.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -143,12 +144,17 @@ static const char *const *row_of(const struct test *test, size_t index)
     return test->rows ? (const void *)((const char *)test->rows + index * test->row_size) : NULL;
 }
 
+static void name_case(char *name, size_t room, const struct test *test, size_t index)
+{
+    const char *const *row = row_of(test, index);
+    snprintf(name, room, "%s%s%s", test->name, row ? ": " : "", row ? *row : "");
+}
+
 static void run_case(const struct test *test, size_t index)
 {
     const char *const *row = row_of(test, index);
     int at = snprintf(running.title, sizeof running.title, "%s: ", device.name);
-    snprintf(running.title + at, sizeof running.title - at, "%s%s%s", test->name, row ? ": " : "",
-             row ? *row : "");
+    name_case(running.title + at, sizeof running.title - at, test, index);
     running.failure[0] = '\0';
     running.skipped = NULL;
     seed_random(hash_of(test->name) + index + (strtoull(setting("JITPRIM_TEST_SEED", "0"), NULL, 10) << 32));
@@ -225,26 +231,62 @@ static void use_shared_cache(void)
 struct turns {
     unsigned long share, shares; /* $JITPRIM_TEST_SHARE */
     unsigned seat, seats;        /* this device among those that take turns */
+    enum where kinds[MOST_DEVICES];
 };
 
-static bool is_our_seat(uint64_t turn, struct turns turns)
+/* A turn that falls to a device that the test is not for passes to the next, unless the emulator has it. */
+static bool is_our_seat(int where, uint64_t turn, const struct turns *turns)
 {
-    return turns.seats < 2 || turn % turns.seats == turns.seat;
+    for (unsigned passed = 0; passed < turns->seats; passed++) {
+        unsigned seat = (turn + passed) % turns->seats;
+        if (where & (turns->kinds[seat] | ON_EMULATOR))
+            return seat == turns->seat;
+    }
+    return true;
 }
 
-static bool runs_here(const struct test *test, size_t index, struct turns turns)
+static bool is_variant(const struct test *test, size_t index)
+{
+    return test->rows == algorithms && algorithms[index].traits & VARIANT;
+}
+
+static int where_to_run(const struct test *test, size_t index)
+{
+    return is_variant(test, index) ? test->where & ~ON_EMULATOR : test->where;
+}
+
+static bool runs_here(const struct test *test, size_t index, const struct turns *turns)
 {
     uint64_t turn = hash_of(test->name) + index;
-    if (!(test->where & device.kind))
+    int where = where_to_run(test, index);
+    if (!(where & device.kind))
         return false;
     /* All of a variant's tests go to the same device, where they share their compiles. */
-    if (test->rows == algorithms && algorithms[index].traits & VARIANT)
-        return device.kind == ON_GPU || test->where == ON_CPU ||
-               (device.kind != ON_EMULATOR && is_our_seat(index, turns));
-    if (!(test->where & IN_TURN))
+    if (is_variant(test, index))
+        return device.kind == ON_GPU || where == ON_CPU || is_our_seat(where, index, turns);
+    if (!(where & IN_TURN))
         return true;
-    return turn % turns.shares == turns.share - 1 &&
-           (device.kind & (ON_GPU | ON_COMPILERS) || is_our_seat(turn / turns.shares, turns));
+    return turn % turns->shares == turns->share - 1 &&
+           (device.kind & (ON_GPU | ON_COMPILERS) || is_our_seat(where, turn / turns->shares, turns));
+}
+
+/* For t/every_test_runs.sh: each case, after the least that a machine needs if it is to run there. */
+static void list_cases(void)
+{
+    for (const struct test *test = tests; test; test = test->next)
+        for (size_t index = 0; index < test->row_count; index++) {
+            int where = where_to_run(test, index);
+            /* The row with the same kernels stands for a variant in a test for the emulator alone. */
+            if (where != test->where && !(where & ~IN_TURN))
+                continue;
+            bool may_be_left_to_emulator = where & IN_TURN && where & ON_EMULATOR && ~where & EVERYWHERE;
+            const char *needs = where & (ON_CPU | ON_FIBERS) && !may_be_left_to_emulator ? "nothing"
+                                : where & (ON_EMULATOR | ON_COMPILERS)                   ? "vendors"
+                                : where & ON_GPU                                         ? "gpu"
+                                                                                         : "nothing";
+            name_case(running.title, sizeof running.title, test, index);
+            printf("%s %s\n", needs, running.title);
+        }
 }
 
 static bool is_wanted(const struct test *test, size_t index, char **names)
@@ -256,8 +298,13 @@ static bool is_wanted(const struct test *test, size_t index, char **names)
     return !*names;
 }
 
-int main(__attribute__((unused)) int argc, char **argv)
+int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+        list_cases();
+        return 0;
+    }
+    diag("program %s", program_invocation_short_name);
     struct turns turns = {0};
     char *rest;
     turns.share = strtoul(setting("JITPRIM_TEST_SHARE", "1/1"), &rest, 10);
@@ -276,15 +323,18 @@ int main(__attribute__((unused)) int argc, char **argv)
     for (char *name = strtok_r(names, ", ", &rest); name && count < MOST_DEVICES;
          name = strtok_r(NULL, ", ", &rest)) {
         devices[count] = (struct device){name, kind_of(name)};
-        if (is_usable(devices[count]))
-            turns.seats += devices[count++].kind != ON_GPU;
+        if (!is_usable(devices[count]))
+            continue;
+        if (devices[count].kind != ON_GPU)
+            turns.kinds[turns.seats++] = devices[count].kind;
+        count++;
     }
 
     for (size_t i = 0; i < count; i++) {
         device = devices[i];
         for (const struct test *test = tests; test; test = test->next)
             for (size_t index = 0; index < test->row_count; index++)
-                if (is_wanted(test, index, argv + 1) && runs_here(test, index, turns))
+                if (is_wanted(test, index, argv + 1) && runs_here(test, index, &turns))
                     run_case(test, index);
         turns.seat += device.kind != ON_GPU;
     }

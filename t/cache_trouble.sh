@@ -113,7 +113,7 @@ is_renewed() { (($(readlink "$lease" | cut -d ' ' -f 3) > $1)); }
 lasts_80_seconds() {
     local ahead
     for ahead in 20 40 60 80; do
-        truncate -s $ahead "$CLOCK_AHEAD" && soon is_renewed $((EPOCHSECONDS + ahead - 10)) || return
+        truncate -s "$ahead" "$CLOCK_AHEAD" && soon is_renewed $((EPOCHSECONDS + ahead - 10)) || return
     done
 }
 

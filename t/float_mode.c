@@ -1,4 +1,5 @@
-/* Results do not follow the caller's rounding, flush-to-zero or traps, and a call leaves those as they were. */
+/* Results do not follow the caller's rounding, flush-to-zero or traps, and a call leaves those as they were.
+ */
 #include <fenv.h>
 #ifdef __SSE__
 #include <xmmintrin.h>

@@ -122,8 +122,8 @@ static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root
               root->staged || !root->value_bytes ? 1 : root->value_bytes, root->staged ? "true" : "false");
     const struct jpi_kernel *kernels = root->algorithm->kernels;
     for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i].name; i++) {
-        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{\n", kernels[i].name,
-                  root->threads, root->resident[i]);
+        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{\n", kernels[i].name, root->threads,
+                  root->resident[i]);
         jpi_print(text, "jp::%s(jp_c::jp_user::jp_call::from(argument.values()), argument.place()",
                   kernels[i].name);
         for (size_t word = 0; word < kernels[i].words; word++)

@@ -34,4 +34,9 @@ include t/gfxsim/local.mk
 include python/local.mk
 include fuzz/local.mk
 
+# It reads the logs of all the others.
+TESTS += t/every_test_runs.sh
+EXTRA_DIST += t/every_test_runs.sh
+t/every_test_runs.log: $(filter-out t/every_test_runs.log,$(addsuffix .log,$(basename $(TESTS))))
+
 clean-local: $(CLEAN_LOCAL)

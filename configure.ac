@@ -22,6 +22,7 @@ AC_CHECK_HEADER([jansson.h], [], [AC_MSG_ERROR([jansson.h is missing: install li
 AC_CHECK_HEADER([gelf.h], [], [AC_MSG_ERROR([gelf.h is missing: install libelf-dev])])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([fegetmode], [m])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -72,6 +72,7 @@ libjitprim_la_SOURCES = \
 	lib/backend/hip_runtime.c \
 	lib/backend/library.c \
 	lib/backend/library.h \
+	lib/backend/once.c \
 	lib/backend/once.h \
 	lib/backend/rocm.c \
 	lib/backend/rocm.h \
@@ -83,10 +84,12 @@ libjitprim_la_SOURCES = \
 	lib/base/environment.h \
 	lib/base/error.c \
 	lib/base/error.h \
+	lib/base/float_mode.h \
 	lib/base/hash.h \
 	lib/base/log.c \
 	lib/base/log.h \
 	lib/base/sizes.h \
+	lib/base/thread.h \
 	lib/call.c \
 	lib/call.h \
 	lib/config/config.c \

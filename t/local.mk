@@ -89,6 +89,8 @@ C_TESTS = \
 	t/config.t \
 	t/tune_stand_ins.t \
 	t/threads.t \
+	t/fork.t \
+	t/float_mode.t \
 	t/large.t \
 	t/warm_calls.t \
 	t/streams.t

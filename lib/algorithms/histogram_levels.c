@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "lib/base/float_mode.h"
+
 const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count)
 {
     struct jpi_view list = {.kind = JPI_VIEW_LIST,
@@ -108,10 +110,12 @@ const struct jpi_view *jpi_read_bounds(struct jpi_call *call, const struct jpi_t
     const struct jpi_view *from = jpi_read_numbers(call, lower, 1);
     const struct jpi_view *to = jpi_read_numbers(call, upper, 1);
     const struct jpi_type *type = holding(call, sample, from->type, to->type);
+    struct jpi_float_mode callers = jpi_use_default_float_mode();
     struct level high = finite_level(call, upper.name, to);
     struct level low = finite_level(call, lower.name, from);
     if (low.known && high.known && !is_below(low, high, type))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "it is not below %s", upper.name);
+    jpi_restore_float_mode(callers);
     return jpi_list(
         call, (const struct jpi_view *[]){jpi_input_as(call, from, type), jpi_input_as(call, to, type)}, 2);
 }

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/backend/once.h"
+
 bool jpi_library_in(const char *directory, const char *const *names, char path[PATH_MAX])
 {
     for (; *names; names++)
@@ -123,7 +125,9 @@ jp_status jpi_library_open(const char *path, const struct jpi_symbol *symbols, s
 {
     /* Through a symbolic link, the library's $ORIGIN would be the link's directory. */
     char resolved[PATH_MAX];
+    jpi_hold_forks();
     void *opened = dlopen(strchr(path, '/') && realpath(path, resolved) ? resolved : path, RTLD_LAZY);
+    jpi_allow_forks();
     if (!opened)
         return jpi_fail(JP_ERROR_UNSUPPORTED, "%s", dlerror());
     if (handle)

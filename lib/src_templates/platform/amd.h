@@ -15,7 +15,6 @@
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void name( \
         const Argument argument)
-#define JP_KERNEL_ENTRY
 #define JP_SNIPPETS_BEGIN _Pragma("clang force_cuda_host_device begin")
 #define JP_SNIPPETS_END _Pragma("clang force_cuda_host_device end")
 

@@ -14,7 +14,6 @@
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __global__ __launch_bounds__(threads, resident) void name( \
         const __grid_constant__ Argument argument)
-#define JP_KERNEL_ENTRY
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
 #define JP_DECLARE_MATH(result, name, suffix, width, parameters)

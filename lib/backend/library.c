@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "lib/backend/elf_file.h"
+#include "lib/backend/once.h"
 
 static bool is_stem(const char *name)
 {
@@ -169,7 +170,9 @@ jp_status jpi_library_open(const char *path, const struct jpi_symbol *symbols, s
 {
     /* Through a symbolic link, the library's $ORIGIN would be the link's directory. */
     char resolved[PATH_MAX];
+    jpi_hold_forks();
     void *opened = dlopen(strchr(path, '/') && realpath(path, resolved) ? resolved : path, RTLD_LAZY);
+    jpi_allow_forks();
     if (!opened)
         return jpi_fail(JP_ERROR_UNSUPPORTED, "%s", dlerror());
     if (handle)

@@ -9,7 +9,7 @@ FUZZERS = entry message record settings snippet tuning
 fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1)
 fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout lib/base/buffer)
 fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/buffer lib/base/log)
-fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(libjitprim_la_OBJECTS)
+fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(library_objects)
 fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
 fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer $(addprefix lib/jit/,declarations description \
 	designators editor generic scopes snippet tokens votes))

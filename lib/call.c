@@ -26,10 +26,6 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
                               .operator_runs = n > 0,
                               .narrowest_read = SIZE_MAX,
                               .scratch_align = JPI_SCRATCH_ALIGN};
-    if (!ctx) {
-        jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_NO_CONTEXT);
-        return false;
-    }
     if (!jpi_limit_count(call, "n", n))
         return false;
     call->workspace = ctx->workspace;

@@ -6,13 +6,13 @@
 #ifndef JPI_CALL_H
 #define JPI_CALL_H
 
+#include "lib/api/descriptors.h"
+#include "lib/api/functions.h"
 #include "lib/base/sizes.h"
 #include "lib/context.h"
-#include "lib/descriptors.h"
 #include "lib/jit/types.h"
 #include "lib/overlap.h"
 #include "lib/src_templates/platform/launch_interface.h"
-#include "lib/unrecorded.h"
 
 enum {
     JPI_LARGEST_ITEM = 64 * 1024,

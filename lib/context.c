@@ -3,23 +3,20 @@
 #include <stdlib.h>
 
 #include "lib/call.h"
-#include "lib/jit/record_file.h"
 
 const char *jp_version(void)
 {
     return PACKAGE_VERSION;
 }
 
-jp_status jp_context_create(jp_context **ctx, const char *device)
+jp_status jpi_context_create(jp_context **ctx, const char *device)
 {
-    if (!ctx)
-        return jpi_report(__func__, jpi_fail(JP_ERROR_ARGUMENT, JPI_NO_CONTEXT));
     jp_context *made = calloc(1, sizeof *made);
     jp_status status =
         made && (made->workspace = malloc(sizeof *made->workspace)) ? JP_OK : jpi_out_of_memory();
     if (status || (status = jpi_settings_read(&made->jit.settings)) ||
         (status = jpi_tuning_read(&made->tuning, made->jit.settings.tuning_path)) ||
-        (status = jpi_record_open(&made->record_path)) || (status = jpi_device_open(&made->device, device))) {
+        (status = jpi_device_open(&made->device, device))) {
         jp_context_destroy(made);
         made = NULL;
     } else {
@@ -27,7 +24,7 @@ jp_status jp_context_create(jp_context **ctx, const char *device)
         made->gpu_family = jpi_gpu_family_of(made->architecture);
     }
     *ctx = made;
-    return jpi_report(__func__, status);
+    return status;
 }
 
 void jp_context_destroy(jp_context *ctx)

@@ -14,6 +14,7 @@ struct jp_context {
     struct jpi_scratch scratch;
     struct jpi_zeros zeros;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
+    const char *function;            /* the public algorithm that was called last */
     char *record_path;               /* NULL unless calls are recorded */
     struct jpi_config configs[JPI_FAMILY_COUNT]; /* the caller's */
     struct jpi_tuning_file tuning;
@@ -22,6 +23,9 @@ struct jp_context {
     uint64_t launches;
     bool debug, reserving, deterministic;
 };
+
+/* One that records nothing. */
+jp_status jpi_context_create(jp_context **ctx, const char *device);
 
 /* Whether the tuning file has a say in the family's calls. */
 static inline bool jpi_heeds_tuning(const jp_context *ctx, enum jpi_family family)

@@ -14,50 +14,13 @@ libjitprim_la_SOURCES = \
 	cache/upkeep.c \
 	cache/upkeep.h \
 	lib/accesses.c \
-	lib/algorithms/accumulate.c \
-	lib/algorithms/accumulate.h \
-	lib/algorithms/adjacent_difference.c \
-	lib/algorithms/batch_copy.c \
-	lib/algorithms/best.c \
-	lib/algorithms/best.h \
-	lib/algorithms/bounds.c \
-	lib/algorithms/by_key.c \
-	lib/algorithms/by_key.h \
-	lib/algorithms/by_rank.c \
-	lib/algorithms/by_rank.h \
-	lib/algorithms/columns.c \
-	lib/algorithms/columns.h \
-	lib/algorithms/copy.c \
-	lib/algorithms/find.c \
-	lib/algorithms/histogram.c \
-	lib/algorithms/histogram_levels.c \
-	lib/algorithms/histogram_levels.h \
-	lib/algorithms/look_back.c \
-	lib/algorithms/look_back.h \
-	lib/algorithms/merge.c \
-	lib/algorithms/merge_sort.c \
-	lib/algorithms/merge_sort.h \
-	lib/algorithms/nth_element.c \
-	lib/algorithms/ordering.c \
-	lib/algorithms/ordering.h \
-	lib/algorithms/radix_order.c \
-	lib/algorithms/radix_order.h \
-	lib/algorithms/radix_sort.c \
-	lib/algorithms/radix_sort.h \
-	lib/algorithms/reduce.c \
-	lib/algorithms/run_lengths.c \
-	lib/algorithms/scan.c \
-	lib/algorithms/segmented.c \
-	lib/algorithms/segmented_topk.c \
-	lib/algorithms/select.c \
-	lib/algorithms/sort.c \
-	lib/algorithms/sort_columns.c \
-	lib/algorithms/sort_columns.h \
-	lib/algorithms/tiles.c \
-	lib/algorithms/tiles.h \
-	lib/algorithms/top_k.c \
-	lib/algorithms/top_k.h \
-	lib/algorithms/whole_top_k.c \
+	lib/api/arguments.c \
+	lib/api/arguments.h \
+	lib/api/descriptors.c \
+	lib/api/descriptors.h \
+	lib/api/entry_points.c \
+	lib/api/functions.def \
+	lib/api/functions.h \
 	lib/backend/backend.h \
 	lib/backend/comgr.c \
 	lib/backend/comgr.h \
@@ -109,9 +72,6 @@ libjitprim_la_SOURCES = \
 	lib/config/tuning_file.h \
 	lib/context.c \
 	lib/context.h \
-	lib/descriptors.c \
-	lib/descriptors.h \
-	lib/functions.h \
 	lib/jit/code.c \
 	lib/jit/code.h \
 	lib/jit/compose.c \
@@ -133,8 +93,6 @@ libjitprim_la_SOURCES = \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
-	lib/jit/record_file.c \
-	lib/jit/record_file.h \
 	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/settings.h \
@@ -156,166 +114,49 @@ libjitprim_la_SOURCES = \
 	lib/launch.c \
 	lib/overlap.c \
 	lib/overlap.h \
-	lib/own_kernels/arguments.c \
-	lib/own_kernels/arguments.h \
 	lib/own_kernels/launch.c \
 	lib/own_kernels/wave_size.c \
 	lib/read_operators.c \
 	lib/read_segments.c \
 	lib/read_types.c \
 	lib/read_views.c \
-	lib/record/entry_points.c \
 	lib/record/record.c \
 	lib/record/record.h \
+	lib/record/record_file.c \
+	lib/record/record_file.h \
 	lib/record/write_call.c \
 	lib/scratch.c \
 	lib/scratch.h \
-	lib/unrecorded.h \
 	lib/zeros.c \
 	lib/zeros.h
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
 # Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
-libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/lib/jitprim.map -Wl,-z,nodelete
+libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=lib/jitprim.map -Wl,-z,nodelete
 libjitprim_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 # Whatever links the library in this tree finds the worker there too.
 EXTRA_libjitprim_la_DEPENDENCIES = lib/jitprim.map tools/jitprim-worker$(EXEEXT)
 
-TEMPLATES = \
-	lib/src_templates/block/bin_finders.h \
-	lib/src_templates/block/bin_sort.h \
-	lib/src_templates/block/column.h \
-	lib/src_templates/block/guess.h \
-	lib/src_templates/block/key_tile.h \
-	lib/src_templates/block/least.h \
-	lib/src_templates/block/merge_sort.h \
-	lib/src_templates/block/move.h \
-	lib/src_templates/block/pixels.h \
-	lib/src_templates/block/radix_rank.h \
-	lib/src_templates/block/reduce.h \
-	lib/src_templates/block/scan.h \
-	lib/src_templates/block/select.h \
-	lib/src_templates/block/shortlist.h \
-	lib/src_templates/block/tallies.h \
-	lib/src_templates/block/thread_group.h \
-	lib/src_templates/block/top_k.h \
-	lib/src_templates/device/adjacent_difference.h \
-	lib/src_templates/device/batch_copy.h \
-	lib/src_templates/device/best.h \
-	lib/src_templates/device/bounds.h \
-	lib/src_templates/device/by_index.h \
-	lib/src_templates/device/by_key.h \
-	lib/src_templates/device/carrying_interface.h \
-	lib/src_templates/device/copy.h \
-	lib/src_templates/device/cut_segments.h \
-	lib/src_templates/device/digit_look_back.h \
-	lib/src_templates/device/earliest.h \
-	lib/src_templates/device/find.h \
-	lib/src_templates/device/heads.h \
-	lib/src_templates/device/histogram.h \
-	lib/src_templates/device/kernel.h \
-	lib/src_templates/device/look_back.h \
-	lib/src_templates/device/merge.h \
-	lib/src_templates/device/merge_in_place.h \
-	lib/src_templates/device/merge_sort.h \
-	lib/src_templates/device/merge_tiles.h \
-	lib/src_templates/device/narrowing.h \
-	lib/src_templates/device/nth_element.h \
-	lib/src_templates/device/pages_interface.h \
-	lib/src_templates/device/partial_sort.h \
-	lib/src_templates/device/published.h \
-	lib/src_templates/device/radix_counts.h \
-	lib/src_templates/device/radix_finish.h \
-	lib/src_templates/device/radix_groups.h \
-	lib/src_templates/device/radix_interface.h \
-	lib/src_templates/device/radix_plan.h \
-	lib/src_templates/device/radix_ranking.h \
-	lib/src_templates/device/radix_sort.h \
-	lib/src_templates/device/radix_sweep.h \
-	lib/src_templates/device/reduce.h \
-	lib/src_templates/device/run_lengths.h \
-	lib/src_templates/device/scan.h \
-	lib/src_templates/device/search.h \
-	lib/src_templates/device/segment_chunks.h \
-	lib/src_templates/device/segmented_sort.h \
-	lib/src_templates/device/segmented_topk.h \
-	lib/src_templates/device/segments.h \
-	lib/src_templates/device/select.h \
-	lib/src_templates/device/short_topk.h \
-	lib/src_templates/device/sort.h \
-	lib/src_templates/device/sort_columns.h \
-	lib/src_templates/device/ticket.h \
-	lib/src_templates/device/tile_prefix.h \
-	lib/src_templates/device/top_k.h \
-	lib/src_templates/device/top_k_interface.h \
-	lib/src_templates/device/top_k_of_rows.h \
-	lib/src_templates/device/whole_top_k.h \
-	lib/src_templates/device/zeros_interface.h \
-	lib/src_templates/platform/amd.h \
-	lib/src_templates/platform/cpu.h \
-	lib/src_templates/platform/cpu_interface.h \
-	lib/src_templates/platform/launch_interface.h \
-	lib/src_templates/platform/nvidia.h \
-	lib/src_templates/platform/platform.h \
-	lib/src_templates/platform/types.h \
-	lib/src_templates/snippet/c_library.h \
-	lib/src_templates/snippet/c_macros.h \
-	lib/src_templates/snippet/c_toolkit.h \
-	lib/src_templates/snippet/calling.h \
-	lib/src_templates/snippet/own_kernel.h \
-	lib/src_templates/thread/accumulation.h \
-	lib/src_templates/thread/adaptors.h \
-	lib/src_templates/thread/bulky.h \
-	lib/src_templates/thread/byte_chunks.h \
-	lib/src_templates/thread/compare_at.h \
-	lib/src_templates/thread/even_bins.h \
-	lib/src_templates/thread/in_registers.h \
-	lib/src_templates/thread/list.h \
-	lib/src_templates/thread/merge.h \
-	lib/src_templates/thread/network.h \
-	lib/src_templates/thread/number_interface.h \
-	lib/src_templates/thread/numbers.h \
-	lib/src_templates/thread/operators.h \
-	lib/src_templates/thread/ordering.h \
-	lib/src_templates/thread/packed.h \
-	lib/src_templates/thread/partition_point.h \
-	lib/src_templates/thread/piece.h \
-	lib/src_templates/thread/radix_key.h \
-	lib/src_templates/thread/radix_order.h \
-	lib/src_templates/thread/ranking.h \
-	lib/src_templates/thread/sampling.h \
-	lib/src_templates/thread/segments.h \
-	lib/src_templates/thread/sort.h \
-	lib/src_templates/thread/views.h \
-	lib/src_templates/thread/words.h \
-	lib/src_templates/toolkit/block_neighbours.h \
-	lib/src_templates/toolkit/block_radix_sort.h \
-	lib/src_templates/toolkit/block_scan.h \
-	lib/src_templates/toolkit/exchange.h \
-	lib/src_templates/toolkit/group.h \
-	lib/src_templates/toolkit/histogram.h \
-	lib/src_templates/toolkit/intrinsics.h \
-	lib/src_templates/toolkit/load_store.h \
-	lib/src_templates/toolkit/operators.h \
-	lib/src_templates/toolkit/radix_codec.h \
-	lib/src_templates/toolkit/run_length_decode.h \
-	lib/src_templates/toolkit/sort.h \
-	lib/src_templates/toolkit/target.h \
-	lib/src_templates/toolkit/thread.h \
-	lib/src_templates/toolkit/thread_memory.h \
-	lib/src_templates/toolkit/toolkit.h \
-	lib/src_templates/toolkit/warp_scan.h \
-	lib/src_templates/wave/deal.h \
-	lib/src_templates/wave/item_set.h \
-	lib/src_templates/wave/marks.h \
-	lib/src_templates/wave/merge_cuts.h \
-	lib/src_templates/wave/quickselect.h \
-	lib/src_templates/wave/range_copiers.h \
-	lib/src_templates/wave/realign.h \
-	lib/src_templates/wave/reduce.h \
-	lib/src_templates/wave/rows.h \
-	lib/src_templates/wave/scan.h \
-	lib/src_templates/wave/settle.h \
-	lib/src_templates/wave/shuffle.h
+lib/jitprim.map: build-aux/functions.awk lib/api/exports.awk lib/api/functions.def
+	$(AM_V_GEN)$(MKDIR_P) lib && $(AWK) -f $(srcdir)/build-aux/functions.awk -f $(srcdir)/lib/api/exports.awk \
+		$(srcdir)/lib/api/functions.def >$@.tmp && mv $@.tmp $@
+
+# Algorithms and templates are found, and not listed. Automake compiles only what is listed, hence this rule.
+files_under = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(srcdir)/$1/$2 $(srcdir)/$1/*/$2)))
+TEMPLATES := $(call files_under,lib/src_templates,*.h)
+ALGORITHMS := $(call files_under,lib/algorithms,*.[ch])
+algorithm_objects = $(patsubst %.c,%.lo,$(filter %.c,$(ALGORITHMS)))
+library_objects = $(libjitprim_la_OBJECTS) $(algorithm_objects)
+libjitprim_la_LIBADD = $(algorithm_objects)
+libjitprim_la_DEPENDENCIES = $(algorithm_objects)
+
+lib/algorithms/%.lo: lib/algorithms/%.c
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(LTCOMPILE) -fno-semantic-interposition -MMD -MP -MT $@ -MF $(@:.lo=.d) -c -o $@ $<
+-include $(wildcard $(algorithm_objects:.lo=.d))
+
+.PHONY: clean-algorithms
+CLEAN_LOCAL += clean-algorithms
+clean-algorithms:
+	rm -rf $(foreach folder,$(sort $(dir $(ALGORITHMS))),$(addprefix $(folder),*.lo *.o *.d .libs))
 
 lib/embedded_templates.c: $(TEMPLATES) build-aux/embed-templates
 	$(AM_V_GEN)$(MKDIR_P) lib && \
@@ -328,5 +169,6 @@ nodist_include_HEADERS = include/jitprim_device.h
 include/jitprim_device.h: $(TEMPLATES) build-aux/join-toolkit
 	$(AM_V_GEN)$(MKDIR_P) include && $(SHELL) $(srcdir)/build-aux/join-toolkit $(srcdir)/lib/src_templates >$@.tmp && mv $@.tmp $@
 
-EXTRA_DIST += $(TEMPLATES) build-aux/embed-templates build-aux/join-toolkit lib/jitprim.map
-CLEANFILES += include/jitprim_device.h lib/embedded_templates.c lib/installed_worker.c
+EXTRA_DIST += $(ALGORITHMS) $(TEMPLATES) build-aux/embed-templates build-aux/functions.awk build-aux/join-toolkit \
+	lib/api/exports.awk
+CLEANFILES += include/jitprim_device.h lib/embedded_templates.c lib/installed_worker.c lib/jitprim.map

@@ -1,4 +1,5 @@
 #!/bin/bash
+# The exports are those of jitprim.h.
 # packaging/abi passes additions and fails breaks, in a small library built from an edited jitprim.h.
 # shellcheck disable=SC2317 # functions run through `ok`
 
@@ -8,13 +9,33 @@
 baseline=$top_srcdir/packaging/jitprim.abi
 ok "the baseline names no directory" is "" sed -n "/path='[^']*\//p" "$baseline"
 ok "the baseline has no private struct" is "" sed -n "/<class-decl name='jpi_\|name='jp_context' size/p" "$baseline"
+
+read -ra cc <<<"${CC:-cc}"
+cd "$work" || exit
+table=$top_srcdir/lib/api/functions.def
+exports() { awk -f "$top_srcdir/build-aux/functions.awk" -f "$top_srcdir/lib/api/exports.awk" "$1"; }
+symbols() { sed -nE 's/^ +(\w+);$/\1/p' | sort; }
+declared() {
+    "${cc[@]}" -E -P "$top_srcdir/include/jitprim.h" | tr '\n;' ' \n' |
+        sed -nE 's/^ *extern const \w+ (.*)/\1/p; s/.*\b(jp_\w+)\(.*/\1/p' | grep -oE '\w+' | sort
+}
+released() { sed -n "s/.*<elf-symbol name='\(\w*\)'.* version='JITPRIM_0.1'.*/\1/p" "$baseline" | sort; }
+
+# A row at the table's end is exported, and not in the first node.
+adds_to_a_later_node() {
+    (cat "$table" && echo 'ALGORITHM(shuffle, (size, n))') >later.def && exports later.def >later.map &&
+        echo 'void jp_shuffle(void) {}' | "${cc[@]}" -shared -xc - -Wl,--undefined-version,--version-script=later.map -o later.so &&
+        nm -D later.so | grep 'jp_shuffle@@JITPRIM_' | grep -v '_0\.1$'
+}
+
+ok "the table has just the names that jitprim.h declares" diff <(declared) <(exports "$table" | symbols)
+ok "the first version node is as it was released" diff <(released) <(exports "$table" | sed '/^}/q' | symbols)
+ok "a new function goes into a later one" adds_to_a_later_node
 if ! command -v abidiff >/dev/null; then
     missing "comparing ABIs" "abigail-tools is not installed"
     done_testing
 fi
 
-read -ra cc <<<"${CC:-cc}"
-cd "$work" || exit
 cat >library.c.in <<'END'
 #include "jitprim.h"
 struct jp_context { int secret; };

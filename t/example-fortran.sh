@@ -7,7 +7,7 @@
 
 install_jitprim
 module_source=$(find "$work/root" -name jitprim.f90)
-ok "the module's source is installed" cmp "$top_srcdir/fortran/jitprim.f90" "$module_source"
+ok "the module's source is installed" cmp "$top_builddir/fortran/jitprim.f90" "$module_source"
 need gfortran command -v gfortran
 right="each is in its cell"
 

@@ -6,7 +6,7 @@
 . "${top_srcdir:?}/t/harness/examples.sh"
 
 need gfortran command -v gfortran
-header=$top_srcdir/include/jitprim.h module=$top_srcdir/fortran/jitprim.f90
+header=$top_srcdir/include/jitprim.h module=$top_builddir/fortran/jitprim.f90
 read -ra cc <<<"${CC:-cc}"
 
 # declarations FILE: its C, one declaration or struct a line.

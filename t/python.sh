@@ -17,7 +17,7 @@ fi
 
 # From a copy, since pip builds where the source is.
 install_package() {
-    cp -R --no-preserve=mode "$top_srcdir/python" "$work/source" && rm -rf "$work/source/build" &&
+    cp -RL --no-preserve=mode "$top_srcdir/python" "$work/source" && rm -rf "$work/source/build" &&
         "$python" -m pip install --no-index --no-build-isolation --no-deps --no-cache-dir --target "$work/site" \
             "$work/source"
 }

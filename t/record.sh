@@ -5,20 +5,23 @@
 # shellcheck source=t/command/stand_ins.sh
 . "${top_srcdir:?}/t/command/stand_ins.sh"
 
-every_call=$top_builddir/t/command/every_call
+every_descriptor=$top_builddir/t/command/every_descriptor
 sum=$top_builddir/t/cached_sum
 record=$work/"a \"record\" \$(é).jsonl"
 cd "$work" || exit
 
-calls_for() { JITPRIM_DEVICE=compile:$1 pretending "$every_call" "${@:2}"; }
+calls_for() { JITPRIM_DEVICE=compile:$1 pretending "$every_descriptor" "${@:2}"; }
 warm() { pretending "$jitprim" warm "$@"; }
 lines() { wc -l <"$1"; }
 
 # ---- Every function
 
-# All that return a status, from the first algorithm on, but for questions about wave sizes.
-declared() { sed -n '/^jp_status jp_copy(/,$s/^jp_status \(jp_\w*\)(.*/\1/p' "$top_srcdir/include/jitprim.h" | grep -v _wave_size; }
-records_every_function() { diff <(declared | sort) <(jq -r .function "$record" | sort -u); }
+records_every_function() {
+    JITPRIM_RECORD=all JITPRIM_DEVICE=compile:gfx90a pretending "$top_builddir/t/command/every_call" &&
+        diff <(sed -n 's/^ALGORITHM(\(\w*\).*/jp_\1/p' "$top_srcdir/lib/api/functions.def") <(jq -r .function all) &&
+        reports_warm gfx90a all
+}
+reports_warm() { pretending reports ".targets == [{target: \"$1\", warm: $(lines "$2"), compiled: 0, failed: 0}]" warm -t "$1" "$2"; }
 
 replays_for() {
     new_cache
@@ -28,14 +31,13 @@ replays_for() {
 }
 
 new_cache
+ok "every algorithm runs, is recorded and replays" records_every_function
 JITPRIM_RECORD=$record ok "a program runs while it is recorded" calls_for gfx90a
-ok "every function that compiles is recorded" records_every_function
 ok "in ASCII, which survives an editor" is "" env LC_ALL=C tr -d ' -~\n' <"$record"
 for target in gfx90a gfx1100 sm_90; do
     ok "the record gives the program's own entries for $target" replays_for "$target"
 done
-pretending ok "the sample of format 1 still stands for its calls" \
-    reports ".targets == [{target: \"sm_90\", warm: $(lines "$sample"), compiled: 0, failed: 0}]" warm -t sm_90 "$sample"
+ok "the sample of format 1 still stands for its calls" reports_warm sm_90 "$sample"
 
 # ---- Recording
 

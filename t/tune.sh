@@ -8,7 +8,7 @@
 cd "$work" || exit
 new_cache
 export JITPRIM_TUNING=$work/"a 'place' \$(é)"/tuning
-every_call=$top_builddir/t/command/every_call
+every_descriptor=$top_builddir/t/command/every_descriptor
 tune=(tune --device cpu:wave32 --items 2003)
 
 ok "a bad family" gives 2 "no family 'sort'" "$jitprim" tune -f sort
@@ -59,7 +59,7 @@ fi
 
 # ---- Warming with a tuning file
 
-kernels_with() { new_cache && JITPRIM_TUNING=$1 JITPRIM_DEVICE=compile:gfx90a:xnack- pretending "$every_call" >/dev/null && entries; }
+kernels_with() { new_cache && JITPRIM_TUNING=$1 JITPRIM_DEVICE=compile:gfx90a:xnack- pretending "$every_descriptor" >/dev/null && entries; }
 JITPRIM_RECORD=record kernels_with off >usual
 kernels_with "$top_srcdir/t/command/tuning1" >tuned
 ok "the sample of format 1 changes an architecture's kernels" test -n "$(comm -13 usual tuned)" -a -s usual

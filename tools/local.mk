@@ -31,5 +31,5 @@ tools_jitprim_SOURCES = \
 	tools/tuning_store.c \
 	tools/tuning_store.h \
 	tools/warm.c
-tools_jitprim_LDADD = $(libjitprim_la_OBJECTS) -ljansson -lelf
-tools_jitprim_DEPENDENCIES = $(libjitprim_la_OBJECTS) tools/jitprim-worker$(EXEEXT)
+tools_jitprim_LDADD = $(library_objects) -ljansson -lelf
+tools_jitprim_DEPENDENCIES = $(library_objects) tools/jitprim-worker$(EXEEXT)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "lib/api/functions.h"
 #include "lib/context.h"
-#include "lib/functions.h"
 #include "lib/jit/description.h"
 #include "tools/read_descriptors.h"
 
@@ -14,19 +14,21 @@ union argument {
 
 #define PLACE(kind, name) name##_at
 #define ARGUMENT(kind, name) arguments[name##_at].as_##kind
-#define THUNK(function, ...) \
+#define ALGORITHM(function, ...) \
     static jp_status call_##function(jp_context *ctx, const union argument *arguments) \
     { \
         enum { JPI_EACH(PLACE, __VA_ARGS__) }; \
         return jp_##function(ctx, JPI_EACH(ARGUMENT, __VA_ARGS__)); \
     }
-JPI_FUNCTIONS(THUNK)
+#include "lib/api/functions.def"
 
-#define ROW(function, ...) {JPI_FUNCTION(function, __VA_ARGS__), call_##function},
 static const struct function {
     struct jpi_function described;
     jp_status (*call)(jp_context *ctx, const union argument *arguments);
-} functions[] = {JPI_FUNCTIONS(ROW)};
+} functions[] = {
+#define ALGORITHM(function, ...) {JPI_FUNCTION(function, __VA_ARGS__), call_##function},
+#include "lib/api/functions.def"
+};
 
 struct replay {
     json_t *line; /* which holds the descriptors' strings */
@@ -71,6 +73,11 @@ PARSER(views)
 PARSER(view_pair)
 {
     return read_views(reader, value, 2);
+}
+
+PARSER(optional_view_pair)
+{
+    return parse_view_pair(replay, reader, value);
 }
 
 PARSER(op)

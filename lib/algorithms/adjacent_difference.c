@@ -41,12 +41,12 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
     return jpi_finish(&call);
 }
 
-jp_status jp_adjacent_difference(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
+jp_status jpi_run_adjacent_difference(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
 {
-    return difference(ctx, __func__, &in, &out, n, &f, false);
+    return difference(ctx, ctx->function, &in, &out, n, &f, false);
 }
 
-jp_status jp_adjacent_difference_right(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
+jp_status jpi_run_adjacent_difference_right(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
 {
-    return difference(ctx, __func__, &in, &out, n, &f, true);
+    return difference(ctx, ctx->function, &in, &out, n, &f, true);
 }

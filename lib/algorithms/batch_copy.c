@@ -92,13 +92,14 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
     return jpi_finish(&call);
 }
 
-jp_status jp_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count)
+jp_status jpi_run_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes,
+                               size_t count)
 {
-    return batch(ctx, __func__, &sources, &destinations, &sizes, count, JP_U8, &JP_DEFAULT);
+    return batch(ctx, ctx->function, &sources, &destinations, &sizes, count, JP_U8, &JP_DEFAULT);
 }
 
-jp_status jp_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes, size_t count,
-                        const jp_type *item, jp_op read)
+jp_status jpi_run_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes,
+                             size_t count, const jp_type *item, jp_op read)
 {
-    return batch(ctx, __func__, &sources, &destinations, &sizes, count, item, &read);
+    return batch(ctx, ctx->function, &sources, &destinations, &sizes, count, item, &read);
 }

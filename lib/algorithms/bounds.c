@@ -83,20 +83,20 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
     return jpi_finish(&call);
 }
 
-jp_status jp_lower_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n, size_t m,
-                         jp_op less)
+jp_status jpi_run_lower_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n,
+                              size_t m, jp_op less)
 {
-    return place(ctx, __func__, &sorted, &needles, &out, n, m, &less, LOWER_BOUND);
+    return place(ctx, ctx->function, &sorted, &needles, &out, n, m, &less, LOWER_BOUND);
 }
 
-jp_status jp_upper_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n, size_t m,
-                         jp_op less)
+jp_status jpi_run_upper_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n,
+                              size_t m, jp_op less)
 {
-    return place(ctx, __func__, &sorted, &needles, &out, n, m, &less, UPPER_BOUND);
+    return place(ctx, ctx->function, &sorted, &needles, &out, n, m, &less, UPPER_BOUND);
 }
 
-jp_status jp_binary_search(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out_found, size_t n,
-                           size_t m, jp_op less)
+jp_status jpi_run_binary_search(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out_found, size_t n,
+                                size_t m, jp_op less)
 {
-    return place(ctx, __func__, &sorted, &needles, &out_found, n, m, &less, FOUND);
+    return place(ctx, ctx->function, &sorted, &needles, &out_found, n, m, &less, FOUND);
 }

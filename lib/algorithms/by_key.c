@@ -69,23 +69,23 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
     return jpi_finish(&call);
 }
 
-jp_status jp_inclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
-                                   jp_op combine, jp_op equal, jp_view init)
+jp_status jpi_run_inclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                        jp_op combine, jp_op equal, jp_view init)
 {
-    return jpi_scan_by_heads(ctx, __func__, &keys, &equal, &in, &out, n, &combine, &init, false);
+    return jpi_scan_by_heads(ctx, ctx->function, &keys, &equal, &in, &out, n, &combine, &init, false);
 }
 
-jp_status jp_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
-                                   jp_op combine, jp_op equal, jp_view init)
+jp_status jpi_run_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
+                                        jp_op combine, jp_op equal, jp_view init)
 {
-    return jpi_scan_by_heads(ctx, __func__, &keys, &equal, &in, &out, n, &combine, &init, true);
+    return jpi_scan_by_heads(ctx, ctx->function, &keys, &equal, &in, &out, n, &combine, &init, true);
 }
 
-jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
-                           jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal)
+jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &reduction, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &reduction, n))
         return jpi_finish(&call);
     const struct jpi_view *in_keys = jpi_read_view(&call, "keys", &keys, n, JPI_READ);
     const struct jpi_view *input = jpi_read_view(&call, "values", &values, n, JPI_READ);

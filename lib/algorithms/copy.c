@@ -29,10 +29,10 @@ static void copy(struct jpi_call *call, const struct jpi_view *in, const struct 
         jpi_launch(call, COPY_TILES, jpi_divide_up(n, tile.items), JPI_WORDS(n, tile.items));
 }
 
-jp_status jp_copy(jp_context *ctx, jp_view in, jp_view out, size_t n)
+jp_status jpi_run_copy(jp_context *ctx, jp_view in, jp_view out, size_t n)
 {
     struct jpi_call call;
-    if (jpi_begin(&call, ctx, __func__, &algorithm, n)) {
+    if (jpi_begin(&call, ctx, ctx->function, &algorithm, n)) {
         const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_IN_PLACE);
         const struct jpi_view *output = jpi_read_view(&call, "out", &out, n, JPI_WRITE);
         jpi_require_conversion(&call, "in", input->type, output->type, JPI_KEEPING_RANGE);
@@ -54,23 +54,24 @@ static void transform(struct jpi_call *call, const struct jpi_view *const *input
     copy(call, jpi_map(call, inputs, count, op), output, n);
 }
 
-jp_status jp_transform(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
+jp_status jpi_run_transform(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
 {
     struct jpi_call call;
-    if (jpi_begin(&call, ctx, __func__, &algorithm, n)) {
+    if (jpi_begin(&call, ctx, ctx->function, &algorithm, n)) {
         const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_IN_PLACE);
         transform(&call, &input, 1, &out, n, &f);
     }
     return jpi_finish(&call);
 }
 
-jp_status jp_transform_n(jp_context *ctx, const jp_view *in, size_t count, jp_view out, size_t n, jp_op f)
+jp_status jpi_run_transform_n(jp_context *ctx, const jp_view *in, size_t count, jp_view out, size_t n,
+                              jp_op f)
 {
     static const char names[JPI_MOST_OPERANDS][8] = {
         "in[0]", "in[1]", "in[2]",  "in[3]",  "in[4]",  "in[5]",  "in[6]",  "in[7]",
         "in[8]", "in[9]", "in[10]", "in[11]", "in[12]", "in[13]", "in[14]", "in[15]"};
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     if (!in || count == 0) {
         jpi_refuse(&call, JP_ERROR_ARGUMENT, in ? "count is 0" : "in is NULL");

@@ -121,36 +121,36 @@ static jp_status find_pattern(jp_context *ctx, const char *function, const jp_vi
     return run(&call, (struct work){places, m == 0, tickets, m, ticket_tiles});
 }
 
-jp_status jp_find_if(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
+jp_status jpi_run_find_if(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
 {
-    return find_item(ctx, __func__, &in, NULL, &out_index, n, 1, &match, false);
+    return find_item(ctx, ctx->function, &in, NULL, &out_index, n, 1, &match, false);
 }
 
-jp_status jp_adjacent_find(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
+jp_status jpi_run_adjacent_find(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
 {
-    return find_item(ctx, __func__, &in, NULL, &out_index, n, 1, &match, true);
+    return find_item(ctx, ctx->function, &in, NULL, &out_index, n, 1, &match, true);
 }
 
-jp_status jp_find_first_of(jp_context *ctx, jp_view in, jp_view keys, jp_view out_index, size_t n, size_t m,
-                           jp_op match)
+jp_status jpi_run_find_first_of(jp_context *ctx, jp_view in, jp_view keys, jp_view out_index, size_t n,
+                                size_t m, jp_op match)
 {
-    return find_item(ctx, __func__, &in, &keys, &out_index, n, m, &match, false);
+    return find_item(ctx, ctx->function, &in, &keys, &out_index, n, m, &match, false);
 }
 
-jp_status jp_search(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
-                    jp_op match)
+jp_status jpi_run_search(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
+                         jp_op match)
 {
-    return find_pattern(ctx, __func__, &in, &pattern, &out_index, n, m, &match, FIRST_OCCURRENCE);
+    return find_pattern(ctx, ctx->function, &in, &pattern, &out_index, n, m, &match, FIRST_OCCURRENCE);
 }
 
-jp_status jp_find_end(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
-                      jp_op match)
+jp_status jpi_run_find_end(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n,
+                           size_t m, jp_op match)
 {
-    return find_pattern(ctx, __func__, &in, &pattern, &out_index, n, m, &match, LAST_OCCURRENCE);
+    return find_pattern(ctx, ctx->function, &in, &pattern, &out_index, n, m, &match, LAST_OCCURRENCE);
 }
 
-jp_status jp_search_n(jp_context *ctx, jp_view in, jp_view value, jp_view out_index, size_t n, size_t count,
-                      jp_op match)
+jp_status jpi_run_search_n(jp_context *ctx, jp_view in, jp_view value, jp_view out_index, size_t n,
+                           size_t count, jp_op match)
 {
-    return find_pattern(ctx, __func__, &in, &value, &out_index, n, count, &match, REPEATED_VALUE);
+    return find_pattern(ctx, ctx->function, &in, &value, &out_index, n, count, &match, REPEATED_VALUE);
 }

@@ -229,34 +229,35 @@ static jp_status of_image(jp_context *ctx, const char *function, const jp_view *
     return jpi_finish(&call);
 }
 
-jp_status jp_histogram_even(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins, jp_view lower,
-                            jp_view upper)
+jp_status jpi_run_histogram_even(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins,
+                                 jp_view lower, jp_view upper)
 {
-    return of_sequence(ctx, __func__, &in, n,
+    return of_sequence(ctx, ctx->function, &in, n,
                        &(struct channels){1, &lone_names, &out, &bins, &lower, &upper, NULL});
 }
 
-jp_status jp_histogram_range(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins, jp_view edges)
+jp_status jpi_run_histogram_range(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins,
+                                  jp_view edges)
 {
-    return of_sequence(ctx, __func__, &in, n,
+    return of_sequence(ctx, ctx->function, &in, n,
                        &(struct channels){1, &lone_names, &out, &bins, .edges = &edges});
 }
 
-jp_status jp_multi_histogram_even(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
-                                  const jp_image *image, const size_t *bins, const jp_view *lower,
-                                  const jp_view *upper)
+jp_status jpi_run_multi_histogram_even(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
+                                       const jp_image *image, const size_t *bins, const jp_view *lower,
+                                       const jp_view *upper)
 {
-    return of_image(ctx, __func__, &in, image,
+    return of_image(ctx, ctx->function, &in, image,
                     &(struct channels){count, channel_names, out, bins, lower, upper, NULL},
                     !lower   ? "lower"
                     : !upper ? "upper"
                              : NULL);
 }
 
-jp_status jp_multi_histogram_range(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
-                                   const jp_image *image, const size_t *bins, const jp_view *edges)
+jp_status jpi_run_multi_histogram_range(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
+                                        const jp_image *image, const size_t *bins, const jp_view *edges)
 {
-    return of_image(ctx, __func__, &in, image,
+    return of_image(ctx, ctx->function, &in, image,
                     &(struct channels){count, channel_names, out, bins, .edges = edges},
                     edges ? NULL : "edges");
 }

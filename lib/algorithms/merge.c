@@ -109,22 +109,22 @@ static jp_status merge(jp_context *ctx, const char *function, const jp_view *con
     return jpi_finish(&call);
 }
 
-jp_status jp_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na, size_t nb, jp_op less)
+jp_status jpi_run_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na, size_t nb, jp_op less)
 {
-    return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
+    return merge(ctx, ctx->function, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
 }
 
-jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
-                         jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less)
+jp_status jpi_run_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
+                              jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less)
 {
-    return merge(ctx, __func__, (const jp_view *[]){&a, &b, &out},
+    return merge(ctx, ctx->function, (const jp_view *[]){&a, &b, &out},
                  (const jp_view *[]){&a_values, &b_values, &out_values}, na, nb, &less);
 }
 
-jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less)
+jp_status jpi_run_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less)
 {
     struct jpi_call call;
-    if (!begin(&call, ctx, __func__, &in_place_algorithm, na, nb))
+    if (!begin(&call, ctx, ctx->function, &in_place_algorithm, na, nb))
         return jpi_finish(&call);
     struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE),
                           .b = &jpi_no_view};

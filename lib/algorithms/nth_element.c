@@ -68,18 +68,18 @@ static jp_status select_or_sort(jp_context *ctx, const struct request *request)
         return status;
     bool sorts = request->n < threshold, reserving = ctx->reserving;
     ctx->reserving |= !sorts;
-    status = jp_sort(ctx, *request->in, *request->out,
-                     sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
+    status = jpi_run_sort(ctx, *request->in, *request->out,
+                          sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
     ctx->reserving = reserving;
     return status || sorts ? status : select_by_rank(ctx, request, NULL);
 }
 
-jp_status jp_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less)
+jp_status jpi_run_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less)
 {
-    return select_or_sort(ctx, &(struct request){__func__, JPI_NTH_ELEMENT, &in, &out, n, nth, &less});
+    return select_or_sort(ctx, &(struct request){ctx->function, JPI_NTH_ELEMENT, &in, &out, n, nth, &less});
 }
 
-jp_status jp_partial_sort(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t k, jp_op less)
+jp_status jpi_run_partial_sort(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t k, jp_op less)
 {
-    return select_or_sort(ctx, &(struct request){__func__, JPI_PARTIAL_SORT, &in, &out, n, k, &less});
+    return select_or_sort(ctx, &(struct request){ctx->function, JPI_PARTIAL_SORT, &in, &out, n, k, &less});
 }

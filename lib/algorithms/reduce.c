@@ -20,10 +20,10 @@ enum {
     LARGEST_HANDED_IN = 64
 };
 
-jp_status jp_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init)
+jp_status jpi_run_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
     size_t read_size = call.narrowest_read;

@@ -44,14 +44,14 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     return jpi_finish(&call);
 }
 
-jp_status jp_run_length_encode(jp_context *ctx, jp_view in, jp_view out, jp_view out_lengths,
-                               jp_view out_count, size_t n, jp_op equal)
+jp_status jpi_run_run_length_encode(jp_context *ctx, jp_view in, jp_view out, jp_view out_lengths,
+                                    jp_view out_count, size_t n, jp_op equal)
 {
-    return measure(ctx, __func__, &in, &out, &out_lengths, &out_count, n, &equal, false);
+    return measure(ctx, ctx->function, &in, &out, &out_lengths, &out_count, n, &equal, false);
 }
 
-jp_status jp_non_trivial_runs(jp_context *ctx, jp_view in, jp_view out_offsets, jp_view out_lengths,
-                              jp_view out_count, size_t n, jp_op equal)
+jp_status jpi_run_non_trivial_runs(jp_context *ctx, jp_view in, jp_view out_offsets, jp_view out_lengths,
+                                   jp_view out_count, size_t n, jp_op equal)
 {
-    return measure(ctx, __func__, &in, &out_offsets, &out_lengths, &out_count, n, &equal, true);
+    return measure(ctx, ctx->function, &in, &out_offsets, &out_lengths, &out_count, n, &equal, true);
 }

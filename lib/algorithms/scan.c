@@ -28,12 +28,14 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
     return jpi_finish(&call);
 }
 
-jp_status jp_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init)
+jp_status jpi_run_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine,
+                                 jp_view init)
 {
-    return scan(ctx, __func__, &in, &out, n, &combine, &init, false);
+    return scan(ctx, ctx->function, &in, &out, n, &combine, &init, false);
 }
 
-jp_status jp_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine, jp_view init)
+jp_status jpi_run_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine,
+                                 jp_view init)
 {
-    return scan(ctx, __func__, &in, &out, n, &combine, &init, true);
+    return scan(ctx, ctx->function, &in, &out, n, &combine, &init, true);
 }

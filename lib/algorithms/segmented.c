@@ -138,11 +138,11 @@ static void run(struct jpi_call *call, struct jpi_segments segments, size_t size
         jpi_launch(call, SCAN_CHUNKS, chunk_blocks, chunk_words);
 }
 
-jp_status jp_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
-                              jp_op combine, jp_view init)
+jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
+                                   jp_op combine, jp_view init)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &reduction, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &reduction, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
     struct jpi_segments read = jpi_pass_segments(&call, &segments);
@@ -171,14 +171,14 @@ static jp_status scan_segments(jp_context *ctx, const char *function, const jp_v
     return jpi_finish(&call);
 }
 
-jp_status jp_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
-                                      jp_segments segments, jp_op combine, jp_view init)
+jp_status jpi_run_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
+                                           jp_segments segments, jp_op combine, jp_view init)
 {
-    return scan_segments(ctx, __func__, &in, &out, n, &segments, &combine, &init, false);
+    return scan_segments(ctx, ctx->function, &in, &out, n, &segments, &combine, &init, false);
 }
 
-jp_status jp_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
-                                      jp_segments segments, jp_op combine, jp_view init)
+jp_status jpi_run_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
+                                           jp_segments segments, jp_op combine, jp_view init)
 {
-    return scan_segments(ctx, __func__, &in, &out, n, &segments, &combine, &init, true);
+    return scan_segments(ctx, ctx->function, &in, &out, n, &segments, &combine, &init, true);
 }

@@ -116,11 +116,11 @@ static uint64_t launch_short(struct jpi_call *call, const struct jpi_selection *
     return longest;
 }
 
-jp_status jp_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
-                            jp_view out_values, size_t n, size_t k, jp_segments segments, jp_op less)
+jp_status jpi_run_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                 jp_view out_values, size_t n, size_t k, jp_segments segments, jp_op less)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &algorithm, n) || !jpi_limit_count(&call, "k", k))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n) || !jpi_limit_count(&call, "k", k))
         return jpi_finish(&call);
     struct jpi_segments spans = jpi_pass_segments(&call, &segments);
     struct jpi_selection_keys how = {"keys", "out_keys", JPI_READ, JPI_WRITE_SOME,

@@ -121,58 +121,58 @@ static jp_status select_items(jp_context *ctx, const char *function, size_t n, s
     return jpi_finish(&call);
 }
 
-#define SELECT(...) select_items(ctx, __func__, n, (struct request){__VA_ARGS__})
+#define SELECT(...) select_items(ctx, ctx->function, n, (struct request){__VA_ARGS__})
 
-jp_status jp_select(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep)
+jp_status jpi_run_select(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep)
 {
     return SELECT(&in, .out = &out, .out_count = &out_count, .keep = &keep);
 }
 
-jp_status jp_select_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out, jp_view out_count,
-                            size_t n)
+jp_status jpi_run_select_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out, jp_view out_count,
+                                 size_t n)
 {
     return SELECT(&in, .flags = &flags, .out = &out, .out_count = &out_count);
 }
 
-jp_status jp_partition(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep)
+jp_status jpi_run_partition(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep)
 {
     return SELECT(&in, .out = &out, .out_count = &out_count, .keep = &keep, .rest_reversed = true);
 }
 
-jp_status jp_partition_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out, jp_view out_count,
-                               size_t n)
+jp_status jpi_run_partition_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out,
+                                    jp_view out_count, size_t n)
 {
     return SELECT(&in, .flags = &flags, .out = &out, .out_count = &out_count, .rest_reversed = true);
 }
 
-jp_status jp_partition_two_way(jp_context *ctx, jp_view in, jp_view out, jp_view out_rest, jp_view out_count,
-                               size_t n, jp_op keep)
+jp_status jpi_run_partition_two_way(jp_context *ctx, jp_view in, jp_view out, jp_view out_rest,
+                                    jp_view out_count, size_t n, jp_op keep)
 {
     return SELECT(&in, .out = &out, .out_rest = &out_rest, .out_count = &out_count, .keep = &keep);
 }
 
-jp_status jp_partition_two_way_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out,
-                                       jp_view out_rest, jp_view out_count, size_t n)
+jp_status jpi_run_partition_two_way_flagged(jp_context *ctx, jp_view in, jp_view flags, jp_view out,
+                                            jp_view out_rest, jp_view out_count, size_t n)
 {
     return SELECT(&in, .flags = &flags, .out = &out, .out_rest = &out_rest, .out_count = &out_count);
 }
 
-jp_status jp_partition_three_way(jp_context *ctx, jp_view in, jp_view out_first, jp_view out_second,
-                                 jp_view out_rest, jp_view out_first_count, jp_view out_second_count,
-                                 size_t n, jp_op first, jp_op second)
+jp_status jpi_run_partition_three_way(jp_context *ctx, jp_view in, jp_view out_first, jp_view out_second,
+                                      jp_view out_rest, jp_view out_first_count, jp_view out_second_count,
+                                      size_t n, jp_op first, jp_op second)
 {
     return SELECT(&in, .out = &out_first, .out_second = &out_second, .out_rest = &out_rest,
                   .out_count = &out_first_count, .out_second_count = &out_second_count, .keep = &first,
                   .second = &second);
 }
 
-jp_status jp_unique(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op equal)
+jp_status jpi_run_unique(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op equal)
 {
     return SELECT(&in, .out = &out, .out_count = &out_count, .equal = &equal);
 }
 
-jp_status jp_unique_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
-                           jp_view out_values, jp_view out_count, size_t n, jp_op equal)
+jp_status jpi_run_unique_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                jp_view out_values, jp_view out_count, size_t n, jp_op equal)
 {
     return SELECT(&keys, &values, .out = &out_keys, .out_values = &out_values, .out_count = &out_count,
                   .equal = &equal);

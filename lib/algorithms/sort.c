@@ -55,29 +55,29 @@ static const jp_view *optional(const jp_view *values, const jp_view *out_values)
     return jpi_is_none(values) && jpi_is_none(out_values) ? NULL : values;
 }
 
-jp_status jp_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_op less)
+jp_status jpi_run_sort(jp_context *ctx, jp_view keys, jp_view out_keys, size_t n, jp_op less)
 {
-    return sort(ctx, __func__, &keys, NULL, &out_keys, NULL, n, NULL, &less);
+    return sort(ctx, ctx->function, &keys, NULL, &out_keys, NULL, n, NULL, &less);
 }
 
-jp_status jp_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
-                        size_t n, jp_op less)
+jp_status jpi_run_sort_pairs(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                             jp_view out_values, size_t n, jp_op less)
 {
-    return sort(ctx, __func__, &keys, &values, &out_keys, &out_values, n, NULL, &less);
+    return sort(ctx, ctx->function, &keys, &values, &out_keys, &out_values, n, NULL, &less);
 }
 
-jp_status jp_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
-                            jp_view out_values, size_t n, jp_segments segments, jp_op less)
+jp_status jpi_run_segmented_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                 jp_view out_values, size_t n, jp_segments segments, jp_op less)
 {
-    return sort(ctx, __func__, &keys, optional(&values, &out_values), &out_keys, &out_values, n, &segments,
-                &less);
+    return sort(ctx, ctx->function, &keys, optional(&values, &out_values), &out_keys, &out_values, n,
+                &segments, &less);
 }
 
-jp_status jp_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
-                        size_t n, const jp_radix_options *options)
+jp_status jpi_run_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                             jp_view out_values, size_t n, const jp_radix_options *options)
 {
     struct jpi_call call;
-    if (jpi_begin(&call, ctx, __func__, &jpi_radix_algorithm, n)) {
+    if (jpi_begin(&call, ctx, ctx->function, &jpi_radix_algorithm, n)) {
         struct jpi_columns columns =
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, false);
         jpi_radix_sort(&call, &columns, jpi_pass_radix_order(&call, options, columns.keys.out->type));
@@ -85,12 +85,12 @@ jp_status jp_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view o
     return jpi_finish(&call);
 }
 
-jp_status jp_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
-                                  jp_view out_values, size_t n, jp_segments segments,
-                                  const jp_radix_options *options)
+jp_status jpi_run_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
+                                       jp_view out_values, size_t n, jp_segments segments,
+                                       const jp_radix_options *options)
 {
     struct jpi_call call;
-    if (jpi_begin(&call, ctx, __func__, &segmented_algorithm, n)) {
+    if (jpi_begin(&call, ctx, ctx->function, &segmented_algorithm, n)) {
         struct jpi_columns columns =
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, true);
         struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, columns.keys.out->type);
@@ -128,11 +128,11 @@ static bool is_plain(const struct jpi_column *column)
     return column->in == &jpi_no_view || (jpi_is_array(column->in) && jpi_is_array(column->out));
 }
 
-jp_status jp_radix_sort_buffers(jp_context *ctx, const jp_view keys[2], const jp_view values[2], int *current,
-                                size_t n, const jp_radix_options *options)
+jp_status jpi_run_radix_sort_buffers(jp_context *ctx, const jp_view *keys, const jp_view *values,
+                                     int *current, size_t n, const jp_radix_options *options)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &jpi_radix_algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &jpi_radix_algorithm, n))
         return jpi_finish(&call);
     if (!keys || !current) {
         jpi_refuse(&call, JP_ERROR_ARGUMENT, "%s is NULL", keys ? "current" : "keys");

@@ -7,11 +7,11 @@ static const struct jpi_algorithm algorithm = {
 
 enum { MOST_THREAD_KEYS = 32 };
 
-jp_status jp_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
-                  size_t n, size_t k, jp_op less)
+jp_status jpi_run_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys, jp_view out_values,
+                       size_t n, size_t k, jp_op less)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &algorithm, n) || !jpi_limit_count(&call, "k", k))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n) || !jpi_limit_count(&call, "k", k))
         return jpi_finish(&call);
     k = jpi_min(k, n);
     struct jpi_selection_keys how = {"keys", "out_keys", JPI_READ, JPI_WRITE, k};

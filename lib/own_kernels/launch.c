@@ -1,9 +1,9 @@
 /* jp_launch. */
 #include <inttypes.h>
 
+#include "lib/api/arguments.h"
 #include "lib/call.h"
 #include "lib/jit/tokens.h"
-#include "lib/own_kernels/arguments.h"
 
 static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {{"own_kernel", 0}}};
 
@@ -137,11 +137,11 @@ static void describe(struct jpi_call *call, const jp_kernel *kernel, const jp_ar
     jpi_set_block(call, jpi_volume(block), 0);
 }
 
-jp_status jp_launch(jp_context *ctx, const jp_kernel *kernel, jp_dim grid, const jp_argument *arguments,
-                    size_t count)
+jp_status jpi_run_launch(jp_context *ctx, const jp_kernel *kernel, jp_dim grid, const jp_argument *arguments,
+                         size_t count)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &algorithm, grid.x))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, grid.x))
         return jpi_finish(&call);
     if (!kernel) {
         jpi_refuse(&call, JP_ERROR_ARGUMENT, "kernel is NULL");

@@ -4,7 +4,7 @@
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
 #include "lib/call.h"
-#include "lib/jit/record_file.h"
+#include "lib/record/record_file.h"
 
 void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,
                 const void *const *arguments)

@@ -2,8 +2,8 @@
 #ifndef JPI_RECORD_H
 #define JPI_RECORD_H
 
+#include "lib/api/functions.h"
 #include "lib/base/error.h"
-#include "lib/functions.h"
 
 /* After a call. `arguments` has the address of each. */
 void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,

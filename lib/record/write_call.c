@@ -2,8 +2,8 @@
  * what is faulty here is of no account, and is written as null. */
 #include <inttypes.h>
 
+#include "lib/api/arguments.h"
 #include "lib/call.h"
-#include "lib/own_kernels/arguments.h"
 #include "lib/record/record.h"
 
 struct writer {
@@ -235,6 +235,11 @@ WRITER(views)
 WRITER(view_pair)
 {
     put_views(writer, *value, 2);
+}
+
+WRITER(optional_view_pair)
+{
+    write_view_pair(writer, value);
 }
 
 WRITER(op)

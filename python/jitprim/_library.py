@@ -2,7 +2,9 @@
 
 import ctypes
 import os
-from ctypes import c_bool, c_char_p, c_size_t, c_uint, c_uint64, c_void_p
+import re
+from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_uint64, c_void_p
+from typing import Any
 
 from ._errors import BY_STATUS, Error
 
@@ -34,24 +36,50 @@ class JpImage(ctypes.Structure):
                 ("reserved", c_uint64 * 4)]
 
 
-# The functions that give no status. Arguments are always passed as ctypes' own types, so need no declaring.
-_RESULTS = {
-    c_char_p: "status_name last_error version",
-    c_void_p: "builtin_type",
-    JpType: "indexed_type",
-    JpOp: "expr function bind bind_array not builtin_op",
-    JpView: "none array strided constant counting result map map_n map_output indexed",
-    JpSegments: "offsets ranges fixed head_flags",
+class JpArgument(ctypes.Structure):
+    _fields_ = [("private", c_uint64 * 72)]
+
+
+class JpDim(ctypes.Structure):
+    _fields_ = [("x", c_uint), ("y", c_uint), ("z", c_uint)]
+
+
+_KINDS_BY_TYPE: dict[Any, str] = {
+    None: "nothing",
+    c_bool: "flag",
+    c_int: "status counter",
+    c_uint: "unsigned",
+    c_int64: "int64 stride",
+    c_uint64: "uint64 setting size count bins",
+    c_char_p: "text optional_text name",
+    c_void_p: "context const_context out_context out_unsigned address const_address out_address buffer "
+              "const_buffer allocator type types views view_pair optional_view_pair radix_options image "
+              "kernel kernel_arguments current bins_list",
+    JpType: "type_by_value",
+    JpOp: "op",
+    JpView: "view",
+    JpSegments: "segments",
+    JpArgument: "kernel_argument",
+    JpDim: "grid",
 }
+
+
+def _declare_functions(library: ctypes.CDLL) -> None:
+    """functions.def is a link to the library's own table, which pip copies."""
+    types = {kind: c_type for c_type, kinds in _KINDS_BY_TYPE.items() for kind in kinds.split()}
+    with open(os.path.join(os.path.dirname(__file__), "functions.def"), encoding="ascii") as file:
+        table = re.sub(r"(?m)^ALGORITHM\((\w+)", r"FUNCTION(status, \1, (context, ctx)", file.read())
+    for result, name, parameters in re.findall(r"(?ms)^FUNCTION\((\w+), (\w+)(.*?)\)$", table):
+        function = getattr(library, "jp_" + name)
+        function.restype = types[result]
+        function.argtypes = [types[kind] for kind in re.findall(r"\((\w+),", parameters)]
 
 
 def _load() -> ctypes.CDLL:
     soname = "libjitprim.so.0"
     try:
         library = ctypes.CDLL(os.environ.get("JITPRIM_LIBRARY") or soname)
-        for result, names in _RESULTS.items():
-            for name in names.split():
-                getattr(library, "jp_" + name).restype = result
+        _declare_functions(library)
     except (OSError, AttributeError) as error:
         raise ImportError(f"jitprim's C library does not load ({error}). Install it with `make install` and "
                           f"`ldconfig`, or set JITPRIM_LIBRARY to the path of its file, {soname}.") from None

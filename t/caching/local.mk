@@ -12,12 +12,12 @@ t_caching_store_SOURCES = t/caching/store.c $(FAULTS)
 t_caching_store_LDADD = $(filter cache/% lib/base/%,$(libjitprim_la_OBJECTS))
 t_caching_store_DEPENDENCIES = $(t_caching_store_LDADD)
 
-t_caching_allocations_LDADD = $(libjitprim_la_OBJECTS)
+t_caching_allocations_LDADD = $(library_objects)
 t_caching_allocations_DEPENDENCIES = $(t_caching_allocations_LDADD)
 t_caching_allocations_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign \
 	-Wl,--wrap=vasprintf,--wrap=fdopendir
 
 EXTRA_PROGRAMS += bench/cache_hits
 CLEANFILES += bench/cache_hits$(EXEEXT)
-bench_cache_hits_LDADD = $(libjitprim_la_OBJECTS)
+bench_cache_hits_LDADD = $(library_objects)
 bench_cache_hits_DEPENDENCIES = $(bench_cache_hits_LDADD)

@@ -1,4 +1,4 @@
-#include "lib/jit/record_file.h"
+#include "lib/record/record_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

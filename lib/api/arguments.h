@@ -2,7 +2,7 @@
 #ifndef JPI_ARGUMENTS_H
 #define JPI_ARGUMENTS_H
 
-#include "lib/descriptors.h"
+#include "lib/api/descriptors.h"
 
 struct __attribute__((may_alias)) jpi_argument_record {
     uint64_t kind;  /* an enum jpi_argument_kind */

@@ -1,5 +1,5 @@
 /* The constructors of descriptors. They only record; a call checks what they recorded. */
-#include "lib/descriptors.h"
+#include "lib/api/descriptors.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "lib/own_kernels/arguments.h"
+#include "lib/api/arguments.h"
 
 static jp_argument argument_from(struct jpi_argument_record record)
 {

@@ -111,8 +111,8 @@ public:
         local_entry<Call> guess = quickselect_in_wave(own, all_lanes, share, share + share / 4, before);
         if constexpr (waves > 1) {
             unsigned needed = (rank + share - 1) / share;
-            guess = quickselect_in_wave(group::from_each_wave(posted, guess, guess), (1u << waves) - 1,
-                                        needed, needed, before);
+            group::transpose(posted, guess);
+            guess = quickselect_in_wave(guess, (1u << waves) - 1, needed, needed, before);
         }
         return guess;
     }

@@ -10,16 +10,16 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
 {
     static_assert(Count <= 32);
     using group = thread_group<Threads>;
-    selected_key<Call> keys[Count] = {};
+    selected_key<Call> keys[Count];
     unsigned first = 0, valid = 0;
 
-    // A short tile takes fewer steps.
+    // A short tile takes fewer steps, unless that would put its keys on the stack.
     template <class F> JP_DEVICE void each(F f) const
     {
         unsigned end = afresh(valid);
         JP_UNROLL
         for (unsigned i = 0; i < Count; i++) {
-            if (i > 0 && i % 8 == 0 && i * Threads >= end)
+            if (!goes_by_parts<selected_key<Call>> && i > 0 && i % 8 == 0 && i * Threads >= end)
                 break;
             f(i);
         }
@@ -28,7 +28,7 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
     template <class Test> JP_DEVICE u32 passing(Test test) const
     {
         u32 bits = 0;
-        each([&](unsigned i) { bits += afresh(test(keys[i])) << i; }); // as in wave/marks.h
+        each([&](unsigned i) { bits += afresh(test(JP_LOADED(keys[i]))) << i; }); // as in wave/marks.h
         return bits;
     }
 
@@ -38,24 +38,20 @@ public:
     {
         first = from;
         valid = count;
-        const auto &view = segment.call.keys;
-        u64 own = segment.first + first + group::member();
+        u64 start = segment.first + first;
         if (valid == Count * Threads) {
             JP_UNROLL
             for (unsigned i = 0; i < Count; i++)
-                view.read(own + i * Threads, keys[i]);
+                segment.call.keys.read(start + group::member() + i * Threads, keys[i]);
             return;
         }
-        int left = valid - group::member();
-        view.read(left > 0 ? own : segment.first + first, keys[0]);
+        JP_UNROLL
+        for (unsigned i = 0; i < Count; i++)
+            assign(keys[i], selected_key<Call>{}); // or those of the tile before stay in registers
+        unsigned repeated = group::member() < valid ? group::member() : 0;
         each([&](unsigned i) {
-            if (i > 0 && int(i * Threads) < left)
-                view.read(own + i * Threads, keys[i]);
-        });
-        left = afresh(left);
-        each([&](unsigned i) {
-            selected_key<Call> loaded = keys[i], repeated = keys[0];
-            keys[i] = JP_ONE_OF(int(i * Threads) < left, loaded, repeated);
+            unsigned slot = group::member() + i * Threads;
+            segment.call.keys.read(start + (slot < valid ? slot : repeated), keys[i]);
         });
     }
 
@@ -65,7 +61,7 @@ public:
         selected_key<Call> key = JP_LOADED(keys[0]);
         unsigned at = 0;
         each([&](unsigned i) {
-            bool better = i > 0 && ordering(call.less)(keys[i], key);
+            bool better = i > 0 && ordering(call.less)(JP_LOADED(keys[i]), key);
             key = JP_ONE_OF(better, keys[i], key);
             at = better ? i * Threads : at;
         });

@@ -31,8 +31,10 @@ template <unsigned Threads> struct thread_group {
     JP_DEVICE u32 sum(u32 count)
     {
         count = sum_in_wave(count);
-        if constexpr (waves > 1)
-            count = sum_in_wave(from_each_wave(sums, count, 0u));
+        if constexpr (waves > 1) {
+            transpose(sums, count);
+            count = sum_in_wave(lane_id() < waves ? count : 0);
+        }
         return count;
     }
 
@@ -40,20 +42,20 @@ template <unsigned Threads> struct thread_group {
     JP_DEVICE u32 pick(u32 offer)
     {
         offer = pick_in_wave(offer);
-        if constexpr (waves > 1)
-            offer = pick_in_wave(from_each_wave(picks, offer, nothing));
+        if constexpr (waves > 1) {
+            transpose(picks, offer);
+            offer = pick_in_wave(lane_id() < waves ? offer : nothing);
+        }
         return offer;
     }
 
-    // Lane i gets wave i's item, by way of shared memory, and the lanes past those get `filler`. One barrier.
-    template <class T> JP_DEVICE static T from_each_wave(T *posted, const T &item, T filler)
+    // Lane i gets the item of wave i % waves, by way of shared memory. One barrier.
+    template <class T> JP_DEVICE static void transpose(T *posted, T &item)
     {
         if (lane_id() == 0)
             assign(posted[wave_id()], item);
         block_barrier();
-        if (lane_id() < waves)
-            assign(filler, posted[lane_id()]);
-        return filler;
+        assign(item, posted[lane_id() % waves]);
     }
 
 private:

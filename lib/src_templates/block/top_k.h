@@ -150,9 +150,8 @@ private:
                     }
                 JP_ROLLED
                 for (unsigned side = !bounds.has_high; side <= bounds.has_low; side++) {
-                    local_entry<Call> bound = bounds.high;
-                    if (side)
-                        bound = bounds.low;
+                    local_entry<Call> low = JP_LOADED(bounds.low), high = JP_LOADED(bounds.high);
+                    local_entry<Call> bound = JP_ONE_OF(side, low, high);
                     u32 later = keys.after(segment.call, bound);
                     pending &= side ? later : ~later;
                 }

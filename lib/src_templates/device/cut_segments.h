@@ -184,7 +184,8 @@ JP_DEVICE window<Call> bucket_bounds(const local_ranking<Call> &segment, entry_s
     if (thread_in_block() - 1 >= buckets - 1 || (bucket > 0 && !segment(low, own)))
         own.offset = no_entry;
     own = first_in_wave(own, segment);
-    own = first_in_wave<group::waves>(group::from_each_wave(shared<storage>().of_wave, own, own), segment);
-    return {low, own, bucket > 0, own.offset != no_entry};
+    group::transpose(shared<storage>().of_wave, own);
+    own = first_in_wave<group::waves>(own, segment);
+    return {JP_LOADED(low), JP_LOADED(own), bucket > 0, own.offset != no_entry};
 }
 }

@@ -122,7 +122,8 @@ JP_DEVICE void prepare_outputs(const Call &call, const cut_segment<Call> &cut, u
     }
 }
 
-// A piece is every so many of the segment's tiles, so that pieces share a stretch of good keys.
+// A piece is every so many of the segment's tiles, so that pieces share a stretch of good keys. A lone
+// thread's tiles are too short for that to suit its cache.
 template <class Call>
 JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
                              u64 pool_each, u64 zeros, u64 list, u64 pool, u64 wide)
@@ -134,15 +135,17 @@ JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shor
         return;
     local_ranking<Call> segment{call, cut.begin, cut.length};
     unsigned step = items_in_span((cut.length / cut.blocks / threads + 1) * threads, 0u, tile);
-    prefetch_tile<threads, Call::block_keys>(segment, cut.number * step);
+    unsigned apart = threads == 1 ? cut.length / cut.blocks + 1 : step, begin = cut.number * apart;
+    unsigned end = threads == 1 ? begin + items_in_span(cut.length, begin, apart) : cut.length;
+    prefetch_tile<threads, Call::block_keys>(segment, begin);
     guess_plan<threads> plan(cut.length, cut.k, cut.deviations, wide);
     window<Call> bounds{{}, {}, false, plan.rank > 0};
     if (bounds.has_high)
         bounds.high = shared<guesser<Call, threads, 4>>().guess(
             segment, plan, plan.items > plan.most_items ? cut.sampled : nullptr);
     JP_ROLLED
-    for (unsigned first = cut.number * step, ahead = 0; first < cut.length; first += cut.blocks * step) {
-        unsigned valid = items_in_span(cut.length, first, step);
+    for (unsigned first = begin, ahead = 0; first < end; first += threads == 1 ? step : cut.blocks * step) {
+        unsigned valid = items_in_span(end, first, step);
         u32 passing = thread_group<threads>::own_slots(valid);
         if constexpr (Call::holds_keys) {
             key_tile<Call, threads, Call::block_keys> keys;

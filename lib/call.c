@@ -33,6 +33,7 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
     call->target = &ctx->device.target;
     ctx->workspace->workload = (struct jpi_workload){0};
     ctx->workspace->config = (struct jpi_config){0};
+    ctx->workspace->spans_families = false;
     jpi_description_reset(call->description, algorithm);
     return true;
 }

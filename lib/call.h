@@ -44,6 +44,7 @@ struct jpi_workspace {
     struct jpi_description description;
     struct jpi_workload workload; /* its item_size is 0 for a call that has no settings */
     struct jpi_config config;     /* in use, with the defaults filled in */
+    bool spans_families;          /* the public function loaded another family's module too */
     struct {
         _Alignas(16) struct jp_launch_header header;
         unsigned char values[JPI_VALUE_BYTES];

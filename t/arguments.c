@@ -17,7 +17,8 @@ TEST_ALGORITHMS(compiles_once_for_any_size_and_alignment_and_in_place, SPREAD)
     struct trial empty = new_trial(row, 0);
     MUST(row->call(jp_array(NULL, JP_U32), output_count(row, 0) ? empty.out : jp_array(NULL, JP_U32), 0));
     check_trial(&empty);
-    SAME(jp_count(ctx, JP_COUNT_COMPILES), 1);
+    uint64_t modules = row->traits & MAY_SORT ? 2 : 1;
+    SAME(jp_count(ctx, JP_COUNT_COMPILES), modules);
     try_algorithm(row, 5);
     inputs_end_at_guard = false;
     for (size_t skipped = 0, n = many(4); skipped < 2 && row->traits & IN_PLACE; skipped++) {
@@ -29,7 +30,7 @@ TEST_ALGORITHMS(compiles_once_for_any_size_and_alignment_and_in_place, SPREAD)
         EXPECT(array, items);
     }
     try_algorithm(row, many(4));
-    SAME(modules_fetched(), 1);
+    SAME(modules_fetched(), modules);
 }
 
 TEST_ALGORITHMS(refuses_other_overlap, SPREAD)

@@ -264,6 +264,21 @@ TEST(either_way_is_warm_after_reserving, SPREAD)
     SAME(modules_fetched(), modules);
 }
 
+TEST(a_record_has_the_settings_of_both_ways, ON_CPU)
+{
+    use_empty_cache();
+    const char *path = text("%s/record", getenv("JITPRIM_CACHE_DIR"));
+    set_variable("JITPRIM_RECORD", path);
+    reopen_context();
+    MUST(jp_set_config(ctx, "topk", "items_per_thread", 8));
+    MUST(jp_set_config(ctx, "radix_sort", "radix_bits", 6));
+    MUST(jp_nth_element(ctx, jp_counting(0, JP_U8), jp_discard(JP_U8), 3, 1, JP_LESS));
+    char *lines = room(1000);
+    FILE *record = fopen(path, "r");
+    CHECK(record && fread(lines, 1, 999, record) > 0 && fclose(record) == 0);
+    MENTIONS(lines, "\"config\":{\"radix_sort\":{\"radix_bits\":6},\"topk\":{\"items_per_thread\":8}}");
+}
+
 static const struct {
     const char *name;
     size_t key_bytes, key_align, value_bytes;

@@ -22,7 +22,8 @@ static uint64_t sorting_threshold(const struct jpi_call *call, const struct requ
 {
     enum { RADIX_ITEMS = 14000000, RADIX_HALF_WORDS = 80000000, MERGED_BYTES = 20000000 };
     enum { RADIX_FOR_EACH_SORTED = 10, MERGED_FOR_EACH_SORTED = 2, ITEMS_ON_A_CPU = 1000 };
-    uint32_t chosen = call->workspace->config.settings[JPI_PLANNING_THRESHOLD];
+    uint32_t chosen = call->ctx->configs[JPI_FAMILY_TOPK].settings[JPI_PLANNING_THRESHOLD];
+    chosen = chosen ? chosen : call->workspace->config.settings[JPI_PLANNING_THRESHOLD];
     if (chosen)
         return chosen;
     size_t size = selection->out_keys->type->size;
@@ -64,14 +65,17 @@ static jp_status select_or_sort(jp_context *ctx, const struct request *request)
 {
     uint64_t threshold = 0;
     jp_status status = select_by_rank(ctx, request, &threshold);
-    if (status)
-        return status;
     bool sorts = request->n < threshold, reserving = ctx->reserving;
-    ctx->reserving |= !sorts;
-    status = jpi_run_sort(ctx, *request->in, *request->out,
-                          sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
-    ctx->reserving = reserving;
-    return status || sorts ? status : select_by_rank(ctx, request, NULL);
+    if (!status) {
+        ctx->reserving |= !sorts;
+        status = jpi_run_sort(ctx, *request->in, *request->out,
+                              sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
+        ctx->reserving = reserving;
+    }
+    if (!status && !sorts)
+        status = select_by_rank(ctx, request, NULL);
+    ctx->workspace->spans_families = true;
+    return status;
 }
 
 jp_status jpi_run_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less)

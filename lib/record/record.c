@@ -14,10 +14,11 @@ void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *fu
         return;
     const char *path = ctx->record_path;
     /* Settings that make no difference on this device may make one on another. */
-    const struct jpi_config *config = &ctx->configs[ctx->workspace->workload.family];
+    bool all = ctx->workspace->spans_families;
+    const struct jpi_config *configs = ctx->configs + (all ? 0 : ctx->workspace->workload.family);
+    size_t bytes = all ? sizeof ctx->configs : sizeof *configs;
     struct jpi_record_key key = {.function = (uintptr_t)function,
-                                 .settings =
-                                     XXH3_64bits_withSeed(config, sizeof *config, ctx->deterministic)};
+                                 .settings = XXH3_64bits_withSeed(configs, bytes, ctx->deterministic)};
     jpi_description_key(&ctx->workspace->description, key.description);
     if (jpi_record_has(path, &key))
         return;

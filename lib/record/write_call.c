@@ -340,20 +340,26 @@ WRITER(kernel_arguments)
 static void put_launch_settings(struct writer *writer, const jp_context *ctx)
 {
     struct jpi_workload workload = ctx->workspace->workload;
-    const struct jpi_family_rule *family = &jpi_family_rules[workload.family];
-    const struct jpi_config *config = &ctx->configs[workload.family];
-    if (workload.item_size && ctx->deterministic && family->rounds)
+    if (workload.item_size && ctx->deterministic && jpi_family_rules[workload.family].rounds)
         PUT(",\"deterministic\":true");
-    if (!workload.item_size || !jpi_config_is_set(config))
-        return;
-    PUT(",\"config\":{\"%s\":{", family->name);
-    for (size_t i = 0; i < JPI_SETTING_COUNT; i++) {
-        if (config->settings[i]) {
-            next(writer, jpi_setting_rules[i].name);
-            PUT("%u", config->settings[i]);
+    bool opened = false;
+    for (size_t family = 0; family < JPI_FAMILY_COUNT; family++) {
+        const struct jpi_config *config = &ctx->configs[family];
+        if (!(ctx->workspace->spans_families || (workload.item_size && family == workload.family)) ||
+            !jpi_config_is_set(config))
+            continue;
+        PUT("%s\"%s\":{", opened ? "," : ",\"config\":{", jpi_family_rules[family].name);
+        opened = true;
+        for (size_t i = 0; i < JPI_SETTING_COUNT; i++) {
+            if (config->settings[i]) {
+                next(writer, jpi_setting_rules[i].name);
+                PUT("%u", config->settings[i]);
+            }
         }
+        PUT("}");
     }
-    PUT("}}");
+    if (opened)
+        PUT("}");
 }
 
 void jpi_write_call(struct jpi_buffer *line, const jp_context *ctx, const struct jpi_function *function,

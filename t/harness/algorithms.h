@@ -22,6 +22,7 @@ enum {
     /* Another row has the same kernel template. So this one runs on real GPUs, on one CPU mode, and for one
      * target of each compiler. */
     VARIANT = 4,
+    MAY_SORT = 8, /* it loads jp_sort's module beside its own */
 };
 
 size_t one_item(size_t n); /* an out_count */

@@ -57,5 +57,6 @@ static size_t all_sorted(const uint32_t *in, uint32_t *out, size_t n)
 
 ALGORITHMS({"jp_topk", "keys", "out_keys", topk, least_few, VARIANT, few},
            {"jp_segmented_topk", "keys", "out_keys", segmented_topk, least_few, VARIANT, few},
-           {"jp_partial_sort", "in", "out", partial_sort, all_sorted, .traits = IN_PLACE | VARIANT},
-           {"jp_nth_element", "in", "out", nth_element, greatest_last, .traits = IN_PLACE})
+           {"jp_partial_sort", "in", "out", partial_sort, all_sorted,
+            .traits = IN_PLACE | VARIANT | MAY_SORT},
+           {"jp_nth_element", "in", "out", nth_element, greatest_last, .traits = IN_PLACE | MAY_SORT})

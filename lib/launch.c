@@ -41,6 +41,8 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
 {
     const struct jpi_root *root = &call->description->root;
     struct jp_launch_header *header = &call->workspace->argument.header;
+    /* Only newer drivers can capture a launch that overlaps another. */
+    bool follows_own = call->launched && !call->capturing;
     call->launched |= blocks > 0;
     if (!call->ctx->device.runtime->launch)
         return;
@@ -50,8 +52,11 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
     uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
     for (uint64_t first = 0; first < blocks && !call->status; first += most) {
         header->first_block = first;
-        struct jpi_launch launch = {
-            call->module->kernels[kernel], {jpi_min(blocks - first, most), 1, 1}, root->threads, header};
+        struct jpi_launch launch = {call->module->kernels[kernel],
+                                    {jpi_min(blocks - first, most), 1, 1},
+                                    root->threads,
+                                    header,
+                                    follows_own};
         call->status = launch_once(call, root->algorithm->kernels[kernel].name, &launch);
     }
 }
@@ -59,7 +64,7 @@ void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
 void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid)
 {
     struct jpi_launch launch = {call->module->kernels[0], grid, call->description->root.threads,
-                                &call->workspace->argument.header};
+                                &call->workspace->argument.header, false};
     call->launched = true;
     if (call->ctx->device.runtime->launch)
         call->status = launch_once(call, name, &launch);
@@ -99,7 +104,7 @@ static jp_status stage_values(struct jpi_call *call, uint64_t address)
         _Alignas(16) struct jp_launch_header header;
         unsigned char values[JP_INLINE_VALUE_BYTES];
     } piece = {0};
-    struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece};
+    struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece, false};
     jp_status status = JP_OK;
     for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
         piece.header.words[0] = address + at;

@@ -55,6 +55,15 @@ JPI_GPU_FUNCTIONS(NVIDIA_FUNCTION)
 JPI_GPU_CONSTANTS(NVIDIA_CONSTANT)
 JPI_CUDA_FUNCTIONS(OWN_FUNCTION)
 JPI_CUDA_CONSTANTS(OWN_CONSTANT)
+static_assert(sizeof(jpi_cuda_attribute) == sizeof(CUlaunchAttribute) &&
+                  offsetof(jpi_cuda_attribute, value) == offsetof(CUlaunchAttribute, value),
+              "CUlaunchAttribute differs");
+static_assert(sizeof(jpi_cuda_launch) == sizeof(CUlaunchConfig) &&
+                  offsetof(jpi_cuda_launch, block) == offsetof(CUlaunchConfig, blockDimX) &&
+                  offsetof(jpi_cuda_launch, stream) == offsetof(CUlaunchConfig, hStream) &&
+                  offsetof(jpi_cuda_launch, attributes) == offsetof(CUlaunchConfig, attrs) &&
+                  offsetof(jpi_cuda_launch, attribute_count) == offsetof(CUlaunchConfig, numAttrs),
+              "CUlaunchConfig differs");
 #elif defined(CHECK_NVRTC)
 JPI_RTC_FUNCTIONS(NVIDIA_FUNCTION)
 JPI_NVRTC_FUNCTIONS(OWN_FUNCTION)

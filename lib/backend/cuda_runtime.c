@@ -32,7 +32,25 @@ static void leave(struct jpi_device *device)
         cuda.cuCtxPopCurrent_v2(&popped);
 }
 
-static struct jpi_runtime runtime = {.enter = enter, .leave = leave};
+static struct jpi_runtime runtime = {.enter = enter, .leave = leave}, overlapping_runtime;
+
+/* Programmatic dependent launch: the blocks may start while the kernel before them ends. They wait for it in
+ * platform/nvidia.h's JP_KERNEL_ENTRY, before they touch memory. No kernel lets the next one start sooner
+ * than that: it gains nothing, and the next could be the caller's. */
+static jp_status launch_overlapping(struct jpi_device *device, const struct jpi_launch *launch)
+{
+    if (!launch->follows_own)
+        return runtime.launch(device, launch);
+    static const _Alignas(void *) struct jpi_cuda_attribute early = {JPI_CUDA_MAY_START_EARLY, .value = 1};
+    struct jpi_cuda_launch config = {{launch->grid.x, launch->grid.y, launch->grid.z},
+                                     {launch->threads, 1, 1},
+                                     0,
+                                     device->stream,
+                                     &early,
+                                     1};
+    void *arguments[] = {launch->argument};
+    return jpi_gpu_check(device, cuda.cuLaunchKernelEx(&config, launch->kernel, arguments, NULL), "a launch");
+}
 
 static jp_status load(void)
 {
@@ -45,6 +63,8 @@ static jp_status load(void)
                         jp_last_error());
     cuda.shared.explain = explain;
     jpi_gpu_complete(&runtime);
+    overlapping_runtime = runtime;
+    overlapping_runtime.launch = launch_overlapping;
     return JP_OK;
 }
 
@@ -79,6 +99,8 @@ jp_status jpi_cuda_open(struct jpi_device *device, int ordinal)
         (error = cuda.shared.attribute(&minor, JPI_CUDA_MINOR, handle)) ||
         (error = cuda.cuDevicePrimaryCtxRetain(&device->context, handle)))
         return jpi_gpu_check(device, error, "opening the device");
+    if (major >= 9)
+        device->runtime = &overlapping_runtime;
     snprintf(target, sizeof target, "sm_%d%d", major, minor);
     snprintf(device->name, sizeof device->name, "cuda:%d (%s, %s)", ordinal, model, target);
     return jpi_nvidia_target(&device->target, target);

@@ -14,7 +14,12 @@
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __global__ __launch_bounds__(threads, resident) void name( \
         const __grid_constant__ Argument argument)
+// A call's later launches may start while the one before them ends. This waits until its writes can be seen.
+#if __CUDA_ARCH__ >= 900
+#define JP_KERNEL_ENTRY asm volatile("griddepcontrol.wait;" ::: "memory");
+#else
 #define JP_KERNEL_ENTRY
+#endif
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
 #define JP_DECLARE_MATH(result, name, suffix, width, parameters)

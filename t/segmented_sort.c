@@ -50,6 +50,83 @@ TEST_EACH(sorts_integers_with_no_values, ON_FIBERS | ON_GPU, integers)
     }
 }
 
+/* The lengths end at a negative one. */
+static struct layout of_lengths(const int32_t *lengths)
+{
+    size_t count = 0;
+    while (lengths[count] >= 0)
+        count++;
+    int32_t *offsets = room((count + 1) * sizeof *offsets);
+    struct span *spans = room(count * sizeof *spans);
+    offsets[0] = 0;
+    for (size_t s = 0; s < count; s++) {
+        offsets[s + 1] = offsets[s] + lengths[s];
+        spans[s] = (struct span){offsets[s], offsets[s + 1]};
+    }
+    return (struct layout){jp_offsets(input(JP_I32, offsets, count + 1), count), count, spans};
+}
+
+enum spread { EVEN, FEW_VALUES, NARROW, OUTLIERS, SMALL_KNOTS, LARGE_KNOTS, SPREADS };
+
+/* Keys of 4 or 8 bytes, by their bits. Outliers ask for more passes. The keys of a knot differ only in their
+ * last bits and are neighbours, which no sample sees: small knots are mended, and large ones are too much. */
+static void *spread_keys(const jp_type *type, size_t n, enum spread spread)
+{
+    uint64_t *bits = random_items(JP_U64, n), last_byte = UINT64_C(0xff) << (64 - 8 * type->size);
+    size_t knot = spread == SMALL_KNOTS ? 5 : 50;
+    char *keys = room(n * type->size);
+    for (size_t i = 0; i < n; i++) {
+        uint64_t key = bits[i];
+        if (spread == FEW_VALUES)
+            key = bits[key % 7];
+        else if (spread == NARROW || spread == OUTLIERS)
+            key = bits[0] ^ (key & (spread == OUTLIERS && key % 50 == 0 ? last_byte << 20 : last_byte));
+        else if (spread == SMALL_KNOTS || spread == LARGE_KNOTS)
+            key = (bits[i / knot * knot] & ~last_byte) | (key & last_byte);
+        key >>= 64 - 8 * type->size;
+        memcpy(keys + i * type->size, &key, type->size);
+    }
+    return keys;
+}
+
+static const struct {
+    const char *name;
+    const jp_type *key, *value;
+    bool descending;
+} numbered[] = {{"f32 with u32", JP_F32, JP_U32, true}, {"u64", JP_U64, NULL, false}};
+
+/* Tiles of one segment, of a long one's parts, and of several with padding between them. */
+TEST_EACH(sorts_numbers_however_they_spread, ON_FIBERS | ON_EMULATOR | ON_GPU, numbered)
+{
+    struct order order = by_number(row->key, row->descending);
+    if (device.kind == ON_FIBERS) /* whose tiles would be too small to share */
+        MUST(jp_set_config(ctx, "segmented_sort", "items_per_thread", 11));
+    struct span even[9];
+    for (size_t s = 0; s < COUNT(even); s++)
+        even[s] = (struct span){298 * s, 298 * (s + 1)};
+    for (enum spread spread = EVEN; spread < SPREADS; spread++) {
+        struct layout layouts[] = {of_lengths((int32_t[]){200, 0, 333, 1, 257, 640, 3, 1024, 3500, 6001, -1}),
+                                   {jp_fixed(298, COUNT(even)), COUNT(even), even}};
+        for (size_t i = 0; i < COUNT(layouts); i++) {
+            size_t n = layouts[i].spans[layouts[i].count - 1].end;
+            check_sorting(&order, spread_keys(row->key, n, spread), row->value, n, &layouts[i], any_places());
+        }
+    }
+}
+
+/* As n grows, long segments of numbers are merged by ranks, by blocks that find their own cuts, and by
+ * launches that find them first. */
+TEST(merges_long_segments_of_numbers_in_every_way, ON_FIBERS | ON_EMULATOR | ON_GPU)
+{
+    struct order order = by_number(JP_F32, true);
+    int32_t most = (int32_t)heavy_or(1000000, device.kind == ON_GPU ? 10000 : 1000);
+    for (int32_t unit = 100; unit < most; unit *= 3) {
+        struct layout layout = of_lengths((int32_t[]){unit, 7, 13 * unit + 1, 0, 4 * unit, -1});
+        size_t n = layout.spans[layout.count - 1].end;
+        check_sorting(&order, awkward_keys(JP_F32, n), JP_U32, n, &layout, any_places());
+    }
+}
+
 /* One segment of n items switches from one kernel to the other at a tile's size. */
 TEST(sorts_one_fixed_segment_at_every_size, SPREAD)
 {
@@ -152,10 +229,10 @@ TEST(overlapping_segments_stay_inside, ON_CPU | ON_FIBERS | ON_GPU)
         there_and_back[i] = (int32_t)(n - i);
     jp_segments layouts[] = {bad_offsets(JP_I32, n, FEW_HUGE).segments,
                              jp_offsets(input(JP_I32, there_and_back, 41), 40)};
-    for (size_t i = 0; i < COUNT(layouts); i++) {
+    for (size_t i = 0; i < 2 * COUNT(layouts); i++) {
         jp_view out = output(JP_F32, n);
-        MUST(jp_segmented_sort(ctx, input(JP_F32, marked_keys(n), n), JP_NONE, out, JP_NONE, n, layouts[i],
-                               less));
+        MUST(jp_segmented_sort(ctx, input(JP_F32, marked_keys(n), n), JP_NONE, out, JP_NONE, n,
+                               layouts[i / 2], i % 2 ? JP_LESS : less));
         fetch(out);
         EXPECT_ITEMS(switches, uint32_t, 0, 0);
     }

@@ -4,9 +4,17 @@
 #include "lib/src_templates/device/pages_interface.h"
 #include "lib/src_templates/device/zeros_interface.h"
 
-enum { CLEAR, CUT_INPUTS, MERGE_INPUTS, PLAN_PAGES = MERGE_INPUTS, MERGE_PAGES, MOVE_PAGES };
-static const struct jpi_algorithm algorithm = {"device/merge.h",
-                                               {{"clear", 3}, {"cut_inputs", 6}, {"merge_inputs", 4}}};
+enum {
+    CLEAR,
+    CUT_INPUTS,
+    MERGE_INPUTS,
+    MERGE_SHORT_INPUTS,
+    PLAN_PAGES = MERGE_INPUTS,
+    MERGE_PAGES,
+    MOVE_PAGES
+};
+static const struct jpi_algorithm algorithm = {
+    "device/merge.h", {{"clear", 3}, {"cut_inputs", 6}, {"merge_inputs", 4}, {"merge_short_inputs", 4}}};
 static const struct jpi_algorithm in_place_algorithm = {
     "device/merge_in_place.h",
     {{"clear", 3}, {"cut_inputs", 6}, {"plan_pages", 9}, {"merge_pages", 8}, {"move_pages", 5}}};
@@ -14,6 +22,8 @@ static const struct jpi_algorithm in_place_algorithm = {
 enum {
     TILE_START_BYTES = 3 * sizeof(uint64_t),
     MOST_TILE_BYTES = 64 << 10,
+    SHORT_THREAD_ITEMS = 5,
+    MOST_SHORT_TILES = 512,
     SPARE_PAGES = JP_MOST_PAGES / 12,
     AMPLE_SPARE_BYTES = 2 << 20,
     SLICE_BYTES = 1 << 10,
@@ -27,6 +37,7 @@ static const struct column no_column = {&jpi_no_view, &jpi_no_view, &jpi_no_view
 
 struct plan {
     uint64_t na, tile_items, tiles;
+    bool is_short;
     struct jpi_zeroed starts;
 };
 
@@ -53,7 +64,7 @@ static struct column read_column(struct jpi_call *call, const char *const names[
 }
 
 static struct plan make_plan(struct jpi_call *call, struct column keys, struct column values, size_t na,
-                             const jp_op *less)
+                             const jp_op *less, bool may_be_short)
 {
     const struct jpi_type *key = keys.out->type, *value = jpi_type_or_null(values.out);
     jpi_pass_op(call, "less", jpi_read_ordering(call, less, key, key));
@@ -74,7 +85,19 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);
     plan.tiles = jpi_divide_up(call->n, plan.tile_items);
-    plan.starts = jpi_carve_zeroed(call, plan.tiles > 1 ? plan.tiles : 0, TILE_START_BYTES);
+
+    /* While the device is idle, small tiles are done sooner, unless they bring a launch to cut them. */
+    uint64_t threads = call->description->root.threads, short_items = threads * SHORT_THREAD_ITEMS;
+    bool has_short = may_be_short && threads > 1 && short_items < plan.tile_items;
+    jpi_pass_setting(call, "short_items", has_short ? SHORT_THREAD_ITEMS : 0);
+    uint64_t short_tiles = has_short ? jpi_divide_up(call->n, short_items) : 0;
+    uint64_t room = jpi_max(plan.tiles, jpi_min(short_tiles, MOST_SHORT_TILES));
+    plan.starts = jpi_carve_zeroed(call, plan.tiles > 1 ? room : 0, TILE_START_BYTES);
+    plan.is_short = has_short && short_tiles <= (plan.tiles > 1 ? MOST_SHORT_TILES : 1);
+    if (plan.is_short) {
+        plan.tile_items = short_items;
+        plan.tiles = short_tiles;
+    }
     return plan;
 }
 
@@ -102,9 +125,9 @@ static jp_status merge(jp_context *ctx, const char *function, const jp_view *con
     if (values)
         value_views = read_column(&call, (const char *[]){"a_values", "b_values", "out_values"}, values, na,
                                   JPI_KEEPING_RANGE);
-    struct plan plan = make_plan(&call, key_views, value_views, na, less);
+    struct plan plan = make_plan(&call, key_views, value_views, na, less, true);
     if (jpi_prepare(&call))
-        jpi_launch(&call, MERGE_INPUTS, plan.tiles,
+        jpi_launch(&call, plan.is_short ? MERGE_SHORT_INPUTS : MERGE_INPUTS, plan.tiles,
                    JPI_WORDS(na, call.n, plan.tile_items, launch_cutting(&call, &plan)));
     return jpi_finish(&call);
 }
@@ -131,7 +154,7 @@ jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb
     call.access_count =
         0; /* one argument is identical to itself, which under a permute the host cannot see */
     keys.out = jpi_read_view(&call, "items", &items, call.n, JPI_WRITE);
-    struct plan plan = make_plan(&call, keys, no_column, na, &less);
+    struct plan plan = make_plan(&call, keys, no_column, na, &less, false);
 
     size_t size = keys.out->type->size;
     uint64_t page_tiles = jpi_max(jpi_divide_up(plan.tiles, JP_MOST_PAGES), 1);

@@ -1,6 +1,8 @@
 #include "lib/algorithms/merge_sort.h"
 
-enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, SORT_SHORT_SEGMENTS, LIST_LONG_SEGMENTS };
+#include "lib/src_templates/device/zeros_interface.h"
+
+enum { SORT_TILES, CUT_RUNS, MERGE_RUNS, MERGE_BY_RANKS, SORT_SEGMENTS = SORT_TILES };
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 60, 1, 15, 1},
@@ -9,25 +11,33 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 28, 1, 23, 1},
 };
 
-/* Beyond so many tiles, a wave's reads would take longer than a thread's waits. AMD's is untimed, and low. */
-static const unsigned most_cut_by_waves[] = {
-    [JPI_AMD] = 16, [JPI_NVIDIA] = 6144, [JPI_SERIAL] = 0, [JPI_FIBERS] = 16};
+/* Up to so many tiles, these ways are the quicker. AMD's are untimed, and low. */
+static const struct {
+    unsigned cut_by_waves;   /* a wave reads more than a thread does, but waits less */
+    unsigned cut_themselves; /* in place of a launch before each pass */
+    unsigned ranked;         /* in place of all passes */
+} few_tiles[] = {[JPI_AMD] = {16, 256, 8},
+                 [JPI_NVIDIA] = {6144, 2048, 32},
+                 [JPI_SERIAL] = {0, 0, 0},
+                 [JPI_FIBERS] = {16, 32, 10}};
 
 enum {
     WAYS = 4,
     TILE_START_BYTES = (WAYS + 1) * sizeof(uint64_t),
     LISTED_TILE_BYTES = 3 * sizeof(uint64_t),
+    LIST_TOTALS_BYTES = 128,
     MOST_TILE_BYTES = 38 << 10, /* the tables beside it must fit in 48 KiB too */
     LARGEST_FOR_WHOLE_BLOCK = 32,
     MOST_SORTED_ITEMS = 23,
     CUTTING_WAVES = 4,
-    MOST_LIST_BLOCKS = 8192,
+    MOST_LIST_BLOCKS = 4096,
+    MOST_RANKING_BLOCKS = 512,
+    MOST_SEARCHED_SEGMENTS = 256,
     AMPLE_BLOCKS = 4096,
     IDLE_BLOCKS = 256, /* about as many as a GPU runs without their slowing each other */
     LEAST_THREAD_ITEMS = 5,
     THREAD_ITEMS_STEP = 4,
-    GROUP_SEGMENTS = 8,
-    LISTING_SEGMENTS = 2048
+    GROUP_SEGMENTS = 8
 };
 
 struct jpi_tuning jpi_merge_tuning(const struct jpi_call *call)
@@ -67,7 +77,7 @@ struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
 {
     unsigned lanes = call->target->wave_size;
     unsigned waves = jpi_min(call->description->root.threads / lanes, CUTTING_WAVES);
-    if (tiles <= most_cut_by_waves[call->target->platform])
+    if (tiles <= few_tiles[call->target->platform].cut_by_waves)
         return (struct jpi_cutting){jpi_divide_up(tiles, waves), true};
     return (struct jpi_cutting){jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1)), false};
 }
@@ -106,36 +116,46 @@ struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_
     uint64_t longest = segments ? segments->longest : n;
     for (uint64_t run = sort.tile_items; run < longest; run *= WAYS)
         sort.passes++;
-    uint64_t room = sort.tiles = jpi_divide_up(n, sort.tile_items);
+    sort.tiles = jpi_divide_up(n, sort.tile_items);
     if (segments) {
         sort.segments = *segments;
-        room = sort.tiles = sort.passes ? sort.tiles + jpi_min(segments->count, sort.tiles) : 0;
-        sort.list = jpi_carve(call, n ? sort.tiles + 1 : 0, LISTED_TILE_BYTES);
+        sort.tiles = sort.passes ? sort.tiles + jpi_min(segments->count, sort.tiles) : 0;
+        sort.totals = jpi_carve_zeroed(call, sort.tiles > 0, LIST_TOTALS_BYTES);
+        sort.list = jpi_carve(call, sort.tiles, LISTED_TILE_BYTES + TILE_START_BYTES);
+        sort.starts = sort.list + sort.tiles * LISTED_TILE_BYTES;
     } else {
         /* While the device has room for more blocks, tiles are as small as the same passes allow. */
         uint64_t most_tiles = jpi_min(UINT64_C(1) << 2 * sort.passes, IDLE_BLOCKS);
-        room = jpi_max(room, most_tiles);
+        sort.starts = jpi_carve(call, sort.passes ? jpi_max(sort.tiles, most_tiles) : 0, TILE_START_BYTES);
         sort.thread_items = fewest_thread_items(threads, sort.thread_items, jpi_divide_up(n, most_tiles));
         sort.tile_items = tile_items(threads, sort.thread_items);
         sort.tiles = jpi_divide_up(n, sort.tile_items);
     }
-    sort.starts = jpi_carve(call, sort.passes ? room : 0, TILE_START_BYTES);
     return sort;
 }
 
-static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *sort,
-                            const struct jpi_route *route)
+/* Of the launch that sorts the segments that fit a tile. */
+struct segment_shares {
+    uint64_t per_block, per_group;
+    unsigned thread_items;
+};
+
+static struct segment_shares share_segments(const struct jpi_call *call, const struct jpi_merge_sort *sort)
 {
     /* A block takes a tile's worth of segments of the mean length. While blocks are plenty it takes several,
      * since its last tile is seldom full. */
-    uint64_t count = sort->segments.count, list = call->scratch + sort->list;
+    uint64_t count = sort->segments.count;
     uint64_t mean = jpi_max(sort->segments.fixed ? sort->segments.longest : sort->n / count, 1);
     unsigned threads = call->description->root.threads;
     /* Where blocks are few, each leaves a quarter of its tile for segments that are longer. */
-    uint64_t needed = jpi_max(mean, sort->n / IDLE_BLOCKS);
+    unsigned usable = sort->segments.fixed ? threads : threads * 3 / 4;
+    uint64_t idle_share = sort->n / IDLE_BLOCKS;
     unsigned each =
-        fewest_thread_items(threads, sort->thread_items, needed + (sort->segments.fixed ? 0 : needed / 3));
-    unsigned busy = each < sort->thread_items && !sort->segments.fixed ? threads * 3 / 4 : threads;
+        threads > 1 && sort->by_numbers && jpi_max(mean, idle_share) <= usable
+            ? 1
+            : fewest_thread_items(threads, sort->thread_items,
+                                  jpi_max(mean, sort->segments.fixed ? idle_share : idle_share * 4 / 3));
+    unsigned busy = each < sort->thread_items ? usable : threads;
     /* A segment's threads are done when the fullest is. */
     uint64_t team = jpi_divide_up(mean, each);
     while (threads != 1 && team > 1 && each > LEAST_THREAD_ITEMS && team * fewer_thread_items(each) >= mean)
@@ -143,37 +163,77 @@ static void launch_segments(struct jpi_call *call, const struct jpi_merge_sort *
     uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / team;
     per_block = jpi_max(per_block, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
-    uint64_t per_group = per_block < GROUP_SEGMENTS || sort->segments.fixed ? per_block : GROUP_SEGMENTS;
-    per_block -= per_block % per_group;
-    jpi_launch(call, sort->first_kernel + SORT_SHORT_SEGMENTS, jpi_divide_up(count, per_block),
-               JPI_WORDS(sort->n, count, per_block, per_group, each, list, route->from.keys,
-                         route->from.values, route->to.keys, route->to.values));
+    /* Neighbours share their accesses, which matters only once the device is busy. */
+    uint64_t per_group = sort->segments.fixed                         ? per_block
+                         : idle_share <= threads * LEAST_THREAD_ITEMS ? 1
+                                                                      : jpi_min(per_block, GROUP_SEGMENTS);
+    return (struct segment_shares){per_block - per_block % per_group, per_group, each};
+}
 
-    per_block = threads == 1 ? LISTING_SEGMENTS : threads;
-    jpi_launch(call, sort->first_kernel + LIST_LONG_SEGMENTS,
-               sort->tiles ? jpi_divide_up(count, per_block) : 0,
-               JPI_WORDS(sort->n, count, per_block, sort->tiles, list));
+/* `totals` and `blocks` are for the list of long segments. */
+static void launch_passes(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                          const struct jpi_route *route, uint64_t totals, uint64_t blocks)
+{
+    struct jpi_places spare = route->spare, second = route->second, to = route->to;
+    struct jpi_cutting cutting = jpi_plan_cutting(call, sort->tiles);
+    /* Most passes over segments turn out to have nothing to do, and then cost what their launches do. */
+    bool cut_apart = !sort->by_numbers || sort->tiles > few_tiles[call->target->platform].cut_themselves;
+    uint64_t list = call->scratch + sort->list, starts = cut_apart ? call->scratch + sort->starts : 0;
+    for (uint64_t pass = 0; pass < sort->passes; pass++) {
+        jpi_launch(call, sort->first_kernel + CUT_RUNS, cut_apart ? cutting.blocks : 0,
+                   JPI_WORDS(sort->n, sort->tiles, list, totals, sort->tile_items, cutting.by_waves, starts,
+                             pass, spare.keys, second.keys));
+        jpi_launch(call, sort->first_kernel + MERGE_RUNS, blocks,
+                   JPI_WORDS(sort->n, sort->tiles, list, totals, sort->thread_items, sort->tile_items, starts,
+                             pass, spare.keys, spare.values, second.keys, second.values, to.keys, to.values));
+    }
+}
+
+static void launch_segmented(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                             const struct jpi_route *route)
+{
+    struct segment_shares shares = share_segments(call, sort);
+    uint64_t count = sort->segments.count, list = call->scratch + sort->list;
+    bool by_ranks =
+        sort->by_numbers && sort->n <= few_tiles[call->target->platform].ranked * sort->tile_items;
+    /* Ranking takes every tile from `spare`, however many passes it stands for. */
+    struct jpi_places from = route->from, spare = route->spare, second = by_ranks ? spare : route->second,
+                      to = route->to;
+    uint64_t finding_blocks = by_ranks && count <= MOST_SEARCHED_SEGMENTS ? sort->tiles : 0;
+    uint64_t listed_blocks = finding_blocks ? 0 : jpi_min(sort->tiles, MOST_LIST_BLOCKS);
+    uint64_t zeros =
+        listed_blocks ? jpi_zeroed(call, JPI_CLEAR, sort->totals) : call->scratch + sort->totals.offset;
+    for (int of_list = 0; of_list < 2; of_list++)
+        jpi_launch(call, sort->first_kernel + SORT_SEGMENTS,
+                   of_list ? listed_blocks : jpi_divide_up(count, shares.per_block) + finding_blocks,
+                   JPI_WORDS(sort->n, of_list ? 0 : count, shares.per_block << 32 | shares.per_group,
+                             finding_blocks << 32 | shares.thread_items, sort->tiles, list, zeros, from.keys,
+                             from.values, spare.keys, spare.values, second.keys, second.values, to.keys,
+                             to.values));
+    if (by_ranks)
+        jpi_launch(call, sort->first_kernel + MERGE_BY_RANKS,
+                   jpi_min(sort->tiles * sort->thread_items, MOST_RANKING_BLOCKS),
+                   JPI_WORDS(sort->tiles, list, JP_ZEROED_ADDRESS(zeros), spare.keys, spare.values, to.keys,
+                             to.values));
+    else
+        launch_passes(call, sort, route, JP_ZEROED_ADDRESS(zeros), listed_blocks);
+}
+
+static void launch_whole(struct jpi_call *call, const struct jpi_merge_sort *sort,
+                         const struct jpi_route *route)
+{
+    struct jpi_places to = jpi_stage_output(route, sort->passes);
+    jpi_launch(call, sort->first_kernel + SORT_TILES, sort->tiles,
+               JPI_WORDS(sort->n, sort->thread_items, sort->tile_items, call->scratch + sort->starts,
+                         route->from.keys, route->from.values, to.keys, to.values));
+    launch_passes(call, sort, route, 0, sort->tiles);
 }
 
 void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
                            const struct jpi_route *route)
 {
-    if (sort->segmented && sort->segments.longest > 0)
-        launch_segments(call, sort, route);
-    uint64_t list = call->scratch + sort->list, starts = call->scratch + sort->starts;
-    uint64_t blocks = sort->segmented ? jpi_min(sort->tiles, MOST_LIST_BLOCKS) : sort->tiles;
-    struct jpi_places spare = route->spare, second = route->second, to = route->to;
-    jpi_launch(call, sort->first_kernel + SORT_TILES, blocks,
-               JPI_WORDS(sort->n, sort->tiles, list, sort->thread_items, sort->tile_items, starts,
-                         route->from.keys, route->from.values, spare.keys, spare.values, second.keys,
-                         second.values, to.keys, to.values));
-    struct jpi_cutting cutting = jpi_plan_cutting(call, sort->tiles);
-    for (uint64_t pass = 0; pass < sort->passes; pass++) {
-        jpi_launch(call, sort->first_kernel + CUT_RUNS, cutting.blocks,
-                   JPI_WORDS(sort->n, sort->tiles, list, sort->tile_items, cutting.by_waves, starts, pass,
-                             spare.keys, second.keys));
-        jpi_launch(call, sort->first_kernel + MERGE_RUNS, blocks,
-                   JPI_WORDS(sort->n, sort->tiles, list, sort->thread_items, sort->tile_items, starts, pass,
-                             spare.keys, spare.values, second.keys, second.values, to.keys, to.values));
-    }
+    if (!sort->segmented)
+        launch_whole(call, sort, route);
+    else if (sort->segments.longest > 0)
+        launch_segmented(call, sort, route);
 }

@@ -6,15 +6,17 @@
 #include "lib/algorithms/tiles.h"
 
 /* For the algorithm's list. */
-#define JPI_MERGE_SORT_KERNELS \
-    {"sort_tiles", 14}, {"cut_runs", 9}, \
+#define JPI_MERGE_PASS_KERNELS \
+    {"cut_runs", 10}, \
     { \
-        "merge_runs", 13 \
+        "merge_runs", 14 \
     }
+#define JPI_MERGE_SORT_KERNELS {"sort_tiles", 8}, JPI_MERGE_PASS_KERNELS
+/* These follow JPI_COLUMN_KERNELS. */
 #define JPI_SEGMENTED_SORT_KERNELS \
-    JPI_MERGE_SORT_KERNELS, {"sort_short_segments", 10}, \
+    {"sort_segments", 15}, JPI_MERGE_PASS_KERNELS, \
     { \
-        "list_long_segments", 5 \
+        "merge_by_ranks", 7 \
     }
 
 struct jpi_merge_sort {
@@ -22,8 +24,10 @@ struct jpi_merge_sort {
     uint64_t n, tile_items, tiles; /* of segments, the most that the long ones can have */
     unsigned passes;               /* after the tiles are sorted */
     bool segmented;
+    bool by_numbers; /* the planner's caller sets it, if it passed the setting of that name */
     struct jpi_segments segments;
     size_t list, starts;
+    struct jpi_zeroed totals;
 };
 
 /* For an algorithm that sets a block of its own. */

@@ -8,9 +8,12 @@ static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
 static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
                                                          {JPI_COLUMN_KERNELS, JPI_SEGMENTED_SORT_KERNELS}};
 
-/* The last two are as for jpi_plan_merge_sort. */
+enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16 };
+
+/* `radix_bytes` is that of the call's radix order, or 0. `segments` and `of_integers` are as for
+ * jpi_plan_merge_sort. */
 static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments,
-                       bool of_integers)
+                       bool of_integers, size_t radix_bytes)
 {
     struct jpi_segments stretches = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
     jpi_pass_setting(call, "segmented", segments != NULL);
@@ -21,6 +24,9 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
     struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, tuning, record_size,
                                                      of_integers, call->n, segments ? &stretches : NULL);
+    sort.by_numbers = radix_bytes && radix_bytes <= LARGEST_NUMBER && columns->carrying != JP_CARRY_INDICES &&
+                      record_size <= LARGEST_NUMBERED_RECORD;
+    jpi_pass_setting(call, "by_numbers", sort.by_numbers);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
         struct jpi_route route = jpi_open_route(call, columns);
@@ -44,7 +50,8 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
         jpi_radix_sort(&call, &columns, jpi_pass_number_order(&call, op, key));
     } else {
         jpi_pass_op(&call, "less", op);
-        merge_sort(&call, &columns, segments, jpi_is_number_order(op) && jpi_is_integer(key) && !values);
+        size_t radix_bytes = jpi_is_number_order(op) ? jpi_pass_number_order(&call, op, key).bytes : 0;
+        merge_sort(&call, &columns, segments, radix_bytes && jpi_is_integer(key) && !values, radix_bytes);
     }
     return jpi_finish(&call);
 }
@@ -96,7 +103,7 @@ jp_status jp_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view values,
         struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, columns.keys.out->type);
         jpi_pass_view(&call, "begin_bit", jpi_constant_u64(&call, bits.begin));
         jpi_pass_view(&call, "end_bit", jpi_constant_u64(&call, bits.end));
-        merge_sort(&call, &columns, &segments, false);
+        merge_sort(&call, &columns, &segments, false, bits.bytes);
     }
     return jpi_finish(&call);
 }

@@ -16,6 +16,12 @@ struct jpi_route {
     struct jpi_places from, spare, second, to;
 };
 
+/* Where a stage writes, after which so many are `left`. */
+static inline struct jpi_places jpi_stage_output(const struct jpi_route *route, uint64_t left)
+{
+    return left % 2 ? route->spare : left ? route->second : route->to;
+}
+
 struct jpi_column {
     const struct jpi_view *in, *out;
     const struct jpi_type *carried; /* NULL if nothing is */

@@ -62,16 +62,17 @@ template <class Call> struct merging {
     }
 
     // All threads call it. Writes a tile from place `first` on, in the outputs or in the array at `keys_to`.
+    template <unsigned Items = Call::sort_items>
     JP_DEVICE void merge(u64 number, const tile_start<2> *starts, void *keys_to, u64 first) const
     {
         auto held_keys = carried_keys<Call>(keys());
         auto held_values = carried_values<Call>(values());
         using record_type = record<decltype(held_keys), decltype(held_values)>;
-        auto &memory = shared<block_merge_sort<record_type, Call::threads, Call::sort_items>>();
+        auto &memory = shared<block_merge_sort<record_type, Call::threads, Items>>();
         merge_tile<2> tile = tile_at(number);
         load_merged(
-            memory, tile, starts, [&](u64 i) { return load_record(held_keys, held_values, i); },
-            by_key(less()), Call::sort_items);
+            memory, tile, tile.edges(starts), [&](u64 i) { return load_record(held_keys, held_values, i); },
+            by_key(less()), Items);
 
         if constexpr (Call::carrying == JP_CARRY_ITEMS) {
             with_outputs(call, {keys_to, nullptr}, [&](auto store) {
@@ -113,5 +114,14 @@ JP_DEVICE void merge_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile
                             const tile_start<2> *starts)
 {
     merging<Call>{call, na, n, tile_items}.merge(grid.block, starts, nullptr, grid.block * tile_items);
+}
+
+template <class Call>
+JP_DEVICE void merge_short_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
+                                  const tile_start<2> *starts)
+{
+    if constexpr (Call::short_items > 0)
+        merging<Call>{call, na, n, tile_items}.template merge<Call::short_items>(grid.block, starts, nullptr,
+                                                                                 grid.block * tile_items);
 }
 }

@@ -9,7 +9,7 @@ namespace jp
 {
 // What is sorted. The module that includes this file defines it, to be made from its call. It has the views
 // `keys`, `values`, `out_keys` and `out_values`, and the comparator `less`. To sort segments it also has
-// `span segment(u64 number, u64 n) const`.
+// `span segment(u64 number, u64 n) const`, and `number(key)` for block/shared_tile.h.
 template <class Call> struct sort_job;
 
 constexpr unsigned sort_ways = 4;
@@ -19,11 +19,30 @@ struct stretch_tile {
     u64 begin, length, index;
 };
 
+JP_DEVICE unsigned merge_passes(u64 tiles)
+{
+    return tiles > 1 ? (65 - leading_zeros(tiles - 1)) / 2 : 0;
+}
+
+// Starts as zeros.
+struct list_totals {
+    u64 tiles; // past the list's room, if segments overlap
+    u32 needs_pass[30];
+};
+
 // The tiles of the long segments. Each one's are listed together and in order.
 struct tile_list {
-    u64 count;       // past the list's room, if segments overlap
-    u64 not_longest; // the longest segment's length, inverted for device_min
-    JP_DEVICE stretch_tile *tiles() { return (stretch_tile *)(this + 1); }
+    u64 room;
+    stretch_tile *tiles;
+    list_totals *totals;
+
+    // 0 if no segment needs this pass.
+    JP_DEVICE u64 count(u64 pass) const
+    {
+        u64 listed = totals->needs_pass[pass] ? totals->tiles : 0;
+        return listed < room ? listed : room;
+    }
+    JP_DEVICE tile_start<sort_ways> *starts() const { return (tile_start<sort_ways> *)(tiles + room); }
 };
 
 // For keys with no values, whose ties cannot be told apart.
@@ -49,13 +68,13 @@ template <class Call> struct merge_sort {
     using memory_type = block_merge_sort<record_type, Call::threads, Call::sort_items>;
     static constexpr bool segmented = requires(job_type job) { job.segment(0, 0); };
 
-    u64 n, room;
-    tile_list *list;
+    u64 n;
+    tile_list list;            // of a whole input, only its room is used, which is the number of tiles
     unsigned each, tile_items; // a thread's items, and a block's
 
     // Only a whole input's tiles may be smaller than the most.
-    JP_DEVICE merge_sort(u64 n, u64 room, tile_list *list, u64 each, u64 tile_items)
-        : n(n), room(room), list(list), each(segmented ? Call::sort_items : each),
+    JP_DEVICE merge_sort(u64 n, tile_list list, u64 each, u64 tile_items)
+        : n(n), list(list), each(segmented ? Call::sort_items : each),
           tile_items(segmented ? Call::sort_tile : tile_items)
     {
     }
@@ -70,27 +89,21 @@ template <class Call> struct merge_sort {
             return by_key(job.less);
     }
 
-    // 0 once sorted runs of `run` items leave nothing to do.
-    JP_DEVICE u64 tiles(u64 run) const
-    {
-        if constexpr (segmented)
-            return ~list->not_longest <= run ? 0 : list->count < room ? list->count : room;
-        return room;
-    }
+    JP_DEVICE u64 tiles(u64 pass) const { return segmented ? list.count(pass) : list.room; }
 
     JP_DEVICE stretch_tile tile_at(u64 number) const
     {
         if constexpr (segmented)
-            return list->tiles()[number];
+            return list.tiles[number];
         return {0, n, number};
     }
 
     // Calls f(number) for this block's tiles. The host cannot know how many the segments have.
-    template <class F> JP_DEVICE void each_tile(grid grid, u64 run, F f) const
+    template <class F> JP_DEVICE void each_tile(grid grid, u64 pass, F f) const
     {
         if constexpr (segmented) {
             JP_ROLLED
-            for (u64 number = grid.block, end = tiles(run); number < end; number += grid.blocks) {
+            for (u64 number = grid.block, end = tiles(pass); number < end; number += grid.blocks) {
                 f(number);
                 block_barrier();
             }
@@ -121,8 +134,8 @@ template <class Call> struct merge_sort {
 
         JP_DEVICE places after(u64 passes, u64 length) const
         {
-            u64 last_tile = segmented ? (length - 1) / Call::sort_tile : whole_tiles - 1;
-            unsigned left = (last_tile ? (65 - leading_zeros(last_tile)) / 2 : 0) - passes;
+            unsigned left =
+                merge_passes(segmented ? (length - 1) / Call::sort_tile + 1 : whole_tiles) - passes;
             auto pick = [=](void *odd, void *even, void *last) {
                 return left % 2 ? odd : left ? even : last;
             };
@@ -135,6 +148,17 @@ template <class Call> struct merge_sort {
     {
         return [keys = moved_to(job.keys, from.keys), values = moved_to(job.values, from.values)](u64 i) {
             return load_record(keys, values, i);
+        };
+    }
+
+    // The same for what an earlier launch left.
+    JP_DEVICE static auto left_at(const job_type &job, places from)
+    {
+        return [&job, keys = buffer((key *)from.keys), values = buffer((value *)from.values)](u64 i) {
+            if constexpr (present<decltype(job.values)>)
+                return load_record(keys, values, i);
+            else
+                return load_record(keys, job.values, i);
         };
     }
 
@@ -158,36 +182,27 @@ template <class Call> struct merge_sort {
     }
 };
 
+// Of a whole input.
 template <class Call>
-JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 each,
-                          u64 tile_items, tile_start<sort_ways> *starts, void *keys_from, void *values_from,
-                          void *spare_keys, void *spare_values, void *second_keys, void *second_values,
-                          void *keys_to, void *values_to)
+JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 each, u64 tile_items,
+                          tile_start<sort_ways> *starts, void *keys_from, void *values_from, void *keys_to,
+                          void *values_to)
 {
-    using sort_type = merge_sort<Call>;
-    sort_job<Call> job(call);
-    sort_type sort(n, room, list, each, tile_items);
-    typename sort_type::route route{
-        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}, room};
-    sort.each_tile(grid, 1, [&](u64 number) {
-        stretch_tile tile = sort.tile_at(number);
-        u64 first = tile.index * sort.tile_items;
-        if (tile.length > sort.tile_items && thread_in_block() == 0)
-            starts[number].disordered = 0;
-        if (unsigned count = items_in_span(tile.length, first, sort.tile_items))
-            sort.sort_tile(job, tile.begin + first, count, sort.each, {keys_from, values_from},
-                           route.after(0, tile.length));
-    });
+    if (grid.blocks > 1 && thread_in_block() == 0)
+        starts[grid.block].disordered = 0;
+    u64 first = grid.block * tile_items;
+    merge_sort<Call>::sort_tile(sort_job<Call>(call), first, items_in_span(n, first, tile_items), each,
+                                {keys_from, values_from}, {keys_to, values_to});
 }
 
 template <class Call>
-JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 tile_items,
-                        u64 by_waves, tile_start<sort_ways> *starts, u64 pass, void *spare_keys,
-                        void *second_keys)
+JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, stretch_tile *tiles,
+                        list_totals *totals, u64 tile_items, u64 by_waves, tile_start<sort_ways> *starts,
+                        u64 pass, void *spare_keys, void *second_keys)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
-    sort_type sort(n, room, list, 0, tile_items);
+    sort_type sort(n, {room, tiles, totals}, 0, tile_items);
     typename sort_type::route route{{spare_keys}, {second_keys}, {}, room};
     void *keys = spare_keys;
     auto tile_at = [&](u64 number) {
@@ -195,37 +210,40 @@ JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, tile_list 
         return sort.merge_tile_at(number, pass);
     };
     auto key_at = [&](u64 i) { return load_widely(buffer((typename sort_type::key *)keys), i); };
-    find_starts<Call::threads>(grid, sort.tiles(sort.run_before(pass)), by_waves, starts, tile_at, key_at,
-                               job.less);
+    find_starts<Call::threads>(grid, sort.tiles(pass), by_waves, starts, tile_at, key_at, job.less);
 }
 
+// Without `starts`, which only segments of numbers may be, each block finds its own cuts.
 template <class Call>
-JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, tile_list *list, u64 each,
-                          u64 tile_items, const tile_start<sort_ways> *starts, u64 pass, void *spare_keys,
-                          void *spare_values, void *second_keys, void *second_values, void *keys_to,
-                          void *values_to)
+JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, stretch_tile *tiles,
+                          list_totals *totals, u64 each, u64 tile_items, const tile_start<sort_ways> *starts,
+                          u64 pass, void *spare_keys, void *spare_values, void *second_keys,
+                          void *second_values, void *keys_to, void *values_to)
 {
     using sort_type = merge_sort<Call>;
     sort_job<Call> job(call);
-    sort_type sort(n, room, list, each, tile_items);
+    sort_type sort(n, {room, tiles, totals}, each, tile_items);
     typename sort_type::route route{
         {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}, room};
     auto &memory = shared<typename sort_type::memory_type>();
-    sort.each_tile(grid, sort.run_before(pass), [&](u64 number) {
+    sort.each_tile(grid, pass, [&](u64 number) {
         merge_tile<sort_ways> tile = sort.merge_tile_at(number, pass);
         if (tile.count == 0)
             return;
         u64 length = sort.tile_at(number).length;
         places from = route.after(pass, length);
         buffer keys((typename sort_type::key *)from.keys);
-        buffer values((typename sort_type::value *)from.values);
-        auto fetch = [&](u64 i) {
-            if constexpr (present<decltype(job.values)>)
-                return load_record(keys, values, i);
-            else
-                return load_record(keys, job.values, i);
+        auto edges = [&] {
+            if constexpr (requires {
+                              requires Call::threads >
+                              1 && Call::by_numbers != 0;
+                          })
+                if (!starts)
+                    return find_own_edges(
+                        tile, [&](u64 i) { return load_widely(keys, i); }, job.less);
+            return tile.edges(starts);
         };
-        load_merged(memory, tile, starts, fetch, by_key(job.less), sort.each);
+        load_merged(memory, tile, edges(), sort.left_at(job, from), by_key(job.less), sort.each);
         sort.store(memory, job, tile.inputs.bounds[0] + tile.rank, tile.count, route.after(pass + 1, length));
     });
 }

@@ -25,6 +25,11 @@ template <unsigned Ways> struct merge_tile {
 
     JP_DEVICE bool is_last() const { return rank + count == inputs.length(); }
 
+    JP_DEVICE cut_pair<Ways> edges(const tile_start<Ways> *starts) const
+    {
+        return {edge(starts, 0), edge(starts, 1)};
+    }
+
     // Where it starts, or for `after` = 1 where it ends. A merge of one tile needs no table.
     JP_DEVICE cut<Ways> edge(const tile_start<Ways> *starts, unsigned after) const
     {
@@ -105,14 +110,33 @@ JP_DEVICE void find_starts(grid grid, u64 tiles, bool by_waves, tile_start<Ways>
     find_starts_by_threads<Threads>(grid, tiles, starts, tile_at, key_at, less);
 }
 
+// In place of find_starts and its launch, for a `less` that is sure to be an ordering. All threads call it.
+// One barrier.
+template <unsigned Ways, class KeyAt, class Less>
+JP_DEVICE cut_pair<Ways> find_own_edges(const merge_tile<Ways> &tile, KeyAt key_at, const Less &less)
+{
+    struct storage {
+        wave_merge_cuts<bare<decltype(key_at(0))>, Ways> cuts;
+        cut_pair<Ways> found;
+    };
+    auto &memory = shared<storage>();
+    if (whole_wave_id() == 0) {
+        cut_pair<Ways> found = memory.cuts.find(tile.inputs, tile.rank, tile.rank + tile.count, key_at, less);
+        if (lane_id() == 0)
+            memory.found = found;
+    }
+    block_barrier();
+    return memory.found;
+}
+
 // All threads call it. Leaves the tile's items in `memory`, merged, and ends with a barrier.
 template <class Memory, unsigned Ways, class Fetch, class Less>
-JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, const tile_start<Ways> *starts,
-                           Fetch fetch, const Less &less, unsigned each)
+JP_DEVICE void load_merged(Memory &memory, const merge_tile<Ways> &tile, cut_pair<Ways> edges, Fetch fetch,
+                           const Less &less, unsigned each)
 {
-    cut<Ways> start = tile.edge(starts, 0), end = tile.edge(starts, 1);
-    // Only a comparator that changes its answers gets past find_starts.
-    if (!start.precedes(end)) {
+    cut<Ways> start = edges.low, end = edges.high;
+    // Only a comparator that changes its answers, or segments that overlap, lead to this.
+    if (!start.precedes(end) || end.items_since(start) != tile.count) {
         start = tile.inputs.unmerged_cut(tile.rank);
         end = tile.inputs.unmerged_cut(tile.rank + tile.count);
     }

@@ -1,152 +1,198 @@
-// Sorting segments. Those that fit a tile share tiles. The others' tiles are listed for merge_sort.h.
+// Sorting segments. Those that fit a tile share tiles. The others' tiles are listed, sorted by a second
+// launch of the same kernel, and merged by merge_sort.h.
 #pragma once
 
-#include "../block/scan.h"
-#include "../thread/partition_point.h"
+#include "../block/shared_tile.h"
 #include "../thread/segments.h"
 #include "merge_sort.h"
+#include "ticket.h"
 
 namespace jp
 {
-// Gives each short segment a team of as many threads as its length needs.
-template <class Call> struct shared_tile {
-    using sort = merge_sort<Call>;
-    static constexpr unsigned threads = Call::threads;
-
-    union { // this struct lives in shared memory
-        typename sort::memory_type tile;
-        struct {
-            u64 begins[threads];
-            u32 lengths[threads], first_threads[threads];
-            block_scan<u32, threads> scan;
-        } offered;
-    };
-    u64 shifts[threads]; // for each thread: from its slots to their positions
-    u16 ends[threads];   // and the slot where its segment ends
-    lane_mask members;   // a team's highest member has no bit above these
-    u32 taken, busy_threads;
-
-    // Each thread offers a segment, and the first so many that fit are sorted, with `items` to a thread.
-    // Gives how many.
-    JP_DEVICE unsigned sort_some(const sort_job<Call> &job, span segment, unsigned items, places from,
-                                 places to)
-    {
-        admit(segment, items);
-        unsigned count = uniform(taken), slots = uniform(busy_threads) * items;
-        unsigned longest = (uniform(u32(members)) + 1) * items;
-        team own = join_team(items);
-        if (slots) {
-            unsigned inverse = (1 << 20) / items + 1;
-            auto holder = [&](unsigned slot) { return slot * inverse >> 20; };
-            auto position = [&](unsigned slot) { return shifts[holder(slot)] + slot; };
-            auto is_real = [&](unsigned slot) { return slot < ends[holder(slot)]; };
-            auto fetch = sort::input(job, from);
-            tile.fill(slots, [&](unsigned slot) {
-                unsigned last = ends[holder(slot)] - 1;
-                return fetch(shifts[holder(slot)] + (slot < last ? slot : last));
-            });
-            tile.sort_each(own, longest, sort::order(job), items);
-            with_outputs(job, to, [&](auto store) {
-                tile.drain(slots, [&](unsigned slot, const auto &record) {
-                    if (is_real(slot))
-                        store(position(slot), record);
-                });
-            });
-        }
-        block_barrier();
-        return count;
-    }
-
-private:
-    JP_DEVICE void admit(span segment, unsigned items)
-    {
-        unsigned thread = thread_in_block(), length = segment.length();
-        if (thread == 0)
-            members = 0;
-        unsigned needed = (length + items - 1) / items, before = offered.scan.exclusive_sum(needed);
-        offered.begins[thread] = segment.begin;
-        offered.lengths[thread] = length;
-        offered.first_threads[thread] = before;
-        bool fits = before + needed <= threads;
-        if (fits && needed > 1)
-            shared_or(&members, needed - 1);
-        if (before <= threads && (!fits || thread == threads - 1)) {
-            taken = thread + fits;
-            busy_threads = fits ? before + needed : before;
-        }
-        block_barrier();
-    }
-
-    JP_DEVICE team join_team(unsigned items)
-    {
-        unsigned thread = thread_in_block();
-        unsigned segment =
-            last_passing<threads>([&](unsigned i) { return offered.first_threads[i] <= thread; });
-        unsigned leader = offered.first_threads[segment], length = offered.lengths[segment];
-        shifts[thread] = offered.begins[segment] - leader * items;
-        ends[thread] = leader * items + length;
-        bool busy = thread < busy_threads;
-        block_barrier();
-        return busy ? team{leader * items, leader * items + length, thread - leader} : team{};
-    }
-};
-
-// A block's segments come in groups that lie far apart, so that a crowd of longish ones is spread over many
-// blocks. Also empties the list of tiles.
-template <class Call>
-JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block,
-                                   u64 per_group, u64 each, tile_list *list, void *keys_from,
-                                   void *values_from, void *keys_to, void *values_to)
+// All lanes call it. Segments that overlap may have more tiles than there is room for. Those are left
+// unsorted.
+template <class Call> JP_DEVICE void list_if_long(span own, tile_list list)
 {
-    using sort = merge_sort<Call>;
-    sort_job<Call> job(call);
-    places from{keys_from, values_from}, to{keys_to, values_to};
-    if (grid.block == 0 && thread_in_block() == 0)
-        *list = {0, ~0ul};
-    unsigned items = each;
+    constexpr u64 tile_items = Call::sort_tile;
+    bool is_long = own.length() > tile_items;
+    u64 own_first = is_long ? device_add(&list.totals->tiles, (own.length() - 1) / tile_items + 1) : 0;
     JP_ROLLED
-    for (unsigned done = 0; done < per_block;) {
-        unsigned own = done + thread_in_block(), group = own / unsigned(per_group);
-        u64 number = (group * grid.blocks + grid.block - group) * per_group + own;
-        span segment = own < per_block && number < segments ? job.segment(number, n) : span{};
-        if (segment.length() > Call::sort_tile)
-            segment = {};
-        if constexpr (Call::threads > 1) {
-            unsigned sorted = shared<shared_tile<Call>>().sort_some(job, segment, items, from, to);
-            done += sorted;
-            items = sorted ? each : Call::sort_items; // a segment may need the whole tile
-        } else {
-            if (segment.length())
-                sort::sort_tile(job, segment.begin, segment.length(), items, from, to);
-            done++;
-        }
+    for (lane_mask lanes = ballot(is_long); lanes; lanes &= lanes - 1) {
+        span segment = from_lane(own, trailing_zeros(lanes));
+        u64 first = from_lane(own_first, trailing_zeros(lanes)),
+            tiles = (segment.length() - 1) / tile_items + 1;
+        u64 length = first + tiles <= list.room ? segment.length() : 0;
+        JP_ROLLED
+        for (unsigned pass = lane_id(); pass < merge_passes(tiles); pass += wave_size)
+            device_store(&list.totals->needs_pass[pass], 1u);
+        JP_ROLLED
+        for (u64 index = lane_id(); index < tiles && first + index < list.room; index += wave_size)
+            list.tiles[first + index] = {segment.begin, length, index};
     }
 }
 
-// Segments that overlap may have more tiles than there is room for. Those are left unsorted.
-template <class Call>
-JP_DEVICE void list_long_segments(const Call &call, grid grid, u64 n, u64 segments, u64 per_block, u64 room,
-                                  tile_list *list)
+template <class Call> JP_DEVICE span items_of(stretch_tile tile)
 {
-    constexpr u64 tile_items = Call::sort_tile;
-    sort_job<Call> job(call);
+    u64 first = tile.index * Call::sort_tile;
+    return {tile.begin + first, tile.begin + first + items_in_span(tile.length, first, Call::sort_tile)};
+}
+
+// Among a few segments with a few tiles, a block can find its tile with no list, and so with no launch before
+// it. All lanes of one wave call it, and one of them gets the tile's items. It lists the tile for the merge.
+template <class Call>
+JP_DEVICE span find_tile(const sort_job<Call> &job, u64 n, unsigned segments, unsigned number, tile_list list)
+{
+    span found{};
+    unsigned listed = 0;
     JP_ROLLED
-    for (u64 done = 0; done < per_block; done += Call::threads) {
-        u64 number = grid.block * per_block + done + thread_in_block();
-        span own = number < segments ? job.segment(number, n) : span{};
-        bool is_long = own.length() > tile_items;
-        u64 own_first = is_long ? device_add(&list->count, (own.length() + tile_items - 1) / tile_items) : 0;
+    for (unsigned first = 0; first < segments; first += wave_size) {
+        span own = first + lane_id() < segments ? job.segment(first + lane_id(), n) : span{};
+        unsigned length = own.length(),
+                 tiles = length > Call::sort_tile ? (length - 1) / Call::sort_tile + 1 : 0;
+        unsigned end = listed + wave_inclusive_sum(tiles);
+        if (unsigned index = number - (end - tiles); index < tiles) {
+            stretch_tile tile{own.begin, end <= list.room ? length : 0, index};
+            list.tiles[number] = tile;
+            found = items_of<Call>(tile);
+        }
+        listed = from_lane(end, wave_size - 1);
+    }
+    if (number == 0 && lane_id() == 0) {
+        list.totals->tiles = listed;
+        list.totals->needs_pass[0] = 1;
+    }
+    return found;
+}
+
+// A job as block/shared_tile.h takes it.
+template <class Call> struct tile_job {
+    using sort = merge_sort<Call>;
+    const sort_job<Call> &job;
+    places from, to;
+
+    JP_DEVICE auto fetch(u64 position) const { return sort::input(job, from)(position); }
+    JP_DEVICE auto order() const { return sort::order(job); }
+    JP_DEVICE auto number(const typename sort::record_type &record) const { return job.number(record.key); }
+    template <class F> JP_DEVICE void with_store(F f) const { with_outputs(job, to, f); }
+
+    // Each thread offers a segment that fits a tile. Gives how many were sorted, which are the first.
+    JP_DEVICE unsigned sort_some(span segment, unsigned each) const
+    {
+        using record_type = typename sort::record_type;
+        using bits = decltype(number(some<record_type>()));
+        if constexpr (Call::threads > 1)
+            return shared<shared_tile<record_type, bits, Call::threads, Call::sort_items>>().sort_some(
+                *this, segment, each);
+        else if (segment.length())
+            sort::sort_tile(job, segment.begin, segment.length(), each, from, to);
+        return 1;
+    }
+};
+
+// Two numbers in one word.
+struct word_halves {
+    unsigned lower, upper;
+    JP_DEVICE word_halves(word both) : lower(both.bits), upper(both.bits >> 32) {}
+};
+
+// Each block sorts `shares.upper` segments, in groups of `shares.lower` that lie far apart, so that a crowd
+// of longish ones is spread over many blocks. It lists the long ones, and a launch with no `segments` sorts
+// their tiles. Or else, the last `shape.upper` blocks find a tile each. A thread holds `shape.lower` items.
+template <class Call>
+JP_DEVICE void sort_segments(const Call &call, grid grid, u64 n, u64 segments, word_halves shares,
+                             word_halves shape, u64 room, stretch_tile *tiles, u64 zeros, void *keys_from,
+                             void *values_from, void *spare_keys, void *spare_values, void *second_keys,
+                             void *second_values, void *keys_to, void *values_to)
+{
+    sort_job<Call> job(call);
+    tile_list list{room, tiles, (list_totals *)zeroed(zeros)};
+    typename merge_sort<Call>::route route{
+        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
+    u64 sharing_blocks = grid.blocks - shape.upper;
+    bool finds_tile = Call::by_numbers && grid.block >= sharing_blocks, takes_tiles = finds_tile || !segments;
+    unsigned share = finds_tile ? 1 : shares.upper, each = takes_tiles ? Call::sort_items : shape.lower;
+    auto segment_after = [&](unsigned done) {
+        unsigned own = done + thread_in_block();
+        if (own >= share)
+            return span{};
+        unsigned group = own / shares.lower;
+        u64 number = (group * sharing_blocks + grid.block - group) * shares.lower + own;
+        return number < segments ? job.segment(number, n) : span{};
+    };
+    if (!segments) {
+        share = (list.count(0) + grid.blocks - 1 - grid.block) / grid.blocks;
+    } else if (room && !shape.upper) {
+        renew_zeros<Call::threads>(zeros, grid);
         JP_ROLLED
-        for (lane_mask lanes = ballot(is_long); lanes; lanes &= lanes - 1) {
-            span segment = from_lane(own, trailing_zeros(lanes));
-            u64 first = from_lane(own_first, trailing_zeros(lanes));
-            u64 tiles = (segment.length() + tile_items - 1) / tile_items;
-            u64 length = first + tiles <= room ? segment.length() : 0;
-            if (lane_id() == 0 && ~length < device_load(&list->not_longest))
-                device_min(&list->not_longest, ~length);
+        for (unsigned done = 0; done + whole_wave_id() * wave_size < share; done += Call::threads)
+            list_if_long<Call>(segment_after(done), list);
+    }
+    JP_ROLLED
+    for (unsigned done = 0, items = each; done < share;) {
+        span offered{};
+        places to = route.to;
+        if (finds_tile) {
+            to = route.spare;
+            if (whole_wave_id() == 0)
+                offered = find_tile(job, n, segments, grid.block - sharing_blocks, list);
+        } else if (!segments) {
+            u64 number = grid.block + done * grid.blocks;
+            stretch_tile tile = tiles[number];
+            to = route.after(0, tile.length);
+            if (thread_in_block() == 0) {
+                offered = items_of<Call>(tile);
+                list.starts()[number].disordered = 0;
+            }
+        } else if (span segment = segment_after(done); segment.length() <= Call::sort_tile) {
+            offered = segment;
+        }
+        unsigned sorted = tile_job<Call>{job, {keys_from, values_from}, to}.sort_some(offered, items);
+        done += takes_tiles ? 1 : sorted;
+        items = sorted ? each : Call::sort_items; // a segment may need the whole tile
+    }
+}
+
+// In place of all merge passes, for numbers in a few tiles: each record goes to the count of those that
+// belong before it, which it finds by a search in each of its segment's other tiles. A thread for each.
+template <class Call>
+JP_DEVICE void merge_by_ranks(const Call &call, grid grid, u64 room, stretch_tile *tiles, list_totals *totals,
+                              void *keys_from, void *values_from, void *keys_to, void *values_to)
+{
+    if constexpr (Call::by_numbers && Call::threads > 1) {
+        using sort = merge_sort<Call>;
+        constexpr unsigned size = Call::sort_tile, slices = (size - 1) / Call::threads + 1, batch = 8;
+        sort_job<Call> job(call);
+        JP_ROLLED
+        for (unsigned slice = grid.block; slice < tile_list{room, tiles, totals}.count(0) * slices;
+             slice += grid.blocks) {
+            stretch_tile tile = tiles[slice / slices];
+            unsigned rank = slice % slices * Call::threads + thread_in_block();
+            unsigned length = tile.length, own = tile.index * size;
+            if (rank >= items_in_span(length, own, size))
+                continue;
+            auto record = sort::left_at(job, {keys_from, values_from})(tile.begin + own + rank);
+            auto number = job.number(record.key);
+            buffer keys((typename sort::key *)keys_from + tile.begin);
             JP_ROLLED
-            for (u64 index = lane_id(); index < tiles && first + index < room; index += wave_size)
-                list->tiles()[first + index] = {segment.begin, length, index};
+            for (unsigned first = 0; first < length; first += batch * size) {
+                unsigned before[batch] = {};
+                JP_ROLLED
+                for (unsigned step = 1 << (63 - leading_zeros(size)); step; step /= 2) {
+                    JP_UNROLL
+                    for (unsigned i = 0; i < batch; i++) {
+                        unsigned other = first + i * size, reach = before[i] + step;
+                        bool is_inside = other != own && reach <= items_in_span(length, other, size);
+                        auto met = job.number(load_widely(keys, is_inside ? other + reach - 1 : 0));
+                        before[i] = is_inside & ((met < number) | ((met == number) & (other < own)))
+                                        ? reach
+                                        : before[i];
+                    }
+                }
+                JP_UNROLL
+                for (unsigned count : before)
+                    rank += count;
+            }
+            with_outputs(job, {keys_to, values_to}, [&](auto store) { store(tile.begin + rank, record); });
         }
     }
 }

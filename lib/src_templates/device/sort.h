@@ -26,5 +26,15 @@ template <class Call> struct sort_job : carried_columns<Call> {
     {
         return segment_at(this->call, number, n);
     }
+
+    template <class Key> JP_DEVICE auto number(const Key &key) const
+    {
+        if constexpr (!Call::by_numbers)
+            return no_number{};
+        else if constexpr (requires { this->call.less; })
+            return radix_order<Call>{this->call}.from(key, 0);
+        else
+            return less.number(key);
+    }
 };
 }

@@ -47,6 +47,10 @@ template <unsigned Ways> struct cut {
     }
 };
 
+template <unsigned Ways> struct cut_pair {
+    cut<Ways> low, high;
+};
+
 // Sorted runs that lie one after another. Any may be empty.
 template <unsigned Ways> struct runs {
     u64 bounds[Ways + 1];

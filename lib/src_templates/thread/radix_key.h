@@ -18,9 +18,10 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
         if constexpr (is_float<Key> && ByBits) {
             rank = key > top_bit<Key> ? ~key : key | top_bit<Key>;
         } else if constexpr (is_float<Key>) {
-            bits magnitude = key & ~top_bit<Key>;
-            rank = key & top_bit<Key> ? infinity_bits<Key> - magnitude : infinity_bits<Key> + magnitude;
-            rank = magnitude > infinity_bits<Key> ? ~bits(0) : rank;
+            // The distance from -inf. For a NaN of either sign, that wraps to beyond +inf.
+            constexpr bits minus_infinity = infinity_bits<Key> | top_bit<Key>;
+            rank = key & top_bit<Key> ? minus_infinity - key : infinity_bits<Key> + key;
+            rank = rank > bits(2 * infinity_bits<Key>) ? ~bits(0) : rank;
         }
         return Descending ? ~rank : rank;
     }

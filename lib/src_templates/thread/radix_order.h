@@ -84,6 +84,9 @@ public:
                        ~order::low_bits(int(load(call.begin_bit, 0)) - i * width);
     }
 
+    // Orders the keys in the same way, if one window holds their bits.
+    JP_DEVICE auto number(const typename order::key &item) const { return bits.from(item, 0) & masks[0]; }
+
     JP_DEVICE bool operator()(const typename order::key &a, const typename order::key &b) const
     {
         JP_UNROLL

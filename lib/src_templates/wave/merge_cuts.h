@@ -40,15 +40,11 @@ template <class T, unsigned Ways> class wave_merge_cuts
     }
 
 public:
-    struct edges {
-        cut<Ways> low, high;
-    };
-
     // All lanes call it, with low <= high, for runs of fewer than 2^27 items in all. If `less` is no
     // ordering, the cuts may have other ranks. While it keeps to its answers, a rank always gives the same
     // cut.
     template <class At, class Less>
-    JP_DEVICE edges find(const runs<Ways> &inputs, u64 low, u64 high, At at, const Less &less)
+    JP_DEVICE cut_pair<Ways> find(const runs<Ways> &inputs, u64 low, u64 high, At at, const Less &less)
     {
         unsigned lane = lane_id(), own = lane % run_lanes, way = lane / run_lanes % Ways;
         u64 origin = inputs.bounds[0];
@@ -71,7 +67,7 @@ public:
             place += count_bits(ballot(passes) >> (lane - own) & ((1u << run_lanes) - 1)) * step;
             left -= left > kept ? (left - kept + step - 1) & -step : 0;
         }
-        edges found;
+        cut_pair<Ways> found;
         JP_UNROLL
         for (unsigned i = 0; i < Ways; i++) {
             found.low.at[i] = origin + from_lane(place, i * run_lanes);

@@ -78,7 +78,7 @@ TEST_EACH(a_radix_sort_takes_a_pass_for_each_digit, TILED | IN_TURN, digits)
         try_algorithm(algorithm_named("jp_sort"), n);
     uint64_t before = launches();
     try_algorithm(algorithm_named("jp_sort"), 15000);
-    enum { COUNTING_LAUNCHES = 3 };
+    enum { COUNTING_LAUNCHES = 2 };
     SAME(launches() - before, COUNTING_LAUNCHES + (32 + row->bits - 1) / row->bits);
 }
 

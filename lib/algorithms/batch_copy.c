@@ -3,7 +3,7 @@
 
 enum { CLEAR, FILL_FIRST_SLICES, FILL_LISTED_SLICES };
 static const struct jpi_algorithm algorithm = {
-    "device/batch_copy.h", {{"clear", 3}, {"fill_first_slices", 4}, {"fill_listed_slices", 3}}};
+    "device/batch_copy.h", {{"clear", 3}, {"fill_first_slices", 5}, {"fill_listed_slices", 4}}};
 
 static const struct tuning {
     unsigned threads, resident;
@@ -77,17 +77,17 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
                      jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_stretch * PIECE_BYTES) /
                          PIECE_BYTES);
     uint64_t group = call.target->wave_size, portion = jpi_min(count, MOST_GROUPS * group);
-    size_t list = jpi_carve(&call, count ? 1 + jpi_divide_up(portion, group) : 0, sizeof(uint64_t));
+    struct jpi_zeroed head = jpi_carve_zeroed(&call, count > 0, sizeof(uint64_t));
+    size_t list = jpi_carve(&call, jpi_divide_up(portion, group), sizeof(uint64_t));
     if (!jpi_prepare(&call))
         return jpi_finish(&call);
     for (uint64_t first = 0; first < count && !call.status; first += portion) {
-        uint64_t end = jpi_min(first + portion, count);
-        jpi_launch_clear(&call, CLEAR, call.scratch + list, sizeof(uint64_t));
+        uint64_t end = jpi_min(first + portion, count), zeros = jpi_zeroed(&call, CLEAR, head);
         jpi_launch(&call, FILL_FIRST_SLICES,
                    jpi_divide_up(end - first, (uint64_t)tuning.threads * tuning.groups_per_wave),
-                   JPI_WORDS(first, end, call.scratch + list, tuning.groups_per_wave));
+                   JPI_WORDS(first, end, zeros, call.scratch + list, tuning.groups_per_wave));
         jpi_launch(&call, FILL_LISTED_SLICES, tuning.sharing_blocks,
-                   JPI_WORDS(first, end, call.scratch + list));
+                   JPI_WORDS(first, end, zeros, call.scratch + list));
     }
     return jpi_finish(&call);
 }

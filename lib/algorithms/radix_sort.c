@@ -2,6 +2,7 @@
 
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/radix_interface.h"
+#include "lib/src_templates/device/zeros_interface.h"
 
 enum {
     COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT,
@@ -16,13 +17,13 @@ enum {
 };
 const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
                                                   {JPI_COLUMN_KERNELS,
-                                                   {"count_digits", 6},
+                                                   {"count_digits", 7},
                                                    {"place_digits", 3},
                                                    {"plan_passes", 6},
                                                    {"sweep", 14},
                                                    {"cut_groups", 6},
                                                    {"finish_groups", 7},
-                                                   {"count_back", 6},
+                                                   {"count_back", 7},
                                                    {"sweep_back", 14},
                                                    {"rank_keys", 7}}};
 
@@ -59,6 +60,7 @@ enum {
     MOST_FINISH_BYTES = 47 << 10,
     MOST_RANKED_BYTES = 32 << 10,
     LARGEST_WINDOW = 16,
+    FEWEST_COUNTING_BLOCKS = 128,
     MOST_COUNTING_BLOCKS = 2048,
     MOST_FINISHING_BLOCKS = 8192,
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
@@ -74,7 +76,10 @@ struct plan {
     bool by_ranks;    /* one launch of rank_keys stands for all passes */
     bool on_device;   /* the device chooses among the passes */
     uint64_t stretch; /* that a block finishes, or 0 */
-    size_t counter, choices, starts, states, states_end, cuts;
+    size_t cuts;
+    struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
+    size_t choices, starts, states; /* from the tables' start */
+    uint64_t tables_at;             /* their address, once they are zeroed */
 };
 
 static size_t size_or_0(const struct jpi_type *type)
@@ -142,11 +147,11 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
     uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
     plan->portions = jpi_divide_up(plan->tiles, most_tiles);
     plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
-    plan->counter = jpi_carve(call, 1, sizeof(uint64_t));
-    plan->choices = jpi_carve(call, 1, sizeof(struct jp_radix_plan));
-    plan->starts = jpi_carve(call, 2 + plan->passes, starts_bytes(plan));
-    plan->states = jpi_carve(call, most_tiles, tile_state);
-    plan->states_end = plan->states + plan->portion_tiles * tile_state;
+    plan->choices = JPI_SCRATCH_ALIGN;
+    plan->starts = jpi_round_up(plan->choices + sizeof(struct jp_radix_plan), JPI_SCRATCH_ALIGN);
+    plan->states = plan->starts + (2 + plan->passes) * starts_bytes(plan);
+    plan->tables = jpi_carve_zeroed(call, plan->states + most_tiles * tile_state, 1);
+    plan->tables.bytes = plan->states + plan->portion_tiles * tile_state;
 }
 
 static void plan_ranking(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
@@ -212,31 +217,32 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
         plan->stretch = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
 }
 
-static uint64_t choices_at(const struct jpi_call *call, const struct plan *plan)
+static uint64_t choices_at(const struct plan *plan)
 {
-    return plan->on_device ? call->scratch + plan->choices : 0;
+    return plan->on_device ? plan->tables_at + plan->choices : 0;
 }
 
-static void launch_counting(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t keys)
+static void launch_counting(struct jpi_call *call, struct plan *plan, unsigned kernel, uint64_t keys)
 {
     if (plan->tiles <= 1)
         return;
+    uint64_t zeros = jpi_zeroed(call, JPI_CLEAR, plan->tables);
+    plan->tables_at = JP_ZEROED_ADDRESS(zeros);
+    uint64_t least = jpi_min(plan->tile_items, jpi_divide_up(call->n, FEWEST_COUNTING_BLOCKS));
     uint64_t per_block =
-        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), plan->most_counted), plan->tile_items);
+        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), plan->most_counted), least);
     per_block = jpi_round_up(per_block, plan->count_step);
-    uint64_t counts = call->scratch + plan->starts + 2 * starts_bytes(plan),
+    uint64_t counts = plan->tables_at + plan->starts + 2 * starts_bytes(plan),
              bits = plan->bits.end - plan->bits.begin;
     uint64_t at_once =
         bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
-    jpi_launch_clear(call, JPI_CLEAR, call->scratch + plan->counter, plan->states_end - plan->counter);
     for (uint64_t done = 0; done < bits; done += at_once)
         jpi_launch(call, kernel, jpi_divide_up(call->n, per_block),
                    JPI_WORDS(call->n, per_block, keys, counts + done / plan->digit_bits * starts_bytes(plan),
-                             plan->bits.begin + done, jpi_min(bits - done, at_once)));
-    jpi_launch(call, PLACE_DIGITS, plan->places, JPI_WORDS(call->n, counts, choices_at(call, plan)));
-    jpi_launch(
-        call, PLAN_PASSES, plan->on_device,
-        JPI_WORDS(call->n, keys, choices_at(call, plan), plan->passes, plan->places, plan->stretch > 0));
+                             plan->bits.begin + done, jpi_min(bits - done, at_once), zeros));
+    jpi_launch(call, PLACE_DIGITS, plan->places, JPI_WORDS(call->n, counts, choices_at(plan)));
+    jpi_launch(call, PLAN_PASSES, plan->on_device,
+               JPI_WORDS(call->n, keys, choices_at(plan), plan->passes, plan->places, plan->stretch > 0));
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
@@ -247,19 +253,18 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned
     for (uint64_t portion = 0; portion < plan->portions; portion++)
         jpi_launch(call, kernel, blocks,
                    JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles,
-                             (uint64_t)plan->bits.end << 32 | plan->bits.begin, pass, choices_at(call, plan),
-                             call->scratch + plan->counter, call->scratch + plan->states,
-                             call->scratch + plan->starts, from.keys, from.values, to.keys, to.values));
+                             (uint64_t)plan->bits.end << 32 | plan->bits.begin, pass, choices_at(plan),
+                             plan->tables_at, plan->tables_at + plan->states, plan->tables_at + plan->starts,
+                             from.keys, from.values, to.keys, to.values));
 }
 
 static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jpi_route *route)
 {
     uint64_t blocks = jpi_divide_up(call->n, plan->stretch), cuts = call->scratch + plan->cuts;
-    jpi_launch(
-        call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
-        JPI_WORDS(call->n, plan->stretch, choices_at(call, plan), cuts, route->spare.keys, route->to.keys));
+    jpi_launch(call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
+               JPI_WORDS(call->n, plan->stretch, choices_at(plan), cuts, route->spare.keys, route->to.keys));
     jpi_launch(call, FINISH_GROUPS, blocks,
-               JPI_WORDS(call->n, choices_at(call, plan), cuts, route->spare.keys, route->spare.values,
+               JPI_WORDS(call->n, choices_at(plan), cuts, route->spare.keys, route->spare.values,
                          route->to.keys, route->to.values));
 }
 
@@ -271,12 +276,11 @@ static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, str
         JPI_WORDS(call->n, bits.begin, bits.end - bits.begin, from.keys, from.values, to.keys, to.values));
 }
 
-static void launch_passes(struct jpi_call *call, const struct plan *plan, struct jpi_route route)
+static void launch_passes(struct jpi_call *call, struct plan *plan, struct jpi_route route)
 {
     launch_counting(call, plan, COUNT_DIGITS, route.from.keys);
     for (uint64_t pass = 0; pass < plan->passes; pass++) {
-        uint64_t left = plan->passes - 1 - pass;
-        struct jpi_places to = left % 2 ? route.spare : left ? route.second : route.to;
+        struct jpi_places to = jpi_stage_output(&route, plan->passes - 1 - pass);
         launch_pass(call, plan, SWEEP, pass, route.from, to);
         route.from = to;
     }

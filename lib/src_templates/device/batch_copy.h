@@ -106,15 +106,17 @@ constexpr unsigned slice_bits = 43;
 constexpr u64 most_slices = 1ul << slice_bits;
 
 template <class Call>
-JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end, u64 *list, u64 per_wave)
+JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, u64 *list,
+                                 u64 per_wave)
 {
+    renew_zeros<Call::threads>(zeros, grid);
     u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * per_wave;
     JP_ROLLED
     for (u64 last = group + per_wave; group < last && first + group * wave_size < end; group++) {
         range_group<Call> ranges(call, first + group * wave_size, end);
         if (ranges.slices() > 1 && lane_id() == 0) {
-            u64 before = device_add(list, 1ul << slice_bits | (ranges.slices() - 1));
-            list[1 + (before >> slice_bits)] = group << slice_bits | before % most_slices;
+            u64 before = device_add(zeroed(zeros), 1ul << slice_bits | (ranges.slices() - 1));
+            list[before >> slice_bits] = group << slice_bits | before % most_slices;
         }
         ranges.fill(0);
     }
@@ -122,16 +124,17 @@ JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end
 
 // A block's waves take its share of the slices in turns, which keeps their accesses near one another.
 template <class Call>
-JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 end, u64 *list)
+JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, const u64 *list)
 {
     constexpr unsigned waves = Call::threads / wave_size;
-    u64 slices = *list % most_slices, share = (slices + grid.blocks * waves - 1) / (grid.blocks * waves);
+    u64 head = *zeroed(zeros), slices = head % most_slices,
+        share = (slices + grid.blocks * waves - 1) / (grid.blocks * waves);
     u64 slice = grid.block * share * waves + whole_wave_id(), last = slice + share * waves;
     last = last < slices ? last : slices;
     if (slice >= last)
         return;
-    const u64 *entry = list + 1, *last_entry = list + (*list >> slice_bits);
-    for (u32 count = *list >> slice_bits; count > 1; count -= count / 2)
+    const u64 *entry = list, *last_entry = list + (head >> slice_bits) - 1;
+    for (u32 count = head >> slice_bits; count > 1; count -= count / 2)
         entry += entry[count / 2] % most_slices <= slice ? count / 2 : 0;
     JP_ROLLED
     while (slice < last) {

@@ -44,8 +44,9 @@ template <unsigned Threads, unsigned Places, unsigned Radix, unsigned Copies> st
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
 template <class Call>
 JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts,
-                            u64 first_bit, u64 bits)
+                            u64 first_bit, u64 bits, u64 zeros)
 {
+    renew_zeros<Call::threads>(zeros, grid);
     using sort = radix_sort<Call>;
     using order = radix_order<Call>;
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;

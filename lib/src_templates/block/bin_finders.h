@@ -9,12 +9,13 @@ namespace jp
 {
 template <class Levels> using level_of = item_of<decltype(listed<0>(*(Levels *)nullptr))>;
 
-template <class Levels> struct even_finder : even_bins<level_of<Levels>> {
+// Thread `Maker` does the divisions.
+template <class Levels, unsigned Maker> struct even_finder : even_bins<level_of<Levels>> {
     using storage = even_bins<level_of<Levels>>;
 
     JP_DEVICE static void prepare(storage &memory, const Levels &levels, u64 bins)
     {
-        if (thread_in_block() == 0)
+        if (thread_in_block() == Maker)
             memory = storage(load(listed<0>(levels), 0), load(listed<1>(levels), 0), bins);
     }
 

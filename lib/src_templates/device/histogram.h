@@ -62,8 +62,8 @@ template <class Call, unsigned C, class Tally> struct channel_counter : channel_
     using base = channel_totals<Call, C>;
     using sample = item_of<decltype(Call::in)>;
     using levels = bare<decltype(listed<2>(*(typename base::views *)nullptr))>;
-    using finder_type =
-        either<levels::count == 2, even_finder<levels>, edge_finder<levels, Call::threads, Call::heap_bytes>>;
+    using finder_type = either<levels::count == 2, even_finder<levels, C * wave_size % Call::threads>,
+                               edge_finder<levels, Call::threads, Call::heap_bytes>>;
     struct storage {
         typename finder_type::storage finder;
         typename Tally::storage tally;

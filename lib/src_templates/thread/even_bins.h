@@ -32,11 +32,16 @@ template <class T> class integer_bins
     JP_DEVICE bits next_digits(bits &remainder) const
     {
         bits digits = 0;
-        JP_ROLLED
-        for (unsigned i = 0; i < 8 * sizeof(bits); i++) {
-            bits lacking = width - remainder;
-            digits = 2 * digits + (remainder >= lacking);
-            remainder = remainder >= lacking ? remainder - lacking : 2 * remainder;
+        if constexpr (sizeof(bits) == 4) {
+            digits = (u64(remainder) << 32) / (width ? width : 1);
+            remainder = -digits * width;
+        } else {
+            JP_ROLLED
+            for (unsigned i = 0; i < 8 * sizeof(bits); i++) {
+                bits lacking = width - remainder;
+                digits = 2 * digits + (remainder >= lacking);
+                remainder = remainder >= lacking ? remainder - lacking : 2 * remainder;
+            }
         }
         return digits;
     }

@@ -194,6 +194,25 @@ TEST(gives_the_same_bits_at_any_alignment, EVERYWHERE)
     fetch(room);
 }
 
+/* Items of 48 bytes have ways of their own to be read from such an address, and to be shuffled. */
+TEST(keeps_the_order_of_large_items_that_lie_between_vectors, ON_FIBERS | ON_GPU)
+{
+    size_t n = many(48);
+    const jp_type *type = &(jp_type){.name = "interval",
+                                     .source = "typedef struct { _Alignas(8) uint32_t words[12]; } interval;",
+                                     .size = 48,
+                                     .align = 8};
+    const char *joined = joined_intervals(type, n);
+    jp_view room = output(type, n + 1), out = output(type, 1);
+    for (size_t offset = 0; offset <= 8; offset += 8) {
+        jp_view in = jp_array(address(room) + offset, type);
+        MUST(jp_copy(ctx, input(type, unit_intervals(type, n), n), in, n));
+        MUST(jp_reduce(ctx, in, out, n, join_intervals(), JP_NONE));
+        EXPECT(out, joined + (n - 1) * type->size);
+    }
+    fetch(room);
+}
+
 /* A graph takes two launches where a plain call takes one. */
 TEST(gives_the_same_bits_in_a_graph, ON_EMULATOR | ON_GPU)
 {

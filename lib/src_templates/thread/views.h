@@ -130,6 +130,23 @@ template <class T> struct buffer : in_memory<buffer<T>, T> {
         }
     }
 
+    // For a run of whole vectors that starts halfway between two.
+    template <unsigned N> JP_DEVICE void read_run_from_halfway(u64 first, T (&items)[N]) const
+    {
+        constexpr unsigned words = N * sizeof(T) / 8;
+        const char *from = (const char *)(data + first);
+        chunk<8> parts[words];
+        parts[0] = *(const chunk<8> *)from;
+        JP_UNROLL
+        for (unsigned i = 1; i < words - 1; i += 2) {
+            chunk<16> both = *(const chunk<16> *)(from + 8 * i);
+            parts[i] = {both.words[0], both.words[1]};
+            parts[i + 1] = {both.words[2], both.words[3]};
+        }
+        parts[words - 1] = ((const chunk<8> *)from)[words - 1];
+        copy_bytes(items, parts, sizeof items);
+    }
+
     template <unsigned N> JP_DEVICE void write_run(u64 first, const T (&items)[N]) const
     {
         using part = chunk<access_bytes<N>>;

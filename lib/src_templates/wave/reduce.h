@@ -23,6 +23,29 @@ template <class T> struct running_total {
 
 // All lanes call these. They add items to the last lane's total.
 
+// For items so large that their shuffles are the limit. Even lanes reduce the first row and odd lanes the
+// second, in the same shape as two scans and with little over half their shuffles.
+template <class T, class Op>
+JP_DEVICE void reduce_two_rows(const T &first, const T &second, const Op &op, running_total<T> &total)
+{
+    unsigned lane = lane_id();
+    auto by_parity = [&](const T &even, const T &odd) { // ?: would put both on the stack
+        words_of<T> chosen(even), other(odd);
+        chosen.each([&](unsigned i, u32 &word) { word = lane % 2 ? other.words[i] : word; });
+        return chosen.item();
+    };
+    T other = from_any_lane(by_parity(second, first), lane ^ 1);
+    T through = op(by_parity(first, other), by_parity(other, second));
+    JP_UNROLL
+    for (unsigned distance = 2; distance < wave_size; distance *= 2)
+        if (T left = from_any_lane(through, (lane - distance) % wave_size); lane >= distance)
+            through = op(left, through);
+    if (T earlier = from_previous_lane(through); lane == wave_size - 1) {
+        total.add(earlier, op);
+        total.add(through, op);
+    }
+}
+
 template <unsigned Rows, unsigned Run, bool Aligned, class View, class T, class Op>
 JP_DEVICE u64 reduce_rows(const View &view, u64 first, u64 end, const Op &op, running_total<T> &total)
 {
@@ -33,13 +56,27 @@ JP_DEVICE u64 reduce_rows(const View &view, u64 first, u64 end, const Op &op, ru
         rows_type rows;
         if constexpr (Aligned) {
             rows.load_whole(view, first);
+        } else if constexpr (realigns_stores && is_array<View> && alignof(T) == 8 && sizeof(T) >= 32 &&
+                             sizeof(T) * Run % 16 == 0) {
+            // Each read of so large an item costs the same, whatever its width.
+            JP_UNROLL
+            for (unsigned row = 0; row < Rows; row++)
+                view.read_run_from_halfway(first + rows.lane_start() + row * rows.row_items, rows.items[row]);
         } else {
             prefetch<rows_type::size>(view, first); // the compiler keeps few narrow reads in flight
             rows.template load<false>(view, first, rows_type::size);
         }
         running_total<T> step; // adding in two levels loses less of a float sum
+        constexpr bool in_pairs = wave_size > 1 && !commutes<Op> && sizeof(T) > 32 && !is_wide<T> && Run == 1;
+        constexpr unsigned paired = in_pairs ? Rows / 2 * 2 : 0;
+        if constexpr (paired > 0) {
+            JP_UNROLL
+            for (unsigned row = 0; row < paired; row += 2)
+                reduce_two_rows(rows.items[row][0], rows.items[row + 1][0], op, step);
+        }
         JP_UNROLL
-        for (auto &run : rows.items) {
+        for (unsigned row = paired; row < Rows; row++) {
+            auto &run = rows.items[row];
             T through = run[0];
             JP_UNROLL
             for (unsigned i = 1; i < Run; i++)

@@ -57,6 +57,10 @@ template <class Call> JP_DEVICE marks_of<Call> mark_flagged(const Call &call, u6
             flags.load_whole(call.flags, first);
             return {rows_type::size, [&](unsigned row, unsigned i) { return flags.items[row][i]; }};
         }
+        if (valid == rows_type::size) // unguarded reads overlap
+            return {rows_type::size, [&, own = first + rows_type::lane_start()](unsigned row, unsigned i) {
+                        return load(call.flags, own + (row * rows_type::row_items + i));
+                    }};
     }
     return {valid, [&](unsigned row, unsigned i) {
                 unsigned offset = marks_of<Call>::offset(row, i);

@@ -82,6 +82,14 @@ template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int c
     segmented_radix_sort(s, keys, out, n, count, offsets);
 }
 
+template <class K, class V>
+void segmented_sort_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int n, int count,
+                          int *offsets)
+{
+    check(rocprim::segmented_radix_sort_pairs(s.data, s.bytes, keys, out, values, out_values, n, count,
+                                              offsets, offsets + 1));
+}
+
 /* In rocPRIM 5.3 every thread of the last block writes a split, past the scratch that it asked for. */
 inline void pad_for_splits(Scratch &s)
 {
@@ -163,6 +171,14 @@ template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int n, int c
 {
     check(
         cub::DeviceSegmentedSort::StableSortKeys(s.data, s.bytes, keys, out, n, count, offsets, offsets + 1));
+}
+
+template <class K, class V>
+void segmented_sort_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int n, int count,
+                          int *offsets)
+{
+    check(cub::DeviceSegmentedSort::StableSortPairs(s.data, s.bytes, keys, out, values, out_values, n, count,
+                                                    offsets, offsets + 1));
 }
 
 template <class K, class Less> void merge(Scratch &s, K *keys, K *out, int na, int nb, Less less)
@@ -260,6 +276,17 @@ template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int, int cou
 template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
 {
     segmented_sort(s, keys, out, n, count, offsets);
+}
+
+template <class K, class V>
+void segmented_sort_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int n, int count,
+                          int *offsets)
+{
+    for (int i = 0; i < count && s.data; i++) {
+        int at = offsets[i];
+        sort_pairs(s, keys + at, values + at, out + at, out_values + at, offsets[i + 1] - at);
+    }
+    s.bytes = n * sizeof(std::pair<K, int>);
 }
 
 template <class K, class Less> void merge(Scratch &, K *keys, K *out, int na, int nb, Less less)

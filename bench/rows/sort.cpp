@@ -52,6 +52,37 @@ static uint32_t *shaped_keys(Trial &t, Keys shape)
     });
 }
 
+/* Nearly: it is the sum of four even parts. */
+template <class K> static K normal(uint64_t bits)
+{
+    double sum = 0;
+    for (int part = 0; part < 4; part++, bits *= 0x9e3779b97f4a7c15)
+        sum += static_cast<double>(static_cast<int64_t>(bits ^ bits << 29)) * 0x1p-63;
+    return static_cast<K>(sum);
+}
+
+static float log_normal(uint64_t bits)
+{
+    return expf(3 * normal<float>(bits));
+}
+
+static float of_100_values(uint64_t bits)
+{
+    return static_cast<float>(bits % 100) / 7;
+}
+
+/* Id k, up to 2^40, comes with a chance near 1 / k. */
+static uint64_t zipf_ids(uint64_t bits)
+{
+    return static_cast<uint64_t>(exp2(static_cast<double>(bits >> 11) * 0x1p-53 * 40));
+}
+
+/* Most of their range is empty. */
+static uint32_t small_or_missing(uint64_t bits)
+{
+    return bits % 100 ? bits >> 48 : UINT32_MAX;
+}
+
 template <class K> static void sort_keys(Trial &t, K *keys)
 {
     Output<K> out = t.output<K>(t.n);
@@ -171,20 +202,43 @@ static void sort_buffers(Trial &t)
     t.agree = [=, &t] { return t.download(results->ours, t.n) == t.download(results->theirs, t.n); };
 }
 
-template <Shape shape, bool radix = false> static void sort_segments(Trial &t)
+template <Shape shape, auto key = random_key<uint32_t>, bool radix = false>
+static void sort_segments(Trial &t)
 {
-    uint32_t *keys = shaped_keys(t, RANDOM);
+    using K = decltype(key(0));
+    K *keys = t.input(key);
     Offsets cuts = shape(t);
     int *offsets = t.input(cuts), count = static_cast<int>(cuts.size()) - 1;
-    Output<uint32_t> out = t.output<uint32_t>(t.n);
+    Output<K> out = t.output<K>(t.n);
     t.ours = [=, &t] {
         jp_segments segments = jp_offsets(view(offsets), count);
         jp_view in = view(keys), to = view(out.ours);
         return radix ? jp_segmented_radix_sort(t.ctx, in, JP_NONE, to, JP_NONE, t.n, segments, nullptr)
                      : jp_segmented_sort(t.ctx, in, JP_NONE, to, JP_NONE, t.n, segments, JP_LESS);
     };
-    auto theirs = radix ? peer::segmented_radix_sort<uint32_t> : peer::segmented_sort<uint32_t>;
-    t.theirs = [=, &t](Scratch &s) { theirs(s, keys, out.theirs, t.n, count, offsets); };
+    t.theirs = [=, &t](Scratch &s) {
+        if constexpr (radix)
+            peer::segmented_radix_sort(s, keys, out.theirs, t.n, count, offsets);
+        else
+            peer::segmented_sort(s, keys, out.theirs, t.n, count, offsets);
+    };
+}
+
+template <Shape shape, float key(uint64_t bits)> static void sort_segments_with_values(Trial &t)
+{
+    float *keys = t.input(key);
+    uint32_t *values = shaped_keys(t, RANDOM);
+    Offsets cuts = shape(t);
+    int *offsets = t.input(cuts), count = static_cast<int>(cuts.size()) - 1;
+    Output<float> out = t.output<float>(t.n);
+    Output<uint32_t> out_values = t.output<uint32_t>(t.n);
+    t.ours = [=, &t] {
+        return jp_segmented_sort(t.ctx, view(keys), view(values), view(out.ours), view(out_values.ours), t.n,
+                                 jp_offsets(view(offsets), count), JP_LESS);
+    };
+    t.theirs = [=, &t](Scratch &s) {
+        peer::segmented_sort_pairs(s, keys, values, out.theirs, out_values.theirs, t.n, count, offsets);
+    };
 }
 
 /* The two halves rise by random steps, or else the second lies wholly below the first. */
@@ -261,8 +315,24 @@ static const Family family({
     {"segmented sort, u32, 5000 each", sort_segments<each<5000>>},
     {"segmented sort, u32, 100000 each", sort_segments<each<100000>>},
     {"segmented sort, u32, sorted power law", sort_segments<sorted_power_law>},
-    {"segmented radix sort, u32, 1000 each", sort_segments<each<1000>, true>},
-    {"segmented radix sort, u32, 100000 each", sort_segments<each<100000>, true>},
+    {"segmented sort, u32, small or missing, 4096 each", sort_segments<each<4096>, small_or_missing>},
+    {"segmented sort, f32, 250 each", sort_segments<each<250>, random_key<float>>},
+    {"segmented sort, f32, 4096 each", sort_segments<each<4096>, random_key<float>>},
+    {"segmented sort, f32, 10000 each", sort_segments<each<10000>, random_key<float>>},
+    {"segmented sort, f32, 50000 each", sort_segments<each<50000>, random_key<float>>},
+    {"segmented sort, f32, power law", sort_segments<power_law, random_key<float>>},
+    {"segmented sort, f32, normal, 4096 each", sort_segments<each<4096>, normal<float>>},
+    {"segmented sort, f32, log-normal, 4096 each", sort_segments<each<4096>, log_normal>},
+    {"segmented sort, f32, 100 values, 4096 each", sort_segments<each<4096>, of_100_values>},
+    {"segmented sort, f32 with u32, normal, 500 each", sort_segments_with_values<each<500>, normal<float>>},
+    {"segmented sort, f32 with u32, normal, 4096 each", sort_segments_with_values<each<4096>, normal<float>>},
+    {"segmented sort, f32 with u32, 100 values, 4096 each",
+     sort_segments_with_values<each<4096>, of_100_values>},
+    {"segmented sort, f64, normal, 4096 each", sort_segments<each<4096>, normal<double>>},
+    {"segmented sort, u64, Zipf, 4096 each", sort_segments<each<4096>, zipf_ids>},
+    {"segmented radix sort, f32, 4096 each", sort_segments<each<4096>, random_key<float>, true>},
+    {"segmented radix sort, u32, 1000 each", sort_segments<each<1000>, random_key<uint32_t>, true>},
+    {"segmented radix sort, u32, 100000 each", sort_segments<each<100000>, random_key<uint32_t>, true>},
     {"merge, u32", merge<false>},
     {"merge, u32, runs apart", merge<true>, "merge, u32"},
     {"merge, u32 with u32 values", merge_pairs},

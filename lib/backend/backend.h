@@ -61,6 +61,7 @@ struct jpi_launch {
     jp_dim grid; /* with no 0, and fewer than 2^32 blocks */
     uint32_t threads;
     void *argument;
+    bool follows_own; /* the stream's latest work is a launch of the same call */
 };
 
 static inline uint64_t jpi_volume(jp_dim dim)

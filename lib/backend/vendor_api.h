@@ -86,11 +86,24 @@ enum { JPI_HIP_TARGET_AT = 396, JPI_HIP_TARGET_AT_R0600 = 1160, JPI_HIP_PROPERTI
     X(int, cuCtxGetCurrent, (void **)) \
     X(int, cuCtxPushCurrent_v2, (void *)) \
     X(int, cuCtxPopCurrent_v2, (void **)) \
+    X(int, cuLaunchKernelEx, (const void *, void *, void **, void **)) \
     X(int, cuGetErrorString, (int, const char **))
 #define JPI_CUDA_CONSTANTS(X) \
     X(JPI_CUDA_STUB_LIBRARY, CUDA_ERROR_STUB_LIBRARY, 34) \
+    X(JPI_CUDA_MAY_START_EARLY, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
     X(JPI_CUDA_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
     X(JPI_CUDA_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
+
+/* CUlaunchAttribute and CUlaunchConfig. */
+struct jpi_cuda_attribute {
+    int id, padding, value, room[15];
+};
+struct jpi_cuda_launch {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    const struct jpi_cuda_attribute *attributes;
+    unsigned attribute_count;
+};
 
 #define JPI_NVRTC_FUNCTIONS(X) \
     X(int, nvrtcVersion, (int *, int *)) \

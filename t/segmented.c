@@ -87,6 +87,50 @@ TEST_EACH(looks_back_over_many_tiles, SPREAD, main_cases)
     check_shape(row, very_many(), ONE_WHOLE);
 }
 
+/* Enough that a segment of half as many goes to several blocks. */
+static size_t long_input(void)
+{
+    return device.kind == ON_GPU ? heavy_or(1 << 20, 1 << 17) + 3 : many(8);
+}
+
+TEST_EACH(takes_even_segments_of_any_length, EVERYWHERE, main_cases)
+{
+    size_t n = long_input(), deferred = deferred_count();
+    for (size_t power = 256; power < n; power *= 2) {
+        check_layout(row, n, even_offsets(row->bound, n, random_below(2), power));
+        check_layout(row, n, even_offsets(row->bound, n, random_below(99), power + random_below(power)));
+        run_deferred(deferred);
+    }
+}
+
+TEST_EACH(takes_one_launch, SPREAD, main_cases)
+{
+    size_t n = long_input(), deferred = deferred_count();
+    for (size_t length = 3; length < n; length *= 8) {
+        uint64_t before = launches();
+        check_layout(row, n, even_offsets(row->bound, n, 0, length));
+        SAME(launches() - before, 1);
+        run_deferred(deferred);
+    }
+}
+
+/* A few copies have more chunks than the scratch has room for, and many are also too many to list. */
+static const struct overlap {
+    const char *name;
+    bool fills_list;
+} overlaps[] = {{"a few", false}, {"many", true}};
+
+static struct layout long_overlaps(const jp_type *type, size_t n, const struct overlap *overlap)
+{
+    return repeating_offsets(type, n, 5 + (overlap->fills_list ? n / 2048 : 0));
+}
+
+TEST_EACH(reduces_long_segments_that_overlap, EVERYWHERE, overlaps)
+{
+    size_t n = long_input();
+    check_layout(&main_cases[REDUCE], n, long_overlaps(JP_I32, n, row));
+}
+
 static const struct segmented cases[] = {
     {"reduce f32 by u32 offsets", REDUCE, random_offsets, JP_U32, BUILTIN(sum, F32, false), 0},
     {"reduce u8 by u64 offsets", REDUCE, random_offsets, JP_U64, BUILTIN(max, U8, true), 0},
@@ -168,6 +212,21 @@ TEST(a_scan_by_bad_segments_stays_inside_its_views, SPREAD)
     }
 }
 
+TEST(scans_a_segment_beside_others_that_overlap, SPREAD)
+{
+    const struct segmented sums = {"", INCLUSIVE, NULL, JP_I64, BUILTIN(sum, U32, false), 0};
+    size_t n = long_input();
+    for (size_t i = 0; i < COUNT(overlaps); i++) {
+        struct layout layout = long_overlaps(JP_I64, n, &overlaps[i]);
+        struct operands items = random_operands_of(sums.operation, n);
+        jp_view out = output(JP_U32, n);
+        MUST(call(&sums, &items, out, n, layout.segments));
+        void *wanted = contents(out);
+        scan_spans(&items, (struct layout){.count = 1, layout.spans + layout.count - 1}, true, wanted);
+        EXPECT(out, wanted);
+    }
+}
+
 TEST(cuts_segments_to_the_input, SPREAD)
 {
     jp_view in = INPUT(JP_U8, uint8_t, 200, 100, 50, 25), out = output(JP_U32, 6);
@@ -176,14 +235,43 @@ TEST(cuts_segments_to_the_input, SPREAD)
     EXPECT_ITEMS(out, uint32_t, 301, 1, 176, 1, 1, 351);
 }
 
-TEST(gives_the_same_bits_on_every_run, SPREAD)
+static jp_status sum_floats(bool scans, jp_view in, jp_view out, size_t n, struct layout layout)
+{
+    return (scans ? jp_segmented_exclusive_scan : jp_segmented_reduce)(ctx, in, out, n, layout.segments,
+                                                                       JP_SUM, JP_NONE);
+}
+
+static void check_bits_at_any_alignment(bool scans, const float *items, size_t n, struct layout layout)
+{
+    float *moved = room(4 * (n + 1));
+    memcpy(moved + 1, items, 4 * n);
+    jp_view out = output(JP_F32, n), in_moved = input(JP_F32, moved, n + 1),
+            out_moved = output(JP_F32, n + 1);
+    MUST(sum_floats(scans, input(JP_F32, items, n), out, n, layout));
+    MUST(sum_floats(scans, jp_array(address(in_moved) + 4, JP_F32), jp_array(address(out_moved) + 4, JP_F32),
+                    n, layout));
+    CHECK(memcmp(fetch(out), (const char *)fetch(out_moved) + 4, 4 * n) == 0);
+}
+
+TEST(gives_the_same_bits_on_every_run_and_at_any_alignment, SPREAD)
 {
     size_t n = heavy_or(1 << 22, 2 * many(4));
-    struct layout layout = random_offsets(JP_U32, n, FEW_HUGE);
-    jp_view in = input(JP_F32, mixed_magnitudes(n), n), out = output(JP_F32, n);
+    float *items = mixed_magnitudes(n);
+    jp_view in = input(JP_F32, items, n), out = output(JP_F32, n);
+    struct layout layouts[] = {random_offsets(JP_U32, n, FEW_HUGE), random_offsets(JP_U32, n, POWER_LAW)};
     MUST(jp_set_deterministic(ctx, true));
-    REPEATS_ITS_BITS(jp_segmented_reduce(ctx, in, out, n, layout.segments, JP_SUM, JP_NONE), out);
-    REPEATS_ITS_BITS(jp_segmented_exclusive_scan(ctx, in, out, n, layout.segments, JP_SUM, JP_NONE), out);
+    for (size_t i = 0; i < COUNT(layouts); i++)
+        for (int scans = 0; scans < 2; scans++) {
+            REPEATS_ITS_BITS(sum_floats(scans, in, out, n, layouts[i]), out);
+            check_bits_at_any_alignment(scans, items, n, layouts[i]);
+        }
+
+    /* Which of these find room on the list of long segments depends on timing. */
+    struct layout copies = repeating_offsets(JP_U32, n, n / 3072 + 2);
+    MUST(sum_floats(false, in, out, n, copies));
+    const float *sums = fetch(out);
+    for (size_t s = 2; s + 1 < copies.count; s += 2)
+        CHECK(sums[s] == sums[0]);
 }
 
 TEST(picks_the_first_nan_or_else_the_first_best_of_computed_segments, SPREAD)

@@ -4,11 +4,16 @@
  * sector gain again from a whole line. */
 enum { SECTOR_WORDS = 4, LINE_WORDS = 16 };
 
-struct jpi_zeroed jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
+unsigned jpi_spaced_slot_words(const struct jpi_call *call, size_t size)
 {
     unsigned words = jpi_divide_up(size, sizeof(uint32_t));
-    unsigned slot_words = jpi_round_up(
-        words, call->target->platform == JPI_NVIDIA && words >= SECTOR_WORDS ? LINE_WORDS : SECTOR_WORDS);
+    return jpi_round_up(words, call->target->platform == JPI_NVIDIA && words >= SECTOR_WORDS ? LINE_WORDS
+                                                                                             : SECTOR_WORDS);
+}
+
+struct jpi_zeroed jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
+{
+    unsigned slot_words = jpi_spaced_slot_words(call, size);
     jpi_pass_setting(call, "slot_words", slot_words);
     unsigned group = call->target->wave_size;
     uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;

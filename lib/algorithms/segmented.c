@@ -1,148 +1,205 @@
 /* Segmented reductions and scans. */
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/by_key.h"
+#include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/long_segments_interface.h"
 
-enum { CLEAR, MARK_CHUNKS, REDUCE_CHUNKS, SEGMENTS, SCAN_CHUNKS };
-static const struct jpi_algorithm reduction = {
-    "device/segments.h", {{"clear", 3}, {"mark_chunks", 6}, {"reduce_chunks", 4}, {"reduce_segments", 7}}};
-static const struct jpi_algorithm scan = {
-    "device/segments.h",
-    {{"clear", 3}, {"mark_chunks", 6}, {"reduce_chunks", 4}, {"scan_segments", 7}, {"scan_chunks", 4}}};
+enum { CLEAR, COMBINE_SEGMENTS };
+static const struct jpi_algorithm algorithm = {"device/segments.h", {{"clear", 3}, {"combine_segments", 10}}};
 
-/* Of a piece. A lane's stores coalesce worse than its loads, so scans take shorter ones. */
-static const struct jpi_tuning scan_tunings[] = {
-    [JPI_AMD] = {256, 32, 1, 16, 1},
-    [JPI_NVIDIA] = {256, 32, 1, 16, 4},
-    [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
-    [JPI_FIBERS] = {128, 32, 1, 16, 1},
-};
-static const struct jpi_tuning reduction_tunings[] = {
+static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 1, 16, 1},
-    [JPI_NVIDIA] = {256, 64, 1, 16, 4},
+    [JPI_NVIDIA] = {256, 128, 1, 32, 3},
     [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
-    [JPI_FIBERS] = {128, 64, 1, 16, 1},
+    [JPI_FIBERS] = {128, 128, 1, 32, 1},
 };
-
-/* A wave goes through a long segment's two ends and its chunks' totals, so chunks grow as the root of n. */
-static const struct chunking {
-    unsigned least_items, most_doublings;
-    unsigned doubles_above;  /* this n, and again at each four times as much */
-    unsigned most_by_blocks; /* the n up to which one launch does it all */
-} chunkings[] = {
-    [JPI_AMD] = {512, 3, 1 << 20, 1 << 15},
-    [JPI_NVIDIA] = {512, 3, 1 << 20, 1 << 19},
-    [JPI_SERIAL] = {8192, 0, 0, 0},
-    [JPI_FIBERS] = {512, 3, 1 << 14, 1 << 14},
-};
+/* The plain CPU's scan looks back once for each tile, so its tiles are large. */
+static const struct jpi_tuning serial_scan_tuning = {1, 1 << 15, 256, 1 << 13, 1};
 
 enum {
+    /* A lane's stores coalesce worse than its loads, so scans take shorter pieces. */
+    REDUCED_PIECE_BYTES = 64,
+    SCANNED_PIECE_BYTES = 32,
+    MOST_PIECE_ITEMS = 16,
+    /* Shared memory holds a total for each wave. */
+    LARGEST_FOR_MANY_WAVES = 2048,
+    FEW_THREADS = 128
+};
+
+struct plan {
+    bool scans;
+    size_t size; /* of a total */
+    struct jpi_tile tile;
+    unsigned slot_words;
+    uint64_t per_wave, group_bits, owners; /* as in device/segments.h */
+};
+
+static void pass_tiles(struct jpi_call *call, struct plan *plan)
+{
+    enum jpi_platform platform = call->target->platform;
+    struct jpi_tuning usual[sizeof tunings / sizeof *tunings];
+    usual[platform] = platform == JPI_SERIAL && plan->scans ? serial_scan_tuning : tunings[platform];
+    if (plan->size > LARGEST_FOR_MANY_WAVES)
+        usual[platform].threads = jpi_min(usual[platform].threads, FEW_THREADS);
+    plan->tile = jpi_pass_tile(call, plan->scans ? JPI_FAMILY_SEGMENTED_SCAN : JPI_FAMILY_SEGMENTED_REDUCE,
+                               usual, plan->size, plan->size);
+
+    struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
+                                  jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
+    struct jpi_tile piece = jpi_shape_tile(call, of_piece, plan->size, plan->size);
+    jpi_pass_setting(call, "piece_rows", piece.rows);
+    jpi_pass_setting(call, "piece_run", piece.run);
+    jpi_pass_setting(call, "scans", plan->scans);
+
+    /* A reduction's chunks are long, and publish too seldom to be in each other's way. */
+    unsigned words = jpi_divide_up(plan->size, sizeof(uint32_t));
+    plan->slot_words = plan->scans ? jpi_spaced_slot_words(call, plan->size)
+                       : words > 1 ? jpi_round_up(words, 2)
+                                   : 1;
+    jpi_pass_setting(call, "slot_words", plan->slot_words);
+}
+
+enum {
+    LEAST_WAVE_ITEMS = 512,
+    MOST_WAVE_ITEMS = 4096,
+    WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
+    SERIAL_ITEMS = 8192,
     MOST_WAVE_ROUNDS = 8,
     MOST_SERIAL_SEGMENTS = 1024,
-    LONGEST_MEAN_BY_BLOCKS = 1 << 16,
     IDLE_WAVES = 2048,
     SECTOR_ITEMS = 8,
     ITEMS_FOR_A_NEIGHBOUR = 1 << 22
 };
 
-struct chunks {
-    unsigned doublings;
-    uint64_t items, count;
-    struct jpi_zeroed inside;
-    size_t totals;
+/* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
+static uint64_t wave_items(const struct jpi_call *call)
+{
+    if (call->target->wave_size == 1)
+        return SERIAL_ITEMS;
+    uint64_t items = LEAST_WAVE_ITEMS;
+    for (uint64_t n = WAVE_ITEMS_DOUBLE_ABOVE; n < call->n && items < MOST_WAVE_ITEMS; n *= 4)
+        items *= 2;
+    return items;
+}
+
+static void share_out(const struct jpi_call *call, struct jpi_segments segments, struct plan *plan)
+{
+    unsigned lanes = call->target->wave_size, waves = plan->tile.threads / lanes;
+    uint64_t count = jpi_max(segments.count, 1);
+    uint64_t mean = jpi_max(segments.fixed ? segments.longest : call->n / count, 1);
+    uint64_t per_block = jpi_max(wave_items(call) * waves / mean, 1),
+             per_wave = jpi_divide_up(per_block, waves);
+    per_wave = lanes == 1
+                   ? jpi_min(per_wave, MOST_SERIAL_SEGMENTS)
+                   : jpi_min(jpi_min(per_wave, MOST_WAVE_ROUNDS * lanes), jpi_divide_up(count, IDLE_WAVES));
+    /* Neighbours share accesses, which also counts for more as n grows. */
+    uint64_t neighbours =
+        segments.fixed ? lanes : jpi_max(call->n / ITEMS_FOR_A_NEIGHBOUR, 2 * SECTOR_ITEMS / (mean + 1));
+    plan->group_bits = 0;
+    while (2U << plan->group_bits <= jpi_min(neighbours, jpi_min(per_wave, lanes)))
+        plan->group_bits++;
+    plan->per_wave = jpi_round_up(per_wave, per_wave > lanes ? lanes : 1U << plan->group_bits);
+    plan->owners = jpi_divide_up(segments.count, per_block < waves ? per_block : plan->per_wave * waves);
+}
+
+/* The tiles that one block gets through in the time that listing them for others would take. */
+static const struct {
+    unsigned reduced, scanned;
+} unlisted_tiles[] = {
+    [JPI_AMD] = {4, 2}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
+
+enum {
+    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeros. */
+    BUDGETS_IN_INPUT = 768,
+    MOST_REDUCED_CHUNKS = 1536,
+    LEAST_LISTED_ITEMS = 1024,
+    LEAST_LISTED_BYTES = 8192,
+    MOST_HELPERS = 1024,
+    TILES_PER_HELPER = 4,
+    RESIDENT_BLOCKS = 400 /* on a large GPU */
 };
 
-static struct chunks plan_chunks(struct jpi_call *call, struct jpi_segments segments, uint64_t wave_items,
-                                 size_t size)
-{
-    const struct chunking *chunking = &chunkings[call->target->platform];
-    uint64_t n = call->n, least = jpi_round_up(chunking->least_items, wave_items);
-    uint64_t longest = least << chunking->most_doublings;
-    jpi_pass_setting(call, "least_chunk", least);
-    /* Segments that are known to be short need no chunks. */
-    uint64_t to_exceed = segments.fixed && segments.longest <= longest ? segments.longest : 0;
-    struct chunks chunks = {.items = least};
-    while (chunks.items < longest &&
-           (n > (uint64_t)chunking->doubles_above << 2 * chunks.doublings || chunks.items < to_exceed))
-        chunks.items = least << ++chunks.doublings;
-    chunks.count = segments.longest > chunks.items && n / chunks.items > 1 ? n / chunks.items : 0;
+/* As in device/long_segments.h. With no capacity, there is none. */
+struct list {
+    uint64_t longest_unlisted, capacity, most_further_chunks, helpers;
+    struct jpi_zeroed zeroed;
+};
 
+/* The fewest items that are worth the scratch of an entry, or of a reduction's chunk. */
+static uint64_t least_listed(const struct plan *plan)
+{
+    return jpi_max(plan->tile.items, LEAST_LISTED_ITEMS + LEAST_LISTED_BYTES / plan->size);
+}
+
+/* Besides each segment's first. A scan's chunks are tiles, and a segment's may start a run before it. */
+static uint64_t most_further_chunks(uint64_t n, const struct plan *plan, uint64_t entries)
+{
+    return plan->scans ? (n + entries * plan->tile.run) / plan->tile.items
+                       : jpi_min(n / least_listed(plan), MOST_REDUCED_CHUNKS);
+}
+
+static uint64_t list_words(const struct jpi_call *call, const struct plan *plan, uint64_t entries)
+{
+    unsigned lanes = call->target->wave_size;
+    uint64_t chunks = entries + most_further_chunks(call->n, plan, entries);
+    uint64_t slots = 1 + chunks + (lanes > 1 ? chunks / lanes : 0);
+    return JP_LIST_HEADER_WORDS + entries * JP_LIST_ENTRY_WORDS + slots * plan->slot_words;
+}
+
+static struct list plan_list(struct jpi_call *call, struct jpi_segments segments, const struct plan *plan)
+{
+    enum jpi_platform platform = call->target->platform;
+    uint64_t n = call->n, least = least_listed(plan);
+    uint64_t unlisted = plan->tile.items *
+                        (plan->scans ? unlisted_tiles[platform].scanned : unlisted_tiles[platform].reduced);
+    struct list list = {.longest_unlisted = n};
+    if (n <= jpi_max(2 * unlisted, least))
+        return list;
     /* What is reserved must cover other segments, and a smaller n. */
-    uint64_t room = 0;
-    for (unsigned doublings = 0; doublings < chunking->most_doublings; doublings++)
-        room = jpi_max(room,
-                       jpi_min(n, (uint64_t)chunking->doubles_above << 2 * doublings) / (least << doublings));
-    room = jpi_max(room, n / longest);
-    room = room > 1 ? room : 0;
-    chunks.inside = jpi_carve_zeroed(call, jpi_round_up(room, 2), sizeof(uint32_t));
-    chunks.inside.bytes = jpi_round_up(chunks.count, 2) * sizeof(uint32_t);
-    chunks.totals = jpi_carve(call, room, size);
-    return chunks;
+    uint64_t room = jpi_min(n / least, BUDGETS_IN_INPUT * (uint64_t)call->target->wave_size) + 1;
+    list.zeroed = jpi_carve_zeroed(call, list_words(call, plan, room), sizeof(uint64_t));
+
+    /* Long segments often lie together, so a whole group of them must fit in a block's budget. */
+    uint64_t longest = jpi_max(jpi_max(unlisted, n / BUDGETS_IN_INPUT) >> plan->group_bits, least);
+    /* One word counts the entries and all their tiles. */
+    uint64_t tiles = n / plan->tile.items, countable = (UINT64_MAX >> JP_LIST_ENTRY_BITS) / (tiles + 1);
+    if (segments.longest <= longest || countable == 0)
+        return list;
+    /* Segments that do not overlap never fill the list. A reduction's may, so it has room to spare. */
+    uint64_t entries = jpi_min(jpi_max(n / longest, plan->scans ? 0 : BUDGETS_IN_INPUT), segments.count);
+    list.longest_unlisted = longest;
+    list.capacity = jpi_min(entries + 1, jpi_min(room, countable));
+    list.most_further_chunks = most_further_chunks(n, plan, list.capacity);
+    list.zeroed.bytes = list_words(call, plan, list.capacity) * sizeof(uint64_t);
+
+    /* Helpers that find nothing to do cost time if they must queue for a place. */
+    uint64_t spare = RESIDENT_BLOCKS - jpi_min(plan->owners, RESIDENT_BLOCKS);
+    list.helpers = jpi_min(jpi_min(tiles, MOST_HELPERS), jpi_max(spare, tiles / TILES_PER_HELPER + 1));
+    return list;
 }
 
-/* As device/segments.h's segment_shares. */
-struct shares {
-    uint64_t per_wave, group_bits, blocks;
-};
-
-/* A wave takes about `per_wave` segments, in groups of about `neighbours`. */
-static struct shares share_out(const struct jpi_call *call, uint64_t count, uint64_t per_wave,
-                               uint64_t neighbours)
+static void run(struct jpi_call *call, struct jpi_segments segments, bool scans, size_t size)
 {
-    unsigned lanes = call->target->wave_size, waves = call->description->root.threads / lanes;
-    per_wave = jpi_min(per_wave, lanes == 1 ? MOST_SERIAL_SEGMENTS : MOST_WAVE_ROUNDS * lanes);
-    unsigned group_bits = 0;
-    while (2U << group_bits <= jpi_min(neighbours, jpi_min(per_wave, lanes)))
-        group_bits++;
-    per_wave = jpi_max(jpi_round_up(per_wave, per_wave > lanes ? lanes : 1U << group_bits), 1);
-    return (struct shares){per_wave, group_bits, jpi_divide_up(jpi_divide_up(count, per_wave), waves)};
-}
-
-static void run(struct jpi_call *call, struct jpi_segments segments, size_t size)
-{
-    bool scans = call->description->root.algorithm == &scan;
-    struct jpi_tile tile =
-        scans ? jpi_pass_tile(call, JPI_FAMILY_SEGMENTED_SCAN, scan_tunings, size, size)
-              : jpi_pass_tile(call, JPI_FAMILY_SEGMENTED_REDUCE, reduction_tunings, size, size);
-    unsigned waves = tile.threads / call->target->wave_size;
-    struct chunks chunks = plan_chunks(call, segments, tile.items / waves, size);
+    struct plan plan = {.scans = scans, .size = size};
+    pass_tiles(call, &plan);
+    share_out(call, segments, &plan);
+    struct list list = plan_list(call, segments, &plan);
     if (!jpi_prepare(call) || segments.count == 0)
         return;
-
-    uint64_t n = call->n, mean = n / segments.count + 1, totals = call->scratch + chunks.totals, inside = 0;
-    bool by_blocks = chunks.count && n <= chunkings[call->target->platform].most_by_blocks &&
-                     mean <= LONGEST_MEAN_BY_BLOCKS;
-    uint64_t chunk_blocks = by_blocks ? 0 : jpi_divide_up(chunks.count, waves);
-    if (chunk_blocks) {
-        struct shares marking =
-            share_out(call, segments.count, jpi_divide_up(segments.count, chunks.count), UINT64_MAX);
-        inside = jpi_zeroed(call, CLEAR, chunks.inside);
-        jpi_launch(
-            call, MARK_CHUNKS, marking.blocks,
-            JPI_WORDS(n, segments.count, marking.per_wave, marking.group_bits, chunks.doublings, inside));
-    }
-    const uint64_t *chunk_words = JPI_WORDS(chunks.count, inside, chunks.doublings, totals);
-    jpi_launch(call, REDUCE_CHUNKS, chunk_blocks, chunk_words);
-    /* A wave takes about a chunk's worth of items, or less while waves are few. Neighbours share accesses,
-     * which counts for more than an even load as n grows. */
-    uint64_t neighbours =
-        segments.fixed ? UINT64_MAX : jpi_max(n / ITEMS_FOR_A_NEIGHBOUR, 2 * SECTOR_ITEMS / mean);
-    uint64_t per_wave = jpi_divide_up(chunks.items, mean);
-    if (call->target->wave_size > 1)
-        per_wave = jpi_min(per_wave, jpi_divide_up(segments.count, IDLE_WAVES));
-    struct shares shares = share_out(call, segments.count, per_wave, neighbours);
-    jpi_launch(call, SEGMENTS, shares.blocks,
-               JPI_WORDS(n, segments.count, shares.per_wave, shares.group_bits, by_blocks, chunks.doublings,
-                         totals));
-    if (scans)
-        jpi_launch(call, SCAN_CHUNKS, chunk_blocks, chunk_words);
+    uint64_t longest_for_wave = call->target->wave_size == 1 ? SERIAL_ITEMS : LEAST_WAVE_ITEMS;
+    uint64_t zeros = list.capacity ? jpi_zeroed(call, CLEAR, list.zeroed) : 0;
+    jpi_launch(call, COMBINE_SEGMENTS, plan.owners + list.helpers,
+               JPI_WORDS(call->n, segments.count, plan.per_wave, plan.group_bits, plan.owners,
+                         longest_for_wave, list.longest_unlisted, zeros, list.capacity,
+                         list.most_further_chunks));
 }
 
 jp_status jp_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
                               jp_op combine, jp_view init)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, __func__, &reduction, n))
+    if (!jpi_begin(&call, ctx, __func__, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
     struct jpi_segments read = jpi_pass_segments(&call, &segments);
@@ -150,7 +207,7 @@ jp_status jp_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n
     enum jpi_use use = read.count > 1 ? JPI_READ : JPI_IN_PLACE; /* every segment reads the one `init` */
     const struct jpi_view *start =
         jpi_is_none(&init) ? NULL : jpi_read_view(&call, "init", &init, read.count > 0, use);
-    run(&call, read, jpi_pass_accumulation(&call, "in", input, output, &combine, start)->result->size);
+    run(&call, read, false, jpi_pass_accumulation(&call, "in", input, output, &combine, start)->result->size);
     return jpi_finish(&call);
 }
 
@@ -162,12 +219,12 @@ static jp_status scan_segments(jp_context *ctx, const char *function, const jp_v
         return jpi_scan_by_heads(ctx, function, jpi_head_flags_of(segments), NULL, in, out, n, combine, init,
                                  exclusive);
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &scan, n))
+    if (!jpi_begin(&call, ctx, function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE_SOME);
     struct jpi_segments read = jpi_pass_segments(&call, segments);
-    run(&call, read, jpi_pass_scan(&call, input, output, combine, init, exclusive)->size);
+    run(&call, read, true, jpi_pass_scan(&call, input, output, combine, init, exclusive)->size);
     return jpi_finish(&call);
 }
 

@@ -145,6 +145,24 @@ struct layout bad_offsets(const jp_type *type, size_t n, enum shape shape)
     return offsets(type, n, shape, true);
 }
 
+struct layout even_offsets(const jp_type *type, size_t n, size_t first, size_t length)
+{
+    size_t count = (n - first + length - 1) / length;
+    double *places = room((count + 1) * sizeof *places);
+    for (size_t s = 0; s <= count; s++)
+        places[s] = (double)(first + s * length);
+    return from_places(type, places, places + 1, count, n);
+}
+
+struct layout repeating_offsets(const jp_type *type, size_t n, size_t copies)
+{
+    size_t count = 2 * copies, middle = n / 2;
+    double *places = room((count + 1) * sizeof *places);
+    for (size_t s = 0; s <= count; s++)
+        places[s] = (double)(s == count ? n : s % 2 ? middle : 1);
+    return from_places(type, places, places + 1, count, n);
+}
+
 static struct layout ranges(const jp_type *type, size_t n, enum shape shape, bool wild)
 {
     struct layout whole = random_spans(n, shape);

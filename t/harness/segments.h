@@ -31,6 +31,10 @@ make_layout random_head_flags; /* of any value but zero; the first item's may be
 make_layout wild_ranges;       /* disjoint, but some run backwards, or past 0 or n as far as `type` goes */
 make_layout bad_offsets;       /* some decrease, or lie past 0 or n, so that segments overlap */
 
+struct layout even_offsets(const jp_type *type, size_t n, size_t first, size_t length); /* the last is cut */
+/* Copies of the first half, with an empty segment between each two, and last the second half. */
+struct layout repeating_offsets(const jp_type *type, size_t n, size_t copies);
+
 /* Segments that cover all n items, for a test to make its own keys or offsets from. No `segments`. */
 struct layout random_spans(size_t n, enum shape shape);
 struct layout random_runs(size_t n, enum shape shape); /* none is empty */

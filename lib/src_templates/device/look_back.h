@@ -60,6 +60,16 @@ public:
         return tiles > 1 ? take_ticket(states, in_shared_memory) : 0;
     }
 
+    // In place of before_tile, for a tile that needs no prefix. Gives false if later tiles need it to call
+    // that.
+    JP_DEVICE bool only_publish(u64 tile, const T &tile_total) const
+    {
+        bool suffices = tile + 1 < tiles && tile % wave_size != wave_size - 1;
+        if (suffices)
+            publish(tile_slot(tile), own_total, tile_total);
+        return suffices;
+    }
+
     // One whole wave calls it, with the tile's total in every lane; the last tile's may be junk. If there is
     // anything before the tile, `init` included, sets `prefix` to it in every lane and gives true.
     template <class Init, class Op>

@@ -10,12 +10,25 @@ struct span {
     JP_DEVICE u64 length() const { return end - begin; }
 };
 
+struct numbered_span : span {
+    u64 number;
+};
+
 template <class Integer> JP_DEVICE u64 clamped(Integer offset, u64 n)
 {
     if constexpr (is_signed<Integer>)
         if (offset < 0)
             return 0;
     return unsigned_of<sizeof(Integer)>(offset) < n ? u64(offset) : n;
+}
+
+// For a thread that will soon call segment_at.
+template <class Call> JP_DEVICE void prefetch_segment(const Call &call, u64 segment)
+{
+    if constexpr (line_bytes > 0 && is_array<decltype(call.segment_begins)>)
+        prefetch_line(call.segment_begins.address(segment));
+    if constexpr (line_bytes > 0 && is_array<decltype(call.segment_ends)>)
+        prefetch_line(call.segment_ends.address(segment));
 }
 
 // Whatever the offsets hold, begin <= end <= n. Segments may still overlap, and come in any order.

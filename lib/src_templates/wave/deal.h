@@ -7,18 +7,18 @@ namespace jp
 {
 template <class Job> struct dealt_piece {
     Job job;
-    u64 index;           // among its job's pieces
+    u32 index;           // among its job's pieces
     unsigned first_lane; // that has a piece of this job in this round
     bool real, last;     // the final round may have too few pieces
 };
 
-// All lanes call it, each with a job of any number of pieces. The pieces go to the lanes in order, a round at
-// a time, and in each round all lanes call f(dealt_piece).
-template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &job, u64 pieces, F f)
+// All lanes call it, each with a job, of under 2^31 pieces in all. The pieces go to the lanes in order, a
+// round at a time, and in each round all lanes call f(dealt_piece).
+template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &job, u32 pieces, F f)
 {
     struct offer {
         Job job;
-        u64 start, end;
+        u32 start, end;
     };
     struct storage {
         offer offers[Threads];
@@ -27,9 +27,9 @@ template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &j
     offer *offers = shared<storage>().offers + wave_id() * wave_size;
     u32 *offered = shared<storage>().offered + wave_id() * wave_size;
 
-    u64 end = wave_inclusive_sum(pieces), start = end - pieces, total = from_lane(end, wave_size - 1);
+    u32 end = wave_inclusive_sum(pieces), start = end - pieces, total = from_lane(end, wave_size - 1);
     JP_ROLLED
-    for (u64 round = 0; round < total; round += wave_size) {
+    for (u32 round = 0; round < total; round += wave_size) {
         offered[lane_id()] = false;
         wave_barrier();
         if (pieces && start < round + wave_size && end > round) {
@@ -40,7 +40,7 @@ template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &j
         wave_barrier();
         unsigned first_lane = highest_lane(through_own_lane(ballot(offered[lane_id()])));
         offer taken = offers[first_lane];
-        u64 piece = round + lane_id();
+        u32 piece = round + lane_id();
         f(dealt_piece<Job>{taken.job, piece - taken.start, first_lane, piece < total,
                            piece + 1 == taken.end});
     }

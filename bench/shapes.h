@@ -67,9 +67,9 @@ template <class F> auto input_by_segment(Trial &t, const Offsets &offsets, F ite
     });
 }
 
-inline uint32_t *keys_in_runs(Trial &t, const Offsets &offsets)
+template <class K = uint32_t> K *keys_in_runs(Trial &t, const Offsets &offsets)
 {
-    return input_by_segment(t, offsets, [](uint32_t segment, size_t) { return segment; });
+    return input_by_segment(t, offsets, [](uint32_t segment, size_t) -> K { return segment; });
 }
 
 #endif

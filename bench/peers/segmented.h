@@ -8,7 +8,7 @@ namespace peer
 
 struct Segments {
     int n, count, *offsets;
-    uint32_t *keys; /* each item's segment, for CUB 3.0, which scans by key but not by offsets */
+    uint32_t *keys; /* each item's segment, or null; CUB scans by them where it has no other way */
     uint8_t *heads; /* or null; only rocPRIM takes them */
 };
 
@@ -45,6 +45,11 @@ template <class T> void segmented_exclusive_sum(Scratch &s, T *in, T *out, Segme
 #elif PEER_IS_CUB
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#if __has_include(<cub/device/device_segmented_scan.cuh>) /* from CUB 3.3 */
+#include <cub/device/device_segmented_scan.cuh>
+#else
+#define PEER_SCANS_ONLY_BY_KEY 1
+#endif
 
 namespace peer
 {
@@ -56,11 +61,21 @@ template <class T> void segmented_sum(Scratch &s, T *in, T *out, Segments by)
 
 template <class T> void segmented_inclusive_sum(Scratch &s, T *in, T *out, Segments by)
 {
+#if !PEER_SCANS_ONLY_BY_KEY
+    if (!by.keys)
+        return check(cub::DeviceSegmentedScan::InclusiveSegmentedSum(s.data, s.bytes, in, out, by.offsets,
+                                                                     by.offsets + 1, by.count));
+#endif
     check(cub::DeviceScan::InclusiveSumByKey(s.data, s.bytes, by.keys, in, out, by.n));
 }
 
 template <class T> void segmented_exclusive_sum(Scratch &s, T *in, T *out, Segments by)
 {
+#if !PEER_SCANS_ONLY_BY_KEY
+    if (!by.keys)
+        return check(cub::DeviceSegmentedScan::ExclusiveSegmentedSum(s.data, s.bytes, in, out, by.offsets,
+                                                                     by.offsets + 1, by.count));
+#endif
     check(cub::DeviceScan::ExclusiveSumByKey(s.data, s.bytes, by.keys, in, out, by.n));
 }
 

@@ -35,22 +35,25 @@ template <Shape shape>
 constexpr auto non_trivial_runs = run_lengths<shape, int, jp_non_trivial_runs, peer::non_trivial_runs>;
 
 /* A value for each run: its sum, or else its first. */
-template <Shape shape, bool sums = true> static void reduce_by_key(Trial &t)
+template <Shape shape, bool sums = true, class K = uint32_t, class V = float>
+static void reduce_by_key(Trial &t)
 {
-    uint32_t *keys = keys_in_runs(t, shape(t));
-    float *values = t.input(random_item<float>);
+    K *keys = keys_in_runs<K>(t, shape(t));
+    V *values = t.input(t.n, [&](size_t) -> V { return random_item<float>(t.random_bits()); });
     Output<int> count = t.output<int>(1);
-    Output<uint32_t> out_keys = t.output<uint32_t>(t.n, count);
-    Output<float> out = t.output<float>(t.n, count);
+    Output<K> out_keys = t.output<K>(t.n, count);
+    Output<V> out = t.output<V>(t.n, count);
     t.ours = [=, &t] {
         return sums ? jp_reduce_by_key(t.ctx, view(keys), view(values), view(out_keys.ours), view(out.ours),
                                        view(count.ours), t.n, JP_SUM, JP_EQUAL)
                     : jp_unique_by_key(t.ctx, view(keys), view(values), view(out_keys.ours), view(out.ours),
                                        view(count.ours), t.n, JP_EQUAL);
     };
-    auto theirs = sums ? peer::sum_by_key<uint32_t, float> : peer::unique_by_key<uint32_t, float>;
     t.theirs = [=, &t](Scratch &s) {
-        theirs(s, keys, values, out_keys.theirs, out.theirs, count.theirs, t.n);
+        if constexpr (sums)
+            peer::sum_by_key(s, keys, values, out_keys.theirs, out.theirs, count.theirs, t.n);
+        else
+            peer::unique_by_key(s, keys, values, out_keys.theirs, out.theirs, count.theirs, t.n);
     };
 }
 
@@ -84,6 +87,7 @@ static const Family family({
     IN_EVERY_SHAPE("non-trivial runs, u32", non_trivial_runs),
     IN_EVERY_SHAPE("reduce by key, u32 and f32", reduce_by_key),
     {"reduce by key, u32 and f32, deterministic", deterministic<reduce_by_key<each<16>>>},
+    {"reduce by key, i64 and f64, runs of 3", reduce_by_key<each<3>, true, int64_t, double>},
     IN_EVERY_SHAPE("inclusive scan by key, u32 and f32", scan_by_key),
     {"exclusive scan by key, u32 and f32, runs of 16", scan_by_key<each<16>, false>},
 });

@@ -43,11 +43,20 @@ template <Shape shape, Form form = OFFSETS> static void reduce(Trial &t)
     t.theirs = [=](Scratch &s) { peer::segmented_sum(s, data.in, out.theirs, data.theirs); };
 }
 
+#if PEER_SCANS_ONLY_BY_KEY
+#define SCAN " scan (CUB: by key), f32"
+static const bool peer_needs_keys = true;
+#else
+#define SCAN " scan, f32"
+static const bool peer_needs_keys = false;
+#endif
+
 template <Shape shape, Form form = OFFSETS, bool inclusive = true> static void scan(Trial &t)
 {
     Offsets offsets = shape(t);
     Segmented data(t, offsets, form);
-    data.theirs.keys = t.only_theirs(keys_in_runs(t, offsets));
+    if (peer_needs_keys || form == HEAD_FLAGS)
+        data.theirs.keys = t.only_theirs(keys_in_runs(t, offsets));
     Output<float> out = t.output<float>(data.theirs.n);
     auto ours = inclusive ? jp_segmented_inclusive_scan : jp_segmented_exclusive_scan;
     auto theirs = inclusive ? peer::segmented_inclusive_sum<float> : peer::segmented_exclusive_sum<float>;
@@ -63,20 +72,19 @@ template <Shape shape, Form form = OFFSETS, bool inclusive = true> static void s
         name ", " text, set_up<__VA_ARGS__>, name ", offsets, 64 each" \
     }
 #define IN_EVERY_SHAPE(name, set_up) \
-    Row{name ", offsets, 64 each", set_up<each<64>>}, SHAPE(name, set_up, "2 huge", huge<2>), \
-        SHAPE(name, set_up, "n / 16 tiny", tiny), SHAPE(name, set_up, "1 each", each<1>), \
-        SHAPE(name, set_up, "power law", power_law), \
+    Row{name ", offsets, 64 each", set_up<each<64>>}, \
+        SHAPE(name, set_up, "offsets, 1,000 each", each<1000>), \
+        SHAPE(name, set_up, "offsets, 4,096 each", each<4096>), \
+        SHAPE(name, set_up, "offsets, 50,000 each", each<50000>), \
+        SHAPE(name, set_up, "offsets, 1,000,001 each", each<1000001>), \
+        SHAPE(name, set_up, "2 huge", huge<2>), SHAPE(name, set_up, "n / 16 tiny", tiny), \
+        SHAPE(name, set_up, "1 each", each<1>), SHAPE(name, set_up, "power law", power_law), \
         SHAPE(name, set_up, "sorted power law", sorted_power_law), \
         SHAPE(name, set_up, "mostly empty", mostly_empty), \
         SHAPE(name, set_up, "ranges, 64 each", each<64>, RANGES), \
         SHAPE(name, set_up, "ranges, power law", power_law, RANGES), \
-        SHAPE(name, set_up, "fixed, 64 each", each<64>, FIXED)
-
-#if PEER_IS_CUB
-#define SCAN " scan (CUB: by key), f32"
-#else
-#define SCAN " scan, f32"
-#endif
+        SHAPE(name, set_up, "fixed, 64 each", each<64>, FIXED), \
+        SHAPE(name, set_up, "fixed, 4,096 each", each<4096>, FIXED)
 
 static const Family family({
     IN_EVERY_SHAPE("segmented reduce, f32", reduce),

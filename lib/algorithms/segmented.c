@@ -9,7 +9,7 @@ enum { CLEAR, COMBINE_SEGMENTS };
 static const struct jpi_algorithm algorithm = {"device/segments.h", {{"clear", 3}, {"combine_segments", 10}}};
 
 static const struct jpi_tuning tunings[] = {
-    [JPI_AMD] = {256, 64, 1, 16, 1},
+    [JPI_AMD] = {256, 128, 1, 32, 1},
     [JPI_NVIDIA] = {256, 128, 1, 32, 3},
     [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
     [JPI_FIBERS] = {128, 128, 1, 32, 1},
@@ -61,7 +61,7 @@ static void pass_tiles(struct jpi_call *call, struct plan *plan)
 }
 
 enum {
-    LEAST_WAVE_ITEMS = 512,
+    MOST_DEALT_TO_LANE = 16,
     MOST_WAVE_ITEMS = 4096,
     WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
     SERIAL_ITEMS = 8192,
@@ -72,12 +72,15 @@ enum {
     ITEMS_FOR_A_NEIGHBOUR = 1 << 22
 };
 
+static uint64_t longest_for_wave(const struct jpi_call *call)
+{
+    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_DEALT_TO_LANE * call->target->wave_size;
+}
+
 /* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
 static uint64_t wave_items(const struct jpi_call *call)
 {
-    if (call->target->wave_size == 1)
-        return SERIAL_ITEMS;
-    uint64_t items = LEAST_WAVE_ITEMS;
+    uint64_t items = longest_for_wave(call);
     for (uint64_t n = WAVE_ITEMS_DOUBLE_ABOVE; n < call->n && items < MOST_WAVE_ITEMS; n *= 4)
         items *= 2;
     return items;
@@ -107,7 +110,7 @@ static void share_out(const struct jpi_call *call, struct jpi_segments segments,
 static const struct {
     unsigned reduced, scanned;
 } unlisted_tiles[] = {
-    [JPI_AMD] = {4, 2}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
+    [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
     /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeros. */
@@ -115,6 +118,7 @@ enum {
     MOST_REDUCED_CHUNKS = 1536,
     LEAST_LISTED_ITEMS = 1024,
     LEAST_LISTED_BYTES = 8192,
+    LEAST_HELPERS = 48,
     MOST_HELPERS = 1024,
     TILES_PER_HELPER = 4,
     RESIDENT_BLOCKS = 400 /* on a large GPU */
@@ -173,9 +177,10 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     list.most_further_chunks = most_further_chunks(n, plan, list.capacity);
     list.zeroed.bytes = list_words(call, plan, list.capacity) * sizeof(uint64_t);
 
-    /* Helpers that find nothing to do cost time if they must queue for a place. */
-    uint64_t spare = RESIDENT_BLOCKS - jpi_min(plan->owners, RESIDENT_BLOCKS);
-    list.helpers = jpi_min(jpi_min(tiles, MOST_HELPERS), jpi_max(spare, tiles / TILES_PER_HELPER + 1));
+    /* A helper that finds nothing to do still costs time, if it has to queue behind the owners. */
+    uint64_t helpers =
+        plan->owners < RESIDENT_BLOCKS ? RESIDENT_BLOCKS - plan->owners : tiles / TILES_PER_HELPER;
+    list.helpers = jpi_min(jpi_min(jpi_max(helpers, LEAST_HELPERS), MOST_HELPERS), tiles);
     return list;
 }
 
@@ -187,11 +192,10 @@ static void run(struct jpi_call *call, struct jpi_segments segments, bool scans,
     struct list list = plan_list(call, segments, &plan);
     if (!jpi_prepare(call) || segments.count == 0)
         return;
-    uint64_t longest_for_wave = call->target->wave_size == 1 ? SERIAL_ITEMS : LEAST_WAVE_ITEMS;
     uint64_t zeros = list.capacity ? jpi_zeroed(call, CLEAR, list.zeroed) : 0;
     jpi_launch(call, COMBINE_SEGMENTS, plan.owners + list.helpers,
                JPI_WORDS(call->n, segments.count, plan.per_wave, plan.group_bits, plan.owners,
-                         longest_for_wave, list.longest_unlisted, zeros, list.capacity,
+                         longest_for_wave(call), list.longest_unlisted, zeros, list.capacity,
                          list.most_further_chunks));
 }
 

@@ -27,7 +27,7 @@ template <class Call> class block_spans
         chunk_place place;
         u32 counts[2]; // of alternate batches, so that an empty one needs no further barrier
         numbered_span spans[Call::threads];
-        stretch_count stretches[Call::threads];
+        u8 stretches[Call::threads]; // of a reduction's spans
         T totals[1 + waves]; // of what lies before the round, then of each wave's stretch
     };
     storage &batch = shared<storage>();
@@ -47,16 +47,22 @@ template <class Call> class block_spans
     }
 
     // A scan holds a stretch in registers. A reduction's can be longer, so no span has more than a round's.
+    JP_DEVICE stretch_count stretches_at(unsigned at) const
+    {
+        return Call::scans ? windows_in(batch.spans[at]) : batch.stretches[at];
+    }
+
     JP_DEVICE void put(unsigned at, const numbered_span &items)
     {
         assign(batch.spans[at], items);
-        batch.stretches[at] = Call::scans || windows_in(items) < waves ? windows_in(items) : waves;
+        if constexpr (!Call::scans)
+            batch.stretches[at] = windows_in(items) < waves ? windows_in(items) : waves;
     }
 
     JP_DEVICE stretch cut(unsigned at, stretch_count index, unsigned wave) const
     {
         span items = batch.spans[at];
-        stretch_count count = batch.stretches[at];
+        stretch_count count = stretches_at(at);
         u64 start = start_for(items.begin), first = index, end = index + 1;
         if (!Call::scans && count == waves) {
             first = first * windows_in(items) / waves;
@@ -215,8 +221,8 @@ public:
         JP_ROLLED
         for (stretch_count index = wave;; index += waves) {
             JP_ROLLED
-            for (; at < count && index >= batch.stretches[at]; at++)
-                index -= batch.stretches[at];
+            for (; at < count && index >= stretches_at(at); at++)
+                index -= stretches_at(at);
             if (at == count && index >= wave)
                 break; // the first wave has no stretch either
             stretch own{};

@@ -93,10 +93,16 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
 // All lanes call it, with a segment each. Empty ones are passed over.
 template <class Call> JP_DEVICE void combine_in_wave(const Call &call, numbered_span segment)
 {
-    // Dealing can cost more than the work.
-    if constexpr (wave_size > 1)
-        if (ballot(segment.length() > (Call::piece_rows * Call::piece_run + 1) / 2))
-            return combine_in_pieces(call, segment);
-    combine_in_lane(call, segment);
+    bool alone = true;
+    if constexpr (wave_size > 1) {
+        // Dealing costs more than the shortest segments do. They stay in their lanes, if they are many.
+        alone = segment.length() <= (Call::piece_rows * Call::piece_run + 1) / 2;
+        if (ballot(!alone)) {
+            alone &= count_bits(ballot(alone && segment.length())) >= wave_size / 2;
+            combine_in_pieces(call, {{segment.begin, alone ? segment.begin : segment.end}, segment.number});
+        }
+    }
+    if (alone)
+        combine_in_lane(call, segment);
 }
 }

@@ -103,6 +103,13 @@ TEST_EACH(takes_even_segments_of_any_length, EVERYWHERE, main_cases)
     }
 }
 
+/* So many that a block takes several batches, of which only some have long ones. */
+TEST_EACH(takes_long_segments_among_many_short_ones, SPREAD, main_cases)
+{
+    size_t n = heavy_or(1 << 24, 3 * many(8));
+    check_layout(row, n, short_and_long_offsets(row->bound, n));
+}
+
 TEST_EACH(takes_one_launch, SPREAD, main_cases)
 {
     size_t n = long_input(), deferred = deferred_count();

@@ -67,7 +67,8 @@ enum {
     SERIAL_ITEMS = 8192,
     MOST_WAVE_ROUNDS = 8,
     MOST_SERIAL_SEGMENTS = 1024,
-    IDLE_WAVES = 2048,
+    ENOUGH_WAVES = 2048,
+    ENOUGH_FIBER_WAVES = 4,
     SECTOR_ITEMS = 8,
     ITEMS_FOR_A_NEIGHBOUR = 1 << 22
 };
@@ -86,16 +87,24 @@ static uint64_t wave_items(const struct jpi_call *call)
     return items;
 }
 
+/* A wave takes more segments only when there are waves enough, and more than one to a lane later still. */
+static uint64_t most_per_wave(const struct jpi_call *call, uint64_t count)
+{
+    uint64_t lanes = call->target->wave_size;
+    uint64_t enough = call->target->platform == JPI_FIBERS ? ENOUGH_FIBER_WAVES : ENOUGH_WAVES;
+    if (lanes == 1)
+        return MOST_SERIAL_SEGMENTS;
+    uint64_t rounds = jpi_min(count / (lanes * enough * MOST_WAVE_ROUNDS), MOST_WAVE_ROUNDS);
+    return rounds > 1 ? rounds * lanes : jpi_min(jpi_divide_up(count, enough), lanes);
+}
+
 static void share_out(const struct jpi_call *call, struct jpi_segments segments, struct plan *plan)
 {
     unsigned lanes = call->target->wave_size, waves = plan->tile.threads / lanes;
     uint64_t count = jpi_max(segments.count, 1);
     uint64_t mean = jpi_max(segments.fixed ? segments.longest : call->n / count, 1);
-    uint64_t per_block = jpi_max(wave_items(call) * waves / mean, 1),
-             per_wave = jpi_divide_up(per_block, waves);
-    per_wave = lanes == 1
-                   ? jpi_min(per_wave, MOST_SERIAL_SEGMENTS)
-                   : jpi_min(jpi_min(per_wave, MOST_WAVE_ROUNDS * lanes), jpi_divide_up(count, IDLE_WAVES));
+    uint64_t per_block = jpi_max(wave_items(call) * waves / mean, 1);
+    uint64_t per_wave = jpi_min(jpi_divide_up(per_block, waves), most_per_wave(call, count));
     /* Neighbours share accesses, which also counts for more as n grows. */
     uint64_t neighbours =
         segments.fixed ? lanes : jpi_max(call->n / ITEMS_FOR_A_NEIGHBOUR, 2 * SECTOR_ITEMS / (mean + 1));

@@ -154,6 +154,15 @@ struct layout even_offsets(const jp_type *type, size_t n, size_t first, size_t l
     return from_places(type, places, places + 1, count, n);
 }
 
+struct layout short_and_long_offsets(const jp_type *type, size_t n)
+{
+    double *places = room((n + 1) * sizeof *places);
+    size_t count = 0;
+    for (size_t at = 0; at < n; places[++count] = (double)at)
+        at += random_below(1024) ? 1 + random_below(3) : 256 + random_below((size_t)512 << random_below(6));
+    return from_places(type, places, places + 1, count, n);
+}
+
 struct layout repeating_offsets(const jp_type *type, size_t n, size_t copies)
 {
     size_t count = 2 * copies, middle = n / 2;

@@ -32,6 +32,8 @@ make_layout wild_ranges;       /* disjoint, but some run backwards, or past 0 or
 make_layout bad_offsets;       /* some decrease, or lie past 0 or n, so that segments overlap */
 
 struct layout even_offsets(const jp_type *type, size_t n, size_t first, size_t length); /* the last is cut */
+struct layout short_and_long_offsets(const jp_type *type,
+                                     size_t n); /* a few items each, or rarely thousands */
 /* Copies of the first half, with an empty segment between each two, and last the second half. */
 struct layout repeating_offsets(const jp_type *type, size_t n, size_t copies);
 

@@ -49,45 +49,45 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
     if constexpr (line_bytes > 0 && is_array<decltype(call.in)>)
         if (segment.length() && segment.length() * sizeof(T) <= line_bytes)
             prefetch_line(call.in.address(segment.begin));
-    deal<Call::threads>(segment, u32(piece_type::count(segment)),
-                        [&](const dealt_piece<numbered_span> &dealt) {
-                            piece_type piece(dealt.job, dealt.index);
-                            bool first = dealt.index == 0;
-                            T through{}, before = carried;
-                            if (dealt.real) {
-                                piece.load(call.in);
-                                piece.each([&](bool leads, const T &item) {
-                                    if (leads)
-                                        through = item;
-                                    else
-                                        through = call.combine(through, item);
-                                });
-                                if constexpr (has_start)
-                                    if (first)
-                                        start.read(0, before);
-                                if (first ? has_start : lane_id() == 0)
-                                    through = call.combine(before, through);
-                            }
-                            wave_inclusive_scan(through, call.combine, dealt.real, dealt.first_lane);
-                            carried = from_lane(through, wave_size - 1);
-                            if constexpr (Call::scans) {
-                                T previous = from_previous_lane(through);
-                                if (lane_id() != dealt.first_lane)
-                                    before = previous;
-                                if (!dealt.real)
-                                    return;
-                                piece.each([&](bool leads, T &item) {
-                                    T through = item;
-                                    if (!leads || !first || has_start)
-                                        through = call.combine(before, item);
-                                    item = JP_ONE_OF(Call::exclusive, before, through);
-                                    before = through;
-                                });
-                                piece.store(call.out);
-                            } else if (dealt.real && dealt.last) {
-                                call.out.write(dealt.job.number, through);
-                            }
-                        });
+    u32 pieces = piece_type::count(segment);
+    deal<Call::threads>(segment, pieces, [&](const dealt_piece<numbered_span> &dealt) {
+        piece_type piece(dealt.job, dealt.index);
+        bool first = dealt.index == 0;
+        T through{}, before = carried;
+        if (dealt.real) {
+            piece.load(call.in);
+            piece.each([&](bool leads, const T &item) {
+                if (leads)
+                    through = item;
+                else
+                    through = call.combine(through, item);
+            });
+            if constexpr (has_start)
+                if (first)
+                    start.read(0, before);
+            if (first ? has_start : lane_id() == 0)
+                through = call.combine(before, through);
+        }
+        wave_inclusive_scan(through, call.combine, dealt.real, dealt.first_lane);
+        carried = from_lane(through, wave_size - 1);
+        if constexpr (Call::scans) {
+            T previous = from_previous_lane(through);
+            if (lane_id() != dealt.first_lane)
+                before = previous;
+            if (!dealt.real)
+                return;
+            piece.each([&](bool leads, T &item) {
+                T through = item;
+                if (!leads || !first || has_start)
+                    through = call.combine(before, item);
+                item = JP_ONE_OF(Call::exclusive, before, through);
+                before = through;
+            });
+            piece.store(call.out);
+        } else if (dealt.real && dealt.last) {
+            call.out.write(dealt.job.number, through);
+        }
+    });
 }
 
 // All lanes call it, with a segment each. Empty ones are passed over.

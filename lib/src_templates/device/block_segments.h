@@ -28,7 +28,7 @@ template <class Call> class block_spans
         u32 counts[2]; // of alternate batches, so that an empty one needs no further barrier
         numbered_span spans[Call::threads];
         u8 stretches[Call::threads]; // of a reduction's spans
-        T totals[1 + waves]; // of what lies before the round, then of each wave's stretch
+        T totals[1 + waves];         // of what lies before the round, then of each wave's stretch
     };
     storage &batch = shared<storage>();
     unsigned turn = 0;

@@ -12,8 +12,8 @@ template <class Job> struct dealt_piece {
     bool real, last;     // the final round may have too few pieces
 };
 
-// All lanes call it, each with a job, of under 2^31 pieces in all. The pieces go to the lanes in order, a
-// round at a time, and in each round all lanes call f(dealt_piece).
+// All lanes call it, each with a job. Together they have under 2^31 pieces. The pieces go to the lanes in
+// order, a round at a time, and in each round all lanes call f(dealt_piece).
 template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &job, u32 pieces, F f)
 {
     struct offer {

@@ -18,7 +18,7 @@ public:
     // Where the rows start for a span that begins here.
     JP_DEVICE static u64 start_for(u64 begin) { return wave_size == 1 ? begin : begin / Run * Run; }
 
-    // Takes as much of the span as fits, which must not be empty.
+    // Takes as much of the span as fits. Its functions need at least one item.
     JP_DEVICE span_rows(rows_type &rows, span items)
         : rows(rows), first(start_for(items.begin)), skipped(items.begin - first),
           valid(items_in_span(items.end, first, size))

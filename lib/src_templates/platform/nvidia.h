@@ -145,7 +145,13 @@ JP_DEVICE u32 device_add(u32 *word, u32 amount)
 }
 JP_DEVICE u64 device_add(u64 *word, u64 amount)
 {
-    return atomicAdd((unsigned long long *)word, amount);
+    // Not atomicAdd, which may not know that the word is global, and then waits even for an unused result.
+    u64 old;
+    asm volatile("atom.relaxed.gpu.global.add.u64 %0, [%1], %2;"
+                 : "=l"(old)
+                 : "l"(__cvta_generic_to_global(word)), "l"(amount)
+                 : "memory");
+    return old;
 }
 
 JP_DEVICE u32 device_load(u32 *word)

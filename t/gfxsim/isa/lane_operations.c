@@ -131,6 +131,7 @@ typedef u32 none, mask;
 /* NOLINTBEGIN(bugprone-branch-clone,misc-redundant-expression) */
 #include "vector_float.def"
 #include "vector_integer.def"
+#include "vector_later.def"
 /* NOLINTEND(bugprone-branch-clone,misc-redundant-expression) */
 #undef SHAPED
 
@@ -139,6 +140,7 @@ static const struct lane_operation operations[] = {
     {#name, name, TYPE_##D, {TYPE_##A, TYPE_##B, TYPE_##C}, SHAPE_##shape},
 #include "vector_float.def"
 #include "vector_integer.def"
+#include "vector_later.def"
 };
 
 const struct lane_operation *find_lane_operation(const char *name)

@@ -82,6 +82,19 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
     return JP_ERROR_UNSUPPORTED;
 }
 
+/* Two optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
+ * or 16 bits, and other sums of products are taken for dot products of bytes. */
+#define CURES "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts"
+
+/* ROCm 5.2, with comgr 2.4, has neither fault, and under the cures it would not inline its math. */
+static size_t needless_cures(const struct jpi_comgr *comgr)
+{
+    static const char *const cures[] = {CURES};
+    size_t major, minor;
+    comgr->amd_comgr_get_version(&major, &minor);
+    return major == 2 && minor <= 4 ? JPI_COUNT(cures) : 0;
+}
+
 static jp_status compile(const struct jpi_compiler_files *files, const char *source,
                          const struct jpi_target *target, struct jpi_buffer *code, struct jpi_buffer *log)
 {
@@ -90,9 +103,10 @@ static jp_status compile(const struct jpi_compiler_files *files, const char *sou
     struct jpi_rtc hiprtc = {.target_option = "--offload-arch=", .replaced_header = "hiprtc_runtime.h"};
     struct jpi_comgr comgr;
     jp_status status;
-    if ((status = load(files, &comgr, &hiprtc)) ||
-        (status = vet_target(&comgr, files->helper, target->name)) ||
-        (status = jpi_rtc_compile(&hiprtc, source, target, code, log)))
+    if ((status = load(files, &comgr, &hiprtc)) || (status = vet_target(&comgr, files->helper, target->name)))
+        return status;
+    hiprtc.skipped_options = needless_cures(&comgr);
+    if ((status = jpi_rtc_compile(&hiprtc, source, target, code, log)))
         return status;
     char text[JPI_PROPERTY_ROOM];
     jpi_kernel_property(&comgr, code->data, code->size, 0, ".wavefront_size", text);
@@ -105,7 +119,9 @@ static jp_status compile(const struct jpi_compiler_files *files, const char *sou
     return JP_OK;
 }
 
-static const char *const options[] = {"-O3",
+/* The cures are in every version's key, so that a node with no compiler finds the same entries. */
+static const char *const options[] = {CURES,
+                                      "-O3",
                                       "-std=c++20",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",

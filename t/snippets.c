@@ -341,7 +341,7 @@ TEST_EACH(a_mistake_is_placed_in_the_users_text, ALL_COMPILERS, mistakes)
 
 TEST(what_the_compiler_cannot_do_does_not_end_the_program, ON_COMPILERS)
 {
-    for (const char *const *expression = WORDS("a * 1.25f", "a / (a - 7)"); *expression; expression++) {
+    for (const char *const *expression = WORDS("a * 1.25f", "a /= a - 7"); *expression; expression++) {
         jp_status status = jp_transform(ctx, output(JP_I128, 1), output(JP_I128, 1), 1, jp_expr(*expression));
         CHECK(status == JP_OK || status == JP_ERROR_COMPILE);
     }

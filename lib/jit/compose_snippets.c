@@ -12,6 +12,7 @@
 
 struct composer {
     struct jpi_source *source;
+    enum jpi_platform platform;
     jp_status status;
     struct jpi_buffer structs;
     struct jpi_buffer macros, functions; /* the sets of names that the library and the types define */
@@ -27,7 +28,8 @@ static size_t index_of(const struct composer *composer, const struct jpi_text *t
 static bool give_meaning_of_c(struct composer *composer, struct jpi_snippet *snippet, bool of_type)
 {
     return jpi_order_designators(snippet, &composer->structs) &&
-           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL);
+           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL) &&
+           (composer->platform != JPI_AMD || jpi_guard_operators(snippet));
 }
 
 static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
@@ -253,10 +255,10 @@ static void compose_own_kernel(struct composer *composer, const struct jpi_own_k
     scope_macros(composer, snippet, false);
 }
 
-jp_status jpi_compose_snippets(struct jpi_source *source)
+jp_status jpi_compose_snippets(struct jpi_source *source, enum jpi_platform platform)
 {
     const struct jpi_description *description = source->description;
-    struct composer composer = {.source = source};
+    struct composer composer = {.source = source, .platform = platform};
     source->snippets = calloc(description->text_count + 1, sizeof *source->snippets);
     if (!source->snippets)
         return jpi_out_of_memory();

@@ -31,6 +31,8 @@ bool jpi_settle_functions(struct jpi_snippet *snippet, const struct jpi_buffer *
 /* Puts JPI_OWN_MACRO before the inherited macros that it changes, so that other snippets keep theirs. */
 bool jpi_rename_macros(struct jpi_snippet *snippet, const struct jpi_buffer *inherited);
 #define JPI_OWN_MACRO "jp_own_"
+/* For AMD, whose compiler gets some operators wrong. */
+bool jpi_guard_operators(struct jpi_snippet *snippet);
 /* For a kernel: tells the CPU where lanes part and join. */
 bool jpi_mark_votes(struct jpi_snippet *snippet);
 

@@ -51,7 +51,7 @@ struct jpi_alias jpi_op_owner(const struct jpi_op *op);
 #define JPI_OP_ALIAS(source, op) (jpi_op_alias(source, op).text)
 
 /* The user's code, with an alias for every type and every snippet's function. */
-jp_status jpi_compose_snippets(struct jpi_source *source);
+jp_status jpi_compose_snippets(struct jpi_source *source, enum jpi_platform platform);
 
 /* For a description with a kernel of the caller's: what the toolkit must know beforehand; the kernel's
  * source, unless it has been composed as a type's; and after the call's struct, checks and the function that

@@ -78,6 +78,13 @@ template <class T> JP_DEVICE T *unhoisted(T *pointer)
     return global<T>(address);
 }
 
+// The same value, of which the optimizer knows nothing.
+template <class T> JP_DEVICE T opaque(T value)
+{
+    asm("" : "+v"(value));
+    return value;
+}
+
 JP_DEVICE void block_barrier()
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -106,7 +113,20 @@ JP_DEVICE lane_mask ballot(bool passes, lane_mask among = all_lanes)
 
 JP_DEVICE lane_mask active_lanes(unsigned)
 {
+#if __clang_major__ < 18
+    // These versions merge like votes in the two arms of a branch, unless something pins each to its place.
+    unsigned one = 1;
+    lane_mask active;
+    [[clang::nomerge]]
+    {
+        asm volatile("" : "+v"(one));
+        active = ballot(one);
+        asm volatile("" : "+s"(active));
+    }
+    return active;
+#else
     return ballot(true);
+#endif
 }
 
 // The address is never a constant, but LLVM settles that only when it has finished inlining.
@@ -193,35 +213,43 @@ JP_DEVICE bool scan_step_takes(unsigned lane, unsigned distance, unsigned first_
 }
 
 // With a scope, the compiler picks each family's cache bits: glc, glc dlc, sc1 or scope:SCOPE_DEV.
+#if __has_builtin(__scoped_atomic_load_n)
+enum memory_scope { block_scope = __MEMORY_SCOPE_WRKGRP, device_scope = __MEMORY_SCOPE_DEVICE };
+#define JP_ATOMIC(operation) __scoped_atomic_##operation
+#define JP_ATOMIC_ACCESS(operation) __scoped_atomic_##operation##_n
+#else
 enum memory_scope { block_scope = 3, device_scope = 4 };
+#define JP_ATOMIC(operation) __hip_atomic_##operation
+#define JP_ATOMIC_ACCESS JP_ATOMIC
+#endif
 
 JP_DEVICE u32 shared_add(u32 *word, u32 amount)
 {
-    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, block_scope);
+    return JP_ATOMIC(fetch_add)(word, amount, __ATOMIC_RELAXED, block_scope);
 }
 JP_DEVICE void shared_max(u32 *word, u32 value)
 {
-    __hip_atomic_fetch_max(word, value, __ATOMIC_RELAXED, block_scope);
+    JP_ATOMIC(fetch_max)(word, value, __ATOMIC_RELAXED, block_scope);
 }
 JP_DEVICE void shared_or(lane_mask *word, lane_mask bits)
 {
-    __hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, block_scope);
+    JP_ATOMIC(fetch_or)(word, bits, __ATOMIC_RELAXED, block_scope);
 }
 JP_DEVICE void device_min(u64 *word, u64 value)
 {
-    __hip_atomic_fetch_min(word, value, __ATOMIC_RELAXED, device_scope);
+    JP_ATOMIC(fetch_min)(word, value, __ATOMIC_RELAXED, device_scope);
 }
 template <class Word> JP_DEVICE Word device_add(Word *word, bare<Word> amount)
 {
-    return __hip_atomic_fetch_add(word, amount, __ATOMIC_RELAXED, device_scope);
+    return JP_ATOMIC(fetch_add)(word, amount, __ATOMIC_RELAXED, device_scope);
 }
 template <class Word> JP_DEVICE Word device_load(Word *word)
 {
-    return __hip_atomic_load(word, __ATOMIC_RELAXED, device_scope);
+    return JP_ATOMIC_ACCESS(load)(word, __ATOMIC_RELAXED, device_scope);
 }
 template <class Word> JP_DEVICE void device_store(Word *word, Word value)
 {
-    __hip_atomic_store(word, value, __ATOMIC_RELAXED, device_scope);
+    JP_ATOMIC_ACCESS(store)(word, value, __ATOMIC_RELAXED, device_scope);
 }
 
 template <class Word> JP_DEVICE Word streaming_load(const Word *word)
@@ -243,8 +271,9 @@ JP_DEVICE float float_from_half(u16 bits)
 {
     return __builtin_bit_cast(_Float16, bits);
 }
+// LLVM would fold a product into the rounding, as a multiply and an add of +0, which loses -0.
 JP_DEVICE u16 half_from_float(float value)
 {
-    return __builtin_bit_cast(u16, _Float16(value));
+    return __builtin_bit_cast(u16, _Float16(__builtin_constant_p(value) ? value : opaque(value)));
 }
 }

@@ -3,31 +3,38 @@
 #pragma once
 
 #include "../thread/numbers.h"
+#include "amd_guards.h"
 #include "c_macros.h"
 
 // clang-format off
 #define JP_UNARY_MATH(X) \
     X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) \
-    X(exp2) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(logb) X(nearbyint) \
-    X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
+    X(exp2) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log2) X(logb) X(nearbyint) \
+    X(rint) X(sin) X(sinh) X(tan) X(tanh) X(tgamma) X(trunc)
 #define JP_BINARY_MATH(X) \
     X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
 // clang-format on
 
-#define JP_WRAP_MATH(result, name, suffix, width, parameters, arguments) \
+#define JP_DEFINE_MATH(result, name, suffix, width, parameters, value) \
     JP_DECLARE_MATH(result, name, suffix, width, parameters) \
     namespace jp_c \
     { \
     JP_DEVICE result name##suffix parameters \
     { \
-        return JP_MATH(name, suffix, width) arguments; \
+        return value; \
     } \
     }
+#define JP_WRAP_MATH(result, name, suffix, width, parameters, arguments) \
+    JP_DEFINE_MATH(result, name, suffix, width, parameters, JP_MATH(name, suffix, width) arguments)
 #define JP_WRAP_UNARY(name) \
     JP_WRAP_MATH(float, name, f, f32, (float x), (x)) JP_WRAP_MATH(double, name, , f64, (double x), (x))
 #define JP_WRAP_BINARY(name) \
     JP_WRAP_MATH(float, name, f, f32, (float x, float y), (x, y)) \
     JP_WRAP_MATH(double, name, , f64, (double x, double y), (x, y))
+// These have the sign of their argument, which AMD's drop from -0.
+#define JP_WRAP_SIGNED(name) \
+    JP_DEFINE_MATH(float, name, f, f32, (float x), copysignf(JP_MATH(name, f, f32)(x), x)) \
+    JP_DEFINE_MATH(double, name, , f64, (double x), copysign(JP_MATH(name, , f64)(x), x))
 
 #define JP_OTHER_MATH(T, suffix, width) \
     JP_WRAP_MATH(T, fma, suffix, width, (T x, T y, T z), (x, y, z)) \
@@ -289,5 +296,15 @@ JP_DEVICE char *strchr(const char *string, int byte)
 
 JP_UNARY_MATH(JP_WRAP_UNARY)
 JP_BINARY_MATH(JP_WRAP_BINARY)
+JP_WRAP_SIGNED(expm1)
+JP_WRAP_SIGNED(log1p)
+JP_WRAP_SIGNED(round)
+JP_WRAP_MATH(double, sqrt, , f64, (double x), (x))
+#if defined(JP_PLATFORM_AMD) && __clang_major__ < 18 // whose sqrtf takes subnormal numbers for zero
+JP_DEFINE_MATH(float, sqrt, f, f32, (float x),
+               JP_MATH(sqrt, f, f32)(x < FLT_MIN ? x * 0x1p32f : x) * (x < FLT_MIN ? 0x1p-16f : 1))
+#else
+JP_WRAP_MATH(float, sqrt, f, f32, (float x), (x))
+#endif
 JP_OTHER_MATH(float, f, f32)
 JP_OTHER_MATH(double, , f64)

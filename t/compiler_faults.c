@@ -1,0 +1,200 @@
+/* What some vendor's compiler gets wrong if it is left to itself. t/expressions.c looks for more. */
+#include <float.h>
+
+#include "harness/harness.h"
+
+#define INTEGER_ROWS(X) \
+    X(distance_u8, uint8_t, JP_U8, a > b ? a - b : b - a) \
+    X(distance_i16, int16_t, JP_I16, a > b ? a - b : b - a) \
+    X(scaled_product, int8_t, JP_I8, a *b / 255 ^ a * b / 127 ^ a * b % 251) \
+    X(sum_of_products, int8_t, JP_I8, (a ^ 1) * b + a * b + b * b - 1) \
+    X(all_ones_divided_u32, uint32_t, JP_U32, \
+      UINT32_MAX / (a % 256 + 1) + (uint32_t)(int8_t)a % (b % 256 + 1)) \
+    X(all_ones_divided_u64, uint64_t, JP_U64, \
+      UINT64_MAX / (a % 256 + 1) + UINT32_MAX / (b % 256 + 1) + (a | ~0xfful) / 7) \
+    X(wide_division, jp_i128, JP_I128, \
+      (a | 1) / (b >> (a & 127) | 1) ^ (a | 1) % (b >> (a & 63) | 1) ^ \
+          (jp_u128)UINT64_MAX / ((a & 255) + 1)) \
+    X(sign_under_a_byte, int32_t, JP_I32, a >> 8 | (uint32_t)b << 24) \
+    X(sign_under_a_byte_in_place, int32_t, JP_I32, (a >>= 8, a |= (uint32_t)b << 24))
+
+typedef i128 jp_i128;
+typedef u128 jp_u128;
+
+#define ON_HOST(name, T, type, ...) \
+    static void name(const void *first, const void *second, void *results, size_t i) \
+    { \
+        T a = ((const T *)first)[i], b = ((const T *)second)[i]; \
+        ((T *)results)[i] = (T)(__VA_ARGS__); \
+    }
+INTEGER_ROWS(ON_HOST)
+
+#define ROW(name, T, type, ...) {#name, type, #__VA_ARGS__, name},
+static const struct {
+    const char *name;
+    const jp_type *type;
+    const char *expression;
+    void (*on_host)(const void *first, const void *second, void *results, size_t i);
+} integer_rows[] = {INTEGER_ROWS(ROW)};
+
+TEST_EACH(integers_get_the_hosts_results, SPREAD, integer_rows)
+{
+    enum { N = 5000 };
+    const void *a = random_items(row->type, N), *b = random_items(row->type, N);
+    void *wanted = unwritten(row->type, N);
+    for (size_t i = 0; i < N; i++)
+        row->on_host(a, b, wanted, i);
+    jp_view in[] = {input(row->type, a, N), input(row->type, b, N)}, out = output(row->type, N);
+    MUST(jp_transform_n(ctx, in, COUNT(in), out, N, jp_expr(row->expression)));
+    EXPECT(out, wanted);
+}
+
+TEST(guarded_operators_keep_cs_types_and_constants, EVERYWHERE | ON_COMPILERS)
+{
+    const char *source =
+        "#define HALF(x) ((x) / 2)\n#define APPLY(x, sign, y) (x sign y) + (x sign##= y)\n"
+        "#define FLAGS (1 | 4)\n#define LESS(x, y) ((x) < (y))\n"
+        "#if HALF(9) != 4 || 7 % 4 != 3 || FLAGS != 5 || !LESS(1, 2)\n#error\n#endif\n"
+        "enum { LOW = HALF(6) | 8 };\n"
+        "static const int table[LOW / 5] = {7 % 4, FLAGS};\n"
+        "struct bits { unsigned few : 3; };\n"
+        "int f(int a) {\n"
+        "    struct bits s = {2};\n"
+        "    jp_f16 half = 3;\n"
+        "    int copy = a, right = a / s.few == -4 && s.few / -1 == -2 && (s.few | s.few) - 3 < 0;\n"
+        "    s.few |= a < 0;\n"
+        "    switch (s.few) { case 7 / 2: right += half / 2 == 1.5 && 1./-a == 0.125; }\n"
+        "    right += sizeof table / sizeof *table == 2 && sizeof(a / 2L) == 8 && table[1] == 5;\n"
+        "    const void *first = table, *last = table + 1;\n"
+        "    right += a < s.few && s.few >= a && first < last && last > table && half <= 3 && LOW > 1;\n"
+        "    right += (&s)->few<<1 == 6 && (struct bits){1}.few > -1 && a-->-9 && !(NAN >= 0);\n"
+        "    return right + (APPLY(copy, /, 1) == -16);\n"
+        "}";
+    jp_view out = output(JP_I32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, -8), out, 1, jp_function("f", source)));
+    EXPECT_ITEMS(out, int32_t, 6);
+}
+
+TEST(a_product_rounded_to_f16_keeps_its_sign, SPREAD)
+{
+    jp_view out = output(JP_F16, 2);
+    MUST(jp_transform(ctx, INPUT(JP_F32, float, -0.0f, 0), out, 2, jp_expr("a * 1.1f")));
+    EXPECT_ITEMS(out, uint16_t, 0x8000, 0);
+}
+
+TEST(the_lesser_of_two_zeros_is_the_one_that_c_picks, SPREAD)
+{
+    jp_view out = output(JP_F32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_F32, float, -0.0f), out, 1,
+                      jp_expr("copysignf(1, a < 0 ? a : 0) + copysign(2, 0.0 > a ? 0.0 : a)")));
+    EXPECT_ITEMS(out, float, -1);
+}
+
+TEST(lanes_vote_apart_in_arms_that_are_alike, SPREAD)
+{
+    enum { THREADS = 64 };
+    jp_kernel kernel = {"k", JP_SOURCE(void k(uint64_t * votes) {
+                            uint64_t all = jp_ballot(1), first, last;
+                            int lane = jp_lane_id();
+                            if (lane < 3) {
+                                first = jp_ballot(1);
+                                votes[threadIdx.x] = first;
+                                last = jp_ballot(lane % 2);
+                            } else {
+                                first = jp_ballot(1);
+                                votes[threadIdx.x] = all - first;
+                                last = jp_ballot(lane == 3);
+                            }
+                            votes[64 + threadIdx.x] = last;
+                        }),
+                        .block = {.x = THREADS}};
+    jp_view votes = output(JP_U64, (size_t)2 * THREADS);
+    MUST(jp_launch(ctx, &kernel, (jp_dim){.x = 1}, (jp_argument[]){jp_pointer(address(votes), JP_U64)}, 1));
+    uint64_t wanted[2][THREADS];
+    for (unsigned i = 0; i < THREADS; i++) {
+        wanted[0][i] = 7;
+        wanted[1][i] = i % jp_wave_size(ctx) < 3 ? 2 : 8;
+    }
+    EXPECT(votes, wanted);
+}
+
+// clang-format off
+#define MATH(X) \
+    X(acos, a) X(acosh, a) X(asin, a) X(asinh, a) X(atan, a) X(atanh, a) X(cbrt, a) X(ceil, a) X(cos, a) X(cosh, a) \
+    X(erf, a) X(erfc, a) X(exp, a) X(exp2, a) X(expm1, a) X(floor, a) X(lgamma, a) X(log, a) X(log10, a) \
+    X(log1p, a) X(log2, a) X(logb, a) X(nearbyint, a) X(rint, a) X(round, a) X(sin, a) X(sinh, a) X(sqrt, a) \
+    X(tan, a) X(tanh, a) X(tgamma, a) X(trunc, a) X(atan2, a, b) X(fdim, a, b) X(fmod, a, b) X(hypot, a, b) \
+    X(nextafter, a, b) X(pow, a, b) X(remainder, a, b)
+// clang-format on
+
+#define MATH_ON_HOST(name, ...) \
+    static double name##_on_host(double a, __attribute__((unused)) double b, bool single) \
+    { \
+        return single ? name##f(__VA_ARGS__) : name(__VA_ARGS__); \
+    }
+MATH(MATH_ON_HOST)
+
+#define MATH_ROW(name, ...) {#name, #__VA_ARGS__, name##_on_host},
+static const struct {
+    const char *name, *arguments;
+    double (*on_host)(double a, double b, bool single);
+} functions[] = {MATH(MATH_ROW)};
+
+static const struct {
+    const char *name, *suffix;
+    const jp_type *type;
+    double least, epsilon;
+    double underflows[3]; /* where exp, exp2 and erfc are subnormal */
+} precisions[] = {{"float", "f", JP_F32, FLT_TRUE_MIN, FLT_EPSILON, {95, 140, 9.5}},
+                  {"double", "", JP_F64, DBL_TRUE_MIN, DBL_EPSILON, {720, 1050, 27}}};
+
+static bool is_near(double got, double wanted, double last_place)
+{
+    if (isnan(wanted) || isnan(got))
+        return isnan(wanted) && isnan(got);
+    return !signbit(got) == !signbit(wanted) && (got == wanted || fabs(got - wanted) <= 16 * last_place) &&
+           isinf(got) == isinf(wanted);
+}
+
+TEST_EACH(math_keeps_subnormals_and_the_sign_of_zero, SPREAD, precisions)
+{
+    const double magnitudes[] = {0,
+                                 70001 * row->least,
+                                 3000017 * row->least,
+                                 1.5 * row->least / row->epsilon,
+                                 0.25,
+                                 1,
+                                 2.5,
+                                 row->underflows[0],
+                                 row->underflows[1],
+                                 row->underflows[2],
+                                 INFINITY};
+    enum { VALUES = 2 * COUNT(magnitudes), PAIRS = VALUES * VALUES, N = PAIRS * COUNT(functions) };
+    void *a = unwritten(row->type, N), *b = unwritten(row->type, N);
+    for (size_t i = 0; i < N; i++) {
+        set_real(row->type, a, i, magnitudes[i % VALUES / 2] * (i % 2 ? -1 : 1));
+        set_real(row->type, b, i, magnitudes[i % PAIRS / VALUES / 2] * (i / VALUES % 2 ? -1 : 1));
+    }
+    const char *cases = "";
+    for (size_t i = 0; i < COUNT(functions); i++)
+        cases = text("%scase %zu: out[i] = %s%s(%s); break;\n", cases, i, functions[i].name, row->suffix,
+                     functions[i].arguments);
+    jp_kernel kernel = {"k",
+                        text("void k(jp_view first, jp_view second, jp_view out) {\n"
+                             "int i = blockIdx.x * JP_BLOCK_THREADS + threadIdx.x;\n"
+                             "%s a = first[i], b = second[i];\nswitch (blockIdx.x) {\n%s} }",
+                             row->name, cases),
+                        .block = {.x = PAIRS}};
+    jp_view out = output(row->type, N);
+    jp_argument arguments[] = {jp_input(input(row->type, a, N), N), jp_input(input(row->type, b, N), N),
+                               jp_output(out, N)};
+    MUST(jp_launch(ctx, &kernel, (jp_dim){.x = COUNT(functions)}, arguments, COUNT(arguments)));
+    const void *results = fetch(out);
+    for (size_t i = 0; i < N; i++) {
+        double x = real_at(row->type, a, i), y = real_at(row->type, b, i),
+               got = real_at(row->type, results, i);
+        double wanted = functions[i / PAIRS].on_host(x, y, row->type == JP_F32);
+        if (!is_near(got, wanted, fmax(fabs(wanted) * row->epsilon, row->least)))
+            fail("%s of %g (and %g) is %g, not %g", functions[i / PAIRS].name, x, y, got, wanted);
+    }
+}

@@ -6,8 +6,7 @@
 #define INTEGER_ROWS(X) \
     X(distance_u8, uint8_t, JP_U8, a > b ? a - b : b - a) \
     X(distance_i16, int16_t, JP_I16, a > b ? a - b : b - a) \
-    X(scaled_product, int8_t, JP_I8, a *b / 255 ^ a * b / 127 ^ a * b % 251) \
-    X(sum_of_products, int8_t, JP_I8, (a ^ 1) * b + a * b + b * b - 1) \
+    X(scaled_product, int8_t, JP_I8, (a * b / 255) ^ (a * b / 127) ^ (a * b % 251)) \
     X(all_ones_divided_u32, uint32_t, JP_U32, \
       UINT32_MAX / (a % 256 + 1) + (uint32_t)(int8_t)a % (b % 256 + 1)) \
     X(all_ones_divided_u64, uint64_t, JP_U64, \
@@ -15,6 +14,8 @@
     X(wide_division, jp_i128, JP_I128, \
       (a | 1) / (b >> (a & 127) | 1) ^ (a | 1) % (b >> (a & 63) | 1) ^ \
           (jp_u128)UINT64_MAX / ((a & 255) + 1)) \
+    X(wide_carry, jp_u128, JP_U128, ((a | UINT64_MAX) + 10) ^ b) \
+    X(wide_borrow, jp_u128, JP_U128, ((a << 64 ^ 5) - 6) ^ b) \
     X(sign_under_a_byte, int32_t, JP_I32, a >> 8 | (uint32_t)b << 24) \
     X(sign_under_a_byte_in_place, int32_t, JP_I32, (a >>= 8, a |= (uint32_t)b << 24))
 

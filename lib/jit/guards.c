@@ -2,7 +2,7 @@
  * knowledge of where the operands end:
  *
  *     x / y     x * 1 * !jp_guard / + y             and % likewise
- *     x < y     x + jp_promoted + jp_guard < + y    and <=, > and >=
+ *     x < y     x + jp_promoted + jp_guard < + y    and <=, >, >= and <<
  *     x | y     x | 0 | jp_guard | 0 ^ y
  *     x |= y    x |= jp_guard = y
  *
@@ -15,10 +15,15 @@
 
 static const struct guard {
     const char *sign, *before, *after;
-} guards[] = {{"/", " * 1 * !jp_guard ", " + "},           {"%", " * 1 * !jp_guard ", " + "},
-              {"<", " + jp_promoted + jp_guard ", " + "},  {">", " + jp_promoted + jp_guard ", " + "},
-              {"<=", " + jp_promoted + jp_guard ", " + "}, {">=", " + jp_promoted + jp_guard ", " + "},
-              {"|", " | 0 | jp_guard ", " 0 ^ "},          {"|=", "", " jp_guard = "}};
+} guards[] = {{"/", " * 1 * !jp_guard ", " + "},
+              {"%", " * 1 * !jp_guard ", " + "},
+              {"<", " + jp_promoted + jp_guard ", " + "},
+              {">", " + jp_promoted + jp_guard ", " + "},
+              {"<=", " + jp_promoted + jp_guard ", " + "},
+              {">=", " + jp_promoted + jp_guard ", " + "},
+              {"<<", " + jp_promoted + jp_guard ", " + "},
+              {"|", " | 0 | jp_guard ", " 0 ^ "},
+              {"|=", "", " jp_guard = "}};
 
 /* A sign is one byte, and this makes it the whole of an operator such as >>= or ->. */
 static struct jpi_token whole_operator(struct jpi_token token)

@@ -12,14 +12,23 @@
 
 namespace jp::guarded
 {
+// A sum of 128 bits loses its carry if the low halves are the same in all lanes and the high ones are not
+// (llvm-project#204502). Such numbers are put together with << and |.
+template <class T> JP_GUARD T varying_if_wide(T value)
+{
+    if constexpr (is_wide_integer<T>)
+        if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(value))
+            return opaque(value);
+    return value;
+}
+
 // ROCm 5.2 has no such division, and later ones narrow it to 64 bits where they can.
 template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
 {
     u128 bits = x < 0 ? -u128(x) : x, divisor = y < 0 ? -u128(y) : y, rest = 0;
     if ((bits | divisor) >> 64 == 0) {
-        u64 low = opaque(u64(bits));
-        bits = low / u64(divisor);
-        rest = low % u64(divisor);
+        rest = u64(bits) % u64(divisor);
+        bits = u64(bits) / u64(divisor);
     } else {
         JP_ROLLED
         for (int step = 0; step < 128; step++) {
@@ -39,7 +48,7 @@ template <bool Remainder, class T> JP_GUARD T divide(T x, T y)
         if (!__builtin_is_constant_evaluated() &&
             !(__builtin_constant_p(y) && (__builtin_constant_p(x) || (y > 0 && (y & (y - 1)) == 0)))) {
             if constexpr (is_wide_integer<T>)
-                return divide_wide<Remainder>(x, y);
+                return divide_wide<Remainder>(opaque(x), opaque(y));
             else
                 x = opaque(x);
         }
@@ -88,7 +97,11 @@ template <class X> struct left_operand {
     }
     template <class Y> JP_GUARD auto operator|(Y y) const -> decltype(x | y)
     {
-        return x | operand_of_or<decltype(x | y)>(y, x);
+        return varying_if_wide(x | operand_of_or<decltype(x | y)>(y, x));
+    }
+    template <class Y> JP_GUARD auto operator<<(Y y) const -> decltype(x << y)
+    {
+        return varying_if_wide(x << y);
     }
     JP_GUARD_COMPARISON(<)
     JP_GUARD_COMPARISON(<=)

@@ -12,7 +12,7 @@ fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/buffer l
 fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(libjitprim_la_OBJECTS)
 fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
 fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer $(addprefix lib/jit/,declarations description \
-	designators editor generic guards scopes snippet tokens votes))
+	designators editor generic guards products scopes snippet tokens votes))
 fuzz/tuning: $(call fuzz_objects,fuzz/tuning lib/config/tuning_file lib/config/config lib/base/buffer lib/base/error)
 
 FUZZ_FLAGS = -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all

@@ -35,7 +35,7 @@ static void rewrite(const char *raw, bool of_type, struct inherited *inherited)
         REQUIRE(jpi_order_designators(&snippet, &inherited->structs));
         REQUIRE(
             jpi_settle_functions(&snippet, &inherited->functions, of_type ? &inherited->functions : NULL));
-        REQUIRE(jpi_guard_operators(&snippet));
+        REQUIRE(jpi_guard_operators(&snippet, false));
         REQUIRE(of_type || jpi_rename_macros(&snippet, &inherited->macros));
         REQUIRE(of_type || jpi_mark_votes(&snippet));
         jpi_append(&inherited->macros, snippet.macros.data, snippet.macros.size);

@@ -14,8 +14,11 @@
     X(wide_division, jp_i128, JP_I128, \
       (a | 1) / (b >> (a & 127) | 1) ^ (a | 1) % (b >> (a & 63) | 1) ^ \
           (jp_u128)UINT64_MAX / ((a & 255) + 1)) \
+    X(unsigned_product, uint64_t, JP_U64, \
+      (uint8_t)a *UINT64_C(0xffffffff) ^ (uint64_t)(uint32_t)(int16_t)b * 12345) \
     X(wide_carry, jp_u128, JP_U128, ((a | UINT64_MAX) + 10) ^ b) \
     X(wide_borrow, jp_u128, JP_U128, ((a << 64 ^ 5) - 6) ^ b) \
+    X(sign_beside_a_byte, uint64_t, JP_U64, ((uint8_t)(a >> 56) | (uint32_t)(int16_t)(a >> 40) << 8) + b) \
     X(sign_under_a_byte, int32_t, JP_I32, a >> 8 | (uint32_t)b << 24) \
     X(sign_under_a_byte_in_place, int32_t, JP_I32, (a >>= 8, a |= (uint32_t)b << 24))
 
@@ -58,7 +61,9 @@ TEST(guarded_operators_keep_cs_types_and_constants, EVERYWHERE | ON_COMPILERS)
         "#if HALF(9) != 4 || 7 % 4 != 3 || FLAGS != 5 || !LESS(1, 2)\n#error\n#endif\n"
         "enum { LOW = HALF(6) | 8 };\n"
         "static const int table[LOW / 5] = {7 % 4, FLAGS};\n"
-        "struct bits { unsigned few : 3; };\n"
+        "static const double reals[] = {1.0 / 0.0, M_PI * 2, 0 < 1.5, 7 / 3, 3L * 5, 1 | 2, (int)((jp_i128)1 "
+        "<< 2)};\n"
+        "struct bits { unsigned few : 6 / 2; };\n"
         "int f(int a) {\n"
         "    struct bits s = {2};\n"
         "    jp_f16 half = 3;\n"
@@ -69,11 +74,63 @@ TEST(guarded_operators_keep_cs_types_and_constants, EVERYWHERE | ON_COMPILERS)
         "    const void *first = table, *last = table + 1;\n"
         "    right += a < s.few && s.few >= a && first < last && last > table && half <= 3 && LOW > 1;\n"
         "    right += (&s)->few<<1 == 6 && (struct bits){1}.few > -1 && a-->-9 && !(NAN >= 0);\n"
+        "    right += reals[s.few - 3] > DBL_MAX;\n"
         "    return right + (APPLY(copy, /, 1) == -16);\n"
         "}";
     jp_view out = output(JP_I32, 1);
     MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, -8), out, 1, jp_function("f", source)));
-    EXPECT_ITEMS(out, int32_t, 6);
+    EXPECT_ITEMS(out, int32_t, 7);
+}
+
+// clang-format off
+#define BEFORE_EACH(first) \
+    first * c, first / c, first % c, first + c, first - c, first << c, first >> c, first < c, first <= c, first > c, \
+    first >= c, first == c, first != c, first & c, first ^ c, first | c, first && c, first || c, first ? c : a
+#define EVERY_PAIR \
+    {BEFORE_EACH(a * b), BEFORE_EACH(a / b), BEFORE_EACH(a % b), BEFORE_EACH(a + b), BEFORE_EACH(a - b), \
+     BEFORE_EACH(a << b), BEFORE_EACH(a >> b), BEFORE_EACH(a < b), BEFORE_EACH(a <= b), BEFORE_EACH(a > b), \
+     BEFORE_EACH(a >= b), BEFORE_EACH(a == b), BEFORE_EACH(a & b), BEFORE_EACH(a ^ b), BEFORE_EACH(a | b), \
+     BEFORE_EACH(a && b), BEFORE_EACH(+b), BEFORE_EACH(!a), BEFORE_EACH((char)a)}
+// clang-format on
+#define EXPANDED_SOURCE(...) JP_SOURCE(__VA_ARGS__)
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wparentheses"
+#pragma GCC diagnostic ignored "-Wint-in-bool-context"
+#pragma GCC diagnostic ignored "-Wlogical-not-parentheses"
+TEST(operators_keep_their_precedence, ON_EMULATOR | ON_GPU)
+{
+    int a = 29, b = 3, c = 2, wanted[] = EVERY_PAIR;
+    jp_kernel kernel = {"k", EXPANDED_SOURCE(void k(int a, int b, int c, int *out) {
+                            int results[] = EVERY_PAIR;
+                            memcpy(out, results, sizeof results);
+                        }),
+                        .block = {.x = 1}};
+    jp_view out = output(JP_I32, COUNT(wanted));
+    jp_argument arguments[] = {jp_value(&a, JP_I32), jp_value(&b, JP_I32), jp_value(&c, JP_I32),
+                               jp_pointer(address(out), JP_I32)};
+    MUST(jp_launch(ctx, &kernel, (jp_dim){.x = 1}, arguments, COUNT(arguments)));
+    EXPECT(out, wanted);
+}
+#pragma GCC diagnostic pop
+
+TEST(a_pointers_star_is_not_taken_for_a_product, EVERYWHERE | ON_COMPILERS)
+{
+    const char *source = "#define RESTRICT restrict\n#define APPLY(x, sign, p) (x = x sign *p)\n"
+                         "typedef int T;\n"
+                         "static T *same(T *p) { return (T *RESTRICT)p; }\n"
+                         "int f(int a) {\n"
+                         "    T b = 3, *p = &b, **q = &p, row[2] = {a * b, 2 * *p}, (*rows)[2] = &row;\n"
+                         "    T *const last = (T *const)&row[1];\n"
+                         "    if (a * b) *p = (T)*p * **q;\n"
+                         "    if (!a) *p = 0; else *p += sizeof *p * sizeof(T *) + (const T)*last;\n"
+                         "    for (T *at = row; at <= last; at++) *at *= (a) * *same(p) * (*rows)[1] * .5;\n"
+                         "    APPLY(a, +, p);\n"
+                         "    return\n*last + a * (T){1} * -row[0] * (a - 48);\n"
+                         "}";
+    jp_view out = output(JP_I32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, 2), out, 1, jp_function("f", source)));
+    EXPECT_ITEMS(out, int32_t, 1692 - 49 * 1692);
 }
 
 TEST(a_product_rounded_to_f16_keeps_its_sign, SPREAD)

@@ -25,11 +25,31 @@ static size_t index_of(const struct composer *composer, const struct jpi_text *t
     return text - composer->source->description->texts;
 }
 
+static const struct jpi_op *op_in(const struct composer *composer, const struct jpi_text *text,
+                                  enum jpi_op_kind kind)
+{
+    const struct jpi_op *op = composer->source->description->root.last_op;
+    while (op && (op->kind != kind || op->source != text))
+        op = op->previous;
+    return op;
+}
+
+static const struct jpi_op *function_in(const struct composer *composer, const struct jpi_text *text)
+{
+    return op_in(composer, text, JPI_OP_FUNCTION);
+}
+
 static bool give_meaning_of_c(struct composer *composer, struct jpi_snippet *snippet, bool of_type)
 {
     return jpi_order_designators(snippet, &composer->structs) &&
-           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL) &&
-           (composer->platform != JPI_AMD || jpi_guard_operators(snippet));
+           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL);
+}
+
+static bool guard_for_platform(const struct composer *composer, struct jpi_snippet *snippet,
+                               const struct jpi_text *text)
+{
+    return composer->platform != JPI_AMD ||
+           jpi_guard_operators(snippet, op_in(composer, text, JPI_OP_EXPRESSION));
 }
 
 static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
@@ -42,7 +62,9 @@ static const struct jpi_snippet *rewritten(struct composer *composer, const stru
     if (whole && snippet->fault)
         composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
                                                (int)strlen(snippet->fault));
-    else if (!whole || (!snippet->cplusplus && !give_meaning_of_c(composer, snippet, of_type)) ||
+    else if (!whole ||
+             (!snippet->cplusplus && !(give_meaning_of_c(composer, snippet, of_type) &&
+                                       guard_for_platform(composer, snippet, text))) ||
              (!of_type && !jpi_rename_macros(snippet, &composer->macros)) ||
              (snippet->of_kernel && !jpi_mark_votes(snippet)))
         composer->status = jpi_out_of_memory();
@@ -81,14 +103,6 @@ static void append_declarations(struct jpi_source *source, const struct jpi_snip
     jpi_append_declarations(&source->text, snippet, function);
     /* So that a last declaration that is left open fails here. The blank line ends any continued one. */
     jpi_print(&source->text, "\n\nstatic_assert(true);\n");
-}
-
-static const struct jpi_op *function_in(const struct composer *composer, const struct jpi_text *text)
-{
-    const struct jpi_op *op = composer->source->description->root.last_op;
-    while (op && (op->kind != JPI_OP_FUNCTION || op->source != text))
-        op = op->previous;
-    return op;
 }
 
 static void compose_type_source(struct composer *composer, const struct jpi_type *type)

@@ -1,8 +1,9 @@
 /* Sends some of a snippet's operators through snippet/amd_guards.h. Words put around the sign do that with no
  * knowledge of where the operands end:
  *
- *     x / y     x * 1 * !jp_guard / + y             and % likewise
- *     x < y     x + jp_promoted + jp_guard < + y    and <=, >, >= and <<
+ *     x / y     x * 1 * !jp_guard / + y               and * and % likewise
+ *     x << y    x << 0 << jp_guard << y
+ *     x < y     x << jp_promoted << jp_guard < + y    and <=, > and >=
  *     x | y     x | 0 | jp_guard | 0 ^ y
  *     x |= y    x |= jp_guard = y
  *
@@ -12,16 +13,18 @@
 
 #include "lib/jit/declarations.h"
 #include "lib/jit/editor.h"
+#include "lib/jit/products.h"
 
 static const struct guard {
     const char *sign, *before, *after;
 } guards[] = {{"/", " * 1 * !jp_guard ", " + "},
+              {"*", " * 1 * !jp_guard ", " + "},
               {"%", " * 1 * !jp_guard ", " + "},
-              {"<", " + jp_promoted + jp_guard ", " + "},
-              {">", " + jp_promoted + jp_guard ", " + "},
-              {"<=", " + jp_promoted + jp_guard ", " + "},
-              {">=", " + jp_promoted + jp_guard ", " + "},
-              {"<<", " + jp_promoted + jp_guard ", " + "},
+              {"<", " << jp_promoted << jp_guard ", " + "},
+              {">", " << jp_promoted << jp_guard ", " + "},
+              {"<=", " << jp_promoted << jp_guard ", " + "},
+              {">=", " << jp_promoted << jp_guard ", " + "},
+              {"<<", " << 0 << jp_guard ", ""},
               {"|", " | 0 | jp_guard ", " 0 ^ "},
               {"|=", "", " jp_guard = "}};
 
@@ -30,19 +33,19 @@ static struct jpi_token whole_operator(struct jpi_token token)
 {
     if (jpi_is_sign(token, "<>|/%"))
         token.length = strspn(token.start, (const char[]){*token.start, '\0'});
-    if (jpi_is_sign(token, "<>|/%") ? token.start[token.length] == '='
-                                    : jpi_is_sign(token, "-") && strspn(token.start + 1, "->"))
+    if (jpi_is_sign(token, "<>|/%*") ? token.start[token.length] == '='
+                                     : jpi_is_sign(token, "-") && strspn(token.start + 1, "->"))
         token.length++;
     return token;
 }
 
-/* Gives the last token of what begins here, if that is no code of the user's. */
+/* Passes over a directive that holds no code, and takes the type of a compound literal as one word. */
 static struct jpi_token skip_other_text(struct jpi_token token, bool begins_line)
 {
     if (begins_line && jpi_is_sign(token, "#") && !jpi_token_is(jpi_token_after(token), "define"))
         return jpi_end_of_directive(token);
     if (jpi_token_is(token, "jp") && strncmp(token.start, "jp::as<", strlen("jp::as<")) == 0)
-        return jpi_token_at(strchrnul(token.start, '>'));
+        token.length = strcspn(token.start, "{");
     return token;
 }
 
@@ -59,16 +62,17 @@ static void guard(struct jpi_editor *editor, struct jpi_token previous, struct j
         }
 }
 
-bool jpi_guard_operators(struct jpi_snippet *snippet)
+bool jpi_guard_operators(struct jpi_snippet *snippet, bool is_expression)
 {
+    struct jpi_product_finder finder = {.in_value = is_expression};
     struct jpi_editor editor = {.snippet = snippet};
     struct jpi_token previous = {JPI_TOKEN_NEWLINE, jpi_string(&snippet->text), 0};
     for (struct jpi_token token; (token = jpi_token_after(previous)).kind != JPI_TOKEN_END;
          previous = token) {
         token = whole_operator(token);
-        if (token.kind == JPI_TOKEN_SIGN)
-            guard(&editor, previous, token);
         token = skip_other_text(token, previous.kind == JPI_TOKEN_NEWLINE);
+        if (jpi_is_product(&finder, token) || jpi_is_sign(token, "/%<>|"))
+            guard(&editor, previous, token);
     }
     return jpi_finish_editing(&editor);
 }

@@ -32,7 +32,7 @@ bool jpi_settle_functions(struct jpi_snippet *snippet, const struct jpi_buffer *
 bool jpi_rename_macros(struct jpi_snippet *snippet, const struct jpi_buffer *inherited);
 #define JPI_OWN_MACRO "jp_own_"
 /* For AMD, whose compiler gets some operators wrong. */
-bool jpi_guard_operators(struct jpi_snippet *snippet);
+bool jpi_guard_operators(struct jpi_snippet *snippet, bool is_expression);
 /* For a kernel: tells the CPU where lanes part and join. */
 bool jpi_mark_votes(struct jpi_snippet *snippet);
 

@@ -5,13 +5,19 @@
 #include "../thread/numbers.h"
 
 #ifdef JP_PLATFORM_AMD
-// They stand in constant expressions too, which at file scope count as the host's.
+// They stand in constant expressions too, which at file scope count as the host's. Constants are never
+// hidden, since a table that holds 1.0 / 0.0 is folded without being constant-evaluated.
 #define JP_GUARD JP_ANYWHERE __attribute__((always_inline)) constexpr
 // Whether the optimizer can prove it.
 #define JP_PROVEN(fact) (__builtin_constant_p(fact) && (fact))
 
 namespace jp::guarded
 {
+template <class T> JP_GUARD bool is_known_shift(T factor)
+{
+    return __builtin_constant_p(factor) && factor > 0 && (factor & (factor - 1)) == 0;
+}
+
 // A sum of 128 bits loses its carry if the low halves are the same in all lanes and the high ones are not
 // (llvm-project#204502). Such numbers are put together with << and |.
 template <class T> JP_GUARD T varying_if_wide(T value)
@@ -45,8 +51,8 @@ template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
 template <bool Remainder, class T> JP_GUARD T divide(T x, T y)
 {
     if constexpr (__is_integral(T)) {
-        if (!__builtin_is_constant_evaluated() &&
-            !(__builtin_constant_p(y) && (__builtin_constant_p(x) || (y > 0 && (y & (y - 1)) == 0)))) {
+        if (!__builtin_is_constant_evaluated() && !is_known_shift(y) &&
+            !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
             if constexpr (is_wide_integer<T>)
                 return divide_wide<Remainder>(opaque(x), opaque(y));
             else
@@ -59,21 +65,36 @@ template <bool Remainder, class T> JP_GUARD T divide(T x, T y)
         return x / y;
 }
 
-// From LLVM 17, an OR of whole bytes becomes one v_perm_b32. That takes the copies of a sign bit for zeros,
-// and lets the other operand's bytes replace them (llvm-project#198708).
-template <class T> JP_GUARD T operand_of_or(T value, T other)
+// Before LLVM 19.1, a product of unsigned words is signed if both would fit 24 bits as signed ones, as
+// 0xffffffff does (llvm-project#105831).
+template <class T> JP_GUARD T multiply(T x, T y)
+{
+    if constexpr (__is_integral(T) && sizeof(T) >= 8 && __clang_major__ * 100 + __clang_minor__ < 1901) {
+        if (!__builtin_is_constant_evaluated() && !is_known_shift(x) && !is_known_shift(y)) {
+            if (!__builtin_constant_p(x))
+                return opaque(x) * y;
+            if (!__builtin_constant_p(y))
+                return x * opaque(y);
+        }
+    }
+    return x * y;
+}
+
+// From LLVM 17, an OR of whole bytes becomes one v_perm_b32, which can put other bytes in the place of a
+// sign's copies (llvm-project#198708).
+template <class T> JP_GUARD T operand_of_or(T value)
 {
     if (__clang_major__ < 17 || __builtin_is_constant_evaluated() || __builtin_constant_p(value) ||
-        JP_PROVEN(value >> 8 == 0) || JP_PROVEN((value & other) == 0))
+        JP_PROVEN(value >> 1 == 0))
         return value;
     return opaque(value);
 }
 
 // `x < 0 ? x : 0` and its like become v_min or v_max, which tell -0 from 0 where C's comparison does not.
-template <class T> JP_GUARD T compared(T value)
+template <class T> JP_GUARD T compared(T value, T other)
 {
     if constexpr (same<T, float> || same<T, double>)
-        if (!__builtin_is_constant_evaluated() && JP_PROVEN(value == 0))
+        if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(value) && JP_PROVEN(other == 0))
             return opaque(value);
     return value;
 }
@@ -81,12 +102,21 @@ template <class T> JP_GUARD T compared(T value)
 #define JP_GUARD_COMPARISON(sign) \
     template <class Y> JP_GUARD auto operator sign(Y y) const->decltype(x sign y) \
     { \
-        return compared(true ? x : y) sign compared(false ? x : y); \
+        auto left = true ? x : y, right = false ? x : y; \
+        return compared(left, right) sign compared(right, left); \
+    } \
+    template <class Y> JP_GUARD left_operand<bool> operator sign(left_operand<Y> y) const /* x < y < z */ \
+    { \
+        return {*this sign y.x}; \
     }
 
 template <class X> struct left_operand {
     X x;
 
+    template <class Y> JP_GUARD auto operator*(Y y) const -> decltype(x * y)
+    {
+        return multiply<decltype(x * y)>(x, y);
+    }
     template <class Y> JP_GUARD auto operator/(Y y) const -> decltype(x / y)
     {
         return divide<false, decltype(x / y)>(x, y);
@@ -97,7 +127,7 @@ template <class X> struct left_operand {
     }
     template <class Y> JP_GUARD auto operator|(Y y) const -> decltype(x | y)
     {
-        return varying_if_wide(x | operand_of_or<decltype(x | y)>(y, x));
+        return varying_if_wide(x | operand_of_or<decltype(x | y)>(y));
     }
     template <class Y> JP_GUARD auto operator<<(Y y) const -> decltype(x << y)
     {
@@ -113,19 +143,19 @@ struct guard {
     JP_GUARD guard operator!() const { return {}; }
     template <class X> friend JP_GUARD left_operand<X> operator*(X x, guard) { return {x}; }
     template <class X> friend JP_GUARD left_operand<X> operator|(X x, guard) { return {x}; }
-    template <class X> friend JP_GUARD left_operand<X> operator+(X x, guard) { return {x}; }
+    template <class X> friend JP_GUARD left_operand<X> operator<<(X x, guard) { return {x}; }
     // NOLINTNEXTLINE(misc-unconventional-assign-operator)
     template <class Y> JP_GUARD auto operator=(Y y) const -> decltype(y | 0)
     {
-        return operand_of_or<decltype(y | 0)>(y, -1);
+        return operand_of_or<decltype(y | 0)>(y);
     }
 };
 
-// Adds 0 to an integer, and leaves alone what that would change or refuse.
+// Shifts an integer by 0, and leaves alone what cannot be shifted.
 struct promotion {
     JP_GUARD operator int() const { return 0; }
     template <class X, only_if<!__is_integral(X) && !__is_enum(X)> = 0>
-    friend JP_GUARD either<is_short_float<X>, float, X> operator+(X x, promotion)
+    friend JP_GUARD either<is_short_float<X>, float, X> operator<<(X x, promotion)
     {
         return x;
     }

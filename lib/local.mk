@@ -115,12 +115,15 @@ libjitprim_la_SOURCES = \
 	lib/jit/editor.c \
 	lib/jit/editor.h \
 	lib/jit/generic.c \
+	lib/jit/guards.c \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
 	lib/jit/message.c \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/products.c \
+	lib/jit/products.h \
 	lib/jit/record_file.c \
 	lib/jit/record_file.h \
 	lib/jit/scopes.c \
@@ -235,6 +238,7 @@ TEMPLATES = \
 	lib/src_templates/platform/nvidia.h \
 	lib/src_templates/platform/platform.h \
 	lib/src_templates/platform/types.h \
+	lib/src_templates/snippet/amd_guards.h \
 	lib/src_templates/snippet/c_library.h \
 	lib/src_templates/snippet/c_macros.h \
 	lib/src_templates/snippet/c_toolkit.h \

@@ -83,6 +83,8 @@ C_TESTS = \
 	t/transform.t \
 	t/scratch.t \
 	t/snippets.t \
+	t/expressions.t \
+	t/compiler_faults.t \
 	t/operators.t \
 	t/types.t \
 	t/context.t \
@@ -98,6 +100,8 @@ SHELL_TESTS = \
 	t/command.sh \
 	t/record.sh \
 	t/tune.sh \
+	t/emulated_expressions.sh \
+	t/atomic_scopes.sh \
 	t/emulated_config.sh \
 	t/emulated_histograms_and_batches.sh \
 	t/cache_trouble.sh \
@@ -118,6 +122,7 @@ SHELL_TESTS = \
 	t/vendor_api.sh
 
 check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum t/struct_kernels
+t_expressions_t_SOURCES = t/expressions.c t/expressions/generator.c t/expressions/generator.h
 t_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
 t_cached_sum_LDADD = libjitprim.la
 t_struct_kernels_LDADD = libjitprim.la

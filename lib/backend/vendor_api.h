@@ -61,6 +61,7 @@
 enum { JPI_HIP_TARGET_AT = 396, JPI_HIP_TARGET_AT_R0600 = 1160, JPI_HIP_PROPERTIES_ROOM = 4096 };
 
 #define JPI_COMGR_FUNCTIONS(X) \
+    X(void, amd_comgr_get_version, (size_t *, size_t *)) \
     X(int, amd_comgr_get_isa_count, (size_t *)) \
     X(int, amd_comgr_get_isa_name, (size_t, const char **)) \
     X(int, amd_comgr_get_isa_metadata, (const char *, uint64_t *)) \

@@ -154,7 +154,7 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
 
     /* The inner namespace lets the user's names hide those of C's library. */
     jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\nJP_SNIPPETS_BEGIN\n");
-    jp_status status = jpi_compose_snippets(source);
+    jp_status status = jpi_compose_snippets(source, target->platform);
     if (status)
         return status;
     jpi_print(text, "JP_SNIPPETS_END\n");

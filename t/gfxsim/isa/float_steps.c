@@ -2,6 +2,8 @@
 
 #include "numbers.h"
 
+#include <float.h>
+
 const struct float_format half_format = {.fraction_bits = 10, .exponent_bits = 5};
 const struct float_format single_format = {23, 8, .scale = 64, .largest_gap = 96};
 const struct float_format double_format = {52, 11, .scale = 128, .largest_gap = 768};
@@ -47,12 +49,15 @@ double division_scale(const struct float_format *format, double operand, double 
     return ldexp(operand, operand == denominator ? denominator_shift : numerator_shift);
 }
 
-/* In long double, so that a subnormal quotient is rounded from its extra bits. */
+/* In long double and rounded to odd, so that the caller's rounding is the only one, of subnormals too. */
 long double division_unscale(const struct float_format *format, double error, double reciprocal,
                              double quotient)
 {
-    return ldexpl((long double)error * reciprocal + quotient,
-                  fabs(quotient) >= 1 ? format->scale : -format->scale);
+    int exponent;
+    long double sum = fmal(error, reciprocal, quotient), lost = fmal(error, reciprocal, quotient - sum);
+    if (fabsl(lost) > 0 && fmodl(ldexpl(frexpl(sum, &exponent), LDBL_MANT_DIG), 2) == 0)
+        sum = nextafterl(sum, lost * INFINITY);
+    return ldexpl(sum, fabs(quotient) >= 1 ? format->scale : -format->scale);
 }
 
 double division_fixup(const struct float_format *format, double quotient, double denominator,

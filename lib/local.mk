@@ -87,12 +87,15 @@ libjitprim_la_SOURCES = \
 	lib/jit/editor.c \
 	lib/jit/editor.h \
 	lib/jit/generic.c \
+	lib/jit/guards.c \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
 	lib/jit/message.c \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/products.c \
+	lib/jit/products.h \
 	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/settings.h \

@@ -383,7 +383,7 @@ static const struct misuse {
      "struct s { int a; }; void k(int *p) { struct s x = {1}; *p = jp_block_reduce(x, JP_SUM).a; }",
      "a built-in operator takes numbers", EVERYWHERE},
     {"an array that is too large",
-     "void k(int *p) { JP_SHARED int x[20000]; x[*p] = 1; jp_syncthreads(); *p = x[p[1]]; }",
+     "void k(int *p) { JP_SHARED int x[50000]; x[*p] = 1; jp_syncthreads(); *p = x[p[1]]; }",
      "more shared memory than a block has", ON_EMULATOR | ON_GPU},
 };
 

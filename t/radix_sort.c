@@ -97,6 +97,20 @@ TEST_EACH(sorts_structs_by_their_fields, SPREAD, decomposed)
     }
 }
 
+JP_STRUCT(two_words, {
+    int32_t high;
+    float low;
+});
+
+/* ROCm 7's compiler crashes on this if it may join the words of two keys into vectors. */
+TEST(sorts_by_an_integer_and_then_a_float, SPREAD)
+{
+    struct order order = by_fields(&two_words_type, (struct field[]){{JP_I32, 0}, {JP_F32, 4}}, 2);
+    order.options.fields = (jp_op[]){jp_expr("a.high"), jp_expr("a.low")};
+    size_t n = many(8);
+    check_sorting(&order, random_items(order.key, n), NULL, n, NULL, any_places());
+}
+
 TEST(fields_see_only_real_keys, SPREAD)
 {
     jp_view flag = INPUT(JP_U32, uint32_t, 0);

@@ -4,12 +4,6 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-shorter_set() {
-    emulate "$1" "$2" reduce scan sort "arguments stays_inside" "snippets does_what_c_does" "context names_its"
-    GFXSIM_ORDER=reverse emulate "$1" "$2" "look_back looks_back never_reads"
-    GFXSIM_RESIDENT=400 emulate "$1" "$2" "look_back keeps_order"
-}
-
 shorter_set gfx1030/system 2/8
 shorter_set gfx942/rocm6 4/8
 shorter_set gfx1100/rocm6 6/8

@@ -91,7 +91,8 @@ t_gfxsim_libemulator_la_LIBADD = t/gfxsim/libbase.la -lelf -lm
 t_gfxsim_probe_SOURCES = t/gfxsim/probe.c
 t_gfxsim_probe_LDADD = t/gfxsim/libbase.la
 
-# One stand-in for each soname. Without -rpath, libtool would build no shared library.
+# One stand-in for each soname. Without -rpath, libtool would build no shared library. ROCm 7 gives these
+# functions the versions that 6 does.
 GFXSIM_STAND_INS = t/gfxsim/rocm5/libamdhip64.la t/gfxsim/rocm6/libamdhip64.la t/gfxsim/rocm7/libamdhip64.la
 
 t_gfxsim_rocm5_libamdhip64_la_SOURCES = t/gfxsim/hip/version.c

@@ -18,10 +18,20 @@ emulate() {
 }
 
 # emulate_family PROGRAM...: half of the SPREAD tests with waves of 64 and one ROCm, and half with waves of 32,
-# the other ROCm, and blocks that start last first.
+# another ROCm, and blocks that start last first. $JITPRIM_TEST_MACHINES may name two other machines.
 emulate_family() {
-    emulate gfx90a/system 1/2 "$@"
-    GFXSIM_ORDER=reverse emulate gfx1100/rocm6 2/2 "$@"
+    local first second
+    read -r first second <<<"${JITPRIM_TEST_MACHINES:-gfx90a/system gfx1100/rocm6}"
+    emulate "$first" 1/2 "$@"
+    GFXSIM_ORDER=reverse emulate "${second:-$first}" 2/2 "$@"
+}
+
+# shorter_set MACHINE SHARE: the main algorithms, and a call of most kernel templates.
+shorter_set() {
+    have "$1" || return
+    emulate "$1" "$2" reduce scan sort "arguments stays_inside" "snippets does_what_c_does" "context names_its"
+    GFXSIM_ORDER=reverse emulate "$1" "$2" "look_back looks_back never_reads"
+    GFXSIM_RESIDENT=400 emulate "$1" "$2" "look_back keeps_order"
 }
 
 # Between them they compile every kernel template. Batches and images have no rows in harness/algorithms/.

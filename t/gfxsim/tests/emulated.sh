@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # For shell tests that run programs on the emulator. A machine is a target, or several with commas between,
-# then the ROCm to use: "gfx90a/system", "gfx942/rocm6" for the one in $JITPRIM_TEST_ROCM6, or likewise "gfx950/rocm7".
+# then the ROCm to use: "gfx90a/system", or "gfx942/rocm6" for the one in $JITPRIM_TEST_ROCM6, and likewise for 7.
 
 # shellcheck source=t/tap.sh
 . "${top_srcdir:?}/t/tap.sh"
 
 # shellcheck disable=SC2034
-machines=(gfx90a/system gfx1030/system gfx90a/rocm6 gfx1030/rocm6 gfx942/rocm6 gfx1100/rocm6)
+machines=(gfx90a/system gfx1030/system gfx90a/rocm6 gfx1030/rocm6 gfx942/rocm6 gfx1100/rocm6 gfx950/rocm7 gfx1201/rocm7)
 # shellcheck disable=SC2034
 programs=${top_builddir:?}/t/gfxsim/tests
 

@@ -56,6 +56,7 @@ static void *compiler(void)
     static const char *const names[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
                                         "libamdhip64.so.5"};
     static void *library;
+    setenv("AMD_COMGR_CACHE", "0", 1); /* or comgr 3 would fill the user's home */
     if (!library && !open_beside_runtime("libamd_comgr.so.2") && !open_beside_runtime("libamd_comgr.so.3"))
         give_up("comgr", "not found beside the runtime");
     for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++)

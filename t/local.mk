@@ -110,6 +110,7 @@ SHELL_TESTS = \
 	t/emulated_gfx90a_algorithms.sh \
 	t/emulated_gfx90a_calls.sh \
 	t/emulated_others.sh \
+	t/emulated_rocm7.sh \
 	t/targets_rocm5.sh \
 	t/targets_rocm6.sh \
 	t/targets_nvidia.sh \

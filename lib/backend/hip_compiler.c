@@ -83,10 +83,13 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
 }
 
 /* Two optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
- * or 16 bits, and other sums of products are taken for dot products of bytes. */
-#define CURES "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts"
+ * or 16 bits, and other sums of products are taken for dot products of bytes. A third pairs words into
+ * vectors, on which ROCm 7 crashes if their top bits are set or flipped before a select. */
+#define CURES \
+    "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts", \
+        "-fno-slp-vectorize"
 
-/* ROCm 5.2, with comgr 2.4, has neither fault, and under the cures it would not inline its math. */
+/* ROCm 5.2, with comgr 2.4, has none of these faults, and under the cures it would not inline its math. */
 static size_t needless_cures(const struct jpi_comgr *comgr)
 {
     static const char *const cures[] = {CURES};

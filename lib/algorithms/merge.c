@@ -90,7 +90,7 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     uint64_t threads = call->description->root.threads, short_items = threads * SHORT_THREAD_ITEMS;
     bool has_short = may_be_short && threads > 1 && short_items < plan.tile_items;
     jpi_pass_setting(call, "short_items", has_short ? SHORT_THREAD_ITEMS : 0);
-    uint64_t short_tiles = has_short ? jpi_divide_up(call->n, short_items) : 0;
+    uint64_t short_tiles = has_short ? jpi_divide_up(jpi_divide_up(call->n, threads), SHORT_THREAD_ITEMS) : 0;
     uint64_t room = jpi_max(plan.tiles, jpi_min(short_tiles, MOST_SHORT_TILES));
     plan.starts = jpi_carve_zeroed(call, plan.tiles > 1 ? room : 0, TILE_START_BYTES);
     plan.is_short = has_short && short_tiles <= (plan.tiles > 1 ? MOST_SHORT_TILES : 1);

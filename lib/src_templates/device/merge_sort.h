@@ -233,14 +233,12 @@ JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, stretch_
         u64 length = sort.tile_at(number).length;
         places from = route.after(pass, length);
         buffer keys((typename sort_type::key *)from.keys);
+        auto key_at = [&](u64 i) { return load_widely(keys, i); };
         auto edges = [&] {
-            if constexpr (requires {
-                              requires Call::threads >
-                              1 && Call::by_numbers != 0;
-                          })
-                if (!starts)
-                    return find_own_edges(
-                        tile, [&](u64 i) { return load_widely(keys, i); }, job.less);
+            if constexpr (sort_type::segmented && Call::threads > 1)
+                if constexpr (Call::by_numbers)
+                    if (!starts)
+                        return find_own_edges(tile, key_at, job.less);
             return tile.edges(starts);
         };
         load_merged(memory, tile, edges(), sort.left_at(job, from), by_key(job.less), sort.each);

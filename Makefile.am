@@ -12,7 +12,7 @@ EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
 CLEAN_LOCAL =
-EXTRA_DIST = LICENSE README.md build-aux/lint .clang-format .clang-tidy .flake8
+EXTRA_DIST = LICENSE README.md CHANGELOG.md build-aux/lint .clang-format .clang-tidy .flake8
 
 TEST_EXTENSIONS = .t .sh
 T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

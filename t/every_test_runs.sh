@@ -48,7 +48,7 @@ ok "every script has run" none scripts_with_no_log
 ok "every test for the CPU has run" none never_ran nothing
 if none never_ran vendors >"$work/left"; then
     ok "so has every test for the emulator or a vendor's compiler" true
-else
+elif in_matrix "every test for the emulator or a vendor's compiler"; then
     sed 's/^/# /' "$work/left"
     missing "every test for the emulator or a vendor's compiler" "those above have not run"
 fi

@@ -35,6 +35,13 @@ missing() {
     fi
 }
 
+# in_matrix NAME: whether the full matrix of targets is to run, as it is in CI. Reports a skip if not.
+in_matrix() {
+    [[ ${JITPRIM_TEST_MATRIX:-} ]] && return
+    skip "$1" "it is left to JITPRIM_TEST_MATRIX=1"
+    return 1
+}
+
 # subtests LABEL COMMAND...: runs a program that prints TAP, and makes each of its results one of ours.
 subtests() {
     local label=$1 line status=0 planned=

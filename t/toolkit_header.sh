@@ -10,7 +10,7 @@ flags=(-std=c++17 -O2 -I. compiled_ahead.hip)
 
 if ! command -v hipcc >/dev/null; then
     missing hipcc "it is not installed"
-elif have gfx90a/system; then
+elif in_matrix hipcc && have gfx90a/system; then
     ok "hipcc builds it" env -C "$work" hipcc -Wall -Wextra -Werror --offload-arch={gfx90a,gfx1030} "${flags[@]}" -o hip
     for target in gfx90a gfx1030; do
         ok "$target: its checks pass" on "$target/system" "$work/hip"

@@ -21,6 +21,7 @@ emulate() {
 # another ROCm, and blocks that start last first. $JITPRIM_TEST_MACHINES may name two other machines.
 emulate_family() {
     local first second
+    in_matrix "$* on the emulator" || return
     read -r first second <<<"${JITPRIM_TEST_MACHINES:-gfx90a/system gfx1100/rocm6}"
     emulate "$first" 1/2 "$@"
     GFXSIM_ORDER=reverse emulate "${second:-$first}" 2/2 "$@"
@@ -50,6 +51,7 @@ needs_no_stack() {
 
 # stays_in_registers TARGET STRUCT: with a type of t/struct_kernels.c.
 stays_in_registers() {
+    in_matrix "kernels stay in registers on $1" || return
     JITPRIM_TEST_DEVICES=compile:$1 ok "kernels for u32 stay in registers on $1" \
         needs_no_stack 30 "$top_builddir/t/kernels.t" compiles_for_u32
     JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" \
@@ -61,6 +63,7 @@ stays_in_registers() {
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {
     local devices=compile:${1//,/,compile:} program
+    in_matrix "compiling for $1" || return
     shift
     for program; do
         subtests "$program" env JITPRIM_TEST_DEVICES="$devices" "${top_builddir:?}/t/$program.t"

@@ -25,6 +25,7 @@ on() {
 # which comes from Debian's development suites.
 have() {
     local reason status=0 report=missing
+    [[ $1 == *gfx90a/system ]] || in_matrix "$1" || return
     [[ $1 != */rocm7 ]] || report=skip
     reason=$(on "$1" true 2>&1) || status=$?
     ((status != 77)) || "$report" "$1" "$reason"

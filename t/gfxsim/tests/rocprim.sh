@@ -18,7 +18,7 @@ run_on() {
 
 if ! hipcc=$(command -v hipcc) || [[ ! -d ${hipcc%/*}/../include/rocprim ]]; then
     missing rocPRIM "it needs hipcc and rocPRIM's headers"
-elif have gfx90a/system; then
+elif in_matrix rocPRIM && have gfx90a/system; then
     # hipcc passes its arguments through a shell.
     cp "$top_srcdir/t/gfxsim/tests/rocprim.hip" "$work"
     ok "hipcc builds rocPRIM" env -C "$work" hipcc -O3 -std=c++17 "${targets[@]/#/--offload-arch=}" rocprim.hip -o rocprim

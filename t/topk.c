@@ -237,14 +237,33 @@ TEST(topk_reads_once_unless_its_sample_misleads, SPREAD)
     }
 }
 
+static bool sorts_for_nth_element(size_t n)
+{
+    struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
+    jp_view out = output(JP_U32, n);
+    MUST(jp_nth_element(ctx, input(JP_U32, p.keys, n), out, n, n / 2, JP_LESS));
+    return memcmp(fetch(out), gathered(JP_U32, p.keys, p.order, n), 4 * n) == 0;
+}
+
 TEST(short_inputs_are_sorted_and_long_ones_are_not, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TURN)
 {
     MUST(jp_set_config(ctx, "topk", "planning_threshold", 3000));
-    for (size_t n = 2999; n <= 3000; n++) {
-        struct problem p = of_numbers(JP_U32, awkward_keys(JP_U32, n), n, false);
-        jp_view out = output(JP_U32, n);
-        MUST(jp_nth_element(ctx, input(JP_U32, p.keys, n), out, n, n / 2, JP_LESS));
-        SAME(memcmp(fetch(out), gathered(JP_U32, p.keys, p.order, n), 4 * n) == 0, n < 3000);
+    CHECK(sorts_for_nth_element(2999));
+    CHECK(!sorts_for_nth_element(3000));
+}
+
+TEST(a_tuning_file_chooses_the_way_unless_results_must_repeat, ON_FIBERS | IN_TURN)
+{
+    use_empty_cache();
+    const char *path = text("%s/tuning", getenv("JITPRIM_CACHE_DIR"));
+    FILE *file = fopen(path, "w");
+    CHECK(file && fprintf(file, "jitprim tuning 1\n%s topk 4 0 planning_threshold=1\n", device.name) > 0);
+    SAME(fclose(file), 0);
+    set_variable("JITPRIM_TUNING", path);
+    reopen_context();
+    for (int deterministic = 0; deterministic < 2; deterministic++) {
+        MUST(jp_set_deterministic(ctx, deterministic));
+        SAME(sorts_for_nth_element(500), deterministic);
     }
 }
 

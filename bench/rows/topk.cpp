@@ -96,7 +96,7 @@ template <Arranging how, Keys kind = RANDOM, bool users = false> static void arr
 }
 
 /* The k greatest f32 of each row, and their indices. A length of 0 makes all the items one row. */
-template <int k, int length, Keys kind = RANDOM> static void greatest(Trial &t)
+template <int k, int length, Keys kind = RANDOM, bool by_offsets = false> static void greatest(Trial &t)
 {
     size_t each = length ? std::min(length, t.n) : t.n, rows = t.n / each, best = std::min<size_t>(k, each);
     float *keys = t.input(t.n, [&](size_t i) {
@@ -106,6 +106,9 @@ template <int k, int length, Keys kind = RANDOM> static void greatest(Trial &t)
     Output<uint32_t> where = t.output<uint32_t>(rows * best);
     jp_view positions = jp_counting(0, JP_U32);
     jp_segments segments = jp_fixed(each, rows);
+    if (by_offsets)
+        segments = jp_offsets(
+            view(t.input(rows + 1, [=](size_t i) { return static_cast<int32_t>(i * each); })), rows);
     t.ours = [=, &t] {
         return length ? jp_segmented_topk(t.ctx, view(keys), positions, view(out.ours), view(where.ours), t.n,
                                           best, segments, JP_GREATER)
@@ -179,6 +182,7 @@ static const Family family({
     {OF_EACH(32, 4000), greatest<32, 4000>},
     {OF_EACH(32, 4000) ", ascending", greatest<32, 4000, SORTED>, OF_EACH(32, 4000)},
     {OF_EACH(32, 4000) ", four values", greatest<32, 4000, FOUR_VALUES>, OF_EACH(32, 4000)},
+    {OF_EACH(32, 4000) ", by offsets", greatest<32, 4000, RANDOM, true>, OF_EACH(32, 4000)},
     {OF_EACH(8, 250), greatest<8, 250>},
     {OF_EACH(2, 8), greatest<2, 8>},
     {TOPK, topk<1000>},

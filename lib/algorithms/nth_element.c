@@ -23,7 +23,9 @@ static uint64_t sorting_threshold(const struct jpi_call *call, const struct requ
     enum { RADIX_ITEMS = 14000000, RADIX_HALF_WORDS = 80000000, MERGED_BYTES = 20000000 };
     enum { RADIX_FOR_EACH_SORTED = 10, MERGED_FOR_EACH_SORTED = 2, ITEMS_ON_A_CPU = 1000 };
     uint32_t chosen = call->ctx->configs[JPI_FAMILY_TOPK].settings[JPI_PLANNING_THRESHOLD];
-    chosen = chosen ? chosen : call->workspace->config.settings[JPI_PLANNING_THRESHOLD];
+    /* The two ways leave the unsorted items in different places. */
+    if (!chosen && !call->ctx->deterministic)
+        chosen = call->workspace->config.settings[JPI_PLANNING_THRESHOLD];
     if (chosen)
         return chosen;
     size_t size = selection->out_keys->type->size;

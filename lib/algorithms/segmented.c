@@ -112,7 +112,9 @@ static void share_out(const struct jpi_call *call, struct jpi_segments segments,
     while (2U << plan->group_bits <= jpi_min(neighbours, jpi_min(per_wave, lanes)))
         plan->group_bits++;
     plan->per_wave = jpi_round_up(per_wave, per_wave > lanes ? lanes : 1U << plan->group_bits);
-    plan->owners = jpi_divide_up(segments.count, per_block < waves ? per_block : plan->per_wave * waves);
+    if (per_block >= waves)
+        per_block = jpi_max(plan->per_wave * waves, 1);
+    plan->owners = jpi_divide_up(segments.count, per_block);
 }
 
 /* The tiles that one block gets through in the time that listing them for others would take. */

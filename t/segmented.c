@@ -324,10 +324,12 @@ TEST(scans_over_its_own_flags, SPREAD)
     }
 }
 
+/* Its list of long segments is in the scratch, where chunks that overran their room would find junk. */
 TEST(a_graph_replays_on_other_segments, ON_EMULATOR | ON_GPU)
 {
     const struct segmented *c = &main_cases[REDUCE];
-    int32_t n = (int32_t)many(8), cuts[][4] = {{0, 3, 3, 5}, {0, 1, n - 1, n}, {n / 2, n, n, n}};
+    int32_t n = (int32_t)many(8),
+            cuts[][4] = {{0, 3, 3, 5}, {0, 1, n - 1, n}, {n / 2, n, n, n}, {0, n, 0, n}};
     struct operands items = random_operands_of(c->operation, n);
     jp_view offsets = input(JP_I32, cuts[0], 4), out = output(items.type, 3);
     void *stream = use_new_stream(), *wanted = contents(out);
@@ -342,7 +344,9 @@ TEST(a_graph_replays_on_other_segments, ON_EMULATOR | ON_GPU)
         replay(graph, stream);
         reduce_spans(
             &items,
-            (struct layout){.count = 3, (struct span[]){{at[0], at[1]}, {at[1], at[2]}, {at[2], at[3]}}},
+            (struct layout){
+                .count = 3,
+                (struct span[]){{at[0], at[1]}, {at[1], at[2] < at[1] ? at[1] : at[2]}, {at[2], at[3]}}},
             wanted);
         EXPECT(out, wanted);
     }

@@ -34,7 +34,7 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
     ctx->workspace->workload = (struct jpi_workload){0};
     ctx->workspace->config = (struct jpi_config){0};
     ctx->workspace->spans_families = false;
-    jpi_description_reset(call->description, algorithm);
+    jpi_description_reset(call->description, call->function, algorithm);
     return true;
 }
 
@@ -108,9 +108,14 @@ void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *o
     pass(call, (struct jpi_member){name, .op = op, JPI_MEMBER_OP, 0});
 }
 
-void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting)
+void *jpi_new_settings(struct jpi_call *call, const char *names, size_t size)
 {
-    pass(call, (struct jpi_member){name, .setting = setting, JPI_MEMBER_SETTING, 0});
+    uint64_t *words = jpi_new_node(call->description, size);
+    if (!jpi_has_room(call, words) || !words)
+        return call->workspace->argument.values; /* which a call that has failed never reads */
+    words[size / sizeof *words - 1] = 0;         /* padding is a part of the key too */
+    pass(call, (struct jpi_member){names, .settings = (const unsigned *)words, JPI_MEMBER_SETTINGS, 0});
+    return words;
 }
 
 /* A compiler ignores a wish for more blocks than could fit. */
@@ -127,7 +132,7 @@ void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident)
            sizeof call->description->root.resident);
 }
 
-void jpi_set_resident(struct jpi_call *call, unsigned kernel, unsigned resident)
+void jpi_set_resident(struct jpi_call *call, const char *kernel, unsigned resident)
 {
-    call->description->root.resident[kernel] = fitting_blocks(call, resident);
+    call->description->root.resident[jpi_kernel_index(call, kernel)] = fitting_blocks(call, resident);
 }

@@ -121,23 +121,69 @@ uint32_t jpi_add_word(struct jpi_call *call, uint64_t word);
 /* What the template finds in its `call`, under these names. */
 void jpi_pass_view(struct jpi_call *call, const char *name, const struct jpi_view *view);
 void jpi_pass_op(struct jpi_call *call, const char *name, const struct jpi_op *op);
-void jpi_pass_setting(struct jpi_call *call, const char *name, unsigned setting);
+/* Gives room for `size` bytes of them, a multiple of 8. */
+void *jpi_new_settings(struct jpi_call *call, const char *names, size_t size);
+
+/* A group that JP_SETTINGS declares, by designators. Those left out are 0. */
+#define JPI_PASS_SETTINGS(call, group, ...) \
+    jpi_pass_settings(call, jpi_##group##_names, &(struct jp_##group##_settings){__VA_ARGS__}, \
+                      sizeof(struct jp_##group##_settings))
+
+static inline void jpi_pass_settings(struct jpi_call *call, const char *names, const void *settings,
+                                     size_t size)
+{
+    memcpy(jpi_new_settings(call, names, jpi_round_up(size, sizeof(uint64_t))), settings, size);
+}
+
+/* For an algorithm's list. */
+#define JPI_KERNEL(name) jpi_kernel_##name
+
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident);
-void jpi_set_resident(struct jpi_call *call, unsigned kernel,
-                      unsigned resident); /* after that, for one kernel */
+/* After that, for one JPI_KERNEL. */
+void jpi_set_resident(struct jpi_call *call, const char *kernel, unsigned resident);
+
+/* Its place in the algorithm's list. */
+static inline size_t jpi_kernel_index(struct jpi_call *call, const char *kernel)
+{
+    const struct jpi_algorithm *algorithm = call->description->root.algorithm;
+    for (size_t i = 0; i < JPI_MOST_KERNELS; i++)
+        if (algorithm->kernels[i] == kernel)
+            return i;
+    jpi_refuse(call, JP_ERROR_UNSUPPORTED, "the kernel %s is missing from its algorithm's list", kernel);
+    return 0;
+}
 
 /* ---- launch.c ---- */
 
 size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size); /* gives an offset in the scratch */
 bool jpi_prepare(struct jpi_call *call); /* true if the algorithm should go on to launch */
-/* `kernel` is an index into the algorithm's, and JPI_WORDS its arguments. No blocks, no launch. */
-void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
-                const uint64_t words[JP_LAUNCH_WORDS]);
-#define JPI_WORDS(...) ((const uint64_t[JP_LAUNCH_WORDS]){__VA_ARGS__})
+
+/* Launches a kernel with the members of its JP_KERNEL_ARGS, by designators. Those left out are 0. No blocks,
+ * no launch. */
+#define JPI_LAUNCH(call, kernel, blocks, ...) \
+    JPI_LAUNCH_WITH(call, kernel, blocks, ((jp_##kernel##_args){__VA_ARGS__}))
+/* The same, with a whole struct. */
+#define JPI_LAUNCH_WITH(call, kernel, blocks, given) \
+    do { \
+        const jp_##kernel##_args jpi_args = given; \
+        _Static_assert(sizeof jpi_args <= JP_MOST_ARGS_BYTES, #kernel " takes too many arguments"); \
+        jpi_launch(call, JPI_KERNEL(kernel), blocks, &jpi_args, sizeof jpi_args); \
+    } while (0)
+
+void jpi_launch_blocks(struct jpi_call *call, const char *kernel, uint64_t blocks);
+static inline void jpi_launch(struct jpi_call *call, const char *kernel, uint64_t blocks, const void *args,
+                              size_t size)
+{
+    if (blocks == 0)
+        return;
+    memcpy(call->workspace->argument.header.args, args, size);
+    jpi_launch_blocks(call, kernel, blocks);
+}
+
 /* The module's first kernel, in one launch that the device can take. */
 void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid);
-/* For an algorithm whose kernel is device/ticket.h's clear. */
-void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes);
+/* For an algorithm that lists the kernel `clear`. */
+void jpi_launch_clear(struct jpi_call *call, uint64_t address, uint64_t bytes);
 
 /* Scratch that starts as zeros. Where the context's own will do, that saves a launch. */
 struct jpi_zeroed {
@@ -145,7 +191,7 @@ struct jpi_zeroed {
 };
 struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size);
 /* After jpi_prepare. May launch `clear`. Gives a word for device/ticket.h's zeroed and renew_zeros. */
-uint64_t jpi_zeroed(struct jpi_call *call, unsigned clear, struct jpi_zeroed carved);
+uint64_t jpi_zeroed(struct jpi_call *call, struct jpi_zeroed carved);
 /* The same, but 0 where that would take a launch. The call must have set `wants_zeros`, and carved some
  * scratch, which is what orders it after calls on other streams. */
 uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes);

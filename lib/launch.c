@@ -4,6 +4,7 @@
 
 #include "lib/base/log.h"
 #include "lib/call.h"
+#include "lib/src_templates/device/zeros_interface.h"
 
 size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size)
 {
@@ -20,44 +21,53 @@ size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size)
     return offset;
 }
 
-static jp_status launch_once(struct jpi_call *call, const char *name, const struct jpi_launch *launch)
+/* The first line comes before the launch, so that the log ends with a kernel that hangs or crashes. */
+__attribute__((cold)) static jp_status launch_and_log(struct jpi_call *call, const char *name,
+                                                      const struct jpi_launch *launch)
 {
     struct jpi_device *device = &call->ctx->device;
-    double started = call->ctx->debug ? jpi_milliseconds() : 0;
+    jpi_log(true, "%s: launch of %s, %" PRIu64 " blocks of %" PRIu32 " threads", call->function, name,
+            jpi_volume(launch->grid), launch->threads);
+    double started = jpi_milliseconds();
     jp_status status = device->runtime->launch(device, launch);
     call->ctx->launches += !status;
-    if (!call->ctx->debug)
-        return status;
     if (!status && device->runtime->streams && !call->capturing)
         status = device->runtime->streams->wait_for_stream(device);
-    jpi_log(true, "%s: launch of %s, %" PRIu64 " blocks of %" PRIu32 " threads: %s, %.3f ms", call->function,
-            name, jpi_volume(launch->grid), launch->threads, jp_status_name(status),
+    jpi_log(true, "%s: end of %s: %s, %.3f ms", call->function, name, jp_status_name(status),
             jpi_milliseconds() - started);
     return jpi_report(name, status);
 }
 
-void jpi_launch(struct jpi_call *call, unsigned kernel, uint64_t blocks,
-                const uint64_t words[JP_LAUNCH_WORDS])
+static inline jp_status launch_once(struct jpi_call *call, const char *name, const struct jpi_launch *launch)
 {
+    if (call->ctx->debug)
+        return launch_and_log(call, name, launch);
+    jp_status status = call->ctx->device.runtime->launch(&call->ctx->device, launch);
+    call->ctx->launches += !status;
+    return status;
+}
+
+void jpi_launch_blocks(struct jpi_call *call, const char *kernel, uint64_t blocks)
+{
+    size_t index = jpi_kernel_index(call, kernel);
     const struct jpi_root *root = &call->description->root;
     struct jp_launch_header *header = &call->workspace->argument.header;
     /* Only newer drivers can capture a launch that overlaps another. */
     bool follows_own = call->launched && !call->capturing;
-    call->launched |= blocks > 0;
+    call->launched = true;
     if (!call->ctx->device.runtime->launch)
         return;
-    memcpy(header->words, words, sizeof header->words);
     header->blocks = blocks;
     /* AMD caps a launch's threads, and NVIDIA its blocks. */
     uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
     for (uint64_t first = 0; first < blocks && !call->status; first += most) {
         header->first_block = first;
-        struct jpi_launch launch = {call->module->kernels[kernel],
+        struct jpi_launch launch = {call->module->kernels[index],
                                     {jpi_min(blocks - first, most), 1, 1},
                                     root->threads,
                                     header,
                                     follows_own};
-        call->status = launch_once(call, root->algorithm->kernels[kernel].name, &launch);
+        call->status = launch_once(call, kernel, &launch);
     }
 }
 
@@ -70,11 +80,12 @@ void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid)
         call->status = launch_once(call, name, &launch);
 }
 
-void jpi_launch_clear(struct jpi_call *call, unsigned kernel, uint64_t address, uint64_t bytes)
+void jpi_launch_clear(struct jpi_call *call, uint64_t address, uint64_t bytes)
 {
     uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)),
              per_block = call->target->platform == JPI_SERIAL ? 1 << 16 : 1 << 10;
-    jpi_launch(call, kernel, jpi_divide_up(words, per_block), JPI_WORDS(address, words, per_block));
+    JPI_LAUNCH(call, clear, jpi_divide_up(words, per_block), .words = address, .count = words,
+               .per_block = per_block);
 }
 
 struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size)
@@ -88,12 +99,12 @@ uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes)
     return bytes && !call->capturing && !call->status ? jpi_zeros_take(&call->ctx->zeros, bytes) : 0;
 }
 
-uint64_t jpi_zeroed(struct jpi_call *call, unsigned clear, struct jpi_zeroed carved)
+uint64_t jpi_zeroed(struct jpi_call *call, struct jpi_zeroed carved)
 {
     uint64_t zeros = jpi_take_zeros(call, carved.bytes);
     if (zeros)
         return zeros;
-    jpi_launch_clear(call, clear, call->scratch + carved.offset, carved.bytes);
+    jpi_launch_clear(call, call->scratch + carved.offset, carved.bytes);
     return call->scratch + carved.offset;
 }
 
@@ -107,10 +118,11 @@ static jp_status stage_values(struct jpi_call *call, uint64_t address)
     struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece, false};
     jp_status status = JP_OK;
     for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
-        piece.header.words[0] = address + at;
-        piece.header.words[1] = jpi_min(root->value_bytes - at, sizeof piece.values);
-        memcpy(piece.values, call->workspace->argument.values + at, piece.header.words[1]);
-        status = launch_once(call, "stage_values", &launch);
+        jp_stage_values_args args = {.to = address + at,
+                                     .bytes = jpi_min(root->value_bytes - at, sizeof piece.values)};
+        memcpy(piece.header.args, &args, sizeof args);
+        memcpy(piece.values, call->workspace->argument.values + at, args.bytes);
+        status = launch_once(call, JPI_KERNEL(stage_values), &launch);
     }
     call->workspace->argument.header.staged_values = address;
     return status;

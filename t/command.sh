@@ -80,11 +80,11 @@ compile_sum() {
     new_cache
     entry=$(JITPRIM_DEVICE=$1 JITPRIM_LOG=1 "$top_builddir/t/cached_sum" 2>&1 | sed -n 's/.*\[\(.*\)\]: compiled.*/\1/p')
 }
-saves_code() { "$jitprim" inspect --code "$entry" >code && nm code | grep jp_reduce_input; }
+saves_code() { "$jitprim" inspect --code "$entry" >code && nm code | grep jp_reduce__reduce_tiles; }
 
 compile_sum cpu
-ok "an entry is found by the log's name for it" reports '.function == "jp_reduce" and any(.kernels[]; .name == "jp_reduce_input")' inspect "$entry"
-ok "its source" gives 0 'jp_reduce_input' "$jitprim" inspect --source "${entry:0:5}"
+ok "an entry is found by the log's name for it" reports '.function == "jp_reduce" and any(.kernels[]; .name == "jp_reduce__reduce_tiles")' inspect "$entry"
+ok "its source" gives 0 'jp_reduce__reduce_tiles' "$jitprim" inspect --source "${entry:0:5}"
 ok "its code" saves_code
 ok "only AMD's is disassembled" gives 1 "objdump" "$jitprim" inspect --disassembly "$entry"
 
@@ -96,9 +96,9 @@ lds_of() {
 inspects_amd() {
     have "$1" || return
     compile_sum "compile:${1%/*}"
-    ok "$1: registers, LDS and spills" reports ".kernels[] | select(.name == \"jp_reduce_input\") | .vgprs > 4 and .sgprs > 4 and
-        .lds_bytes > 0 and .lds_bytes == $(lds_of jp_reduce_input) and .vgpr_spills == 0 and .wave_size == $2" inspect "$entry"
-    ok "$1: disassembly" reports '.disassembly | test("jp_reduce_input:\n") and test("s_endpgm") and (test("\\.long") | not)' \
+    ok "$1: registers, LDS and spills" reports ".kernels[] | select(.name == \"jp_reduce__reduce_tiles\") | .vgprs > 4 and .sgprs > 4 and
+        .lds_bytes > 0 and .lds_bytes == $(lds_of jp_reduce__reduce_tiles) and .vgpr_spills == 0 and .wave_size == $2" inspect "$entry"
+    ok "$1: disassembly" reports '.disassembly | test("jp_reduce__reduce_tiles:\n") and test("s_endpgm") and (test("\\.long") | not)' \
         inspect --disassembly "$entry"
 }
 inspects_amd gfx90a:xnack-/system 64

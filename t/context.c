@@ -170,22 +170,28 @@ TEST(nothing_is_printed_unless_asked_for, SPREAD)
     MENTIONS(captured_stderr(), "jitprim: ", "copy", "compil", " ms");
 }
 
-TEST(debug_mode_logs_each_launch, EVERYWHERE)
+TEST(debug_mode_logs_each_launch_before_and_after_it_runs, EVERYWHERE)
 {
     const struct algorithm *sort = algorithm_named("jp_sort");
     set_variable("JITPRIM_LOG", NULL);
     reopen_context();
     try_algorithm(sort, 1);
     capture_stderr();
-    uint64_t before = launches(), lines = 0;
+    uint64_t before = launches(), logged = 0;
     MUST(jp_set_debug(ctx, true));
     try_algorithm(sort, many(4));
     const char *log = captured_stderr();
-    MENTIONS(log, "sort");
-    for (; (log = strchr(log, '\n')); log++)
-        lines++;
-    CHECK(lines > 0);
-    SAME(lines, launches() - before);
+    for (int length; *log; log += length, logged++) {
+        char started[64], ended[64];
+        length = 0;
+        CHECK(sscanf(log,
+                     "jitprim: jp_sort: launch of %63[^,]%*[^\n] jitprim: jp_sort: end of %63[^:]: "
+                     "JP_OK%*[^\n] %n",
+                     started, ended, &length) == 2);
+        CHECK(length > 0 && strcmp(started, ended) == 0);
+    }
+    CHECK(logged > 0);
+    SAME(logged, launches() - before);
     MUST(jp_set_debug(ctx, false));
     try_algorithm(sort, 1);
     CHECK(!*captured_stderr());

@@ -1,5 +1,7 @@
 #include "lib/algorithms/accumulate.h"
 
+#include "lib/src_templates/device/tiles_interface.h"
+
 const struct jpi_op *jpi_pass_accumulation(struct jpi_call *call, const char *in_name,
                                            const struct jpi_view *in, const struct jpi_view *out,
                                            const jp_op *combine, const struct jpi_view *init)
@@ -27,6 +29,6 @@ const struct jpi_type *jpi_pass_scan(struct jpi_call *call, const struct jpi_vie
     if (exclusive && !start && jpi_is_snippet(op))
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "an exclusive scan with the caller's operator needs one, not JP_NONE");
-    jpi_pass_setting(call, "exclusive", exclusive);
+    JPI_PASS_SETTINGS(call, scan, .exclusive = exclusive);
     return op->result;
 }

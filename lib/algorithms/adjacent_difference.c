@@ -1,8 +1,8 @@
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/adjacent_difference_interface.h"
 
-enum { SAVE_EDGES, DIFFERENCE_TILES };
 static const struct jpi_algorithm algorithm = {"device/adjacent_difference.h",
-                                               {{"save_edges", 2}, {"difference_tiles", 3}}};
+                                               {JPI_KERNEL(save_edges), JPI_KERNEL(difference_tiles)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 32, 1, 16, 1},
@@ -26,7 +26,7 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
     jpi_pass_op(&call, "lone", jpi_conversion(&call, in->type, out->type));
     jpi_pass_view(&call, "in", in);
     jpi_pass_view(&call, "out", out);
-    jpi_pass_setting(&call, "right", right);
+    JPI_PASS_SETTINGS(&call, difference, .right = right);
     jpi_check_overlap(&call);
 
     struct jpi_tile tile =
@@ -34,9 +34,10 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
     uint64_t tiles = jpi_divide_up(n, tile.items), edge_count = call.in_place && tiles ? tiles - 1 : 0;
     size_t edges = jpi_carve(&call, edge_count, in->type->size);
     if (jpi_prepare(&call)) {
-        jpi_launch(&call, SAVE_EDGES, jpi_divide_up(edge_count, tile.threads),
-                   JPI_WORDS(edge_count, call.scratch + edges));
-        jpi_launch(&call, DIFFERENCE_TILES, tiles, JPI_WORDS(n, call.in_place, call.scratch + edges));
+        JPI_LAUNCH(&call, save_edges, jpi_divide_up(edge_count, tile.threads), .count = edge_count,
+                   .edges = call.scratch + edges);
+        JPI_LAUNCH(&call, difference_tiles, tiles, .n = n, .in_place = call.in_place,
+                   .edges = call.scratch + edges);
     }
     return jpi_finish(&call);
 }

@@ -1,15 +1,15 @@
 /* jp_batch_memcpy and jp_batch_copy. */
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/batch_copy_interface.h"
 
-enum { CLEAR, FILL_FIRST_SLICES, FILL_LISTED_SLICES };
 static const struct jpi_algorithm algorithm = {
-    "device/batch_copy.h", {{"clear", 3}, {"fill_first_slices", 5}, {"fill_listed_slices", 4}}};
+    "device/batch_copy.h",
+    {JPI_KERNEL(clear), JPI_KERNEL(fill_first_slices), JPI_KERNEL(fill_listed_slices)}};
 
 static const struct tuning {
     unsigned threads, resident;
     unsigned slice_bytes;
-    unsigned depth;         /* chunks that a lane has in flight */
-    unsigned least_stretch; /* pieces of one range that are worth a wave's whole attention */
+    unsigned depth, least_stretch;
     unsigned groups_per_wave, sharing_blocks;
 } tunings[] = {
     [JPI_AMD] = {256, 1, 16 << 10, 4, 64, 1, 1024},
@@ -42,7 +42,7 @@ static void pass_reading(struct jpi_call *call, const struct jpi_view *sources, 
     jpi_pass_view(call, "item", items);
     if (plain) {
         call->argument = "item";
-        jpi_pass_setting(call, "item_size", jpi_read_type(call, item)->size);
+        JPI_PASS_SETTINGS(call, plain_copy, .item_size = jpi_read_type(call, item)->size);
     } else {
         call->argument = "read";
         const struct jpi_type *operands[] = {sources->type, JPI_NUMBER(U64)};
@@ -71,23 +71,24 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
     struct tuning tuning = tunings[call.target->platform];
     tuning.threads = jpi_tune_block(&call, (struct jpi_workload){JPI_FAMILY_BATCH_COPY, 1, 0}, tuning.threads,
                                     tuning.resident);
-    jpi_pass_setting(&call, "slice_bytes", jpi_setting(&call, JPI_BLOCK_THRESHOLD, tuning.slice_bytes));
-    jpi_pass_setting(&call, "depth", tuning.depth);
-    jpi_pass_setting(&call, "least_stretch",
-                     jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_stretch * PIECE_BYTES) /
-                         PIECE_BYTES);
+    unsigned wave_bytes = jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_stretch * PIECE_BYTES);
+    JPI_PASS_SETTINGS(&call, batch_copy,
+                      .slice_bytes = jpi_setting(&call, JPI_BLOCK_THRESHOLD, tuning.slice_bytes),
+                      .depth = tuning.depth, .least_stretch = wave_bytes / PIECE_BYTES);
     uint64_t group = call.target->wave_size, portion = jpi_min(count, MOST_GROUPS * group);
     struct jpi_zeroed head = jpi_carve_zeroed(&call, count > 0, sizeof(uint64_t));
     size_t list = jpi_carve(&call, jpi_divide_up(portion, group), sizeof(uint64_t));
     if (!jpi_prepare(&call))
         return jpi_finish(&call);
     for (uint64_t first = 0; first < count && !call.status; first += portion) {
-        uint64_t end = jpi_min(first + portion, count), zeros = jpi_zeroed(&call, CLEAR, head);
-        jpi_launch(&call, FILL_FIRST_SLICES,
-                   jpi_divide_up(end - first, (uint64_t)tuning.threads * tuning.groups_per_wave),
-                   JPI_WORDS(first, end, zeros, call.scratch + list, tuning.groups_per_wave));
-        jpi_launch(&call, FILL_LISTED_SLICES, tuning.sharing_blocks,
-                   JPI_WORDS(first, end, zeros, call.scratch + list));
+        struct jp_batch ranges = {.first = first,
+                                  .end = jpi_min(first + portion, count),
+                                  .list_head = jpi_zeroed(&call, head),
+                                  .list = call.scratch + list};
+        JPI_LAUNCH(&call, fill_first_slices,
+                   jpi_divide_up(ranges.end - first, (uint64_t)tuning.threads * tuning.groups_per_wave),
+                   .batch = ranges, .groups_per_wave = tuning.groups_per_wave);
+        JPI_LAUNCH(&call, fill_listed_slices, tuning.sharing_blocks, .batch = ranges);
     }
     return jpi_finish(&call);
 }

@@ -2,6 +2,7 @@
 
 #include "lib/algorithms/ordering.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/top_k_interface.h"
 
 /* The items are entries, which must fit in 48 KiB of shared memory. */
 static const struct jpi_tuning tunings[] = {
@@ -58,8 +59,7 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
     selection.capacity = (uint64_t)selection.threads * selection.thread_entries;
     selection.resident = holds_keys ? tuning.resident : 1;
     jpi_set_block(call, tuning.threads, selection.resident);
-    jpi_pass_setting(call, "holds_keys", holds_keys);
-    jpi_pass_setting(call, "entry_bytes", selection.entry_size);
-    jpi_pass_setting(call, "select_items", selection.thread_entries);
+    JPI_PASS_SETTINGS(call, entries, .holds_keys = holds_keys, .entry_bytes = selection.entry_size,
+                      .select_items = selection.thread_entries);
     return selection;
 }

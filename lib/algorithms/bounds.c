@@ -1,10 +1,10 @@
 /* jp_lower_bound, jp_upper_bound and jp_binary_search. */
 #include "lib/algorithms/ordering.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/bounds_interface.h"
 
-enum { GATHER_INDEX, PLACE_NEEDLES };
 static const struct jpi_algorithm algorithm = {"device/bounds.h",
-                                               {{"gather_index", 3}, {"place_needles", 6}}};
+                                               {JPI_KERNEL(gather_index), JPI_KERNEL(place_needles)}};
 
 /* The items are needles. */
 static const struct jpi_tuning tunings[] = {
@@ -54,8 +54,6 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
         jpi_pass_op(&call, "item_less", jpi_read_ordering(&call, less, sorted->type, needles->type));
     if (answer != LOWER_BOUND)
         jpi_pass_op(&call, "needle_less", jpi_read_ordering(&call, less, needles->type, sorted->type));
-    jpi_pass_setting(&call, "upper", answer == UPPER_BOUND);
-    jpi_pass_setting(&call, "flags", answer == FOUND);
     jpi_check_overlap(&call);
 
     size_t size = sorted->type->size, widest = jpi_max(size, needles->type->size);
@@ -64,8 +62,8 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
                  tunings[call.target->platform], (struct jpi_tile_cost){widest, UINT64_MAX});
     unsigned lane_needles = jpi_thread_items(tuning, widest), step = tuning.threads * lane_needles;
     bool indexed = widest <= LARGEST_INDEXED_ITEM;
-    jpi_pass_setting(&call, "lane_needles", lane_needles);
-    jpi_pass_setting(&call, "indexed", indexed);
+    JPI_PASS_SETTINGS(&call, bounds, .upper = answer == UPPER_BOUND, .flags = answer == FOUND,
+                      .lane_needles = lane_needles, .indexed = indexed);
 
     uint64_t room = indexed ? jpi_min(m / NEEDLES_FOR_AN_ENTRY, MOST_INDEX_BYTES / size) : 0;
     room = room < least_entries[call.target->platform] ? 0 : jpi_min(room, n >> LEAST_INDEX_SHIFT);
@@ -73,12 +71,12 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
     while (n >> shift > room)
         shift++;
     uint64_t entries = n >> shift, per_block = tuning.threads == 1 ? SERIAL_BLOCK_NEEDLES : step;
-    size_t index = jpi_carve(&call, room, size);
+    size_t items = jpi_carve(&call, room, size);
     if (jpi_prepare(&call)) {
-        jpi_launch(&call, GATHER_INDEX, jpi_divide_up(entries, step),
-                   JPI_WORDS(call.scratch + index, entries, shift));
-        jpi_launch(&call, PLACE_NEEDLES, jpi_divide_up(m, per_block),
-                   JPI_WORDS(n, m, per_block, call.scratch + index, entries, shift));
+        struct jp_search_index index = {.items = call.scratch + items, .entries = entries, .shift = shift};
+        JPI_LAUNCH(&call, gather_index, jpi_divide_up(entries, step), .index = index);
+        JPI_LAUNCH(&call, place_needles, jpi_divide_up(m, per_block), .n = n, .m = m, .per_block = per_block,
+                   .index = index);
     }
     return jpi_finish(&call);
 }

@@ -4,11 +4,13 @@
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/columns.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/device/by_key_interface.h"
 
-enum { CLEAR, TILES, SAVE_HEADS };
 static const struct jpi_algorithm scan = {"device/by_key.h",
-                                          {{"clear", 3}, {"scan_by_key", 3}, {"save_heads", 3}}},
-                                  reduction = {"device/by_key.h", {{"clear", 3}, {"reduce_by_key", 2}}};
+                                          {JPI_KERNEL(clear), JPI_KERNEL(scan_by_key),
+                                           JPI_KERNEL(save_heads)}},
+                                  reduction = {"device/by_key.h",
+                                               {JPI_KERNEL(clear), JPI_KERNEL(reduce_by_key)}};
 
 static const struct jpi_tuning scan_tunings[] = {
     [JPI_AMD] = {256, 96, 1, 16, 1},
@@ -62,9 +64,9 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
     size_t saved = jpi_carve_heads(&call, equal ? tiles : 0);
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
     if (jpi_prepare(&call)) {
-        uint64_t states = jpi_zeroed(&call, CLEAR, look_back);
-        jpi_launch(&call, TILES, tiles,
-                   JPI_WORDS(n, states, equal ? jpi_save_heads(&call, SAVE_HEADS, tile, saved) : 0));
+        uint64_t states = jpi_zeroed(&call, look_back);
+        JPI_LAUNCH(&call, scan_by_key, tiles, .n = n, .tile_states = states,
+                   .saved_heads = equal ? jpi_save_heads(&call, tile, saved) : 0);
     }
     return jpi_finish(&call);
 }
@@ -103,6 +105,6 @@ jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, j
         n / pass_tile(&call, JPI_FAMILY_REDUCE_BY_KEY, in_keys->type->size, total->size).items + 1;
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
     if (jpi_prepare(&call))
-        jpi_launch(&call, TILES, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
+        JPI_LAUNCH(&call, reduce_by_key, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }

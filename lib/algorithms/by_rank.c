@@ -3,8 +3,6 @@
 #include "lib/algorithms/columns.h"
 #include "lib/algorithms/look_back.h"
 
-enum { CHOOSE, SPLIT, CLEAR = JPI_BY_RANK_CLEAR, ARRANGE, DELIVER, FOLLOW_INDICES, FIRST_SORT_KERNEL };
-
 /* The threads of both must be those of best.c. */
 static const struct jpi_tuning split_tunings[] = {
     [JPI_AMD] = {256, 64, 1, 32, 1},
@@ -29,7 +27,7 @@ static const struct jpi_sampling samplings[] = {
     [JPI_FIBERS] = {1 << 11, 6},
 };
 
-enum { LEVEL_BYTES = 128, ENTRIES_TO_A_THREAD = 12, LARGEST_SORTED_PAIR = 80, MOVED_TO_A_BLOCK = 1 << 15 };
+enum { ENTRIES_TO_A_THREAD = 12, LARGEST_SORTED_PAIR = 80, MOVED_TO_A_BLOCK = 1 << 15 };
 
 static uint64_t room_after(const struct jpi_by_rank *plan, uint64_t count)
 {
@@ -46,9 +44,8 @@ static void plan_tiles(struct jpi_call *call, struct jpi_by_rank *plan)
                  split_tunings[call->target->platform], (struct jpi_tile_cost){key_size, UINT64_MAX});
     struct jpi_tile split = jpi_shape_tile(call, splitting, key_size, key_size);
     plan->split_items = split.items;
-    jpi_pass_setting(call, "split_rows", split.rows);
-    jpi_pass_setting(call, "split_run", split.run);
-    jpi_pass_setting(call, "indirect", plan->indirect);
+    JPI_PASS_SETTINGS(call, split, .split_rows = split.rows, .split_run = split.run,
+                      .indirect = plan->indirect);
     /* Each index costs a call of the comparator, so tiles of them are small. */
     if (plan->indirect) {
         key_size = LARGEST_SORTED_PAIR;
@@ -63,13 +60,11 @@ static void plan_tiles(struct jpi_call *call, struct jpi_by_rank *plan)
 static void plan_levels(struct jpi_call *call, struct jpi_by_rank *plan)
 {
     plan->sampling = samplings[call->target->platform];
-    jpi_pass_setting(call, "samples", plan->sampling.samples);
-    jpi_pass_setting(call, "deviations", DEVIATIONS);
-    jpi_pass_setting(call, "level_bytes", LEVEL_BYTES);
+    JPI_PASS_SETTINGS(call, narrowing, .samples = plan->sampling.samples, .deviations = DEVIATIONS);
     for (uint64_t count = call->n; count > (uint64_t)LEAST_SAMPLE_RATIO * plan->sampling.samples;
          plan->levels++)
         count = room_after(plan, count);
-    plan->states = jpi_carve(call, plan->levels + 1, LEVEL_BYTES);
+    plan->states = jpi_carve(call, plan->levels + 1, JP_LEVEL_BYTES);
     plan->samples =
         jpi_carve(call, plan->levels ? 2 * plan->sampling.samples : 0, plan->selection.entry_size);
 }
@@ -112,65 +107,67 @@ static void carve_buffers(struct jpi_call *call, struct jpi_by_rank *plan)
 static uint64_t launch_search(struct jpi_call *call, const struct jpi_by_rank *plan)
 {
     uint64_t count = call->n, entries = 0, here = call->scratch + plan->states;
-    for (uint64_t level = 0;; level++, here += LEVEL_BYTES) {
-        jpi_launch(call, CHOOSE, level < plan->levels ? 2 : 1,
-                   JPI_WORDS(call->n, plan->rank, here, entries, count, call->scratch + plan->samples));
+    for (uint64_t level = 0;; level++, here += JP_LEVEL_BYTES) {
+        JPI_LAUNCH(call, choose, level < plan->levels ? 2 : 1, .n = call->n, .rank = plan->rank,
+                   .level = here, .entries = entries, .room = count,
+                   .samples = call->scratch + plan->samples);
         if (level == plan->levels)
             return here;
         uint64_t kept = call->scratch + plan->kept[level % 2], tile = plan->split_items;
         if (level > 0 && plan->selection.threads > 1)
             tile = jpi_min(tile, (uint64_t)ENTRIES_TO_A_THREAD * plan->selection.threads);
-        jpi_launch(call, SPLIT, jpi_divide_up(count, tile),
-                   JPI_WORDS(here, tile, entries, kept, room_after(plan, count)));
+        JPI_LAUNCH(call, split, jpi_divide_up(count, tile), .level = here, .tile_items = tile,
+                   .entries = entries, .kept = kept, .room = room_after(plan, count));
         entries = kept;
         count = room_after(plan, count);
     }
 }
 
 static void launch_arrange(struct jpi_call *call, const struct jpi_by_rank *plan, uint64_t found,
-                           struct jpi_places to, uint64_t front_to)
+                           struct jp_places to, uint64_t front_to)
 {
-    uint64_t states = jpi_zeroed(call, CLEAR, plan->look_back);
-    jpi_launch(call, ARRANGE, plan->arrange_tiles,
-               JPI_WORDS(call->n, plan->written, found, states, to.keys, to.values, front_to));
+    JPI_LAUNCH(call, arrange, plan->arrange_tiles, .n = call->n, .limit = plan->written, .last_level = found,
+               .tile_states = jpi_zeroed(call, plan->look_back), .to = to, .front_to = front_to);
 }
 
-static void launch_sort(struct jpi_call *call, const struct jpi_by_rank *plan, struct jpi_places at)
+static void launch_sort(struct jpi_call *call, const struct jpi_by_rank *plan, struct jp_places at)
 {
-    struct jpi_places spare = {call->scratch + plan->keys.spare, call->scratch + plan->values.spare};
+    struct jp_places spare = {call->scratch + plan->keys.spare, call->scratch + plan->values.spare};
     if (plan->sorted > 1)
-        jpi_launch_merge_sort(call, &plan->sort, &(struct jpi_route){at, spare, at, at});
+        jpi_launch_merge_sort(call, &plan->sort,
+                              &(struct jp_route){.from = at, .spare = spare, .second = at, .to = at});
 }
 
 static void launch_deliver(struct jpi_call *call, const struct jpi_by_rank *plan, uint64_t found,
-                           struct jpi_places from)
+                           struct jp_places from)
 {
-    jpi_launch(call, DELIVER, from.keys || from.values ? jpi_divide_up(plan->written, plan->split_items) : 0,
-               JPI_WORDS(plan->written, found, from.keys, from.values));
+    if (from.keys || from.values)
+        JPI_LAUNCH(call, deliver, jpi_divide_up(plan->written, plan->split_items), .count = plan->written,
+                   .last_level = found, .from = from);
 }
 
 static void arrange_indices(struct jpi_call *call, const struct jpi_by_rank *plan, uint64_t found)
 {
-    struct jpi_places indices = {call->scratch + plan->keys.arranged, 0};
-    struct jpi_places copy = {call->in_place ? call->scratch + plan->keys.spare : 0, 0};
+    struct jp_places indices = {call->scratch + plan->keys.arranged, 0};
+    struct jp_places copy = {call->in_place ? call->scratch + plan->keys.spare : 0, 0};
     uint64_t per_block =
         jpi_divide_up(MOVED_TO_A_BLOCK, plan->keys.out->type->size + plan->values.out->type->size);
     if (!jpi_is_array(plan->keys.out))
         per_block = jpi_max(per_block, plan->selection.threads);
     launch_arrange(call, plan, found, indices, 0);
     launch_sort(call, plan, indices);
-    jpi_launch(call, FOLLOW_INDICES, jpi_divide_up(plan->written, per_block),
-               JPI_WORDS(plan->written, per_block, indices.keys, copy.keys));
+    JPI_LAUNCH(call, follow_indices, jpi_divide_up(plan->written, per_block), .count = plan->written,
+               .per_block = per_block, .indices = indices.keys, .keys_to = copy.keys);
     launch_deliver(call, plan, found, copy);
 }
 
 static void arrange_items(struct jpi_call *call, const struct jpi_by_rank *plan, uint64_t found)
 {
-    struct jpi_places out = {jpi_array_address(call, plan->keys.out),
-                             jpi_array_address(call, plan->values.out)};
-    struct jpi_places staged = {plan->keys.staged ? call->scratch + plan->keys.arranged : 0,
-                                plan->values.staged ? call->scratch + plan->values.arranged : 0};
-    struct jpi_places to = {staged.keys ? staged.keys : out.keys, staged.values ? staged.values : out.values};
+    struct jp_places out = {jpi_array_address(call, plan->keys.out),
+                            jpi_array_address(call, plan->values.out)};
+    struct jp_places staged = {plan->keys.staged ? call->scratch + plan->keys.arranged : 0,
+                               plan->values.staged ? call->scratch + plan->values.arranged : 0};
+    struct jp_places to = {staged.keys ? staged.keys : out.keys, staged.values ? staged.values : out.values};
     bool same_array = call->in_place && jpi_is_array(plan->keys.out);
     launch_arrange(call, plan, found, to, same_array && plan->selection.holds_keys ? out.keys : 0);
     if (!same_array)
@@ -189,15 +186,15 @@ void jpi_plan_by_rank(struct jpi_call *call, struct jpi_by_rank *plan, enum jpi_
                                  .values.out = selection.out_values};
     plan->rank = goal == JPI_NTH_ELEMENT ? k : plan->sorted - (plan->sorted > 0);
     plan->written = goal == JPI_TOP_K ? plan->sorted : call->n;
-    jpi_pass_setting(call, "only_best", goal == JPI_TOP_K);
+    JPI_PASS_SETTINGS(call, arrange, .only_best = goal == JPI_TOP_K);
     plan_tiles(call, plan);
     plan->look_back = jpi_plan_look_back(call, plan->arrange_tiles, sizeof(uint64_t));
     plan_levels(call, plan);
     if (goal != JPI_NTH_ELEMENT) {
         size_t record_size = jpi_record_size(plan->indirect ? JP_CARRY_INDICES : JP_CARRY_ITEMS,
                                              plan->keys.out->type, jpi_type_or_null(plan->values.out));
-        plan->sort = jpi_plan_merge_sort(call, FIRST_SORT_KERNEL, jpi_merge_tuning(call), record_size, false,
-                                         plan->sorted, NULL);
+        plan->sort =
+            jpi_plan_merge_sort(call, jpi_merge_tuning(call), record_size, false, plan->sorted, NULL);
     }
     carve_buffers(call, plan);
 }

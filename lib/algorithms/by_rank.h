@@ -4,12 +4,12 @@
 
 #include "lib/algorithms/best.h"
 #include "lib/algorithms/merge_sort.h"
+#include "lib/src_templates/device/nth_element_interface.h"
 
-/* The start of the algorithm's list. JPI_MERGE_SORT_KERNELS follow, but for nth_element. */
-/* clang-format off */
-#define JPI_BY_RANK_KERNELS {"choose", 6}, {"split", 5}, {"clear", 3}, {"arrange", 7}, {"deliver", 4}, {"follow_indices", 4}
-/* clang-format on */
-enum { JPI_BY_RANK_CLEAR = 2, JPI_BY_RANK_AND_SORT_KERNELS = 9 };
+/* For the algorithm's list. All but nth_element need JPI_MERGE_SORT_KERNELS too. */
+#define JPI_BY_RANK_KERNELS \
+    JPI_KERNEL(choose), JPI_KERNEL(split), JPI_KERNEL(clear), JPI_KERNEL(arrange), JPI_KERNEL(deliver), \
+        JPI_KERNEL(follow_indices)
 
 enum jpi_rank_goal { JPI_NTH_ELEMENT, JPI_PARTIAL_SORT, JPI_TOP_K };
 

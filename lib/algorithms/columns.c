@@ -31,10 +31,8 @@ struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tu
         run = jpi_shape_tile(call, (struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
     }
     unsigned rows = items / run, wave_items = lanes * rows * run;
-    jpi_pass_setting(call, "rows", rows);
-    jpi_pass_setting(call, "run", run);
-    jpi_pass_setting(call, "by_index", by_index);
-    jpi_pass_setting(call, "wave_items", wave_items);
+    JPI_PASS_SETTINGS(call, column_tile, .rows = rows, .run = run, .by_index = by_index,
+                      .wave_items = wave_items);
     return (struct jpi_column_tile){
         tuning.threads, (uint64_t)tuning.threads / call->target->wave_size * wave_items, by_index};
 }
@@ -73,12 +71,12 @@ size_t jpi_carve_heads(struct jpi_call *call, uint64_t tiles)
     return jpi_carve(call, call->in_place && tiles > 1 ? tiles : 0, sizeof(bool));
 }
 
-uint64_t jpi_save_heads(struct jpi_call *call, unsigned kernel, struct jpi_column_tile tile, size_t heads)
+uint64_t jpi_save_heads(struct jpi_call *call, struct jpi_column_tile tile, size_t heads)
 {
     uint64_t tiles = jpi_divide_up(call->n, tile.items);
     if (!call->in_place || tiles <= 1)
         return 0;
-    jpi_launch(call, kernel, jpi_divide_up(tiles, tile.threads),
-               JPI_WORDS(tiles, tile.items, call->scratch + heads));
+    JPI_LAUNCH(call, save_heads, jpi_divide_up(tiles, tile.threads), .tiles = tiles, .tile_items = tile.items,
+               .saved = call->scratch + heads);
     return call->scratch + heads;
 }

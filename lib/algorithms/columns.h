@@ -36,6 +36,6 @@ void jpi_pass_flags(struct jpi_call *call, const char *argument, const jp_view *
 /* Follows jpi_check_overlap. Gives an offset in the scratch. */
 size_t jpi_carve_heads(struct jpi_call *call, uint64_t tiles);
 /* Launches save_heads if the call is in place, and gives its address; else 0. */
-uint64_t jpi_save_heads(struct jpi_call *call, unsigned kernel, struct jpi_column_tile tile, size_t heads);
+uint64_t jpi_save_heads(struct jpi_call *call, struct jpi_column_tile tile, size_t heads);
 
 #endif

@@ -1,8 +1,8 @@
 /* jp_copy, and the transforms, which copy from a map. */
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/copy_interface.h"
 
-enum { COPY_TILES };
-static const struct jpi_algorithm algorithm = {"device/copy.h", {{"copy_tiles", 2}}};
+static const struct jpi_algorithm algorithm = {"device/copy.h", {JPI_KERNEL(copy_tiles)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 32, 1, 16, 1},
@@ -21,12 +21,12 @@ static void copy(struct jpi_call *call, const struct jpi_view *in, const struct 
     size_t size = out->type->size;
     struct jpi_tile tile = jpi_pass_tile(call, JPI_FAMILY_TRANSFORM, tunings, size, size);
     bool serial = call->target->platform == JPI_SERIAL, large = size > LARGEST_IN_REGISTERS;
-    jpi_pass_setting(call, "item_by_item", serial || large);
+    JPI_PASS_SETTINGS(call, copy, .item_by_item = serial || large);
     /* Threads share an item only if both views are plain memory. */
     if (large && !serial && jpi_is_array(in) && jpi_is_array(out))
         tile.items = jpi_divide_up(LARGE_TILE_BYTES, size);
     if (jpi_prepare(call))
-        jpi_launch(call, COPY_TILES, jpi_divide_up(n, tile.items), JPI_WORDS(n, tile.items));
+        JPI_LAUNCH(call, copy_tiles, jpi_divide_up(n, tile.items), .n = n, .tile_items = tile.items);
 }
 
 jp_status jpi_run_copy(jp_context *ctx, jp_view in, jp_view out, size_t n)

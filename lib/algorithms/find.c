@@ -1,11 +1,11 @@
 /* The searches that give one index. */
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/find_interface.h"
 
-enum { BEGIN_SEARCH, SEARCH, REPORT_MATCH };
 static const struct jpi_algorithm for_item = {
-    "device/find.h", {{"begin_search", 2}, {"find_in_tiles", 4}, {"report_match", 3}}};
+    "device/find.h", {JPI_KERNEL(begin_search), JPI_KERNEL(find_in_tiles), JPI_KERNEL(report_match)}};
 static const struct jpi_algorithm for_pattern = {
-    "device/search.h", {{"begin_search", 2}, {"search_tiles", 4}, {"report_match", 3}}};
+    "device/search.h", {JPI_KERNEL(begin_search), JPI_KERNEL(search_tiles), JPI_KERNEL(report_match)}};
 
 /* A lane keeps a bit for each of its items, in one word. */
 static const struct jpi_tuning tunings[] = {
@@ -44,28 +44,18 @@ static struct jpi_tile pass_arguments(struct jpi_call *call, const struct jpi_vi
     tuning = jpi_tune(call, (struct jpi_workload){JPI_FAMILY_FIND, size, 0}, tuning,
                       (struct jpi_tile_cost){size, UINT64_MAX});
     struct jpi_tile tile = jpi_shape_tile(call, tuning, size, size);
-    jpi_pass_setting(call, "rows", tile.rows);
-    jpi_pass_setting(call, "run", tile.run);
+    JPI_PASS_SETTINGS(call, tile, .rows = tile.rows, .run = tile.run);
     return tile;
 }
 
-struct work {
-    uint64_t places; /* where a match could begin */
-    bool matches_at_once;
-    uint64_t tickets, m, ticket_shape;
-};
-
-static jp_status run(struct jpi_call *call, struct work work)
+/* Gives the address of the earliest match, which starts at `position`, or 0 if nothing is to be launched. */
+static uint64_t begin_search(struct jpi_call *call, uint64_t position)
 {
-    size_t state = jpi_carve(call, 2, sizeof(uint64_t));
-    if (jpi_prepare(call)) {
-        uint64_t match = call->scratch + state;
-        jpi_launch(call, BEGIN_SEARCH, 1, JPI_WORDS(match, work.matches_at_once ? 0 : work.places));
-        jpi_launch(call, SEARCH, work.matches_at_once ? 0 : jpi_min(work.tickets, MOST_BLOCKS),
-                   JPI_WORDS(match, work.places, work.m, work.ticket_shape));
-        jpi_launch(call, REPORT_MATCH, 1, JPI_WORDS(match, work.places, call->n));
-    }
-    return jpi_finish(call);
+    size_t match = jpi_carve(call, 1, sizeof(struct jp_earliest_match));
+    if (!jpi_prepare(call))
+        return 0;
+    JPI_LAUNCH(call, begin_search, 1, .match = call->scratch + match, .position = position);
+    return call->scratch + match;
 }
 
 /* Without keys, m is 1. */
@@ -80,13 +70,17 @@ static jp_status find_item(jp_context *ctx, const char *function, const jp_view 
     const struct jpi_view *keys = keys_view ? jpi_read_view(&call, "keys", keys_view, m, JPI_READ) : NULL;
     struct jpi_tile tile = pass_arguments(&call, in, adjacent ? in : keys, out_index, match);
     jpi_pass_view(&call, "keys", keys ? keys : &jpi_no_view);
-    jpi_pass_setting(&call, "adjacent", adjacent);
-    jpi_pass_setting(&call, "backwards", false);
-    jpi_pass_setting(&call, "batch_keys", BATCH_KEYS);
+    JPI_PASS_SETTINGS(&call, find, .adjacent = adjacent, .backwards = false, .batch_keys = BATCH_KEYS);
 
     uint64_t places = n - (adjacent && n), batches = jpi_divide_up(m, BATCH_KEYS);
     uint64_t tickets = jpi_min(jpi_divide_up(places, tile.items), MOST_BLOCKS) * batches;
-    return run(&call, (struct work){places, false, tickets, m, batches});
+    uint64_t earliest = begin_search(&call, places);
+    if (earliest) {
+        JPI_LAUNCH(&call, find_in_tiles, jpi_min(tickets, MOST_BLOCKS), .match = earliest, .places = places,
+                   .m = m, .batches = batches);
+        JPI_LAUNCH(&call, report_match, 1, .match = earliest, .places = places, .n = n);
+    }
+    return jpi_finish(&call);
 }
 
 enum pattern_search { FIRST_OCCURRENCE, LAST_OCCURRENCE, REPEATED_VALUE };
@@ -109,16 +103,22 @@ static jp_status find_pattern(jp_context *ctx, const char *function, const jp_vi
     }
     struct jpi_tile tile = pass_arguments(&call, in, pattern, out_index, match);
     jpi_pass_view(&call, "pattern", pattern);
-    jpi_pass_setting(&call, "repeats", repeats);
-    jpi_pass_setting(&call, "backwards", backwards);
+    JPI_PASS_SETTINGS(&call, search, .repeats = repeats, .backwards = backwards);
 
     uint64_t places = m > n || (m == 0 && backwards) ? 0 : n - m + 1;
     /* Each ticket may check a whole pattern, so it gets as many places, if that leaves enough tickets. */
     uint64_t worth = repeats ? 0 : jpi_max(jpi_min(m, places / MOST_BLOCKS), m / MOST_CHECKS_OF_AN_ITEM);
     uint64_t ticket_tiles =
         jpi_divide_up(jpi_max(worth, tile.threads == 1 ? SERIAL_TICKET_ITEMS : 1), tile.items);
-    uint64_t tickets = jpi_divide_up(places, ticket_tiles * tile.items);
-    return run(&call, (struct work){places, m == 0, tickets, m, ticket_tiles});
+    uint64_t searched = m ? places : 0; /* an empty pattern matches at once */
+    uint64_t tickets = jpi_divide_up(searched, ticket_tiles * tile.items),
+             earliest = begin_search(&call, searched);
+    if (earliest) {
+        JPI_LAUNCH(&call, search_tiles, jpi_min(tickets, MOST_BLOCKS), .match = earliest, .places = places,
+                   .m = m, .ticket_tiles = ticket_tiles);
+        JPI_LAUNCH(&call, report_match, 1, .match = earliest, .places = places, .n = n);
+    }
+    return jpi_finish(&call);
 }
 
 jp_status jpi_run_find_if(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)

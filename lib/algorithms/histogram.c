@@ -1,10 +1,11 @@
 /* All four histograms. Those of one channel count an image of one row. */
 #include "lib/algorithms/histogram_levels.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/histogram_interface.h"
 
-enum { CLEAR_TOTALS, COUNT_FEW, COUNT_MANY, WRITE_TOTALS };
 static const struct jpi_algorithm algorithm = {
-    "device/histogram.h", {{"clear_totals", 4}, {"count_few", 8}, {"count_many", 8}, {"write_totals", 4}}};
+    "device/histogram.h",
+    {JPI_KERNEL(clear_totals), JPI_KERNEL(count_few), JPI_KERNEL(count_many), JPI_KERNEL(write_totals)}};
 
 static const struct tuning {
     unsigned threads, resident;
@@ -101,9 +102,8 @@ static unsigned plan_blocks(struct jpi_call *call, struct plan *plan, const stru
                    jpi_min(tuning.resident, count > 4         ? 1
                                             : needs_registers ? 2
                                                               : 3));
-    jpi_pass_setting(call, "tally_words", tally_words);
-    jpi_pass_setting(call, "heap_bytes", heap_bytes);
-    jpi_pass_setting(call, "ahead", channels->edges ? 4 : 8); /* a search is slow to compile */
+    unsigned ahead = channels->edges ? 4 : 8; /* a search is slow to compile */
+    JPI_PASS_SETTINGS(call, histogram, .tally_words = tally_words, .heap_bytes = heap_bytes, .ahead = ahead);
 
     /* Bytes are so quickly counted that clearing and flushing would show. */
     uint64_t even_share =
@@ -133,17 +133,25 @@ static void plan_windows(struct jpi_call *call, struct plan *plan, const struct 
 
 static void launch_windows(struct jpi_call *call, const struct plan *plan)
 {
-    uint64_t per_block = tunings[call->target->platform].totals_per_block,
-             totals = call->scratch + plan->totals;
+    uint64_t per_block = tunings[call->target->platform].totals_per_block;
     const jp_image *image = &plan->image;
     for (uint64_t first = 0; first < plan->most_bins && !call->status; first += plan->window) {
         uint64_t blocks = jpi_divide_up(jpi_min(plan->window, plan->most_bins - first), per_block);
-        jpi_launch(call, CLEAR_TOTALS, blocks, JPI_WORDS(first, plan->window, totals, per_block));
-        jpi_launch(call, plan->few ? COUNT_FEW : COUNT_MANY, jpi_divide_up(plan->pixels, plan->share),
-                   JPI_WORDS(first, plan->window, totals, plan->share, image->width, image->height,
-                             image->channels, image->row_stride));
-        jpi_launch(call, WRITE_TOTALS, plan->uses_scratch ? blocks : 0,
-                   JPI_WORDS(first, plan->window, totals, per_block));
+        struct jp_bin_window window = {
+            .first = first, .size = plan->window, .scratch = call->scratch + plan->totals};
+        jp_count_few_args counting = {.window = window,
+                                      .per_block = plan->share,
+                                      .width = image->width,
+                                      .height = image->height,
+                                      .channels = image->channels,
+                                      .row_stride = image->row_stride};
+        JPI_LAUNCH(call, clear_totals, blocks, .window = window, .per_block = per_block);
+        if (plan->few)
+            JPI_LAUNCH_WITH(call, count_few, jpi_divide_up(plan->pixels, plan->share), counting);
+        else
+            JPI_LAUNCH_WITH(call, count_many, jpi_divide_up(plan->pixels, plan->share), counting);
+        if (plan->uses_scratch)
+            JPI_LAUNCH(call, write_totals, blocks, .window = window, .per_block = per_block);
     }
 }
 

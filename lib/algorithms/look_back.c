@@ -1,5 +1,7 @@
 #include "lib/algorithms/look_back.h"
 
+#include "lib/src_templates/device/tiles_interface.h"
+
 /* Tiles that publish into one sector of memory slow each other down. On NVIDIA, totals that fill a
  * sector gain again from a whole line. */
 enum { SECTOR_WORDS = 4, LINE_WORDS = 16 };
@@ -14,7 +16,7 @@ unsigned jpi_spaced_slot_words(const struct jpi_call *call, size_t size)
 struct jpi_zeroed jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size_t size)
 {
     unsigned slot_words = jpi_spaced_slot_words(call, size);
-    jpi_pass_setting(call, "slot_words", slot_words);
+    JPI_PASS_SETTINGS(call, look_back, .slot_words = slot_words);
     unsigned group = call->target->wave_size;
     uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;
     return jpi_carve_zeroed(call, slots, slot_words * sizeof(uint64_t));

@@ -1,26 +1,18 @@
 /* jp_merge, jp_merge_pairs and jp_merge_in_place. */
 #include "lib/algorithms/merge_sort.h"
 #include "lib/algorithms/ordering.h"
-#include "lib/src_templates/device/pages_interface.h"
-#include "lib/src_templates/device/zeros_interface.h"
+#include "lib/src_templates/device/merge_interface.h"
 
-enum {
-    CLEAR,
-    CUT_INPUTS,
-    MERGE_INPUTS,
-    MERGE_SHORT_INPUTS,
-    PLAN_PAGES = MERGE_INPUTS,
-    MERGE_PAGES,
-    MOVE_PAGES
-};
 static const struct jpi_algorithm algorithm = {
-    "device/merge.h", {{"clear", 3}, {"cut_inputs", 6}, {"merge_inputs", 4}, {"merge_short_inputs", 4}}};
-static const struct jpi_algorithm in_place_algorithm = {
-    "device/merge_in_place.h",
-    {{"clear", 3}, {"cut_inputs", 6}, {"plan_pages", 9}, {"merge_pages", 8}, {"move_pages", 5}}};
+    "device/merge.h",
+    {JPI_KERNEL(clear), JPI_KERNEL(cut_inputs), JPI_KERNEL(merge_inputs), JPI_KERNEL(merge_short_inputs)}};
+static const struct jpi_algorithm in_place_algorithm = {"device/merge_in_place.h",
+                                                        {JPI_KERNEL(clear), JPI_KERNEL(cut_inputs),
+                                                         JPI_KERNEL(plan_pages), JPI_KERNEL(merge_pages),
+                                                         JPI_KERNEL(move_pages)}};
 
 enum {
-    TILE_START_BYTES = 3 * sizeof(uint64_t),
+    TILE_START_BYTES = JP_TILE_START_BYTES(2),
     MOST_TILE_BYTES = 64 << 10,
     SHORT_THREAD_ITEMS = 5,
     MOST_SHORT_TILES = 512,
@@ -78,10 +70,9 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
 
     enum jp_carrying carrying = jpi_best_carrying(key, value);
     size_t record_size = jpi_record_size(carrying, key, value);
-    jpi_pass_setting(call, "carrying", carrying);
     struct jpi_tuning tuning = jpi_tune_merging(call, JPI_FAMILY_MERGE, key, value, record_size);
-    struct plan plan = {na, .tile_items = (uint64_t)jpi_pass_merge_items(call, tuning, record_size, false) *
-                                          call->description->root.threads};
+    unsigned thread_items = jpi_merge_items(call, tuning, record_size, false);
+    struct plan plan = {na, .tile_items = (uint64_t)thread_items * call->description->root.threads};
     plan.tile_items = jpi_min(plan.tile_items, MOST_TILE_BYTES / (key->size + (value ? value->size : 0)));
     plan.tile_items = jpi_max(plan.tile_items, 1);
     plan.tiles = jpi_divide_up(call->n, plan.tile_items);
@@ -89,7 +80,8 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     /* While the device is idle, small tiles are done sooner, unless they bring a launch to cut them. */
     uint64_t threads = call->description->root.threads, short_items = threads * SHORT_THREAD_ITEMS;
     bool has_short = may_be_short && threads > 1 && short_items < plan.tile_items;
-    jpi_pass_setting(call, "short_items", has_short ? SHORT_THREAD_ITEMS : 0);
+    JPI_PASS_SETTINGS(call, merge, .carrying = carrying, .sort_items = thread_items,
+                      .short_items = has_short ? SHORT_THREAD_ITEMS : 0);
     uint64_t short_tiles = has_short ? jpi_divide_up(call->n, short_items) : 0;
     uint64_t room = jpi_max(plan.tiles, jpi_min(short_tiles, MOST_SHORT_TILES));
     plan.starts = jpi_carve_zeroed(call, plan.tiles > 1 ? room : 0, TILE_START_BYTES);
@@ -101,15 +93,20 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     return plan;
 }
 
+static struct jp_merge_shape shape_of(const struct jpi_call *call, const struct plan *plan)
+{
+    return (struct jp_merge_shape){.na = plan->na, .n = call->n, .tile_items = plan->tile_items};
+}
+
 /* Gives the address of the tiles' starts. */
 static uint64_t launch_cutting(struct jpi_call *call, const struct plan *plan)
 {
     if (plan->tiles <= 1)
         return call->scratch;
-    uint64_t starts = jpi_zeroed(call, CLEAR, plan->starts);
+    uint64_t starts = jpi_zeroed(call, plan->starts);
     struct jpi_cutting cutting = jpi_plan_cutting(call, plan->tiles);
-    jpi_launch(call, CUT_INPUTS, cutting.blocks,
-               JPI_WORDS(plan->na, call->n, plan->tile_items, starts, plan->tiles, cutting.by_waves));
+    JPI_LAUNCH(call, cut_inputs, cutting.blocks, .shape = shape_of(call, plan), .starts = starts,
+               .tiles = plan->tiles, .by_waves = cutting.by_waves);
     return JP_ZEROED_ADDRESS(starts);
 }
 
@@ -126,9 +123,13 @@ static jp_status merge(jp_context *ctx, const char *function, const jp_view *con
         value_views = read_column(&call, (const char *[]){"a_values", "b_values", "out_values"}, values, na,
                                   JPI_KEEPING_RANGE);
     struct plan plan = make_plan(&call, key_views, value_views, na, less, true);
-    if (jpi_prepare(&call))
-        jpi_launch(&call, plan.is_short ? MERGE_SHORT_INPUTS : MERGE_INPUTS, plan.tiles,
-                   JPI_WORDS(na, call.n, plan.tile_items, launch_cutting(&call, &plan)));
+    if (!jpi_prepare(&call))
+        return jpi_finish(&call);
+    jp_merge_inputs_args args = {.shape = shape_of(&call, &plan), .starts = launch_cutting(&call, &plan)};
+    if (plan.is_short)
+        JPI_LAUNCH_WITH(&call, merge_short_inputs, plan.tiles, args);
+    else
+        JPI_LAUNCH_WITH(&call, merge_inputs, plan.tiles, args);
     return jpi_finish(&call);
 }
 
@@ -169,16 +170,16 @@ jp_status jpi_run_merge_in_place(jp_context *ctx, jp_view items, size_t na, size
         return jpi_finish(&call);
 
     uint64_t starts = launch_cutting(&call, &plan), homes = call.scratch + page_plan;
-    jpi_launch(
-        &call, PLAN_PAGES, 1,
-        JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, pages, spare_pages, round_pages));
+    JPI_LAUNCH(&call, plan_pages, 1, .shape = shape_of(&call, &plan), .starts = starts, .plan = homes,
+               .page_tiles = page_tiles, .pages = pages, .spare_pages = spare_pages,
+               .round_pages = round_pages);
     for (uint64_t page = 0; page < pages; page += round_pages)
-        jpi_launch(
-            &call, MERGE_PAGES, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
-            JPI_WORDS(na, call.n, plan.tile_items, starts, homes, page_tiles, call.scratch + spare, page));
+        JPI_LAUNCH(&call, merge_pages, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
+                   .shape = shape_of(&call, &plan), .starts = starts, .plan = homes, .page_tiles = page_tiles,
+                   .spare = call.scratch + spare, .first_page = page);
     uint64_t slice =
         jpi_divide_up(call.target->platform == JPI_SERIAL ? SERIAL_SLICE_BYTES : SLICE_BYTES, size);
-    jpi_launch(&call, MOVE_PAGES, jpi_divide_up(page_items, slice),
-               JPI_WORDS(call.n, homes, page_items, call.scratch + spare, slice));
+    JPI_LAUNCH(&call, move_pages, jpi_divide_up(page_items, slice), .n = call.n, .plan = homes,
+               .page_items = page_items, .spare = call.scratch + spare, .slice_items = slice);
     return jpi_finish(&call);
 }

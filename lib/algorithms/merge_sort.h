@@ -4,23 +4,15 @@
 
 #include "lib/algorithms/sort_columns.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/merge_sort_interface.h"
 
 /* For the algorithm's list. */
-#define JPI_MERGE_PASS_KERNELS \
-    {"cut_runs", 10}, \
-    { \
-        "merge_runs", 14 \
-    }
-#define JPI_MERGE_SORT_KERNELS {"sort_tiles", 8}, JPI_MERGE_PASS_KERNELS
-/* These follow JPI_COLUMN_KERNELS. */
+#define JPI_MERGE_SORT_KERNELS JPI_KERNEL(sort_tiles), JPI_KERNEL(cut_runs), JPI_KERNEL(merge_runs)
 #define JPI_SEGMENTED_SORT_KERNELS \
-    {"sort_segments", 15}, JPI_MERGE_PASS_KERNELS, \
-    { \
-        "merge_by_ranks", 7 \
-    }
+    JPI_KERNEL(sort_segments), JPI_KERNEL(cut_runs), JPI_KERNEL(merge_runs), JPI_KERNEL(merge_by_ranks)
 
 struct jpi_merge_sort {
-    unsigned first_kernel, thread_items;
+    unsigned thread_items;
     uint64_t n, tile_items, tiles; /* of segments, the most that the long ones can have */
     unsigned passes;               /* after the tiles are sorted */
     bool segmented;
@@ -35,10 +27,9 @@ struct jpi_tuning jpi_merge_tuning(const struct jpi_call *call);
 /* Sets the block that suits sorting or merging records of this size. `value` may be NULL. */
 struct jpi_tuning jpi_tune_merging(struct jpi_call *call, enum jpi_family family, const struct jpi_type *key,
                                    const struct jpi_type *value, size_t record_size);
-/* Passes and gives how many records each thread of the call's block holds, for a sort or for a merge alone.
- */
-unsigned jpi_pass_merge_items(struct jpi_call *call, struct jpi_tuning tuning, size_t record_size,
-                              bool sorts);
+/* How many records each thread of the call's block holds, for a sort or for a merge alone. */
+unsigned jpi_merge_items(const struct jpi_call *call, struct jpi_tuning tuning, size_t record_size,
+                         bool sorts);
 /* For device/merge_tiles.h's find_starts. */
 struct jpi_cutting {
     uint64_t blocks;
@@ -48,11 +39,10 @@ struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
 
 /* Follows the setting of the block. `segments` is NULL to sort all n items as one. `of_integers` says that
  * the records are integers alone, in a built-in order. */
-struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, unsigned first_kernel,
-                                          struct jpi_tuning tuning, size_t record_size, bool of_integers,
-                                          uint64_t n, const struct jpi_segments *segments);
+struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, struct jpi_tuning tuning, size_t record_size,
+                                          bool of_integers, uint64_t n, const struct jpi_segments *segments);
 /* `spare` is used if there is a pass, and `second` if there are two. `from` may be any of the others. */
 void jpi_launch_merge_sort(struct jpi_call *call, const struct jpi_merge_sort *sort,
-                           const struct jpi_route *route);
+                           const struct jp_route *route);
 
 #endif

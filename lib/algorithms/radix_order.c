@@ -1,5 +1,7 @@
 #include "lib/algorithms/radix_order.h"
 
+#include "lib/src_templates/device/radix_interface.h"
+
 #define FIELD_NAMES(before, after) \
     { \
         before "0" after, before "1" after, before "2" after, before "3" after, before "4" after, \
@@ -14,14 +16,6 @@ static const char *const type_arguments[] = FIELD_NAMES("field_types[", "]");
 static bool is_float(const struct jpi_type *type)
 {
     return jpi_is_arithmetic(type) && !jpi_is_integer(type);
-}
-
-static void pass_settings(struct jpi_call *call, bool descending, bool by_bits, size_t fields, size_t bytes)
-{
-    jpi_pass_setting(call, "descending", descending);
-    jpi_pass_setting(call, "by_bits", by_bits);
-    jpi_pass_setting(call, "fields", fields);
-    jpi_pass_setting(call, "radix_bytes", bytes);
 }
 
 /* Gives the bytes of all the fields together. */
@@ -80,14 +74,16 @@ struct jpi_bit_range jpi_pass_radix_order(struct jpi_call *call, const jp_radix_
         if (options->reserved[i])
             jpi_refuse(call, JP_ERROR_ARGUMENT, "a reserved field is not zero");
     size_t bytes = options->field_count ? pass_fields(call, options, key) : key->size;
-    pass_settings(call, options->descending, options->field_count || is_float(key), options->field_count,
-                  bytes);
+    JPI_PASS_SETTINGS(call, radix_order, .descending = options->descending,
+                      .by_bits = options->field_count || is_float(key), .fields = options->field_count,
+                      .radix_bytes = bytes);
     return read_range(call, options, key, 8 * bytes);
 }
 
 struct jpi_bit_range jpi_pass_number_order(struct jpi_call *call, const struct jpi_op *less,
                                            const struct jpi_type *key)
 {
-    pass_settings(call, less->kind == JPI_OP_GREATER, false, 0, key->size);
+    JPI_PASS_SETTINGS(call, radix_order, .descending = less->kind == JPI_OP_GREATER,
+                      .radix_bytes = key->size);
     return (struct jpi_bit_range){0, 8 * key->size, false, key->size};
 }

@@ -2,30 +2,12 @@
 
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/radix_interface.h"
-#include "lib/src_templates/device/zeros_interface.h"
 
-enum {
-    COUNT_DIGITS = JPI_COLUMN_KERNEL_COUNT,
-    PLACE_DIGITS,
-    PLAN_PASSES,
-    SWEEP,
-    CUT_GROUPS,
-    FINISH_GROUPS,
-    COUNT_BACK,
-    SWEEP_BACK,
-    RANK_KEYS
-};
-const struct jpi_algorithm jpi_radix_algorithm = {"device/radix_sort.h",
-                                                  {JPI_COLUMN_KERNELS,
-                                                   {"count_digits", 7},
-                                                   {"place_digits", 3},
-                                                   {"plan_passes", 6},
-                                                   {"sweep", 14},
-                                                   {"cut_groups", 6},
-                                                   {"finish_groups", 7},
-                                                   {"count_back", 7},
-                                                   {"sweep_back", 14},
-                                                   {"rank_keys", 7}}};
+const struct jpi_algorithm jpi_radix_algorithm = {
+    "device/radix_sort.h",
+    {JPI_COLUMN_KERNELS, JPI_KERNEL(count_digits), JPI_KERNEL(place_digits), JPI_KERNEL(plan_passes),
+     JPI_KERNEL(sweep), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups), JPI_KERNEL(count_back),
+     JPI_KERNEL(sweep_back), JPI_KERNEL(rank_keys)}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -72,7 +54,7 @@ struct plan {
     unsigned digit_bits;
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
-    uint64_t count_step, most_counted, most_blocks;
+    uint64_t count_step, most_counted, most_blocks, most_ranked;
     bool by_ranks;    /* one launch of rank_keys stands for all passes */
     bool on_device;   /* the device chooses among the passes */
     uint64_t stretch; /* that a block finishes, or 0 */
@@ -85,6 +67,17 @@ struct plan {
 static size_t size_or_0(const struct jpi_type *type)
 {
     return type ? type->size : 0;
+}
+
+/* The most keys that rank_keys has room for. */
+static unsigned most_ranked(const struct jpi_call *call, const struct plan *plan, size_t largest)
+{
+    size_t window = sizeof(uint32_t);
+    while (window < plan->bits.bytes)
+        window *= 2;
+    bool suits =
+        plannings[call->target->platform].ranked_items && window <= LARGEST_WINDOW && largest <= LARGEST_HELD;
+    return suits ? MOST_RANKED_BYTES / window : 0;
 }
 
 static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
@@ -100,14 +93,13 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
                                         (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
     unsigned items = jpi_thread_items(tuning, held);
     plan->digit_bits = jpi_setting(call, JPI_RADIX_BITS, DIGIT_BITS);
-    jpi_pass_setting(call, "radix_bits", plan->digit_bits);
-    jpi_pass_setting(call, "items", items);
-    jpi_pass_setting(call, "large_keys", large_keys);
-    jpi_pass_setting(call, "large_values", large_values);
+    plan->most_ranked = most_ranked(call, plan, jpi_max(key_size, value_size));
     /* Blocks that stay make a pass that is left out cost nothing. With values, the loop takes too many
      * registers. */
     plan->most_blocks = value_size ? 0 : plannings[call->target->platform].sweeping_blocks;
-    jpi_pass_setting(call, "persists", plan->most_blocks > 0);
+    JPI_PASS_SETTINGS(call, radix_pass, .radix_bits = plan->digit_bits, .items = items,
+                      .large_keys = large_keys, .large_values = large_values,
+                      .persists = plan->most_blocks > 0, .most_ranked = plan->most_ranked);
     plan->tile_items = (uint64_t)tuning.threads * items;
     plan->tiles = jpi_divide_up(call->n, plan->tile_items);
 }
@@ -116,18 +108,17 @@ static void plan_counting(struct jpi_call *call, struct plan *plan, size_t key_s
 {
     struct jpi_tuning tuning = {call->description->root.threads, 32, 1, 16, 1};
     struct jpi_tile counting = jpi_shape_tile(call, tuning, key_size, key_size);
-    jpi_pass_setting(call, "count_rows", counting.rows);
-    jpi_pass_setting(call, "count_run", counting.run);
     plan->count_step = counting.items;
 
-    /* As device/radix_counts.h lays them out. Fewer copies than the least gain nothing. */
+    /* Fewer copies than the least gain nothing. */
     uint64_t places = jpi_divide_up(jpi_min(8 * plan->bits.bytes, MOST_COUNTED_BITS), plan->digit_bits);
-    uint64_t copy_bytes = jpi_divide_up(places, 2) * sizeof(uint32_t) << plan->digit_bits;
     unsigned copies = MOST_COPIES;
     while (copies > 1 && (copies < LEAST_COPIES || places < 3 ||
-                          copies * copy_bytes > plannings[call->target->platform].count_bytes))
+                          JP_COUNT_WORDS(places, 1U << plan->digit_bits, copies) * sizeof(uint32_t) >
+                              plannings[call->target->platform].count_bytes))
         copies /= 2;
-    jpi_pass_setting(call, "count_copies", copies);
+    JPI_PASS_SETTINGS(call, radix_counts, .count_rows = counting.rows, .count_run = counting.run,
+                      .count_copies = copies);
     plan->most_counted = copies > 1 ? copies << 15 : 1 << 30;
 }
 
@@ -154,29 +145,25 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
     plan->tables.bytes = plan->states + plan->portion_tiles * tile_state;
 }
 
-static void plan_ranking(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
+static bool ranking_pays(const struct jpi_call *call, const struct plan *plan)
 {
-    uint64_t per_pass = plannings[call->target->platform].ranked_items, window = sizeof(uint32_t);
-    while (window < plan->bits.bytes)
-        window *= 2;
-    size_t largest = jpi_max(columns->keys.carried->size, size_or_0(columns->values.carried));
-    uint64_t most =
-        per_pass && window <= LARGEST_WINDOW && largest <= LARGEST_HELD ? MOST_RANKED_BYTES / window : 0;
-    jpi_pass_setting(call, "most_ranked", most);
-    plan->by_ranks = most && call->n <= most && call->n * call->n <= plan->places * per_pass * per_pass;
+    uint64_t per_pass = plannings[call->target->platform].ranked_items;
+    return plan->most_ranked && call->n <= plan->most_ranked &&
+           call->n * call->n <= plan->places * per_pass * per_pass;
 }
 
 /* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
 static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns,
-                             struct jpi_bit_range bits, bool even)
+                             struct jpi_bit_range bits, bool even, bool may_rank)
 {
     struct plan plan = {bits, .on_device = false};
     plan_tiles(call, &plan, columns);
     plan_counting(call, &plan, columns->keys.carried->size);
     plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
     plan.passes = plan.places + (even && plan.places % 2);
-    plan_ranking(call, &plan, columns);
-    plan_states(call, &plan, columns->keys.carried->size);
+    plan.by_ranks = may_rank && ranking_pays(call, &plan);
+    if (!plan.by_ranks)
+        plan_states(call, &plan, columns->keys.carried->size);
     return plan;
 }
 
@@ -202,12 +189,11 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
                             MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
     unsigned items = jpi_min(room, planning->tile_items) / threads;
     items = threads > 1 ? jpi_min(items, 40) : items;
-    unsigned resident_threads = key_size > 4 ? 768 : 1024; /* as many as spill nothing */
-    jpi_set_resident(call, FINISH_GROUPS, jpi_max(resident_threads / threads, 1));
-    jpi_pass_setting(call, "finish_items", items);
-    jpi_pass_setting(call, "finish_passes", planning->finish_passes);
-    jpi_pass_setting(call, "bin_words", bin_words);
-    jpi_pass_setting(call, "sample_bits", planning->sample_bits);
+    /* On sm_90, so many leave up to 32 bytes of pairs, floats and 8-byte keys on the stack. */
+    unsigned resident_threads = key_size > 4 ? 768 : 1024;
+    jpi_set_resident(call, JPI_KERNEL(finish_groups), jpi_max(resident_threads / threads, 1));
+    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = items, .finish_passes = planning->finish_passes,
+                      .bin_words = bin_words, .sample_bits = planning->sample_bits);
     if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
         return;
     uint64_t unit = threads * items * 7 / 8;
@@ -222,11 +208,12 @@ static uint64_t choices_at(const struct plan *plan)
     return plan->on_device ? plan->tables_at + plan->choices : 0;
 }
 
-static void launch_counting(struct jpi_call *call, struct plan *plan, unsigned kernel, uint64_t keys)
+/* `back` says that the keys come from the back views, here and below. */
+static void launch_counting(struct jpi_call *call, struct plan *plan, bool back, uint64_t keys)
 {
     if (plan->tiles <= 1)
         return;
-    uint64_t zeros = jpi_zeroed(call, JPI_CLEAR, plan->tables);
+    uint64_t zeros = jpi_zeroed(call, plan->tables);
     plan->tables_at = JP_ZEROED_ADDRESS(zeros);
     uint64_t least = jpi_min(plan->tile_items, jpi_divide_up(call->n, FEWEST_COUNTING_BLOCKS));
     uint64_t per_block =
@@ -236,52 +223,73 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, unsigned k
              bits = plan->bits.end - plan->bits.begin;
     uint64_t at_once =
         bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
-    for (uint64_t done = 0; done < bits; done += at_once)
-        jpi_launch(call, kernel, jpi_divide_up(call->n, per_block),
-                   JPI_WORDS(call->n, per_block, keys, counts + done / plan->digit_bits * starts_bytes(plan),
-                             plan->bits.begin + done, jpi_min(bits - done, at_once), zeros));
-    jpi_launch(call, PLACE_DIGITS, plan->places, JPI_WORDS(call->n, counts, choices_at(plan)));
-    jpi_launch(call, PLAN_PASSES, plan->on_device,
-               JPI_WORDS(call->n, keys, choices_at(plan), plan->passes, plan->places, plan->stretch > 0));
+    for (uint64_t done = 0; done < bits; done += at_once) {
+        jp_count_digits_args args = {.n = call->n,
+                                     .per_block = per_block,
+                                     .keys = keys,
+                                     .counts = counts + done / plan->digit_bits * starts_bytes(plan),
+                                     .first_bit = plan->bits.begin + done,
+                                     .bits = jpi_min(bits - done, at_once),
+                                     .tables = zeros};
+        if (back)
+            JPI_LAUNCH_WITH(call, count_back, jpi_divide_up(call->n, per_block), args);
+        else
+            JPI_LAUNCH_WITH(call, count_digits, jpi_divide_up(call->n, per_block), args);
+    }
+    JPI_LAUNCH(call, place_digits, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
+    if (plan->on_device)
+        JPI_LAUNCH(call, plan_passes, 1, .n = call->n, .keys = keys, .plan = choices_at(plan),
+                   .passes = plan->passes, .counted_places = plan->places, .may_finish = plan->stretch > 0);
 }
 
-static void launch_pass(struct jpi_call *call, const struct plan *plan, unsigned kernel, uint64_t pass,
-                        struct jpi_places from, struct jpi_places to)
+static void launch_pass(struct jpi_call *call, const struct plan *plan, bool back, uint64_t pass,
+                        struct jp_places from, struct jp_places to)
 {
     uint64_t blocks =
         plan->most_blocks ? jpi_min(plan->portion_tiles, plan->most_blocks) : plan->portion_tiles;
-    for (uint64_t portion = 0; portion < plan->portions; portion++)
-        jpi_launch(call, kernel, blocks,
-                   JPI_WORDS(call->n, portion, plan->portions, plan->portion_tiles,
-                             (uint64_t)plan->bits.end << 32 | plan->bits.begin, pass, choices_at(plan),
-                             plan->tables_at, plan->tables_at + plan->states, plan->tables_at + plan->starts,
-                             from.keys, from.values, to.keys, to.values));
+    jp_sweep_args args = {.n = call->n,
+                          .portions = plan->portions,
+                          .tiles = plan->portion_tiles,
+                          .begin_bit = plan->bits.begin,
+                          .end_bit = plan->bits.end,
+                          .pass = pass,
+                          .plan = choices_at(plan),
+                          .counter = plan->tables_at,
+                          .tile_states = plan->tables_at + plan->states,
+                          .starts = plan->tables_at + plan->starts,
+                          .from = from,
+                          .to = to};
+    for (; args.portion < plan->portions; args.portion++) {
+        if (back)
+            JPI_LAUNCH_WITH(call, sweep_back, blocks, args);
+        else
+            JPI_LAUNCH_WITH(call, sweep, blocks, args);
+    }
 }
 
-static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jpi_route *route)
+static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jp_route *route)
 {
     uint64_t blocks = jpi_divide_up(call->n, plan->stretch), cuts = call->scratch + plan->cuts;
-    jpi_launch(call, CUT_GROUPS, jpi_divide_up(blocks, call->description->root.threads),
-               JPI_WORDS(call->n, plan->stretch, choices_at(plan), cuts, route->spare.keys, route->to.keys));
-    jpi_launch(call, FINISH_GROUPS, blocks,
-               JPI_WORDS(call->n, choices_at(plan), cuts, route->spare.keys, route->spare.values,
-                         route->to.keys, route->to.values));
+    JPI_LAUNCH(call, cut_groups, jpi_divide_up(blocks, call->description->root.threads), .n = call->n,
+               .per_block = plan->stretch, .plan = choices_at(plan), .cuts = cuts,
+               .spare_keys = route->spare.keys, .keys_to = route->to.keys);
+    JPI_LAUNCH(call, finish_groups, blocks, .n = call->n, .plan = choices_at(plan), .cuts = cuts,
+               .spare = route->spare, .to = route->to);
 }
 
-static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, struct jpi_places from,
-                           struct jpi_places to)
+static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, struct jp_places from,
+                           struct jp_places to)
 {
-    jpi_launch(
-        call, RANK_KEYS, jpi_divide_up(call->n, call->target->wave_size),
-        JPI_WORDS(call->n, bits.begin, bits.end - bits.begin, from.keys, from.values, to.keys, to.values));
+    JPI_LAUNCH(call, rank_keys, jpi_divide_up(call->n, call->target->wave_size), .n = call->n,
+               .first_bit = bits.begin, .bits = bits.end - bits.begin, .from = from, .to = to);
 }
 
-static void launch_passes(struct jpi_call *call, struct plan *plan, struct jpi_route route)
+static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_route route)
 {
-    launch_counting(call, plan, COUNT_DIGITS, route.from.keys);
+    launch_counting(call, plan, false, route.from.keys);
     for (uint64_t pass = 0; pass < plan->passes; pass++) {
-        struct jpi_places to = jpi_stage_output(&route, plan->passes - 1 - pass);
-        launch_pass(call, plan, SWEEP, pass, route.from, to);
+        struct jp_places to = jpi_stage_output(&route, plan->passes - 1 - pass);
+        launch_pass(call, plan, false, pass, route.from, to);
         route.from = to;
     }
     if (plan->stretch)
@@ -296,18 +304,19 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     jpi_pass_columns(call, columns,
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;
-    struct plan plan = make_plan(call, columns, bits, in_place);
-    plan.on_device = plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1 &&
+    struct plan plan = make_plan(call, columns, bits, in_place, true);
+    plan.on_device = !plan.by_ranks && plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES &&
+                     plan.tiles > 1 &&
                      call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
                                             plannings[call->target->platform].least_items[plan.passes > 4]);
     if (can_finish(call, &plan, columns))
         plan_finish(call, &plan, columns);
     else
-        jpi_pass_setting(call, "finish_items", 0);
+        JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
     jpi_carve_columns(call, columns, plan.passes);
     if (!jpi_prepare(call))
         return;
-    struct jpi_route route = jpi_open_route(call, columns);
+    struct jp_route route = jpi_open_route(call, columns);
     if (plan.by_ranks) {
         launch_ranking(call, bits, route.from, in_place ? route.spare : route.to);
         if (in_place)
@@ -328,17 +337,17 @@ unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *colum
         jpi_pass_view(call, "back_out_keys", back->keys.out);
         jpi_pass_view(call, "back_out_values", back->values.out);
     }
-    struct plan plan = make_plan(call, columns, bits, false);
-    jpi_pass_setting(call, "finish_items", 0);
+    struct plan plan = make_plan(call, columns, bits, false, !back);
+    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
     if (!jpi_prepare(call))
         return 0;
-    struct jpi_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};
-    if (plan.by_ranks && !back) {
+    struct jp_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};
+    if (plan.by_ranks) {
         launch_ranking(call, bits, sides[first_side], sides[!first_side]);
         return 1;
     }
-    launch_counting(call, &plan, back && first_side ? COUNT_BACK : COUNT_DIGITS, sides[first_side].keys);
+    launch_counting(call, &plan, back && first_side, sides[first_side].keys);
     for (uint64_t pass = 0, side = first_side; pass < plan.passes; pass++, side = !side)
-        launch_pass(call, &plan, back && side ? SWEEP_BACK : SWEEP, pass, sides[side], sides[!side]);
+        launch_pass(call, &plan, back && side, pass, sides[side], sides[!side]);
     return plan.passes;
 }

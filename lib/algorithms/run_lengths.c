@@ -1,8 +1,9 @@
 #include "lib/algorithms/columns.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/device/run_lengths_interface.h"
 
-enum { CLEAR, MEASURE_RUNS };
-static const struct jpi_algorithm algorithm = {"device/run_lengths.h", {{"clear", 3}, {"measure_runs", 2}}};
+static const struct jpi_algorithm algorithm = {"device/run_lengths.h",
+                                               {JPI_KERNEL(clear), JPI_KERNEL(measure_runs)}};
 
 /* Each key goes through shared memory with a 16-bit offset. */
 static const struct jpi_tuning tunings[] = {
@@ -30,7 +31,7 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
     jpi_pass_count(&call, "out_count", "out_count", out_count);
     jpi_pass_view(&call, "keys", keys);
     jpi_pass_equal(&call, keys, equal);
-    jpi_pass_setting(&call, "non_trivial", non_trivial);
+    JPI_PASS_SETTINGS(&call, run_lengths, .non_trivial = non_trivial);
     jpi_check_overlap(&call);
 
     struct jpi_workload workload = {JPI_FAMILY_RUN_LENGTH_ENCODE, keys->type->size, 0};
@@ -40,7 +41,7 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
         n / jpi_pass_column_tile(&call, tuning, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
     if (jpi_prepare(&call))
-        jpi_launch(&call, MEASURE_RUNS, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
+        JPI_LAUNCH(&call, measure_runs, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }
 

@@ -1,9 +1,9 @@
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/scan_interface.h"
 
-enum { CLEAR, SCAN_TILES };
-static const struct jpi_algorithm algorithm = {"device/scan.h", {{"clear", 3}, {"scan_tiles", 2}}};
+static const struct jpi_algorithm algorithm = {"device/scan.h", {JPI_KERNEL(clear), JPI_KERNEL(scan_tiles)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 80, 1, 32, 1},
@@ -24,7 +24,7 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
     uint64_t tiles = jpi_divide_up(n, jpi_pass_tile(&call, JPI_FAMILY_SCAN, tunings, size, size).items);
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, size);
     if (jpi_prepare(&call))
-        jpi_launch(&call, SCAN_TILES, tiles, JPI_WORDS(n, jpi_zeroed(&call, CLEAR, look_back)));
+        JPI_LAUNCH(&call, scan_tiles, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }
 

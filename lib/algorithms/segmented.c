@@ -3,10 +3,10 @@
 #include "lib/algorithms/by_key.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
-#include "lib/src_templates/device/long_segments_interface.h"
+#include "lib/src_templates/device/segments_interface.h"
 
-enum { CLEAR, COMBINE_SEGMENTS };
-static const struct jpi_algorithm algorithm = {"device/segments.h", {{"clear", 3}, {"combine_segments", 10}}};
+static const struct jpi_algorithm algorithm = {"device/segments.h",
+                                               {JPI_KERNEL(clear), JPI_KERNEL(combine_segments)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 128, 1, 32, 1},
@@ -48,16 +48,12 @@ static void pass_tiles(struct jpi_call *call, struct plan *plan)
     struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
                                   jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
     struct jpi_tile piece = jpi_shape_tile(call, of_piece, plan->size, plan->size);
-    jpi_pass_setting(call, "piece_rows", piece.rows);
-    jpi_pass_setting(call, "piece_run", piece.run);
-    jpi_pass_setting(call, "scans", plan->scans);
+    JPI_PASS_SETTINGS(call, segments, .scans = plan->scans, .piece_rows = piece.rows, .piece_run = piece.run);
 
     /* A reduction's chunks are long, and publish too seldom to be in each other's way. */
-    unsigned words = jpi_divide_up(plan->size, sizeof(uint32_t));
-    plan->slot_words = plan->scans ? jpi_spaced_slot_words(call, plan->size)
-                       : words > 1 ? jpi_round_up(words, 2)
-                                   : 1;
-    jpi_pass_setting(call, "slot_words", plan->slot_words);
+    plan->slot_words =
+        plan->scans ? jpi_spaced_slot_words(call, plan->size) : jpi_packed_slot_words(plan->size);
+    JPI_PASS_SETTINGS(call, look_back, .slot_words = plan->slot_words);
 }
 
 enum {
@@ -201,11 +197,11 @@ static void run(struct jpi_call *call, struct jpi_segments segments, bool scans,
     struct list list = plan_list(call, segments, &plan);
     if (!jpi_prepare(call) || segments.count == 0)
         return;
-    uint64_t zeros = list.capacity ? jpi_zeroed(call, CLEAR, list.zeroed) : 0;
-    jpi_launch(call, COMBINE_SEGMENTS, plan.owners + list.helpers,
-               JPI_WORDS(call->n, segments.count, plan.per_wave, plan.group_bits, plan.owners,
-                         longest_for_wave(call), list.longest_unlisted, zeros, list.capacity,
-                         list.most_further_chunks));
+    JPI_LAUNCH(call, combine_segments, plan.owners + list.helpers, .n = call->n, .count = segments.count,
+               .per_wave = plan.per_wave, .group_bits = plan.group_bits, .owners = plan.owners,
+               .longest_for_wave = longest_for_wave(call), .longest_for_block = list.longest_unlisted,
+               .list = list.capacity ? jpi_zeroed(call, list.zeroed) : 0, .capacity = list.capacity,
+               .most_further_chunks = list.most_further_chunks);
 }
 
 jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,

@@ -1,13 +1,9 @@
 #include "lib/algorithms/top_k.h"
 
-enum { CLEAR, SORT_SHORT_SEGMENTS, ROWS_BY_WAVES, ROWS_BY_BLOCKS, SELECT_BY_RANK, FIRST_TOP_K_KERNEL };
 static const struct jpi_algorithm algorithm = {"device/segmented_topk.h",
-                                               {{"clear", 3},
-                                                {"sort_short_segments", 4},
-                                                {"rows_by_waves", 5},
-                                                {"rows_by_blocks", 4},
-                                                {"select_by_rank", 6},
-                                                JPI_TOP_K_KERNELS}};
+                                               {JPI_KERNEL(clear), JPI_KERNEL(sort_short_segments),
+                                                JPI_KERNEL(rows_by_waves), JPI_KERNEL(rows_by_blocks),
+                                                JPI_KERNEL(select_by_rank), JPI_TOP_K_KERNELS}};
 
 enum {
     TILES_TO_A_GROUP = 4,
@@ -98,7 +94,8 @@ static uint64_t launch_short(struct jpi_call *call, const struct jpi_selection *
     if (top->suits ? mean <= jpi_min(jpi_max(LONGEST_SORTED_MEAN, sorted_ratio * k), selection->capacity)
                    : !top->segments.fixed) {
         uint64_t group = group_size(*selection, n, count);
-        jpi_launch(call, SORT_SHORT_SEGMENTS, jpi_divide_up(count, group), JPI_WORDS(n, k, count, group));
+        JPI_LAUNCH(call, sort_short_segments, jpi_divide_up(count, group), .n = n, .k = k, .count = count,
+                   .per_block = group);
         return selection->capacity;
     }
     if (!suits_rows || mean > LONGEST_BLOCK_MEAN)
@@ -106,13 +103,13 @@ static uint64_t launch_short(struct jpi_call *call, const struct jpi_selection *
     uint64_t longest = jpi_max(2 * mean, LEAST_LONGEST_ROW);
     /* A wave takes longer over a row than a block does, so it takes many rows to pay. */
     if (mean > LONGEST_WAVE_MEAN || (mean > WAVE_TILE && 2 * count < mean)) {
-        jpi_launch(call, ROWS_BY_BLOCKS, count, JPI_WORDS(n, k, count, longest));
+        JPI_LAUNCH(call, rows_by_blocks, count, .n = n, .k = k, .count = count, .longest = longest);
         return longest;
     }
     uint64_t per_wave = jpi_min(count / AMPLE_WAVES + 1, jpi_divide_up(WAVE_ITEMS, mean + 1));
-    jpi_launch(call, ROWS_BY_WAVES,
-               jpi_divide_up(count, per_wave * selection->threads / call->target->wave_size),
-               JPI_WORDS(n, k, count, longest, per_wave));
+    JPI_LAUNCH(call, rows_by_waves,
+               jpi_divide_up(count, per_wave * selection->threads / call->target->wave_size), .n = n, .k = k,
+               .count = count, .longest = longest, .per_wave = per_wave);
     return longest;
 }
 
@@ -127,22 +124,22 @@ jp_status jpi_run_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, 
                                      read_out_count(&call, spans, k)};
     struct jpi_selection selection =
         jpi_pass_selection(&call, how, &keys, &values, &out_keys, &out_values, &less);
-    jpi_pass_setting(&call, "wave_list", wave_list_entries(&selection));
-    jpi_pass_setting(&call, "row_keys", thread_keys(&selection, ROW_KEY_BYTES));
+    JPI_PASS_SETTINGS(&call, rows, .wave_list = wave_list_entries(&selection),
+                      .row_keys = thread_keys(&selection, ROW_KEY_BYTES));
     if (selection.resident > 1 && selection.out_keys->type->size <= sizeof(uint32_t)) {
-        jpi_set_resident(&call, ROWS_BY_WAVES, RESIDENT_BY_WAVES);
-        jpi_set_resident(&call, ROWS_BY_BLOCKS, RESIDENT_BY_BLOCKS);
+        jpi_set_resident(&call, JPI_KERNEL(rows_by_waves), RESIDENT_BY_WAVES);
+        jpi_set_resident(&call, JPI_KERNEL(rows_by_blocks), RESIDENT_BY_BLOCKS);
     }
-    struct jpi_top_k top = jpi_plan_top_k(&call, FIRST_TOP_K_KERNEL, &selection, spans, k,
-                                          thread_keys(&selection, BLOCK_KEY_BYTES));
+    struct jpi_top_k top =
+        jpi_plan_top_k(&call, &selection, spans, k, thread_keys(&selection, BLOCK_KEY_BYTES));
     struct ranking ranking = plan_ranking(&call, &selection, &top);
     if (!jpi_prepare(&call) || k == 0 || spans.longest == 0)
         return jpi_finish(&call);
     uint64_t taken = launch_short(&call, &selection, &top);
     if (top.suits)
-        jpi_launch_top_k(&call, &top, CLEAR, taken);
-    jpi_launch(&call, SELECT_BY_RANK, ranking.blocks,
-               JPI_WORDS(n, k, spans.count, top.suits ? JP_LONGEST_FOR_TOP_K : taken,
-                         call.scratch + ranking.scratch, ranking.room));
+        jpi_launch_top_k(&call, &top, taken);
+    JPI_LAUNCH(&call, select_by_rank, ranking.blocks, .n = n, .k = k, .count = spans.count,
+               .shortest = top.suits ? JP_LONGEST_FOR_TOP_K : taken,
+               .scratch = call.scratch + ranking.scratch, .room = ranking.room);
     return jpi_finish(&call);
 }

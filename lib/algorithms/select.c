@@ -1,10 +1,10 @@
 /* Select, partition and unique. */
 #include "lib/algorithms/columns.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/device/select_interface.h"
 
-enum { CLEAR, SAVE_HEADS, SELECT_TILES };
-static const struct jpi_algorithm algorithm = {"device/select.h",
-                                               {{"clear", 3}, {"save_heads", 3}, {"select_tiles", 6}}};
+static const struct jpi_algorithm algorithm = {
+    "device/select.h", {JPI_KERNEL(clear), JPI_KERNEL(save_heads), JPI_KERNEL(select_tiles)}};
 
 /* A tile passes through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -90,12 +90,13 @@ static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, 
     struct jpi_zeroed look_back = jpi_plan_look_back(call, tiles, 2 * sizeof(uint64_t));
     if (!jpi_prepare(call))
         return;
-    uint64_t states = jpi_zeroed(call, CLEAR, look_back);
-    uint64_t saved = has_heads ? jpi_save_heads(call, SAVE_HEADS, tile, heads) : 0;
+    uint64_t states = jpi_zeroed(call, look_back);
+    uint64_t saved = has_heads ? jpi_save_heads(call, tile, heads) : 0;
     for (uint64_t done = 0; done < tiles; done += launch_tiles)
-        jpi_launch(call, SELECT_TILES, jpi_min(launch_tiles, tiles - done),
-                   JPI_WORDS(call->n, tiles, states, saved, spills ? call->scratch + key_spill : 0,
-                             spills ? call->scratch + value_spill : 0));
+        JPI_LAUNCH(call, select_tiles, jpi_min(launch_tiles, tiles - done), .n = call->n, .tiles = tiles,
+                   .tile_states = states, .saved_heads = saved,
+                   .key_spill = spills ? call->scratch + key_spill : 0,
+                   .value_spill = spills ? call->scratch + value_spill : 0);
 }
 
 static jp_status select_items(jp_context *ctx, const char *function, size_t n, struct request request)

@@ -16,20 +16,19 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
                        bool of_integers, size_t radix_bytes)
 {
     struct jpi_segments stretches = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
-    jpi_pass_setting(call, "segmented", segments != NULL);
     const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
     jpi_pass_columns(call, columns, jpi_best_carrying(key, value));
     size_t record_size = jpi_record_size(columns->carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
-    struct jpi_merge_sort sort = jpi_plan_merge_sort(call, JPI_COLUMN_KERNEL_COUNT, tuning, record_size,
-                                                     of_integers, call->n, segments ? &stretches : NULL);
+    struct jpi_merge_sort sort =
+        jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments ? &stretches : NULL);
     sort.by_numbers = radix_bytes && radix_bytes <= LARGEST_NUMBER && columns->carrying != JP_CARRY_INDICES &&
                       record_size <= LARGEST_NUMBERED_RECORD;
-    jpi_pass_setting(call, "by_numbers", sort.by_numbers);
+    JPI_PASS_SETTINGS(call, sort, .segmented = segments != NULL, .by_numbers = sort.by_numbers);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
-        struct jpi_route route = jpi_open_route(call, columns);
+        struct jp_route route = jpi_open_route(call, columns);
         jpi_launch_merge_sort(call, &sort, &route);
         jpi_close_route(call, columns);
     }
@@ -42,6 +41,9 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, function, segments ? &segmented_algorithm : &whole_algorithm, n))
         return jpi_finish(&call);
+    /* jp_nth_element and jp_partial_sort sort short inputs too, and need no compile of their own for that. */
+    if (!segments && !values)
+        call.description->root.function = "jp_sort";
     struct jpi_columns columns = jpi_read_columns(&call, keys, values, out_keys, out_values, segments);
     const struct jpi_type *key = columns.keys.out->type;
     const struct jpi_op *op = jpi_read_ordering(&call, less, key, key);

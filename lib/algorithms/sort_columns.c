@@ -79,8 +79,7 @@ void jpi_pass_columns(struct jpi_call *call, struct jpi_columns *columns, enum j
     jpi_pass_view(call, "values", columns->values.in);
     jpi_pass_view(call, "out_keys", columns->keys.out);
     jpi_pass_view(call, "out_values", columns->values.out);
-    jpi_pass_setting(call, "carrying", carrying);
-    jpi_pass_setting(call, "gather_items", columns->gather_items);
+    JPI_PASS_SETTINGS(call, columns, .carrying = carrying, .gather_items = columns->gather_items);
 }
 
 /* A plain output is its own second buffer. */
@@ -123,27 +122,27 @@ void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint6
     }
 }
 
-struct jpi_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns)
+struct jp_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns)
 {
-    return (struct jpi_places){jpi_array_address(call, columns->keys.in),
-                               jpi_array_address(call, columns->values.in)};
+    return (struct jp_places){jpi_array_address(call, columns->keys.in),
+                              jpi_array_address(call, columns->values.in)};
 }
 
-struct jpi_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns)
+struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns)
 {
-    return (struct jpi_places){jpi_array_address(call, columns->keys.out),
-                               jpi_array_address(call, columns->values.out)};
+    return (struct jp_places){jpi_array_address(call, columns->keys.out),
+                              jpi_array_address(call, columns->values.out)};
 }
 
-struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns)
+struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns)
 {
     const struct jpi_column *keys = &columns->keys, *values = &columns->values;
-    struct jpi_route route = {.from = jpi_input_places(call, columns),
-                              .spare = {call->scratch + keys->spare, call->scratch + values->spare},
-                              .second = {call->scratch + keys->second, call->scratch + values->second}};
+    struct jp_route route = {.from = jpi_input_places(call, columns),
+                             .spare = {call->scratch + keys->spare, call->scratch + values->spare},
+                             .second = {call->scratch + keys->second, call->scratch + values->second}};
     if (columns->carrying != JP_CARRY_ITEMS) {
         if (columns->has_gaps)
-            jpi_launch_clear(call, JPI_CLEAR, call->scratch + columns->order, call->n * INDEX_BYTES);
+            jpi_launch_clear(call, call->scratch + columns->order, call->n * INDEX_BYTES);
         route.from.values = 0; /* the indices are counted, not read */
         route.to = route.second;
         return route;
@@ -166,14 +165,15 @@ static void gather_in_place(struct jpi_call *call, const struct jpi_columns *col
     uint64_t count = jpi_min(call->n - first, room / pair_size(columns));
     uint64_t blocks = jpi_divide_up(count, columns->gather_items), filled = call->scratch + columns->filled;
     size_t values_at = jpi_round_up(vacant + count * key_size, align);
-    uint64_t keys = call->scratch + vacant - first * key_size;
-    uint64_t values = call->scratch + values_at - first * value_size(columns);
-    jpi_launch(call, JPI_GATHER, blocks,
-               JPI_WORDS(first, first + count, call->scratch + columns->order, filled, keys, values));
+    struct jp_places gathered = {.keys = call->scratch + vacant - first * key_size,
+                                 .values = call->scratch + values_at - first * value_size(columns)};
+    JPI_LAUNCH(call, gather, blocks, .first = first, .end = first + count,
+               .order = call->scratch + columns->order, .filled = filled, .to = gathered);
     if (first + count < call->n)
         gather_in_place(call, columns, first + count,
                         jpi_round_up(values_at + count * value_size(columns), align));
-    jpi_launch(call, JPI_PUT_BACK, blocks, JPI_WORDS(first, first + count, filled, keys, values));
+    JPI_LAUNCH(call, put_back, blocks, .first = first, .end = first + count, .filled = filled,
+               .from = gathered);
 }
 
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns)
@@ -183,6 +183,6 @@ void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns)
     if (call->in_place)
         gather_in_place(call, columns, 0, columns->region);
     else
-        jpi_launch(call, JPI_GATHER, jpi_divide_up(call->n, columns->gather_items),
-                   JPI_WORDS(0, call->n, call->scratch + columns->order));
+        JPI_LAUNCH(call, gather, jpi_divide_up(call->n, columns->gather_items), .end = call->n,
+                   .order = call->scratch + columns->order);
 }

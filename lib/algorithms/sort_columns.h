@@ -3,21 +3,10 @@
 #define JPI_SORT_COLUMNS_H
 
 #include "lib/call.h"
-#include "lib/src_templates/device/carrying_interface.h"
-
-/* Addresses, where 0 stands for the view. */
-struct jpi_places {
-    uint64_t keys, values;
-};
-
-/* A sort's stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`.
- */
-struct jpi_route {
-    struct jpi_places from, spare, second, to;
-};
+#include "lib/src_templates/device/sort_columns_interface.h"
 
 /* Where a stage writes, after which so many are `left`. */
-static inline struct jpi_places jpi_stage_output(const struct jpi_route *route, uint64_t left)
+static inline struct jp_places jpi_stage_output(const struct jp_route *route, uint64_t left)
 {
     return left % 2 ? route->spare : left ? route->second : route->to;
 }
@@ -37,12 +26,7 @@ struct jpi_columns {
 };
 
 /* device/by_index.h's and device/ticket.h's, for the algorithm's list. */
-#define JPI_COLUMN_KERNELS \
-    {"clear", 3}, {"gather", 6}, \
-    { \
-        "put_back", 5 \
-    }
-enum { JPI_CLEAR, JPI_GATHER, JPI_PUT_BACK, JPI_COLUMN_KERNEL_COUNT };
+#define JPI_COLUMN_KERNELS JPI_KERNEL(clear), JPI_KERNEL(gather), JPI_KERNEL(put_back)
 
 /* A sort's arguments. `values` is NULL for keys alone. */
 struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, const jp_view *values,
@@ -62,10 +46,10 @@ static inline const struct jpi_type *jpi_type_or_null(const struct jpi_view *vie
 void jpi_pass_columns(struct jpi_call *call, struct jpi_columns *columns, enum jp_carrying carrying);
 void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint64_t stages);
 /* After jpi_prepare. */
-struct jpi_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns);
-struct jpi_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns);
-/* These go before and after the stages. JPI_COLUMN_KERNELS are the algorithm's first. */
-struct jpi_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
+struct jp_places jpi_input_places(const struct jpi_call *call, const struct jpi_columns *columns);
+struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi_columns *columns);
+/* These go before and after the stages. */
+struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);
 
 #endif

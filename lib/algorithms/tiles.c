@@ -108,7 +108,6 @@ struct jpi_tile jpi_pass_tile(struct jpi_call *call, enum jpi_family family, con
     tuning = jpi_tune(call, (struct jpi_workload){family, size, 0}, tuning,
                       (struct jpi_tile_cost){size, UINT64_MAX});
     struct jpi_tile tile = jpi_shape_tile(call, tuning, size, read_size);
-    jpi_pass_setting(call, "rows", tile.rows);
-    jpi_pass_setting(call, "run", tile.run);
+    JPI_PASS_SETTINGS(call, tile, .rows = tile.rows, .run = tile.run);
     return tile;
 }

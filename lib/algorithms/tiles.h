@@ -3,6 +3,7 @@
 #define JPI_TILES_H
 
 #include "lib/call.h"
+#include "lib/src_templates/device/tiles_interface.h"
 
 /* An algorithm has one for each enum jpi_platform. */
 struct jpi_tuning {

@@ -5,13 +5,11 @@
 #include "lib/algorithms/best.h"
 #include "lib/src_templates/device/top_k_interface.h"
 
-/* For the algorithm's list. */
-/* clang-format off */
-#define JPI_TOP_K_KERNELS {"top_k_by_blocks", 11}, {"sample_widely", 8}, {"filter_pieces", 9}
-/* clang-format on */
+/* For the algorithm's list, which needs `clear` too. */
+#define JPI_TOP_K_KERNELS JPI_KERNEL(top_k_by_blocks), JPI_KERNEL(sample_widely), JPI_KERNEL(filter_pieces)
 
 struct jpi_top_k {
-    unsigned first_kernel, threads;
+    unsigned threads;
     struct jpi_segments segments;
     uint64_t k;
     bool suits; /* k is small enough */
@@ -21,10 +19,9 @@ struct jpi_top_k {
 };
 
 /* Follows the setting of the block. A thread holds `thread_keys` at once, 32 at most. */
-struct jpi_top_k jpi_plan_top_k(struct jpi_call *call, unsigned first_kernel,
-                                const struct jpi_selection *selection, struct jpi_segments segments,
-                                uint64_t k, unsigned thread_keys);
+struct jpi_top_k jpi_plan_top_k(struct jpi_call *call, const struct jpi_selection *selection,
+                                struct jpi_segments segments, uint64_t k, unsigned thread_keys);
 /* Leaves out segments of up to `skipped` items, and those over JP_LONGEST_FOR_TOP_K. */
-void jpi_launch_top_k(struct jpi_call *call, const struct jpi_top_k *plan, unsigned clear, uint64_t skipped);
+void jpi_launch_top_k(struct jpi_call *call, const struct jpi_top_k *plan, uint64_t skipped);
 
 #endif

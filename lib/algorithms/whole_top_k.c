@@ -25,16 +25,15 @@ jp_status jpi_run_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view ou
     size_t by_rank_bytes = call.scratch_bytes;
     call.scratch_bytes = 0;
     jp_segments whole = jp_fixed(n, 1);
-    struct jpi_top_k top =
-        jpi_plan_top_k(&call, JPI_BY_RANK_AND_SORT_KERNELS, &selection, jpi_pass_segments(&call, &whole), k,
-                       jpi_min(plan.split_items / selection.threads, MOST_THREAD_KEYS));
+    struct jpi_top_k top = jpi_plan_top_k(&call, &selection, jpi_pass_segments(&call, &whole), k,
+                                          jpi_min(plan.split_items / selection.threads, MOST_THREAD_KEYS));
     top.suits &= n <= JP_LONGEST_FOR_TOP_K;
     if (!top.suits)
         call.scratch_bytes = jpi_max(call.scratch_bytes, by_rank_bytes);
     if (!jpi_prepare(&call))
         return jpi_finish(&call);
     if (top.suits)
-        jpi_launch_top_k(&call, &top, JPI_BY_RANK_CLEAR, 0);
+        jpi_launch_top_k(&call, &top, 0);
     else
         jpi_launch_by_rank(&call, &plan);
     return jpi_finish(&call);

@@ -82,24 +82,31 @@ static void compose_view(struct call_composer *composer, const struct jpi_view *
     }
 }
 
+static void compose_settings(struct jpi_buffer *members, const char *names, const unsigned *values)
+{
+    while (*(names += strspn(names, ", "))) {
+        int length = (int)strcspn(names, ", ");
+        jpi_print(members, "static constexpr unsigned %.*s = %u;\n", length, names, *values++);
+        names += length;
+    }
+}
+
 static void compose_call(struct jpi_source *source)
 {
     const struct jpi_root *root = &source->description->root;
     struct call_composer composer = {.source = source};
     size_t made_from_values = 0;
     for (const struct jpi_member *member = root->last_member; member; member = jpi_previous_member(member)) {
+        if (member->kind == JPI_MEMBER_SETTINGS) {
+            compose_settings(&composer.members, member->name, member->settings);
+            continue;
+        }
         if (member->kind == JPI_MEMBER_VIEW)
             compose_view(&composer, member->view, member->name);
         else
-            jpi_print(&composer.members, "%s",
-                      member->kind == JPI_MEMBER_OP ? JPI_OP_ALIAS(source, member->op)
-                                                    : "static constexpr unsigned");
-        jpi_print(&composer.members, " %s", member->name);
-        if (member->kind != JPI_MEMBER_SETTING)
-            made_from_values++;
-        else
-            jpi_print(&composer.members, " = %lu", (unsigned long)member->setting);
-        jpi_print(&composer.members, ";\n");
+            jpi_print(&composer.members, "%s", JPI_OP_ALIAS(source, member->op));
+        jpi_print(&composer.members, " %s;\n", member->name);
+        made_from_values++;
     }
 
     struct jpi_buffer *text = &source->text;
@@ -116,25 +123,33 @@ static void compose_call(struct jpi_source *source)
     jpi_buffer_free(&composer.members);
 }
 
+struct jpi_alias jpi_entry_name(const struct jpi_root *root, const char *kernel)
+{
+    if (root->own_kernel && kernel == root->algorithm->kernels[0])
+        kernel = root->own_kernel->name->raw;
+    /* The caller's name may have letters that an assembler does not take. */
+    int plain = (int)strspn(kernel, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    struct jpi_alias name;
+    snprintf(name.text, sizeof name.text, "%s__%.*s", root->function, plain, kernel);
+    return name;
+}
+
 static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root)
 {
     jpi_print(text, "using jp_argument = jp::kernel_argument<%u, %s>;\n",
               root->staged || !root->value_bytes ? 1 : root->value_bytes, root->staged ? "true" : "false");
-    const struct jpi_kernel *kernels = root->algorithm->kernels;
-    for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i].name; i++) {
-        jpi_print(text, "JP_KERNEL(jp_%s, %u, %u, jp_argument)\n{ JP_KERNEL_ENTRY\n", kernels[i].name,
-                  root->threads, root->resident[i]);
-        jpi_print(text, "jp::%s(jp_c::jp_user::jp_call::from(argument.values()), argument.place()",
-                  kernels[i].name);
-        for (size_t word = 0; word < kernels[i].words; word++)
-            jpi_print(text, ", argument[%zu]", word);
-        jpi_print(text, ");\n}\n");
-    }
+    const char *const *kernels = root->algorithm->kernels;
+    for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i]; i++)
+        jpi_print(text,
+                  "JP_KERNEL(%1$s, %2$u, %3$u, jp_argument)\n{\nJP_KERNEL_ENTRY\n"
+                  "jp::%4$s(jp_c::jp_user::jp_call::from(argument.values()), argument.place(), "
+                  "argument.args<::jp_%4$s_args>());\n}\n",
+                  jpi_entry_name(root, kernels[i]).text, root->threads, root->resident[i], kernels[i]);
     if (root->staged)
         jpi_print(text,
-                  "JP_KERNEL(jp_stage_values, %1$u, 1, jp::staging_argument)\n"
-                  "{\njp::stage_values<%1$u>(argument);\n}\n",
-                  root->threads);
+                  "JP_KERNEL(%1$s, %2$u, 1, jp::staging_argument)\n"
+                  "{\nJP_KERNEL_ENTRY\njp::stage_values<%2$u>(argument);\n}\n",
+                  jpi_entry_name(root, "stage_values").text, root->threads);
 }
 
 jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *description,

@@ -7,9 +7,10 @@
 #define BUILTIN_NAME(NAME, name) [JPI_OP_##NAME] = #name,
 const char *const jpi_builtin_names[JPI_OP_EXPRESSION] = {JPI_BUILTIN_OPS(BUILTIN_NAME)};
 
-void jpi_description_reset(struct jpi_description *description, const struct jpi_algorithm *algorithm)
+void jpi_description_reset(struct jpi_description *description, const char *function,
+                           const struct jpi_algorithm *algorithm)
 {
-    description->root = (struct jpi_root){.algorithm = algorithm};
+    description->root = (struct jpi_root){.function = function, .algorithm = algorithm};
     description->arena_used = description->text_count = description->type_count = 0;
 }
 

@@ -100,15 +100,15 @@ struct jpi_view {
     size_t count;
 };
 
-/* What a template finds in its `call`: a view, an operator or a compile-time setting. */
+/* What a template finds in its `call`: a view, an operator or a group of compile-time settings. */
 struct jpi_member {
-    const char *name;
+    const char *name; /* of settings, all their names with commas between */
     union {
         const struct jpi_view *view;
         const struct jpi_op *op;
-        uint64_t setting;
+        const unsigned *settings;
     };
-    enum jpi_member_kind { JPI_MEMBER_VIEW, JPI_MEMBER_OP, JPI_MEMBER_SETTING } kind;
+    enum jpi_member_kind { JPI_MEMBER_VIEW, JPI_MEMBER_OP, JPI_MEMBER_SETTINGS } kind;
     uint32_t after_previous; /* in bytes, or 0 in the first: a warm call hashes all of this */
 };
 
@@ -122,10 +122,7 @@ enum { JPI_MOST_KERNELS = 12 };
 
 struct jpi_algorithm {
     const char *template_name;
-    struct jpi_kernel {
-        const char *name; /* of a function in the template */
-        size_t words;     /* how many it takes after `call` and `grid` */
-    } kernels[JPI_MOST_KERNELS];
+    const char *kernels[JPI_MOST_KERNELS]; /* each a JPI_KERNEL, which names a function of the template */
 };
 
 enum jpi_argument_kind {
@@ -155,6 +152,7 @@ struct jpi_own_kernel {
 };
 
 struct jpi_root {
+    const char *function; /* the public one, with which the kernels' names start */
     const struct jpi_algorithm *algorithm;
     const struct jpi_own_kernel *own_kernel; /* NULL in our own algorithms */
     const struct jpi_member *last_member;
@@ -176,7 +174,8 @@ struct jpi_description {
     const struct jpi_type *types[JPI_MOST_TYPES]; /* all but numbers, each after its parts */
 };
 
-void jpi_description_reset(struct jpi_description *description, const struct jpi_algorithm *algorithm);
+void jpi_description_reset(struct jpi_description *description, const char *function,
+                           const struct jpi_algorithm *algorithm);
 void jpi_description_key(const struct jpi_description *description, uint64_t key[2]);
 
 /* These give NULL when there is no room. */

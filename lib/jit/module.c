@@ -1,6 +1,5 @@
 #include "lib/jit/module.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
@@ -22,15 +21,14 @@ static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *
                               struct jpi_device *device)
 {
     const struct jpi_runtime *runtime = device->runtime;
-    const struct jpi_kernel *kernels = root->algorithm->kernels;
+    const char *const *kernels = root->algorithm->kernels;
     jp_status status = JP_OK;
-    for (size_t i = 0; !status && i < JPI_MOST_KERNELS && kernels[i].name; i++) {
-        char name[64];
-        snprintf(name, sizeof name, "jp_%s", kernels[i].name);
-        status = runtime->find_kernel(device, module->handle, name, &module->kernels[i]);
-    }
+    for (size_t i = 0; !status && i < JPI_MOST_KERNELS && kernels[i]; i++)
+        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, kernels[i]).text,
+                                      &module->kernels[i]);
     if (!status && root->staged)
-        status = runtime->find_kernel(device, module->handle, "jp_stage_values", &module->stage_values);
+        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, "stage_values").text,
+                                      &module->stage_values);
     return status;
 }
 

@@ -47,6 +47,8 @@ struct jpi_alias {
 struct jpi_alias jpi_type_alias(const struct jpi_source *source, const struct jpi_type *type);
 struct jpi_alias jpi_op_alias(const struct jpi_source *source, const struct jpi_op *op);
 struct jpi_alias jpi_op_owner(const struct jpi_op *op);
+/* A kernel's name in its module, as profilers show it: "jp_sort__onesweep". */
+struct jpi_alias jpi_entry_name(const struct jpi_root *root, const char *kernel);
 #define JPI_TYPE_ALIAS(source, type) (jpi_type_alias(source, type).text)
 #define JPI_OP_ALIAS(source, op) (jpi_op_alias(source, op).text)
 

@@ -4,8 +4,9 @@
 #include "lib/api/arguments.h"
 #include "lib/call.h"
 #include "lib/jit/tokens.h"
+#include "lib/src_templates/snippet/own_kernel_interface.h"
 
-static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {{"own_kernel", 0}}};
+static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {JPI_KERNEL(own_kernel)}};
 
 enum { MOST_THREADS = 1024, MOST_GRID_Y_OR_Z = 65535, MOST_DEFINITIONS = 256 };
 

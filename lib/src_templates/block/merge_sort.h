@@ -17,7 +17,7 @@ struct team {
 template <class Less> using sorting_own = decltype(Less::sorts_own);
 
 // An odd number of Items keeps the threads' accesses on different banks. A tile that is not full is done
-// sooner if each thread takes fewer: `each` is Items, or one of 5, 9, 13 ... below that.
+// sooner if each thread takes fewer: `each` is Items, or one of sort_interface.h's below that.
 template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     static constexpr unsigned capacity = Threads * Items;
     static constexpr bool serial = Threads == 1;
@@ -183,7 +183,7 @@ private:
         T first = JP_LOADED(*at(a)), second = JP_LOADED(*at(b));
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++) {
-            if (i > 1 && i % 4 == 1 && i == each)
+            if (JP_IS_THREAD_ITEMS(i) && i == each)
                 break;
             bool from_b = b < b_end && (a >= a_end || less(second, first));
             own[i] = JP_ONE_OF(from_b, second, first);

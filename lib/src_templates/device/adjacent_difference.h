@@ -4,6 +4,7 @@
 
 #include "../wave/rows.h"
 #include "../wave/shuffle.h"
+#include "adjacent_difference_interface.h"
 #include "kernel.h"
 
 namespace jp
@@ -12,24 +13,26 @@ template <class Call> using input_of = item_of<decltype(Call::in)>;
 template <class Call> constexpr unsigned difference_tile = Call::threads *Call::rows *Call::run;
 
 // In place, a tile may find its neighbour overwritten, so this runs first. Edge e is where tile e ends.
-template <class Call> JP_DEVICE void save_edges(const Call &call, grid grid, u64 count, input_of<Call> *edges)
+template <class Call> JP_DEVICE void save_edges(const Call &call, grid grid, jp_save_edges_args args)
 {
+    input_of<Call> *edges = args.edges;
     u64 edge = grid.block * Call::threads + thread_in_block();
-    if (edge < count)
+    if (edge < args.count)
         call.in.read((edge + 1) * difference_tile<Call> - !Call::right, edges[edge]);
 }
 
 template <class Call>
-JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place, const input_of<Call> *edges)
+JP_DEVICE void difference_tiles(const Call &call, grid grid, jp_difference_tiles_args args)
 {
     using T = input_of<Call>;
     using rows_type = wave_rows<T, Call::rows, Call::run>;
     constexpr unsigned run = Call::run, outer = Call::right ? run - 1 : 0;
     constexpr int step = Call::right ? 1 : -1;
+    const input_of<Call> *edges = args.edges;
 
     u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
-    u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? n - 1 : 0;
-    unsigned valid = items_in_span(n, first, rows_type::size);
+    u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? args.n - 1 : 0;
+    unsigned valid = items_in_span(args.n, first, rows_type::size);
     auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
 
@@ -52,9 +55,9 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, u64 n, u64 in_place
                 continue;
         }
         u64 at = lane_first + row * rows_type::row_items + outer;
-        if (at >= n || at == without_neighbour)
+        if (at >= args.n || at == without_neighbour)
             continue;
-        if (in_place && at + step - tile_first >= difference_tile<Call>)
+        if (args.in_place && at + step - tile_first >= difference_tile<Call>)
             neighbours[row] = edges[grid.block - !Call::right];
         else
             call.in.read(at + step, neighbours[row]);

@@ -6,6 +6,7 @@
 #include "../thread/segments.h"
 #include "../wave/deal.h"
 #include "../wave/range_copiers.h"
+#include "batch_copy_interface.h"
 #include "ticket.h"
 
 namespace jp
@@ -106,16 +107,17 @@ constexpr unsigned slice_bits = 43;
 constexpr u64 most_slices = 1ul << slice_bits;
 
 template <class Call>
-JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, u64 *list,
-                                 u64 per_wave)
+JP_DEVICE void fill_first_slices(const Call &call, grid grid, jp_fill_first_slices_args args)
 {
-    renew_zeros<Call::threads>(zeros, grid);
-    u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * per_wave;
+    u64 *list = args.batch.list;
+    renew_zeros<Call::threads>(args.batch.list_head, grid);
+    u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * args.groups_per_wave;
     JP_ROLLED
-    for (u64 last = group + per_wave; group < last && first + group * wave_size < end; group++) {
-        range_group<Call> ranges(call, first + group * wave_size, end);
+    for (u64 last = group + args.groups_per_wave;
+         group < last && args.batch.first + group * wave_size < args.batch.end; group++) {
+        range_group<Call> ranges(call, args.batch.first + group * wave_size, args.batch.end);
         if (ranges.slices() > 1 && lane_id() == 0) {
-            u64 before = device_add(zeroed(zeros), 1ul << slice_bits | (ranges.slices() - 1));
+            u64 before = device_add(zeroed(args.batch.list_head), 1ul << slice_bits | (ranges.slices() - 1));
             list[before >> slice_bits] = group << slice_bits | before % most_slices;
         }
         ranges.fill(0);
@@ -124,10 +126,11 @@ JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end
 
 // A block's waves take its share of the slices in turns, which keeps their accesses near one another.
 template <class Call>
-JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, const u64 *list)
+JP_DEVICE void fill_listed_slices(const Call &call, grid grid, jp_fill_listed_slices_args args)
 {
     constexpr unsigned waves = Call::threads / wave_size;
-    u64 head = *zeroed(zeros), slices = head % most_slices,
+    const u64 *list = args.batch.list;
+    u64 head = *zeroed(args.batch.list_head), slices = head % most_slices,
         share = (slices + grid.blocks * waves - 1) / (grid.blocks * waves);
     u64 slice = grid.block * share * waves + whole_wave_id(), last = slice + share * waves;
     last = last < slices ? last : slices;
@@ -140,7 +143,7 @@ JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 en
     while (slice < last) {
         while (entry < last_entry && entry[1] % most_slices <= slice)
             entry++;
-        range_group<Call> ranges(call, first + (*entry >> slice_bits) * wave_size, end);
+        range_group<Call> ranges(call, args.batch.first + (*entry >> slice_bits) * wave_size, args.batch.end);
         u64 own = slice - *entry % most_slices + 1;
         JP_ROLLED
         do {

@@ -4,12 +4,10 @@
 #include "../block/move.h"
 #include "../thread/ranking.h"
 #include "kernel.h"
+#include "top_k_interface.h"
 
 namespace jp
 {
-// For a kernel's parameter, from which no type is to be deduced.
-template <class T> using scratch_pointer = typename type_is<T *>::type;
-
 // All threads of a wave or of the block call it, to write the pairs that entry_at(0) and on stand for. Their
 // indices count from `first`.
 template <unsigned Threads, class Call, class EntryAt>

@@ -4,22 +4,22 @@
 
 #include "../thread/compare_at.h"
 #include "../thread/ordering.h"
+#include "bounds_interface.h"
 #include "kernel.h"
 
 namespace jp
 {
 template <class Call> using sorted_item = item_of<decltype(Call::sorted)>;
 
-// An entry is the last of 2^shift items.
-template <class Call>
-JP_DEVICE void gather_index(const Call &call, grid grid, sorted_item<Call> *index, u64 entries, u64 shift)
+template <class Call> JP_DEVICE void gather_index(const Call &call, grid grid, jp_gather_index_args args)
 {
     if constexpr (Call::indexed) {
+        sorted_item<Call> *index = args.index.items;
         JP_UNROLL
         for (unsigned i = 0; i < Call::lane_needles; i++)
             if (u64 entry = (grid.block * Call::lane_needles + i) * Call::threads + thread_in_block();
-                entry < entries)
-                call.sorted.read(((entry + 1) << shift) - 1, index[entry]);
+                entry < args.index.entries)
+                call.sorted.read(((entry + 1) << args.index.shift) - 1, index[entry]);
     }
 }
 
@@ -71,27 +71,26 @@ template <class Call> struct needle_group {
     }
 };
 
-// Without an index, `entries` is 0.
-template <class Call>
-JP_DEVICE void place_needles(const Call &call, grid grid, u64 n, u64 m, u64 per_block,
-                             sorted_item<Call> *index, u64 entries, u64 shift)
+template <class Call> JP_DEVICE void place_needles(const Call &call, grid grid, jp_place_needles_args args)
 {
-    u64 end = grid.block * per_block + items_in_span(m, grid.block * per_block, per_block);
+    sorted_item<Call> *index = args.index.items;
+    u64 end =
+        grid.block * args.per_block + items_in_span(args.m, grid.block * args.per_block, args.per_block);
     JP_ROLLED
-    for (u64 first = grid.block * per_block + thread_in_block(); first < end;
+    for (u64 first = grid.block * args.per_block + thread_in_block(); first < end;
          first += Call::lane_needles * Call::threads) {
         needle_group<Call> group;
         JP_UNROLL
         for (unsigned i = 0; i < Call::lane_needles; i++)
             group.take(call, i, first + i * Call::threads < end ? first + i * Call::threads : first);
-        u64 choices = n + 1;
-        if (Call::indexed && entries) {
+        u64 choices = args.n + 1;
+        if (Call::indexed && args.index.entries) {
             if constexpr (Call::indexed)
-                group.advance(call, buffer(index), entries + 1);
-            choices = 1ul << shift;
+                group.advance(call, buffer(index), args.index.entries + 1);
+            choices = 1ul << args.index.shift;
             JP_UNROLL
             for (u64 &bound : group.bounds) // the last stretch is short, so it starts early
-                bound = bound < entries ? bound << shift : n + 1 - choices;
+                bound = bound < args.index.entries ? bound << args.index.shift : args.n + 1 - choices;
         }
         group.advance(call, call.sorted, choices);
         JP_UNROLL
@@ -100,7 +99,7 @@ JP_DEVICE void place_needles(const Call &call, grid grid, u64 n, u64 m, u64 per_
             if (at >= end)
                 break;
             if constexpr (Call::flags)
-                call.out.write(at, bound < n && !group.needle_is_less(call, call.sorted, bound, i));
+                call.out.write(at, bound < args.n && !group.needle_is_less(call, call.sorted, bound, i));
             else
                 call.out.write(at, bound);
         }

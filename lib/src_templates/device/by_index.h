@@ -3,7 +3,6 @@
 
 #include "../block/move.h"
 #include "../thread/compare_at.h"
-#include "carrying_interface.h"
 #include "sort_columns.h"
 
 namespace jp
@@ -101,18 +100,20 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
     });
 }
 
-// Moves the inputs' items to their places in [first, end). `filled`, if given, learns which places got one.
-template <class Call>
-JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64 *order, bool *filled,
-                      void *keys_to, void *values_to)
+// Moves the inputs' items to their places in [first, end).
+template <class Call> JP_DEVICE void gather(const Call &call, grid grid, jp_gather_args args)
 {
     if constexpr (Call::carrying != JP_CARRY_ITEMS) {
+        const u64 *order = args.order;
+        bool *filled = args.filled;
+        void *keys_to = args.to.keys;
+        void *values_to = args.to.values;
         auto ordinal_at = [&](u64 i) {
             if (filled)
                 filled[i] = order[i];
             return order[i];
         };
-        move_by_ordinal<Call>(grid, first, end, ordinal_at, [&](auto move) {
+        move_by_ordinal<Call>(grid, args.first, args.end, ordinal_at, [&](auto move) {
             with_column(call.out_keys, keys_to, [&](const auto &to) { move(call.keys, to); });
             with_column(call.out_values, values_to, [&](const auto &to) { move(call.values, to); });
         });
@@ -120,13 +121,14 @@ JP_DEVICE void gather(const Call &call, grid grid, u64 first, u64 end, const u64
 }
 
 // A sort in place gathers into scratch, and ends with this.
-template <class Call>
-JP_DEVICE void put_back(const Call &call, grid grid, u64 first, u64 end, const bool *filled,
-                        item_of<decltype(Call::keys)> *keys, item_of<decltype(Call::values)> *values)
+template <class Call> JP_DEVICE void put_back(const Call &call, grid grid, jp_put_back_args args)
 {
     if constexpr (Call::carrying != JP_CARRY_ITEMS) {
+        const bool *filled = args.filled;
+        item_of<decltype(Call::keys)> *keys = args.from.keys;
+        item_of<decltype(Call::values)> *values = args.from.values;
         auto ordinal_at = [&](u64 i) { return filled[i] ? i + 1 : 0; };
-        move_by_ordinal<Call>(grid, first, end, ordinal_at, [&](auto move) {
+        move_by_ordinal<Call>(grid, args.first, args.end, ordinal_at, [&](auto move) {
             move(buffer(keys), call.out_keys);
             if constexpr (present<decltype(call.values)>)
                 move(buffer(values), call.out_values);

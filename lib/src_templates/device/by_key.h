@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../thread/accumulation.h"
+#include "by_key_interface.h"
 #include "heads.h"
 #include "tile_prefix.h"
 
@@ -38,24 +39,23 @@ JP_DEVICE auto scan_runs(const Call &call, Rows &rows, unsigned valid, const mar
                                 call.combine, heads);
 }
 
-template <class Given>
-JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64 saved_heads)
+template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid, jp_scan_by_key_args args)
 {
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
-    tile_prefix<open_run<u32, T>, Call> pass(states, grid.blocks);
+    tile_prefix<open_run<u32, T>, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
-    unsigned valid = items_in_span(n, first, share_items<Call>);
+    unsigned valid = items_in_span(args.n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
     marks_of<Call> heads;
     if constexpr (has_equal<Call>) {
         key_column<Call> keys(call.keys, first, valid, rows, call.in);
-        pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
-        heads = mark_heads(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0);
+        pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
+        heads = mark_heads(call, keys, first, valid, args.saved_heads ? args.saved_heads + pass.tile : 0);
     } else {
         rows.load(call.in, first, valid);
-        pass.template fetch_ahead<share_items<Call>>(n, call.in, call.flags);
+        pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.flags);
         heads = mark_flagged(call, first, valid);
         if (first == 0)
             heads.mark(0);
@@ -69,7 +69,7 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64
     }
     open_run<u32, T> own{heads.any(), scan_runs<Call::exclusive>(call, rows, valid, heads)};
     unsigned continuing = heads.before_first();
-    T before = run_before(call, pass, n, own).total;
+    T before = run_before(call, pass, args.n, own).total;
     if (first > 0)
         prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
     if constexpr (Call::exclusive)
@@ -77,52 +77,75 @@ JP_DEVICE void scan_by_key(const Given &given, grid grid, u64 n, u64 states, u64
     rows.store(call.out, first, afresh(valid));
 }
 
-template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid grid, u64 n, u64 states)
+// The totals of the runs that end in a wave's share. As a column's items, they are staged and then written.
+template <class Call, class Rows, bool ByIndex = Call::by_index> struct run_totals {
+    using T = total_of<Call>;
+    Rows &rows;
+    T *slots = wave_slots<T, Call, open_run<u64, T>>();
+
+    JP_DEVICE void stage(unsigned row, unsigned i, unsigned slot) { assign(slots[slot], rows.items[row][i]); }
+    JP_DEVICE bool holds_first(unsigned count) const { return lane_id() == 0 && count > 0; }
+    JP_DEVICE T &first() const { return slots[0]; }
+
+    // Slot 0 would go to `place`.
+    JP_DEVICE void write(const Call &call, u64 place, unsigned skipped, unsigned count) const
+    {
+        wave_barrier();
+        write_slots(call.out, place + skipped, slots + skipped, count - skipped);
+    }
+};
+
+// Large totals, one to a lane, stay where they are.
+template <class Call, class Rows> struct run_totals<Call, Rows, true> {
+    Rows &rows;
+    unsigned own_slot = ~0u;
+
+    JP_DEVICE void stage(unsigned, unsigned, unsigned slot) { own_slot = slot; }
+    JP_DEVICE bool holds_first(unsigned) const { return own_slot == 0; }
+    JP_DEVICE total_of<Call> &first() const { return rows.items[0][0]; }
+
+    JP_DEVICE void write(const Call &call, u64 place, unsigned skipped, unsigned count) const
+    {
+        if (own_slot >= skipped && own_slot < count)
+            call.out.write(place + own_slot, rows.items[0][0]);
+    }
+};
+
+template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid grid, jp_reduce_by_key_args args)
 {
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
-    tile_prefix<open_run<u64, T>, Call> pass(states, grid.blocks);
+    tile_prefix<open_run<u64, T>, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
-    unsigned valid = items_in_span(n, first, share_items<Call>);
+    unsigned valid = items_in_span(args.n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
     key_column<Call> keys(call.keys, first, valid, rows, call.in);
-    pass.template fetch_ahead<share_items<Call>>(n, call.in, call.keys);
+    pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
     marks_of<Call> heads = mark_heads(call, keys, first, valid);
-    bool holds_end = mark_end<Call>(heads, first, n);
+    bool holds_end = mark_end<Call>(heads, first, args.n);
 
-    // The scan leaves each run's total at the head that ends it. Large totals, one to a lane, stay there.
-    T open = scan_runs<true>(call, rows, valid, heads), *totals = nullptr;
-    if constexpr (!Call::by_index)
-        totals = wave_slots<T, Call, open_run<u64, T>>();
-    unsigned own_slot = ~0u, count = heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
+    // The scan leaves each run's total at the head that ends it.
+    T open = scan_runs<true>(call, rows, valid, heads);
+    run_totals<Call, wave_rows<T, Call::rows, Call::run>> totals{rows};
+    unsigned count = heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
         keys.stage(row, i, slot);
-        if constexpr (Call::by_index)
-            own_slot = slot;
-        else
-            assign(totals[slot], rows.items[row][i]);
+        totals.stage(row, i, slot);
     });
     bool begins_share = lane_id() == 0 && heads.has(0, 0);
 
-    open_run<u64, T> before = run_before(call, pass, n, open_run<u64, T>{count, open});
-    if (first > n)
+    open_run<u64, T> before = run_before(call, pass, args.n, open_run<u64, T>{count, open});
+    if (first > args.n)
         return;
-    if (first > 0 && (Call::by_index ? own_slot == 0 : lane_id() == 0 && count > 0)) {
-        T &total = Call::by_index ? rows.items[0][0] : totals[0];
+    if (first > 0 && totals.holds_first(count)) {
+        T &total = totals.first();
         if (begins_share)
             total = before.total;
         else
             total = call.combine(before.total, total);
     }
     keys.write(call.out_keys, before.heads, 0, count - holds_end);
-    unsigned skipped = first == 0; // the first head ends no run
-    if constexpr (Call::by_index) {
-        if (own_slot >= skipped && own_slot < count)
-            call.out.write(before.heads + own_slot - 1, rows.items[0][0]);
-    } else {
-        wave_barrier();
-        write_slots(call.out, before.heads + skipped - 1, totals + skipped, count - skipped);
-    }
+    totals.write(call, before.heads - 1, first == 0, count); // the first head ends no run
     if (holds_end && lane_id() == 0)
         call.out_count.write(0, before.heads + count - 1);
 }

@@ -3,21 +3,23 @@
 
 #include "../block/move.h"
 #include "../wave/rows.h"
+#include "copy_interface.h"
 #include "kernel.h"
 
 namespace jp
 {
-template <class Call> JP_DEVICE void copy_tiles(const Call &call, grid grid, u64 n, u64 tile_items)
+template <class Call> JP_DEVICE void copy_tiles(const Call &call, grid grid, jp_copy_tiles_args args)
 {
     using T = item_of<decltype(call.out)>;
     if constexpr (Call::item_by_item) {
-        u64 first = grid.block * tile_items;
+        u64 first = grid.block * args.tile_items;
         auto position = [=](unsigned k) { return first + k; };
-        move_items<Call::threads>(call.in, call.out, items_in_span(n, first, tile_items), position, position);
+        move_items<Call::threads>(call.in, call.out, items_in_span(args.n, first, args.tile_items), position,
+                                  position);
     } else {
         using rows_type = wave_rows<T, Call::rows, Call::run>;
-        u64 first = grid.block * tile_items + wave_id() * rows_type::size;
-        unsigned valid = items_in_span(n, first, rows_type::size);
+        u64 first = grid.block * args.tile_items + wave_id() * rows_type::size;
+        unsigned valid = items_in_span(args.n, first, rows_type::size);
         if (valid == rows_type::size && runs_aligned<Call::run>(call.in) &&
             runs_aligned<Call::run>(call.out)) {
             rows_type rows;

@@ -6,19 +6,9 @@
 #include "../thread/segments.h"
 #include "best.h"
 #include "ticket.h"
-#include "top_k_interface.h"
 
 namespace jp
 {
-// The words that each kernel here takes. Every segment has `blocks_each` blocks and `pool_each` entries, and
-// is cut if it has `shortest` keys or more. Or `list` is given, and has the cut segments' pieces.
-struct cutting {
-    u64 n, k, shortest, blocks_each, pool_each, zeros, list, pool;
-
-    // Those of a list count its pieces, and the pool's entries. Else they count what passes, in each segment.
-    JP_DEVICE u64 *counters() const { return zeroed(zeros); }
-};
-
 // A cut segment's entries in the pool: the samplers' best, a claim for each output, and room for those that
 // pass. So many may pass where neighbouring keys are alike, and of random keys less than a third do.
 template <class Call> struct pool_layout {
@@ -40,12 +30,12 @@ template <class Call> struct cut_segment {
     unsigned length = 0, k = 0, room = 0, number = 0, blocks = 0; // no blocks if this one has nothing to do
     bool is_cut = false;
 
-    JP_DEVICE cut_segment(const Call &call, const cutting &how, u32 block)
+    JP_DEVICE cut_segment(const Call &call, const jp_cutting &how, u32 block)
     {
         u64 place;
         if (how.list) {
             jp_cut *list = global<jp_cut>(how.list);
-            if (block >= how.counters()[0] || list[block].pieces == 0)
+            if (block >= zeroed(how.counters)[0] || list[block].pieces == 0)
                 return;
             segment = list[block].segment, place = list[block].place;
             number = block - list[block].first, blocks = list[block].pieces;
@@ -54,7 +44,7 @@ template <class Call> struct cut_segment {
             blocks = how.blocks_each;
             segment = block / blocks, number = block % blocks;
             place = segment * how.pool_each;
-            passed = how.counters() + segment;
+            passed = zeroed(how.counters) + segment;
         }
         span whole = segment_at(call, segment, how.n);
         begin = whole.begin, length = whole.length();
@@ -83,12 +73,10 @@ JP_DEVICE local_entry<Call> first_in_wave(local_entry<Call> own, const local_ran
 }
 
 // Where a sample of the usual size would let too many pass, each sampler is a whole wave.
-template <class Call>
-JP_DEVICE void sample_widely(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
-                             u64 pool_each, u64 zeros, u64 list, u64 pool)
+template <class Call> JP_DEVICE void sample_widely(const Call &call, grid grid, jp_sample_widely_args args)
 {
     constexpr unsigned count = samplers<Call::threads>, waves = Call::threads / wave_size;
-    cut_segment<Call> cut(call, {n, k, shortest, blocks_each, pool_each, zeros, list, pool}, grid.block);
+    cut_segment<Call> cut(call, args.cutting, grid.block);
     if (!cut.is_cut)
         return;
     local_ranking<Call> segment{call, cut.begin, cut.length};
@@ -124,13 +112,11 @@ JP_DEVICE void prepare_outputs(const Call &call, const cut_segment<Call> &cut, u
 
 // A piece is every so many of the segment's tiles, so that pieces share a stretch of good keys. A lone
 // thread's tiles are too short for that to suit its cache.
-template <class Call>
-JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
-                             u64 pool_each, u64 zeros, u64 list, u64 pool, u64 wide)
+template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, jp_filter_pieces_args args)
 {
     constexpr unsigned threads = Call::threads, tile = threads * Call::block_keys;
-    renew_zeros<threads>(zeros, grid);
-    cut_segment<Call> cut(call, {n, k, shortest, blocks_each, pool_each, zeros, list, pool}, grid.block);
+    renew_zeros<threads>(args.cutting.counters, grid);
+    cut_segment<Call> cut(call, args.cutting, grid.block);
     if (!cut.is_cut)
         return;
     local_ranking<Call> segment{call, cut.begin, cut.length};
@@ -138,7 +124,7 @@ JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shor
     unsigned apart = threads == 1 ? cut.length / cut.blocks + 1 : step, begin = cut.number * apart;
     unsigned end = threads == 1 ? begin + items_in_span(cut.length, begin, apart) : cut.length;
     prefetch_tile<threads, Call::block_keys>(segment, begin);
-    guess_plan<threads> plan(cut.length, cut.k, cut.deviations, wide);
+    guess_plan<threads> plan(cut.length, cut.k, cut.deviations, args.wide);
     window<Call> bounds{{}, {}, false, plan.rank > 0};
     if (bounds.has_high)
         bounds.high = shared<guesser<Call, threads, 4>>().guess(
@@ -166,7 +152,7 @@ JP_DEVICE void filter_pieces(const Call &call, grid grid, u64 n, u64 k, u64 shor
             cut.entries()[place++] = segment.at(first + thread_group<threads>::first_slot(passing));
     }
     if constexpr (threads > 1)
-        prepare_outputs(call, cut, cut.segment * k);
+        prepare_outputs(call, cut, cut.segment * args.cutting.k);
 }
 
 // All threads call it. Bucket 0 has the least entries. Each other begins after a splitter of its own, and

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "../block/least.h"
+#include "find_interface.h"
 #include "kernel.h"
 
 namespace jp
 {
-struct earliest_match {
-    u64 position, tickets;
-
+struct earliest_match : jp_earliest_match {
     JP_DEVICE void offer(u64 found)
     {
         if (thread_in_block() == 0)
@@ -35,18 +34,20 @@ struct assignment {
     }
 };
 
-// `position` is the count of places where a match could begin, unless one is already known.
-template <class Call> JP_DEVICE void begin_search(const Call &, grid, earliest_match *match, u64 position)
+template <class Call> JP_DEVICE void begin_search(const Call &, grid, jp_begin_search_args args)
 {
+    earliest_match *match = args.match;
     if (thread_in_block() == 0)
-        *match = {position, 0};
+        *match = {{args.position, 0}};
 }
 
-template <class Call>
-JP_DEVICE void report_match(const Call &call, grid, const earliest_match *match, u64 places, u64 n)
+template <class Call> JP_DEVICE void report_match(const Call &call, grid, jp_report_match_args args)
 {
+    const earliest_match *match = args.match;
     u64 position = match->position;
     if (thread_in_block() == 0)
-        call.out_index.write(0, position >= places ? n : Call::backwards ? places - 1 - position : position);
+        call.out_index.write(0, position >= args.places ? args.n
+                                : Call::backwards       ? args.places - 1 - position
+                                                        : position);
 }
 }

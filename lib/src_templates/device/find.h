@@ -46,11 +46,11 @@ JP_DEVICE u32 first_in_lane(const Call &call, u64 first, unsigned valid, u64 fir
 }
 
 // A ticket is for one tile and one batch of the m keys, so that many keys fill the device as many items do.
-template <class Call>
-JP_DEVICE void find_in_tiles(const Call &call, grid, earliest_match *match, u64 places, u64 m, u64 batches)
+template <class Call> JP_DEVICE void find_in_tiles(const Call &call, grid, jp_find_in_tiles_args args)
 {
     constexpr bool has_keys = present<decltype(call.keys)>;
     constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
+    earliest_match *match = args.match;
     struct storage {
         assignment work;
         block_least<Call::threads> least;
@@ -58,14 +58,15 @@ JP_DEVICE void find_in_tiles(const Call &call, grid, earliest_match *match, u64 
     storage &memory = shared<storage>();
     for (;;) {
         assignment work = memory.work.update(match, true);
-        u64 tile = has_keys && batches > 1 ? work.ticket / batches : work.ticket;
+        u64 tile = has_keys && args.batches > 1 ? work.ticket / args.batches : work.ticket;
         u64 first = tile * (Call::threads * Call::rows * Call::run);
         if (first >= work.known_match)
             return;
-        u64 first_key = has_keys ? (work.ticket - tile * batches) * Call::batch_keys : 0;
+        u64 first_key = has_keys ? (work.ticket - tile * args.batches) * Call::batch_keys : 0;
         unsigned ahead = wave_id() * wave_items;
-        u32 found = first_in_lane(call, first + ahead, items_in_span(places, first + ahead, wave_items),
-                                  first_key, has_keys ? items_in_span(m, first_key, Call::batch_keys) : 1);
+        u32 found =
+            first_in_lane(call, first + ahead, items_in_span(args.places, first + ahead, wave_items),
+                          first_key, has_keys ? items_in_span(args.m, first_key, Call::batch_keys) : 1);
         found = memory.least.of(found == no_offset ? found : ahead + found);
         if (found != no_offset)
             match->offer(first + found);

@@ -3,6 +3,7 @@
 
 #include "../block/column.h"
 #include "kernel.h"
+#include "tiles_interface.h"
 
 namespace jp
 {
@@ -18,12 +19,12 @@ template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)
 }
 
 // In place, a tile may find the key before it overwritten, so this runs first.
-template <class Call>
-JP_DEVICE void save_heads(const Call &call, grid grid, u64 tiles, u64 tile_items, bool *saved)
+template <class Call> JP_DEVICE void save_heads(const Call &call, grid grid, jp_save_heads_args args)
 {
+    bool *saved = args.saved;
     if constexpr (has_equal<Call>)
-        if (u64 tile = grid.block * Call::threads + thread_in_block(); tile < tiles)
-            saved[tile] = begins_run(call, tile * tile_items);
+        if (u64 tile = grid.block * Call::threads + thread_in_block(); tile < args.tiles)
+            saved[tile] = begins_run(call, tile * args.tile_items);
 }
 
 // All lanes call these, for the `valid` items of the share at `first`.

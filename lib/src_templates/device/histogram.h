@@ -5,13 +5,18 @@
 #include "../block/bin_finders.h"
 #include "../block/pixels.h"
 #include "../block/tallies.h"
+#include "histogram_interface.h"
 #include "kernel.h"
 
 namespace jp
 {
 struct bin_window {
     u64 first, size;
-    u64 *scratch; // `size` totals for each channel
+    u64 *scratch;
+
+    JP_DEVICE bin_window(jp_bin_window given) : first(given.first), size(given.size), scratch(given.scratch)
+    {
+    }
 };
 
 // Each of the call's `channels` is a list of the output, the number of bins, and the levels.
@@ -159,34 +164,27 @@ JP_DEVICE void count_pixels(const Reader &reader, const Counters &...counters)
 }
 
 template <class Tally, class Call, class... Slots>
-JP_DEVICE void count_share(const Call &call, const list<Slots...> &, u64 block, const lattice &pixels,
-                           unsigned share, const bin_window &window)
+JP_DEVICE void count_share(const Call &call, const list<Slots...> &, u64 block, jp_count_few_args args)
 {
+    bin_window window = args.window;
+    lattice pixels{0, args.width, args.height, args.channels, args.row_stride};
     (channel_counter<Call, Slots::position, Tally>::prepare({call, window}, block), ...);
     block_barrier();
     count_pixels<Tally>(pixel_reader<Call::threads, sizeof...(Slots), Call::ahead, decltype(call.in)>(
-                            call.in, pixels, block, share),
+                            call.in, pixels, block, args.per_block),
                         channel_counter<Call, Slots::position, Tally>({call, window}, block)...);
 }
 
 // For a window that fits in shared memory, of fewer than 2^32 bins, and for samples of one byte.
-template <class Call>
-JP_DEVICE void count_few(const Call &call, grid grid, u64 first_bin, u64 window, u64 *scratch, u64 share,
-                         u64 width, u64 height, u64 channels, u64 row_stride)
+template <class Call> JP_DEVICE void count_few(const Call &call, grid grid, jp_count_few_args args)
 {
-    count_share<whole_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block,
-                                                               {0, width, height, channels, row_stride},
-                                                               share, {first_bin, window, scratch});
+    count_share<whole_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block, args);
 }
 
-template <class Call>
-JP_DEVICE void count_many(const Call &call, grid grid, u64 first_bin, u64 window, u64 *scratch, u64 share,
-                          u64 width, u64 height, u64 channels, u64 row_stride)
+template <class Call> JP_DEVICE void count_many(const Call &call, grid grid, jp_count_many_args args)
 {
     if constexpr (!counts_values<Call>)
-        count_share<common_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block,
-                                                                    {0, width, height, channels, row_stride},
-                                                                    share, {first_bin, window, scratch});
+        count_share<common_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block, args);
 }
 
 template <class Call, class F, class... Slots>
@@ -195,19 +193,15 @@ JP_DEVICE void each_channel(const Call &call, const list<Slots...> &, const bin_
     (f(channel_totals<Call, Slots::position>(call, window)), ...);
 }
 
-template <class Call>
-JP_DEVICE void clear_totals(const Call &call, grid grid, u64 first_bin, u64 window, u64 *scratch,
-                            u64 per_block)
+template <class Call> JP_DEVICE void clear_totals(const Call &call, grid grid, jp_clear_totals_args args)
 {
-    each_channel(call, call.channels, {first_bin, window, scratch},
-                 [&](const auto &channel) { channel.clear(grid.block, per_block); });
+    each_channel(call, call.channels, args.window,
+                 [&](const auto &channel) { channel.clear(grid.block, args.per_block); });
 }
 
-template <class Call>
-JP_DEVICE void write_totals(const Call &call, grid grid, u64 first_bin, u64 window, u64 *scratch,
-                            u64 per_block)
+template <class Call> JP_DEVICE void write_totals(const Call &call, grid grid, jp_write_totals_args args)
 {
-    each_channel(call, call.channels, {first_bin, window, scratch},
-                 [&](const auto &channel) { channel.write(grid.block, per_block); });
+    each_channel(call, call.channels, args.window,
+                 [&](const auto &channel) { channel.write(grid.block, args.per_block); });
 }
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "block_segments.h"
-#include "long_segments_interface.h"
+#include "segments_interface.h"
 
 namespace jp
 {

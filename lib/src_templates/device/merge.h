@@ -3,6 +3,7 @@
 
 #include "../thread/ordering.h"
 #include "by_index.h"
+#include "merge_interface.h"
 #include "merge_tiles.h"
 #include "ticket.h"
 
@@ -51,6 +52,11 @@ template <class Call> struct merging {
     const Call &call;
     u64 na, n, tile_items;
 
+    JP_DEVICE merging(const Call &call, jp_merge_shape shape)
+        : call(call), na(shape.na), n(shape.n), tile_items(shape.tile_items)
+    {
+    }
+
     JP_DEVICE auto keys() const { return chained(call.a, call.b, na); }
     JP_DEVICE auto values() const { return chained(call.a_values, call.b_values, na); }
     JP_DEVICE auto less() const { return carried_less<Call>(keys(), ordering(call.less)); }
@@ -96,32 +102,29 @@ template <class Call> struct merging {
     }
 };
 
-template <class Call>
-JP_DEVICE void cut_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items, u64 starts, u64 tiles,
-                          u64 by_waves)
+template <class Call> JP_DEVICE void cut_inputs(const Call &call, grid grid, jp_cut_inputs_args args)
 {
-    renew_zeros<Call::threads>(starts, grid);
-    merging<Call> inputs{call, na, n, tile_items};
+    renew_zeros<Call::threads>(args.starts, grid);
+    merging<Call> inputs{call, args.shape};
     auto keys = carried_keys<Call>(inputs.keys());
     find_starts<Call::threads>(
-        grid, tiles, by_waves, (tile_start<2> *)zeroed(starts),
+        grid, args.tiles, args.by_waves, (tile_start<2> *)zeroed(args.starts),
         [&](u64 number) { return inputs.tile_at(number); }, [&](u64 i) { return load_widely(keys, i); },
         inputs.less());
 }
 
-template <class Call>
-JP_DEVICE void merge_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
-                            const tile_start<2> *starts)
+template <class Call> JP_DEVICE void merge_inputs(const Call &call, grid grid, jp_merge_inputs_args args)
 {
-    merging<Call>{call, na, n, tile_items}.merge(grid.block, starts, nullptr, grid.block * tile_items);
+    const tile_start<2> *starts = args.starts;
+    merging<Call>{call, args.shape}.merge(grid.block, starts, nullptr, grid.block * args.shape.tile_items);
 }
 
 template <class Call>
-JP_DEVICE void merge_short_inputs(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
-                                  const tile_start<2> *starts)
+JP_DEVICE void merge_short_inputs(const Call &call, grid grid, jp_merge_short_inputs_args args)
 {
+    const tile_start<2> *starts = args.starts;
     if constexpr (Call::short_items > 0)
-        merging<Call>{call, na, n, tile_items}.template merge<Call::short_items>(grid.block, starts, nullptr,
-                                                                                 grid.block * tile_items);
+        merging<Call>{call, args.shape}.template merge<Call::short_items>(grid.block, starts, nullptr,
+                                                                          grid.block * args.shape.tile_items);
 }
 }

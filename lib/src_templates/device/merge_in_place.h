@@ -4,7 +4,6 @@
 #pragma once
 
 #include "merge.h"
-#include "pages_interface.h"
 
 namespace jp
 {
@@ -56,54 +55,55 @@ struct page_planner {
     }
 };
 
-// One thread does it all, since there are few pages. Each launch of merge_pages takes `round_pages`.
-template <class Call>
-JP_DEVICE void plan_pages(const Call &call, grid, u64 na, u64 n, u64 tile_items, const tile_start<2> *starts,
-                          jp_page_plan *plan, u64 page_tiles, u64 pages, u64 spare_pages, u64 round_pages)
+// One thread does it all, since there are few pages.
+template <class Call> JP_DEVICE void plan_pages(const Call &call, grid, jp_plan_pages_args args)
 {
+    const tile_start<2> *starts = args.starts;
+    jp_page_plan *plan = args.plan;
     if (thread_in_block() > 0)
         return;
     auto &planner = shared<page_planner>();
-    for (planner.found = 0; planner.found < spare_pages; planner.found++)
+    for (planner.found = 0; planner.found < args.spare_pages; planner.found++)
         planner.homes[planner.found] = JP_MOST_PAGES + planner.found;
-    u64 page_items = page_tiles * tile_items;
+    u64 page_items = args.page_tiles * args.shape.tile_items;
     unsigned next_in_a = 0, next_in_b = 0;
-    while (next_in_b * page_items < na)
+    while (next_in_b * page_items < args.shape.na)
         next_in_b++;
-    for (u64 done = round_pages; done < pages; done += round_pages) {
-        cut<2> read = merging<Call>{call, na, n, tile_items}.tile_at(done * page_tiles).edge(starts, 0);
+    for (u64 done = args.round_pages; done < args.pages; done += args.round_pages) {
+        cut<2> read = merging<Call>{call, args.shape}.tile_at(done * args.page_tiles).edge(starts, 0);
         planner.free_up_to(read.at[0], next_in_a, page_items);
         planner.free_up_to(read.at[1], next_in_b, page_items);
     }
-    planner.plan_moves(*plan, pages);
+    planner.plan_moves(*plan, args.pages);
 }
 
-template <class Call>
-JP_DEVICE void merge_pages(const Call &call, grid grid, u64 na, u64 n, u64 tile_items,
-                           const tile_start<2> *starts, const jp_page_plan *plan, u64 page_tiles, void *spare,
-                           u64 first_page)
+template <class Call> JP_DEVICE void merge_pages(const Call &call, grid grid, jp_merge_pages_args args)
 {
-    unsigned page = unsigned(grid.block) / unsigned(page_tiles), home = plan->homes[first_page + page];
-    u64 target_tile = home % JP_MOST_PAGES * page_tiles + grid.block - page * page_tiles;
-    merging<Call>{call, na, n, tile_items}.merge(first_page * page_tiles + grid.block, starts,
-                                                 home < JP_MOST_PAGES ? nullptr : spare,
-                                                 target_tile * tile_items);
+    const tile_start<2> *starts = args.starts;
+    const jp_page_plan *plan = args.plan;
+    void *spare = args.spare;
+    unsigned page = unsigned(grid.block) / unsigned(args.page_tiles),
+             home = plan->homes[args.first_page + page];
+    u64 target_tile = home % JP_MOST_PAGES * args.page_tiles + grid.block - page * args.page_tiles;
+    merging<Call>{call, args.shape}.merge(args.first_page * args.page_tiles + grid.block, starts,
+                                          home < JP_MOST_PAGES ? nullptr : spare,
+                                          target_tile * args.shape.tile_items);
 }
 
 // A block makes all the moves for its own slice of every page, so no block waits for another.
-template <class Call>
-JP_DEVICE void move_pages(const Call &call, grid grid, u64 n, const jp_page_plan *plan, u64 page_items,
-                          void *spare, u64 slice_items)
+template <class Call> JP_DEVICE void move_pages(const Call &call, grid grid, jp_move_pages_args args)
 {
-    u64 offset = grid.block * slice_items;
-    unsigned slice = items_in_span(page_items, offset, slice_items);
+    const jp_page_plan *plan = args.plan;
+    void *spare = args.spare;
+    u64 offset = grid.block * args.slice_items;
+    unsigned slice = items_in_span(args.page_items, offset, args.slice_items);
     JP_ROLLED
     for (unsigned i = 0; i < plan->move_count; i++) {
         jp_page_plan::jp_page_move move = plan->moves[i];
         auto places_in = [=](unsigned page) {
-            return [=](unsigned k) { return page % JP_MOST_PAGES * page_items + offset + k; };
+            return [=](unsigned k) { return page % JP_MOST_PAGES * args.page_items + offset + k; };
         };
-        unsigned count = items_in_span(n, move.page * page_items + offset, slice);
+        unsigned count = items_in_span(args.n, move.page * args.page_items + offset, slice);
         with_column(call.a, move.from < JP_MOST_PAGES ? nullptr : spare, [&](const auto &from) {
             with_column(call.out_keys, move.to < JP_MOST_PAGES ? nullptr : spare, [&](const auto &to) {
                 move_items<Call::threads>(from, to, count, places_in(move.from), places_in(move.to));

@@ -12,29 +12,20 @@ namespace jp
 // `span segment(u64 number, u64 n) const`, and `number(key)` for block/shared_tile.h.
 template <class Call> struct sort_job;
 
-constexpr unsigned sort_ways = 4;
-
-// The tile with this index in a stretch that is sorted by itself.
-struct stretch_tile {
-    u64 begin, length, index;
-};
+constexpr unsigned sort_ways = JP_SORT_WAYS;
 
 JP_DEVICE unsigned merge_passes(u64 tiles)
 {
     return tiles > 1 ? (65 - leading_zeros(tiles - 1)) / 2 : 0;
 }
 
-// Starts as zeros.
-struct list_totals {
-    u64 tiles; // past the list's room, if segments overlap
-    u32 needs_pass[30];
-};
-
 // The tiles of the long segments. Each one's are listed together and in order.
 struct tile_list {
     u64 room;
-    stretch_tile *tiles;
-    list_totals *totals;
+    jp_segment_tile *tiles;
+    jp_list_totals *totals;
+
+    JP_DEVICE static tile_list at(jp_tile_list given) { return {given.room, given.tiles, given.totals}; }
 
     // 0 if no segment needs this pass.
     JP_DEVICE u64 count(u64 pass) const
@@ -91,7 +82,7 @@ template <class Call> struct merge_sort {
 
     JP_DEVICE u64 tiles(u64 pass) const { return segmented ? list.count(pass) : list.room; }
 
-    JP_DEVICE stretch_tile tile_at(u64 number) const
+    JP_DEVICE jp_segment_tile tile_at(u64 number) const
     {
         if constexpr (segmented)
             return list.tiles[number];
@@ -114,7 +105,7 @@ template <class Call> struct merge_sort {
 
     JP_DEVICE merge_tile<sort_ways> merge_tile_at(u64 number, u64 pass) const
     {
-        stretch_tile tile = tile_at(number);
+        jp_segment_tile tile = tile_at(number);
         u64 run = run_before(pass), earlier = tile.index % (u64(sort_ways) << 2 * pass);
         merge_tile<sort_ways> merge{{}, number, number - earlier, earlier * tile_items, 0, pass + 1};
         JP_UNROLL
@@ -127,15 +118,22 @@ template <class Call> struct merge_sort {
         return merge;
     }
 
-    // Each stretch takes the passes that it needs, and changes places so that its last one ends in `to`.
+    JP_DEVICE static u64 tiles_of_segment(u64 length) { return (length - 1) / Call::sort_tile + 1; }
+
+    // Of the segment that this tile lies in, or of the whole input.
+    JP_DEVICE u64 tiles_beside(u64 number) const
+    {
+        return segmented ? tiles_of_segment(tile_at(number).length) : list.room;
+    }
+
+    // Each segment takes the passes that its `tiles` need, and changes places so that its last one ends in
+    // `to`.
     struct route {
         places spare, second, to;
-        u64 whole_tiles; // if the stretch is the whole input
 
-        JP_DEVICE places after(u64 passes, u64 length) const
+        JP_DEVICE places after(u64 passes, u64 tiles) const
         {
-            unsigned left =
-                merge_passes(segmented ? (length - 1) / Call::sort_tile + 1 : whole_tiles) - passes;
+            unsigned left = merge_passes(tiles) - passes;
             auto pick = [=](void *odd, void *even, void *last) {
                 return left % 2 ? odd : left ? even : last;
             };
@@ -183,55 +181,47 @@ template <class Call> struct merge_sort {
 };
 
 // Of a whole input.
-template <class Call>
-JP_DEVICE void sort_tiles(const Call &call, grid grid, u64 n, u64 each, u64 tile_items,
-                          tile_start<sort_ways> *starts, void *keys_from, void *values_from, void *keys_to,
-                          void *values_to)
+template <class Call> JP_DEVICE void sort_tiles(const Call &call, grid grid, jp_sort_tiles_args args)
 {
+    tile_start<sort_ways> *starts = args.starts;
     if (grid.blocks > 1 && thread_in_block() == 0)
         starts[grid.block].disordered = 0;
-    u64 first = grid.block * tile_items;
-    merge_sort<Call>::sort_tile(sort_job<Call>(call), first, items_in_span(n, first, tile_items), each,
-                                {keys_from, values_from}, {keys_to, values_to});
+    u64 first = grid.block * args.tile_items;
+    merge_sort<Call>::sort_tile(sort_job<Call>(call), first, items_in_span(args.n, first, args.tile_items),
+                                args.thread_items, pointers_to(args.from), pointers_to(args.to));
 }
 
-template <class Call>
-JP_DEVICE void cut_runs(const Call &call, grid grid, u64 n, u64 room, stretch_tile *tiles,
-                        list_totals *totals, u64 tile_items, u64 by_waves, tile_start<sort_ways> *starts,
-                        u64 pass, void *spare_keys, void *second_keys)
+template <class Call> JP_DEVICE void cut_runs(const Call &call, grid grid, jp_cut_runs_args args)
 {
     using sort_type = merge_sort<Call>;
+    tile_start<sort_ways> *starts = args.starts;
     sort_job<Call> job(call);
-    sort_type sort(n, {room, tiles, totals}, 0, tile_items);
-    typename sort_type::route route{{spare_keys}, {second_keys}, {}, room};
-    void *keys = spare_keys;
+    sort_type sort(args.n, tile_list::at(args.list), 0, args.tile_items);
+    typename sort_type::route route{{args.spare_keys}, {args.second_keys}, {}};
+    void *keys = route.spare.keys;
     auto tile_at = [&](u64 number) {
-        keys = route.after(pass, sort.tile_at(number).length).keys;
-        return sort.merge_tile_at(number, pass);
+        keys = route.after(args.pass, sort.tiles_beside(number)).keys;
+        return sort.merge_tile_at(number, args.pass);
     };
     auto key_at = [&](u64 i) { return load_widely(buffer((typename sort_type::key *)keys), i); };
-    find_starts<Call::threads>(grid, sort.tiles(pass), by_waves, starts, tile_at, key_at, job.less);
+    find_starts<Call::threads>(grid, sort.tiles(args.pass), args.by_waves, starts, tile_at, key_at, job.less);
 }
 
-// Without `starts`, which only segments of numbers may be, each block finds its own cuts.
-template <class Call>
-JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, stretch_tile *tiles,
-                          list_totals *totals, u64 each, u64 tile_items, const tile_start<sort_ways> *starts,
-                          u64 pass, void *spare_keys, void *spare_values, void *second_keys,
-                          void *second_values, void *keys_to, void *values_to)
+template <class Call> JP_DEVICE void merge_runs(const Call &call, grid grid, jp_merge_runs_args args)
 {
     using sort_type = merge_sort<Call>;
+    const tile_start<sort_ways> *starts = args.starts;
+    u64 pass = args.pass;
     sort_job<Call> job(call);
-    sort_type sort(n, {room, tiles, totals}, each, tile_items);
-    typename sort_type::route route{
-        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}, room};
+    sort_type sort(args.n, tile_list::at(args.list), args.thread_items, args.tile_items);
+    typename sort_type::route route{pointers_to(args.spare), pointers_to(args.second), pointers_to(args.to)};
     auto &memory = shared<typename sort_type::memory_type>();
     sort.each_tile(grid, pass, [&](u64 number) {
         merge_tile<sort_ways> tile = sort.merge_tile_at(number, pass);
         if (tile.count == 0)
             return;
-        u64 length = sort.tile_at(number).length;
-        places from = route.after(pass, length);
+        u64 tiles = sort.tiles_beside(number);
+        places from = route.after(pass, tiles);
         buffer keys((typename sort_type::key *)from.keys);
         auto edges = [&] {
             if constexpr (requires {
@@ -244,7 +234,7 @@ JP_DEVICE void merge_runs(const Call &call, grid grid, u64 n, u64 room, stretch_
             return tile.edges(starts);
         };
         load_merged(memory, tile, edges(), sort.left_at(job, from), by_key(job.less), sort.each);
-        sort.store(memory, job, tile.inputs.bounds[0] + tile.rank, tile.count, route.after(pass + 1, length));
+        sort.store(memory, job, tile.inputs.bounds[0] + tile.rank, tile.count, route.after(pass + 1, tiles));
     });
 }
 }

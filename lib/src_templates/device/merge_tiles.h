@@ -5,6 +5,7 @@
 #include "../block/merge_sort.h"
 #include "../wave/merge_cuts.h"
 #include "kernel.h"
+#include "merge_sort_interface.h"
 
 namespace jp
 {
@@ -15,6 +16,8 @@ template <unsigned Ways> struct tile_start {
     // is then no ordering, and the runs are copied unmerged, so that no item is lost.
     u64 disordered;
 };
+
+static_assert(sizeof(tile_start<JP_SORT_WAYS>) == JP_TILE_START_BYTES(JP_SORT_WAYS));
 
 template <unsigned Ways> struct merge_tile {
     runs<Ways> inputs;
@@ -42,9 +45,9 @@ template <unsigned Ways> struct merge_tile {
     }
 };
 
-// The searches wait for memory, so a few waves of many blocks are quicker than all waves of a few.
 template <unsigned Threads>
-constexpr unsigned cutting_waves = Threads / wave_size < 4 ? Threads / wave_size : 4;
+constexpr unsigned cutting_waves =
+    Threads / wave_size < JP_MOST_CUTTING_WAVES ? Threads / wave_size : JP_MOST_CUTTING_WAVES;
 
 // These fill the table for tile_at(0) to tile_at(tiles - 1). Any number of blocks will do.
 

@@ -6,28 +6,31 @@
 #include "../block/select.h"
 #include "../wave/item_set.h"
 #include "best.h"
+#include "nth_element_interface.h"
 
 namespace jp
 {
-template <class Call> struct alignas(Call::level_bytes) level {
+template <class Call> struct alignas(JP_LEVEL_BYTES) level {
     bracket<Call> kept;
     u64 count, rank; // of and among the entries that come in; none come after a level that failed
 };
 
-// `entries` is what the level before kept, in so much `room`, or null. A launch of two blocks picks the
-// level's pivots. A launch of one ends the search: it makes `high` the entry of that rank.
-template <class Call>
-JP_DEVICE void choose(const Call &call, grid grid, u64 n, u64 rank, scratch_pointer<level<Call>> here,
-                      u64 entries, u64 room, scratch_pointer<entry<Call>> samples)
+// A launch of two blocks picks the level's pivots. A launch of one ends the search: it makes `high` the entry
+// of that rank. The two jobs are one kernel because another copy of the block's selection would be slow to
+// compile.
+template <class Call> JP_DEVICE void choose(const Call &call, grid grid, jp_choose_args args)
 {
-    static_assert(sizeof(level<Call>) == Call::level_bytes);
+    static_assert(sizeof(level<Call>) == JP_LEVEL_BYTES);
+    level<Call> *here = args.level;
+    entry<Call> *samples = args.samples;
+    u64 rank = args.rank;
     auto &select = shared<block_select<Call>>();
     bool last = grid.blocks == 1, for_high = grid.block == 0;
-    candidates<Call> source{{call}, nullptr, 0, n};
-    if (entries) {
+    candidates<Call> source{{call}, nullptr, 0, args.n};
+    if (args.entries) {
         const level<Call> &previous = here[-1];
-        if (previous.kept.holds(previous.rank) && previous.kept.inside <= room) {
-            source.entries = global<entry<Call>>(entries);
+        if (previous.kept.holds(previous.rank) && previous.kept.inside <= args.room) {
+            source.entries = global<entry<Call>>(args.entries);
             source.count = previous.kept.inside;
             rank = previous.rank - previous.kept.below;
         } else if (!last) {
@@ -118,14 +121,15 @@ template <class Call> struct split_tile {
     }
 };
 
-template <class Call>
-JP_DEVICE void split(const Call &call, grid grid, scratch_pointer<level<Call>> here, u64 tile_items,
-                     u64 entries, scratch_pointer<entry<Call>> to, u64 room)
+template <class Call> JP_DEVICE void split(const Call &call, grid grid, jp_split_args args)
 {
+    level<Call> *here = args.level;
+    entry<Call> *to = args.kept;
     auto &tile = shared<split_tile<Call>>();
-    candidates<Call> source{{call}, entries ? global<entry<Call>>(entries) : nullptr, 0, here->count};
-    u64 first = grid.block * tile_items;
-    unsigned valid = items_in_span(source.count, first, tile_items);
+    candidates<Call> source{
+        {call}, args.entries ? global<entry<Call>>(args.entries) : nullptr, 0, here->count};
+    u64 first = grid.block * args.tile_items;
+    unsigned valid = items_in_span(source.count, first, args.tile_items);
     if (valid == 0)
         return;
     bracket<Call> bounds{here->kept.low, here->kept.high, here->kept.has_low, here->kept.has_high, 0, 0};
@@ -133,7 +137,7 @@ JP_DEVICE void split(const Call &call, grid grid, scratch_pointer<level<Call>> h
         tile.inside = tile.below = 0;
     block_barrier();
     constexpr bool in_rows = wave_size > 1 && !any_wide<decltype(call.keys)>;
-    if (!in_rows || entries || valid < tile.size)
+    if (!in_rows || args.entries || valid < tile.size)
         tile.sift(source, bounds, first, valid);
     else if constexpr (in_rows)
         tile.sift_keys(call, bounds, first);
@@ -145,7 +149,8 @@ JP_DEVICE void split(const Call &call, grid grid, scratch_pointer<level<Call>> h
         tile.place = tile.inside ? device_add(&here->kept.inside, u64(tile.inside)) : 0;
     }
     block_barrier();
-    for (unsigned k = thread_in_block(); k < items_in_span(room, tile.place, tile.inside); k += Call::threads)
+    for (unsigned k = thread_in_block(); k < items_in_span(args.room, tile.place, tile.inside);
+         k += Call::threads)
         to[tile.place + k] = source.at(first + tile.kept[k]);
 }
 }

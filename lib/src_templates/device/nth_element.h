@@ -61,19 +61,18 @@ template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &
 
 // In place, the front can go straight over the keys at `front_to`, since earlier tiles have been read by
 // then. Its length is left in the level's `below`.
-template <class Call>
-JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, scratch_pointer<level<Call>> found,
-                       u64 states, u64 keys_to, u64 values_to, u64 front_to)
+template <class Call> JP_DEVICE void arrange(const Call &call, grid grid, jp_arrange_args args)
 {
+    level<Call> *found = args.last_level;
     entry<Call> chosen = JP_LOADED(found->kept.high);
-    tile_prefix<u64, Call> pass(states, grid.blocks);
+    tile_prefix<u64, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * Call::wave_items, chosen_at = chosen.index();
-    unsigned valid = items_in_span(n, first, Call::wave_items);
+    unsigned valid = items_in_span(args.n, first, Call::wave_items);
     arranged_column<Call, arranged_keys<Call>> keys(itself_or_made<arranged_keys<Call>>(call.keys), first,
-                                                    valid, keys_to);
+                                                    valid, args.to.keys);
     arranged_column<Call, arranged_values<Call>> values(itself_or_made<arranged_values<Call>>(call.values),
-                                                        first, valid, values_to);
-    pass.template fetch_ahead<Call::wave_items>(n, keys.view, values.view);
+                                                        first, valid, args.to.values);
+    pass.template fetch_ahead<Call::wave_items>(args.n, keys.view, values.view);
     auto stage = [&](unsigned row, unsigned i, unsigned slot) {
         keys.items.stage(row, i, slot);
         values.items.stage(row, i, slot);
@@ -97,18 +96,18 @@ JP_DEVICE void arrange(const Call &call, grid grid, u64 n, u64 limit, scratch_po
 
     u64 front_place = pass.before_wave(fronts, [](u64 a, u64 b) { return a + b; });
     u64 back_place = first - front_place - (chosen_at < first);
-    keys.write_front(front_place, fronts, limit, front_to);
-    values.write_front(front_place, fronts, limit);
-    keys.write_back(back_place, fronts, backs, n, limit);
-    values.write_back(back_place, fronts, backs, n, limit);
+    keys.write_front(front_place, fronts, args.limit, args.front_to);
+    values.write_front(front_place, fronts, args.limit);
+    keys.write_back(back_place, fronts, backs, args.n, args.limit);
+    values.write_back(back_place, fronts, backs, args.n, args.limit);
     if (pass.tile + 1 == grid.blocks && thread_in_block() + 1 == Call::threads &&
-        front_place + fronts < limit) {
+        front_place + fronts < args.limit) {
         if constexpr (Call::holds_keys && !Call::indirect)
             keys.to[front_place + fronts] = JP_LOADED(chosen.key);
         else
             keys.write_one(front_place + fronts, chosen_at);
         values.write_one(front_place + fronts, chosen_at);
-        if (front_to)
+        if (args.front_to)
             found->kept.below = front_place + fronts;
     }
 }
@@ -122,42 +121,41 @@ template <class Call, class Out, bool ItemByItem> struct delivery {
 
 // Copies each column that was arranged in scratch to its output, but for a front that is there already. The
 // other's address is 0.
-template <class Call>
-JP_DEVICE void deliver(const Call &call, grid grid, u64 count, scratch_pointer<level<Call>> found, u64 keys,
-                       u64 values)
+template <class Call> JP_DEVICE void deliver(const Call &call, grid grid, jp_deliver_args args)
 {
     using keys_type = delivery<Call, decltype(call.out_keys), false>;
     using values_type = delivery<Call, decltype(call.out_values), true>;
+    level<Call> *found = args.last_level;
     u64 front = found->kept.below, first = grid.block * split_tile<Call>::size;
-    keys_type column{global<selected_key<Call>>(keys), call.out_keys};
-    if (keys && first >= front) {
-        copy_tiles(column, grid, count, split_tile<Call>::size);
+    jp_copy_tiles_args tiles{.n = args.count, .tile_items = split_tile<Call>::size};
+    keys_type column{global<selected_key<Call>>(args.from.keys), call.out_keys};
+    if (args.from.keys && first >= front) {
+        copy_tiles(column, grid, tiles);
     } else if constexpr (Call::holds_keys && is_array<decltype(call.out_keys)>) {
-        u64 end = keys ? first + items_in_span(count, first, split_tile<Call>::size) : 0;
+        u64 end = args.from.keys ? first + items_in_span(args.count, first, split_tile<Call>::size) : 0;
         for (u64 i = front + thread_in_block(); i < end; i += Call::threads)
             column.out.write(i, load(column.in, i));
     }
     if constexpr (present<arranged_values<Call>>)
-        if (values)
-            copy_tiles(values_type{global<item_of<decltype(call.values)>>(values), call.out_values}, grid,
-                       count, split_tile<Call>::size);
+        if (args.from.values)
+            copy_tiles(values_type{global<item_of<decltype(call.values)>>(args.from.values), call.out_values},
+                       grid, tiles);
 }
 
 // Moves large pairs by the arranged indices: to the outputs, or in place to scratch at `keys_to`.
-template <class Call>
-JP_DEVICE void follow_indices(const Call &call, grid grid, u64 count, u64 per_block, const u64 *indices,
-                              u64 keys_to)
+template <class Call> JP_DEVICE void follow_indices(const Call &call, grid grid, jp_follow_indices_args args)
 {
     if constexpr (Call::indirect) {
-        u64 first = grid.block * per_block;
-        unsigned valid = items_in_span(count, first, per_block);
+        const u64 *indices = args.indices;
+        u64 first = grid.block * args.per_block;
+        unsigned valid = items_in_span(args.count, first, args.per_block);
         auto from = [=](unsigned k) { return indices[first + k]; };
         auto to = [=](unsigned k) { return first + k; };
-        if (Call::only_best || !keys_to)
+        if (Call::only_best || !args.keys_to)
             move_items<Call::threads>(call.keys, call.out_keys, valid, from, to);
         else
-            move_items<Call::threads>(call.keys, buffer(global<selected_key<Call>>(keys_to)), valid, from,
-                                      to);
+            move_items<Call::threads>(call.keys, buffer(global<selected_key<Call>>(args.keys_to)), valid,
+                                      from, to);
         if constexpr (present<decltype(call.values)>)
             move_items<Call::threads>(call.values, call.out_values, valid, from, to);
     }

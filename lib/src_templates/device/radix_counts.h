@@ -8,12 +8,13 @@ namespace jp
 // A block's counts. Where lanes have several copies to choose from, fewer meet in one bank. Two places then
 // share a word, and the host keeps each copy's counts below 2^16.
 template <unsigned Threads, unsigned Places, unsigned Radix, unsigned Copies> struct digit_counts {
-    static constexpr unsigned in_word = Copies > 1 ? 2 : 1, rows = (Places + in_word - 1) / in_word * Radix;
-    u32 words[rows * Copies]; // this struct lives in shared memory
+    static constexpr unsigned in_word = JP_COUNTS_IN_WORD(Copies),
+                              size = JP_COUNT_WORDS(Places, Radix, Copies);
+    u32 words[size]; // this struct lives in shared memory
 
     JP_DEVICE void clear()
     {
-        for (unsigned i = thread_in_block(); i < rows * Copies; i += Threads)
+        for (unsigned i = thread_in_block(); i < size; i += Threads)
             words[i] = 0;
     }
 
@@ -42,11 +43,11 @@ template <unsigned Threads, unsigned Places, unsigned Radix, unsigned Copies> st
 };
 
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
-template <class Call>
-JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, void *keys_at, u64 *counts,
-                            u64 first_bit, u64 bits, u64 zeros)
+template <class Call> JP_DEVICE void count_digits(const Call &call, grid grid, jp_count_digits_args args)
 {
-    renew_zeros<Call::threads>(zeros, grid);
+    void *keys_at = args.keys;
+    u64 *counts = args.counts;
+    renew_zeros<Call::threads>(args.tables, grid);
     using sort = radix_sort<Call>;
     using order = radix_order<Call>;
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;
@@ -58,14 +59,14 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
 
     auto keys = sort::place(call.keys, keys_at);
     unsigned copy = local.own_copy();
-    auto mask = order::low_bits(bits);
+    auto mask = order::low_bits(args.bits);
     auto count = [&](unsigned, const typename sort::key &key) {
-        auto ordered = order{call}.from(key, first_bit) & mask;
+        auto ordered = order{call}.from(key, args.first_bit) & mask;
         JP_UNROLL
         for (unsigned place = 0; place < places; place++)
             local.add(copy, place, unsigned(ordered >> place * radix_bits) % radix);
     };
-    u64 at = grid.block * per_block, end = at + per_block < n ? at + per_block : n;
+    u64 at = grid.block * args.per_block, end = at + args.per_block < args.n ? at + args.per_block : args.n;
     if constexpr (!Call::large_keys) {
         using rows_type = wave_rows<typename sort::key, Call::count_rows, Call::count_run>;
         constexpr unsigned step = sort::threads / wave_size * rows_type::size;
@@ -81,7 +82,7 @@ JP_DEVICE void count_digits(const Call &call, grid grid, u64 n, u64 per_block, v
         count(0, operand(keys, at));
 
     block_barrier();
-    for (unsigned bin = thread_in_block(); bin < (bits + radix_bits - 1) / radix_bits * radix;
+    for (unsigned bin = thread_in_block(); bin < (args.bits + radix_bits - 1) / radix_bits * radix;
          bin += sort::threads)
         if (u32 total = local.total(bin / radix, bin % radix))
             device_add(counts + bin, total);
@@ -116,14 +117,15 @@ JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spre
     }
 }
 
-// Turns counts into where each digit's keys start. One block for each place. There may be no plan.
-template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, u64 n, u64 *counts, u64 plan)
+// Turns counts into where each digit's keys start. One block for each place.
+template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, jp_place_digits_args args)
 {
+    u64 *counts = args.counts;
     per_digit<u64, Call::threads, Call::radix_bits> digits;
     counts += grid.block * digits.digits;
     digits.each([&](unsigned i, unsigned digit) { digits.values[i] = counts[digit]; });
-    if (plan)
-        measure_spread<Call>(digits, n, global<jp_radix_plan>(plan)->spreads[grid.block]);
+    if (args.plan)
+        measure_spread<Call>(digits, args.n, global<jp_radix_plan>(args.plan)->spreads[grid.block]);
     digits = digits.exclusive_sum(shared<block_scan<u64, Call::threads>>());
     digits.each([&](unsigned i, unsigned digit) { counts[digit] = digits.values[i]; });
 }

@@ -79,6 +79,16 @@ private:
         });
     }
 
+    template <class T> JP_DEVICE static void prefetch_items(const T *first, unsigned count)
+    {
+        if constexpr (line_bytes > 0) {
+            constexpr unsigned in_line = line_bytes / sizeof(T);
+            JP_ROLLED
+            for (unsigned i = thread_in_block() * in_line; i < count; i += threads * in_line)
+                prefetch_line(first + i);
+        }
+    }
+
     // Takes the groups that fit, which may be none, and sorts them unless they crowd a bin.
     JP_DEVICE typename bins::total sort_tile(u64 at, u64 end) const
     {
@@ -91,10 +101,7 @@ private:
         bits lowest = group_at(at), beyond = group_at(fits ? end - 1 : at + capacity);
         if (!fits && beyond == lowest)
             return {};
-        if constexpr (line_bytes > 0)
-            for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key));
-                 i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
-                prefetch_line(from.keys + i);
+        prefetch_items(from.keys + at + capacity, items_in_span(end, at + capacity, capacity));
         bits last = beyond - lowest + (bits(fits) << unsorted_bits) - 1;
         binning bin_of(last);
 
@@ -120,10 +127,8 @@ private:
             if constexpr (ties_differ)
                 memory.binned.origins[taken.keys + slot] = 0xffff;
         }
-        if constexpr (has_values && line_bytes > 0)
-            for (unsigned i = thread_in_block() * (line_bytes / sizeof(value)); i < taken.keys;
-                 i += threads * (line_bytes / sizeof(value)))
-                prefetch_line(from.values + at + i);
+        if constexpr (has_values)
+            prefetch_items(from.values + at, taken.keys);
         block_barrier();
         if (wave_size > 1 && taken.most_in_bin <= lane_slots + 1)
             write_settled(at, taken);
@@ -237,29 +242,29 @@ JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &pl
     return {{call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to}};
 }
 
-// Moves each multiple of `stretch` back to where its group begins. A thread for each.
-template <class Call>
-JP_DEVICE void cut_groups(const Call &call, grid grid, u64 n, u64 stretch, const jp_radix_plan *plan,
-                          u32 *cuts, void *spare_keys, void *keys_to)
+// Moves each multiple of `per_block` back to where its group begins. A thread for each.
+template <class Call> JP_DEVICE void cut_groups(const Call &call, grid grid, jp_cut_groups_args args)
 {
     if constexpr (Call::finish_items > 0) {
-        auto sorter = sorter_of(call, *plan, {spare_keys}, {keys_to});
-        u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * stretch;
-        if (sorter.unsorted_bits && at < n)
+        const jp_radix_plan *plan = args.plan;
+        u32 *cuts = args.cuts;
+        auto sorter = sorter_of(call, *plan, {args.spare_keys}, {args.keys_to});
+        u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * args.per_block;
+        if (sorter.unsorted_bits && at < args.n)
             cuts[cut] = partition_point(
                 u64(0), at, [&, group = sorter.group_at(at)](u64 i) { return sorter.group_at(i) < group; });
     }
 }
 
-template <class Call>
-JP_DEVICE void finish_groups(const Call &call, grid grid, u64 n, const jp_radix_plan *plan, const u32 *cuts,
-                             void *spare_keys, void *spare_values, void *keys_to, void *values_to)
+template <class Call> JP_DEVICE void finish_groups(const Call &call, grid grid, jp_finish_groups_args args)
 {
     if constexpr (Call::finish_items > 0) {
-        auto sorter = sorter_of(call, *plan, {spare_keys, spare_values}, {keys_to, values_to});
+        const jp_radix_plan *plan = args.plan;
+        const u32 *cuts = args.cuts;
+        auto sorter = sorter_of(call, *plan, pointers_to(args.spare), pointers_to(args.to));
         if (sorter.unsorted_bits)
             sorter.sort(uniform(cuts[grid.block]),
-                        grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : n);
+                        grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : args.n);
     }
 }
 }

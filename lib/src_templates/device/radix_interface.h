@@ -1,5 +1,24 @@
-/* Plain C, shared with the host library: what a radix sort keeps in scratch. It starts as zeros. */
+/* Plain C, shared with the host library: the radix sort. */
 #pragma once
+
+#include "sort_columns_interface.h"
+
+/* Of thread/radix_order.h. */
+JP_SETTINGS(radix_order, descending, by_bits, fields, radix_bytes);
+
+JP_SETTINGS(radix_pass, radix_bits, items, /* that a thread holds */
+            large_keys, large_values,      /* which stay in memory until their places are known */
+            persists,                      /* a block may take tile after tile */
+            most_ranked                    /* keys that rank_keys has room for, which may be 0 */
+);
+JP_SETTINGS(radix_counts, count_rows, count_run, count_copies);
+/* `finish_items` is a thread's, or 0 if groups are never finished. That is worth `finish_passes`. */
+JP_SETTINGS(radix_finish, finish_items, finish_passes, bin_words, sample_bits);
+
+/* Of a block's counts in shared memory. Where there are several copies, two places share a word. */
+#define JP_COUNTS_IN_WORD(copies) ((copies) > 1 ? 2 : 1)
+#define JP_COUNT_WORDS(places, radix, copies) \
+    (((places) + JP_COUNTS_IN_WORD(copies) - 1) / JP_COUNTS_IN_WORD(copies) * (radix) * (copies))
 
 enum { JP_MOST_PLANNED_PASSES = 16 };
 
@@ -14,10 +33,66 @@ struct jp_radix_pass {
     unsigned char runs, turn, place;
 };
 
+/* In scratch, where it starts as zeros. */
 struct jp_radix_plan {
     struct jp_digit_spread spreads[JP_MOST_PLANNED_PASSES];
     struct jp_radix_pass passes[JP_MOST_PLANNED_PASSES];
     /* If those sort only the top digits: how many bits lie below, and where the items are left. */
     unsigned unsorted_bits;
     bool in_spare;
+};
+
+/* Below, `plan` is the address of that, or 0 where the host's passes all run. */
+
+JP_KERNEL_ARGS(count_digits)
+{
+    jp_u64 n, per_block;
+    jp_device_address keys, counts;
+    jp_u64 first_bit, bits;
+    jp_zeroed_scratch tables; /* which hold the counts */
+};
+JP_SAME_ARGS(count_back, count_digits);
+
+JP_KERNEL_ARGS(place_digits)
+{
+    jp_u64 n;
+    jp_device_address counts, plan;
+};
+
+JP_KERNEL_ARGS(plan_passes)
+{
+    jp_u64 n;
+    jp_device_address keys, plan;
+    jp_u64 passes, counted_places, may_finish;
+};
+
+JP_KERNEL_ARGS(sweep)
+{
+    jp_u64 n, portion, portions;
+    jp_u64 tiles; /* in a portion */
+    unsigned begin_bit, end_bit;
+    jp_u64 pass; /* without a plan, the digit's place */
+    jp_device_address plan, counter, tile_states;
+    jp_device_address starts; /* those of two portions, which take turns, and then those of each place */
+    struct jp_places from, to;
+};
+JP_SAME_ARGS(sweep_back, sweep);
+
+JP_KERNEL_ARGS(cut_groups)
+{
+    jp_u64 n, per_block; /* of finish_groups */
+    jp_device_address plan, cuts, spare_keys, keys_to;
+};
+
+JP_KERNEL_ARGS(finish_groups)
+{
+    jp_u64 n;
+    jp_device_address plan, cuts;
+    struct jp_places spare, to;
+};
+
+JP_KERNEL_ARGS(rank_keys)
+{
+    jp_u64 n, first_bit, bits;
+    struct jp_places from, to;
 };

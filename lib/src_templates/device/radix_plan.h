@@ -72,23 +72,23 @@ template <class Call> JP_DEVICE u32 top_places(const jp_radix_plan &plan, u64 n,
 }
 
 // One block. Each of the host's passes has its own buffers, so those that reach the output are left out in
-// pairs, and never the first or the last. Only `counted` places have digits.
-template <class Call>
-JP_DEVICE void plan_passes(const Call &call, grid, u64 n, void *keys_at, jp_radix_plan *plan, u64 passes,
-                           u64 counted, u64 may_finish)
+// pairs, and never the first or the last.
+template <class Call> JP_DEVICE void plan_passes(const Call &call, grid, jp_plan_passes_args args)
 {
+    void *keys_at = args.keys;
+    jp_radix_plan *plan = args.plan;
     u32 varying = 0, top = 0;
     JP_ROLLED
-    for (unsigned place = 0; place < counted; place++)
+    for (unsigned place = 0; place < args.counted_places; place++)
         varying += plan->spreads[place].is_constant ? 0 : 1 << place;
     u32 places = varying;
-    while (count_bits(places) < 2 || (passes - count_bits(places)) % 2)
+    while (count_bits(places) < 2 || (args.passes - count_bits(places)) % 2)
         places |= places + 1;
     if constexpr (Call::finish_items > 0) {
         constexpr unsigned binned_bits = 12;
-        top = may_finish ? top_places<Call>(*plan, n, varying, count_bits(places)) : 0;
+        top = args.may_finish ? top_places<Call>(*plan, args.n, varying, count_bits(places)) : 0;
         unsigned below = top ? 8 * trailing_zeros(top) : 0;
-        if (top && has_many_copies(call, n, keys_at, below > binned_bits ? below - binned_bits : 0))
+        if (top && has_many_copies(call, args.n, keys_at, below > binned_bits ? below - binned_bits : 0))
             top = 0;
     }
     if (thread_in_block() > 0)
@@ -100,7 +100,7 @@ JP_DEVICE void plan_passes(const Call &call, grid, u64 n, void *keys_at, jp_radi
     }
     JP_ROLLED
     for (unsigned turn = 0; places; turn++, places &= places - 1)
-        plan->passes[!top && count_bits(places) == 1 ? passes - 1 : turn] = {true, u8(turn),
-                                                                             u8(trailing_zeros(places))};
+        plan->passes[!top && count_bits(places) == 1 ? args.passes - 1 : turn] = {true, u8(turn),
+                                                                                  u8(trailing_zeros(places))};
 }
 }

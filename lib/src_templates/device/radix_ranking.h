@@ -8,9 +8,7 @@ namespace jp
 {
 // A block ranks one wave's width of keys, and each of its waves compares those with a part of all. With no
 // bits to go by, it copies.
-template <class Call>
-JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 bits, void *keys_from,
-                         void *values_from, void *keys_to, void *values_to)
+template <class Call> JP_DEVICE void rank_keys(const Call &call, grid grid, jp_rank_keys_args args)
 {
     if constexpr (Call::most_ranked > 0) {
         using sort = radix_sort<Call>;
@@ -22,12 +20,13 @@ JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 
             u32 ranks[wave_size];
         };
         auto &memory = shared<storage>();
+        places source = pointers_to(args.from), target = pointers_to(args.to);
         carried_columns<Call> columns(call);
-        unsigned lane = lane_id(), own_row = grid.block, own = own_row * wave_size + lane, count = n,
+        unsigned lane = lane_id(), own_row = grid.block, own = own_row * wave_size + lane, count = args.n,
                  rank = own;
-        if (bits) {
+        if (args.bits) {
             unsigned used_rows = (count - 1) / wave_size + 1;
-            auto keys = sort::place(columns.keys, keys_from);
+            auto keys = sort::place(columns.keys, source.keys);
             constexpr unsigned batch = 8; // reads in flight
             JP_ROLLED
             for (unsigned first = thread_in_block(); first < used_rows * wave_size;
@@ -41,7 +40,7 @@ JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 
                 for (unsigned i = 0; i < batch; i++)
                     if (unsigned at = first + i * Call::threads; at < used_rows * wave_size)
                         memory.keys[at / wave_size][at % wave_size] =
-                            (order{call}.from(fetched[i], first_bit) & order::low_bits(bits)) |
+                            (order{call}.from(fetched[i], args.first_bit) & order::low_bits(args.bits)) |
                             -window(at >= count);
             }
             if (wave_id() == 0)
@@ -71,17 +70,12 @@ JP_DEVICE void rank_keys(const Call &call, grid grid, u64 n, u64 first_bit, u64 
             block_barrier();
             rank = memory.ranks[lane];
         }
-        auto move = [&](const auto &in, void *from_address, const auto &out, void *to_address) {
-            sort::with(in, from_address, [&](const auto &from) {
-                sort::with(out, to_address,
-                           [&](const auto &to) { store_widely(to, rank, load_widely(from, own)); });
-            });
-        };
+        auto move = [&](const auto &from, const auto &to) { store_widely(to, rank, load_widely(from, own)); };
         if (wave_id() == 0 && own < count)
-            move(columns.keys, keys_from, columns.out_keys, keys_to);
+            sort::between(columns.keys, source.keys, columns.out_keys, target.keys, move);
         if constexpr (sort::has_values)
             if (wave_id() == Call::threads / wave_size - 1 && own < count)
-                move(columns.values, values_from, columns.out_values, values_to);
+                sort::between(columns.values, source.values, columns.out_values, target.values, move);
     }
 }
 }

@@ -23,15 +23,15 @@ template <class Call> struct going_back : Call {
     JP_DEVICE going_back(const Call &call) : Call(call) {}
 };
 
-template <class Call, class... Words> JP_DEVICE void count_back(const Call &call, grid grid, Words... words)
+template <class Call> JP_DEVICE void count_back(const Call &call, grid grid, jp_count_back_args args)
 {
     if constexpr (requires { call.back_keys; })
-        count_digits(going_back<Call>(call), grid, words...);
+        count_digits(going_back<Call>(call), grid, args);
 }
 
-template <class Call, class... Words> JP_DEVICE void sweep_back(const Call &call, grid grid, Words... words)
+template <class Call> JP_DEVICE void sweep_back(const Call &call, grid grid, jp_sweep_back_args args)
 {
     if constexpr (requires { call.back_keys; })
-        sweep(going_back<Call>(call), grid, words...);
+        sweep(going_back<Call>(call), grid, args);
 }
 }

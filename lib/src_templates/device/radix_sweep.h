@@ -61,6 +61,14 @@ template <class Call> struct radix_sort {
             with_column(view, address, f);
     }
 
+    // Calls f(from, to) for a column that moves between two such places.
+    template <class In, class Out, class F>
+    JP_DEVICE static void between(const In &in, void *from_address, const Out &out, void *to_address, F f)
+    {
+        with(out, to_address,
+             [&](const auto &to) { with(in, from_address, [&](const auto &from) { f(from, to); }); });
+    }
+
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
 
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
@@ -187,18 +195,15 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     });
     block_barrier();
 
-    auto move_by_source = [&](const auto &in, void *from_address, const auto &out, void *to_address) {
+    auto move_by_source = [&](const auto &from, const auto &to) {
         auto source = [&](unsigned rank) { return first + memory.sorted.sources[rank]; };
         auto target = [&](unsigned rank) { return memory.shifts[digit_of(memory.sorted.keys[rank])] + rank; };
-        sort::with(out, to_address, [&](const auto &to) {
-            sort::with(in, from_address,
-                       [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
-        });
+        move_items<sort::threads>(from, to, valid, source, target);
     };
 
     packed<u8, sort::items> digits;
     if constexpr (Call::large_keys) {
-        move_by_source(columns.keys, keys_from, columns.out_keys, keys_to);
+        sort::between(columns.keys, keys_from, columns.out_keys, keys_to, move_by_source);
     } else {
         sort::with(columns.out_keys, keys_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
@@ -214,7 +219,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     }
 
     if constexpr (sort::has_values && sort::has_sources) {
-        move_by_source(columns.values, values_from, columns.out_values, values_to);
+        sort::between(columns.values, values_from, columns.out_values, values_to, move_by_source);
     } else if constexpr (sort::has_values) {
         using value = typename sort::value;
         value values[sort::items] = {};
@@ -234,43 +239,43 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     }
 }
 
-// One pass over one portion of the input, which has `tiles` tiles. Without a plan, `pass` is the digit's
-// place. `starts` has those of two portions, which take turns, and then those of each place. With fewer
-// blocks than tiles, a block takes tickets until one is too high.
-template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portions, u64 tiles, u64 bits,
-                     u64 pass, u64 plan, u64 *counter, u32 *states, u64 *starts, void *keys_from,
-                     void *values_from, void *keys_to, void *values_to)
+// One pass over one portion of the input. With fewer blocks than tiles, a block takes tickets until one is
+// too high.
+template <class Call> JP_DEVICE void sweep(const Call &call, grid grid, jp_sweep_args args)
 {
     using sort = radix_sort<Call>;
+    u64 *counter = args.counter;
+    u32 *states = args.tile_states;
+    u64 *starts = args.starts;
+    places from = pointers_to(args.from), to = pointers_to(args.to);
     auto &memory = shared<typename sort::storage>();
-    unsigned place = pass, turn = pass;
-    if (plan) {
-        jp_radix_pass planned = global<jp_radix_plan>(plan)->passes[pass];
+    unsigned place = args.pass, turn = args.pass;
+    if (args.plan) {
+        jp_radix_pass planned = global<jp_radix_plan>(args.plan)->passes[args.pass];
         if (!uniform(planned.runs))
             return;
         place = uniform(planned.place);
         turn = uniform(planned.turn);
     }
-    unsigned first_bit = u32(bits) + place * Call::radix_bits;
-    unsigned mask = (1 << items_in_span(u32(bits >> 32), first_bit, Call::radix_bits)) - 1;
-    u64 launch = turn * portions + portion;
+    unsigned first_bit = args.begin_bit + place * Call::radix_bits;
+    unsigned mask = (1 << items_in_span(args.end_bit, first_bit, Call::radix_bits)) - 1;
+    u64 launch = turn * args.portions + args.portion;
     // Only later passes have an order to keep, unless keys that tie can differ.
-    bool in_any_order = turn == 0 && bits == u64(8 * sizeof(typename sort::key)) << 32;
-    bool goes_on = Call::persists && grid.blocks < tiles;
+    bool in_any_order = turn == 0 && args.begin_bit == 0 && args.end_bit == 8 * sizeof(typename sort::key);
+    bool goes_on = Call::persists && grid.blocks < args.tiles;
     JP_ROLLED
     do {
         memory.ranks.clear();
         wave_barrier();
-        unsigned tile = n <= sort::tile_items ? 0
-                                              : take_ticket(counter, memory.ticket) -
-                                                    launch * (tiles + (goes_on ? grid.blocks : 0));
-        if (tile >= tiles)
+        unsigned tile = args.n <= sort::tile_items ? 0
+                                                   : take_ticket(counter, memory.ticket) -
+                                                         launch * (args.tiles + (goes_on ? grid.blocks : 0));
+        if (tile >= args.tiles)
             return;
-        sweep_tile(call, n, (portion * tiles + tile) * sort::tile_items, tile, tiles, mask ? first_bit : 0,
-                   mask, in_any_order, launch, states,
-                   starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix,
-                   starts + portion % 2 * sort::radix, keys_from, values_from, keys_to, values_to);
+        sweep_tile(call, args.n, (args.portion * args.tiles + tile) * sort::tile_items, tile, args.tiles,
+                   mask ? first_bit : 0, mask, in_any_order, launch, states,
+                   starts + (args.portion ? (args.portion - 1) % 2 : 2 + place) * sort::radix,
+                   starts + args.portion % 2 * sort::radix, from.keys, from.values, to.keys, to.values);
         if (goes_on)
             block_barrier();
     } while (goes_on);

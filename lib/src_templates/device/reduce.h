@@ -1,4 +1,4 @@
-// Each wave reduces one stretch of the input and each block its waves' totals. One block then reduces the
+// Each wave reduces one range of the input, and each block its waves' totals. One block then reduces the
 // blocks' totals, in their order, so the result never depends on timing.
 #pragma once
 
@@ -6,11 +6,13 @@
 #include "../thread/accumulation.h"
 #include "../wave/reduce.h"
 #include "published.h"
+#include "reduce_interface.h"
 #include "ticket.h"
 
 namespace jp
 {
-// Gives true in the one thread that holds the block's total. For the input, `per_wave` is whole rows.
+// All threads call it. Gives true in the one that holds the block's total. For the input, `per_wave` is whole
+// rows.
 template <bool OfInput, class Call, class View>
 JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n, u64 per_wave,
                             total_of<Call> &result)
@@ -30,19 +32,29 @@ JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n
     return shared<block_reduce<total_of<Call>, Call::threads>>().combine(result, real_waves, call.combine);
 }
 
-// All threads call it. Gives true in the block that ends last, which then has all `totals`. `zeros` has slots
-// for a counter and for each block.
+// The same for the totals that `count` blocks have left.
+template <class Call>
+JP_DEVICE bool reduce_block_totals(const Call &call, total_of<Call> *totals, u64 count,
+                                   total_of<Call> &result)
+{
+    constexpr unsigned waves = Call::threads / wave_size;
+    return reduce_block<false>(call, buffer(totals), 0, count, (count - 1) / waves + 1, result);
+}
+
+// All threads call it, to publish the block's total. Gives true in the block that ends last, which then has
+// all `totals`. This is CUDA's last-block reduction, with tagged words in place of its fence.
 template <class Call, class T>
-JP_DEVICE bool hand_in(grid grid, bool holds_total, const T &total, u64 zeros, T *totals)
+JP_DEVICE bool gather_in_last_block(grid grid, bool holds_total, const T &total, jp_zeroed_scratch given,
+                                    T *totals)
 {
     struct storage {
         u64 ticket;
     };
-    u64 *slots = zeroed(zeros) + Call::slot_words;
+    u64 *counter = zeroed(given), *slots = counter + Call::slot_words;
     if (holds_total)
         publish(slots + grid.block * Call::slot_words, 1, total);
-    renew_zeros<Call::threads>(zeros, grid);
-    if (take_ticket(zeroed(zeros), shared<storage>().ticket) + 1 < grid.blocks)
+    renew_zeros<Call::threads>(given, grid);
+    if (take_ticket(counter, shared<storage>().ticket) + 1 < grid.blocks)
         return false;
     JP_ROLLED
     for (unsigned block = thread_in_block(); block < grid.blocks; block += Call::threads)
@@ -52,33 +64,46 @@ JP_DEVICE bool hand_in(grid grid, bool holds_total, const T &total, u64 zeros, T
     return true;
 }
 
-// Without `zeros`, the totals of several `blocks` are left to a further launch, of one block.
-template <class Given>
-JP_DEVICE void reduce_input(const Given &given, grid grid, u64 n, u64 per_wave, u64 blocks, u64 zeros,
-                            total_of<accumulation<Given>> *totals)
+template <class Call> JP_DEVICE void write_reduction(const Call &call, total_of<Call> &total)
+{
+    if constexpr (present<decltype(call.init)>)
+        total = call.combine(load(call.init, 0), total);
+    call.out.write(0, total);
+}
+
+template <class Given> JP_DEVICE void reduce_tiles(const Given &given, grid grid, jp_reduce_tiles_args args)
 {
     using Call = accumulation<Given>;
-    constexpr unsigned waves = Call::threads / wave_size;
     const Call &call = given;
-    total_of<Call> total;
-    bool holds_total =
-        grid.blocks == blocks && reduce_block<true>(call, call.in, grid.block, n, per_wave, total);
-    if constexpr (Call::slot_words > 0)
-        if (zeros && !hand_in<Call>(grid, holds_total, total, zeros, totals))
-            return;
-    if (!zeros && grid.blocks > 1) {
+    total_of<Call> total, *totals = args.block_totals;
+    bool holds_total = reduce_block<true>(call, call.in, grid.block, args.n, args.items_per_wave, total);
+
+    if (grid.blocks > 1 && !args.slots) {
         if (holds_total)
             totals[grid.block] = total;
         return;
     }
-    if (blocks > 1)
-        holds_total = reduce_block<false>(call, buffer(totals), 0, blocks, (blocks - 1) / waves + 1, total);
-    if (holds_total) {
-        if constexpr (present<decltype(call.init)>)
-            total = call.combine(load(call.init, 0), total);
-        call.out.write(0, total);
+    if constexpr (Call::slot_words > 0) {
+        if (args.slots) {
+            if (!gather_in_last_block<Call>(grid, holds_total, total, args.slots, totals))
+                return;
+            holds_total = reduce_block_totals(call, totals, grid.blocks, total);
+        }
     }
-    if (n == 0 && thread_in_block() == 0)
+
+    if (holds_total)
+        write_reduction(call, total);
+    if (args.n == 0 && thread_in_block() == 0)
         write_empty_reduction(call, 0);
+}
+
+// One block.
+template <class Given> JP_DEVICE void reduce_totals(const Given &given, grid, jp_reduce_totals_args args)
+{
+    using Call = accumulation<Given>;
+    const Call &call = given;
+    total_of<Call> total;
+    if (reduce_block_totals<Call>(call, args.block_totals, args.count, total))
+        write_reduction(call, total);
 }
 }

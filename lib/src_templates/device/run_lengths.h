@@ -3,6 +3,7 @@
 #pragma once
 
 #include "heads.h"
+#include "run_lengths_interface.h"
 #include "tile_prefix.h"
 
 namespace jp
@@ -22,17 +23,17 @@ JP_DEVICE marks_of<Call> mark_non_trivial(const Call &call, const marks_of<Call>
         [](u32 a, u32 b) { return a != b; });
 }
 
-template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, u64 n, u64 states)
+template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, jp_measure_runs_args args)
 {
-    tile_prefix<marks_so_far, Call> pass(states, grid.blocks);
+    tile_prefix<marks_so_far, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
-    unsigned valid = items_in_span(n, first, share_items<Call>);
+    unsigned valid = items_in_span(args.n, first, share_items<Call>);
     key_column<Call> keys(call.keys, first, valid);
-    pass.template fetch_ahead<share_items<Call>>(n, call.keys);
+    pass.template fetch_ahead<share_items<Call>>(args.n, call.keys);
     marks_of<Call> marks = mark_heads(call, keys, first, valid);
-    bool holds_end = mark_end<Call>(marks, first, n);
+    bool holds_end = mark_end<Call>(marks, first, args.n);
     if constexpr (Call::non_trivial)
-        marks = mark_non_trivial(call, marks, first, n);
+        marks = mark_non_trivial(call, marks, first, args.n);
 
     u16 *offsets = wave_slots<u16, Call, marks_so_far>();
     unsigned count = marks.pack(0, [&](unsigned row, unsigned i, unsigned slot) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "../thread/accumulation.h"
+#include "scan_interface.h"
 #include "tile_prefix.h"
 
 namespace jp
 {
-template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u64 n, u64 states)
+template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, jp_scan_tiles_args args)
 {
     const accumulation<Call> &call = given;
     using T = total_of<accumulation<Call>>;
@@ -14,16 +15,16 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, u6
     constexpr unsigned tile_items = Call::threads * Call::rows * Call::run;
     auto start = scan_start(call);
 
-    tile_prefix<T, Call> pass(states, grid.blocks);
+    tile_prefix<T, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * rows_type::size;
-    unsigned valid = items_in_span(n, first, rows_type::size);
+    unsigned valid = items_in_span(args.n, first, rows_type::size);
     auto &&rows = new_rows<rows_type>();
     rows.load(call.in, first, valid);
-    pass.template fetch_ahead<rows_type::size>(n, call.in);
+    pass.template fetch_ahead<rows_type::size>(args.n, call.in);
 
     auto real = [=] { return items_to_combine<decltype(call.combine)>(valid, rows_type::size); };
     T total = scan_rows<Call::exclusive>(rows, real(), call.combine);
-    unsigned full_waves = items_in_span(n, pass.tile * tile_items, tile_items) / rows_type::size;
+    unsigned full_waves = items_in_span(args.n, pass.tile * tile_items, tile_items) / rows_type::size;
     T prefix = pass.before_wave(total, call.combine, full_waves, start);
     if (present<decltype(start)> || first > 0)
         prepend<Call::exclusive>(prefix, rows, real(), call.combine);

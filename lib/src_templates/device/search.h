@@ -142,19 +142,18 @@ private:
 };
 
 // A ticket is for a stretch of tiles, long enough to be worth one check of the whole pattern.
-template <class Call>
-JP_DEVICE void search_tiles(const Call &call, grid, earliest_match *match, u64 places, u64 m,
-                            u64 ticket_tiles)
+template <class Call> JP_DEVICE void search_tiles(const Call &call, grid, jp_search_tiles_args args)
 {
     using search_type = pattern_search<Call>;
+    earliest_match *match = args.match;
     auto &memory = shared<typename search_type::storage>();
-    search_type search(call, memory, m);
-    for (u64 tile = 0;; tile = tile + 1 < ticket_tiles ? tile + 1 : 0) {
+    search_type search(call, memory, args.m);
+    for (u64 tile = 0;; tile = tile + 1 < args.ticket_tiles ? tile + 1 : 0) {
         assignment work = memory.work.update(match, tile == 0);
-        u64 first = (work.ticket * ticket_tiles + tile) * search_type::tile_items;
+        u64 first = (work.ticket * args.ticket_tiles + tile) * search_type::tile_items;
         if (first >= work.known_match)
             return;
-        if (u32 found = search.first_in_tile(first, places); found != no_offset)
+        if (u32 found = search.first_in_tile(first, args.places); found != no_offset)
             return match->offer(first + found);
     }
 }

@@ -31,7 +31,7 @@ template <class Call> JP_DEVICE void list_if_long(span own, tile_list list)
     }
 }
 
-template <class Call> JP_DEVICE span items_of(stretch_tile tile)
+template <class Call> JP_DEVICE span items_of(jp_segment_tile tile)
 {
     u64 first = tile.index * Call::sort_tile;
     return {tile.begin + first, tile.begin + first + items_in_span(tile.length, first, Call::sort_tile)};
@@ -51,7 +51,7 @@ JP_DEVICE span find_tile(const sort_job<Call> &job, u64 n, unsigned segments, un
                  tiles = length > Call::sort_tile ? (length - 1) / Call::sort_tile + 1 : 0;
         unsigned end = listed + wave_inclusive_sum(tiles);
         if (unsigned index = number - (end - tiles); index < tiles) {
-            stretch_tile tile{own.begin, end <= list.room ? length : 0, index};
+            jp_segment_tile tile{own.begin, end <= list.room ? length : 0, index};
             list.tiles[number] = tile;
             found = items_of<Call>(tile);
         }
@@ -89,40 +89,33 @@ template <class Call> struct tile_job {
     }
 };
 
-// Two numbers in one word.
-struct word_halves {
-    unsigned lower, upper;
-    JP_DEVICE word_halves(word both) : lower(both.bits), upper(both.bits >> 32) {}
-};
-
-// Each block sorts `shares.upper` segments, in groups of `shares.lower` that lie far apart, so that a crowd
-// of longish ones is spread over many blocks. It lists the long ones, and a launch with no `segments` sorts
-// their tiles. Or else, the last `shape.upper` blocks find a tile each. A thread holds `shape.lower` items.
-template <class Call>
-JP_DEVICE void sort_segments(const Call &call, grid grid, u64 n, u64 segments, word_halves shares,
-                             word_halves shape, u64 room, stretch_tile *tiles, u64 zeros, void *keys_from,
-                             void *values_from, void *spare_keys, void *spare_values, void *second_keys,
-                             void *second_values, void *keys_to, void *values_to)
+// Each block sorts its share of the segments, in groups that lie far apart, so that a crowd of longish ones
+// is spread over many blocks. It lists the long ones, and a second launch sorts their tiles. The two jobs are
+// one kernel because another copy of the block's sort would be slow to compile.
+template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, jp_sort_segments_args args)
 {
+    u64 n = args.n, segments = args.segments;
     sort_job<Call> job(call);
-    tile_list list{room, tiles, (list_totals *)zeroed(zeros)};
-    typename merge_sort<Call>::route route{
-        {spare_keys, spare_values}, {second_keys, second_values}, {keys_to, values_to}};
-    u64 sharing_blocks = grid.blocks - shape.upper;
+    tile_list list{args.room, args.tiles, (jp_list_totals *)zeroed(args.totals)};
+    places from = pointers_to(args.route.from);
+    typename merge_sort<Call>::route route{pointers_to(args.route.spare), pointers_to(args.route.second),
+                                           pointers_to(args.route.to)};
+    u64 sharing_blocks = grid.blocks - args.finding_blocks;
     bool finds_tile = Call::by_numbers && grid.block >= sharing_blocks, takes_tiles = finds_tile || !segments;
-    unsigned share = finds_tile ? 1 : shares.upper, each = takes_tiles ? Call::sort_items : shape.lower;
+    unsigned share = finds_tile ? 1 : args.per_block,
+             each = takes_tiles ? Call::sort_items : args.thread_items;
     auto segment_after = [&](unsigned done) {
         unsigned own = done + thread_in_block();
         if (own >= share)
             return span{};
-        unsigned group = own / shares.lower;
-        u64 number = (group * sharing_blocks + grid.block - group) * shares.lower + own;
+        unsigned group = own / args.per_group;
+        u64 number = (group * sharing_blocks + grid.block - group) * args.per_group + own;
         return number < segments ? job.segment(number, n) : span{};
     };
     if (!segments) {
         share = (list.count(0) + grid.blocks - 1 - grid.block) / grid.blocks;
-    } else if (room && !shape.upper) {
-        renew_zeros<Call::threads>(zeros, grid);
+    } else if (list.room && !args.finding_blocks) {
+        renew_zeros<Call::threads>(args.totals, grid);
         JP_ROLLED
         for (unsigned done = 0; done + whole_wave_id() * wave_size < share; done += Call::threads)
             list_if_long<Call>(segment_after(done), list);
@@ -137,8 +130,8 @@ JP_DEVICE void sort_segments(const Call &call, grid grid, u64 n, u64 segments, w
                 offered = find_tile(job, n, segments, grid.block - sharing_blocks, list);
         } else if (!segments) {
             u64 number = grid.block + done * grid.blocks;
-            stretch_tile tile = tiles[number];
-            to = route.after(0, tile.length);
+            jp_segment_tile tile = list.tiles[number];
+            to = route.after(0, merge_sort<Call>::tiles_of_segment(tile.length));
             if (thread_in_block() == 0) {
                 offered = items_of<Call>(tile);
                 list.starts()[number].disordered = 0;
@@ -146,7 +139,7 @@ JP_DEVICE void sort_segments(const Call &call, grid grid, u64 n, u64 segments, w
         } else if (span segment = segment_after(done); segment.length() <= Call::sort_tile) {
             offered = segment;
         }
-        unsigned sorted = tile_job<Call>{job, {keys_from, values_from}, to}.sort_some(offered, items);
+        unsigned sorted = tile_job<Call>{job, from, to}.sort_some(offered, items);
         done += takes_tiles ? 1 : sorted;
         items = sorted ? each : Call::sort_items; // a segment may need the whole tile
     }
@@ -154,25 +147,24 @@ JP_DEVICE void sort_segments(const Call &call, grid grid, u64 n, u64 segments, w
 
 // In place of all merge passes, for numbers in a few tiles: each record goes to the count of those that
 // belong before it, which it finds by a search in each of its segment's other tiles. A thread for each.
-template <class Call>
-JP_DEVICE void merge_by_ranks(const Call &call, grid grid, u64 room, stretch_tile *tiles, list_totals *totals,
-                              void *keys_from, void *values_from, void *keys_to, void *values_to)
+template <class Call> JP_DEVICE void merge_by_ranks(const Call &call, grid grid, jp_merge_by_ranks_args args)
 {
     if constexpr (Call::by_numbers && Call::threads > 1) {
         using sort = merge_sort<Call>;
         constexpr unsigned size = Call::sort_tile, slices = (size - 1) / Call::threads + 1, batch = 8;
+        tile_list list = tile_list::at(args.list);
+        places from = pointers_to(args.from), to = pointers_to(args.to);
         sort_job<Call> job(call);
         JP_ROLLED
-        for (unsigned slice = grid.block; slice < tile_list{room, tiles, totals}.count(0) * slices;
-             slice += grid.blocks) {
-            stretch_tile tile = tiles[slice / slices];
+        for (unsigned slice = grid.block; slice < list.count(0) * slices; slice += grid.blocks) {
+            jp_segment_tile tile = list.tiles[slice / slices];
             unsigned rank = slice % slices * Call::threads + thread_in_block();
             unsigned length = tile.length, own = tile.index * size;
             if (rank >= items_in_span(length, own, size))
                 continue;
-            auto record = sort::left_at(job, {keys_from, values_from})(tile.begin + own + rank);
+            auto record = sort::left_at(job, from)(tile.begin + own + rank);
             auto number = job.number(record.key);
-            buffer keys((typename sort::key *)keys_from + tile.begin);
+            buffer keys((typename sort::key *)from.keys + tile.begin);
             JP_ROLLED
             for (unsigned first = 0; first < length; first += batch * size) {
                 unsigned before[batch] = {};
@@ -192,7 +184,7 @@ JP_DEVICE void merge_by_ranks(const Call &call, grid grid, u64 room, stretch_til
                 for (unsigned count : before)
                     rank += count;
             }
-            with_outputs(job, {keys_to, values_to}, [&](auto store) { store(tile.begin + rank, record); });
+            with_outputs(job, to, [&](auto store) { store(tile.begin + rank, record); });
         }
     }
 }

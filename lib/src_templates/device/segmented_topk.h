@@ -67,17 +67,16 @@ JP_DEVICE void select_best(const candidates<Call> &source, u64 end, entry<Call> 
 
 // Each block takes every so many of the segments over the `shortest`, and has twice `room` entries of
 // scratch.
-template <class Call>
-JP_DEVICE void select_by_rank(const Call &call, grid grid, u64 n, u64 k, u64 count, u64 shortest,
-                              scratch_pointer<entry<Call>> scratch, u64 room)
+template <class Call> JP_DEVICE void select_by_rank(const Call &call, grid grid, jp_select_by_rank_args args)
 {
+    entry<Call> *scratch = args.scratch;
     JP_ROLLED
-    for (u64 segment = grid.block; find_longer(call, grid, n, count, shortest, segment);
+    for (u64 segment = grid.block; find_longer(call, grid, args.n, args.count, args.shortest, segment);
          segment += grid.blocks) {
-        span whole = segment_at(call, segment, n);
+        span whole = segment_at(call, segment, args.n);
         select_best<Call>({{call}, nullptr, whole.begin, whole.length()},
-                          k < whole.length() ? k : whole.length(), scratch + grid.block * 2 * room, room,
-                          segment * k);
+                          args.k < whole.length() ? args.k : whole.length(),
+                          scratch + grid.block * 2 * args.room, args.room, segment * args.k);
     }
 }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "long_segments.h"
+#include "segments_interface.h"
 #include "short_segments.h"
 
 namespace jp
@@ -20,18 +21,16 @@ JP_DEVICE u64 segment_number(grid grid, unsigned block_waves, unsigned per_wave,
            (group << group_bits);
 }
 
-// The first `owners` blocks share out the segments. With `zeros`, any others are long_segments.h's helpers.
 template <class Given>
-JP_DEVICE void combine_segments(const Given &given, grid grid, u64 n, u64 count, u64 per_wave, u64 group_bits,
-                                u64 owners, u64 longest_for_wave, u64 longest_for_block, u64 zeros,
-                                u64 capacity, u64 most_further_chunks)
+JP_DEVICE void combine_segments(const Given &given, grid grid, jp_combine_segments_args args)
 {
     using Call = accumulation<Given>;
     const Call &call = given;
-    long_segments<Call> list(zeros, owners, capacity, most_further_chunks);
-    unsigned share = grid.block < owners ? per_wave : 0;
+    long_segments<Call> list(args.list, args.owners, args.capacity, args.most_further_chunks);
+    unsigned share = grid.block < args.owners ? args.per_wave : 0;
     auto number_after = [&](unsigned done) {
-        return segment_number({grid.block, owners}, Call::threads / wave_size, share, group_bits, done);
+        return segment_number({grid.block, args.owners}, Call::threads / wave_size, share, args.group_bits,
+                              done);
     };
     if (share)
         list.start();
@@ -42,22 +41,22 @@ JP_DEVICE void combine_segments(const Given &given, grid grid, u64 n, u64 count,
     for (unsigned done = 0, helps = false;; batch.combine(call)) {
         if (done >= share) {
             helps = helps || list.join(grid);
-            if (helps && list.take_chunk(call, n, batch))
+            if (helps && list.take_chunk(call, args.n, batch))
                 continue;
             return;
         }
         numbered_span segment{{}, number_after(done)};
-        bool real = done + lane_id() < share && segment.number < count;
+        bool real = done + lane_id() < share && segment.number < args.count;
         done += wave_size;
-        if (done < share && number_after(done) < count)
+        if (done < share && number_after(done) < args.count)
             prefetch_segment(call, number_after(done));
         if (real) {
-            segment = {segment_at(call, segment.number, n), segment.number};
+            segment = {segment_at(call, segment.number, args.n), segment.number};
             if (!Call::scans && !segment.length())
                 write_empty_reduction(call, segment.number);
         }
-        if (segment.length() > longest_for_wave) {
-            if (segment.length() <= longest_for_block || !list.add(segment))
+        if (segment.length() > args.longest_for_wave) {
+            if (segment.length() <= args.longest_for_block || !list.add(segment))
                 batch.add(segment);
             segment.end = segment.begin;
         }

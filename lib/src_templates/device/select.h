@@ -4,6 +4,7 @@
 #pragma once
 
 #include "heads.h"
+#include "select_interface.h"
 #include "tile_prefix.h"
 
 namespace jp
@@ -20,28 +21,25 @@ JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> 
         return {valid, [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
 }
 
-// The last three words are addresses in scratch for work in place, or else 0.
-template <class Call>
-JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states, u64 saved_heads,
-                            u64 key_spill, u64 value_spill)
+template <class Call> JP_DEVICE void select_tiles(const Call &call, grid, jp_select_tiles_args args)
 {
     constexpr bool three_way = present<decltype(call.out_second)>,
                    has_rest = present<decltype(call.out_rest)>;
     using counts = item_counts<1 + three_way>;
     auto passed = [](const counts &some) { return some.of[0] + (three_way ? some.of[three_way] : 0); };
-    tile_prefix<counts, Call> pass(states, tiles);
+    tile_prefix<counts, Call> pass(args.tile_states, args.tiles);
     u64 first = pass.share() * Call::wave_items;
-    unsigned valid = items_in_span(n, first, Call::wave_items);
+    unsigned valid = items_in_span(args.n, first, Call::wave_items);
     key_column<Call> keys(call.keys, first, valid);
     column<Call, decltype(call.values)> values(call.values, first, valid);
-    pass.template fetch_ahead<Call::wave_items>(n, call.keys, call.values, call.flags);
+    pass.template fetch_ahead<Call::wave_items>(args.n, call.keys, call.values, call.flags);
     auto stage = [&](unsigned row, unsigned i, unsigned slot) {
         keys.stage(row, i, slot);
         values.stage(row, i, slot);
     };
 
     marks_of<Call> selected =
-        mark_selected(call, keys, first, valid, saved_heads ? saved_heads + pass.tile : 0);
+        mark_selected(call, keys, first, valid, args.saved_heads ? args.saved_heads + pass.tile : 0);
     marks_of<Call> second;
     counts own{{selected.pack(0, stage)}};
     if constexpr (three_way) {
@@ -52,8 +50,8 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
     }
     if constexpr (has_rest)
         selected.neither(second, valid).pack(passed(own), stage);
-    keys.secure(key_spill, own.of[0]);
-    values.secure(value_spill, own.of[0]);
+    keys.secure(args.key_spill, own.of[0]);
+    values.secure(args.value_spill, own.of[0]);
 
     counts before = pass.before_wave(own, [](counts a, const counts &b) {
         JP_UNROLL
@@ -68,7 +66,7 @@ JP_DEVICE void select_tiles(const Call &call, grid, u64 n, u64 tiles, u64 states
     if constexpr (has_rest)
         keys.write(call.out_rest, first - passed(before), passed(own), valid - passed(own));
 
-    if (pass.tile + 1 == tiles && thread_in_block() + 1 == Call::threads) {
+    if (pass.tile + 1 == args.tiles && thread_in_block() + 1 == Call::threads) {
         call.out_count.write(0, before.of[0] + own.of[0]);
         if constexpr (three_way)
             call.out_second_count.write(0, before.of[1] + own.of[1]);

@@ -57,9 +57,9 @@ template <class Call> struct short_segment {
     }
 };
 
-// A block takes `group` segments, one to a thread at a time, and gives each a team of threads.
+// A block takes its segments, one to a thread at a time, and gives each a team of threads.
 template <class Call>
-JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 k, u64 count, u64 group)
+JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_segments_args args)
 {
     constexpr unsigned items = Call::select_items, threads = Call::threads;
     struct storage {
@@ -72,10 +72,11 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 k, u6
     unsigned thread = thread_in_block();
     auto length_of = [&](span whole) { return whole.length() > threads * items ? 0 : u32(whole.length()); };
     JP_ROLLED
-    for (u64 first = grid.block * group; first < count && first < (grid.block + 1) * group;
-         first += threads) {
-        unsigned segments = items_in_span(count, first, group < threads ? group : threads);
-        u32 length = thread < segments ? length_of(segment_at(call, first + thread, n)) : 0;
+    for (u64 first = grid.block * args.per_block;
+         first < args.count && first < (grid.block + 1) * args.per_block; first += threads) {
+        unsigned segments =
+            items_in_span(args.count, first, args.per_block < threads ? args.per_block : threads);
+        u32 length = thread < segments ? length_of(segment_at(call, first + thread, args.n)) : 0;
         u32 members = (length + items - 1) / items, longest = ~memory.least.of(~length);
         memory.starts[thread + 1] = memory.scan.exclusive_sum(members) + members;
         if (thread == 0)
@@ -91,7 +92,7 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 k, u6
             span whole{};
             team own{};
             if (begin + thread < end) {
-                whole = segment_at(call, segment, n);
+                whole = segment_at(call, segment, args.n);
                 unsigned leader = memory.starts[segment - first] - begin;
                 own = {leader * items, leader * items + length_of(whole), thread - leader};
             }
@@ -106,8 +107,8 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, u64 n, u64 k, u6
             // A team's threads take turns, since the best are all in the first ones' slots.
             unsigned step = (own.end - own.begin + items - 1) / items;
             JP_ROLLED
-            for (unsigned i = own.member; i < items_in_span(k, 0ul, own.end - own.begin); i += step)
-                source.write(segment * k + i, memory.sorter.items[own.begin + i]);
+            for (unsigned i = own.member; i < items_in_span(args.k, 0ul, own.end - own.begin); i += step)
+                source.write(segment * args.k + i, memory.sorter.items[own.begin + i]);
             block_barrier();
         }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel.h"
+#include "sort_columns_interface.h"
 
 namespace jp
 {
@@ -10,6 +11,11 @@ namespace jp
 struct places {
     void *keys, *values;
 };
+
+JP_DEVICE places pointers_to(jp_places addresses)
+{
+    return {addresses.keys, addresses.values};
+}
 
 // Stands for a view where the host always gives an address.
 template <class T> struct in_scratch : buffer<T> {

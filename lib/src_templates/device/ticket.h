@@ -38,10 +38,12 @@ template <unsigned Threads> JP_DEVICE void renew_zeros(u64 given, grid grid)
 }
 
 // The kernel that zeroes counters and tile states before their use.
-template <class Call> JP_DEVICE void clear(const Call &, grid grid, u64 *words, u64 count, u64 per_block)
+template <class Call> JP_DEVICE void clear(const Call &, grid grid, jp_clear_args args)
 {
-    u64 first = grid.block * per_block;
-    for (unsigned i = thread_in_block(); i < items_in_span(count, first, per_block); i += Call::threads)
+    u64 *words = args.words;
+    u64 first = grid.block * args.per_block;
+    for (unsigned i = thread_in_block(); i < items_in_span(args.count, first, args.per_block);
+         i += Call::threads)
         words[first + i] = 0;
 }
 }

@@ -30,7 +30,7 @@ JP_DEVICE bool find_longer(const Call &call, grid grid, u64 n, u64 count, u64 sh
 // All threads call it. False if the segment is too short to cut, or if overlapping segments have filled the
 // list or the pool. Those have room for `blocks_each` and `pool_each`.
 template <class Call>
-JP_DEVICE bool list_pieces(const cutting &how, u64 segment, unsigned length, u64 piece_items)
+JP_DEVICE bool list_pieces(const jp_cutting &how, u64 segment, unsigned length, u64 piece_items)
 {
     struct storage {
         u64 first, place;
@@ -42,7 +42,8 @@ JP_DEVICE bool list_pieces(const cutting &how, u64 segment, unsigned length, u64
     storage &taken = shared<storage>();
     block_barrier();
     if (thread_in_block() == 0)
-        taken = {device_add(how.counters(), u64(pieces)), device_add(how.counters() + 1, u64(entries))};
+        taken = {device_add(zeroed(how.counters), u64(pieces)),
+                 device_add(zeroed(how.counters) + 1, u64(entries))};
     block_barrier();
     bool fits = taken.first + pieces <= how.blocks_each && taken.place + entries <= how.pool_each;
     JP_ROLLED
@@ -67,17 +68,15 @@ template <class Call> JP_DEVICE bool claim_outputs(u32 *claims, unsigned count)
 // pieces of those that it cuts. With a count of 0 it takes a bucket of a cut segment instead. The two jobs
 // are one kernel because it is slow to compile, and because the second falls back on the first.
 template <class Call>
-JP_DEVICE void top_k_by_blocks(const Call &call, grid grid, u64 n, u64 k, u64 shortest, u64 blocks_each,
-                               u64 pool_each, u64 zeros, u64 list, u64 pool, u64 count, u64 skipped,
-                               u64 piece_items)
+JP_DEVICE void top_k_by_blocks(const Call &call, grid grid, jp_top_k_by_blocks_args args)
 {
     constexpr unsigned threads = Call::threads, least_bucket = 16;
-    cutting how{n, k, shortest, blocks_each, pool_each, zeros, list, pool};
+    const jp_cutting &how = args.cutting;
     u64 number = grid.block;
     entry_source<Call> source{};
     window<Call> bounds{};
     u32 *claims = nullptr;
-    if (count == 0) {
+    if (args.count == 0) {
         cut_segment<Call> cut(call, how, grid.block);
         u64 passed = cut.is_cut ? *cut.passed : 0;
         bool ranks_pool = cut.is_cut && passed >= cut.k && passed <= cut.room;
@@ -96,20 +95,21 @@ JP_DEVICE void top_k_by_blocks(const Call &call, grid grid, u64 n, u64 k, u64 sh
     }
 
     JP_ROLLED
-    for (; count == 0 || find_longer(call, grid, n, count, skipped, number); number += grid.blocks) {
-        span whole = segment_at(call, number, n);
-        if (count && (whole.length() > JP_LONGEST_FOR_TOP_K ||
-                      (list && list_pieces<Call>(how, number, whole.length(), piece_items))))
+    for (; args.count == 0 || find_longer(call, grid, how.n, args.count, args.skipped, number);
+         number += grid.blocks) {
+        span whole = segment_at(call, number, how.n);
+        if (args.count && (whole.length() > JP_LONGEST_FOR_TOP_K ||
+                           (how.list && list_pieces<Call>(how, number, whole.length(), args.piece_items))))
             continue;
         local_ranking<Call> segment{call, whole.begin, u32(whole.length())};
         source.count = source.entries ? source.count : segment.count;
         shared<top_k<Call, threads, Call::list_items, Call::block_keys>>().select(
-            segment, source, bounds, items_in_span(k, 0ul, segment.count),
+            segment, source, bounds, items_in_span(how.k, 0ul, segment.count),
             [&](auto entry_at, unsigned taken, unsigned rank) {
                 if (!claims || claim_outputs<Call>(claims + rank, taken))
-                    write_entries<threads>(call, whole.begin, entry_at, taken, number * k + rank);
+                    write_entries<threads>(call, whole.begin, entry_at, taken, number * how.k + rank);
             });
-        if (count == 0)
+        if (args.count == 0)
             return;
     }
 }

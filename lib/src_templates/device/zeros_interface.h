@@ -3,7 +3,18 @@
  * use, finds the first zeroed, and zeroes the other that far. */
 #pragma once
 
+#include "kernel_interface.h"
+
 enum { JP_ZEROS_BYTES = 32 << 10, JP_CLEARS_OTHER = 1 };
+
+/* Such a word, or the plain address of scratch that `clear` has zeroed. The host's jpi_zeroed gives it. */
+typedef jp_u64 jp_zeroed_scratch;
+
+JP_KERNEL_ARGS(clear)
+{
+    jp_device_address words;
+    jp_u64 count, per_block;
+};
 
 /* Any other address stays as it is. */
 #define JP_ZEROED_ADDRESS(given) \

@@ -2,10 +2,10 @@
  * values: the pointers, strides, constants and state of its views and operators. */
 #pragma once
 
-enum { JP_LAUNCH_WORDS = 15, JP_INLINE_VALUE_BYTES = 3584 };
+enum { JP_MOST_ARGS_BYTES = 120, JP_INLINE_VALUE_BYTES = 3584 };
 
 struct jp_launch_header {
     unsigned long long first_block, blocks; /* a large grid takes several launches */
     unsigned long long staged_values;       /* their address, when they cannot follow the header */
-    unsigned long long words[JP_LAUNCH_WORDS];
+    char args[JP_MOST_ARGS_BYTES];          /* the kernel's own struct */
 };

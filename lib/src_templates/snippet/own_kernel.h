@@ -3,6 +3,7 @@
 
 #include "../device/kernel.h"
 #include "c_toolkit.h"
+#include "own_kernel_interface.h"
 
 namespace jp
 {
@@ -68,7 +69,7 @@ using check_argument = either<
     IsPointer, check_array_parameter<typename steady_of<Parameter>::type, pointee<Given>>,
     found<same_item<Parameter, Given> || (Lossless >> number_of<Parameter> & 1), number_of<Parameter>>>;
 
-template <class Call> JP_DEVICE void own_kernel(const Call &call, grid)
+template <class Call> JP_DEVICE void own_kernel(const Call &call, grid, jp_own_kernel_args)
 {
     jp_run(call);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "in_registers.h"
+#include "sort_interface.h"
 
 namespace jp
 {
@@ -17,7 +18,7 @@ JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &
         for (unsigned parity = 0; parity < 2; parity++) {
             JP_UNROLL
             for (unsigned i = parity; i + 1 < Count; i += 2) {
-                if (i > 2 && i / 2 % 2 == 0 && i - parity + 1 >= most)
+                if (JP_IS_THREAD_ITEMS(i - parity + 1) && i - parity + 1 >= most)
                     break;
                 T first = items[i], second = items[i + 1];
                 bool swaps = i + 1 < real && less(second, first);

@@ -1,0 +1,29 @@
+/* Plain C, shared with the host library: histograms. */
+#pragma once
+
+#include "kernel_interface.h"
+
+JP_SETTINGS(histogram, tally_words,
+            heap_bytes, /* of shared memory, for each channel's counts and for its edges */
+            ahead       /* reads that a thread has in flight */
+);
+
+/* The bins that one round of launches counts. */
+struct JP_BY_NAME jp_bin_window {
+    jp_u64 first, size;
+    jp_device_address scratch; /* `size` totals for each channel */
+};
+
+JP_KERNEL_ARGS(clear_totals)
+{
+    struct jp_bin_window window;
+    jp_u64 per_block;
+};
+JP_SAME_ARGS(write_totals, clear_totals);
+
+JP_KERNEL_ARGS(count_few)
+{
+    struct jp_bin_window window;
+    jp_u64 per_block, width, height, channels, row_stride;
+};
+JP_SAME_ARGS(count_many, count_few);

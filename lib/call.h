@@ -81,7 +81,7 @@ struct jpi_call {
     size_t scratch_bytes, scratch_align;
     uint64_t scratch; /* after jpi_prepare, the address that jpi_carve's offsets start from */
     const struct jpi_module *module;
-    bool wants_zeros; /* the context's, which jpi_prepare then makes */
+    bool wants_zeroed_buffer; /* the context's, which jpi_prepare then makes */
     bool entered, capturing, launched;
 };
 
@@ -190,11 +190,11 @@ struct jpi_zeroed {
     size_t offset, bytes;
 };
 struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size);
-/* After jpi_prepare. May launch `clear`. Gives a word for device/ticket.h's zeroed and renew_zeros. */
+/* After jpi_prepare. May launch `clear`. Gives a jp_zeroed_scratch. */
 uint64_t jpi_zeroed(struct jpi_call *call, struct jpi_zeroed carved);
-/* The same, but 0 where that would take a launch. The call must have set `wants_zeros`, and carved some
- * scratch, which is what orders it after calls on other streams. */
-uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes);
+/* The same, but 0 where that would take a launch. The call must have set `wants_zeroed_buffer`, and carved
+ * some scratch, which is what orders it after calls on other streams. */
+uint64_t jpi_take_zeroed_buffer(struct jpi_call *call, uint64_t bytes);
 
 jp_status jpi_finish(struct jpi_call *call);
 

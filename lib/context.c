@@ -32,14 +32,15 @@ void jp_context_destroy(jp_context *ctx)
     if (!ctx)
         return;
     struct jpi_device *device = &ctx->device;
-    if (device->runtime && (ctx->modules.table || jpi_scratch_held(&ctx->scratch) || ctx->zeros.memory)) {
+    if (device->runtime &&
+        (ctx->modules.table || jpi_scratch_held(&ctx->scratch) || ctx->zeroed_buffers.memory)) {
         jp_status entered = device->runtime->enter(device);
         if (device->runtime->streams) {
             device->runtime->streams->wait_for_device(device);
             device->runtime->streams->drop_mark(device);
         }
         jpi_scratch_trim(&ctx->scratch, device);
-        jpi_zeros_free(&ctx->zeros, device);
+        jpi_zeroed_buffers_free(&ctx->zeroed_buffers, device);
         jpi_unload_modules(&ctx->modules, device);
         if (entered == JP_OK)
             device->runtime->leave(device);

@@ -5,14 +5,14 @@
 #include "lib/config/tuning_file.h"
 #include "lib/jit/module.h"
 #include "lib/scratch.h"
-#include "lib/zeros.h"
+#include "lib/zeroed_buffers.h"
 
 struct jp_context {
     struct jpi_device device;
     struct jpi_jit jit;
     struct jpi_modules modules;
     struct jpi_scratch scratch;
-    struct jpi_zeros zeros;
+    struct jpi_zeroed_buffers zeroed_buffers;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
     const char *function;            /* the public algorithm that was called last */
     char *record_path;               /* NULL unless calls are recorded */

@@ -4,7 +4,7 @@
 
 #include "lib/base/log.h"
 #include "lib/call.h"
-#include "lib/src_templates/device/zeros_interface.h"
+#include "lib/src_templates/device/zeroed_interface.h"
 
 size_t jpi_carve(struct jpi_call *call, uint64_t count, size_t size)
 {
@@ -90,20 +90,22 @@ void jpi_launch_clear(struct jpi_call *call, uint64_t address, uint64_t bytes)
 
 struct jpi_zeroed jpi_carve_zeroed(struct jpi_call *call, uint64_t count, size_t size)
 {
-    call->wants_zeros = true;
+    call->wants_zeroed_buffer = true;
     return (struct jpi_zeroed){jpi_carve(call, count, size), count * size};
 }
 
-uint64_t jpi_take_zeros(struct jpi_call *call, uint64_t bytes)
+uint64_t jpi_take_zeroed_buffer(struct jpi_call *call, uint64_t bytes)
 {
-    return bytes && !call->capturing && !call->status ? jpi_zeros_take(&call->ctx->zeros, bytes) : 0;
+    return bytes && !call->capturing && !call->status
+               ? jpi_zeroed_buffers_take(&call->ctx->zeroed_buffers, bytes)
+               : 0;
 }
 
 uint64_t jpi_zeroed(struct jpi_call *call, struct jpi_zeroed carved)
 {
-    uint64_t zeros = jpi_take_zeros(call, carved.bytes);
-    if (zeros)
-        return zeros;
+    uint64_t zeroed = jpi_take_zeroed_buffer(call, carved.bytes);
+    if (zeroed)
+        return zeroed;
     jpi_launch_clear(call, call->scratch + carved.offset, carved.bytes);
     return call->scratch + carved.offset;
 }
@@ -145,8 +147,9 @@ static jp_status find_module(struct jpi_call *call)
 static jp_status acquire_scratch(struct jpi_call *call)
 {
     jp_context *ctx = call->ctx;
-    jp_status status =
-        call->wants_zeros && !call->capturing ? jpi_zeros_make(&ctx->zeros, &ctx->device) : JP_OK;
+    jp_status status = call->wants_zeroed_buffer && !call->capturing
+                           ? jpi_zeroed_buffers_make(&ctx->zeroed_buffers, &ctx->device)
+                           : JP_OK;
     if (status || !call->scratch_bytes)
         return status;
     if (call->capturing && call->result_count)
@@ -187,8 +190,8 @@ jp_status jpi_finish(struct jpi_call *call)
     if (!call->entered)
         return jpi_report(call->function, call->status);
     struct jpi_device *device = &call->ctx->device;
-    if (call->status && call->wants_zeros && call->launched)
-        call->ctx->zeros.next = 0;
+    if (call->status && call->wants_zeroed_buffer && call->launched)
+        call->ctx->zeroed_buffers.next = 0;
     bool used_scratch = call->scratch && (call->launched || call->description->root.staged);
     jp_status status = used_scratch ? jpi_scratch_used(&call->ctx->scratch, device, call->capturing) : JP_OK;
     status = status ? status : call->status;

@@ -130,8 +130,8 @@ libjitprim_la_SOURCES = \
 	lib/record/write_call.c \
 	lib/scratch.c \
 	lib/scratch.h \
-	lib/zeros.c \
-	lib/zeros.h
+	lib/zeroed_buffers.c \
+	lib/zeroed_buffers.h
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
 # Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
 libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=lib/jitprim.map -Wl,-z,nodelete

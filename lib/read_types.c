@@ -134,6 +134,7 @@ static const struct jpi_type *read_type(struct jpi_call *call, const jp_type *gi
 
 const struct jpi_type *jpi_read_type(struct jpi_call *call, const jp_type *type)
 {
-    enum jp_number number = jpi_builtin_number(type);
-    return number != JP_NOT_A_NUMBER && !call->status ? &jpi_numbers[number] : read_type(call, type, 0);
+    /* A built-in type itself needs no checks. */
+#define IF_BUILTIN(NAME, name, ...) type == &jp_type_##name ? JPI_NUMBER(NAME):
+    return call->status ? STAND_IN : JP_NUMBERS(IF_BUILTIN) read_type(call, type, 0);
 }

@@ -9,7 +9,7 @@ static const struct jpi_algorithm algorithm = {
 static const struct tuning {
     unsigned threads, resident;
     unsigned slice_bytes;
-    unsigned depth, least_stretch;
+    unsigned depth, least_bulk;
     unsigned groups_per_wave, sharing_blocks;
 } tunings[] = {
     [JPI_AMD] = {256, 1, 16 << 10, 4, 64, 1, 1024},
@@ -71,10 +71,10 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
     struct tuning tuning = tunings[call.target->platform];
     tuning.threads = jpi_tune_block(&call, (struct jpi_workload){JPI_FAMILY_BATCH_COPY, 1, 0}, tuning.threads,
                                     tuning.resident);
-    unsigned wave_bytes = jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_stretch * PIECE_BYTES);
+    unsigned wave_bytes = jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_bulk * PIECE_BYTES);
     JPI_PASS_SETTINGS(&call, batch_copy,
                       .slice_bytes = jpi_setting(&call, JPI_BLOCK_THRESHOLD, tuning.slice_bytes),
-                      .depth = tuning.depth, .least_stretch = wave_bytes / PIECE_BYTES);
+                      .depth = tuning.depth, .least_bulk = wave_bytes / PIECE_BYTES);
     uint64_t group = call.target->wave_size, portion = jpi_min(count, MOST_GROUPS * group);
     struct jpi_zeroed head = jpi_carve_zeroed(&call, count > 0, sizeof(uint64_t));
     size_t list = jpi_carve(&call, jpi_divide_up(portion, group), sizeof(uint64_t));

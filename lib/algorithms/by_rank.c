@@ -3,7 +3,7 @@
 #include "lib/algorithms/columns.h"
 #include "lib/algorithms/look_back.h"
 
-/* The threads of both must be those of best.c. */
+/* The threads of both must be those of selection.c. */
 static const struct jpi_tuning split_tunings[] = {
     [JPI_AMD] = {256, 64, 1, 32, 1},
     [JPI_NVIDIA] = {256, 128, 1, 32, 1},
@@ -186,7 +186,7 @@ void jpi_plan_by_rank(struct jpi_call *call, struct jpi_by_rank *plan, enum jpi_
                                  .values.out = selection.out_values};
     plan->rank = goal == JPI_NTH_ELEMENT ? k : plan->sorted - (plan->sorted > 0);
     plan->written = goal == JPI_TOP_K ? plan->sorted : call->n;
-    JPI_PASS_SETTINGS(call, arrange, .only_best = goal == JPI_TOP_K);
+    JPI_PASS_SETTINGS(call, arrange, .only_top = goal == JPI_TOP_K);
     plan_tiles(call, plan);
     plan->look_back = jpi_plan_look_back(call, plan->arrange_tiles, sizeof(uint64_t));
     plan_levels(call, plan);

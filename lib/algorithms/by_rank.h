@@ -2,8 +2,8 @@
 #ifndef JPI_BY_RANK_H
 #define JPI_BY_RANK_H
 
-#include "lib/algorithms/best.h"
 #include "lib/algorithms/merge_sort.h"
+#include "lib/algorithms/selection.h"
 #include "lib/src_templates/device/nth_element_interface.h"
 
 /* For the algorithm's list. All but nth_element need JPI_MERGE_SORT_KERNELS too. */

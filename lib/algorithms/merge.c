@@ -3,11 +3,11 @@
 #include "lib/algorithms/ordering.h"
 #include "lib/src_templates/device/merge_interface.h"
 
-static const struct jpi_algorithm algorithm = {
-    "device/merge.h",
-    {JPI_KERNEL(clear), JPI_KERNEL(cut_inputs), JPI_KERNEL(merge_inputs), JPI_KERNEL(merge_short_inputs)}};
+static const struct jpi_algorithm algorithm = {"device/merge.h",
+                                               {JPI_KERNEL(clear), JPI_KERNEL(partition_inputs),
+                                                JPI_KERNEL(merge_inputs), JPI_KERNEL(merge_short_inputs)}};
 static const struct jpi_algorithm in_place_algorithm = {"device/merge_in_place.h",
-                                                        {JPI_KERNEL(clear), JPI_KERNEL(cut_inputs),
+                                                        {JPI_KERNEL(clear), JPI_KERNEL(partition_inputs),
                                                          JPI_KERNEL(plan_pages), JPI_KERNEL(merge_pages),
                                                          JPI_KERNEL(move_pages)}};
 
@@ -68,7 +68,7 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     jpi_pass_view(call, "b_values", values.b);
     jpi_pass_view(call, "out_values", values.out);
 
-    enum jp_carrying carrying = jpi_best_carrying(key, value);
+    enum jp_carrying carrying = jpi_choose_carrying(key, value);
     size_t record_size = jpi_record_size(carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(call, JPI_FAMILY_MERGE, key, value, record_size);
     unsigned thread_items = jpi_merge_items(call, tuning, record_size, false);
@@ -105,7 +105,7 @@ static uint64_t launch_cutting(struct jpi_call *call, const struct plan *plan)
         return call->scratch;
     uint64_t starts = jpi_zeroed(call, plan->starts);
     struct jpi_cutting cutting = jpi_plan_cutting(call, plan->tiles);
-    JPI_LAUNCH(call, cut_inputs, cutting.blocks, .shape = shape_of(call, plan), .starts = starts,
+    JPI_LAUNCH(call, partition_inputs, cutting.blocks, .shape = shape_of(call, plan), .starts = starts,
                .tiles = plan->tiles, .by_waves = cutting.by_waves);
     return JP_ZEROED_ADDRESS(starts);
 }

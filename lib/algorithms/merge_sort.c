@@ -173,7 +173,7 @@ static void launch_passes(struct jpi_call *call, const struct jpi_merge_sort *so
     uint64_t starts = cut_apart ? call->scratch + sort->starts : 0;
     for (uint64_t pass = 0; pass < sort->passes; pass++) {
         if (cut_apart)
-            JPI_LAUNCH(call, cut_runs, cutting.blocks, .n = sort->n, .list = list,
+            JPI_LAUNCH(call, partition_runs, cutting.blocks, .n = sort->n, .list = list,
                        .tile_items = sort->tile_items, .by_waves = cutting.by_waves, .starts = starts,
                        .pass = pass, .spare_keys = route->spare.keys, .second_keys = route->second.keys);
         JPI_LAUNCH(call, merge_runs, blocks, .n = sort->n, .list = list, .thread_items = sort->thread_items,
@@ -191,7 +191,7 @@ static void launch_segmented(struct jpi_call *call, const struct jpi_merge_sort 
         sort->by_numbers && sort->n <= few_tiles[call->target->platform].ranked * sort->tile_items;
     uint64_t finding_blocks = by_ranks && count <= MOST_SEARCHED_SEGMENTS ? sort->tiles : 0;
     uint64_t listed_blocks = finding_blocks ? 0 : jpi_min(sort->tiles, MOST_LIST_BLOCKS);
-    uint64_t zeros = listed_blocks ? jpi_zeroed(call, sort->totals) : call->scratch + sort->totals.offset;
+    uint64_t zeroed = listed_blocks ? jpi_zeroed(call, sort->totals) : call->scratch + sort->totals.offset;
     jp_sort_segments_args args = {.n = sort->n,
                                   .segments = count,
                                   .per_group = shares.per_group,
@@ -200,7 +200,7 @@ static void launch_segmented(struct jpi_call *call, const struct jpi_merge_sort 
                                   .finding_blocks = finding_blocks,
                                   .room = sort->tiles,
                                   .tiles = list,
-                                  .totals = zeros,
+                                  .totals = zeroed,
                                   .route = *route};
     /* Ranking takes every tile from `spare`, however many passes it stands for. */
     if (by_ranks)
@@ -210,10 +210,10 @@ static void launch_segmented(struct jpi_call *call, const struct jpi_merge_sort 
     JPI_LAUNCH_WITH(call, sort_segments, listed_blocks, args);
     if (by_ranks)
         JPI_LAUNCH(call, merge_by_ranks, jpi_min(sort->tiles * sort->thread_items, MOST_RANKING_BLOCKS),
-                   .list = {.room = sort->tiles, .tiles = list, .totals = JP_ZEROED_ADDRESS(zeros)},
+                   .list = {.room = sort->tiles, .tiles = list, .totals = JP_ZEROED_ADDRESS(zeroed)},
                    .from = route->spare, .to = route->to);
     else
-        launch_passes(call, sort, route, JP_ZEROED_ADDRESS(zeros), listed_blocks);
+        launch_passes(call, sort, route, JP_ZEROED_ADDRESS(zeroed), listed_blocks);
 }
 
 static void launch_whole(struct jpi_call *call, const struct jpi_merge_sort *sort,

@@ -7,9 +7,9 @@
 #include "lib/src_templates/device/merge_sort_interface.h"
 
 /* For the algorithm's list. */
-#define JPI_MERGE_SORT_KERNELS JPI_KERNEL(sort_tiles), JPI_KERNEL(cut_runs), JPI_KERNEL(merge_runs)
+#define JPI_MERGE_SORT_KERNELS JPI_KERNEL(sort_tiles), JPI_KERNEL(partition_runs), JPI_KERNEL(merge_runs)
 #define JPI_SEGMENTED_SORT_KERNELS \
-    JPI_KERNEL(sort_segments), JPI_KERNEL(cut_runs), JPI_KERNEL(merge_runs), JPI_KERNEL(merge_by_ranks)
+    JPI_KERNEL(sort_segments), JPI_KERNEL(partition_runs), JPI_KERNEL(merge_runs), JPI_KERNEL(merge_by_ranks)
 
 struct jpi_merge_sort {
     unsigned thread_items;

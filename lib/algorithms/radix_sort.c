@@ -5,9 +5,9 @@
 
 const struct jpi_algorithm jpi_radix_algorithm = {
     "device/radix_sort.h",
-    {JPI_COLUMN_KERNELS, JPI_KERNEL(count_digits), JPI_KERNEL(place_digits), JPI_KERNEL(plan_passes),
-     JPI_KERNEL(sweep), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups), JPI_KERNEL(count_back),
-     JPI_KERNEL(sweep_back), JPI_KERNEL(rank_keys)}};
+    {JPI_COLUMN_KERNELS, JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram), JPI_KERNEL(plan_passes),
+     JPI_KERNEL(onesweep), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups),
+     JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back), JPI_KERNEL(rank_keys)}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {
@@ -55,9 +55,9 @@ struct plan {
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step, most_counted, most_blocks, most_ranked;
-    bool by_ranks;    /* one launch of rank_keys stands for all passes */
-    bool on_device;   /* the device chooses among the passes */
-    uint64_t stretch; /* that a block finishes, or 0 */
+    bool by_ranks;         /* one launch of rank_keys stands for all passes */
+    bool on_device;        /* the device chooses among the passes */
+    uint64_t finish_chunk; /* the items that a block finishes, or 0 */
     size_t cuts;
     struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
     size_t choices, starts, states; /* from the tables' start */
@@ -200,7 +200,7 @@ static void plan_finish(struct jpi_call *call, struct plan *plan, const struct j
     plan->cuts =
         jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
     if (call->n <= UINT32_MAX)
-        plan->stretch = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
+        plan->finish_chunk = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
 }
 
 static uint64_t choices_at(const struct plan *plan)
@@ -213,8 +213,8 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, bool back,
 {
     if (plan->tiles <= 1)
         return;
-    uint64_t zeros = jpi_zeroed(call, plan->tables);
-    plan->tables_at = JP_ZEROED_ADDRESS(zeros);
+    uint64_t zeroed = jpi_zeroed(call, plan->tables);
+    plan->tables_at = JP_ZEROED_ADDRESS(zeroed);
     uint64_t least = jpi_min(plan->tile_items, jpi_divide_up(call->n, FEWEST_COUNTING_BLOCKS));
     uint64_t per_block =
         jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), plan->most_counted), least);
@@ -224,22 +224,23 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, bool back,
     uint64_t at_once =
         bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
     for (uint64_t done = 0; done < bits; done += at_once) {
-        jp_count_digits_args args = {.n = call->n,
-                                     .per_block = per_block,
-                                     .keys = keys,
-                                     .counts = counts + done / plan->digit_bits * starts_bytes(plan),
-                                     .first_bit = plan->bits.begin + done,
-                                     .bits = jpi_min(bits - done, at_once),
-                                     .tables = zeros};
+        jp_digit_histogram_args args = {.n = call->n,
+                                        .per_block = per_block,
+                                        .keys = keys,
+                                        .counts = counts + done / plan->digit_bits * starts_bytes(plan),
+                                        .first_bit = plan->bits.begin + done,
+                                        .bits = jpi_min(bits - done, at_once),
+                                        .tables = zeroed};
         if (back)
-            JPI_LAUNCH_WITH(call, count_back, jpi_divide_up(call->n, per_block), args);
+            JPI_LAUNCH_WITH(call, digit_histogram_back, jpi_divide_up(call->n, per_block), args);
         else
-            JPI_LAUNCH_WITH(call, count_digits, jpi_divide_up(call->n, per_block), args);
+            JPI_LAUNCH_WITH(call, digit_histogram, jpi_divide_up(call->n, per_block), args);
     }
-    JPI_LAUNCH(call, place_digits, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
+    JPI_LAUNCH(call, scan_histogram, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
     if (plan->on_device)
         JPI_LAUNCH(call, plan_passes, 1, .n = call->n, .keys = keys, .plan = choices_at(plan),
-                   .passes = plan->passes, .counted_places = plan->places, .may_finish = plan->stretch > 0);
+                   .passes = plan->passes, .counted_places = plan->places,
+                   .may_finish = plan->finish_chunk > 0);
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, bool back, uint64_t pass,
@@ -247,31 +248,31 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, bool bac
 {
     uint64_t blocks =
         plan->most_blocks ? jpi_min(plan->portion_tiles, plan->most_blocks) : plan->portion_tiles;
-    jp_sweep_args args = {.n = call->n,
-                          .portions = plan->portions,
-                          .tiles = plan->portion_tiles,
-                          .begin_bit = plan->bits.begin,
-                          .end_bit = plan->bits.end,
-                          .pass = pass,
-                          .plan = choices_at(plan),
-                          .counter = plan->tables_at,
-                          .tile_states = plan->tables_at + plan->states,
-                          .starts = plan->tables_at + plan->starts,
-                          .from = from,
-                          .to = to};
+    jp_onesweep_args args = {.n = call->n,
+                             .portions = plan->portions,
+                             .tiles = plan->portion_tiles,
+                             .begin_bit = plan->bits.begin,
+                             .end_bit = plan->bits.end,
+                             .pass = pass,
+                             .plan = choices_at(plan),
+                             .counter = plan->tables_at,
+                             .tile_states = plan->tables_at + plan->states,
+                             .starts = plan->tables_at + plan->starts,
+                             .from = from,
+                             .to = to};
     for (; args.portion < plan->portions; args.portion++) {
         if (back)
-            JPI_LAUNCH_WITH(call, sweep_back, blocks, args);
+            JPI_LAUNCH_WITH(call, onesweep_back, blocks, args);
         else
-            JPI_LAUNCH_WITH(call, sweep, blocks, args);
+            JPI_LAUNCH_WITH(call, onesweep, blocks, args);
     }
 }
 
 static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jp_route *route)
 {
-    uint64_t blocks = jpi_divide_up(call->n, plan->stretch), cuts = call->scratch + plan->cuts;
+    uint64_t blocks = jpi_divide_up(call->n, plan->finish_chunk), cuts = call->scratch + plan->cuts;
     JPI_LAUNCH(call, cut_groups, jpi_divide_up(blocks, call->description->root.threads), .n = call->n,
-               .per_block = plan->stretch, .plan = choices_at(plan), .cuts = cuts,
+               .per_block = plan->finish_chunk, .plan = choices_at(plan), .cuts = cuts,
                .spare_keys = route->spare.keys, .keys_to = route->to.keys);
     JPI_LAUNCH(call, finish_groups, blocks, .n = call->n, .plan = choices_at(plan), .cuts = cuts,
                .spare = route->spare, .to = route->to);
@@ -292,7 +293,7 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
         launch_pass(call, plan, false, pass, route.from, to);
         route.from = to;
     }
-    if (plan->stretch)
+    if (plan->finish_chunk)
         launch_finish(call, plan, &route);
 }
 
@@ -300,7 +301,7 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
 {
     /* Keys of one byte take one pass anyway, and each pass reads large keys whole. */
     const struct jpi_type *key = columns->keys.out->type;
-    enum jp_carrying carrying = jpi_best_carrying(key, jpi_type_or_null(columns->values.out));
+    enum jp_carrying carrying = jpi_choose_carrying(key, jpi_type_or_null(columns->values.out));
     jpi_pass_columns(call, columns,
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;

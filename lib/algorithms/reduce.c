@@ -53,13 +53,13 @@ jp_status jpi_run_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_
 
     /* Carve scratch. What is reserved for one n must cover the smaller, which can have more blocks. */
     size_t totals = jpi_carve(&call, blocks > 1 ? jpi_min(jpi_divide_up(n, least), MOST_BLOCKS) : 0, size);
-    call.wants_zeros = true;
+    call.wants_zeroed_buffer = true;
 
     /* Load the kernels, and launch them. */
     if (!jpi_prepare(&call))
         return jpi_finish(&call);
     uint64_t slot_count = blocks > 1 && blocks <= MOST_GATHERED_TOTALS ? 1 + blocks : 0;
-    jp_zeroed_scratch slots = jpi_take_zeros(&call, slot_count * slot_words * sizeof(uint64_t));
+    jp_zeroed_scratch slots = jpi_take_zeroed_buffer(&call, slot_count * slot_words * sizeof(uint64_t));
     JPI_LAUNCH(&call, reduce_tiles, blocks, .n = n,
                .items_per_wave = per_block / (tile.threads / call.target->wave_size), .slots = slots,
                .block_totals = call.scratch + totals);

@@ -57,7 +57,7 @@ static void pass_tiles(struct jpi_call *call, struct plan *plan)
 }
 
 enum {
-    MOST_DEALT_TO_LANE = 16,
+    MOST_LANE_ITEMS = 16,
     MOST_WAVE_ITEMS = 4096,
     WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
     SERIAL_ITEMS = 8192,
@@ -71,7 +71,7 @@ enum {
 
 static uint64_t longest_for_wave(const struct jpi_call *call)
 {
-    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_DEALT_TO_LANE * call->target->wave_size;
+    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_LANE_ITEMS * call->target->wave_size;
 }
 
 /* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
@@ -118,7 +118,8 @@ static const struct {
     [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
-    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeros. */
+    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeroed buffer.
+     */
     BUDGETS_IN_INPUT = 768,
     MOST_REDUCED_CHUNKS = 1536,
     LEAST_LISTED_ITEMS = 1024,

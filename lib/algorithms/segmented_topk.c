@@ -23,7 +23,7 @@ enum {
     BLOCK_KEY_BYTES = 128,
     MOST_RANKING_BLOCKS = 2048,
     AMPLE_SCRATCH_BYTES = 8 << 20,
-    MOST_STRETCH_BYTES = 1 << 30 /* a block counts what it moves at once in 32 bits */
+    MOST_BATCH_BYTES = 1 << 30 /* a block counts what it moves at once in 32 bits */
 };
 
 static uint64_t read_out_count(struct jpi_call *call, struct jpi_segments segments, uint64_t k)
@@ -58,7 +58,7 @@ static unsigned wave_list_entries(const struct jpi_selection *selection)
     return WAVE_LIST_ENTRIES >> large;
 }
 
-/* For a k or a segment that is too large for top_k.h. Each block has room to sort a stretch of the best. */
+/* For a k or a segment that is too large for top_k.h. Each block has room to sort a batch of the top k. */
 struct ranking {
     uint64_t blocks, room;
     size_t scratch;
@@ -71,10 +71,10 @@ static struct ranking plan_ranking(struct jpi_call *call, const struct jpi_selec
         return (struct ranking){0};
     size_t key_size = selection->out_keys->type->size;
     uint64_t affordable = jpi_max(AMPLE_SCRATCH_BYTES, call->n * key_size) / selection->entry_size;
-    uint64_t stretch = jpi_min(jpi_min(top->k, top->segments.longest),
-                               MOST_STRETCH_BYTES / jpi_max(key_size, selection->out_values->type->size));
+    uint64_t batch = jpi_min(jpi_min(top->k, top->segments.longest),
+                             MOST_BATCH_BYTES / jpi_max(key_size, selection->out_values->type->size));
     uint64_t blocks = jpi_min(top->segments.count, MOST_RANKING_BLOCKS);
-    uint64_t entries = jpi_min(affordable, 2 * blocks * stretch), room = jpi_min(stretch, entries / 2);
+    uint64_t entries = jpi_min(affordable, 2 * blocks * batch), room = jpi_min(batch, entries / 2);
     /* top_k.h is done with its pool by then. */
     size_t reserved = call->scratch_bytes;
     call->scratch_bytes = top->pool;

@@ -15,14 +15,14 @@ enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16 };
 static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments,
                        bool of_integers, size_t radix_bytes)
 {
-    struct jpi_segments stretches = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
+    struct jpi_segments spans = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
     const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
-    jpi_pass_columns(call, columns, jpi_best_carrying(key, value));
+    jpi_pass_columns(call, columns, jpi_choose_carrying(key, value));
     size_t record_size = jpi_record_size(columns->carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
     struct jpi_merge_sort sort =
-        jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments ? &stretches : NULL);
+        jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments ? &spans : NULL);
     sort.by_numbers = radix_bytes && radix_bytes <= LARGEST_NUMBER && columns->carrying != JP_CARRY_INDICES &&
                       record_size <= LARGEST_NUMBERED_RECORD;
     JPI_PASS_SETTINGS(call, sort, .segmented = segments != NULL, .by_numbers = sort.by_numbers);

@@ -31,7 +31,7 @@ struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, 
     return columns;
 }
 
-enum jp_carrying jpi_best_carrying(const struct jpi_type *key, const struct jpi_type *value)
+enum jp_carrying jpi_choose_carrying(const struct jpi_type *key, const struct jpi_type *value)
 {
     if (key->size > LARGEST_CARRIED)
         return JP_CARRY_INDICES;

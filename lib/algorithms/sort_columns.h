@@ -33,7 +33,7 @@ struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, 
                                     const jp_view *out_keys, const jp_view *out_values, bool has_gaps);
 
 /* What is worth carrying through many passes. `value` may be NULL. */
-enum jp_carrying jpi_best_carrying(const struct jpi_type *key, const struct jpi_type *value);
+enum jp_carrying jpi_choose_carrying(const struct jpi_type *key, const struct jpi_type *value);
 /* The size of device/sort_columns.h's record. */
 size_t jpi_record_size(enum jp_carrying carrying, const struct jpi_type *key, const struct jpi_type *value);
 

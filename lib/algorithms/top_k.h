@@ -2,7 +2,7 @@
 #ifndef JPI_TOP_K_H
 #define JPI_TOP_K_H
 
-#include "lib/algorithms/best.h"
+#include "lib/algorithms/selection.h"
 #include "lib/src_templates/device/top_k_interface.h"
 
 /* For the algorithm's list, which needs `clear` too. */

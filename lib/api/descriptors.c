@@ -28,9 +28,6 @@ enum jp_number jpi_number_of(const jp_type *type)
     if (type->source || !type->name)
         return JP_NOT_A_NUMBER;
     for (size_t i = 0; i < JPI_COUNT(numbers); i++)
-        if (type->name == numbers[i].type->name)
-            return i;
-    for (size_t i = 0; i < JPI_COUNT(numbers); i++)
         if (strcmp(type->name, numbers[i].type->name) == 0)
             return i;
     return JP_NOT_A_NUMBER;

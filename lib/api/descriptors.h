@@ -56,13 +56,6 @@ struct __attribute__((may_alias)) jpi_segments_record {
     jp_view views[2];
 };
 
-/* JP_NOT_A_NUMBER for any but a built-in type itself, which needs no checks. */
-static inline enum jp_number jpi_builtin_number(const jp_type *type)
-{
-#define JPI_IF_BUILTIN(NAME, name, ...) type == &jp_type_##name ? JP_NUMBER_##NAME:
-    return JP_NUMBERS(JPI_IF_BUILTIN) JP_NOT_A_NUMBER;
-}
-
 /* JP_NOT_A_NUMBER for any but a built-in type, or a copy of one. */
 enum jp_number jpi_number_of(const jp_type *type);
 const jp_type *jpi_indexed_value_of(const jp_type *type, bool *is_indexed);

@@ -1,7 +1,7 @@
 // One view's items in a wave's share of a tile, some of which go on to places that are not known yet.
 //
 // All lanes call, in turn: the constructor; stage for each item that goes on, with its slot; secure; a
-// block's barrier; write for each stretch of slots. After that barrier, the input may be overwritten.
+// block's barrier; write for each range of slots. After that barrier, the input may be overwritten.
 #pragma once
 
 #include "../thread/adaptors.h"

@@ -1,4 +1,4 @@
-// Guessing a bound that few more than the k best of a segment pass. Each sampler finds the best of some keys,
+// Guessing a bound that few more than the top k of a segment pass. Each sampler finds the least of some keys,
 // and the guess is the entry of a certain rank among those. It is the same in every block, and on every run.
 #pragma once
 
@@ -26,7 +26,7 @@ template <unsigned Threads> struct guess_plan {
 
     guess_plan() = default;
 
-    // The number of the k best that fall in a sample follows Poisson's law, and the rank lies so many
+    // The number of the top k that fall in a sample follows Poisson's law, and the rank lies so many
     // `deviations` past its mean. A `wide` sample may take far more items, as for a launch of its own.
     JP_DEVICE guess_plan(unsigned count, unsigned k, unsigned deviations, bool wide = false)
     {
@@ -47,11 +47,11 @@ template <unsigned Threads> struct guess_plan {
     }
 };
 
-// The best of `items` keys, for one of so many `samplers`. Both are powers of two. The keys lie in runs that
+// The least of `items` keys, for one of so many `samplers`. Both are powers of two. The keys lie in runs that
 // share a memory access, one in each stratum of the segment, and `Runs` of them are read together.
 template <unsigned Runs, class Call>
-JP_DEVICE local_entry<Call> best_sampled(const local_ranking<Call> &segment, unsigned sampler,
-                                         unsigned samplers, unsigned items)
+JP_DEVICE local_entry<Call> least_sampled(const local_ranking<Call> &segment, unsigned sampler,
+                                          unsigned samplers, unsigned items)
 {
     constexpr unsigned run = Call::holds_keys ? sampled_run : 1;
     constexpr unsigned together = Call::holds_keys && sizeof(local_entry<Call>) <= 16 ? Runs : 1;
@@ -62,7 +62,7 @@ JP_DEVICE local_entry<Call> best_sampled(const local_ranking<Call> &segment, uns
         return skipped +
                run * u32((u64(stratum) * places >> shift) + (u64(jitter) * (places >> shift) >> 32));
     };
-    local_entry<Call> best{};
+    local_entry<Call> least{};
     JP_ROLLED
     for (unsigned done = 0; done < runs; done += together) {
         if constexpr (Call::holds_keys) {
@@ -80,15 +80,15 @@ JP_DEVICE local_entry<Call> best_sampled(const local_ranking<Call> &segment, uns
             JP_UNROLL
             for (unsigned i = 0; i < together * run; i++) {
                 local_entry<Call> item{JP_LOADED(keys[i / run][i % run]), start(done + i / run) + i % run};
-                bool better =
-                    done + i == 0 || (i % run < items && ordering(segment.call.less)(item.key, best.key));
-                best = JP_ONE_OF(better, item, best);
+                bool is_less =
+                    done + i == 0 || (i % run < items && ordering(segment.call.less)(item.key, least.key));
+                least = JP_ONE_OF(is_less, item, least);
             }
-        } else if (local_entry<Call> item = segment.at(start(done)); done == 0 || segment(item, best)) {
-            best = item;
+        } else if (local_entry<Call> item = segment.at(start(done)); done == 0 || segment(item, least)) {
+            least = item;
         }
     }
-    return best;
+    return least;
 }
 
 // A thread reads so many `Runs` of its sample together.
@@ -117,23 +117,23 @@ public:
         return guess;
     }
 
-    // `sampled` is null, or has the best of each sampler.
+    // `sampled` is null, or has the least of each sampler.
     JP_DEVICE local_entry<Call> guess(const local_ranking<Call> &segment, guess_plan<Threads> plan,
                                       const local_entry<Call> *sampled = nullptr)
     {
-        auto best_of = [&](unsigned sampler) -> local_entry<Call> {
+        auto least_of = [&](unsigned sampler) -> local_entry<Call> {
             if (sampled)
                 return JP_LOADED(sampled[sampler]);
-            return best_sampled<Runs>(segment, sampler, samplers<Threads>, plan.items);
+            return least_sampled<Runs>(segment, sampler, samplers<Threads>, plan.items);
         };
         if constexpr (Threads == 1) {
             for (unsigned sampler = 0; sampler < samplers<Threads>; sampler++)
-                posted[sampler] = best_of(sampler);
+                posted[sampler] = least_of(sampler);
             sort_in_memory(posted, posted + samplers<Threads>, samplers<Threads>, segment);
             return posted[plan.rank - 1];
         } else {
             // Neighbouring strata go to different waves, which then share sorted keys evenly.
-            return ranked(best_of(lane_id() * waves + group::member() / wave_size), plan.rank, segment);
+            return ranked(least_of(lane_id() * waves + group::member() / wave_size), plan.rank, segment);
         }
     }
 };

@@ -16,7 +16,7 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
     // A short tile takes fewer steps, unless that would put its keys on the stack.
     template <class F> JP_DEVICE void each(F f) const
     {
-        unsigned end = afresh(valid);
+        unsigned end = opaque(valid);
         JP_UNROLL
         for (unsigned i = 0; i < Count; i++) {
             if (!goes_by_parts<selected_key<Call>> && i > 0 && i % 8 == 0 && i * Threads >= end)
@@ -28,7 +28,7 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
     template <class Test> JP_DEVICE u32 passing(Test test) const
     {
         u32 bits = 0;
-        each([&](unsigned i) { bits += afresh(test(JP_LOADED(keys[i]))) << i; }); // as in wave/marks.h
+        each([&](unsigned i) { bits += opaque(test(JP_LOADED(keys[i]))) << i; }); // as in wave/marks.h
         return bits;
     }
 
@@ -56,14 +56,14 @@ public:
     }
 
     // Of this thread's keys, of which there must be one.
-    JP_DEVICE local_entry<Call> best(const Call &call) const
+    JP_DEVICE local_entry<Call> least(const Call &call) const
     {
         selected_key<Call> key = JP_LOADED(keys[0]);
         unsigned at = 0;
         each([&](unsigned i) {
-            bool better = i > 0 && ordering(call.less)(JP_LOADED(keys[i]), key);
-            key = JP_ONE_OF(better, keys[i], key);
-            at = better ? i * Threads : at;
+            bool is_less = i > 0 && ordering(call.less)(JP_LOADED(keys[i]), key);
+            key = JP_ONE_OF(is_less, keys[i], key);
+            at = is_less ? i * Threads : at;
         });
         return {key, first + group::member() + at};
     }

@@ -126,8 +126,8 @@ public:
         return arrivals < room ? arrivals : room;
     }
 
-    // Leaves in `sorter` a stretch of the sorted source that includes `rank`, and starts at 0 if it can. If
-    // the comparator proves to be no ordering, the stretch is of any entries. Starts and ends with a barrier.
+    // Leaves in `sorter` a range of the sorted source that includes `rank`, and starts at 0 if it can. If
+    // the comparator proves to be no ordering, the range is of any entries. Starts and ends with a barrier.
     JP_DEVICE ranks sort_around(const candidates<Call> &source, u64 rank)
     {
         bracket<Call> sure{};

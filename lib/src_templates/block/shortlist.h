@@ -1,4 +1,4 @@
-// The entries that may still be among the best, in shared memory. They come in any order, and are pruned
+// The entries that may still be among the top k, in shared memory. They come in any order, and are pruned
 // whenever the list is full. All threads of the group call each function but `add`. Whatever the comparator
 // answers, every function ends, and leaves only entries that were added.
 #pragma once
@@ -76,7 +76,7 @@ public:
         return count;
     }
 
-    // Of more than pruned_size(wanted) entries, keeps at least the `wanted` best. Gives how many, and the
+    // Of more than pruned_size(wanted) entries, keeps at least the `wanted` least. Gives how many, and the
     // last of them. Ends with a barrier.
     JP_DEVICE unsigned prune(unsigned count, unsigned wanted, const local_ranking<Call> &before,
                              local_entry<Call> &last)

@@ -1,4 +1,4 @@
-// A wave or a block finds the k best of a segment in one read. It first guesses a bound, and only the keys
+// A wave or a block finds the top k of a segment in one read. It first guesses a bound, and only the keys
 // that pass go on its shortlist. A guess that lets too many pass is tightened as the list fills up, and one
 // that lets too few costs another read.
 //
@@ -51,7 +51,7 @@ template <class Call> struct entry_source {
                 u32 bits = 0;
                 JP_UNROLL
                 for (unsigned i = 0; i < together; i++)
-                    bits += afresh(segment(bound, items[i])) << i; // as in wave/marks.h
+                    bits += opaque(segment(bound, items[i])) << i; // as in wave/marks.h
                 return bits << bit;
             };
             after_low |= bounds.has_low ? after(bounds.low) : ~0u;
@@ -85,7 +85,7 @@ public:
         return list.sort(count, segment);
     }
 
-    // Gives put(entry at rank, count, first rank) the k best, a batch at a time. Of a source with entries, it
+    // Gives put(entry at rank, count, first rank) the top k, a batch at a time. Of a source with entries, it
     // gives only those in the window.
     template <class Put>
     JP_DEVICE void select(const local_ranking<Call> &segment, entry_source<Call> source, window<Call> bounds,
@@ -101,14 +101,14 @@ public:
                 rank = list.threads.sum(ahead);
             if (rank >= k)
                 return;
-            auto best = list.sort(count, segment);
+            auto sorted = list.sort(count, segment);
             count = items_in_span(k, rank, enough ? wanted : count);
-            put(best, count, rank);
+            put(sorted, count, rank);
             rank += count;
             if (source.entries && !enough)
                 return;
             if (count > 0)
-                assign(bounds.low, best(count - 1));
+                assign(bounds.low, sorted(count - 1));
             // Too few even without a guess means that the comparator is no ordering. Any keys will then do.
             bounds.has_low = enough || (guessed && (bounds.has_low || count > 0));
             guessed = enough ? guessed : 0;
@@ -116,13 +116,13 @@ public:
     }
 
 private:
-    // Lists the `wanted` best in the window, and perhaps a few more. Gives how many. Unless `guessed` is 0,
+    // Lists the `wanted` least in the window, and perhaps a few more. Gives how many. Unless `guessed` is 0,
     // the window ends at a guess for so many. Of entries, each thread counts those `ahead` of the window.
     JP_DEVICE unsigned gather(const local_ranking<Call> &segment, entry_source<Call> source,
                               window<Call> bounds, unsigned wanted, unsigned guessed, unsigned &ahead)
     {
         list.clear();
-        // Where one tile holds all, each thread's best makes a guess that cannot fail.
+        // Where one tile holds all, each thread's least makes a guess that cannot fail.
         bool from_tile =
             Threads > 1 && Call::holds_keys && source.count <= tile && guessed <= latest_guess<Threads>;
         if (guessed && !from_tile) {
@@ -145,7 +145,7 @@ private:
                 prefetch_tile<Threads, ThreadKeys>(segment, first + tile);
                 if constexpr (Threads > 1)
                     if (from_tile && guessed && source.count > Threads && !bounds.has_high) {
-                        bounds.high = guesses.ranked(keys.best(segment.call), guessed, segment);
+                        bounds.high = guesses.ranked(keys.least(segment.call), guessed, segment);
                         bounds.has_high = true;
                     }
                 JP_ROLLED

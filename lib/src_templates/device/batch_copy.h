@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../thread/segments.h"
-#include "../wave/deal.h"
+#include "../wave/load_balance.h"
 #include "../wave/range_copiers.h"
 #include "batch_copy_interface.h"
 #include "ticket.h"
@@ -26,8 +26,8 @@ template <class Call> class range_group
         u64 to, from;
         u32 end;
         u8 skipped, lane;
-        u8 before_stretch; // pieces
-        u32 stretch;       // pieces that the wave has filled together
+        u8 before_bulk; // pieces
+        u32 bulk;       // pieces that the wave has filled together
     };
 
     copier_type copier;
@@ -42,20 +42,18 @@ template <class Call> class range_group
                 u8(done ? 0 : skipped), u8(lane_id())};
     }
 
-    // The wave takes long stretches of whole pieces one after another, which needs no dealing.
-    JP_DEVICE void fill_stretches(part &own) const
+    // The wave takes long spans of whole pieces one after another, which needs no load balancing.
+    JP_DEVICE void fill_in_bulk(part &own) const
     {
         unsigned margin = copier.margin(own.to, own.from), whole = own.end / run;
-        own.before_stretch = (own.skipped > 0) + margin;
-        own.stretch = whole >= own.before_stretch + margin + Call::least_stretch
-                          ? whole - own.before_stretch - margin
-                          : 0;
+        own.before_bulk = (own.skipped > 0) + margin;
+        own.bulk =
+            whole >= own.before_bulk + margin + Call::least_bulk ? whole - own.before_bulk - margin : 0;
         JP_ROLLED
-        for (lane_mask lanes = ballot(own.stretch > 0); lanes; lanes &= lanes - 1) {
+        for (lane_mask lanes = ballot(own.bulk > 0); lanes; lanes &= lanes - 1) {
             unsigned lane = trailing_zeros(lanes);
-            copier.fill_pieces(first_range + lane, from_lane(own.to + own.before_stretch * piece_bytes, lane),
-                               from_lane(own.from + own.before_stretch * run, lane),
-                               from_lane(own.stretch, lane));
+            copier.fill_pieces(first_range + lane, from_lane(own.to + own.before_bulk * piece_bytes, lane),
+                               from_lane(own.from + own.before_bulk * run, lane), from_lane(own.bulk, lane));
         }
     }
 
@@ -86,13 +84,13 @@ public:
                 copier.fill_alone(first_range, own.to + own.skipped * item_bytes, own.from + own.skipped,
                                   own.end - own.skipped);
         } else {
-            fill_stretches(own);
-            deal<Call::threads>(
-                own, (own.end + run - 1) / run - own.stretch, [&](const dealt_piece<part> &dealt) {
-                    const part &job = dealt.job;
-                    unsigned piece = unsigned(dealt.index) +
-                                     (unsigned(dealt.index) < job.before_stretch ? 0 : job.stretch);
-                    if (dealt.real)
+            fill_in_bulk(own);
+            load_balance<Call::threads>(
+                own, (own.end + run - 1) / run - own.bulk, [&](const work_item<part> &work) {
+                    const part &job = work.job;
+                    unsigned piece =
+                        unsigned(work.index) + (unsigned(work.index) < job.before_bulk ? 0 : job.bulk);
+                    if (work.real)
                         copier.fill_piece(first_range + job.lane, job.to + piece * piece_bytes,
                                           job.from + piece * run, piece ? 0 : job.skipped,
                                           items_in_span(job.end, piece * run, run));
@@ -110,7 +108,7 @@ template <class Call>
 JP_DEVICE void fill_first_slices(const Call &call, grid grid, jp_fill_first_slices_args args)
 {
     u64 *list = args.batch.list;
-    renew_zeros<Call::threads>(args.batch.list_head, grid);
+    zero_other_buffer<Call::threads>(args.batch.list_head, grid);
     u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * args.groups_per_wave;
     JP_ROLLED
     for (u64 last = group + args.groups_per_wave;

@@ -1,10 +1,10 @@
 /* Plain C, shared with the host library: copies of many ranges. */
 #pragma once
 
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 JP_SETTINGS(batch_copy, slice_bytes, depth, /* chunks that a lane has in flight */
-            least_stretch                   /* pieces of one range that are worth a wave's whole attention */
+            least_bulk                      /* pieces of one range that are worth a wave's whole attention */
 );
 /* Of a copy with no operator. */
 JP_SETTINGS(plain_copy, item_size);

@@ -1,5 +1,5 @@
 // Spans that one block reduces or scans: whole segments, or one chunk of a long one. They are cut into
-// stretches, which the block's waves take a round at a time. A span's stretches fold from left to right, so
+// slices, which the block's waves take a round at a time. A span's slices fold from left to right, so
 // its bits do not depend on which other spans the block has.
 #pragma once
 
@@ -20,24 +20,24 @@ template <class Call> class block_spans
 {
     using T = total_of<Call>;
     using window = span_rows<T, Call::rows, Call::run>;
-    using stretch_count = either<Call::scans, u64, u32>;
+    using slice_count = either<Call::scans, u64, u32>;
     static constexpr unsigned waves = Call::threads / wave_size;
 
     struct storage {
         chunk_place place;
         u32 counts[2]; // of alternate batches, so that an empty one needs no further barrier
         numbered_span spans[Call::threads];
-        u8 stretches[Call::threads]; // of a reduction's spans
-        T totals[1 + waves];         // of what lies before the round, then of each wave's stretch
+        u8 slices[Call::threads]; // of a reduction's spans
+        T totals[1 + waves];      // of what lies before the round, then of each wave's slice
     };
     storage &batch = shared<storage>();
     unsigned turn = 0;
 
     // A wave's part in a round. It has none if `items` is empty.
-    struct stretch {
+    struct slice {
         span items;
         unsigned at;             // its span's place in the batch
-        unsigned earlier;        // stretches of its segment, where all before this round count as one
+        unsigned earlier;        // slices of its segment, where all before this round count as one
         bool ends_span, goes_on; // if it is real, one of these holds
     };
 
@@ -46,23 +46,23 @@ template <class Call> class block_spans
         return (items.end - start_for(items.begin) - 1) / window::size + 1;
     }
 
-    // A scan holds a stretch in registers. A reduction's can be longer, so no span has more than a round's.
-    JP_DEVICE stretch_count stretches_at(unsigned at) const
+    // A scan holds a slice in registers. A reduction's can be longer, so no span has more than a round's.
+    JP_DEVICE slice_count slices_at(unsigned at) const
     {
-        return Call::scans ? windows_in(batch.spans[at]) : batch.stretches[at];
+        return Call::scans ? windows_in(batch.spans[at]) : batch.slices[at];
     }
 
     JP_DEVICE void put(unsigned at, const numbered_span &items)
     {
         assign(batch.spans[at], items);
         if constexpr (!Call::scans)
-            batch.stretches[at] = windows_in(items) < waves ? windows_in(items) : waves;
+            batch.slices[at] = windows_in(items) < waves ? windows_in(items) : waves;
     }
 
-    JP_DEVICE stretch cut(unsigned at, stretch_count index, unsigned wave) const
+    JP_DEVICE slice cut(unsigned at, slice_count index, unsigned wave) const
     {
         span items = batch.spans[at];
-        stretch_count count = stretches_at(at);
+        slice_count count = slices_at(at);
         u64 start = start_for(items.begin), first = index, end = index + 1;
         if (!Call::scans && count == waves) {
             first = first * windows_in(items) / waves;
@@ -87,7 +87,7 @@ template <class Call> class block_spans
         return total;
     }
 
-    // One whole wave calls it. Only a chunk that others follow is sure to have a stretch for every wave.
+    // One whole wave calls it. Only a chunk that others follow is sure to have a slice for every wave.
     JP_DEVICE void find_prefix(const Call &call) const
     {
         const chunk_place &place = batch.place;
@@ -101,9 +101,9 @@ template <class Call> class block_spans
             assign(batch.totals[0], prefix);
     }
 
-    // All threads call it, each wave with its stretch's total. Gives the total of the earlier stretches, if
+    // All threads call it, each wave with its slice's total. Gives the total of the earlier slices, if
     // there are any and it is `wanted`. Two barriers, or in a chunk three.
-    JP_DEVICE T before_stretch(const Call &call, const stretch &own, const T &total, bool wanted) const
+    JP_DEVICE T before_slice(const Call &call, const slice &own, const T &total, bool wanted) const
     {
         unsigned wave = whole_wave_id();
         bool carries = wave == waves - 1 && own.goes_on;
@@ -124,14 +124,14 @@ template <class Call> class block_spans
         return before;
     }
 
-    JP_DEVICE static T joined(const Call &call, const stretch &own, const T &before, T total)
+    JP_DEVICE static T joined(const Call &call, const slice &own, const T &before, T total)
     {
         if (own.earlier)
             total = call.combine(before, total);
         return total;
     }
 
-    JP_DEVICE void reduce_round(const Call &call, const stretch &own) const
+    JP_DEVICE void reduce_round(const Call &call, const slice &own) const
     {
         auto &&rows = new_rows<typename window::rows_type>();
         running_total<T> total;
@@ -139,7 +139,7 @@ template <class Call> class block_spans
         for (span left = own.items; left.begin < left.end; left.begin = start_for(left.begin) + window::size)
             total.add(window(rows, left).reduce(call.in, call.combine), call.combine);
         bool writes = own.ends_span && batch.place.is_last();
-        T before = before_stretch(call, own, total.value, writes);
+        T before = before_slice(call, own, total.value, writes);
         if (!writes || lane_id() > 0)
             return;
         T result = joined(call, own, before, total.value);
@@ -149,7 +149,7 @@ template <class Call> class block_spans
     }
 
     // For this block's next round, or for a chunk that some block will soon take.
-    JP_DEVICE void fetch_ahead(const Call &call, const stretch &own) const
+    JP_DEVICE void fetch_ahead(const Call &call, const slice &own) const
     {
         bool in_chunk = batch.place.count > 1;
         u64 first = own.items.begin + (in_chunk ? tiles_ahead : 1) * tile_items;
@@ -157,7 +157,7 @@ template <class Call> class block_spans
             prefetch<window::size>(call.in, first);
     }
 
-    JP_DEVICE void scan_round(const Call &call, const stretch &own) const
+    JP_DEVICE void scan_round(const Call &call, const slice &own) const
     {
         auto start = scan_start(call);
         auto &&rows = new_rows<typename window::rows_type>();
@@ -172,7 +172,7 @@ template <class Call> class block_spans
                     items.with_first([&](T &item) { item = call.combine(load(start, 0), item); });
             total = items.template scan<Call::exclusive>(call.combine);
         }
-        T before = before_stretch(call, own, total, true);
+        T before = before_slice(call, own, total, true);
         if (!real)
             return;
         if (own.earlier)
@@ -219,13 +219,13 @@ public:
             return;
         unsigned wave = whole_wave_id();
         JP_ROLLED
-        for (stretch_count index = wave;; index += waves) {
+        for (slice_count index = wave;; index += waves) {
             JP_ROLLED
-            for (; at < count && index >= stretches_at(at); at++)
-                index -= stretches_at(at);
+            for (; at < count && index >= slices_at(at); at++)
+                index -= slices_at(at);
             if (at == count && index >= wave)
-                break; // the first wave has no stretch either
-            stretch own{};
+                break; // the first wave has no slice either
+            slice own{};
             if (at < count)
                 own = cut(at, index, wave);
             if constexpr (Call::scans)

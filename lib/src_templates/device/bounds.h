@@ -89,7 +89,7 @@ template <class Call> JP_DEVICE void place_needles(const Call &call, grid grid, 
                 group.advance(call, buffer(index), args.index.entries + 1);
             choices = 1ul << args.index.shift;
             JP_UNROLL
-            for (u64 &bound : group.bounds) // the last stretch is short, so it starts early
+            for (u64 &bound : group.bounds) // the last range is short, so it starts early
                 bound = bound < args.index.entries ? bound << args.index.shift : args.n + 1 - choices;
         }
         group.advance(call, call.sorted, choices);

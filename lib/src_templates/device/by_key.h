@@ -1,4 +1,4 @@
-// Scans and reductions that start afresh at each head. What passes between tiles is the total of the run that
+// Scans and reductions that restart at each head. What passes between tiles is the total of the run that
 // is still open.
 #pragma once
 
@@ -74,7 +74,7 @@ template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid,
         prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
     if constexpr (Call::exclusive)
         heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
-    rows.store(call.out, first, afresh(valid));
+    rows.store(call.out, first, opaque(valid));
 }
 
 // The totals of the runs that end in a wave's share. As a column's items, they are staged and then written.

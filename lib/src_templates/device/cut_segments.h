@@ -4,12 +4,12 @@
 
 #include "../block/top_k.h"
 #include "../thread/segments.h"
-#include "best.h"
+#include "selection.h"
 #include "ticket.h"
 
 namespace jp
 {
-// A cut segment's entries in the pool: the samplers' best, a claim for each output, and room for those that
+// A cut segment's entries in the pool: the samplers' least, a claim for each output, and room for those that
 // pass. So many may pass where neighbouring keys are alike, and of random keys less than a third do.
 template <class Call> struct pool_layout {
     unsigned header, room;
@@ -84,11 +84,11 @@ template <class Call> JP_DEVICE void sample_widely(const Call &call, grid grid, 
     JP_ROLLED
     for (unsigned sampler = cut.number * waves + whole_wave_id();
          plan.items > plan.most_items && sampler < count; sampler += cut.blocks * waves) {
-        local_entry<Call> best = first_in_wave(
-            best_sampled<4>(segment, lane_id() * count + sampler, wave_size * count, plan.items / wave_size),
+        local_entry<Call> least = first_in_wave(
+            least_sampled<4>(segment, lane_id() * count + sampler, wave_size * count, plan.items / wave_size),
             segment);
         if (lane_id() == 0)
-            assign(cut.sampled[sampler], best);
+            assign(cut.sampled[sampler], least);
     }
 }
 
@@ -110,12 +110,12 @@ JP_DEVICE void prepare_outputs(const Call &call, const cut_segment<Call> &cut, u
     }
 }
 
-// A piece is every so many of the segment's tiles, so that pieces share a stretch of good keys. A lone
+// A piece is every so many of the segment's tiles, so that pieces share a range of good keys. A lone
 // thread's tiles are too short for that to suit its cache.
 template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, jp_filter_pieces_args args)
 {
     constexpr unsigned threads = Call::threads, tile = threads * Call::block_keys;
-    renew_zeros<threads>(args.cutting.counters, grid);
+    zero_other_buffer<threads>(args.cutting.counters, grid);
     cut_segment<Call> cut(call, args.cutting, grid.block);
     if (!cut.is_cut)
         return;

@@ -1,4 +1,5 @@
-// How many keys with a digit lie in the earlier tiles of a launch. One thread looks back for each digit.
+// Onesweep's decoupled look-back: how many keys with a digit lie in the earlier tiles of a launch. One thread
+// looks back for each digit.
 #pragma once
 
 #include "../platform/platform.h"

@@ -32,17 +32,20 @@ template <class Call> class long_segments
     };
     storage &found = shared<storage>();
 
-    const u64 zeros, owners, most_further_chunks;
+    const u64 scratch, owners, most_further_chunks;
     const u32 capacity;
     u32 on_arrival = 0; // in flight during the owner's own work
 
     // The last wave is the likeliest to be idle.
-    JP_DEVICE bool reports() const { return zeros && thread_in_block() == Call::threads - 1; }
+    JP_DEVICE bool reports() const { return scratch && thread_in_block() == Call::threads - 1; }
 
-    JP_DEVICE u64 *word_of(counter which) const { return zeroed(zeros) + which * (JP_LIST_HEADER_WORDS / 4); }
+    JP_DEVICE u64 *word_of(counter which) const
+    {
+        return zeroed(scratch) + which * (JP_LIST_HEADER_WORDS / 4);
+    }
     JP_DEVICE u64 *entry(u32 index) const
     {
-        return zeroed(zeros) + JP_LIST_HEADER_WORDS + index * JP_LIST_ENTRY_WORDS;
+        return zeroed(scratch) + JP_LIST_HEADER_WORDS + index * JP_LIST_ENTRY_WORDS;
     }
 
     JP_DEVICE static u64 further_tiles(span items)
@@ -122,8 +125,8 @@ template <class Call> class long_segments
     }
 
 public:
-    JP_DEVICE long_segments(u64 zeros, u64 owners, u64 capacity, u64 most_further_chunks)
-        : zeros(zeros), owners(owners), most_further_chunks(most_further_chunks), capacity(capacity)
+    JP_DEVICE long_segments(u64 scratch, u64 owners, u64 capacity, u64 most_further_chunks)
+        : scratch(scratch), owners(owners), most_further_chunks(most_further_chunks), capacity(capacity)
     {
     }
 
@@ -162,10 +165,10 @@ public:
     // even if all helpers give up. One barrier.
     JP_DEVICE bool join(grid grid) const
     {
-        if (!zeros)
+        if (!scratch)
             return false;
         if (grid.block >= owners)
-            renew_zeros<Call::threads>(zeros, {grid.block - owners, grid.blocks - owners});
+            zero_other_buffer<Call::threads>(scratch, {grid.block - owners, grid.blocks - owners});
         if (reports()) {
             u64 seen = grid.block >= owners         ? wait_for_owners()
                        : on_arrival % above_entries ? device_load(word_of(arrivals))

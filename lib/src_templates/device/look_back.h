@@ -1,4 +1,5 @@
-// What lies before a tile, found in one pass from what earlier tiles have published.
+// Decoupled look-back (Merrill and Garland, 2016): a tile's prefix, from the aggregates and prefixes that
+// earlier tiles have published. Unlike the paper's, it has a fixed shape.
 //
 // Tiles form groups of one wave's width. A tile scans the totals of the earlier tiles of its group, and a
 // group's last tile publishes the group's total. The totals of earlier groups fold from left to right, so
@@ -17,7 +18,7 @@ namespace jp
 template <class T, unsigned SlotWords> class look_back
 {
     static_assert(SlotWords >= words_of<T>::count);
-    enum kind : u32 { nothing, own_total, total_from_start };
+    enum kind : u32 { nothing, aggregate, inclusive_prefix };
 
     u64 *states;
     u64 tiles;
@@ -37,7 +38,7 @@ template <class T, unsigned SlotWords> class look_back
         lane_mask from_start;
         for (;; pause()) {
             u32 seen = lane_id() < group ? peek(group_slot(group - 1 - lane_id()), item) : nothing;
-            from_start = ballot(seen == total_from_start);
+            from_start = ballot(seen == inclusive_prefix);
             lane_mask nearer = ~from_start & (from_start - 1);
             if (!(ballot(seen == nothing) & nearer) && from_start)
                 break;
@@ -66,7 +67,7 @@ public:
     {
         bool suffices = tile + 1 < tiles && tile % wave_size != wave_size - 1;
         if (suffices)
-            publish(tile_slot(tile), own_total, tile_total);
+            publish(tile_slot(tile), aggregate, tile_total);
         return suffices;
     }
 
@@ -79,14 +80,14 @@ public:
         unsigned place = tile % wave_size, lane = lane_id();
         bool followed = tile + 1 < tiles, ends_group = followed && place == wave_size - 1;
         if (followed && !ends_group)
-            publish(tile_slot(tile), own_total, tile_total);
+            publish(tile_slot(tile), aggregate, tile_total);
 
         T through = tile_total;
         while (ballot(lane < place && peek(tile_slot(tile - place + lane), through) == nothing))
             pause();
         wave_inclusive_scan(through, op, lane < place || ends_group);
         if (ends_group)
-            publish(group_slot(group), own_total, from_lane(through, place));
+            publish(group_slot(group), aggregate, from_lane(through, place));
 
         bool has_prefix = group > 0 || present<Init>;
         if (group > 0)
@@ -96,7 +97,7 @@ public:
         if (has_prefix && (lane < place || ends_group))
             through = op(prefix, through);
         if (ends_group)
-            publish(group_slot(group), total_from_start, from_lane(through, place));
+            publish(group_slot(group), inclusive_prefix, from_lane(through, place));
         if (place > 0)
             prefix = from_lane(through, place - 1);
         return has_prefix || place > 0;

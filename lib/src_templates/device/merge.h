@@ -102,9 +102,10 @@ template <class Call> struct merging {
     }
 };
 
-template <class Call> JP_DEVICE void cut_inputs(const Call &call, grid grid, jp_cut_inputs_args args)
+template <class Call>
+JP_DEVICE void partition_inputs(const Call &call, grid grid, jp_partition_inputs_args args)
 {
-    renew_zeros<Call::threads>(args.starts, grid);
+    zero_other_buffer<Call::threads>(args.starts, grid);
     merging<Call> inputs{call, args.shape};
     auto keys = carried_keys<Call>(inputs.keys());
     find_starts<Call::threads>(

@@ -12,7 +12,7 @@ struct JP_BY_NAME jp_merge_shape {
     jp_u64 na, n, tile_items;
 };
 
-JP_KERNEL_ARGS(cut_inputs)
+JP_KERNEL_ARGS(partition_inputs)
 {
     struct jp_merge_shape shape;
     jp_zeroed_scratch starts;

@@ -191,7 +191,7 @@ template <class Call> JP_DEVICE void sort_tiles(const Call &call, grid grid, jp_
                                 args.thread_items, pointers_to(args.from), pointers_to(args.to));
 }
 
-template <class Call> JP_DEVICE void cut_runs(const Call &call, grid grid, jp_cut_runs_args args)
+template <class Call> JP_DEVICE void partition_runs(const Call &call, grid grid, jp_partition_runs_args args)
 {
     using sort_type = merge_sort<Call>;
     tile_start<sort_ways> *starts = args.starts;

@@ -42,7 +42,7 @@ JP_KERNEL_ARGS(sort_tiles)
     struct jp_places from, to;
 };
 
-JP_KERNEL_ARGS(cut_runs)
+JP_KERNEL_ARGS(partition_runs)
 {
     jp_u64 n;
     struct jp_tile_list list;

@@ -1,5 +1,5 @@
-// Merging runs in device memory: one launch finds where each tile of the result starts in each run, and the
-// next merges the tiles.
+// Merging runs in device memory by merge path (Green, McColl and Bader, 2012). One launch partitions: it
+// finds where each tile of the result starts in each run. The next merges the tiles.
 #pragma once
 
 #include "../block/merge_sort.h"

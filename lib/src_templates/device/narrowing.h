@@ -5,8 +5,8 @@
 
 #include "../block/select.h"
 #include "../wave/item_set.h"
-#include "best.h"
 #include "nth_element_interface.h"
+#include "selection.h"
 
 namespace jp
 {

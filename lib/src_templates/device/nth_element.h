@@ -151,7 +151,7 @@ template <class Call> JP_DEVICE void follow_indices(const Call &call, grid grid,
         unsigned valid = items_in_span(args.count, first, args.per_block);
         auto from = [=](unsigned k) { return indices[first + k]; };
         auto to = [=](unsigned k) { return first + k; };
-        if (Call::only_best || !args.keys_to)
+        if (Call::only_top || !args.keys_to)
             move_items<Call::threads>(call.keys, call.out_keys, valid, from, to);
         else
             move_items<Call::threads>(call.keys, buffer(global<selected_key<Call>>(args.keys_to)), valid,

@@ -10,7 +10,7 @@ JP_SETTINGS(split, split_rows, split_run, /* of a lane's keys */
 );
 JP_SETTINGS(narrowing, samples, deviations);
 /* Top-k writes nothing of the rest. */
-JP_SETTINGS(arrange, only_best);
+JP_SETTINGS(arrange, only_top);
 
 /* Below, `entries` is what the level before kept, or 0 at the first. */
 

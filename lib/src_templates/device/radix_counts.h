@@ -1,7 +1,7 @@
-// How many keys have each digit, in every place.
+// Onesweep's histogram: how many keys have each digit, in every place.
 #pragma once
 
-#include "radix_sweep.h"
+#include "onesweep.h"
 
 namespace jp
 {
@@ -43,11 +43,12 @@ template <unsigned Threads, unsigned Places, unsigned Radix, unsigned Copies> st
 };
 
 // Adds to counts[place][digit], for the digits of `bits` bits from `first_bit`, which fit the order's window.
-template <class Call> JP_DEVICE void count_digits(const Call &call, grid grid, jp_count_digits_args args)
+template <class Call>
+JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_args args)
 {
     void *keys_at = args.keys;
     u64 *counts = args.counts;
-    renew_zeros<Call::threads>(args.tables, grid);
+    zero_other_buffer<Call::threads>(args.tables, grid);
     using sort = radix_sort<Call>;
     using order = radix_order<Call>;
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;
@@ -118,7 +119,7 @@ JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spre
 }
 
 // Turns counts into where each digit's keys start. One block for each place.
-template <class Call> JP_DEVICE void place_digits(const Call &, grid grid, jp_place_digits_args args)
+template <class Call> JP_DEVICE void scan_histogram(const Call &, grid grid, jp_scan_histogram_args args)
 {
     u64 *counts = args.counts;
     per_digit<u64, Call::threads, Call::radix_bits> digits;

@@ -3,7 +3,7 @@
 
 #include "../block/bin_sort.h"
 #include "../thread/partition_point.h"
-#include "../wave/settle.h"
+#include "../wave/odd_even_sort.h"
 #include "radix_groups.h"
 
 namespace jp
@@ -21,7 +21,7 @@ template <class Call> class group_sorter : public radix_groups<Call>
     using binning = even_binning<bits, bins::bins>;
     static constexpr unsigned crowd = 256; // a bin of so many would take too long to sort
 
-    // Each lane settles so many slots. A wave's outer lanes only repeat those of its neighbours.
+    // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
     static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
     static constexpr unsigned
         lane_slots = wave_size > 1 ? ((capacity - 1) / (threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
@@ -44,7 +44,7 @@ template <class Call> class group_sorter : public radix_groups<Call>
 public:
     using groups::group_at, groups::unsorted_bits;
 
-    // All threads call it, with a stretch of whole groups.
+    // All threads call it, with a range of whole groups.
     JP_DEVICE void sort(u64 at, u64 end) const
     {
         JP_ROLLED
@@ -65,7 +65,7 @@ private:
     // Calls f(i, offset, whether that is below `count`) for this thread's items.
     template <class F> JP_DEVICE static void each_held(unsigned count, F f)
     {
-        unsigned thread = afresh(thread_in_block());
+        unsigned thread = opaque(thread_in_block());
         JP_UNROLL
         for (unsigned i = 0; i < items && (threads > 1 || i < count); i++)
             f(i, u64(thread) + i * threads, int(i * threads) < int(count - thread));
@@ -131,7 +131,7 @@ private:
             prefetch_items(from.values + at, taken.keys);
         block_barrier();
         if (wave_size > 1 && taken.most_in_bin <= lane_slots + 1)
-            write_settled(at, taken);
+            write_odd_even_sorted(at, taken);
         else
             write_ranked(at, taken.keys, lowest, bin_of);
         if constexpr (has_values)
@@ -153,7 +153,7 @@ private:
         return made;
     }
 
-    JP_DEVICE void write_settled(u64 at, typename bins::total taken) const
+    JP_DEVICE void write_odd_even_sorted(u64 at, typename bins::total taken) const
     {
         if constexpr (wave_size > 1) {
             auto &memory = shared<storage>();
@@ -170,7 +170,7 @@ private:
                     entries[i] = entry_of(ordered(binned.keys[first + i]),
                                           ties_differ ? binned.origins[first + i] << 16 | (first + i) : 0);
             }
-            settle(entries, taken.most_in_bin);
+            odd_even_sort(entries, taken.most_in_bin);
             block_barrier();
             if (holds_keys && lane_id() - 1 < inner_lanes) {
                 JP_UNROLL

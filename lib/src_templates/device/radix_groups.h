@@ -1,7 +1,7 @@
 // What a radix sort leaves whose passes took only the top digits. Keys that share those form a group.
 #pragma once
 
-#include "radix_sweep.h"
+#include "onesweep.h"
 
 namespace jp
 {

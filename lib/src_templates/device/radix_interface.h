@@ -44,16 +44,16 @@ struct jp_radix_plan {
 
 /* Below, `plan` is the address of that, or 0 where the host's passes all run. */
 
-JP_KERNEL_ARGS(count_digits)
+JP_KERNEL_ARGS(digit_histogram)
 {
     jp_u64 n, per_block;
     jp_device_address keys, counts;
     jp_u64 first_bit, bits;
     jp_zeroed_scratch tables; /* which hold the counts */
 };
-JP_SAME_ARGS(count_back, count_digits);
+JP_SAME_ARGS(digit_histogram_back, digit_histogram);
 
-JP_KERNEL_ARGS(place_digits)
+JP_KERNEL_ARGS(scan_histogram)
 {
     jp_u64 n;
     jp_device_address counts, plan;
@@ -66,7 +66,7 @@ JP_KERNEL_ARGS(plan_passes)
     jp_u64 passes, counted_places, may_finish;
 };
 
-JP_KERNEL_ARGS(sweep)
+JP_KERNEL_ARGS(onesweep)
 {
     jp_u64 n, portion, portions;
     jp_u64 tiles; /* in a portion */
@@ -76,7 +76,7 @@ JP_KERNEL_ARGS(sweep)
     jp_device_address starts; /* those of two portions, which take turns, and then those of each place */
     struct jp_places from, to;
 };
-JP_SAME_ARGS(sweep_back, sweep);
+JP_SAME_ARGS(onesweep_back, onesweep);
 
 JP_KERNEL_ARGS(cut_groups)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../thread/sampling.h"
-#include "radix_sweep.h"
+#include "onesweep.h"
 
 namespace jp
 {

@@ -2,7 +2,7 @@
 // That takes n^2 comparisons, but they fill the device, where passes over one tile would use one block.
 #pragma once
 
-#include "radix_sweep.h"
+#include "onesweep.h"
 
 namespace jp
 {

@@ -5,11 +5,11 @@
 // those of the low digits if the top ones cut the keys into groups that a block can finish.
 #pragma once
 
+#include "onesweep.h"
 #include "radix_counts.h"
 #include "radix_finish.h"
 #include "radix_plan.h"
 #include "radix_ranking.h"
-#include "radix_sweep.h"
 
 namespace jp
 {
@@ -23,15 +23,16 @@ template <class Call> struct going_back : Call {
     JP_DEVICE going_back(const Call &call) : Call(call) {}
 };
 
-template <class Call> JP_DEVICE void count_back(const Call &call, grid grid, jp_count_back_args args)
+template <class Call>
+JP_DEVICE void digit_histogram_back(const Call &call, grid grid, jp_digit_histogram_back_args args)
 {
     if constexpr (requires { call.back_keys; })
-        count_digits(going_back<Call>(call), grid, args);
+        digit_histogram(going_back<Call>(call), grid, args);
 }
 
-template <class Call> JP_DEVICE void sweep_back(const Call &call, grid grid, jp_sweep_back_args args)
+template <class Call> JP_DEVICE void onesweep_back(const Call &call, grid grid, jp_onesweep_back_args args)
 {
     if constexpr (requires { call.back_keys; })
-        sweep(going_back<Call>(call), grid, args);
+        onesweep(going_back<Call>(call), grid, args);
 }
 }

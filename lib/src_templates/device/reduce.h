@@ -53,7 +53,7 @@ JP_DEVICE bool gather_in_last_block(grid grid, bool holds_total, const T &total,
     u64 *counter = zeroed(given), *slots = counter + Call::slot_words;
     if (holds_total)
         publish(slots + grid.block * Call::slot_words, 1, total);
-    renew_zeros<Call::threads>(given, grid);
+    zero_other_buffer<Call::threads>(given, grid);
     if (take_ticket(counter, shared<storage>().ticket) + 1 < grid.blocks)
         return false;
     JP_ROLLED

@@ -1,7 +1,7 @@
 /* Plain C, shared with the host library: a reduction's settings and kernels. */
 #pragma once
 
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 JP_SETTINGS(reduce, guarded_run, /* items that a lane takes at once, where a row is not whole */
             slot_words           /* in which a block publishes its total; 0 if that is too large */

@@ -141,7 +141,7 @@ private:
     }
 };
 
-// A ticket is for a stretch of tiles, long enough to be worth one check of the whole pattern.
+// A ticket is for a range of tiles, long enough to be worth one check of the whole pattern.
 template <class Call> JP_DEVICE void search_tiles(const Call &call, grid, jp_search_tiles_args args)
 {
     using search_type = pattern_search<Call>;

@@ -115,7 +115,7 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
     if (!segments) {
         share = (list.count(0) + grid.blocks - 1 - grid.block) / grid.blocks;
     } else if (list.room && !args.finding_blocks) {
-        renew_zeros<Call::threads>(args.totals, grid);
+        zero_other_buffer<Call::threads>(args.totals, grid);
         JP_ROLLED
         for (unsigned done = 0; done + whole_wave_id() * wave_size < share; done += Call::threads)
             list_if_long<Call>(segment_after(done), list);

@@ -34,11 +34,11 @@ JP_DEVICE entry<Call> *sort_in_scratch(const ranking<Call> &before, entry<Call> 
     return from;
 }
 
-// All threads call it, to write the `end` best of a source from `place` on, a stretch at a time. There is
-// `room` for such a stretch twice over in scratch.
+// All threads call it, to write the top `end` of a source from `place` on, a batch at a time. There is
+// `room` for such a batch twice over in scratch.
 template <class Call>
-JP_DEVICE void select_best(const candidates<Call> &source, u64 end, entry<Call> *scratch, unsigned room,
-                           u64 place)
+JP_DEVICE void select_top(const candidates<Call> &source, u64 end, entry<Call> *scratch, unsigned room,
+                          u64 place)
 {
     auto &select = shared<block_select<Call>>();
     auto write = [&](const entry<Call> *entries, unsigned count, u64 rank) {
@@ -74,9 +74,9 @@ template <class Call> JP_DEVICE void select_by_rank(const Call &call, grid grid,
     for (u64 segment = grid.block; find_longer(call, grid, args.n, args.count, args.shortest, segment);
          segment += grid.blocks) {
         span whole = segment_at(call, segment, args.n);
-        select_best<Call>({{call}, nullptr, whole.begin, whole.length()},
-                          args.k < whole.length() ? args.k : whole.length(),
-                          scratch + grid.block * 2 * args.room, args.room, segment * args.k);
+        select_top<Call>({{call}, nullptr, whole.begin, whole.length()},
+                         args.k < whole.length() ? args.k : whole.length(),
+                         scratch + grid.block * 2 * args.room, args.room, segment * args.k);
     }
 }
 }

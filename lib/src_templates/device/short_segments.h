@@ -1,10 +1,10 @@
-// Segments that one wave reduces or scans. They are cut into pieces of a few items, which are dealt to its
+// Segments that one wave reduces or scans. They are cut into pieces of a few items, which are spread over its
 // lanes, so that no mix of lengths leaves lanes idle.
 #pragma once
 
 #include "../thread/accumulation.h"
 #include "../thread/piece.h"
-#include "../wave/deal.h"
+#include "../wave/load_balance.h"
 
 namespace jp
 {
@@ -50,11 +50,11 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
         if (segment.length() && segment.length() * sizeof(T) <= line_bytes)
             prefetch_line(call.in.address(segment.begin));
     u32 pieces = piece_type::count(segment);
-    deal<Call::threads>(segment, pieces, [&](const dealt_piece<numbered_span> &dealt) {
-        piece_type piece(dealt.job, dealt.index);
-        bool first = dealt.index == 0;
+    load_balance<Call::threads>(segment, pieces, [&](const work_item<numbered_span> &work) {
+        piece_type piece(work.job, work.index);
+        bool first = work.index == 0;
         T through{}, before = carried;
-        if (dealt.real) {
+        if (work.real) {
             piece.load(call.in);
             piece.each([&](bool leads, const T &item) {
                 if (leads)
@@ -68,13 +68,13 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
             if (first ? has_start : lane_id() == 0)
                 through = call.combine(before, through);
         }
-        wave_inclusive_scan(through, call.combine, dealt.real, dealt.first_lane);
+        wave_inclusive_scan(through, call.combine, work.real, work.first_lane);
         carried = from_lane(through, wave_size - 1);
         if constexpr (Call::scans) {
             T previous = from_previous_lane(through);
-            if (lane_id() != dealt.first_lane)
+            if (lane_id() != work.first_lane)
                 before = previous;
-            if (!dealt.real)
+            if (!work.real)
                 return;
             piece.each([&](bool leads, T &item) {
                 T through = item;
@@ -84,8 +84,8 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
                 before = through;
             });
             piece.store(call.out);
-        } else if (dealt.real && dealt.last) {
-            call.out.write(dealt.job.number, through);
+        } else if (work.real && work.last) {
+            call.out.write(work.job.number, through);
         }
     });
 }
@@ -95,7 +95,8 @@ template <class Call> JP_DEVICE void combine_in_wave(const Call &call, numbered_
 {
     bool alone = true;
     if constexpr (wave_size > 1) {
-        // Dealing costs more than the shortest segments do. They stay in their lanes, if they are many.
+        // Load balancing costs more than the shortest segments do. They stay in their lanes, if they are
+        // many.
         alone = segment.length() <= (Call::piece_rows * Call::piece_run + 1) / 2;
         if (ballot(!alone)) {
             alone &= count_bits(ballot(alone && segment.length())) >= wave_size / 2;

@@ -7,7 +7,7 @@
 #include "../block/scan.h"
 #include "../thread/partition_point.h"
 #include "../thread/segments.h"
-#include "best.h"
+#include "selection.h"
 
 namespace jp
 {
@@ -104,7 +104,7 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_se
                     source.read(rank + i, memory.sorter.items[thread * items + i]);
             block_barrier();
             memory.sorter.sort_each(own, longest, source);
-            // A team's threads take turns, since the best are all in the first ones' slots.
+            // A team's threads take turns, since the top k are all in the first ones' slots.
             unsigned step = (own.end - own.begin + items - 1) / items;
             JP_ROLLED
             for (unsigned i = own.member; i < items_in_span(args.k, 0ul, own.end - own.begin); i += step)

@@ -1,7 +1,7 @@
 /* Plain C, shared with the host library: what a sort or a merge moves, and where it lies. */
 #pragma once
 
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 /* What moves while the order is found. */
 enum jp_carrying { JP_CARRY_ITEMS, JP_CARRY_KEYS_AND_INDICES, JP_CARRY_INDICES };

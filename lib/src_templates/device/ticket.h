@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel.h"
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 namespace jp
 {
@@ -26,13 +26,13 @@ JP_DEVICE u64 *zeroed(u64 given)
 }
 
 // All threads of the first launch that is given it call this.
-template <unsigned Threads> JP_DEVICE void renew_zeros(u64 given, grid grid)
+template <unsigned Threads> JP_DEVICE void zero_other_buffer(u64 given, grid grid)
 {
     if (!(given & JP_CLEARS_OTHER))
         return;
-    u64 *other = zeroed(given ^ JP_ZEROS_BYTES);
+    u64 *other = zeroed(given ^ JP_ZEROED_BUFFER_BYTES);
     JP_ROLLED
-    for (u64 i = grid.block * Threads + thread_in_block(); i <= given % JP_ZEROS_BYTES / sizeof(u64);
+    for (u64 i = grid.block * Threads + thread_in_block(); i <= given % JP_ZEROED_BUFFER_BYTES / sizeof(u64);
          i += grid.blocks * Threads)
         other[i] = 0;
 }

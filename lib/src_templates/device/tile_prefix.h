@@ -24,7 +24,7 @@ public:
     JP_DEVICE tile_prefix(u64 states, u64 tiles)
         : earlier(zeroed(states), tiles), tile(earlier.take_tile(shared<storage>().ticket))
     {
-        renew_zeros<Call::threads>(states, {tile, tiles});
+        zero_other_buffer<Call::threads>(states, {tile, tiles});
     }
 
     JP_DEVICE u64 share() const { return tile * waves + wave; }

@@ -1,7 +1,7 @@
 /* Plain C, shared with the host library: the tiles of the algorithms that make one pass. */
 #pragma once
 
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 /* Each lane holds `rows` runs of `run` neighbouring items. */
 JP_SETTINGS(tile, rows, run);

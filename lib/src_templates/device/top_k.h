@@ -1,4 +1,4 @@
-// The k best of each segment, for k up to thousands. A wave or a block reads a segment once, and the longest
+// The top k of each segment, for k up to thousands. A wave or a block reads a segment once, and the longest
 // are cut into pieces.
 #pragma once
 

@@ -1,7 +1,7 @@
 /* Plain C, shared with the host library: top-k, whole and by segments. */
 #pragma once
 
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 /* An entry stands for an item, and has a copy of its key if it `holds_keys`. Selection by rank has these too.
  */

@@ -4,7 +4,7 @@
 
 #include "../block/top_k.h"
 #include "../thread/segments.h"
-#include "best.h"
+#include "selection.h"
 
 namespace jp
 {
@@ -26,9 +26,9 @@ JP_DEVICE void top_k_of_rows(const Call &call, grid grid, jp_rows_by_waves_args 
             continue;
         if (groups > 1 && whole.end + ahead <= args.n)
             prefetch<ahead>(call.keys, whole.end);
-        unsigned length = whole.length(), best = u32(args.k) < length ? u32(args.k) : length;
-        auto entry_at = shared<storage>().of_group[group].select({call, whole.begin, length}, best);
-        write_entries<Threads>(call, whole.begin, entry_at, best, (first + done) * args.k);
+        unsigned length = whole.length(), wanted = u32(args.k) < length ? u32(args.k) : length;
+        auto entry_at = shared<storage>().of_group[group].select({call, whole.begin, length}, wanted);
+        write_entries<Threads>(call, whole.begin, entry_at, wanted, (first + done) * args.k);
     }
 }
 

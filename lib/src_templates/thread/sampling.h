@@ -13,7 +13,7 @@ JP_DEVICE u32 scrambled(u64 number, u32 seed)
     return bits ^ bits >> 16;
 }
 
-// One position from each of 2^shift even stretches of `count` items, of which there are at least as many.
+// One position from each of 2^shift even ranges of `count` items, of which there are at least as many.
 JP_DEVICE u64 sample_position(unsigned sample, unsigned shift, u64 count)
 {
     unsigned spare = count & ((1 << shift) - 1), extra = sample * spare >> shift;

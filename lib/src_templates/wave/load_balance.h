@@ -1,11 +1,12 @@
-// Keeping a wave's lanes busy when their jobs differ in size.
+// Keeping a wave's lanes busy when their jobs differ in size: moderngpu's load-balancing search, within a
+// wave.
 #pragma once
 
 #include "scan.h"
 
 namespace jp
 {
-template <class Job> struct dealt_piece {
+template <class Job> struct work_item {
     Job job;
     u32 index;           // among its job's pieces
     unsigned first_lane; // that has a piece of this job in this round
@@ -13,8 +14,8 @@ template <class Job> struct dealt_piece {
 };
 
 // All lanes call it, each with a job. Together they have under 2^31 pieces. The pieces go to the lanes in
-// order, a round at a time, and in each round all lanes call f(dealt_piece).
-template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &job, u32 pieces, F f)
+// order, a round at a time, and in each round all lanes call f(work_item).
+template <unsigned Threads, class Job, class F> JP_DEVICE void load_balance(const Job &job, u32 pieces, F f)
 {
     struct offer {
         Job job;
@@ -41,8 +42,7 @@ template <unsigned Threads, class Job, class F> JP_DEVICE void deal(const Job &j
         unsigned first_lane = highest_lane(through_own_lane(ballot(offered[lane_id()])));
         offer taken = offers[first_lane];
         u32 piece = round + lane_id();
-        f(dealt_piece<Job>{taken.job, piece - taken.start, first_lane, piece < total,
-                           piece + 1 == taken.end});
+        f(work_item<Job>{taken.job, piece - taken.start, first_lane, piece < total, piece + 1 == taken.end});
     }
 }
 }

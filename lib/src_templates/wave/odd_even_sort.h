@@ -28,9 +28,9 @@ template <unsigned Words> struct long_number {
     }
 };
 
-// All lanes call it, each with the next Count items. A stretch whose items all belong inside it is sorted
+// All lanes call it, each with the next Count items. A range whose items all belong inside it is sorted
 // after as many `phases` as it is long.
-template <class T, unsigned Count> JP_DEVICE void settle(T (&items)[Count], unsigned phases)
+template <class T, unsigned Count> JP_DEVICE void odd_even_sort(T (&items)[Count], unsigned phases)
 {
     static_assert(Count % 2 == 0);
     JP_ROLLED

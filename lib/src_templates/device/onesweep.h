@@ -1,4 +1,4 @@
-// One pass of the radix sort: a stable scatter by one digit.
+// One pass of the Onesweep radix sort: a stable scatter by one digit.
 #pragma once
 
 #include "../block/move.h"
@@ -74,7 +74,7 @@ template <class Call> struct radix_sort {
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
     template <class Take> JP_DEVICE static void each_loaded(u64 first, unsigned valid, Take take)
     {
-        unsigned offset = afresh(first_unranked());
+        unsigned offset = opaque(first_unranked());
         JP_UNROLL
         for (int i = 0; i < int(items); i++)
             if (i * int(wave_size) < int(valid - offset))
@@ -94,7 +94,7 @@ template <class Call> struct radix_sort {
     JP_DEVICE static void each_ranked(unsigned valid, Fetch fetch, Store store)
     {
         constexpr unsigned batch = wave_size == 1 ? 1 : 8;
-        unsigned thread = afresh(thread_in_block());
+        unsigned thread = opaque(thread_in_block());
         JP_UNROLL
         for (unsigned start = 0; start < items; start += batch) {
             decltype(fetch(0, 0)) fetched[batch];
@@ -117,10 +117,10 @@ template <class T> struct placed {
 // The digit is the bits from `shift` under `mask`. `starts` says where the launch's keys of each digit go,
 // and `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
 template <class Call>
-JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles, unsigned shift,
-                          unsigned mask, bool in_any_order, u64 launch, u32 *states, const u64 *starts,
-                          u64 *next_starts, void *keys_from, void *values_from, void *keys_to,
-                          void *values_to)
+JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles,
+                             unsigned shift, unsigned mask, bool in_any_order, u64 launch, u32 *states,
+                             const u64 *starts, u64 *next_starts, void *keys_from, void *values_from,
+                             void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -142,7 +142,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     // user's fields, so there a real one is given the highest digit.
     held keys[sort::items];
     auto digit_at = [&](unsigned i) {
-        bool fills = Call::fields && int(i * wave_size) >= int(valid - afresh(sort::first_unranked()));
+        bool fills = Call::fields && int(i * wave_size) >= int(valid - opaque(sort::first_unranked()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
     sort::with(columns.keys, keys_from, [&](const auto &from) {
@@ -174,7 +174,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     auto in_tile = memory.ranks.starts(totals);
 
     packed<u16, sort::items> ranks;
-    shift = afresh(shift);
+    shift = opaque(shift);
     bool crowded = memory.ranks.is_crowded(digit_at(sort::items / 2));
     if (sort::ties_are_alike && in_any_order && valid == sort::tile_items && !crowded)
         sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.any_rank(digit_at(i))); });
@@ -241,7 +241,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
 
 // One pass over one portion of the input. With fewer blocks than tiles, a block takes tickets until one is
 // too high.
-template <class Call> JP_DEVICE void sweep(const Call &call, grid grid, jp_sweep_args args)
+template <class Call> JP_DEVICE void onesweep(const Call &call, grid grid, jp_onesweep_args args)
 {
     using sort = radix_sort<Call>;
     u64 *counter = args.counter;
@@ -272,10 +272,10 @@ template <class Call> JP_DEVICE void sweep(const Call &call, grid grid, jp_sweep
                                                          launch * (args.tiles + (goes_on ? grid.blocks : 0));
         if (tile >= args.tiles)
             return;
-        sweep_tile(call, args.n, (args.portion * args.tiles + tile) * sort::tile_items, tile, args.tiles,
-                   mask ? first_bit : 0, mask, in_any_order, launch, states,
-                   starts + (args.portion ? (args.portion - 1) % 2 : 2 + place) * sort::radix,
-                   starts + args.portion % 2 * sort::radix, from.keys, from.values, to.keys, to.values);
+        onesweep_tile(call, args.n, (args.portion * args.tiles + tile) * sort::tile_items, tile, args.tiles,
+                      mask ? first_bit : 0, mask, in_any_order, launch, states,
+                      starts + (args.portion ? (args.portion - 1) % 2 : 2 + place) * sort::radix,
+                      starts + args.portion % 2 * sort::radix, from.keys, from.values, to.keys, to.values);
         if (goes_on)
             block_barrier();
     } while (goes_on);

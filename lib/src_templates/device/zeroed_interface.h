@@ -5,7 +5,7 @@
 
 #include "kernel_interface.h"
 
-enum { JP_ZEROS_BYTES = 32 << 10, JP_CLEARS_OTHER = 1 };
+enum { JP_ZEROED_BUFFER_BYTES = 32 << 10, JP_CLEARS_OTHER = 1 };
 
 /* Such a word, or the plain address of scratch that `clear` has zeroed. The host's jpi_zeroed gives it. */
 typedef jp_u64 jp_zeroed_scratch;
@@ -18,4 +18,4 @@ JP_KERNEL_ARGS(clear)
 
 /* Any other address stays as it is. */
 #define JP_ZEROED_ADDRESS(given) \
-    ((given)&JP_CLEARS_OTHER ? (given) & -(unsigned long)JP_ZEROS_BYTES : (given))
+    ((given)&JP_CLEARS_OTHER ? (given) & -(unsigned long)JP_ZEROED_BUFFER_BYTES : (given))

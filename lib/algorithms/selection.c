@@ -1,4 +1,4 @@
-#include "lib/algorithms/best.h"
+#include "lib/algorithms/selection.h"
 
 #include "lib/algorithms/ordering.h"
 #include "lib/algorithms/tiles.h"

@@ -1,6 +1,6 @@
-/* The host's side of device/best.h and block/select.h. */
-#ifndef JPI_BEST_H
-#define JPI_BEST_H
+/* The host's side of device/selection.h and block/select.h. */
+#ifndef JPI_SELECTION_H
+#define JPI_SELECTION_H
 
 #include "lib/call.h"
 

@@ -209,7 +209,8 @@ void jpi_limit_operand(struct jpi_call *call, const struct jpi_type *type, const
 
 #define JPI_UNSET_OP "the operator is all zero, or has a name that jp_builtin_op does not know"
 
-/* An operator that makes one result from `count` items. `usual` replaces JP_DEFAULT. */
+/* An operator that makes one result from `count` items. `usual` replaces JP_DEFAULT. With a NULL
+ * `result`, it runs for its effects alone. */
 const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record record, enum jpi_op_kind usual,
                                  const struct jpi_type *const *operands, size_t count,
                                  const struct jpi_type *result);

@@ -147,7 +147,8 @@ const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record rec
     struct jpi_op op = {.kind = record.kind == JPI_OP_DEFAULT ? usual : record.kind,
                         .state_kind = record.state_kind,
                         .negated = record.negated,
-                        .result = result,
+                        .for_effects = !result,
+                        .result = result ? result : JPI_NUMBER(U8),
                         .operands = operands,
                         .count = count,
                         .argument = call->argument};
@@ -157,11 +158,14 @@ const struct jpi_op *jpi_read_op(struct jpi_call *call, struct jpi_op_record rec
         jpi_refuse(call, JP_ERROR_ARGUMENT, JPI_UNSET_OP);
     else if (!jpi_is_snippet(&op) && op.state_kind != JPI_NO_STATE)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s takes no state", builtin_names[op.kind]);
-    else if (op.negated && !jpi_is_arithmetic(result))
+    else if (op.for_effects && (!jpi_is_snippet(&op) || op.negated))
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "%s only gives a result, which is not used here",
+                   op.negated ? "jp_not" : builtin_names[op.kind]);
+    else if (op.negated && !jpi_is_arithmetic(op.result))
         jpi_refuse(call, JP_ERROR_TYPE, "jp_not gives bool, which does not convert to %s", JPI_NAME(result));
     for (size_t i = 0; i < count; i++)
         jpi_limit_operand(call, operands[i], "an operand");
-    jpi_limit_operand(call, result, "the result");
+    jpi_limit_operand(call, op.result, "the result");
     if (!call->status && jpi_is_snippet(&op))
         read_snippet(call, &op, &record);
     else if (!call->status)

@@ -65,6 +65,8 @@ void jpi_check_op(struct jpi_source *source, const struct jpi_op *op)
 {
     if (op->kind == JPI_OP_FUNCTION)
         check_parameters(source, op);
+    if (op->for_effects)
+        return;
     const struct jpi_type *wanted = op->negated ? JPI_NUMBER(BOOL) : op->result;
     jpi_begin_part(source, type_error(JPI_FINDS_NUMBER), "%s: its result does not convert to %s",
                    jpi_op_owner(op).text, JPI_NAME(wanted));

@@ -207,7 +207,8 @@ static void compose_expression(struct composer *composer, const struct jpi_op *o
     if (op->state_kind == JPI_STATE_VALUE)
         jpi_print(&source->text, ", const jp::promoted<%s> &s", JPI_TYPE_ALIAS(source, op->state));
     else if (op->state_kind == JPI_STATE_ARRAY)
-        jpi_print(&source->text, ", const %s *s", JPI_TYPE_ALIAS(source, op->state));
+        jpi_print(&source->text, ", %s%s *s", op->for_effects ? "" : "const ",
+                  JPI_TYPE_ALIAS(source, op->state));
     jpi_print(&source->text, ") { return");
     scope_macros(composer, snippet, true);
     jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, "%s", jpi_op_owner(op).text);

@@ -81,7 +81,9 @@ struct jpi_type {
 struct jpi_op {
     enum jpi_op_kind kind;
     enum jpi_state_kind state_kind;
-    uint32_t negated, state_at;
+    uint16_t negated;
+    uint16_t for_effects; /* its result is unused, and it may write to its bound array */
+    uint32_t state_at;
     const struct jpi_text *name, *source;
     const struct jpi_type *state, *result;
     const struct jpi_type *work; /* what a built-in operator converts its operands to */

@@ -128,7 +128,9 @@ template <class Function, class Result, bool Negated, class... State> struct use
 
     template <class... Operands> JP_DEVICE Result operator()(const Operands &...operands) const
     {
-        if constexpr (Negated)
+        if constexpr (same<Result, void>)
+            Function::call(operands..., State::get()...);
+        else if constexpr (Negated)
             return convert<Result>(!Function::call(operands..., State::get()...));
         else
             return convert<Result>(Function::call(operands..., State::get()...));

@@ -142,14 +142,14 @@ static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root
     const char *const *kernels = root->algorithm->kernels;
     for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i]; i++)
         jpi_print(text,
-                  "JP_KERNEL(%1$s, %2$u, %3$u, jp_argument)\n{\nJP_KERNEL_ENTRY\n"
+                  "JP_KERNEL(%1$s, %2$u, %3$u, jp_argument)\n{ JP_KERNEL_ENTRY\n"
                   "jp::%4$s(jp_c::jp_user::jp_call::from(argument.values()), argument.place(), "
                   "argument.args<::jp_%4$s_args>());\n}\n",
                   jpi_entry_name(root, kernels[i]).text, root->threads, root->resident[i], kernels[i]);
     if (root->staged)
         jpi_print(text,
                   "JP_KERNEL(%1$s, %2$u, 1, jp::staging_argument)\n"
-                  "{\nJP_KERNEL_ENTRY\njp::stage_values<%2$u>(argument);\n}\n",
+                  "{ JP_KERNEL_ENTRY\njp::stage_values<%2$u>(argument);\n}\n",
                   jpi_entry_name(root, "stage_values").text, root->threads);
 }
 

@@ -12,8 +12,8 @@ struct jpi_zeroed_buffers {
     uint64_t used; /* bytes of the other */
 };
 
-jp_status jpi_zeroed_buffers_make(struct jpi_zeroed_buffers *buffers,
-                                  struct jpi_device *device); /* unless they are made */
+/* Unless they are made. */
+jp_status jpi_zeroed_buffers_make(struct jpi_zeroed_buffers *buffers, struct jpi_device *device);
 void jpi_zeroed_buffers_free(struct jpi_zeroed_buffers *buffers, struct jpi_device *device);
 /* Gives the word for a kernel that will zero the other area, or 0. If its launch fails, set `next` to 0. */
 uint64_t jpi_zeroed_buffers_take(struct jpi_zeroed_buffers *buffers, uint64_t bytes);

@@ -78,8 +78,7 @@ static uint64_t tile_items(unsigned threads, unsigned thread_items)
     return threads == 1 ? thread_items : (threads - 1) * thread_items / 32 * 32;
 }
 
-/* The fewest items for a thread that give tiles of `needed`, among those that thread/sort_interface.h allows.
- */
+/* The fewest items for a thread that give tiles of `needed`, among those of thread/sort_interface.h. */
 static unsigned fewest_thread_items(unsigned threads, unsigned most, uint64_t needed)
 {
     unsigned items = threads == 1 ? most : JP_LEAST_THREAD_ITEMS;

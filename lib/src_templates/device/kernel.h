@@ -1,6 +1,5 @@
 // What every module has. A kernel is a function of (call, grid, args). `call` holds the views, operators and
-// settings under the names that the host gave them, and `args` is the launch's struct from an interface
-// header.
+// settings under the names that the host gave them, and `args` is declared in an interface header.
 #pragma once
 
 #include "../platform/launch_interface.h"

@@ -126,8 +126,7 @@ template <class Call> struct merge_sort {
         return segmented ? tiles_of_segment(tile_at(number).length) : list.room;
     }
 
-    // Each segment takes the passes that its `tiles` need, and changes places so that its last one ends in
-    // `to`.
+    // Each segment takes the passes that its `tiles` need, and changes places so that the last ends in `to`.
     struct route {
         places spare, second, to;
 

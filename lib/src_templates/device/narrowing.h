@@ -16,8 +16,7 @@ template <class Call> struct alignas(JP_LEVEL_BYTES) level {
 };
 
 // A launch of two blocks picks the level's pivots. A launch of one ends the search: it makes `high` the entry
-// of that rank. The two jobs are one kernel because another copy of the block's selection would be slow to
-// compile.
+// of that rank. They share a kernel, since a second copy of the block's selection would be slow to compile.
 template <class Call> JP_DEVICE void choose(const Call &call, grid grid, jp_choose_args args)
 {
     static_assert(sizeof(level<Call>) == JP_LEVEL_BYTES);

@@ -11,8 +11,7 @@
 
 namespace jp
 {
-// All threads call it. Gives true in the one that holds the block's total. For the input, `per_wave` is whole
-// rows.
+// All threads call it. Gives true in the one with the block's total. The input's `per_wave` is whole rows.
 template <bool OfInput, class Call, class View>
 JP_DEVICE bool reduce_block(const Call &call, const View &view, u64 block, u64 n, u64 per_wave,
                             total_of<Call> &result)

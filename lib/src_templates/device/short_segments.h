@@ -95,8 +95,7 @@ template <class Call> JP_DEVICE void combine_in_wave(const Call &call, numbered_
 {
     bool alone = true;
     if constexpr (wave_size > 1) {
-        // Load balancing costs more than the shortest segments do. They stay in their lanes, if they are
-        // many.
+        // Balancing costs more than the shortest segments do. They stay in their lanes, if they are many.
         alone = segment.length() <= (Call::piece_rows * Call::piece_run + 1) / 2;
         if (ballot(!alone)) {
             alone &= count_bits(ballot(alone && segment.length())) >= wave_size / 2;

@@ -13,8 +13,7 @@ struct jp_places {
     jp_device_address keys, values;
 };
 
-/* A sort's stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`.
- */
+/* Stages write to `spare` and `second` in turn, but the last to `to` and the one before to `spare`. */
 struct JP_BY_NAME jp_route {
     struct jp_places from, spare, second, to;
 };

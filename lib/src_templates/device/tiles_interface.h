@@ -5,8 +5,7 @@
 
 /* Each lane holds `rows` runs of `run` neighbouring items. */
 JP_SETTINGS(tile, rows, run);
-/* The same for block/column.h. Large items go `by_index`, and a wave may then take fewer than it has lanes.
- */
+/* The same for block/column.h. Large items go `by_index`, and may then be fewer than a wave's lanes. */
 JP_SETTINGS(column_tile, rows, run, by_index, wave_items);
 /* The words that each tile has for what it publishes. */
 JP_SETTINGS(look_back, slot_words);

@@ -3,8 +3,7 @@
 
 #include "zeroed_interface.h"
 
-/* An entry stands for an item, and has a copy of its key if it `holds_keys`. Selection by rank has these too.
- */
+/* An entry stands for an item, with a copy of its key if it `holds_keys`. Selection by rank has them too. */
 JP_SETTINGS(entries, holds_keys, entry_bytes, select_items);
 /* A local entry's offset is within its segment. A thread has `list_items` of them, and `block_keys` keys. */
 JP_SETTINGS(top_k, local_entry_bytes, local_entry_align, list_items, block_keys);
@@ -26,8 +25,8 @@ struct jp_cut {
  * more. Or `list` is given, and has the cut segments' pieces. */
 struct JP_BY_NAME jp_cutting {
     jp_u64 n, k, shortest, blocks_each, pool_each;
-    jp_zeroed_scratch
-        counters; /* of a list's pieces and the pool's entries; else of what passes in each segment */
+    /* Of a list's pieces and the pool's entries; else of what passes in each segment. */
+    jp_zeroed_scratch counters;
     jp_device_address list, pool;
 };
 

@@ -1,5 +1,4 @@
-// Keeping a wave's lanes busy when their jobs differ in size: moderngpu's load-balancing search, within a
-// wave.
+// Keeping a wave's lanes busy when their jobs differ in size, as moderngpu's load-balancing search does.
 #pragma once
 
 #include "scan.h"

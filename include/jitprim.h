@@ -194,6 +194,9 @@ jp_view jp_none(void);
 jp_status jp_copy(jp_context *ctx, jp_view in, jp_view out, size_t n);
 jp_status jp_transform(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f);
 jp_status jp_transform_n(jp_context *ctx, const jp_view *in, size_t count, jp_view out, size_t n, jp_op f);
+/* Runs f exactly once on each item, in no stated order, for what it does through pointers. f may return void,
+ * and may take jp_bind_array's state as `T *`. */
+jp_status jp_for_each(jp_context *ctx, jp_view in, size_t n, jp_op f);
 /* out[i] = f(in[i], in[i - 1]), with the first item copied. */
 jp_status jp_adjacent_difference(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f);
 /* out[i] = f(in[i], in[i + 1]), with the last item copied. */

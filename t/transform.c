@@ -1,4 +1,4 @@
-/* jp_transform and jp_transform_n. */
+/* jp_transform, jp_transform_n and jp_for_each. */
 #include "harness/harness.h"
 
 TEST(transforms_at_every_size, EVERYWHERE)
@@ -132,4 +132,42 @@ TEST(makes_large_results_from_small_items, SPREAD)
     MUST(jp_copy(ctx, INPUT(JP_U32, uint32_t, 7, 8),
                  jp_map_output(out, jp_expr("(line){{a, 2 * a}}"), JP_U32), 2));
     EXPECT(out, ((uint32_t[80]){7, 14, [40] = 8, 16}));
+}
+
+/* A second visit would add again, and one past the end would reach the guard. */
+TEST(for_each_visits_every_item_once, EVERYWHERE)
+{
+    const char *source = "void visit(uint32_t place, uint32_t *counts) { counts[place] += 1; }";
+    FOR_SIZES (n, 4) {
+        jp_view counts = input(JP_U32, counted(0, n), n), places = input(JP_U32, counted(0, n), n);
+        MUST(jp_for_each(ctx, places, n,
+                         jp_bind_array(jp_function("visit", source), address(counts), JP_U32)));
+        EXPECT(counts, counted(1, n));
+    }
+}
+
+JP_STRUCT(wide_item, { uint32_t place, unused[30], value; });
+
+TEST(for_each_lets_an_expression_write_from_large_items, SPREAD)
+{
+    FOR_FEW_SIZES (n, sizeof(wide_item)) {
+        wide_item *items = random_items(&wide_item_type, n);
+        uint32_t *wanted = room(n * sizeof *wanted);
+        for (size_t i = 0; i < n; i++)
+            wanted[items[i].place = n - 1 - i] = items[i].value;
+        jp_view out = output(JP_U32, n);
+        jp_op scatter = jp_bind_array(jp_expr("s[a.place] = a.value"), address(out), JP_U32);
+        MUST(jp_for_each(ctx, input(&wide_item_type, items, n), n, scatter));
+        EXPECT(out, wanted);
+    }
+}
+
+TEST(for_each_refuses_what_can_have_no_effect, ON_CPU)
+{
+    jp_view in = output(JP_U32, 4);
+    FAILS(JP_ERROR_ARGUMENT, jp_for_each(ctx, in, 4, JP_IDENTITY), "jp_for_each: f", "JP_IDENTITY");
+    FAILS(JP_ERROR_ARGUMENT, jp_for_each(ctx, in, 4, jp_not(jp_expr("a"))), "jp_for_each: f", "jp_not");
+    FAILS(JP_ERROR_ARGUMENT, jp_for_each(ctx, in, 4, JP_DEFAULT), "jp_for_each: f", "JP_DEFAULT");
+    FAILS(JP_ERROR_ARGUMENT, jp_for_each(ctx, jp_array(NULL, JP_U32), 4, jp_expr("a")), "jp_for_each: in",
+          "NULL");
 }

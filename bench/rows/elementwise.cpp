@@ -23,9 +23,22 @@ static void item_by_item(Trial &t)
     t.theirs = [=, &t](Scratch &s) { theirs(s, in, out.theirs, t.n, F{}); };
 }
 
+/* Its peer is the transform that does the same. */
+static void scale_by_index(Trial &t)
+{
+    float *in = t.input(random_item<float>);
+    Output<float> out = t.output<float>(t.n);
+    t.ours = [=, &t] {
+        jp_op scale = jp_expr("s[a.index] = 3 * a.value + 1");
+        return jp_for_each(t.ctx, jp_indexed(view(in)), t.n, jp_bind_array(scale, out.ours, JP_F32));
+    };
+    t.theirs = [=, &t](Scratch &s) { peer::transform(s, in, out.theirs, t.n, Scale{}); };
+}
+
 static const Family family({
     {"copy, u32", copy<uint32_t>},
     {"transform, f32", item_by_item<float, Scale, jp_transform, peer::transform>},
+    {"for each, f32", scale_by_index},
     {"adjacent difference, u32",
      item_by_item<uint32_t, Minus, jp_adjacent_difference, peer::adjacent_difference>},
     {"adjacent difference right, u32",

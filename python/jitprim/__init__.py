@@ -5,7 +5,8 @@ from ._accumulating import (exclusive_scan, exclusive_scan_by_key, inclusive_sca
                             segmented_reduce)
 from ._batches import batch_copy, batch_memcpy
 from ._contexts import set_config, trim_scratch
-from ._elementwise import adjacent_difference, adjacent_difference_right, copy, transform, transform_n
+from ._elementwise import (adjacent_difference, adjacent_difference_right, copy, for_each, transform,
+                           transform_n)
 from ._errors import ArgumentError, CompileError, DeviceError, Error, OutOfMemoryError, TypeMismatchError
 from ._finding import (adjacent_find, binary_search, find_end, find_first_of, find_if, lower_bound, search,
                        search_n, upper_bound)
@@ -27,7 +28,7 @@ __all__ = [
     "reduce_by_key", "segmented_exclusive_scan", "segmented_inclusive_scan", "segmented_reduce",
     "batch_copy", "batch_memcpy",
     "set_config", "trim_scratch",
-    "adjacent_difference", "adjacent_difference_right", "copy", "transform", "transform_n",
+    "adjacent_difference", "adjacent_difference_right", "copy", "for_each", "transform", "transform_n",
     "ArgumentError", "CompileError", "DeviceError", "Error", "OutOfMemoryError", "TypeMismatchError",
     "adjacent_find", "binary_search", "find_end", "find_first_of", "find_if", "lower_bound", "search",
     "search_n", "upper_bound",

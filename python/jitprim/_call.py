@@ -272,10 +272,10 @@ class Call:
             raise ArgumentError("its text holds a NUL")
         return self.keep(text.encode(errors="replace"))
 
-    def _bind(self, op: JpOp, given: Op, operands: Sequence[DType]) -> Any:
+    def _bind(self, op: JpOp, given: Op, operands: Sequence[DType], written: bool) -> Any:
         state = given._state
         if is_array(state) or isinstance(state, Rows):
-            memory, _ = self.dense_memory(state.array if isinstance(state, Rows) else state)
+            memory, _ = self.dense_memory(state.array if isinstance(state, Rows) else state, written)
             dtype = self._row_type(memory, state.dtype) if isinstance(state, Rows) else memory.dtype
             refuse_mixed_units([*operands, dtype])
             return lib.jp_bind_array(op, c_void_p(memory.address), self.type(dtype).descriptor)
@@ -285,7 +285,7 @@ class Call:
             refuse_lost_sign(expression, host[0], operands)
         return lib.jp_bind(op, c_void_p(self.keep(host).ctypes.data), self.type(host.dtype).descriptor)
 
-    def _op(self, given: object, operands: Sequence[DType] = ()) -> JpOp:
+    def _op(self, given: object, operands: Sequence[DType] = (), writes_state: bool = False) -> JpOp:
         op: JpOp
         if not isinstance(given, Op):
             op = lib.jp_expr(self._text(given))
@@ -297,17 +297,17 @@ class Call:
         else:
             op = lib.jp_function(self._text(given._name), self._text(given._source))
         if given._state is not None:
-            op = self._bind(op, given, operands)
+            op = self._bind(op, given, operands, writes_state)
         if given._negated:
             op = lib.jp_not(op)
         return op
 
-    def op(self, name: str, given: object, *operands: Items) -> JpOp:
+    def op(self, name: str, given: object, *operands: Items, writes_state: bool = False) -> JpOp:
         self.argument = name
         dtypes = [operand.dtype for operand in operands]
         if len(dtypes) > 1:
             refuse_mixed_units(dtypes)
-        op = self._op(given, dtypes)
+        op = self._op(given, dtypes, writes_state)
         source = given._source if isinstance(given, Op) else given
         if isinstance(source, str) and fills_by_position(source):
             self._fills_by_position = name

@@ -41,6 +41,13 @@ def transform_n(inputs: Sequence[Input], f: Operator, *, dtype: object = None, o
     return result.array
 
 
+def for_each(items: Input, f: Operator) -> None:
+    """Runs f once on each item, in any order. f may write to the array that is bound to it."""
+    with Call("for_each") as call:
+        source = call.input("items", items)
+        call.run(source, source.n, call.op("f", f, source, writes_state=True))
+
+
 def adjacent_difference(items: Input, f: Operator = MINUS, *, dtype: object = None,
                         out: Output = None) -> Any:
     """f(items[i], items[i - 1]), with the first item copied."""

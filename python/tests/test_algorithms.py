@@ -48,6 +48,13 @@ class Algorithms(Case):
         self.same(jp.transform_n([x, y, range(7, 7 - 2 * N, -2)], f.bind(keys)),
                   keys[x] - y * np.arange(7, 7 - 2 * N, -2), np.int32)
 
+    def test_for_each(self):
+        squares, square = np.zeros(N, np.int64), jp.expr("s[a] = a * a")
+        self.assertIsNone(jp.for_each(range(N), square.bind(squares)))
+        self.same(squares, np.arange(N) ** 2)
+        squares.flags.writeable = False
+        self.refuses(jp.ArgumentError, "f: it is read-only", jp.for_each, range(N), square.bind(squares))
+
     def test_adjacent_difference(self):
         self.same(jp.adjacent_difference(x), np.diff(x, prepend=0))
 

@@ -1,0 +1,33 @@
+#include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/for_each_interface.h"
+
+static const struct jpi_algorithm algorithm = {"device/for_each.h", {JPI_KERNEL(for_each_item)}};
+
+/* No other settings have been timed. */
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 32, 1, 4, 1},
+    [JPI_NVIDIA] = {256, 32, 1, 4, 1},
+    [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 12, 1},
+    [JPI_FIBERS] = {128, 32, 1, 4, 1},
+};
+
+jp_status jpi_run_for_each(jp_context *ctx, jp_view in, size_t n, jp_op f)
+{
+    struct jpi_call call;
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
+        return jpi_finish(&call);
+    const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
+    jpi_pass_view(&call, "in", input);
+    call.argument = "f";
+    jpi_pass_op(&call, "f", jpi_read_op(&call, jpi_op_record_of(&f), JPI_OP_DEFAULT, &input->type, 1, NULL));
+
+    struct jpi_tuning tuning = tunings[call.target->platform];
+    unsigned items = jpi_thread_items(tuning, input->type->size);
+    jpi_set_block(&call, tuning.threads, tuning.resident);
+    JPI_PASS_SETTINGS(&call, for_each, .held_items = tuning.threads > 1 && items > 1 ? items : 0);
+
+    uint64_t tile_items = (uint64_t)tuning.threads * items;
+    if (jpi_prepare(&call))
+        JPI_LAUNCH(&call, for_each_item, jpi_divide_up(n, tile_items), .n = n, .tile_items = tile_items);
+    return jpi_finish(&call);
+}

@@ -135,7 +135,7 @@ static inline void jpi_pass_settings(struct jpi_call *call, const char *names, c
     memcpy(jpi_new_settings(call, names, jpi_round_up(size, sizeof(uint64_t))), settings, size);
 }
 
-/* For an algorithm's list. */
+/* For an algorithm's list. A launch searches that, so the most used go first. */
 #define JPI_KERNEL(name) jpi_kernel_##name
 
 void jpi_set_block(struct jpi_call *call, unsigned threads, unsigned resident);

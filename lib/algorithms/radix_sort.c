@@ -5,9 +5,9 @@
 
 const struct jpi_algorithm jpi_radix_algorithm = {
     "device/radix_sort.h",
-    {JPI_COLUMN_KERNELS, JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram), JPI_KERNEL(plan_passes),
-     JPI_KERNEL(onesweep), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups),
-     JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back), JPI_KERNEL(rank_keys)}};
+    {JPI_KERNEL(onesweep), JPI_KERNEL(rank_keys), JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram),
+     JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups),
+     JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back)}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
 static const struct jpi_tuning tunings[] = {

@@ -4,9 +4,9 @@
 #include "lib/algorithms/radix_sort.h"
 
 static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
-                                                     {JPI_COLUMN_KERNELS, JPI_MERGE_SORT_KERNELS}};
+                                                     {JPI_MERGE_SORT_KERNELS, JPI_COLUMN_KERNELS}};
 static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
-                                                         {JPI_COLUMN_KERNELS, JPI_SEGMENTED_SORT_KERNELS}};
+                                                         {JPI_SEGMENTED_SORT_KERNELS, JPI_COLUMN_KERNELS}};
 
 enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16 };
 

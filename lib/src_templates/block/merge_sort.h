@@ -17,7 +17,7 @@ struct team {
 template <class Less> using sorting_own = decltype(Less::sorts_own);
 
 // An odd number of Items keeps the threads' accesses on different banks. A tile that is not full is done
-// sooner if each thread takes fewer: `each` is Items, or one of 5, 9, 13 ... below that.
+// sooner if each thread takes fewer: `each` is Items, or one of sort_interface.h's below that.
 template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     static constexpr unsigned capacity = Threads * Items;
     static constexpr bool serial = Threads == 1;
@@ -37,7 +37,7 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
         } else {
             // All of a thread's reads are in flight together.
             T fetched[Items] = {};
-            int thread = afresh(thread_in_block()), left = count - thread;
+            int thread = opaque(thread_in_block()), left = count - thread;
             JP_UNROLL
             for (int i = 0; i < int(Items); i++)
                 if (i * int(Threads) < left)
@@ -55,7 +55,7 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
         // A few at a time: given all, ptxas works out every address first, and spills them.
         constexpr int batch = serial ? 1 : Items < 8 ? Items : 8;
         JP_ROLLED
-        for (int first = afresh(thread_in_block()); first < int(count); first += batch * Threads) {
+        for (int first = opaque(thread_in_block()); first < int(count); first += batch * Threads) {
             JP_UNROLL
             for (int i = 0; i < batch; i++)
                 if (i * int(Threads) < int(count) - first)
@@ -120,7 +120,7 @@ private:
     JP_DEVICE void put_own(team team, unsigned each, const T (&own)[Items])
     {
         T *first = items + team.begin + team.member * each;
-        unsigned count = afresh(own_count(team, each));
+        unsigned count = opaque(own_count(team, each));
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++)
             if (i < count)
@@ -183,7 +183,7 @@ private:
         T first = JP_LOADED(*at(a)), second = JP_LOADED(*at(b));
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++) {
-            if (i > 1 && i % 4 == 1 && i == each)
+            if (JP_IS_THREAD_ITEMS(i) && i == each)
                 break;
             bool from_b = b < b_end && (a >= a_end || less(second, first));
             own[i] = JP_ONE_OF(from_b, second, first);

@@ -4,8 +4,9 @@
 #pragma once
 
 #include "../thread/segments.h"
-#include "../wave/deal.h"
+#include "../wave/load_balance.h"
 #include "../wave/range_copiers.h"
+#include "batch_copy_interface.h"
 #include "ticket.h"
 
 namespace jp
@@ -25,8 +26,8 @@ template <class Call> class range_group
         u64 to, from;
         u32 end;
         u8 skipped, lane;
-        u8 before_stretch; // pieces
-        u32 stretch;       // pieces that the wave has filled together
+        u8 before_bulk; // pieces
+        u32 bulk;       // pieces that the wave has filled together
     };
 
     copier_type copier;
@@ -41,20 +42,18 @@ template <class Call> class range_group
                 u8(done ? 0 : skipped), u8(lane_id())};
     }
 
-    // The wave takes long stretches of whole pieces one after another, which needs no dealing.
-    JP_DEVICE void fill_stretches(part &own) const
+    // The wave takes long spans of whole pieces one after another, which needs no load balancing.
+    JP_DEVICE void fill_in_bulk(part &own) const
     {
         unsigned margin = copier.margin(own.to, own.from), whole = own.end / run;
-        own.before_stretch = (own.skipped > 0) + margin;
-        own.stretch = whole >= own.before_stretch + margin + Call::least_stretch
-                          ? whole - own.before_stretch - margin
-                          : 0;
+        own.before_bulk = (own.skipped > 0) + margin;
+        own.bulk =
+            whole >= own.before_bulk + margin + Call::least_bulk ? whole - own.before_bulk - margin : 0;
         JP_ROLLED
-        for (lane_mask lanes = ballot(own.stretch > 0); lanes; lanes &= lanes - 1) {
+        for (lane_mask lanes = ballot(own.bulk > 0); lanes; lanes &= lanes - 1) {
             unsigned lane = trailing_zeros(lanes);
-            copier.fill_pieces(first_range + lane, from_lane(own.to + own.before_stretch * piece_bytes, lane),
-                               from_lane(own.from + own.before_stretch * run, lane),
-                               from_lane(own.stretch, lane));
+            copier.fill_pieces(first_range + lane, from_lane(own.to + own.before_bulk * piece_bytes, lane),
+                               from_lane(own.from + own.before_bulk * run, lane), from_lane(own.bulk, lane));
         }
     }
 
@@ -85,13 +84,13 @@ public:
                 copier.fill_alone(first_range, own.to + own.skipped * item_bytes, own.from + own.skipped,
                                   own.end - own.skipped);
         } else {
-            fill_stretches(own);
-            deal<Call::threads>(
-                own, (own.end + run - 1) / run - own.stretch, [&](const dealt_piece<part> &dealt) {
-                    const part &job = dealt.job;
-                    unsigned piece = unsigned(dealt.index) +
-                                     (unsigned(dealt.index) < job.before_stretch ? 0 : job.stretch);
-                    if (dealt.real)
+            fill_in_bulk(own);
+            load_balance<Call::threads>(
+                own, (own.end + run - 1) / run - own.bulk, [&](const work_item<part> &work) {
+                    const part &job = work.job;
+                    unsigned piece =
+                        unsigned(work.index) + (unsigned(work.index) < job.before_bulk ? 0 : job.bulk);
+                    if (work.real)
                         copier.fill_piece(first_range + job.lane, job.to + piece * piece_bytes,
                                           job.from + piece * run, piece ? 0 : job.skipped,
                                           items_in_span(job.end, piece * run, run));
@@ -106,16 +105,17 @@ constexpr unsigned slice_bits = 43;
 constexpr u64 most_slices = 1ul << slice_bits;
 
 template <class Call>
-JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, u64 *list,
-                                 u64 per_wave)
+JP_DEVICE void fill_first_slices(const Call &call, grid grid, jp_fill_first_slices_args args)
 {
-    renew_zeros<Call::threads>(zeros, grid);
-    u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * per_wave;
+    u64 *list = args.batch.list;
+    zero_other_buffer<Call::threads>(args.batch.list_head, grid);
+    u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * args.groups_per_wave;
     JP_ROLLED
-    for (u64 last = group + per_wave; group < last && first + group * wave_size < end; group++) {
-        range_group<Call> ranges(call, first + group * wave_size, end);
+    for (u64 last = group + args.groups_per_wave;
+         group < last && args.batch.first + group * wave_size < args.batch.end; group++) {
+        range_group<Call> ranges(call, args.batch.first + group * wave_size, args.batch.end);
         if (ranges.slices() > 1 && lane_id() == 0) {
-            u64 before = device_add(zeroed(zeros), 1ul << slice_bits | (ranges.slices() - 1));
+            u64 before = device_add(zeroed(args.batch.list_head), 1ul << slice_bits | (ranges.slices() - 1));
             list[before >> slice_bits] = group << slice_bits | before % most_slices;
         }
         ranges.fill(0);
@@ -124,10 +124,11 @@ JP_DEVICE void fill_first_slices(const Call &call, grid grid, u64 first, u64 end
 
 // A block's waves take its share of the slices in turns, which keeps their accesses near one another.
 template <class Call>
-JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 end, u64 zeros, const u64 *list)
+JP_DEVICE void fill_listed_slices(const Call &call, grid grid, jp_fill_listed_slices_args args)
 {
     constexpr unsigned waves = Call::threads / wave_size;
-    u64 head = *zeroed(zeros), slices = head % most_slices,
+    const u64 *list = args.batch.list;
+    u64 head = *zeroed(args.batch.list_head), slices = head % most_slices,
         share = (slices + grid.blocks * waves - 1) / (grid.blocks * waves);
     u64 slice = grid.block * share * waves + whole_wave_id(), last = slice + share * waves;
     last = last < slices ? last : slices;
@@ -140,7 +141,7 @@ JP_DEVICE void fill_listed_slices(const Call &call, grid grid, u64 first, u64 en
     while (slice < last) {
         while (entry < last_entry && entry[1] % most_slices <= slice)
             entry++;
-        range_group<Call> ranges(call, first + (*entry >> slice_bits) * wave_size, end);
+        range_group<Call> ranges(call, args.batch.first + (*entry >> slice_bits) * wave_size, args.batch.end);
         u64 own = slice - *entry % most_slices + 1;
         JP_ROLLED
         do {

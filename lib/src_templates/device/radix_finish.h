@@ -3,7 +3,7 @@
 
 #include "../block/bin_sort.h"
 #include "../thread/partition_point.h"
-#include "../wave/settle.h"
+#include "../wave/odd_even_sort.h"
 #include "radix_groups.h"
 
 namespace jp
@@ -21,7 +21,7 @@ template <class Call> class group_sorter : public radix_groups<Call>
     using binning = even_binning<bits, bins::bins>;
     static constexpr unsigned crowd = 256; // a bin of so many would take too long to sort
 
-    // Each lane settles so many slots. A wave's outer lanes only repeat those of its neighbours.
+    // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
     static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
     static constexpr unsigned
         lane_slots = wave_size > 1 ? ((capacity - 1) / (threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
@@ -44,7 +44,7 @@ template <class Call> class group_sorter : public radix_groups<Call>
 public:
     using groups::group_at, groups::unsorted_bits;
 
-    // All threads call it, with a stretch of whole groups.
+    // All threads call it, with a range of whole groups.
     JP_DEVICE void sort(u64 at, u64 end) const
     {
         JP_ROLLED
@@ -65,7 +65,7 @@ private:
     // Calls f(i, offset, whether that is below `count`) for this thread's items.
     template <class F> JP_DEVICE static void each_held(unsigned count, F f)
     {
-        unsigned thread = afresh(thread_in_block());
+        unsigned thread = opaque(thread_in_block());
         JP_UNROLL
         for (unsigned i = 0; i < items && (threads > 1 || i < count); i++)
             f(i, u64(thread) + i * threads, int(i * threads) < int(count - thread));
@@ -77,6 +77,16 @@ private:
             if (is_real)
                 f(i, offset);
         });
+    }
+
+    template <class T> JP_DEVICE static void prefetch_items(const T *first, unsigned count)
+    {
+        if constexpr (line_bytes > 0) {
+            constexpr unsigned in_line = line_bytes / sizeof(T);
+            JP_ROLLED
+            for (unsigned i = thread_in_block() * in_line; i < count; i += threads * in_line)
+                prefetch_line(first + i);
+        }
     }
 
     // Takes the groups that fit, which may be none, and sorts them unless they crowd a bin.
@@ -91,10 +101,7 @@ private:
         bits lowest = group_at(at), beyond = group_at(fits ? end - 1 : at + capacity);
         if (!fits && beyond == lowest)
             return {};
-        if constexpr (line_bytes > 0)
-            for (u64 i = at + capacity + thread_in_block() * (line_bytes / sizeof(key));
-                 i < end && i < at + 2 * capacity; i += threads * (line_bytes / sizeof(key)))
-                prefetch_line(from.keys + i);
+        prefetch_items(from.keys + at + capacity, items_in_span(end, at + capacity, capacity));
         bits last = beyond - lowest + (bits(fits) << unsorted_bits) - 1;
         binning bin_of(last);
 
@@ -120,13 +127,11 @@ private:
             if constexpr (ties_differ)
                 memory.binned.origins[taken.keys + slot] = 0xffff;
         }
-        if constexpr (has_values && line_bytes > 0)
-            for (unsigned i = thread_in_block() * (line_bytes / sizeof(value)); i < taken.keys;
-                 i += threads * (line_bytes / sizeof(value)))
-                prefetch_line(from.values + at + i);
+        if constexpr (has_values)
+            prefetch_items(from.values + at, taken.keys);
         block_barrier();
         if (wave_size > 1 && taken.most_in_bin <= lane_slots + 1)
-            write_settled(at, taken);
+            write_odd_even_sorted(at, taken);
         else
             write_ranked(at, taken.keys, lowest, bin_of);
         if constexpr (has_values)
@@ -148,7 +153,7 @@ private:
         return made;
     }
 
-    JP_DEVICE void write_settled(u64 at, typename bins::total taken) const
+    JP_DEVICE void write_odd_even_sorted(u64 at, typename bins::total taken) const
     {
         if constexpr (wave_size > 1) {
             auto &memory = shared<storage>();
@@ -165,7 +170,7 @@ private:
                     entries[i] = entry_of(ordered(binned.keys[first + i]),
                                           ties_differ ? binned.origins[first + i] << 16 | (first + i) : 0);
             }
-            settle(entries, taken.most_in_bin);
+            odd_even_sort(entries, taken.most_in_bin);
             block_barrier();
             if (holds_keys && lane_id() - 1 < inner_lanes) {
                 JP_UNROLL
@@ -237,29 +242,29 @@ JP_DEVICE group_sorter<Call> sorter_of(const Call &call, const jp_radix_plan &pl
     return {{call, uniform(plan.unsorted_bits), pick(in_spare, spare, to), pick(in_spare, to, spare), to}};
 }
 
-// Moves each multiple of `stretch` back to where its group begins. A thread for each.
-template <class Call>
-JP_DEVICE void cut_groups(const Call &call, grid grid, u64 n, u64 stretch, const jp_radix_plan *plan,
-                          u32 *cuts, void *spare_keys, void *keys_to)
+// Moves each multiple of `per_block` back to where its group begins. A thread for each.
+template <class Call> JP_DEVICE void cut_groups(const Call &call, grid grid, jp_cut_groups_args args)
 {
     if constexpr (Call::finish_items > 0) {
-        auto sorter = sorter_of(call, *plan, {spare_keys}, {keys_to});
-        u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * stretch;
-        if (sorter.unsorted_bits && at < n)
+        const jp_radix_plan *plan = args.plan;
+        u32 *cuts = args.cuts;
+        auto sorter = sorter_of(call, *plan, {args.spare_keys}, {args.keys_to});
+        u64 cut = grid.block * Call::threads + thread_in_block(), at = cut * args.per_block;
+        if (sorter.unsorted_bits && at < args.n)
             cuts[cut] = partition_point(
                 u64(0), at, [&, group = sorter.group_at(at)](u64 i) { return sorter.group_at(i) < group; });
     }
 }
 
-template <class Call>
-JP_DEVICE void finish_groups(const Call &call, grid grid, u64 n, const jp_radix_plan *plan, const u32 *cuts,
-                             void *spare_keys, void *spare_values, void *keys_to, void *values_to)
+template <class Call> JP_DEVICE void finish_groups(const Call &call, grid grid, jp_finish_groups_args args)
 {
     if constexpr (Call::finish_items > 0) {
-        auto sorter = sorter_of(call, *plan, {spare_keys, spare_values}, {keys_to, values_to});
+        const jp_radix_plan *plan = args.plan;
+        const u32 *cuts = args.cuts;
+        auto sorter = sorter_of(call, *plan, pointers_to(args.spare), pointers_to(args.to));
         if (sorter.unsorted_bits)
             sorter.sort(uniform(cuts[grid.block]),
-                        grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : n);
+                        grid.block + 1 < grid.blocks ? uniform(cuts[grid.block + 1]) : args.n);
     }
 }
 }

@@ -34,11 +34,11 @@ JP_DEVICE entry<Call> *sort_in_scratch(const ranking<Call> &before, entry<Call> 
     return from;
 }
 
-// All threads call it, to write the `end` best of a source from `place` on, a stretch at a time. There is
-// `room` for such a stretch twice over in scratch.
+// All threads call it, to write the top `end` of a source from `place` on, a batch at a time. There is
+// `room` for such a batch twice over in scratch.
 template <class Call>
-JP_DEVICE void select_best(const candidates<Call> &source, u64 end, entry<Call> *scratch, unsigned room,
-                           u64 place)
+JP_DEVICE void select_top(const candidates<Call> &source, u64 end, entry<Call> *scratch, unsigned room,
+                          u64 place)
 {
     auto &select = shared<block_select<Call>>();
     auto write = [&](const entry<Call> *entries, unsigned count, u64 rank) {
@@ -67,17 +67,16 @@ JP_DEVICE void select_best(const candidates<Call> &source, u64 end, entry<Call> 
 
 // Each block takes every so many of the segments over the `shortest`, and has twice `room` entries of
 // scratch.
-template <class Call>
-JP_DEVICE void select_by_rank(const Call &call, grid grid, u64 n, u64 k, u64 count, u64 shortest,
-                              scratch_pointer<entry<Call>> scratch, u64 room)
+template <class Call> JP_DEVICE void select_by_rank(const Call &call, grid grid, jp_select_by_rank_args args)
 {
+    entry<Call> *scratch = args.scratch;
     JP_ROLLED
-    for (u64 segment = grid.block; find_longer(call, grid, n, count, shortest, segment);
+    for (u64 segment = grid.block; find_longer(call, grid, args.n, args.count, args.shortest, segment);
          segment += grid.blocks) {
-        span whole = segment_at(call, segment, n);
-        select_best<Call>({{call}, nullptr, whole.begin, whole.length()},
-                          k < whole.length() ? k : whole.length(), scratch + grid.block * 2 * room, room,
-                          segment * k);
+        span whole = segment_at(call, segment, args.n);
+        select_top<Call>({{call}, nullptr, whole.begin, whole.length()},
+                         args.k < whole.length() ? args.k : whole.length(),
+                         scratch + grid.block * 2 * args.room, args.room, segment * args.k);
     }
 }
 }

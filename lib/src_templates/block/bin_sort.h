@@ -55,7 +55,7 @@ template <unsigned Threads, unsigned Words> struct bin_counts {
     {
         unsigned shift = bin * 16 % 32;
         u32 old = shared_add(&table.words[wanted ? bin / 2 : thread_in_block()], u32(wanted) << shift);
-        return opaque(bin << 16 | u16(old >> shift));
+        return rematerialized(bin << 16 | u16(old >> shift));
     }
 
     struct total {

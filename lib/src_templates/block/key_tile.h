@@ -16,7 +16,7 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
     // A short tile takes fewer steps, unless that would put its keys on the stack.
     template <class F> JP_DEVICE void each(F f) const
     {
-        unsigned end = opaque(valid);
+        unsigned end = rematerialized(valid);
         JP_UNROLL
         for (unsigned i = 0; i < Count; i++) {
             if (!goes_by_parts<selected_key<Call>> && i > 0 && i % 8 == 0 && i * Threads >= end)
@@ -28,7 +28,8 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
     template <class Test> JP_DEVICE u32 passing(Test test) const
     {
         u32 bits = 0;
-        each([&](unsigned i) { bits += opaque(test(JP_LOADED(keys[i]))) << i; }); // as in wave/marks.h
+        each(
+            [&](unsigned i) { bits += rematerialized(test(JP_LOADED(keys[i]))) << i; }); // as in wave/marks.h
         return bits;
     }
 

@@ -37,7 +37,7 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
         } else {
             // All of a thread's reads are in flight together.
             T fetched[Items] = {};
-            int thread = opaque(thread_in_block()), left = count - thread;
+            int thread = rematerialized(thread_in_block()), left = count - thread;
             JP_UNROLL
             for (int i = 0; i < int(Items); i++)
                 if (i * int(Threads) < left)
@@ -55,7 +55,7 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
         // A few at a time: given all, ptxas works out every address first, and spills them.
         constexpr int batch = serial ? 1 : Items < 8 ? Items : 8;
         JP_ROLLED
-        for (int first = opaque(thread_in_block()); first < int(count); first += batch * Threads) {
+        for (int first = rematerialized(thread_in_block()); first < int(count); first += batch * Threads) {
             JP_UNROLL
             for (int i = 0; i < batch; i++)
                 if (i * int(Threads) < int(count) - first)
@@ -120,7 +120,7 @@ private:
     JP_DEVICE void put_own(team team, unsigned each, const T (&own)[Items])
     {
         T *first = items + team.begin + team.member * each;
-        unsigned count = opaque(own_count(team, each));
+        unsigned count = rematerialized(own_count(team, each));
         JP_UNROLL
         for (unsigned i = 0; i < Items; i++)
             if (i < count)

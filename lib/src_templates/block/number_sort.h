@@ -103,7 +103,7 @@ private:
     // greatest of the waves', which chance moves far less than the least. One barrier.
     template <class Tile> JP_DEVICE spread spread_of(const Tile &tile, unsigned rows)
     {
-        unsigned thread = opaque(thread_in_block());
+        unsigned thread = rematerialized(thread_in_block());
         JP_ROLLED
         for (int slot = (rows - 1) * Threads + thread; slot >= int(tile.slots); slot -= Threads)
             assign(tile.items[slot], JP_LOADED(tile.items[0]));
@@ -139,8 +139,8 @@ private:
     {
         constexpr unsigned turns = (waves + 1) / 2;
         unsigned wave = whole_wave_id(), half = wave < turns ? 0 : 16;
-        unsigned lane = opaque(lane_id()), first = wave * rows * wave_size + lane;
-        int used = tile.slots - opaque(first);
+        unsigned lane = rematerialized(lane_id()), first = wave * rows * wave_size + lane;
+        int used = tile.slots - rematerialized(first);
         // Were rows left undefined, ptxas would reserve their registers throughout the kernel.
         packed<u16, Items> held{};
         u32 drawn[Items] = {}; // a bin's offset, and later what was drawn from it; all counts are of bytes

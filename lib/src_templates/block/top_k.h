@@ -51,7 +51,7 @@ template <class Call> struct entry_source {
                 u32 bits = 0;
                 JP_UNROLL
                 for (unsigned i = 0; i < together; i++)
-                    bits += opaque(segment(bound, items[i])) << i; // as in wave/marks.h
+                    bits += rematerialized(segment(bound, items[i])) << i; // as in wave/marks.h
                 return bits << bit;
             };
             after_low |= bounds.has_low ? after(bounds.low) : ~0u;

@@ -74,7 +74,7 @@ template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid,
         prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
     if constexpr (Call::exclusive)
         heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
-    rows.store(call.out, first, opaque(valid));
+    rows.store(call.out, first, rematerialized(valid));
 }
 
 // The totals of the runs that end in a wave's share. As a column's items, they are staged and then written.

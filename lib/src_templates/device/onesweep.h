@@ -74,7 +74,7 @@ template <class Call> struct radix_sort {
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
     template <class Take> JP_DEVICE static void each_loaded(u64 first, unsigned valid, Take take)
     {
-        unsigned offset = opaque(first_unranked());
+        unsigned offset = rematerialized(first_unranked());
         JP_UNROLL
         for (int i = 0; i < int(items); i++)
             if (i * int(wave_size) < int(valid - offset))
@@ -94,7 +94,7 @@ template <class Call> struct radix_sort {
     JP_DEVICE static void each_ranked(unsigned valid, Fetch fetch, Store store)
     {
         constexpr unsigned batch = wave_size == 1 ? 1 : 8;
-        unsigned thread = opaque(thread_in_block());
+        unsigned thread = rematerialized(thread_in_block());
         JP_UNROLL
         for (unsigned start = 0; start < items; start += batch) {
             decltype(fetch(0, 0)) fetched[batch];
@@ -142,7 +142,8 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     // user's fields, so there a real one is given the highest digit.
     held keys[sort::items];
     auto digit_at = [&](unsigned i) {
-        bool fills = Call::fields && int(i * wave_size) >= int(valid - opaque(sort::first_unranked()));
+        bool fills =
+            Call::fields && int(i * wave_size) >= int(valid - rematerialized(sort::first_unranked()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
     sort::with(columns.keys, keys_from, [&](const auto &from) {
@@ -174,7 +175,7 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     auto in_tile = memory.ranks.starts(totals);
 
     packed<u16, sort::items> ranks;
-    shift = opaque(shift);
+    shift = rematerialized(shift);
     bool crowded = memory.ranks.is_crowded(digit_at(sort::items / 2));
     if (sort::ties_are_alike && in_any_order && valid == sort::tile_items && !crowded)
         sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.any_rank(digit_at(i))); });

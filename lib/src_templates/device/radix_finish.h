@@ -65,7 +65,7 @@ private:
     // Calls f(i, offset, whether that is below `count`) for this thread's items.
     template <class F> JP_DEVICE static void each_held(unsigned count, F f)
     {
-        unsigned thread = opaque(thread_in_block());
+        unsigned thread = rematerialized(thread_in_block());
         JP_UNROLL
         for (unsigned i = 0; i < items && (threads > 1 || i < count); i++)
             f(i, u64(thread) + i * threads, int(i * threads) < int(count - thread));

@@ -29,6 +29,6 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, jp
     if (present<decltype(start)> || first > 0)
         prepend<Call::exclusive>(prefix, rows, real(), call.combine);
 
-    rows.store(call.out, first, opaque(valid));
+    rows.store(call.out, first, rematerialized(valid));
 }
 }

@@ -221,7 +221,7 @@ JP_DEVICE void prefetch_line(const void *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }
 
-JP_DEVICE u32 opaque(u32 word)
+JP_DEVICE u32 rematerialized(u32 word)
 {
     asm volatile("" : "+r"(word));
     return word;
@@ -229,7 +229,7 @@ JP_DEVICE u32 opaque(u32 word)
 
 template <class T> JP_DEVICE T *pinned(T *pointer)
 {
-    return (T *)__cvta_shared_to_generic(opaque(__cvta_generic_to_shared(pointer)));
+    return (T *)__cvta_shared_to_generic(rematerialized(__cvta_generic_to_shared(pointer)));
 }
 
 JP_DEVICE unsigned count_bits(lane_mask bits)

@@ -17,7 +17,7 @@
 //   streaming_load, streaming_store    for device memory that is used once
 //   prefetch_line                      asks for line_bytes at an address to be brought near; may do nothing
 //   pause                              for loops that wait for another block
-//   opaque                             the same word, but what was computed from it is not kept in registers
+//   rematerialized                     the same word, but what was computed from it is not kept in registers
 //                                      for this use: held comparisons with a tile's end would cause spills
 //   pinned                             the same pointer to shared memory, not worked out again at each use
 //   unhoisted                          the same pointer to device memory, but constant offsets from it are
@@ -72,7 +72,7 @@ template <class T> JP_DEVICE T *pinned(T *pointer)
     return pointer;
 }
 
-JP_DEVICE u32 opaque(u32 word)
+JP_DEVICE u32 rematerialized(u32 word)
 {
     return word;
 }

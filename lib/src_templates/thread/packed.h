@@ -15,7 +15,7 @@ public:
     JP_DEVICE void set(unsigned i, u32 value)
     {
         u32 word = i % per_word ? words[i / per_word] | value << i % per_word * width : value;
-        words[i / per_word] = i % per_word ? opaque(word) : word;
+        words[i / per_word] = i % per_word ? rematerialized(word) : word;
     }
 
     JP_DEVICE unsigned operator[](unsigned i) const { return T(words[i / per_word] >> i % per_word * width); }

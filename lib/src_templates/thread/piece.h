@@ -6,7 +6,7 @@
 namespace jp
 {
 // Runs that lie Stride items apart from `base`, a multiple of Run. Offsets from `begin` up to `end` are real.
-template <unsigned Stride> struct partition_runs {
+template <unsigned Stride> struct cut_runs {
     u64 base;
     int begin, end;
 
@@ -64,7 +64,7 @@ template <class T, unsigned Runs, unsigned Run> class piece
 {
     static constexpr unsigned size = Runs * Run;
     T items[Runs][Run];
-    partition_runs<Run> place;
+    cut_runs<Run> place;
 
 public:
     JP_DEVICE static u64 count(span whole)

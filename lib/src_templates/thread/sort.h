@@ -13,7 +13,7 @@ JP_DEVICE void sort_in_registers(T (&items)[Count], unsigned count, const Less &
 {
     JP_ROLLED
     for (unsigned phase = 0; phase < count; phase += 2) {
-        unsigned real = opaque(count);
+        unsigned real = rematerialized(count);
         JP_UNROLL
         for (unsigned parity = 0; parity < 2; parity++) {
             JP_UNROLL

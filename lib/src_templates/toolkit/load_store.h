@@ -49,7 +49,7 @@ JP_DEVICE void load_vectorized(unsigned rank, Tile tile, T (&items)[Items], Guar
     if constexpr (can_vectorize<Tile, T, Guard...>)
         if (buffer<T> memory(const_cast<T *>(tile)); memory.template runs_aligned<Items>())
             return memory.read_run(rank * Items, items);
-    load_arranged(blocked<Items>{opaque(rank)}, tile, items, guard...);
+    load_arranged(blocked<Items>{rematerialized(rank)}, tile, items, guard...);
 }
 
 template <class Tile, class T, unsigned Items, class... Guard>
@@ -58,7 +58,7 @@ JP_DEVICE void store_vectorized(unsigned rank, Tile tile, const T (&items)[Items
     if constexpr (can_vectorize<Tile, T, Guard...>)
         if (buffer<T> memory(tile); memory.template runs_aligned<Items>())
             return memory.write_run(rank * Items, items);
-    store_arranged(blocked<Items>{opaque(rank)}, tile, items, guard...);
+    store_arranged(blocked<Items>{rematerialized(rank)}, tile, items, guard...);
 }
 
 enum transfer_method { by_direct, by_stripes, by_vectors, by_transpose, by_warp_transpose };

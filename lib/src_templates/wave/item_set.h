@@ -31,7 +31,8 @@ template <unsigned Rows, unsigned Run> struct item_set {
         u32 passed = 0;
         JP_UNROLL
         for (unsigned bit = 0; bit < Rows * Run; bit++)
-            passed += opaque(test(offset(bit), rows.items[bit / Run][bit % Run])) << bit; // as in marks.h
+            passed += rematerialized(test(offset(bit), rows.items[bit / Run][bit % Run]))
+                      << bit; // as in marks.h
         bits |= passed;
     }
 

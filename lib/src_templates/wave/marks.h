@@ -64,7 +64,8 @@ public:
             JP_UNROLL
             for (unsigned i = 0; i < Run; i++)
                 if (!guarded || offset(row, i) < valid)
-                    bits += opaque(test(row, i)) << i; // with |, CUDA 13.0's ptxas runs out of predicates
+                    bits += rematerialized(test(row, i))
+                            << i; // with |, CUDA 13.0's ptxas runs out of predicates
             add_to_row(row, bits);
         }
         if constexpr (!guarded)

@@ -117,7 +117,7 @@ JP_DEVICE void reduce_guarded_runs(const View &view, u64 first, u64 end, const O
         rows_type rows;
         rows.template load<false>(view, first, valid);
         T through = rows.items[0][0];
-        rows.each(opaque(valid), [&](unsigned offset, const T &item) {
+        rows.each(rematerialized(valid), [&](unsigned offset, const T &item) {
             if (offset > 0)
                 through = op(through, item);
         });

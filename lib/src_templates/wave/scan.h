@@ -47,7 +47,7 @@ struct no_heads {
 // Scans the first `valid` items in place, and gives all lanes the total, which is real if the rows are full.
 // An exclusive scan leaves junk in the very first item, for prepend to replace.
 //
-// With wave_marks as `heads`, the scan and its total start opaque at each. An exclusive scan leaves there the
+// With wave_marks as `heads`, the scan and its total restart at each. An exclusive scan leaves there the
 // total of the run before.
 template <bool Exclusive, class T, unsigned Rows, unsigned Run, class Op, class Heads = no_heads>
 JP_DEVICE T scan_rows(wave_rows<T, Rows, Run> &rows, unsigned valid, const Op &op, const Heads &heads = {})

@@ -99,16 +99,16 @@ private:
 
     JP_DEVICE bool is_whole() const { return skipped == 0 && valid == size; }
 
-    JP_DEVICE partition_runs<rows_type::row_items> own_runs() const
+    JP_DEVICE cut_runs<rows_type::row_items> own_runs() const
     {
         // The remainder shows the compiler that only the first row can have skipped items.
         return {first + rows_type::lane_start(), int((lane_id() == 0 ? skipped : 0) % Run),
-                rows_type::items_from_lane(opaque(valid))};
+                rows_type::items_from_lane(rematerialized(valid))};
     }
 
     template <bool Whole, class Op> JP_DEVICE T reduce_rows(const Op &op) const
     {
-        partition_runs<rows_type::row_items> own = own_runs();
+        cut_runs<rows_type::row_items> own = own_runs();
         running_total<T> total;
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {

@@ -53,6 +53,24 @@ TEST_EACH(integers_get_the_hosts_results, SPREAD, integer_rows)
     EXPECT(out, wanted);
 }
 
+TEST(narrow_numbers_of_unlike_signs_compare_as_ints, SPREAD)
+{
+    const char *source =
+        "typedef union { jp_u128 all; int8_t i8[16]; uint16_t u16[8]; int16_t i16[8]; } slot;\n"
+        "void k(const void *in, void *out) {\n"
+        "    const slot *slots = (const slot *)in + threadIdx.x, a = slots[0], b = slots[4], c = slots[8];\n"
+        "    for (int i = 0; i < 4; i++)\n"
+        "        ((slot *)out)[threadIdx.x].i16[i] = (b.i8[i] >= c.u16[i] ? b.i8[i] - c.u16[i] : 0) & "
+        "a.i8[i];\n"
+        "}";
+    jp_kernel kernel = {"k", source, .block = {.x = 1}};
+    u128 slots[9] = {[0] = UINT64_MAX, [4] = UINT64_MAX, [8] = 0xd5a8d5a8d5a8d5a8};
+    jp_view in = input(JP_U128, slots, COUNT(slots)), out = output(JP_U128, 1);
+    jp_argument arguments[] = {jp_pointer(address(in), JP_U128), jp_pointer(address(out), JP_U128)};
+    MUST(jp_launch(ctx, &kernel, (jp_dim){.x = 1}, arguments, COUNT(arguments)));
+    SAME(*(const int64_t *)fetch(out), 0);
+}
+
 TEST(guarded_operators_keep_cs_types_and_constants, EVERYWHERE | ON_COMPILERS)
 {
     const char *source =

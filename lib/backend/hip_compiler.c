@@ -82,11 +82,15 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
     return JP_ERROR_UNSUPPORTED;
 }
 
-/* Two optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
- * or 16 bits, and other sums of products are taken for dot products of bytes. */
-#define CURES "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts"
+/* Three optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
+ * or 16 bits, other sums of products are taken for dot products of bytes, and the SLP vectorizer compares an
+ * int8_t with a uint16_t in 16 bits. */
+#define CURES \
+    "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts", \
+        "-fno-slp-vectorize"
 
-/* ROCm 5.2, with comgr 2.4, has neither fault, and under the cures it would not inline its math. */
+/* ROCm 5.2, with comgr 2.4, has shown none of those faults, and under the cures it would not inline its math.
+ */
 static size_t needless_cures(const struct jpi_comgr *comgr)
 {
     static const char *const cures[] = {CURES};
@@ -120,8 +124,7 @@ static jp_status compile(const struct jpi_compiler_files *files, const char *sou
 }
 
 /* The cures are in every version's key, so that a node with no compiler finds the same entries. */
-static const char *const options[] = {CURES,
-                                      "-O3",
+static const char *const options[] = {"-O3",
                                       "-std=c++20",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
@@ -130,6 +133,7 @@ static const char *const options[] = {CURES,
                                       "-Wno-c++11-narrowing",
                                       "-Werror=return-type",
                                       "-Werror=undefined-internal", /* or a call of it is left dangling */
+                                      CURES,                        /* after -O3, which would undo one */
                                       NULL};
 
 static const char *const variables[] = {

@@ -18,8 +18,9 @@ jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const s
     snprintf(target_option, sizeof target_option, "%s%s", rtc->target_option, target->name);
     const char *options[32] = {target_option};
     int count = 1;
-    for (const char *const *option = target->compiler->options + rtc->skipped_options; *option; option++)
+    for (const char *const *option = target->compiler->options; *option; option++)
         options[count++] = *option;
+    count -= (int)rtc->skipped_options;
 
     void *program;
     const char *blank = "\n"; /* hipRTC refuses an empty header */

@@ -9,7 +9,7 @@ struct jpi_rtc {
     JPI_RTC_FUNCTIONS(JPI_SHARED_POINTER)
     const char *target_option;   /* what stands before the target's name */
     const char *replaced_header; /* one to give as an empty file, or NULL */
-    size_t skipped_options;      /* how many of the compiler's first options this version goes without */
+    size_t skipped_options;      /* how many of the compiler's last options this version goes without */
 };
 
 jp_status jpi_rtc_compile(const struct jpi_rtc *rtc, const char *source, const struct jpi_target *target,

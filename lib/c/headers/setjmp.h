@@ -1,0 +1,3 @@
+typedef long jmp_buf[25];
+int setjmp();
+void longjmp();

@@ -1,0 +1,4 @@
+#include <sys/types.h>
+
+int close(), getpid(), isatty(), sleep(), usleep();
+long read(), sysconf(), write();

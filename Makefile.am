@@ -21,6 +21,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 	JITPRIM_TUNING=off;
 
 include lib/local.mk
+include lib/c/local.mk
 include tools/local.mk
 include docs/local.mk
 include packaging/local.mk

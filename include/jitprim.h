@@ -51,6 +51,13 @@ jp_status jp_synchronize(jp_context *ctx);
  * docs/tuning.md. */
 jp_status jp_set_config(jp_context *ctx, const char *family, const char *setting, uint64_t value);
 
+/* Where #include looks. The standard headers are always ours. A name in quotes is first sought beside the file
+ * that includes it. Then come the named texts, these directories, and $JITPRIM_INCLUDE_PATH (colons between).
+ * jp_add_header copies its text, and refuses another text under the same name. A context reads a file once.
+ * Keys and records hold the text, never the path. */
+jp_status jp_add_header(jp_context *ctx, const char *name, const char *text);
+jp_status jp_add_include_directory(jp_context *ctx, const char *directory);
+
 typedef enum { JP_COUNT_COMPILES, JP_COUNT_DISK_HITS, JP_COUNT_LAUNCHES } jp_counter;
 uint64_t jp_count(const jp_context *ctx, jp_counter which);
 
@@ -99,7 +106,7 @@ typedef struct jp_type {
 /* Address constants, usable in static tables. */
 extern const jp_type jp_type_bool, jp_type_i8, jp_type_i16, jp_type_i32, jp_type_i64, jp_type_i128,
     jp_type_u8, jp_type_u16, jp_type_u32, jp_type_u64, jp_type_u128, jp_type_f16, jp_type_bf16, jp_type_f32,
-    jp_type_f64, jp_type_pointer;
+    jp_type_f64, jp_type_pointer, jp_type_c64, jp_type_c128;
 #define JP_BOOL (&jp_type_bool)
 #define JP_I8 (&jp_type_i8)
 #define JP_I16 (&jp_type_i16)
@@ -116,6 +123,14 @@ extern const jp_type jp_type_bool, jp_type_i8, jp_type_i16, jp_type_i32, jp_type
 #define JP_F32 (&jp_type_f32)
 #define JP_F64 (&jp_type_f64)
 #define JP_POINTER (&jp_type_pointer)
+/* float _Complex and double _Complex. JP_SUM, JP_MINUS, JP_PRODUCT, JP_EQUAL and JP_NOT_EQUAL take them. */
+#define JP_C64 (&jp_type_c64)
+#define JP_C128 (&jp_type_c128)
+
+/* Fills in size and align for a type that has only its name, source and uses. */
+jp_status jp_lay_out(jp_context *ctx, jp_type *type);
+/* offsetof, for a member such as "low.x". */
+jp_status jp_member_offset(jp_context *ctx, const jp_type *type, const char *member, size_t *offset);
 
 /* JP_STRUCT(point, { float x, y; }); gives the host `point` and its descriptor `point_type`.
  * Macros in the body are expanded. JP_STRUCT_USING takes the `uses` list of a nested struct. */

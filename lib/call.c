@@ -60,6 +60,8 @@ const struct jpi_text *jpi_read_text(struct jpi_call *call, const char *raw)
     if (!call->status && strnlen(raw, JPI_LONGEST_TEXT + 1) > JPI_LONGEST_TEXT)
         jpi_refuse(call, JP_ERROR_LIMIT, "a snippet or a name is longer than the limit of %d bytes",
                    JPI_LONGEST_TEXT);
+    if (!call->status && !call->description->text_count)
+        call->description->root.texts_hash[0] = call->ctx->jit.headers.generation;
     const struct jpi_text *kept = call->status ? NULL : jpi_keep_text(call->description, raw);
     return jpi_has_room(call, kept) ? kept : NULL;
 }

@@ -47,6 +47,7 @@ void jp_context_destroy(jp_context *ctx)
         if (entered == JP_OK)
             device->runtime->leave(device);
     }
+    jpi_headers_free(&ctx->jit.headers);
     jpi_settings_free(&ctx->jit.settings);
     jpi_tuning_free(&ctx->tuning);
     free(ctx->record_path);
@@ -141,9 +142,14 @@ jp_status jp_set_stream(jp_context *ctx, void *stream)
     ON_DEVICE(ctx, jpi_scratch_change_stream(&ctx->scratch, &ctx->device, stream));
 }
 
+static jp_status after_waiting(jp_context *ctx, jp_status status)
+{
+    return status ? status : jpi_check_assertions(&ctx->modules, &ctx->device);
+}
+
 jp_status jp_synchronize(jp_context *ctx)
 {
-    ON_DEVICE(ctx, jpi_scratch_wait_for_stream(&ctx->scratch, &ctx->device));
+    ON_DEVICE(ctx, after_waiting(ctx, ctx->device.runtime->streams ? ctx->device.runtime->streams->wait_for_stream(&ctx->device) : JP_OK));
 }
 
 static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)
@@ -190,12 +196,12 @@ static jp_status transfer(struct jpi_device *device, bool upward, void *to, cons
 
 jp_status jp_upload(jp_context *ctx, void *device, const void *host, size_t bytes)
 {
-    ON_DEVICE(ctx, transfer(&ctx->device, true, device, host, bytes));
+    ON_DEVICE(ctx, bytes ? after_waiting(ctx, transfer(&ctx->device, true, device, host, bytes)) : JP_OK);
 }
 
 jp_status jp_download(jp_context *ctx, void *host, const void *device, size_t bytes)
 {
-    ON_DEVICE(ctx, transfer(&ctx->device, false, host, device, bytes));
+    ON_DEVICE(ctx, bytes ? after_waiting(ctx, transfer(&ctx->device, false, host, device, bytes)) : JP_OK);
 }
 
 static jp_status set_allocator(jp_context *ctx, const jp_allocator *allocator)

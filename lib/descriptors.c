@@ -6,7 +6,7 @@
 #include "lib/base/sizes.h"
 
 #define DEFINE_TYPE(NAME, name, spelling, bytes) \
-    const jp_type jp_type_##name = {spelling, NULL, bytes, bytes, NULL, {0}};
+    const jp_type jp_type_##name = {spelling, NULL, bytes, JP_NUMBER_ALIGN(NAME, bytes), NULL, {0}};
 JP_NUMBERS(DEFINE_TYPE)
 
 #define LIST_TYPE(NAME, name, ...) {#name, &jp_type_##name},

@@ -180,6 +180,9 @@ jp_status jpi_finish(struct jpi_call *call)
         status = device->runtime->download(device, result->host, (void *)(call->scratch + result->in_scratch),
                                            result->size);
     }
+    bool has_waited = call->result_count || !device->runtime->streams || call->ctx->debug;
+    if (!status && call->launched && has_waited && !call->capturing)
+        status = jpi_check_assertions(&call->ctx->modules, device);
     device->runtime->leave(device);
     return jpi_report(call->function, status);
 }

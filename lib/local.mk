@@ -99,6 +99,7 @@ libjitprim_la_SOURCES = \
 	lib/base/log.h \
 	lib/base/sizes.h \
 	lib/base/thread.h \
+	lib/c_sources.c \
 	lib/call.c \
 	lib/call.h \
 	lib/config/config.c \
@@ -112,41 +113,38 @@ libjitprim_la_SOURCES = \
 	lib/descriptors.c \
 	lib/descriptors.h \
 	lib/functions.h \
+	lib/jit/assertions.c \
+	lib/jit/assertions.h \
 	lib/jit/code.c \
 	lib/jit/code.h \
 	lib/jit/compose.c \
-	lib/jit/compose_checks.c \
+	lib/jit/compose_operators.c \
 	lib/jit/compose_own_kernel.c \
 	lib/jit/compose_snippets.c \
-	lib/jit/declarations.c \
-	lib/jit/declarations.h \
+	lib/jit/compose_types.c \
+	lib/jit/composer.h \
+	lib/jit/cplusplus_kernel.c \
 	lib/jit/description.c \
 	lib/jit/description.h \
-	lib/jit/designators.c \
 	lib/jit/diagnose.c \
-	lib/jit/editor.c \
-	lib/jit/editor.h \
-	lib/jit/generic.c \
+	lib/jit/headers.c \
+	lib/jit/headers.h \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
+	lib/jit/kernel_builtins.c \
 	lib/jit/message.c \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
 	lib/jit/record_file.c \
 	lib/jit/record_file.h \
-	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/settings.h \
-	lib/jit/snippet.c \
-	lib/jit/snippet.h \
 	lib/jit/source.c \
 	lib/jit/source.h \
 	lib/jit/table.h \
 	lib/jit/templates.c \
 	lib/jit/templates.h \
-	lib/jit/tokens.c \
-	lib/jit/tokens.h \
 	lib/jit/types.c \
 	lib/jit/types.h \
 	lib/jit/votes.c \
@@ -251,16 +249,20 @@ TEMPLATES = \
 	lib/src_templates/device/whole_top_k.h \
 	lib/src_templates/device/zeros_interface.h \
 	lib/src_templates/platform/amd.h \
+	lib/src_templates/platform/c_runtime.h \
 	lib/src_templates/platform/cpu.h \
 	lib/src_templates/platform/cpu_interface.h \
 	lib/src_templates/platform/launch_interface.h \
 	lib/src_templates/platform/nvidia.h \
 	lib/src_templates/platform/platform.h \
 	lib/src_templates/platform/types.h \
+	lib/src_templates/snippet/assertions.h \
+	lib/src_templates/snippet/c_builtins.h \
 	lib/src_templates/snippet/c_library.h \
-	lib/src_templates/snippet/c_macros.h \
+	lib/src_templates/snippet/c_support.h \
 	lib/src_templates/snippet/c_toolkit.h \
 	lib/src_templates/snippet/calling.h \
+	lib/src_templates/snippet/cplusplus_macros.h \
 	lib/src_templates/snippet/own_kernel.h \
 	lib/src_templates/thread/accumulation.h \
 	lib/src_templates/thread/adaptors.h \

@@ -1,6 +1,6 @@
 /* From the caller's operators to a description's, and which types the built-in ones take. */
+#include "lib/c/tokens.h"
 #include "lib/call.h"
-#include "lib/jit/tokens.h"
 
 #define SPELLING(NAME, name) [JPI_OP_##NAME] = "JP_" #NAME,
 static const char *const builtin_names[] = {JPI_BUILTIN_OPS(SPELLING)};
@@ -29,11 +29,11 @@ static bool is_comparison(enum jpi_op_kind kind)
     return kind >= JPI_OP_EQUAL && kind <= JPI_OP_GREATER;
 }
 
-static bool is_comparable(const struct jpi_type *type)
+static bool is_comparable(const struct jpi_type *type, bool by_order)
 {
-    bool comparable = type->kind != JPI_TYPE_USER;
+    bool comparable = type->kind != JPI_TYPE_USER && !(by_order && jpi_is_complex(type));
     for (size_t i = 0; comparable && i < type->count; i++)
-        comparable = is_comparable(type->parts[i]);
+        comparable = is_comparable(type->parts[i], by_order);
     return comparable;
 }
 
@@ -43,7 +43,10 @@ static const char *needs(enum jpi_op_kind kind, const struct jpi_type *type)
     if (kind == JPI_OP_IDENTITY)
         return NULL;
     if (is_comparison(kind))
-        return is_comparable(type) ? NULL : "numbers, and zips of them without a struct";
+        return is_comparable(type, kind >= JPI_OP_LESS) ? NULL
+               : is_comparable(type, false) ? "real numbers" : "numbers, and zips of them without a struct";
+    if (jpi_is_complex(type))
+        return kind <= JPI_OP_MINUS ? NULL : "real numbers";
     if (kind == JPI_OP_ARG_MIN || kind == JPI_OP_ARG_MAX)
         return type->kind == JPI_TYPE_INDEXED && jpi_is_arithmetic(type->parts[0]) ? NULL
                                                                                    : "jp_indexed numbers";
@@ -126,7 +129,7 @@ static void read_snippet(struct jpi_call *call, struct jpi_op *op, const struct 
     if (!record->source)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the %s is NULL",
                    op->kind == JPI_OP_FUNCTION ? "function's source" : "expression");
-    else if (op->kind == JPI_OP_FUNCTION && (!record->name || !jpi_is_identifier(record->name)))
+    else if (op->kind == JPI_OP_FUNCTION && (!record->name || !jpc_is_identifier(record->name)))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the function's name, '%.80s', is no identifier",
                    record->name ? record->name : "NULL");
     if (call->status)

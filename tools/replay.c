@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/base/hash.h"
 #include "lib/context.h"
 #include "lib/functions.h"
 #include "lib/jit/description.h"
@@ -36,6 +37,9 @@ struct replay {
     size_t count; /* of the call's arrays, or SIZE_MAX before the first */
     struct jpi_config configs[JPI_FAMILY_COUNT];
     int deterministic;
+    struct jpi_include *includes;
+    size_t include_count;
+    uint64_t includes_hash;
 };
 
 static const jp_view *read_views(struct reader *reader, json_t *list, size_t count)
@@ -264,6 +268,32 @@ static void read_config(struct replay *replay, json_t *config)
         jpi_report("config", read_family_config(replay, name, settings));
 }
 
+/* A header's text comes with the first #include that found it. */
+static void read_includes(struct replay *replay, json_t *list)
+{
+    struct reader *reader = &replay->reader;
+    size_t count = read_length(reader, list, SIZE_MAX), known = 0;
+    struct jpi_header *headers = reader_allocate(reader, count, sizeof *headers);
+    replay->includes = reader_allocate(reader, count, sizeof *replay->includes);
+    for (size_t i = 0; i < count && !reader->status; i++) {
+        json_int_t includer, found;
+        json_t *quoted = NULL, *angled = NULL, *text = NULL;
+        if (!unpack(reader, json_array_get(list, i), "{sI s?o s?o sI s?o}", "in", &includer, "quoted", &quoted, "angled", &angled, "header", &found, "text", &text))
+            return;
+        const char *name = read_text(reader, quoted ? quoted : angled), *bytes = read_text(reader, text);
+        if (bytes)
+            headers[known++].text = (struct jpi_buffer){.data = (char *)bytes, .size = strlen(bytes)};
+        if (!name || includer < 0 || (size_t)includer > known || found < 1 || (size_t)found > known) {
+            reject(reader, "an include lacks its name or its header");
+            return;
+        }
+        replay->includes[replay->include_count++] = (struct jpi_include){
+            .includer = includer ? &headers[includer - 1] : NULL, &headers[found - 1], (char *)name, quoted != NULL};
+        uint64_t seed = replay->includes_hash + (includer << 32) + 2 * found + !quoted;
+        replay->includes_hash = XXH3_64bits_withSeed(name, strlen(name), bytes ? XXH3_64bits_withSeed(bytes, strlen(bytes), seed) : seed);
+    }
+}
+
 static void read_line(struct replay *replay)
 {
     struct reader *reader = &replay->reader;
@@ -274,9 +304,9 @@ static void read_line(struct replay *replay)
     else if (format < 1)
         reject(reader, "it is no recorded call: its 'format' is missing, or is no integer");
     const char *name;
-    json_t *arguments, *types = NULL, *config = NULL;
-    if (!unpack(reader, replay->line, "{sI ss so s?o s?o s?b}", "format", &format, "function", &name,
-                "arguments", &arguments, "types", &types, "config", &config, "deterministic",
+    json_t *arguments, *types = NULL, *config = NULL, *includes = NULL;
+    if (!unpack(reader, replay->line, "{sI ss so s?o s?o s?o s?b}", "format", &format, "function", &name,
+                "arguments", &arguments, "types", &types, "config", &config, "includes", &includes, "deterministic",
                 &replay->deterministic))
         return;
     for (size_t i = 0; i < JPI_COUNT(functions); i++)
@@ -291,6 +321,8 @@ static void read_line(struct replay *replay)
         read_arguments(replay, arguments);
     if (config)
         read_config(replay, config);
+    if (includes)
+        read_includes(replay, includes);
 }
 
 jp_status replay_parse(struct replay **replay, const char *line, size_t size)
@@ -326,7 +358,13 @@ jp_status replay_run(const struct replay *replay, jp_context *ctx)
             arguments[i].as_current = &current;
     memcpy(ctx->configs, replay->configs, sizeof ctx->configs);
     ctx->deterministic = replay->deterministic;
-    return replay->function->call(ctx, arguments);
+    struct jpi_headers *headers = &ctx->jit.headers;
+    headers->recorded = replay->includes;
+    headers->recorded_count = replay->include_count;
+    headers->generation = replay->includes_hash;
+    jp_status status = replay->function->call(ctx, arguments);
+    headers->recorded = NULL;
+    return status;
 }
 
 void replay_free(struct replay *replay)

@@ -95,9 +95,9 @@ static void find_collective_callers(struct jpc_program *program)
     }
 }
 
-const char *jpc_print_program(struct jpc_program *program)
+struct jpc_printed jpc_print_program(struct jpc_program *program)
 {
-    struct jpc_printer code = {.program = program}, whole = code;
+    struct jpc_printer code = {.program = program}, types = code;
     find_collective_callers(program);
     for (size_t i = 0; i < program->reached.count; i++)
         if (program->reached.items[i]->kind == JPC_FUNCTION_NAME && !program->reached.items[i]->is_provided)
@@ -106,9 +106,21 @@ const char *jpc_print_program(struct jpc_program *program)
     for (size_t i = 0; i < program->reached.count; i++)
         if (program->reached.items[i]->body)
             jpc_print_function(&code, program->reached.items[i]);
-    jpc_print_types(&whole);
-    jpc_append(program, &whole.text, jpc_string(&code.text), code.text.count);
-    return whole.text.items;
+    jpc_print_types(&types);
+    return (struct jpc_printed){jpc_string(&types.text), jpc_string(&code.text)};
+}
+
+struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record, const struct jpc_member *member,
+                                   const char *whole, const char *value)
+{
+    struct jpc_printer load = {.program = program}, store = load;
+    struct jpc_expression *variable = jpc_refer_to(program, JPC_NEW(program, struct jpc_symbol, .name = jpc_name(program, whole), .type = record->type)),
+                          *place = jpc_part(program, variable, member),
+                          *given = jpc_node(program, JPC_FOREIGN, jpc_unqualified(member->type), NULL, 0);
+    given->text = value;
+    jpc_print_expression(&load, jpc_cast(program, place, member->type), JPC_ASSIGNMENT_PRECEDENCE);
+    jpc_print_discarded(&store, jpc_store(program, place, given));
+    return (struct jpc_access){load.text.items, store.text.items};
 }
 
 static const char *using_symbol(struct jpc_program *program, struct jpc_symbol *symbol, const char *name)

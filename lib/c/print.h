@@ -9,9 +9,21 @@
 const char *jpc_spell_type(struct jpc_program *program, const struct jpc_type *type);
 const char *jpc_spell_symbol(struct jpc_program *program, const struct jpc_symbol *symbol); /* once reached */
 const char *jpc_spell_name(struct jpc_program *program, const struct jpc_name *name);
+const char *jpc_spell_object(struct jpc_program *program, const struct jpc_type *type); /* with no qualifiers */
+const char *jpc_spell_result(struct jpc_program *program, const struct jpc_type *type);
+
+/* How C++ reads a member of its variable `whole`, and writes its variable `value` there. */
+struct jpc_access {
+    const char *load, *store;
+};
+struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record, const struct jpc_member *member,
+                                   const char *whole, const char *value);
 
 /* All that has been reached or spelled. */
-const char *jpc_print_program(struct jpc_program *program);
+struct jpc_printed {
+    const char *types, *code;
+};
+struct jpc_printed jpc_print_program(struct jpc_program *program);
 bool jpc_needs_library(const struct jpc_program *program); /* snippet/c_library.h */
 
 /* For C++ that is written by hand: reaches what the name means in the scope, and gives a declaration of that
@@ -36,9 +48,7 @@ static inline bool jpc_is_large(const struct jpc_type *type)
 }
 
 /* print_types.c */
-const char *jpc_spell_object(struct jpc_program *program, const struct jpc_type *type); /* with no qualifiers */
 const char *jpc_spell_parameter(struct jpc_program *program, const struct jpc_type *type);
-const char *jpc_spell_result(struct jpc_program *program, const struct jpc_type *type);
 const char *jpc_spell_alignment(struct jpc_program *program, uint32_t align, const struct jpc_type *type);
 bool jpc_has_named_members(const struct jpc_program *program, const struct jpc_record *record);
 void jpc_print_types(struct jpc_printer *printer);

@@ -207,6 +207,8 @@ static const char *guard_of(const struct jpc_printer *printer, const struct jpc_
 {
     if (!printer->program->options.guards_operators || !jpc_is_integer(binary->type))
         return NULL;
+    if (binary->op == JPC_SHIFT_LEFT && binary->type->size > sizeof(long))
+        return "jp_c::shift_left(";
     return binary->op == JPC_DIVIDE ? "jp_c::quotient(" : binary->op == JPC_REMAINDER ? "jp_c::remainder_of(" : binary->op == JPC_BIT_OR ? "jp_c::bit_or(" : NULL;
 }
 
@@ -218,9 +220,13 @@ static void print_binary(struct jpc_printer *printer, const struct jpc_expressio
         print_list(printer, guard_of(printer, binary), binary, ")");
         return;
     }
+    bool is_guarded = printer->program->options.guards_operators && binary->op >= JPC_LESS && binary->op < JPC_EQUAL &&
+                      jpc_is_floating(binary->operands[0]->type);
+    jpc_emit(printer, is_guarded ? "jp_c::compared(" : "");
     print(printer, binary->operands[0], op->precedence);
-    jpc_emit(printer, " %s ", op->text);
+    jpc_emit(printer, is_guarded ? ") %s jp_c::compared(" : " %s ", op->text);
     print(printer, binary->operands[1], op->precedence + 1);
+    jpc_emit(printer, is_guarded ? ")" : "");
 }
 
 void jpc_print_condition(struct jpc_printer *printer, const struct jpc_expression *condition, int precedence)

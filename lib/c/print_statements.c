@@ -177,7 +177,7 @@ static void print_parameters(struct jpc_printer *printer, const struct jpc_symbo
 
 static void print_head(struct jpc_printer *printer, const struct jpc_symbol *function)
 {
-    static const char *const inlinings[] = {"", "inline ", "JP_DEVICE ", "JP_NOT_INLINED "};
+    static const char *const inlinings[] = {"", "inline ", "JP_DEVICE ", "JP_OUT_OF_LINE "};
     jpc_emit(printer, "namespace jp_n%u { %s%s %s", function->number, inlinings[function->inlining],
              jpc_spell_result(printer->program, function->type->target), jpc_spell_name(printer->program, function->name));
     print_parameters(printer, function);

@@ -83,7 +83,7 @@ struct jpc_options {
     const char *label;         /* begins each file's label, before its number */
     bool short_long_double;    /* it is a double */
     bool lacks_printf;         /* so that a call of it is refused */
-    bool guards_operators;     /* integers' /, % and | are printed as calls */
+    bool guards_operators;     /* those that snippet/amd_guards.h has are printed as calls */
     bool keeps_member_names;   /* for C++ that is written by hand */
 };
 

@@ -145,7 +145,7 @@ struct jpc_symbol *jpc_read_glue(struct jpc_program *program, struct jpc_scope *
 }
 
 struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct jpc_file *file,
-                                       struct jpc_scope *scope, const char *parameters)
+                                       struct jpc_scope *scope, const char *parameters, const char *reference)
 {
     struct jpc_symbol *function = jpc_read_glue(program, scope, jpc_format(program, "void jp_expression(%s) {}", parameters));
     const struct jpc_token *first = function->body_tokens = jpc_preprocess(program, file);
@@ -153,6 +153,12 @@ struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct
         first++;
     if (first->kind == JPC_END)
         return NULL;
+    if (reference) {
+        struct jpc_scope *inner = function->type->prototype->scope;
+        const struct jpc_name *name = jpc_name(program, reference);
+        struct jpc_expression *place = jpc_dereference(program, jpc_refer_to(program, jpc_symbol_in(program, inner, name)));
+        jpc_declare(program, inner, (struct jpc_symbol){JPC_CONSTANT, .name = name, .value = place});
+    }
     function->is_expression = true;
     function->location = first->location;
     jpc_read_body(program, function);

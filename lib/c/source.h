@@ -19,9 +19,9 @@ struct jpc_source *jpc_read_source(struct jpc_program *program, const struct jpc
 /* `scope` lies directly inside the source's, and holds the type parameters. */
 void jpc_specialize(struct jpc_program *program, const struct jpc_source *source, struct jpc_scope *scope);
 
-/* A function of these parameters, which are C's text, that returns the file's expression. NULL if that is empty. */
+/* A function of these parameters, which are C's text, that returns the file's expression. NULL if that is empty. If `reference` names a parameter, that name means what the parameter points to. */
 struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct jpc_file *file,
-                                       struct jpc_scope *scope, const char *parameters);
+                                       struct jpc_scope *scope, const char *parameters, const char *reference);
 /* Reads one function that the caller has written, with no macros, and gives it. */
 struct jpc_symbol *jpc_read_glue(struct jpc_program *program, struct jpc_scope *scope, const char *text);
 

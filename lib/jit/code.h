@@ -10,6 +10,7 @@
 /* A context's view of the JIT: its settings, and what it has done. */
 struct jpi_jit {
     struct jpi_settings settings;
+    struct jpi_headers headers;
     uint64_t compiles, disk_hits;
     /* If set, is told of each entry that is read from a cache or is for the writable one. `error` is 0, or
      * why it was not written: EPERM if the cache is not private, EFBIG if it is too small. */

@@ -42,25 +42,23 @@ static const char *const view_patterns[] = {
 
 struct call_composer {
     struct jpi_source *source;
-    struct jpi_buffer members; /* follows the definitions that its views need */
-    size_t zips;
+    struct jpi_buffer members;
 };
 
-static void compose_view(struct call_composer *composer, const struct jpi_view *view, const char *argument);
+static void compose_view(struct call_composer *composer, const struct jpi_view *view);
 
-static void compose_parts(struct call_composer *composer, const struct jpi_view *view, const char *argument,
-                          bool slots)
+static void compose_parts(struct call_composer *composer, const struct jpi_view *view, bool slots)
 {
     for (size_t i = 0; i < view->count; i++) {
         jpi_print(&composer->members, "%s", i ? ", " : "");
         if (slots)
             jpi_print(&composer->members, "jp::slot<%zu, ", i);
-        compose_view(composer, view->parts[i], argument);
+        compose_view(composer, view->parts[i]);
         jpi_append(&composer->members, ">", slots);
     }
 }
 
-static void compose_view(struct call_composer *composer, const struct jpi_view *view, const char *argument)
+static void compose_view(struct call_composer *composer, const struct jpi_view *view)
 {
     struct jpi_buffer *members = &composer->members;
     jpi_print(members, "jp::");
@@ -72,10 +70,9 @@ static void compose_view(struct call_composer *composer, const struct jpi_view *
         } else if (*letter == 'O') {
             jpi_print(members, "%s", JPI_OP_ALIAS(composer->source, view->op));
         } else if (*letter == 'M') {
-            jpi_check_zip(composer->source, view, argument, composer->zips);
-            jpi_print(members, "jp_members%zu", composer->zips++);
+            jpi_print(members, "jp_members%zu", jpi_zip_number(composer->source, view));
         } else if (*letter == 'V' || *letter == 'S') {
-            compose_parts(composer, view, argument, *letter == 'S');
+            compose_parts(composer, view, *letter == 'S');
         } else {
             jpi_append(members, letter, 1);
         }
@@ -89,7 +86,7 @@ static void compose_call(struct jpi_source *source)
     size_t made_from_values = 0;
     for (const struct jpi_member *member = root->last_member; member; member = jpi_previous_member(member)) {
         if (member->kind == JPI_MEMBER_VIEW)
-            compose_view(&composer, member->view, member->name);
+            compose_view(&composer, member->view);
         else
             jpi_print(&composer.members, "%s",
                       member->kind == JPI_MEMBER_OP ? JPI_OP_ALIAS(source, member->op)
@@ -138,35 +135,33 @@ static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root
 }
 
 jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *description,
-                      const struct jpi_target *target)
+                      const struct jpi_target *target, struct jpi_headers *headers)
 {
     static const char *const platforms[] = {
         [JPI_AMD] = "AMD", [JPI_NVIDIA] = "NVIDIA", [JPI_SERIAL] = "CPU", [JPI_FIBERS] = "CPU"};
     *source = (struct jpi_source){.description = description};
+    jp_status status = jpi_compose_snippets(source, target, headers);
+    if (status)
+        return status;
     struct jpi_buffer *text = &source->text;
     jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform],
               target->wave_size);
     if (description->root.own_kernel)
         jpi_compose_block_shape(source);
-    const char *templates[] = {description->root.algorithm->template_name, "snippet/calling.h",
-                               "snippet/c_library.h"};
-    jpi_append_templates(text, templates, JPI_COUNT(templates) - (description->text_count == 0));
+    const char *templates[4] = {description->root.algorithm->template_name};
+    size_t count = 1;
+    if (description->text_count)
+        templates[count++] = "snippet/calling.h";
+    if (source->needs_library)
+        templates[count++] = "snippet/c_library.h";
+    if (source->program && source->program->failures.count)
+        templates[count++] = "snippet/assertions.h";
+    jpi_append_templates(text, templates, count);
 
-    /* The inner namespace lets the user's names hide those of C's library. */
-    jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\nJP_SNIPPETS_BEGIN\n");
-    jp_status status = jpi_compose_snippets(source);
-    if (status)
-        return status;
-    jpi_print(text, "JP_SNIPPETS_END\n");
-    for (size_t i = 0; i < description->type_count; i++)
-        jpi_check_type(source, description->types[i]);
-    for (const struct jpi_op *op = description->root.last_op; op; op = op->previous)
-        if (jpi_is_snippet(op))
-            jpi_check_op(source, op);
+    /* The inner namespace lets the names of a kernel in C++ hide those of C's library. */
+    jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\n%s", jpc_string(&source->before_call));
     compose_call(source);
-    if (description->root.own_kernel)
-        jpi_compose_own_entry(source);
-    jpi_print(text, "} } }\n");
+    jpi_print(text, "%s} } }\n", jpc_string(&source->after_call));
     compose_kernels(text, &description->root);
-    return text->failed || source->parts.failed || source->words.failed ? jpi_out_of_memory() : JP_OK;
+    return text->failed ? jpi_out_of_memory() : JP_OK;
 }

@@ -1,300 +1,155 @@
-/* The user's code. Each source has a namespace of its own, so that two may use the same names. What a
- * type's source declares, macros too, is seen by all that follows; an operator's is seen by nothing else. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+/* The user's code. What a type's source declares, macros too, is seen by all that follows; an operator's is seen
+ * by nothing else. */
+#include "lib/c/library.h"
+#include "lib/c/preprocessor.h"
+#include "lib/jit/composer.h"
 
-#include "lib/jit/declarations.h"
-#include "lib/jit/source.h"
-#include "lib/jit/templates.h"
-#include "lib/jit/tokens.h"
-#include "lib/jit/types.h"
+/* Any source may hold a kernel, or have been written for HIP or CUDA. */
+static const char gpu_words[] = "#define __global__\n"
+                                "#define __device__\n"
+                                "#define __host__\n"
+                                "#define __forceinline__ inline\n"
+                                "#define __launch_bounds__(...)\n"
+                                "#define __shared__ __jitprim_shared\n"
+                                "#define JP_SHARED __jitprim_shared\n"
+                                "#define jp_item_of(view) __typeof_unqual__((view)[0])\n"
+                                "typedef __auto_type jp_view, jp_op;\n";
 
-struct composer {
-    struct jpi_source *source;
-    enum jpi_platform platform;
-    jp_status status;
-    struct jpi_buffer structs;
-    struct jpi_buffer macros, functions; /* the sets of names that the library and the types define */
-    bool type_done[JPI_MOST_TYPES];
-    bool defines_type[JPI_MOST_TEXTS]; /* and has been composed */
-};
-
-static size_t index_of(const struct composer *composer, const struct jpi_text *text)
+const struct jpc_file *jpi_file_of(struct jpi_composer *composer, const struct jpi_text *text, const char *owner, const char *title)
 {
-    return text - composer->source->description->texts;
+    struct jpc_file file = {text->raw, .owner = jpc_format(composer->program, "%s", owner)};
+    return jpc_add_file(composer->program, file, strlen(text->raw), jpc_format(composer->program, "%.80s.c", title));
 }
 
-static bool give_meaning_of_c(struct composer *composer, struct jpi_snippet *snippet, bool of_type)
+struct jpc_source *jpi_read_source(struct jpi_composer *composer, const struct jpi_text *text, const char *owner,
+                                   const char *title, bool of_type)
 {
-    return jpi_order_designators(snippet, &composer->structs) &&
-           jpi_settle_functions(snippet, &composer->functions, of_type ? &composer->functions : NULL) &&
-           (composer->platform != JPI_AMD || jpi_guard_operators(snippet));
-}
-
-static const struct jpi_snippet *rewritten(struct composer *composer, const struct jpi_text *text,
-                                           const char *owner, bool of_type)
-{
-    struct jpi_snippet *snippet = &composer->source->snippets[index_of(composer, text)];
-    if (snippet->original.data || composer->status)
-        return snippet;
-    bool whole = jpi_snippet_rewrite(snippet, text);
-    if (whole && snippet->fault)
-        composer->status = jpi_fail_in_snippet(snippet, owner, snippet->fault_at, snippet->fault,
-                                               (int)strlen(snippet->fault));
-    else if (!whole || (!snippet->cplusplus && !give_meaning_of_c(composer, snippet, of_type)) ||
-             (!of_type && !jpi_rename_macros(snippet, &composer->macros)) ||
-             (snippet->of_kernel && !jpi_mark_votes(snippet)))
-        composer->status = jpi_out_of_memory();
+    struct jpc_source **source = &composer->sources[text - composer->source->description->texts];
+    if (*source)
+        return *source;
+    size_t macros = jpc_mark_macros(composer->program);
+    *source = jpc_read_source(composer->program, jpi_file_of(composer, text, owner, title), composer->scope);
     if (of_type)
-        jpi_append(&composer->macros, snippet->macros.data, snippet->macros.size);
-    return snippet;
+        composer->scope = (*source)->scope;
+    else
+        jpc_restore_macros(composer->program, macros);
+    return *source;
 }
 
-static void learn_librarys_macros(struct composer *composer)
+const struct jpi_op *jpi_function_in(const struct jpi_description *description, const struct jpi_text *text)
 {
-    struct jpi_declaration each = {.end = jpi_template_text("snippet/c_macros.h")};
-    while (jpi_next_declaration(&each))
-        jpi_add_name(&composer->macros, each.name);
-}
-
-/* Gives an operator's macros their start or their end. NVRTC ignores #pragma push_macro. */
-static void scope_macros(struct composer *composer, const struct jpi_snippet *snippet, bool start)
-{
-    struct jpi_buffer *text = &composer->source->text;
-    for (struct jpi_token name = jpi_token_after(jpi_token_at(jpi_string(&snippet->macros)));
-         name.kind == JPI_TOKEN_WORD; name = jpi_token_after(name)) {
-        bool inherited = jpi_has_name(&composer->macros, name);
-        if (!start)
-            jpi_print(text, "\n#undef %s%.*s\n", inherited ? JPI_OWN_MACRO : "", (int)name.length,
-                      name.start);
-        else if (inherited)
-            jpi_print(text, "\n#ifdef %2$.*1$s\n#define " JPI_OWN_MACRO "%2$.*1$s %2$.*1$s\n#endif\n",
-                      (int)name.length, name.start);
-    }
-}
-
-static void append_declarations(struct jpi_source *source, const struct jpi_snippet *snippet,
-                                const char *function, const char *owner)
-{
-    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, "%s", owner);
-    jpi_append_declarations(&source->text, snippet, function);
-    /* So that a last declaration that is left open fails here. The blank line ends any continued one. */
-    jpi_print(&source->text, "\n\nstatic_assert(true);\n");
-}
-
-static const struct jpi_op *function_in(const struct composer *composer, const struct jpi_text *text)
-{
-    const struct jpi_op *op = composer->source->description->root.last_op;
+    const struct jpi_op *op = description->root.last_op;
     while (op && (op->kind != JPI_OP_FUNCTION || op->source != text))
         op = op->previous;
     return op;
 }
 
-static void compose_type_source(struct composer *composer, const struct jpi_type *type)
+static void open_library(struct jpi_composer *composer, const struct jpi_target *target)
 {
-    struct jpi_source *source = composer->source;
-    size_t index = index_of(composer, type->source);
-    const struct jpi_op *op = function_in(composer, type->source);
-    char owner[400];
-    snprintf(owner, sizeof owner, "%s%stype '%s'", op ? jpi_op_owner(op).text : "", op ? " and " : "",
-             JPI_NAME(type));
-    const struct jpi_snippet *snippet = rewritten(composer, type->source, owner, true);
-    jpi_print(&source->text, "namespace jp_text%zu {", index);
-    append_declarations(source, snippet, NULL, owner);
-    jpi_print(&source->text, "} using namespace jp_text%zu;\n", index);
-    composer->defines_type[index] = true;
-}
-
-static void compose_user_type(struct composer *composer, const struct jpi_type *type)
-{
-    struct jpi_source *source = composer->source;
-    size_t index = index_of(composer, type->source);
-    if (!composer->defines_type[index])
-        compose_type_source(composer, type);
-    const char *name = type->name->raw, *space = strrchr(name, ' '), *word = space ? space + 1 : name;
-    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE},
-                   "the source of type '%s' does not define it", name);
-    jpi_print(&source->text, "namespace jp_text%zu { using jp_named_%s = %.*s", index,
-              JPI_TYPE_ALIAS(source, type), (int)(word - name), name);
-    jpi_append_identifier(&source->text, word, strlen(word));
-    jpi_print(&source->text, "; } using %1$s = jp_named_%1$s; static_assert(sizeof(%1$s));\n",
-              JPI_TYPE_ALIAS(source, type));
-}
-
-static void compose_tuple(struct jpi_source *source, const struct jpi_type *type)
-{
-    struct jpi_buffer *text = &source->text;
-    jpi_print(text, "struct %s {\n", JPI_TYPE_ALIAS(source, type));
-    for (size_t i = 0; i < type->count; i++)
-        jpi_print(text, "    %s f%zu;\n", JPI_TYPE_ALIAS(source, type->parts[i]), i);
-    jpi_print(text, "    static constexpr int jp_fields = %zu;\n", type->count);
-    jpi_print(text, "    template <class jp_to> JP_DEVICE jp_to jp_convert() const { return {");
-    for (size_t i = 0; i < type->count; i++)
-        jpi_print(text, "jp::convert<decltype(jp_to::f%1$zu)>(f%1$zu), ", i);
-    jpi_print(text,
-              "}; }\n    template <class jp_test> JP_DEVICE bool jp_any(const %s &jp_other, jp_test jp_f) "
-              "const { return ",
-              JPI_TYPE_ALIAS(source, type));
-    for (size_t i = 0; i < type->count; i++)
-        jpi_print(text, "jp_f(f%1$zu, jp_other.f%1$zu) || ", i);
-    jpi_print(text, "false; }\n};\n");
-}
-
-static void compose_type(struct composer *composer, const struct jpi_type *type)
-{
-    struct jpi_source *source = composer->source;
-    if (type->kind == JPI_TYPE_NUMBER)
+    struct jpc_program *program = composer->program;
+    const struct jpi_root *root = &composer->source->description->root;
+    composer->scope = jpc_open_library(program);
+    jpc_extend_library(program, gpu_words);
+    for (int i = 0; i < JPI_MOST_OPERANDS; i++)
+        jpc_name(program, jpc_format(program, "jp_type_%c", 'a' + i))->is_type_parameter = true;
+    jpc_name(program, "jp_type_result")->is_type_parameter = true;
+    if (!root->own_kernel)
         return;
-    size_t index = jpi_type_index(source->description, type);
-    if (composer->type_done[index])
-        return;
-    composer->type_done[index] = true;
-    for (size_t i = 0; i < type->count; i++)
-        compose_type(composer, type->parts[i]);
-    if (type->kind == JPI_TYPE_USER)
-        compose_user_type(composer, type);
-    else if (type->kind == JPI_TYPE_TUPLE)
-        compose_tuple(source, type);
-    else
-        jpi_print(&source->text, "using %s = jp::indexed_item<%s>;\n", JPI_TYPE_ALIAS(source, type),
-                  JPI_TYPE_ALIAS(source, type->parts[0]));
+    const uint32_t *block = root->own_kernel->block;
+    jpi_declare_kernel_builtins(program);
+    jpc_extend_library(program, jpc_format(program,
+                                           "#define JP_BLOCK_X %1$u\n#define JP_BLOCK_Y %2$u\n#define JP_BLOCK_Z %3$u\n"
+                                           "#define JP_BLOCK_THREADS %4$u\n#define JP_WAVE_SIZE %5$u\nenum { warpSize = %5$u };\n",
+                                           block[0], block[1], block[2], root->threads, target->wave_size));
 }
 
-static void open_ops_namespace(struct jpi_source *source, const struct jpi_op *op)
+struct job {
+    struct jpi_composer composer;
+    const struct jpi_target *target;
+    const char *member;
+    struct jpi_layout *layout;
+};
+
+static void begin(struct jpc_program *program, struct job *job)
 {
-    jpi_print(&source->text, "namespace %s_text {\n", JPI_OP_ALIAS(source, op));
-    for (size_t i = 0; i < op->count; i++)
-        jpi_print(&source->text, "using jp_type_%c = %s;\n", (int)('a' + i),
-                  JPI_TYPE_ALIAS(source, op->operands[i]));
-    jpi_print(&source->text, "using jp_type_result = %s;\n", JPI_TYPE_ALIAS(source, op->result));
+    struct jpi_composer *composer = &job->composer;
+    const struct jpi_description *description = composer->source->description;
+    composer->program = program;
+    composer->sources = jpc_allocate(program, description->text_count * sizeof *composer->sources);
+    composer->types = jpc_allocate(program, description->type_count * sizeof *composer->types);
+    if (description->text_count || job->member)
+        open_library(composer, job->target);
+    jpi_read_types(composer);
 }
 
-/* Ends the operator's namespace, and gives its function an alias outside it. */
-static void export_function(struct jpi_source *source, const struct jpi_op *op, const char *name)
+static void compose(struct jpc_program *program, void *argument)
 {
-    jpi_begin_part(source, (struct jpi_part){.status = JP_ERROR_COMPILE},
-                   "%s: the source defines no function of that name", jpi_op_owner(op).text);
-    jpi_print(&source->text, "using jp_found = jp::function<%s>; static_assert(sizeof(jp_found));\n", name);
-    jpi_print(&source->text, "} using %1$s_function = %1$s_text::jp_found;\n", JPI_OP_ALIAS(source, op));
-}
-
-static void compose_expression(struct composer *composer, const struct jpi_op *op)
-{
+    struct jpi_composer *composer = &((struct job *)argument)->composer;
     struct jpi_source *source = composer->source;
-    const struct jpi_snippet *snippet = rewritten(composer, op->source, jpi_op_owner(op).text, false);
-    const char *text = jpi_string(&snippet->text);
-    if (!composer->status && !text[strspn(text, " \t\n;")])
-        composer->status = jpi_fail(JP_ERROR_COMPILE, "%s is empty", jpi_op_owner(op).text);
-    open_ops_namespace(source, op);
-    jpi_print(&source->text, "JP_DEVICE auto jp_expression(");
-    for (size_t i = 0; i < op->count; i++)
-        jpi_print(&source->text, "%1$sjp::promoted<jp_type_%2$c> %2$c", i ? ", " : "", (int)('a' + i));
-    if (op->state_kind == JPI_STATE_VALUE)
-        jpi_print(&source->text, ", const jp::promoted<%s> &s", JPI_TYPE_ALIAS(source, op->state));
-    else if (op->state_kind == JPI_STATE_ARRAY)
-        jpi_print(&source->text, ", const %s *s", JPI_TYPE_ALIAS(source, op->state));
-    jpi_print(&source->text, ") { return");
-    scope_macros(composer, snippet, true);
-    jpi_begin_part(source, (struct jpi_part){.snippet = snippet}, "%s", jpi_op_owner(op).text);
-    jpi_print(&source->text, "%s\n\n; }", text);
-    scope_macros(composer, snippet, false);
-    export_function(source, op, "jp_expression");
+    begin(program, argument);
+    jpi_compose_types(composer);
+    for (const struct jpi_op *op = source->description->root.last_op; op; op = op->previous)
+        if (jpi_is_snippet(op))
+            jpi_compose_operator(composer, op);
+    if (source->description->root.own_kernel)
+        jpi_compose_own_kernel(composer);
+    struct jpc_printed printed = jpc_print_program(program);
+    jpc_print(program, &source->before_call, "%s%s", printed.types, jpc_string(&composer->declarations));
+    if (source->description->text_count)
+        jpc_print(program, &source->after_call, "JP_SNIPPETS_BEGIN\n%s\n#line 1 \"jitprim/glue\"\nJP_SNIPPETS_END\n%s", printed.code,
+                  jpc_string(&composer->definitions));
+    source->needs_library = source->cplusplus || jpc_needs_library(program);
 }
 
-static void compose_function(struct jpi_source *source, const struct jpi_op *op,
-                             const struct jpi_snippet *snippet, size_t index)
+static void measure(struct jpc_program *program, void *argument)
 {
-    struct jpi_buffer name = {0};
-    jpi_append_identifier(&name, op->name->raw, strlen(op->name->raw));
-    jpi_print(&source->text, "namespace jp_text%zu {\n", index);
-    open_ops_namespace(source, op);
-    append_declarations(source, snippet, jpi_string(&name), jpi_op_owner(op).text);
-    export_function(source, op, jpi_string(&name));
-    jpi_print(&source->text, "} using jp_text%zu::%s_function;\n", index, JPI_OP_ALIAS(source, op));
-    source->text.failed |= name.failed;
-    jpi_buffer_free(&name);
+    struct job *job = argument;
+    begin(program, job);
+    const struct jpc_type *type = jpi_c_type(&job->composer, job->composer.unmeasured);
+    *job->layout = (struct jpi_layout){jpc_size(type), jpc_align(type), 0};
+    if (job->member)
+        job->layout->offset = jpc_offset_of(program, type, jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
 }
 
-/* This operator, and the earlier ones with the same source. */
-static void compose_functions(struct composer *composer, const struct jpi_op *last)
+static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(struct jpc_program *, void *))
 {
-    struct jpi_source *source = composer->source;
-    size_t index = index_of(composer, last->source);
-    const struct jpi_snippet *snippet = rewritten(composer, last->source, jpi_op_owner(last).text, false);
-    bool own = !composer->defines_type[index];
-    if (own) {
-        scope_macros(composer, snippet, true);
-        jpi_print(&source->text, "namespace jp_text%zu {", index);
-        append_declarations(source, snippet, NULL, jpi_op_owner(last).text);
-        jpi_print(&source->text, "}\n");
-    }
-    for (const struct jpi_op *op = last; op; op = op->previous)
-        if (op->kind == JPI_OP_FUNCTION && op->source == last->source)
-            compose_function(source, op, snippet, index);
-    if (own)
-        scope_macros(composer, snippet, false);
-}
-
-static void compose_own_kernel(struct composer *composer, const struct jpi_own_kernel *kernel)
-{
-    size_t index = index_of(composer, kernel->source);
-    bool shared = composer->defines_type[index] || function_in(composer, kernel->source);
-    if (shared && (kernel->definition_count || kernel->cplusplus) && !composer->status)
-        composer->status =
-            jpi_fail(JP_ERROR_ARGUMENT,
-                     "%s: its source is a type's or an operator's too, so it must be C with no "
-                     "definitions",
-                     jpi_kernel_owner(kernel).text);
-    if (shared)
-        return;
-    const struct jpi_snippet *snippet =
-        rewritten(composer, kernel->source, jpi_kernel_owner(kernel).text, false);
-    scope_macros(composer, snippet, true);
-    jpi_compose_own_source(composer->source, snippet);
-    scope_macros(composer, snippet, false);
-}
-
-jp_status jpi_compose_snippets(struct jpi_source *source, enum jpi_platform platform)
-{
-    const struct jpi_description *description = source->description;
-    struct composer composer = {.source = source, .platform = platform};
-    source->snippets = calloc(description->text_count + 1, sizeof *source->snippets);
-    if (!source->snippets)
+    struct jpi_source *source = job->composer.source;
+    const struct jpi_own_kernel *kernel = source->description->root.own_kernel;
+    enum jpi_platform platform = job->target->platform;
+    jpi_description_key(source->description, headers->description);
+    source->program = jpc_create((struct jpc_options){jpi_find_header, headers, JPI_LABEL,
+                                                      .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
+                                                      .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
+                                                      .keeps_member_names = kernel && kernel->cplusplus});
+    if (!source->program)
         return jpi_out_of_memory();
-    if (description->root.own_kernel) {
-        struct jpi_snippet *own =
-            &source->snippets[index_of(&composer, description->root.own_kernel->source)];
-        own->of_kernel = true;
-        own->cplusplus = description->root.own_kernel->cplusplus;
-    }
-    if (description->text_count)
-        learn_librarys_macros(&composer);
+    jp_status status = jpc_try(source->program, work, job);
+    if (!status)
+        return JP_OK;
+    const struct jpc_error *error = &source->program->error;
+    struct jpi_buffer message = {0};
+    jpc_describe_error(error, &message);
+    /* What is wrong with a member's name is no fault of the source's. */
+    if (status == JP_ERROR_COMPILE && error->location.file && strcmp(error->location.file->owner, "member") == 0)
+        status = JP_ERROR_ARGUMENT;
+    status = message.failed ? jpi_out_of_memory() : jpi_fail(status, "%s", message.data);
+    jpi_buffer_free(&message);
+    return status;
+}
 
-    /* A source that holds functions too comes late, since they may mention the call's other types. */
-    for (size_t i = 0; i < description->type_count; i++)
-        if (description->types[i]->kind == JPI_TYPE_USER &&
-            !function_in(&composer, description->types[i]->source))
-            compose_type(&composer, description->types[i]);
-    for (size_t i = 0; i < description->type_count; i++)
-        compose_type(&composer, description->types[i]);
+jp_status jpi_compose_snippets(struct jpi_source *source, const struct jpi_target *target, struct jpi_headers *headers)
+{
+    if (!source->description->text_count && !source->description->type_count)
+        return JP_OK;
+    return run(&(struct job){{.source = source}, .target = target}, headers, compose);
+}
 
-    for (const struct jpi_op *op = description->root.last_op; op; op = op->previous) {
-        if (op->kind == JPI_OP_EXPRESSION)
-            compose_expression(&composer, op);
-        else if (op == function_in(&composer, op->source))
-            compose_functions(&composer, op);
-    }
-    if (description->root.own_kernel)
-        compose_own_kernel(&composer, description->root.own_kernel);
-
-    /* With nothing inherited, this ends the types' macros under their own names. */
-    source->text.failed |= composer.macros.failed;
-    jpi_buffer_free(&composer.macros);
-    for (size_t i = 0; i < description->text_count; i++)
-        if (composer.defines_type[i])
-            scope_macros(&composer, &source->snippets[i], false);
-    jpi_buffer_free(&composer.structs);
-    jpi_buffer_free(&composer.functions);
-    return composer.status;
+jp_status jpi_find_layout(const struct jpi_description *description, const struct jpi_target *target,
+                          struct jpi_headers *headers, const struct jpi_type *type, const char *member,
+                          struct jpi_layout *layout)
+{
+    struct jpi_source source = {.description = description};
+    jp_status status = run(&(struct job){{&source, .unmeasured = type}, target, member, layout}, headers, measure);
+    jpi_source_free(&source);
+    return status;
 }

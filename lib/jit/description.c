@@ -26,31 +26,16 @@ static const char *past_mark(const char *raw)
     return strncmp(raw, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? raw + strlen(BYTE_ORDER_MARK) : raw;
 }
 
-/* Hands over the text in pieces, with each CRLF or CR as an LF. */
-static void each_piece(const char *raw, void (*take)(void *, const char *, size_t), void *taker)
+/* With each CRLF or CR as an LF. */
+static void hash_plainly(XXH3_state_t *state, const char *raw)
 {
     for (const char *rest = past_mark(raw); *rest;) {
         const char *end = strchrnul(rest, '\r');
-        take(taker, rest, end - rest);
+        XXH3_128bits_update(state, rest, end - rest);
         if (*end && end[1] != '\n')
-            take(taker, "\n", 1);
+            XXH3_128bits_update(state, "\n", 1);
         rest = end + (*end != '\0');
     }
-}
-
-static void hash_piece(void *state, const char *piece, size_t size)
-{
-    XXH3_128bits_update(state, piece, size);
-}
-
-static void append_piece(void *buffer, const char *piece, size_t size)
-{
-    jpi_append(buffer, piece, size);
-}
-
-void jpi_append_text(struct jpi_buffer *buffer, const struct jpi_text *text)
-{
-    each_piece(text->raw, append_piece, buffer);
 }
 
 static XXH128_hash_t hash_text(const char *raw)
@@ -60,7 +45,7 @@ static XXH128_hash_t hash_text(const char *raw)
         return XXH3_128bits(start, end - start);
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
-    each_piece(raw, hash_piece, &state);
+    hash_plainly(&state, raw);
     return XXH3_128bits_digest(&state);
 }
 

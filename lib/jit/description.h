@@ -198,7 +198,6 @@ const struct jpi_text *jpi_keep_text(struct jpi_description *description, const 
 const struct jpi_type *jpi_keep_type(struct jpi_description *description, struct jpi_type type);
 
 size_t jpi_type_index(const struct jpi_description *description, const struct jpi_type *type); /* no number */
-void jpi_append_text(struct jpi_buffer *buffer, const struct jpi_text *text); /* with plain line ends */
 
 static inline bool jpi_is_snippet(const struct jpi_op *op)
 {

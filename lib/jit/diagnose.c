@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/sizes.h"
+#include "lib/c/source.h"
 #include "lib/jit/source.h"
 #include "lib/jit/types.h"
 
@@ -11,22 +13,9 @@
 #define AT_LINE " at line "
 #define MISUSE "jitprim: " /* begins what the toolkit asserts */
 
-jp_status jpi_fail_in_snippet(const struct jpi_snippet *snippet, const char *owner, size_t offset,
-                              const char *cause, int cause_length)
-{
-    enum { SHOWN_BEFORE = 100, SHOWN = 160 };
-    const char *text = jpi_string(&snippet->original);
-    struct jpi_position position = jpi_position_of(text, offset);
-    int before = position.column > SHOWN_BEFORE ? SHOWN_BEFORE : (int)position.column - 1;
-    const char *line = text + offset - before;
-    size_t length = strcspn(line, "\n");
-    char indent[SHOWN_BEFORE];
-    for (int i = 0; i < before; i++)
-        indent[i] = line[i] == '\t' ? '\t' : ' ';
-    return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu, column %lu: %.*s\n    %.*s\n    %.*s^", owner,
-                    position.line, position.column, cause_length, cause, length < SHOWN ? (int)length : SHOWN,
-                    line, before, indent);
-}
+struct position {
+    unsigned long line, column; /* from 1, or 0 if the log does not say */
+};
 
 static const char *next_line(const char *text)
 {
@@ -60,15 +49,15 @@ static unsigned long caret_column(const char *error_line)
     return 0;
 }
 
-static struct jpi_position read_position(const char *log, const char *label, const char *after_label)
+static struct position read_position(const char *log, const char *label, const char *after_label)
 {
     /* Where NVRTC lists the templates that led to an error, it writes "at line LINE of LABEL". */
     const char *line = memrchr(log, '\n', label - log),
                *listed = line ? memmem(line, label - line, AT_LINE, strlen(AT_LINE)) : NULL;
     if (listed)
-        return (struct jpi_position){strtoul(listed + strlen(AT_LINE), NULL, 10), 0};
+        return (struct position){strtoul(listed + strlen(AT_LINE), NULL, 10), 0};
     char *end;
-    struct jpi_position position = {strtoul(after_label + (*after_label != '\0'), &end, 10), 0};
+    struct position position = {strtoul(after_label + (*after_label != '\0'), &end, 10), 0};
     if (*after_label == '(')
         position.column = caret_column(after_label);
     else if (*end == ':')
@@ -76,21 +65,15 @@ static struct jpi_position read_position(const char *log, const char *label, con
     return position;
 }
 
-static jp_status fail_check(const struct jpi_part *part, const char *message, const char *cause)
+static jp_status fail_check(const struct jpi_check *check, const char *cause)
 {
-    unsigned long numbers[2] = {0, 0};
     const char *found = memmem(cause, strcspn(cause, "\n"), FAILED_CHECK, strlen(FAILED_CHECK));
-    for (size_t i = 0; found && i < JPI_COUNT(numbers) && *(found += strcspn(found, ",>")) == ','; i++)
-        numbers[i] = strtoul(++found, NULL, 10);
-    if (found && part->finding == JPI_FINDS_LAYOUT)
-        return jpi_fail(part->status, "%s, but size %lu and alignment %lu on the device", message, numbers[0],
-                        numbers[1]);
-    if (found && part->finding == JPI_FINDS_COUNT)
-        return jpi_fail(part->status, "%s, but has %lu parameter%s", message, numbers[0],
-                        numbers[0] == 1 ? "" : "s");
-    if (found && part->finding == JPI_FINDS_NUMBER && numbers[0] < JP_NOT_A_NUMBER)
-        return jpi_fail(part->status, "%s: it is %s", message, JPI_NAME(&jpi_numbers[numbers[0]]));
-    return jpi_fail(part->status, "%s", message);
+    unsigned long number = found ? strtoul(found + strlen(FAILED_CHECK) + 1, NULL, 10) : 0;
+    if (found && check->finding == JPI_FINDS_COUNT)
+        return jpi_fail(check->status, "%s, but has %lu parameter%s", check->message, number, number == 1 ? "" : "s");
+    if (found && check->finding == JPI_FINDS_NUMBER && number < JP_NOT_A_NUMBER)
+        return jpi_fail(check->status, "%s: it is %s", check->message, JPI_NAME(&jpi_numbers[number]));
+    return jpi_fail(check->status, "%s", check->message);
 }
 
 /* An error inside one of our macros or templates comes with the place that used it: after it, or from gcc
@@ -106,6 +89,42 @@ static const char *label_near(const char *log, const char *line)
     return label;
 }
 
+/* The printed text keeps only lines. In a kernel in C++, columns count too, less what we inserted. */
+static struct jpc_location locate(const struct jpi_source *source, const struct jpc_file *file, struct position position)
+{
+    const char *line = file->text;
+    for (unsigned long i = 1; i < position.line && *next_line(line); i++)
+        line = next_line(line);
+    size_t start = line - file->text, length = strcspn(line, "\n"),
+           column = position.column && file == source->cplusplus ? position.column - 1 : strspn(line, " \t");
+    for (size_t i = 0; file == source->cplusplus && i < source->insertions.count; i++) {
+        struct jpi_insertion insertion = source->insertions.items[i];
+        if (insertion.offset >= start && insertion.offset < start + column)
+            column -= jpi_min(strlen(insertion.text), start + column - insertion.offset);
+    }
+    return (struct jpc_location){file, start + jpi_min(column, length), position.line};
+}
+
+static jp_status fail_with(struct jpc_error *error, const char *log)
+{
+    struct jpi_buffer message = {0};
+    jpc_describe_error(error, &message);
+    jp_status status = jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jpi_string(&message), log);
+    jpi_buffer_free(&message);
+    return status;
+}
+
+/* A function that a source only declares is left to the vendor, who may not have it. */
+static const struct jpc_symbol *missing_function(const struct jpc_program *program, const char *log)
+{
+    for (size_t i = 0; program && i < program->reached.count; i++) {
+        const struct jpc_symbol *symbol = program->reached.items[i];
+        if (!symbol->is_defined && !symbol->is_provided && strstr(log, symbol->name->text))
+            return symbol;
+    }
+    return NULL;
+}
+
 jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
 {
     /* In the words of ptxas and of AMD's back end. */
@@ -114,27 +133,35 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
             JP_ERROR_COMPILE,
             "the kernel declares more shared memory than a block has: 48 KiB on NVIDIA, and 64 KiB on AMD");
     const char *line, *cause = first_error(log, &line), *label = cause ? label_near(log, line) : NULL;
-    char *after_label = NULL;
-    size_t index = label ? strtoul(label + strlen(JPI_LABEL), &after_label, 10) : SIZE_MAX;
-    const struct jpi_part *part = index < source->parts.size / sizeof *part
-                                      ? (const struct jpi_part *)source->parts.data + index
-                                      : NULL;
-    const char *misuse = cause ? memmem(cause, strcspn(cause, "\n"), MISUSE, strlen(MISUSE)) : NULL;
-    misuse = misuse ? misuse + strlen(MISUSE) : NULL;
-    /* NVRTC does not always trace a template back to its use. */
-    if (misuse && !(part && part->snippet))
-        return jpi_fail(JP_ERROR_COMPILE, "%.*s", (int)strcspn(misuse, "\"\n"), misuse);
-    if (!part)
-        return jpi_fail(JP_ERROR_COMPILE, "the kernels do not compile:\n%s", log);
+    bool is_check = label && strncmp(label, JPI_CHECK_LABEL, strlen(JPI_CHECK_LABEL)) == 0;
+    size_t index = label ? strtoul(label + strlen(is_check ? JPI_CHECK_LABEL : JPI_LABEL), NULL, 10) : SIZE_MAX;
+    const struct jpc_program *program = source->program;
+    const struct jpc_file *file = program && !is_check && index < program->files.count ? program->files.items[index] : NULL;
+    struct jpc_error error = {0};
+    if (file)
+        error.location = locate(source, file, read_position(log, label, label + strcspn(label, ":(\n")));
 
-    const char *words = source->words.data + part->words_at;
-    if (!part->snippet)
-        return fail_check(part, words, cause);
-    size_t origin = jpi_snippet_origin(part->snippet, read_position(log, label, after_label));
-    if (misuse)
-        return jpi_fail(JP_ERROR_COMPILE, "%s, line %lu: %.*s", words,
-                        jpi_position_of(jpi_string(&part->snippet->original), origin).line,
-                        (int)strcspn(misuse, "\"\n"), misuse);
-    jpi_fail_in_snippet(part->snippet, words, origin, cause, (int)strcspn(cause, "\n"));
-    return jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jp_last_error(), log);
+    const char *misuse = cause ? memmem(cause, strcspn(cause, "\n"), MISUSE, strlen(MISUSE)) : NULL;
+    if (misuse) {
+        /* NVRTC does not always trace a template back to its use. */
+        struct jpi_buffer place = {0};
+        if (file)
+            jpc_describe_location(error.location, &place);
+        misuse += strlen(MISUSE);
+        jpi_set_error("%s%s%.*s", jpi_string(&place), file ? ": " : "", (int)strcspn(misuse, "\"\n"), misuse);
+        jpi_buffer_free(&place);
+        return JP_ERROR_COMPILE;
+    }
+    if (is_check && index < source->checks.count)
+        return fail_check(&source->checks.items[index], cause);
+    const struct jpc_symbol *missing = missing_function(program, log);
+    if (missing) {
+        error = (struct jpc_error){.location = missing->reached_at, .function = missing->caller};
+        snprintf(error.cause, sizeof error.cause, "'%s' is declared but never defined, and the device has no such function", missing->name->text);
+    } else if (file) {
+        snprintf(error.cause, sizeof error.cause, "%.*s", (int)strcspn(cause, "\n"), cause);
+    } else {
+        return jpi_fail(JP_ERROR_COMPILE, "the kernels do not compile:\n%s", log);
+    }
+    return fail_with(&error, log);
 }

@@ -3,6 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void note_use(struct jpi_modules *modules, struct jpi_module *module)
+{
+    module->last_use = ++modules->uses;
+    if (module->assertions.kernel)
+        modules->may_have_failed = module->assertions.may_have_failed = true;
+}
+
 const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
                                         const struct jpi_description *description, bool capturing)
 {
@@ -11,9 +18,9 @@ const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
     struct jpi_module *module;
     HASH_FIND(hh, modules->table, key, sizeof key, module);
     if (module) {
-        module->last_use = ++modules->uses;
         modules->captured += capturing && !module->captured;
         module->captured |= capturing;
+        note_use(modules, module);
     }
     return module;
 }
@@ -36,6 +43,7 @@ static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *
 
 static void destroy(struct jpi_module *module, struct jpi_device *device)
 {
+    jpi_assertions_free(&module->assertions, device);
     if (module->handle)
         device->runtime->unload(device, module->handle);
     if (module->code)
@@ -48,7 +56,7 @@ static struct jpi_module *least_recently_used(const struct jpi_modules *modules)
 {
     struct jpi_module *oldest = NULL;
     for (struct jpi_module *module = modules->table; module; module = module->hh.next)
-        if (!module->captured && (!oldest || module->last_use < oldest->last_use))
+        if (!module->captured && !module->assertions.may_have_failed && (!oldest || module->last_use < oldest->last_use))
             oldest = module;
     return oldest;
 }
@@ -75,16 +83,18 @@ jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_descripti
     if (!module)
         return jpi_out_of_memory();
     struct jpi_source source;
-    jp_status status = jpi_compose(&source, description, &device->target);
+    jp_status status = jpi_compose(&source, description, &device->target, &jit->headers);
     if (!status)
         status = jpi_load_code(jit, &source, device, function, &module->code, &module->handle);
+    if (!status && module->handle)
+        status = jpi_assertions_prepare(&module->assertions, source.program, device, module->handle);
     jpi_source_free(&source);
     if (!status && module->handle)
         status = find_kernels(module, &description->root, device);
     if (!status)
         status = make_room(modules, jit->settings.loaded_modules, device);
     if (!status) {
-        module->last_use = ++modules->uses;
+        note_use(modules, module);
         jpi_description_key(description, module->key);
         HASH_ADD(hh, modules->table, key, sizeof module->key, module);
         status = module->hh.tbl ? JP_OK : jpi_out_of_memory();
@@ -96,6 +106,24 @@ jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_descripti
     return status;
 }
 /* NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-core.NullDereference) */
+
+jp_status jpi_check_assertions(struct jpi_modules *modules, struct jpi_device *device)
+{
+    if (!modules->may_have_failed)
+        return JP_OK;
+    bool later = false;
+    for (struct jpi_module *module = modules->table; module; module = module->hh.next) {
+        if (!module->assertions.may_have_failed)
+            continue;
+        /* A graph may run it again at any time. */
+        later |= module->assertions.may_have_failed = module->captured;
+        jp_status status = jpi_assertions_check(&module->assertions, device);
+        if (status)
+            return status;
+    }
+    modules->may_have_failed = later;
+    return JP_OK;
+}
 
 void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device)
 {

@@ -2,6 +2,7 @@
 #ifndef JPI_MODULE_H
 #define JPI_MODULE_H
 
+#include "lib/jit/assertions.h"
 #include "lib/jit/code.h"
 
 struct jpi_module {
@@ -11,6 +12,7 @@ struct jpi_module {
     void *stage_values;
     struct jpi_code *code;
     uint64_t last_use;
+    struct jpi_assertions assertions;
     bool captured; /* a graph may launch its kernels, so it stays until the context ends */
     UT_hash_handle hh;
 };
@@ -18,6 +20,7 @@ struct jpi_module {
 struct jpi_modules {
     struct jpi_module *table;
     uint64_t uses, captured;
+    bool may_have_failed; /* true of some module's assertions */
 };
 
 /* NULL if it is not loaded. */
@@ -27,6 +30,8 @@ const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
 jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_description *description,
                          struct jpi_jit *jit, struct jpi_device *device, const char *function,
                          const struct jpi_module **added);
+/* Fails for an assertion that has failed since the last time, after waiting for the device's stream. */
+jp_status jpi_check_assertions(struct jpi_modules *modules, struct jpi_device *device);
 void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device);
 
 #endif

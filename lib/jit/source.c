@@ -1,19 +1,6 @@
 #include "lib/jit/source.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-void jpi_begin_part(struct jpi_source *source, struct jpi_part part, const char *format, ...)
-{
-    jpi_print(&source->text, "\n#line 1 \"" JPI_LABEL "%zu\"\n", source->parts.size / sizeof part);
-    part.words_at = source->words.size;
-    jpi_append(&source->parts, &part, sizeof part);
-    va_list args;
-    va_start(args, format);
-    jpi_vprint(&source->words, format, args);
-    va_end(args);
-    jpi_append(&source->words, "", 1);
-}
 
 struct jpi_alias jpi_type_alias(const struct jpi_source *source, const struct jpi_type *type)
 {
@@ -50,10 +37,6 @@ struct jpi_alias jpi_op_owner(const struct jpi_op *op)
 
 void jpi_source_free(struct jpi_source *source)
 {
-    for (size_t i = 0; source->snippets && i < source->description->text_count; i++)
-        jpi_snippet_free(&source->snippets[i]);
-    free(source->snippets);
+    jpc_destroy(source->program);
     jpi_buffer_free(&source->text);
-    jpi_buffer_free(&source->parts);
-    jpi_buffer_free(&source->words);
 }

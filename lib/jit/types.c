@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define NODE(NAME, name, spelling, bytes) \
-    {.kind = JPI_TYPE_NUMBER, .number = JP_NUMBER_##NAME, .size = bytes, .align = bytes},
+    {.kind = JPI_TYPE_NUMBER, .number = JP_NUMBER_##NAME, .size = bytes, .align = JP_NUMBER_ALIGN(NAME, bytes)},
 const struct jpi_type jpi_numbers[JP_NOT_A_NUMBER] = {JP_NUMBERS(NODE)};
 
 /* An integer's values lie below its bound, which is 2 to the power of its digits. */
@@ -33,12 +33,18 @@ static bool number_converts(const struct jpi_type *from, const struct jpi_type *
            (keeps_range && (how == JPI_KEEPING_RANGE || source->digits <= target->digits));
 }
 
+static const struct jpi_type *part_of(const struct jpi_type *type)
+{
+    return type == JPI_NUMBER(C64) ? JPI_NUMBER(F32) : type == JPI_NUMBER(C128) ? JPI_NUMBER(F64) : type;
+}
+
 bool jpi_converts(const struct jpi_type *from, const struct jpi_type *to, enum jpi_conversion how)
 {
     if (from == to)
         return true;
-    if (jpi_is_arithmetic(from) && jpi_is_arithmetic(to))
-        return number_converts(from, to, how);
+    if (jpi_is_arithmetic(part_of(from)) && jpi_is_arithmetic(part_of(to)))
+        return number_converts(part_of(from), part_of(to), how) &&
+               (how == JPI_AS_IN_C || jpi_is_complex(from) <= jpi_is_complex(to));
     if (from == JPI_NUMBER(POINTER) && to == JPI_NUMBER(BOOL))
         return how == JPI_AS_IN_C;
     if (from->kind != to->kind || from->kind < JPI_TYPE_INDEXED || from->count != to->count)

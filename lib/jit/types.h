@@ -16,6 +16,12 @@ static inline bool jpi_is_arithmetic(const struct jpi_type *type)
     return type->number <= JP_NUMBER_F64;
 }
 
+/* Which jpi_is_arithmetic leaves out, since they have no order. */
+static inline bool jpi_is_complex(const struct jpi_type *type)
+{
+    return type->number == JP_NUMBER_C64 || type->number == JP_NUMBER_C128;
+}
+
 static inline bool jpi_is_integer(const struct jpi_type *type)
 {
     return type->number <= JP_NUMBER_U128;

@@ -1,99 +1,102 @@
 /* On a GPU, lanes that a branch or a loop parted vote apart, and join again where it ends. The CPU can do the
- * same if it knows the statements that hold votes and shuffles, so these get JP_STATEMENT in front. */
-#include <string.h>
-
-#include "lib/jit/declarations.h"
-#include "lib/jit/editor.h"
+ * same if it knows the statements that hold votes and shuffles. For C the printer marks those. In C++ they are
+ * told from the tokens. */
+#include "lib/jit/composer.h"
 
 #define VOTES \
     " ballot match_any wave_barrier warp_permute warp_shuffle warp_shuffle_down warp_shuffle_up " \
     "warp_shuffle_xor "
 
 struct marker {
-    struct jpi_editor editor;
-    struct jpi_buffer voters; /* the set of votes, and of the functions and macros that hold one */
-    struct jpi_token vote;    /* the next of those in the text */
+    struct jpc_program *program;
+    const struct jpc_token *first;
+    size_t *votes_before; /* each token */
+    bool *marks;
 };
 
-static bool votes(const struct marker *marker, struct jpi_token token)
+static bool votes(const struct marker *marker, const struct jpc_token *token)
 {
-    if (token.kind != JPI_TOKEN_WORD)
-        return false;
-    size_t prefix = token.length > 3 && strncmp(token.start, "jp_", 3) == 0 ? 3 : 0;
-    return jpi_has_name(&marker->voters,
-                        (struct jpi_token){token.kind, token.start + prefix, token.length - prefix});
+    size_t prefix = token->length > 3 && strncmp(token->text, "jp_", 3) == 0 ? 3 : 0;
+    return token->name && (jpc_is_among(token->text + prefix, token->length - prefix, VOTES) || jpc_get(marker->program, marker, token->name));
 }
 
-/* Calls come in rising order. */
-static bool vote_between(struct marker *marker, const char *start, const char *end)
+static bool begins_directive(const struct jpc_token *token)
 {
-    struct jpi_token *vote = &marker->vote;
-    while (vote->kind != JPI_TOKEN_END && (vote->start < start || !votes(marker, *vote)))
-        *vote = jpi_token_next(*vote);
-    return vote->kind != JPI_TOKEN_END && vote->start < end;
+    return token->starts_line && jpc_is(token, "#");
 }
 
-static void find_voters(struct marker *marker, const char *text)
+static const struct jpc_token *end_of_line(const struct jpc_token *token)
 {
-    jpi_append(&marker->voters, VOTES, strlen(VOTES));
-    for (struct jpi_declaration each = {.end = text}; jpi_next_declaration(&each);) {
-        struct jpi_token token = jpi_token_at(each.start);
-        while (token.start < each.end && !votes(marker, token))
-            token = jpi_token_next(token);
-        if (token.start < each.end && each.name.length && each.kind != JPI_OTHER_DECLARATION)
-            jpi_add_name(&marker->voters, each.name);
+    while (token[1].kind != JPC_END && !token[1].starts_line)
+        token++;
+    return token;
+}
+
+/* A function or a macro that holds a vote counts as one from then on. */
+static void count_votes(struct marker *marker)
+{
+    const struct jpc_name *function = NULL, *macro = NULL;
+    int depth = 0;
+    for (const struct jpc_token *token = marker->first; token->kind != JPC_END; token++) {
+        if (token->starts_line)
+            macro = begins_directive(token) && jpc_is(token + 1, "define") ? token[2].name : NULL;
+        if (!macro && depth <= 0 && token->name && jpc_is(token + 1, "(") && strncmp(token->text, "__", 2) != 0)
+            function = token->name;
+        bool opens_linkage = token > marker->first && token[-1].kind == JPC_STRING;
+        depth = jpc_bracket(token) > 0 && opens_linkage ? depth : depth + jpc_bracket(token) < 0 ? 0 : depth + jpc_bracket(token);
+        size_t *count = &marker->votes_before[token - marker->first];
+        count[1] = count[0] + votes(marker, token);
+        if (count[1] > count[0] && (macro || (depth && function)))
+            jpc_put(marker->program, marker, macro ? macro : function, marker);
     }
 }
 
 /* The first of `signs` from here on that leaves no bracket open. */
-static struct jpi_token closing(struct jpi_token token, const char *signs)
+static const struct jpc_token *closing(const struct marker *marker, const struct jpc_token *token, const char *signs)
 {
-    for (int depth = 0; token.kind != JPI_TOKEN_END; token = jpi_token_next(token))
-        if ((depth += jpi_nesting(token)) < 0 || (depth == 0 && jpi_is_sign(token, signs)))
+    for (int depth = 0; token->kind != JPC_END; token++) {
+        jpc_spend(marker->program, 1);
+        if ((depth += jpc_bracket(token)) < 0 || (!depth && token->kind == JPC_PUNCTUATOR && strchr(signs, *token->text)))
             break;
+    }
     return token;
 }
 
 /* Marks the statement that begins here, if it votes. */
-static void mark(struct marker *marker, struct jpi_token first)
+static void mark(struct marker *marker, const struct jpc_token *first)
 {
-    struct jpi_token last = closing(first, ";}");
-    while (jpi_token_is(jpi_token_next(last), "else"))
-        last = closing(jpi_token_next(last), ";}");
-    if (!jpi_is_sign(first, "#") && vote_between(marker, first.start, last.start))
-        jpi_insert(&marker->editor, first.start, " JP_STATEMENT ");
+    const struct jpc_token *last = closing(marker, first, ";}");
+    while (last->kind != JPC_END && jpc_is(last + 1, "else"))
+        last = closing(marker, last + 1, ";}");
+    if (!jpc_is(first, "#") && marker->votes_before[last - marker->first] > marker->votes_before[first - marker->first])
+        marker->marks[first - marker->first] = true;
 }
 
-static void mark_at(struct marker *marker, struct jpi_token word, bool after_pragma)
+static void mark_at(struct marker *marker, const struct jpc_token *word, bool after_pragma)
 {
-    if (jpi_token_is(word, "if") || jpi_token_is(word, "switch")) {
+    if (jpc_is(word, "if") || jpc_is(word, "switch")) {
         mark(marker, word);
-    } else if (jpi_token_is(word, "else")) {
-        mark(marker, jpi_token_next(word));
-    } else if (jpi_token_is(word, "do") || jpi_token_is(word, "for") || jpi_token_is(word, "while")) {
-        struct jpi_token body = jpi_token_next(jpi_token_is(word, "do") ? word : closing(word, ")"));
-        if (jpi_is_sign(body, ";")) /* perhaps the end of a `do` */
+    } else if (jpc_is(word, "else")) {
+        mark(marker, word + 1);
+    } else if (jpc_is(word, "do") || jpc_is(word, "for") || jpc_is(word, "while")) {
+        const struct jpc_token *head_end = jpc_is(word, "do") ? word : closing(marker, word, ")");
+        if (head_end->kind == JPC_END || jpc_is(head_end + 1, ";")) /* perhaps the end of a `do` */
             return;
         if (!after_pragma) /* which must stay next to its loop */
             mark(marker, word);
-        mark(marker, body);
+        mark(marker, head_end + 1);
     }
 }
 
-bool jpi_mark_votes(struct jpi_snippet *snippet)
+bool *jpi_find_voting_statements(struct jpc_program *program, struct jpc_tokens tokens)
 {
-    struct jpi_token token = jpi_token_at(jpi_string(&snippet->text));
-    struct marker marker = {.editor = {.snippet = snippet}, .vote = token};
-    find_voters(&marker, token.start);
-    for (bool after_pragma = false; token.kind != JPI_TOKEN_END; token = jpi_token_next(token)) {
-        /* Once a loop's body is marked, nothing can go into its head. */
-        if (token.start >= snippet->text.data + marker.editor.copied)
-            mark_at(&marker, token, after_pragma);
-        after_pragma = jpi_is_sign(token, "#") && jpi_token_is(jpi_token_after(token), "pragma");
-        if (jpi_is_sign(token, "#"))
-            token = jpi_end_of_directive(token);
+    struct marker marker = {program, tokens.items, jpc_allocate(program, tokens.count * sizeof(size_t)), jpc_allocate(program, tokens.count)};
+    count_votes(&marker);
+    bool after_pragma = false;
+    for (const struct jpc_token *token = tokens.items; token->kind != JPC_END; token++) {
+        mark_at(&marker, token, after_pragma);
+        after_pragma = begins_directive(token) && jpc_is(token + 1, "pragma");
+        token = begins_directive(token) ? end_of_line(token) : token;
     }
-    marker.editor.text.failed |= marker.voters.failed;
-    jpi_buffer_free(&marker.voters);
-    return jpi_finish_editing(&marker.editor);
+    return marker.marks;
 }

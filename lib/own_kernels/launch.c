@@ -1,8 +1,8 @@
 /* jp_launch. */
 #include <inttypes.h>
 
+#include "lib/c/tokens.h"
 #include "lib/call.h"
-#include "lib/jit/tokens.h"
 #include "lib/own_kernels/arguments.h"
 
 static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {{"own_kernel", 0}}};
@@ -45,7 +45,7 @@ static void check_shapes(struct jpi_call *call, jp_dim block, jp_dim grid)
 
 static const struct jpi_text *read_name(struct jpi_call *call, const char *what, const char *name)
 {
-    if (!name || !jpi_is_identifier(name))
+    if (!name || !jpc_is_identifier(name))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s, '%.80s', is no identifier", what, name ? name : "NULL");
     return jpi_read_text(call, name);
 }

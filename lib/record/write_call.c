@@ -351,6 +351,42 @@ static void put_launch_settings(struct writer *writer, const jp_context *ctx)
     PUT("}}");
 }
 
+/* From 1, in the order in which they were first included. A snippet is 0. */
+static size_t number_header(struct jpi_buffer *numbered, const struct jpi_header *header)
+{
+    const struct jpi_header *const *all = (const struct jpi_header *const *)numbered->data;
+    size_t index = 0, count = numbered->size / sizeof header;
+    while (index < count && all[index] != header)
+        index++;
+    if (header && index == count)
+        jpi_append(numbered, &header, sizeof header);
+    return header ? index + 1 : 0;
+}
+
+/* What each #include found, so that a replay needs no files. */
+static void put_headers(struct writer *writer, const jp_context *ctx)
+{
+    const struct jpi_buffer *includes = &ctx->jit.headers.includes;
+    struct jpi_buffer numbered = {0};
+    uint64_t key[2];
+    jpi_description_key(&ctx->workspace->description, key);
+    for (size_t at = 0; at < includes->size; at += sizeof(struct jpi_include)) {
+        const struct jpi_include *include = (const struct jpi_include *)(includes->data + at);
+        if (memcmp(include->description, key, sizeof key) != 0)
+            continue;
+        size_t known = numbered.size;
+        PUT("%s{\"in\":%zu", known ? "," : ",\"includes\":[", number_header(&numbered, include->includer));
+        put_text(writer, include->is_quoted ? "quoted" : "angled", include->name);
+        PUT(",\"header\":%zu", number_header(&numbered, include->found));
+        if (numbered.size > known)
+            put_text(writer, "text", jpi_string(&include->found->text));
+        PUT("}");
+    }
+    PUT("%s", numbered.size ? "]" : "");
+    writer->out->failed |= numbered.failed;
+    jpi_buffer_free(&numbered);
+}
+
 void jpi_write_call(struct jpi_buffer *line, const jp_context *ctx, const struct jpi_function *function,
                     const void *const *arguments)
 {
@@ -374,6 +410,7 @@ void jpi_write_call(struct jpi_buffer *line, const jp_context *ctx, const struct
     }
     PUT("},\"types\":[%s]", jpi_string(&writer->types));
     put_launch_settings(writer, ctx);
+    put_headers(writer, ctx);
     PUT("}\n");
     line->failed |= writer->types.failed;
     jpi_buffer_free(&writer->types);

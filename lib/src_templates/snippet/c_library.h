@@ -1,10 +1,9 @@
 // The part of C's library that snippets can use, with C's own signatures: sqrt takes a double everywhere.
-// Snippets are compiled inside namespace jp_c, where these names hide the vendors' own.
+// A kernel in C++ is compiled inside namespace jp_c, where these names hide the vendors' own. The rest of the
+// library is in lib/c/headers/.
 #pragma once
 
-#include "../thread/numbers.h"
-#include "amd_guards.h"
-#include "c_macros.h"
+#include "c_builtins.h"
 
 // clang-format off
 #define JP_UNARY_MATH(X) \
@@ -48,7 +47,7 @@
     } \
     JP_DEVICE T nan##suffix(const char *) \
     { \
-        return NAN; \
+        return not_a_number; \
     } \
     JP_DEVICE long lround##suffix(T x) \
     { \
@@ -106,6 +105,9 @@ using jp_bf16 = jp::bf16;
 using jp_i128 = jp::i128;
 using jp_u128 = jp::u128;
 
+constexpr float infinity = __builtin_bit_cast(float, 0x7f800000), not_a_number = __builtin_bit_cast(float, 0x7fc00000);
+enum { jp_nan, jp_infinite, jp_zero, jp_subnormal, jp_normal }; // FP_NAN and the others
+
 // C's type-generic macros.
 template <class T> using jp_real = jp::either<jp::is_float<T> && sizeof(T) < 8, float, double>;
 template <class T> JP_DEVICE int isnan(T x)
@@ -114,11 +116,11 @@ template <class T> JP_DEVICE int isnan(T x)
 }
 template <class T> JP_DEVICE int isinf(T x)
 {
-    return jp_real<T>(x) == INFINITY || jp_real<T>(x) == -INFINITY;
+    return jp_real<T>(x) == infinity || jp_real<T>(x) == -infinity;
 }
 template <class T> JP_DEVICE int isfinite(T x)
 {
-    return jp_real<T>(x) < INFINITY && jp_real<T>(x) > -INFINITY;
+    return jp_real<T>(x) < infinity && jp_real<T>(x) > -infinity;
 }
 template <class T> JP_DEVICE int signbit(T x)
 {
@@ -126,16 +128,16 @@ template <class T> JP_DEVICE int signbit(T x)
 }
 template <class T> JP_DEVICE int fpclassify(T x)
 {
-    jp_real<T> smallest = sizeof(jp_real<T>) == 4 ? FLT_MIN : DBL_MIN;
-    return isnan(x)                        ? FP_NAN
-           : isinf(x)                      ? FP_INFINITE
-           : x == 0                        ? FP_ZERO
-           : x < smallest && x > -smallest ? FP_SUBNORMAL
-                                           : FP_NORMAL;
+    jp_real<T> smallest = sizeof(jp_real<T>) == 4 ? 0x1p-126f : 0x1p-1022;
+    return isnan(x)                        ? jp_nan
+           : isinf(x)                      ? jp_infinite
+           : x == 0                        ? jp_zero
+           : x < smallest && x > -smallest ? jp_subnormal
+                                           : jp_normal;
 }
 template <class T> JP_DEVICE int isnormal(T x)
 {
-    return fpclassify(x) == FP_NORMAL;
+    return fpclassify(x) == jp_normal;
 }
 template <class A, class B> JP_DEVICE int isless(A a, B b)
 {
@@ -162,6 +164,11 @@ template <class A, class B> JP_DEVICE int isunordered(A a, B b)
     return isnan(a) || isnan(b);
 }
 
+#define JP_BUILTINS(T, suffix) \
+    JP_DEVICE int builtin_popcount##suffix(T x) { return __builtin_popcount##suffix(x); } \
+    JP_DEVICE int builtin_clz##suffix(T x) { return __builtin_clz##suffix(x); } \
+    JP_DEVICE int builtin_ctz##suffix(T x) { return __builtin_ctz##suffix(x); }
+
 #ifdef JP_PLATFORM_NVIDIA
 // The other compilers have these built in.
 #define JP_BIT_COUNTS(T, suffix) \
@@ -181,6 +188,10 @@ JP_BIT_COUNTS(unsigned, )
 JP_BIT_COUNTS(unsigned long, l)
 JP_BIT_COUNTS(unsigned long long, ll)
 #endif
+
+JP_BUILTINS(unsigned, )
+JP_BUILTINS(unsigned long, l)
+JP_BUILTINS(unsigned long long, ll)
 
 JP_DEVICE int abs(int x)
 {
@@ -256,11 +267,11 @@ JP_DEVICE char *strncpy(char *to, const char *from, size_t size)
 
 JP_DEVICE size_t strlen(const char *string)
 {
-    return strnlen(string, SIZE_MAX);
+    return strnlen(string, ~0ul);
 }
 JP_DEVICE int strcmp(const char *a, const char *b)
 {
-    return strncmp(a, b, SIZE_MAX);
+    return strncmp(a, b, ~0ul);
 }
 JP_DEVICE char *strcpy(char *to, const char *from)
 {
@@ -302,7 +313,7 @@ JP_WRAP_SIGNED(round)
 JP_WRAP_MATH(double, sqrt, , f64, (double x), (x))
 #if defined(JP_PLATFORM_AMD) && __clang_major__ < 18 // whose sqrtf takes subnormal numbers for zero
 JP_DEFINE_MATH(float, sqrt, f, f32, (float x),
-               JP_MATH(sqrt, f, f32)(x < FLT_MIN ? x * 0x1p32f : x) * (x < FLT_MIN ? 0x1p-16f : 1))
+               JP_MATH(sqrt, f, f32)(x < 0x1p-126f ? x * 0x1p32f : x) * (x < 0x1p-126f ? 0x1p-16f : 1))
 #else
 JP_WRAP_MATH(float, sqrt, f, f32, (float x), (x))
 #endif

@@ -18,7 +18,7 @@ template <class Op> struct generic_op {
         constexpr bool compares = same<Op, op_ranks_below> || same<Op, op_ranks_above>;
         JP_REQUIRE(number_of<T> != JP_NOT_A_NUMBER || (compares && has_fields<T>),
                    "a built-in operator takes numbers; give a function for a struct");
-        return builtin<Op, promoted<T>, either<compares, bool, T>>(nullptr)(a, b);
+        return builtin<Op, either<is_short_float<T>, float, T>, either<compares, bool, T>>(nullptr)(a, b);
     }
 };
 
@@ -32,6 +32,42 @@ template <class Op> struct generic_arg_op {
 
 // C's comparisons give an int, which can be summed.
 template <class T> using in_c = either<same<T, bool>, int, T>;
+
+template <class> using dim_of = dim;
+
+template <class T> struct pointee_of : type_is<T> {
+};
+template <class T> struct pointee_of<T *> : bare_of<T> {
+};
+template <class T> using pointee = typename pointee_of<T>::type;
+
+// A pointer parameter takes its operand's address, unless the operand is itself a pointer of that depth.
+template <class Parameter, class Operand>
+constexpr bool by_address = is_pointer<Parameter> &&
+                            (!is_pointer<Operand> ||
+                             (!same<Parameter, Operand> && same<pointee<Parameter>, Operand>));
+
+template <class Parameter, class Operand>
+using received = either<by_address<Parameter, Operand>,
+                        either<same<pointee<Parameter>, void>, Operand, pointee<Parameter>>, Parameter>;
+
+template <class T> struct held {
+    T item;
+    JP_DEVICE operator T *() { return &item; }
+};
+
+template <class Parameter, class Operand> JP_DEVICE decltype(auto) pass(const Operand &operand)
+{
+    using T = received<Parameter, Operand>;
+    if constexpr (same<Parameter, Operand>)
+        return (operand);
+    else if constexpr (!by_address<Parameter, Operand>)
+        return convert<Parameter>(operand);
+    else if constexpr (same<Parameter, const Operand *>)
+        return &operand;
+    else
+        return held<T>{convert<T>(operand)};
+}
 
 template <class Op> JP_DEVICE Op as_op(Op op)
 {
@@ -176,52 +212,3 @@ JP_DEVICE jp::dim jp_grid_size()
     return jitprim::grid_size();
 }
 }
-
-#define JP_DIRECT jp::method<jp::by_direct>()
-#define JP_STRIPED jp::method<jp::by_stripes>()
-#define JP_VECTORIZE jp::method<jp::by_vectors>()
-#define JP_TRANSPOSE jp::method<jp::by_transpose>()
-#define JP_WARP_TRANSPOSE jp::method<jp::by_warp_transpose>()
-
-#define JP_SUM jp::generic_op<jp::op_sum>()
-#define JP_PRODUCT jp::generic_op<jp::op_product>()
-#define JP_MIN jp::generic_op<jp::op_min>()
-#define JP_MAX jp::generic_op<jp::op_max>()
-#define JP_ARG_MIN jp::generic_arg_op<jp::op_arg_min>()
-#define JP_ARG_MAX jp::generic_arg_op<jp::op_arg_max>()
-#define JP_AND jp::generic_op<jp::op_and>()
-#define JP_OR jp::generic_op<jp::op_or>()
-#define JP_XOR jp::generic_op<jp::op_xor>()
-#define JP_LESS jp::generic_op<jp::op_ranks_below>()
-#define JP_GREATER jp::generic_op<jp::op_ranks_above>()
-
-#define jp_get_bit jitprim::get_bit
-#define jp_bit_count jitprim::bit_count
-#define jp_ctz jitprim::ctz
-#define jp_lane_id jitprim::lane_id
-#define jp_warp_id jitprim::warp_id
-#define jp_flat_block_thread_id jitprim::flat_block_thread_id
-#define jp_flat_block_id jitprim::flat_block_id
-#define jp_flat_block_size jitprim::flat_block_size
-#define jp_flat_tile_thread_id jitprim::flat_tile_thread_id
-#define jp_flat_tile_size jitprim::flat_tile_size
-#define jp_syncthreads jitprim::syncthreads
-#define jp_wave_barrier jitprim::wave_barrier
-#define jp_ballot jitprim::ballot
-#define jp_group_elect jitprim::group_elect
-#define jp_masked_bit_count jitprim::masked_bit_count
-#define jp_match_any jitprim::match_any
-#define jp_warp_shuffle jitprim::warp_shuffle
-#define jp_warp_shuffle_up jitprim::warp_shuffle_up
-#define jp_warp_shuffle_down jitprim::warp_shuffle_down
-#define jp_warp_shuffle_xor jitprim::warp_shuffle_xor
-#define jp_warp_permute jitprim::warp_permute
-#define jp_atomic_add jitprim::atomic_add
-
-// HIP's own spellings, on every device.
-#define threadIdx jp_block_thread_id()
-#define blockIdx jp_block_id()
-#define blockDim jp_block_size()
-#define gridDim jp_grid_size()
-#define warpSize JP_WAVE_SIZE
-#define __syncthreads jitprim::syncthreads // NOLINT(bugprone-reserved-identifier)

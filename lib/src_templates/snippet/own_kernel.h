@@ -57,12 +57,44 @@ template <class Op> JP_DEVICE Op operator_of(const Op &op)
     return op;
 }
 
+// The rest checks the parameters of a kernel in C++. A failed check names this with its number, which the host
+// then finds in the compiler's log.
+template <bool Passed, u64 Number> struct found {
+};
+template <u64 Number> struct found<true, Number> {
+    static constexpr bool passed = true;
+};
+
+template <class A, class B>
+constexpr bool same_item = same<A, B> || (number_of<A> == number_of<B> && number_of<A> != JP_NOT_A_NUMBER);
+
+template <unsigned N, class... Types> struct nth_of : type_is<void> {
+};
+template <class First, class... Rest> struct nth_of<0, First, Rest...> : type_is<First> {
+};
+template <unsigned N, class First, class... Rest> struct nth_of<N, First, Rest...> : nth_of<N - 1, Rest...> {
+};
+
+template <auto Function, class Pointer = decltype(Function)> struct function;
+template <auto Function, class Result, class... Parameters>
+struct function<Function, Result (*)(Parameters...)> {
+    static constexpr unsigned count = sizeof...(Parameters);
+    template <unsigned N> using parameter = bare<typename nth_of<N, Parameters...>::type>;
+};
+
+template <unsigned Count, unsigned Wanted> using check_count = found<Count == Wanted, Count>;
+
+template <class Parameter, class Element>
+using check_array_parameter =
+    found<is_pointer<Parameter> && (same_item<pointee<Parameter>, Element> || same<pointee<Parameter>, void>),
+          JP_NOT_A_NUMBER>;
+
 template <class T> struct steady_of : type_is<T> {
 };
 template <class T> struct steady_of<volatile T *> : type_is<T *> {
 };
 
-// Lossless is as in check_parameter.
+// Lossless has a bit for each built-in type that the argument converts to with no loss of range.
 template <class Parameter, class Given, bool IsPointer, u32 Lossless>
 using check_argument = either<
     IsPointer, check_array_parameter<typename steady_of<Parameter>::type, pointee<Given>>,
@@ -81,8 +113,3 @@ template <class Call> JP_DEVICE void own_kernel(const Call &call, grid)
 #else
 #define JP_STATEMENT
 #endif
-
-#define JP_NO_BOUNDS(...) // the launch gives them
-#define jp_view auto
-#define jp_op auto
-#define jp_item_of(view) jp::item_of<decltype(view)>

@@ -123,14 +123,14 @@ template <unsigned N, class First, class... Rest> JP_DEVICE auto nth(First first
         return nth<N - 1>(rest...);
 }
 
-// Members is generated for each zip: `item` is its struct, and get<N>(item) a member.
+// Members is generated for each zip: `item` is its struct, get<N>(item) a member, and make(members...) an item.
 template <class Members, unsigned N> using member = decltype(Members::template get<N>(item_of<Members>()));
 
 template <class Members, class... Slots> struct join {
     JP_DEVICE join(const char *) {}
     JP_DEVICE item_of<Members> operator()(const item_of<Slots> &...fields) const
     {
-        return {convert<member<Members, Slots::position>>(fields)...};
+        return Members::make(convert<member<Members, Slots::position>>(fields)...);
     }
 };
 

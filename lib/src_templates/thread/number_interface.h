@@ -17,7 +17,10 @@
     X(BF16, bf16, "jp_bf16", 2) \
     X(F32, f32, "float", 4) \
     X(F64, f64, "double", 8) \
-    X(POINTER, pointer, "void *", 8)
+    X(POINTER, pointer, "void *", 8) \
+    X(C64, c64, "jp_c64", 8) \
+    X(C128, c128, "jp_c128", 16)
+#define JP_NUMBER_ALIGN(NAME, bytes) (JP_NUMBER_##NAME >= JP_NUMBER_C64 ? (bytes) / 2 : (bytes))
 
 #define JP_NUMBER_ENUMERATOR(NAME, ...) JP_NUMBER_##NAME,
 enum jp_number { JP_NUMBERS(JP_NUMBER_ENUMERATOR) JP_NOT_A_NUMBER };

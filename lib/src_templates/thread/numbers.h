@@ -12,6 +12,9 @@ using bf16 = short_float<true>;
 using f32 = float;
 using f64 = double;
 using pointer = void *;
+template <class T> struct complex;
+using c64 = complex<float>;
+using c128 = complex<double>;
 
 template <class T> constexpr int number_of = __is_enum(T) && sizeof(T) == 4 ? JP_NUMBER_I32 : JP_NOT_A_NUMBER;
 template <> inline constexpr int number_of<void> = JP_NOT_A_NUMBER;
@@ -30,6 +33,8 @@ template <class T> constexpr bool is_signed = is_among<T, JP_NUMBER_I8, JP_NUMBE
 template <class T> constexpr bool is_float = is_among<T, JP_NUMBER_F16, JP_NUMBER_F64>;
 template <class T> constexpr bool is_short_float = is_among<T, JP_NUMBER_F16, JP_NUMBER_BF16>;
 template <class T> constexpr bool is_pointer = number_of<T> == JP_NUMBER_POINTER;
+template <class T> constexpr bool is_complex = false;
+template <class T> constexpr bool is_complex<complex<T>> = true;
 template <class T> constexpr bool is_wide_integer = same<T, i128> || same<T, u128>;
 
 // Indexed items and the structs that a zip makes. They convert and compare field by field.
@@ -73,6 +78,8 @@ template <class To, class From> JP_DEVICE To convert(const From &from)
         return from;
     else if constexpr (has_fields<From>)
         return from.template jp_convert<To>();
+    else if constexpr (is_complex<From> && !is_complex<To>)
+        return same<To, bool> ? To(!!from) : convert<To>(from.real);
     else if constexpr (is_short_float<From>)
         return convert<To>(float(from));
     else if constexpr (is_wide_integer<From> && (same<To, f32> || same<To, f64>))
@@ -119,6 +126,22 @@ template <bool Brain> struct short_float {
     JP_DEVICE short_float &operator-=(float other) { return *this = *this - other; }
     JP_DEVICE short_float &operator*=(float other) { return *this = *this * other; }
     JP_DEVICE short_float &operator/=(float other) { return *this = *this / other; }
+};
+
+// With the layout of C's _Complex.
+template <class T> struct complex {
+    T real, imag;
+
+    complex() = default;
+    JP_DEVICE complex(T real, T imag) : real(real), imag(imag) {}
+    template <class From> JP_DEVICE explicit complex(const From &from) : real(convert<T>(from)), imag(0) {}
+    template <class Part> JP_DEVICE explicit complex(const complex<Part> &from) : real(from.real), imag(from.imag) {}
+
+    JP_DEVICE complex operator+(complex b) const { return {real + b.real, imag + b.imag}; }
+    JP_DEVICE complex operator-(complex b) const { return {real - b.real, imag - b.imag}; }
+    JP_DEVICE complex operator*(complex b) const { return {real * b.real - imag * b.imag, real * b.imag + imag * b.real}; }
+    JP_DEVICE bool operator!=(complex b) const { return real != b.real || imag != b.imag; }
+    JP_DEVICE bool operator!() const { return real == 0 && imag == 0; }
 };
 
 template <class T> JP_DEVICE bool is_nan(const T &value)

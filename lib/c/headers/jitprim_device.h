@@ -1,0 +1,1 @@
+/* A kernel has jitprim's toolkit whether or not it includes this. */

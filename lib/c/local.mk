@@ -1,5 +1,5 @@
-# The C front end.
-C_FRONT_END = \
+# The C front end. Every file in lib/c/headers/ is embedded.
+libjitprim_la_SOURCES += \
 	lib/c/arithmetic.c \
 	lib/c/assignments.c \
 	lib/c/attributes.c \
@@ -61,55 +61,12 @@ C_FRONT_END = \
 	lib/c/tree.h \
 	lib/c/types.c \
 	lib/c/types.h
-
-SNIPPET_HEADER_FILES = \
-	lib/c/headers/alloca.h \
-	lib/c/headers/assert.h \
-	lib/c/headers/byteswap.h \
-	lib/c/headers/complex.h \
-	lib/c/headers/ctype.h \
-	lib/c/headers/endian.h \
-	lib/c/headers/errno.h \
-	lib/c/headers/fenv.h \
-	lib/c/headers/float.h \
-	lib/c/headers/inttypes.h \
-	lib/c/headers/iso646.h \
-	lib/c/headers/jitprim/builtins.h \
-	lib/c/headers/jitprim/predefined.h \
-	lib/c/headers/jitprim_device.h \
-	lib/c/headers/limits.h \
-	lib/c/headers/locale.h \
-	lib/c/headers/malloc.h \
-	lib/c/headers/math.h \
-	lib/c/headers/memory.h \
-	lib/c/headers/setjmp.h \
-	lib/c/headers/signal.h \
-	lib/c/headers/stdalign.h \
-	lib/c/headers/stdarg.h \
-	lib/c/headers/stdatomic.h \
-	lib/c/headers/stdbool.h \
-	lib/c/headers/stddef.h \
-	lib/c/headers/stdint.h \
-	lib/c/headers/stdio.h \
-	lib/c/headers/stdlib.h \
-	lib/c/headers/stdnoreturn.h \
-	lib/c/headers/string.h \
-	lib/c/headers/strings.h \
-	lib/c/headers/sys/types.h \
-	lib/c/headers/tgmath.h \
-	lib/c/headers/threads.h \
-	lib/c/headers/time.h \
-	lib/c/headers/uchar.h \
-	lib/c/headers/unistd.h \
-	lib/c/headers/wchar.h \
-	lib/c/headers/wctype.h
-
-libjitprim_la_SOURCES += $(C_FRONT_END)
 nodist_libjitprim_la_SOURCES += lib/c/embedded_headers.c
 
-lib/c/embedded_headers.c: $(SNIPPET_HEADER_FILES) build-aux/embed-headers
+SNIPPET_INCLUDES := $(call files_under,lib/c/headers,*.h)
+lib/c/embedded_headers.c: $(SNIPPET_INCLUDES) build-aux/embed-headers
 	$(AM_V_GEN)$(MKDIR_P) lib/c && \
-	$(SHELL) $(srcdir)/build-aux/embed-headers $(srcdir)/lib/c/headers $(SNIPPET_HEADER_FILES) >$@.tmp && mv $@.tmp $@
+	$(SHELL) $(srcdir)/build-aux/embed-headers $(srcdir)/lib/c/headers $(SNIPPET_INCLUDES) >$@.tmp && mv $@.tmp $@
 
-EXTRA_DIST += $(SNIPPET_HEADER_FILES) build-aux/embed-headers
+EXTRA_DIST += lib/c/headers build-aux/embed-headers
 CLEANFILES += lib/c/embedded_headers.c

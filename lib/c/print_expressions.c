@@ -205,11 +205,13 @@ static void print_cast(struct jpc_printer *printer, const struct jpc_expression 
 /* NULL if it is printed as itself. */
 static const char *guard_of(const struct jpc_printer *printer, const struct jpc_expression *binary)
 {
-    if (!printer->program->options.guards_operators || !jpc_is_integer(binary->type))
-        return NULL;
-    if (binary->op == JPC_SHIFT_LEFT && binary->type->size > sizeof(long))
-        return "jp_c::shift_left(";
-    return binary->op == JPC_DIVIDE ? "jp_c::quotient(" : binary->op == JPC_REMAINDER ? "jp_c::remainder_of(" : binary->op == JPC_BIT_OR ? "jp_c::bit_or(" : NULL;
+    static const char *const guards[JPC_OR + 1] = {
+        [JPC_MULTIPLY] = "multiply", [JPC_DIVIDE] = "quotient", [JPC_REMAINDER] = "remainder_of", [JPC_SHIFT_LEFT] = "shift_left",
+        [JPC_BIT_OR] = "bit_or", [JPC_LESS] = "below", [JPC_GREATER] = "above", [JPC_LESS_EQUAL] = "at_most", [JPC_GREATER_EQUAL] = "at_least"};
+    const struct jpc_type *type = binary->operands[0]->type;
+    size_t least_size = binary->op == JPC_SHIFT_LEFT ? sizeof(__int128) : binary->op == JPC_MULTIPLY ? sizeof(long) : 0;
+    bool is_at_risk = jpc_gives_truth(binary->op) ? jpc_is_floating(type) : jpc_is_integer(type) && type->size >= least_size;
+    return printer->program->options.guards_operators && is_at_risk ? guards[binary->op] : NULL;
 }
 
 static void print_binary(struct jpc_printer *printer, const struct jpc_expression *binary)
@@ -217,16 +219,13 @@ static void print_binary(struct jpc_printer *printer, const struct jpc_expressio
     const struct jpc_operator_facts *op = &jpc_operators[binary->op];
     void (*print)(struct jpc_printer *, const struct jpc_expression *, int) = binary->op >= JPC_AND ? jpc_print_condition : jpc_print_expression;
     if (guard_of(printer, binary)) {
-        print_list(printer, guard_of(printer, binary), binary, ")");
+        jpc_emit(printer, "jp::guarded::%s", guard_of(printer, binary));
+        print_list(printer, "(", binary, ")");
         return;
     }
-    bool is_guarded = printer->program->options.guards_operators && binary->op >= JPC_LESS && binary->op < JPC_EQUAL &&
-                      jpc_is_floating(binary->operands[0]->type);
-    jpc_emit(printer, is_guarded ? "jp_c::compared(" : "");
     print(printer, binary->operands[0], op->precedence);
-    jpc_emit(printer, is_guarded ? ") %s jp_c::compared(" : " %s ", op->text);
+    jpc_emit(printer, " %s ", op->text);
     print(printer, binary->operands[1], op->precedence + 1);
-    jpc_emit(printer, is_guarded ? ")" : "");
 }
 
 void jpc_print_condition(struct jpc_printer *printer, const struct jpc_expression *condition, int precedence)

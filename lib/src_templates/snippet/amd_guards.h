@@ -10,6 +10,11 @@
 
 namespace jp::guarded
 {
+template <class T> JP_DEVICE bool is_known_shift(T factor)
+{
+    return __builtin_constant_p(factor) && factor > 0 && (factor & (factor - 1)) == 0;
+}
+
 // A sum of 128 bits loses its carry if the low halves are the same in all lanes and the high ones are not
 // (llvm-project#204502). Such numbers are put together with << and |.
 template <class T> JP_DEVICE T varying_if_wide(T value)
@@ -43,7 +48,8 @@ template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
 template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
 {
     if constexpr (__is_integral(T)) {
-        if (            !(__builtin_constant_p(y) && (__builtin_constant_p(x) || (y > 0 && (y & (y - 1)) == 0)))) {
+        if (!is_known_shift(y) &&
+            !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
             if constexpr (is_wide_integer<T>)
                 return divide_wide<Remainder>(opaque(x), opaque(y));
             else
@@ -56,45 +62,52 @@ template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
         return x / y;
 }
 
-// From LLVM 17, an OR of whole bytes becomes one v_perm_b32. That takes the copies of a sign bit for zeros,
-// and lets the other operand's bytes replace them (llvm-project#198708).
-template <class T> JP_DEVICE T operand_of_or(T value, T other)
+// Before LLVM 19.1, a product of unsigned words is signed if both would fit 24 bits as signed ones, as
+// 0xffffffff does (llvm-project#105831).
+template <class T> JP_DEVICE T multiply(T x, T y)
+{
+    if constexpr (__is_integral(T) && sizeof(T) >= 8 && __clang_major__ * 100 + __clang_minor__ < 1901) {
+        if (!is_known_shift(x) && !is_known_shift(y)) {
+            if (!__builtin_constant_p(x))
+                return opaque(x) * y;
+            if (!__builtin_constant_p(y))
+                return x * opaque(y);
+        }
+    }
+    return x * y;
+}
+
+// From LLVM 17, an OR of whole bytes becomes one v_perm_b32, which can put other bytes in the place of a
+// sign's copies (llvm-project#198708).
+template <class T> JP_DEVICE T operand_of_or(T value)
 {
     if (__clang_major__ < 17 || __builtin_constant_p(value) ||
-        JP_PROVEN(value >> 8 == 0) || JP_PROVEN((value & other) == 0))
+        JP_PROVEN(value >> 1 == 0))
         return value;
     return opaque(value);
 }
 
 // `x < 0 ? x : 0` and its like become v_min or v_max, which tell -0 from 0 where C's comparison does not.
-template <class T> JP_DEVICE T compared(T value)
+template <class T> JP_DEVICE T compared(T value, T other)
 {
     if constexpr (same<T, float> || same<T, double>)
-        if (JP_PROVEN(value == 0))
+        if (!__builtin_constant_p(value) && JP_PROVEN(other == 0))
             return opaque(value);
     return value;
 }
 
-template <class T> JP_DEVICE T quotient(T x, T y)
-{
-    return divide<false>(x, y);
-}
-template <class T> JP_DEVICE T remainder_of(T x, T y)
-{
-    return divide<true>(x, y);
-}
-template <class T> JP_DEVICE T bit_or(T x, T y)
-{
-    return varying_if_wide(x | operand_of_or(y, x));
-}
-template <class T, class Count> JP_DEVICE T shift_left(T x, Count count)
-{
-    return varying_if_wide(x << count);
-}
-}
-
-namespace jp_c
-{
-using namespace jp::guarded;
+#define JP_GUARDED(name, result) \
+    template <class T, class Other> JP_DEVICE auto name(T x, Other y) \
+    { \
+        return result; \
+    }
+JP_GUARDED(quotient, divide<false>(x, y))
+JP_GUARDED(remainder_of, divide<true>(x, y))
+JP_GUARDED(bit_or, varying_if_wide(x | operand_of_or(y)))
+JP_GUARDED(shift_left, varying_if_wide(x << y))
+JP_GUARDED(below, compared(x, y) < compared(y, x))
+JP_GUARDED(above, compared(x, y) > compared(y, x))
+JP_GUARDED(at_most, compared(x, y) <= compared(y, x))
+JP_GUARDED(at_least, compared(x, y) >= compared(y, x))
 }
 #endif

@@ -29,6 +29,7 @@ include fortran/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk
+include t/c/local.mk
 include t/caching/local.mk
 include t/command/local.mk
 include t/gfxsim/local.mk

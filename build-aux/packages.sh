@@ -4,7 +4,7 @@
 declare -A package_groups=(
     [build]="autoconf automake libtool make gcc g++ libc6-dev libxxhash-dev uthash-dev libjansson-dev libelf-dev
         pkg-config lowdown"
-    [test]="cmake man-db jq"
+    [test]="cmake man-db jq csmith libcsmith-dev libcglm-dev libstb-dev"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
     [examples]="gfortran libopenmpi-dev openmpi-bin libcsv-dev sqlite3 ieee-data"
     [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-numpy"

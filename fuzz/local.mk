@@ -11,16 +11,16 @@ fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout lib/base/buf
 fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/buffer lib/base/log)
 fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(library_objects)
 fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
-fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer $(addprefix lib/jit/,declarations description \
-	designators editor generic guards products scopes snippet tokens votes))
+fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer lib/base/error lib/c/embedded_headers \
+	$(basename $(filter lib/c/%.c,$(libjitprim_la_SOURCES))))
 fuzz/tuning: $(call fuzz_objects,fuzz/tuning lib/config/tuning_file lib/config/config lib/base/buffer lib/base/error)
 
 FUZZ_FLAGS = -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzz/objects/%.o: %.c
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -MMD -MP -c -o $@ $<
 -include $(wildcard fuzz/objects/*/*.d fuzz/objects/*/*/*.d)
 $(addprefix fuzz/,$(FUZZERS)):
-	$(AM_V_GEN)$(LIBTOOL) --silent --tag=CC --mode=link $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ -ljansson
+	$(AM_V_GEN)$(LIBTOOL) --silent --tag=CC --mode=link $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ -ljansson -lm
 
 .PHONY: fuzz clean-fuzz
 fuzz: $(addprefix fuzz-,$(FUZZERS))

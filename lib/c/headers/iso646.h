@@ -1,4 +1,3 @@
-// clang-format off
 #define and &&
 #define and_eq &=
 #define bitand &

@@ -171,4 +171,22 @@ if have gfx90a/system; then
 fi
 ok "a snippet's mistake is placed" gives 1 'line 1, for cpu: jp_copy: in.*line 1, column 5' "$jitprim" warm -t cpu \
     <(jq -nc "$copy"' | .arguments.in |= {view: "map", type: "u8", f: {op: "expr", source: "a + oops"}, of: [.]}')
+# The cache is keyed by text, so a call that finds what a replay compiled has had the same headers.
+replays_without_headers() {
+    local place status
+    place=$(mktemp -d)
+    mkdir "$place/inner"
+    echo '#include "inner/one.h"' >"$place/run.h"
+    printf '#include "two.h"\nuint64_t run(int i) { return i + TWO; }\n' >"$place/inner/one.h"
+    echo '#define TWO 2' >"$place/inner/two.h"
+    local -x JITPRIM_DEVICE=cpu JITPRIM_INCLUDE_PATH=$place
+    JITPRIM_CACHE_DIR=$place/cache JITPRIM_COMPILE=never JITPRIM_RECORD=$place/calls "$top_builddir/t/c/run_sources" 1 run.h
+    JITPRIM_CACHE_DIR=$place/cache JITPRIM_INCLUDE_PATH='' "$top_builddir/tools/jitprim" warm "$place/calls" &&
+        JITPRIM_CACHE_DIR=$place/cache JITPRIM_COMPILE=never "$top_builddir/t/c/run_sources" 1 run.h && ! grep -F "$place" "$place/calls"
+    status=$?
+    rm -rf "$place"
+    return "$status"
+}
+ok "a record holds its headers' text, and not their paths" replays_without_headers
+
 done_testing

@@ -308,7 +308,7 @@ static jp_status reduce_with(jp_op combine)
 static const struct {
     const char *name, *source, *place, *word;
 } mistakes[] = {
-    {"a syntax error", "int add(int a, int b)\n{\n    return a + * ;\n}\n", "line 3, column ", "error"},
+    {"a syntax error", "int add(int a, int b)\n{\n    return a + * ;\n}\n", "line 3, column 18", "expected an expression"},
     {"an unknown name, after CRLF, an include and a literal",
      "#include <math.h>\r\ntypedef struct { int x; } T;\r\nint add(int a, int b) { return (T){a}.x +\r\n    "
      "oops; }",
@@ -320,8 +320,8 @@ static const struct {
     {"an unknown name after them",
      "typedef struct { int x, y; } T;\nint add(int a, int b) { T t = {.y = b,\n.x = a}; return oops; }",
      "line 3, column 17", "oops"},
-    {"a header that we lack", "\n#include <stdio.h>\nint add(int a, int b) { return a; }", "line 2",
-     "stdio.h"},
+    {"a header that we lack", "\n#include <zlib.h>\nint add(int a, int b) { return a; }", "line 2",
+     "zlib.h"},
     {"a missing return", "int add(int a, int b) { a + b; }", "line 1", "return"},
     {"a mistake in a function named for errors",
      "int squared_error(int a)\n{ return oops; }\nint add(int a, int b) { return squared_error(a); }",
@@ -339,12 +339,10 @@ TEST_EACH(a_mistake_is_placed_in_the_users_text, ALL_COMPILERS, mistakes)
         MENTIONS(jp_last_error(), "jp_reduce: combine (function 'add')", row->place);
 }
 
-TEST(what_the_compiler_cannot_do_does_not_end_the_program, ON_COMPILERS)
+TEST(wide_integers_divide_and_become_floats, ON_COMPILERS)
 {
-    for (const char *const *expression = WORDS("a * 1.25f", "a /= a - 7"); *expression; expression++) {
-        jp_status status = jp_transform(ctx, output(JP_I128, 1), output(JP_I128, 1), 1, jp_expr(*expression));
-        CHECK(status == JP_OK || status == JP_ERROR_COMPILE);
-    }
+    for (const char *const *expression = WORDS("a * 1.25f", "a /= a - 7"); *expression; expression++)
+        MUST(jp_transform(ctx, output(JP_I128, 1), output(JP_I128, 1), 1, jp_expr(*expression)));
 }
 
 TEST(a_mistake_in_a_view_names_that_view, ALL_COMPILERS)

@@ -33,6 +33,9 @@ static jp_status compile_in(jp_context *context, const char *prelude)
     static _Atomic int count;
     char source[1024];
     snprintf(source, sizeof source, "%s\nint f(int a) { return a + %d; }", prelude, count++);
+    /* Only C++ reaches the vendor's compiler as it was written. */
+    if (*prelude)
+        return jp_launch(context, &(jp_kernel){"f", source, {.x = 1}, .cplusplus = true}, (jp_dim){0}, (jp_argument[]){jp_value(&(int){0}, JP_I32)}, 1);
     return jp_transform(context, jp_counting(0, JP_I32), jp_discard(JP_I32), 0, jp_function("f", source));
 }
 
@@ -51,8 +54,8 @@ static const char *new_script(const char *name, const char *body)
     return path;
 }
 
-/* A compiler that includes this named pipe waits until the test has opened and closed it. Snippets may not
- * #include a file. */
+/* A compiler that includes this named pipe waits until the test has opened and closed it. A kernel in C++ may
+ * not #include a file. */
 static const char *new_gate(void)
 {
     SAME(mkfifo(own_file("gate.h"), 0600), 0);

@@ -3,6 +3,7 @@
 They are never destroyed: that waits for the device, and ends any graph that was captured from them.
 """
 
+import os
 from collections import defaultdict
 from ctypes import byref, c_uint64, c_void_p
 from typing import NamedTuple
@@ -15,6 +16,16 @@ from ._values import whole_number
 class _Context(NamedTuple):
     handle: c_void_p
     settings: dict[tuple[str, str], int]  # that it has been given
+    headers: list[tuple[bytes, ...]]  # likewise
+
+    def add(self, header: tuple[bytes, ...]) -> None:
+        check((lib.jp_add_header if len(header) == 2 else lib.jp_add_include_directory)(self.handle, *header))
+        self.headers.append(header)
+
+    def catch_up_on_headers(self) -> None:
+        for header in _headers[:]:
+            if header not in self.headers:
+                self.add(header)
 
     def configure(self, family: str, setting: str, value: int) -> None:
         names = (name.encode(errors="replace") for name in (family, setting))
@@ -25,6 +36,7 @@ class _Context(NamedTuple):
 # A list's pop and append are atomic, so there is no lock for a fork to leave held.
 _idle: defaultdict[str, list[_Context]] = defaultdict(list)
 _settings: dict[tuple[str, str], int] = {}
+_headers: list[tuple[bytes, ...]] = []  # a name and a text, or a directory
 
 
 def _borrow(device: str) -> _Context:
@@ -33,7 +45,7 @@ def _borrow(device: str) -> _Context:
     except IndexError:
         handle = c_void_p()
         check(lib.jp_context_create(byref(handle), device.encode()))
-        return _Context(handle, {})
+        return _Context(handle, {}, [])
 
 
 def run(device: str, stream: int, algorithm: str, arguments: list[object]) -> None:
@@ -42,6 +54,8 @@ def run(device: str, stream: int, algorithm: str, arguments: list[object]) -> No
         if context.settings != _settings:
             for names, value in _settings.copy().items():
                 context.configure(*names, value)
+        if len(context.headers) != len(_headers):
+            context.catch_up_on_headers()
         check(lib.jp_set_stream(context.handle, c_void_p(stream)))
         check(getattr(lib, "jp_" + algorithm)(context.handle, *arguments))
     finally:
@@ -59,6 +73,31 @@ def set_config(family: str, setting: str, value: int) -> None:
         _settings[family, setting] = value
     finally:
         _idle["cpu"].append(context)
+
+
+def _add(header: tuple[bytes, ...]) -> None:
+    if any(b"\0" in part for part in header):
+        raise ArgumentError("a header's name, text or directory cannot hold a NUL")
+    context = _borrow("cpu")  # to refuse a bad one now, and not in every later call
+    try:
+        context.catch_up_on_headers()
+        if header not in context.headers:
+            context.add(header)
+            _headers.append(header)
+    finally:
+        _idle["cpu"].append(context)
+
+
+def add_header(name: str, text: str) -> None:
+    """Lets later calls' snippets #include the text by that name. A name keeps its first text."""
+    if not (isinstance(name, str) and isinstance(text, str)):
+        raise ArgumentError("add_header: the name and the text must be strings")
+    _add((os.fsencode(name), text.encode(errors="surrogateescape")))
+
+
+def add_include_directory(directory: "str | os.PathLike[str]") -> None:
+    """Lets later calls' snippets #include the files in a directory."""
+    _add((os.fsencode(os.path.abspath(directory)),))
 
 
 def trim_scratch() -> None:

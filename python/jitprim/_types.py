@@ -20,6 +20,7 @@ FLOAT64: DType = np.dtype(np.float64)
 
 _NUMBERS = {"bool": ("bool", "bool"), "float16": ("f16", "jp_f16"), "bfloat16": ("bf16", "jp_bf16"),
             "float32": ("f32", "float"), "float64": ("f64", "double"),
+            "complex64": ("c64", "jp_c64"), "complex128": ("c128", "jp_c128"),
             **{f"int{bits}": (f"i{bits}", f"int{bits}_t") for bits in (8, 16, 32, 64)},
             **{f"uint{bits}": (f"u{bits}", f"uint{bits}_t") for bits in (8, 16, 32, 64)}}
 
@@ -35,8 +36,6 @@ class CType:
     name: str
     align: int
     descriptor: ctypes.c_void_p
-    has_short_floats: bool = False
-    packs_short_floats: bool = False  # a GPU faults on these, since it reads them as if aligned
     out_of_order: bool = False  # some dtype in it lists its fields otherwise than memory holds them
     spellings: dict[str, str] = field(default_factory=dict)  # the dtypes behind its structs' names
     owned: object = field(default=None, repr=False)  # what the descriptor points into
@@ -157,11 +156,9 @@ def _struct(dtype: DType) -> CType:
     uses = (ctypes.c_void_p * (len(used) + 1))(*used)
     struct = JpType(name.encode(), source.replace("@", name).encode(), dtype.itemsize, align,
                     ctypes.addressof(uses))
-    has = any(member.has_short_floats for member, _ in members)
-    packs = packed and has or any(member.packs_short_floats for member, _ in members)
     out_of_order = listed != in_memory or any(member.out_of_order for member, _ in members)
     spellings = {name: spelling for member, _ in members for name, spelling in member.spellings.items()}
-    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), has, packs, out_of_order,
+    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), out_of_order,
                  {**spellings, name: spelled(dtype)}, (struct, uses, members))
 
 
@@ -180,5 +177,5 @@ def _describe(dtype: DType) -> CType:
     if name_of(dtype) not in _NUMBERS:
         return _struct(dtype)
     builtin, spelling = _NUMBERS[name_of(dtype)]
-    return CType(spelling, dtype.itemsize, ctypes.c_void_p(lib.jp_builtin_type(builtin.encode())),
-                 has_short_floats=builtin.endswith("f16"))
+    align = dtype.itemsize // (2 if dtype.kind == "c" else 1)
+    return CType(spelling, align, ctypes.c_void_p(lib.jp_builtin_type(builtin.encode())))

@@ -64,10 +64,17 @@ class Types(Case):
         got = jp.transform_n(columns, "(jp_type_result){{%s}}" % doubles, dtype=("f8", 12))
         self.same(got, np.stack([column.astype("f8") for column in columns], axis=1))
 
-    def test_complex_numbers_are_structs(self):
+    def test_headers_can_be_added(self):
+        jp.add_header("twice.h", "#define TWICE(x) (2 * (x))")
+        self.same(jp.transform(x, '#include "twice.h"\nTWICE(a)'), 2 * x)
+        self.refuses(ValueError, "another text", jp.add_header, "twice.h", "")
+        self.refuses(ValueError, "nonexistent", jp.add_include_directory, "/nonexistent")
+
+    def test_complex_numbers_are_cs(self):
         z = x[::2] + 1j * x[1::2]
         add = "(jp_type_result){a.real + b.real, a.imag + b.imag}"
         self.same(jp.reduce(z, add, init=2j), z.sum() + 2j, np.complex128)
+        self.same(jp.reduce(jp.mapped("a * a", z)), (z * z).sum(), np.complex128)
 
     def test_nested_padded_packed_and_oddly_named_structs(self):
         packed = np.dtype([("flag", "?"), ("half", "f2"), ("grid", "i4", (2, 3))])

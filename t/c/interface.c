@@ -93,7 +93,7 @@ TEST(a_packed_struct_may_hold_a_half_and_be_zipped, SPREAD | ON_COMPILERS)
 {
     jp_type type = {.name = "T", .source = "typedef struct __attribute__((packed)) { uint8_t tag; jp_f16 h; } T;"};
     MUST(jp_lay_out(ctx, &type));
-    jp_view in = input(&type, (uint8_t[]){1, 0, 0x3c, 2, 0, 0x40}, 2), tags = output(JP_U8, 2), halves = output(JP_F16, 2);
+    jp_view in = input(&type, "\1\0\x3c\2\0\x40", 2), tags = output(JP_U8, 2), halves = output(JP_F16, 2);
     MUST(jp_transform(ctx, in, jp_zip((jp_view[]){tags, halves}, 2, &type), 2, jp_expr("(T){max(a.tag, 2), min(a.h + a.tag, 3)}")));
     EXPECT_ITEMS(tags, uint8_t, 2, 2);
     EXPECT_ITEMS(halves, uint16_t, 0x4000, 0x4200);

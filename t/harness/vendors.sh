@@ -18,10 +18,21 @@ emulate() {
 }
 
 # emulate_family PROGRAM...: half of the SPREAD tests with waves of 64 and one ROCm, and half with waves of 32,
-# the other ROCm, and blocks that start last first.
+# another ROCm, and blocks that start last first. $JITPRIM_TEST_MACHINES may name two other machines.
 emulate_family() {
-    emulate gfx90a/system 1/2 "$@"
-    GFXSIM_ORDER=reverse emulate gfx1100/rocm6 2/2 "$@"
+    local first second
+    in_matrix "$* on the emulator" || return
+    read -r first second <<<"${JITPRIM_TEST_MACHINES:-gfx90a/system gfx1100/rocm6}"
+    emulate "$first" 1/2 "$@"
+    GFXSIM_ORDER=reverse emulate "${second:-$first}" 2/2 "$@"
+}
+
+# shorter_set MACHINE SHARE: the main algorithms, and a call of most kernel templates.
+shorter_set() {
+    have "$1" || return
+    emulate "$1" "$2" reduce scan sort "arguments stays_inside" "snippets does_what_c_does" "context names_its"
+    GFXSIM_ORDER=reverse emulate "$1" "$2" "look_back looks_back never_reads"
+    GFXSIM_RESIDENT=400 emulate "$1" "$2" "look_back keeps_order"
 }
 
 # Between them they compile every kernel template. Batches and images have no rows in harness/algorithms/.
@@ -40,6 +51,7 @@ needs_no_stack() {
 
 # stays_in_registers TARGET STRUCT: with a type of t/struct_kernels.c.
 stays_in_registers() {
+    in_matrix "kernels stay in registers on $1" || return
     JITPRIM_TEST_DEVICES=compile:$1 ok "kernels for u32 stay in registers on $1" \
         needs_no_stack 30 "$top_builddir/t/kernels.t" compiles_for_u32
     JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" \
@@ -51,6 +63,7 @@ stays_in_registers() {
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
 compile_for() {
     local devices=compile:${1//,/,compile:} program
+    in_matrix "compiling for $1" || return
     shift
     for program; do
         subtests "$program" env JITPRIM_TEST_DEVICES="$devices" "${top_builddir:?}/t/$program.t"

@@ -14,6 +14,12 @@
 #define JP_KERNEL(name, threads, resident, Argument) \
     extern "C" __global__ __launch_bounds__(threads, resident) void name( \
         const __grid_constant__ Argument argument)
+// A call's later launches may start while the one before them ends. This waits until its writes can be seen.
+#if __CUDA_ARCH__ >= 900
+#define JP_KERNEL_ENTRY asm volatile("griddepcontrol.wait;" ::: "memory");
+#else
+#define JP_KERNEL_ENTRY
+#endif
 #define JP_SNIPPETS_BEGIN
 #define JP_SNIPPETS_END
 #define JP_DECLARE_MATH(result, name, suffix, width, parameters)
@@ -144,7 +150,13 @@ JP_DEVICE u32 device_add(u32 *word, u32 amount)
 }
 JP_DEVICE u64 device_add(u64 *word, u64 amount)
 {
-    return atomicAdd((unsigned long long *)word, amount);
+    // Not atomicAdd, which may not know that the word is global, and then waits even for an unused result.
+    u64 old;
+    asm volatile("atom.relaxed.gpu.global.add.u64 %0, [%1], %2;"
+                 : "=l"(old)
+                 : "l"(__cvta_generic_to_global(word)), "l"(amount)
+                 : "memory");
+    return old;
 }
 
 JP_DEVICE u32 device_load(u32 *word)

@@ -21,6 +21,7 @@ struct failure_argument {
 
 JP_KERNEL(jp_take_failure, 1, 1, jp_c::failure_argument)
 {
+    JP_KERNEL_ENTRY
     *argument.to = jp::device_load(&jp_c::failure);
     jp::device_store(&jp_c::failure, 0u);
 }

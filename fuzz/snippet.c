@@ -1,11 +1,12 @@
-/* The C front end. The input is a type's source and then, after a NUL, an operator's, which may include the first
- * as "type.h". */
+/* The C front end. The input is a type's source and then, after a NUL, an operator's, which may include the
+ * first as "type.h". */
 #include "fuzz/fuzz.h"
 #include "lib/c/library.h"
 #include "lib/c/print.h"
 #include "lib/c/source.h"
 
-static jp_status find_header(void *finder, const void *includer, const char *name, bool quoted, struct jpc_header *found)
+static jp_status find_header(void *finder, const void *includer, const char *name, bool quoted,
+                             struct jpc_header *found)
 {
     const char *type = *(char **)finder;
     (void)includer, (void)quoted;
@@ -21,7 +22,10 @@ static void translate(struct jpc_program *program, void *argument)
     const struct jpc_source *source = NULL;
     jpc_name(program, "jp_type_a")->is_type_parameter = true;
     for (int i = 0; i < 2; i++, scope = source->scope)
-        source = jpc_read_source(program, jpc_add_file(program, (struct jpc_file){texts[i], .owner = "input"}, strlen(texts[i]), "input.c"), scope);
+        source = jpc_read_source(
+            program,
+            jpc_add_file(program, (struct jpc_file){texts[i], .owner = "input"}, strlen(texts[i]), "input.c"),
+            scope);
     scope = jpc_new_scope(program, scope, true);
     jpc_declare_type(program, scope, "jp_type_a", JPC_TYPE(FLOAT));
     jpc_specialize(program, source, scope);
@@ -36,7 +40,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *type = strndup((const char *)data, size);
     size_t rest = strlen(type) < size ? strlen(type) + 1 : size;
     char *texts[] = {type, strndup((const char *)data + rest, size - rest)};
-    struct jpc_program *program = jpc_create((struct jpc_options){find_header, texts, "part", .guards_operators = size % 2});
+    struct jpc_program *program =
+        jpc_create((struct jpc_options){find_header, texts, "part", .guards_operators = size % 2});
     if (jpc_try(program, translate, texts)) {
         struct jpi_buffer message = {0};
         jpc_describe_error(&program->error, &message);

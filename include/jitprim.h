@@ -51,10 +51,10 @@ jp_status jp_synchronize(jp_context *ctx);
  * docs/tuning.md. */
 jp_status jp_set_config(jp_context *ctx, const char *family, const char *setting, uint64_t value);
 
-/* Where #include looks. The standard headers are always ours. A name in quotes is first sought beside the file
- * that includes it. Then come the named texts, these directories, and $JITPRIM_INCLUDE_PATH (colons between).
- * jp_add_header copies its text, and refuses another text under the same name. A context reads a file once.
- * Keys and records hold the text, never the path. */
+/* Where #include looks. The standard headers are always ours. A name in quotes is first sought beside the
+ * file that includes it. Then come the named texts, these directories, and $JITPRIM_INCLUDE_PATH (colons
+ * between). jp_add_header copies its text, and refuses another text under the same name. A context reads a
+ * file once. Keys and records hold the text, never the path. */
 jp_status jp_add_header(jp_context *ctx, const char *name, const char *text);
 jp_status jp_add_include_directory(jp_context *ctx, const char *directory);
 

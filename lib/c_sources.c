@@ -20,7 +20,8 @@ jp_status jp_add_include_directory(jp_context *ctx, const char *directory)
     return jpi_report(__func__, jpi_add_include_directory(&ctx->jit.headers, directory));
 }
 
-static jp_status find_layout(jp_context *ctx, const char *function, const jp_type *type, const char *member, struct jpi_layout *layout)
+static jp_status find_layout(jp_context *ctx, const char *function, const jp_type *type, const char *member,
+                             struct jpi_layout *layout)
 {
     struct jpi_call call;
     if (!jpi_begin(&call, ctx, function, NULL, 0))

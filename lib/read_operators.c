@@ -44,7 +44,8 @@ static const char *needs(enum jpi_op_kind kind, const struct jpi_type *type)
         return NULL;
     if (is_comparison(kind))
         return is_comparable(type, kind >= JPI_OP_LESS) ? NULL
-               : is_comparable(type, false) ? "real numbers" : "numbers, and zips of them without a struct";
+               : is_comparable(type, false)             ? "real numbers"
+                                                        : "numbers, and zips of them without a struct";
     if (jpi_is_complex(type))
         return kind <= JPI_OP_MINUS ? NULL : "real numbers";
     if (kind == JPI_OP_ARG_MIN || kind == JPI_OP_ARG_MAX)

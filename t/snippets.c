@@ -308,7 +308,8 @@ static jp_status reduce_with(jp_op combine)
 static const struct {
     const char *name, *source, *place, *word;
 } mistakes[] = {
-    {"a syntax error", "int add(int a, int b)\n{\n    return a + * ;\n}\n", "line 3, column 18", "expected an expression"},
+    {"a syntax error", "int add(int a, int b)\n{\n    return a + * ;\n}\n", "line 3, column 18",
+     "expected an expression"},
     {"an unknown name, after CRLF, an include and a literal",
      "#include <math.h>\r\ntypedef struct { int x; } T;\r\nint add(int a, int b) { return (T){a}.x +\r\n    "
      "oops; }",
@@ -320,8 +321,7 @@ static const struct {
     {"an unknown name after them",
      "typedef struct { int x, y; } T;\nint add(int a, int b) { T t = {.y = b,\n.x = a}; return oops; }",
      "line 3, column 17", "oops"},
-    {"a header that we lack", "\n#include <zlib.h>\nint add(int a, int b) { return a; }", "line 2",
-     "zlib.h"},
+    {"a header that we lack", "\n#include <zlib.h>\nint add(int a, int b) { return a; }", "line 2", "zlib.h"},
     {"a missing return", "int add(int a, int b) { a + b; }", "line 1", "return"},
     {"a mistake in a function named for errors",
      "int squared_error(int a)\n{ return oops; }\nint add(int a, int b) { return squared_error(a); }",

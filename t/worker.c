@@ -35,7 +35,8 @@ static jp_status compile_in(jp_context *context, const char *prelude)
     snprintf(source, sizeof source, "%s\nint f(int a) { return a + %d; }", prelude, count++);
     /* Only C++ reaches the vendor's compiler as it was written. */
     if (*prelude)
-        return jp_launch(context, &(jp_kernel){"f", source, {.x = 1}, .cplusplus = true}, (jp_dim){0}, (jp_argument[]){jp_value(&(int){0}, JP_I32)}, 1);
+        return jp_launch(context, &(jp_kernel){"f", source, {.x = 1}, .cplusplus = true}, (jp_dim){0},
+                         (jp_argument[]){jp_value(&(int){0}, JP_I32)}, 1);
     return jp_transform(context, jp_counting(0, JP_I32), jp_discard(JP_I32), 0, jp_function("f", source));
 }
 

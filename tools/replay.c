@@ -285,7 +285,8 @@ static void read_includes(struct replay *replay, json_t *list)
     for (size_t i = 0; i < count && !reader->status; i++) {
         json_int_t includer, found;
         json_t *quoted = NULL, *angled = NULL, *text = NULL;
-        if (!unpack(reader, json_array_get(list, i), "{sI s?o s?o sI s?o}", "in", &includer, "quoted", &quoted, "angled", &angled, "header", &found, "text", &text))
+        if (!unpack(reader, json_array_get(list, i), "{sI s?o s?o sI s?o}", "in", &includer, "quoted",
+                    &quoted, "angled", &angled, "header", &found, "text", &text))
             return;
         const char *name = read_text(reader, quoted ? quoted : angled), *bytes = read_text(reader, text);
         if (bytes)
@@ -294,10 +295,14 @@ static void read_includes(struct replay *replay, json_t *list)
             reject(reader, "an include lacks its name or its header");
             return;
         }
-        replay->includes[replay->include_count++] = (struct jpi_include){
-            .includer = includer ? &headers[includer - 1] : NULL, &headers[found - 1], (char *)name, quoted != NULL};
+        replay->includes[replay->include_count++] =
+            (struct jpi_include){.includer = includer ? &headers[includer - 1] : NULL,
+                                 &headers[found - 1],
+                                 (char *)name,
+                                 quoted != NULL};
         uint64_t seed = replay->includes_hash + (includer << 32) + 2 * found + !quoted;
-        replay->includes_hash = XXH3_64bits_withSeed(name, strlen(name), bytes ? XXH3_64bits_withSeed(bytes, strlen(bytes), seed) : seed);
+        replay->includes_hash = XXH3_64bits_withSeed(
+            name, strlen(name), bytes ? XXH3_64bits_withSeed(bytes, strlen(bytes), seed) : seed);
     }
 }
 
@@ -313,8 +318,8 @@ static void read_line(struct replay *replay)
     const char *name;
     json_t *arguments, *types = NULL, *config = NULL, *includes = NULL;
     if (!unpack(reader, replay->line, "{sI ss so s?o s?o s?o s?b}", "format", &format, "function", &name,
-                "arguments", &arguments, "types", &types, "config", &config, "includes", &includes, "deterministic",
-                &replay->deterministic))
+                "arguments", &arguments, "types", &types, "config", &config, "includes", &includes,
+                "deterministic", &replay->deterministic))
         return;
     for (size_t i = 0; i < JPI_COUNT(functions); i++)
         if (strcmp(name, functions[i].described.name) == 0)

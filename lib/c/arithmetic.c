@@ -5,7 +5,8 @@ struct jpc_expression *jpc_unary(struct jpc_program *program, char sign, struct 
 {
     struct jpc_expression *value = jpc_promote(program, operand);
     const struct jpc_type *type = value->type;
-    if (!(sign == '!' ? jpc_is_scalar(type) : jpc_is_arithmetic(type)) || (sign == '~' && jpc_is_floating(type)))
+    if (!(sign == '!' ? jpc_is_scalar(type) : jpc_is_arithmetic(type)) ||
+        (sign == '~' && jpc_is_floating(type)))
         jpc_fail(program, "'%c' cannot take a '%s'", sign, jpc_type_name(program, type));
     if (sign == '!')
         return jpc_binary(program, JPC_EQUAL, value, jpc_integer(program, JPC_TYPE(INT), 0));
@@ -20,30 +21,32 @@ struct jpc_expression *jpc_unary(struct jpc_program *program, char sign, struct 
     return JPC_NODE(program, sign == '-' ? JPC_NEGATE : JPC_COMPLEMENT, type, value);
 }
 
-static struct jpc_expression *node(struct jpc_program *program, enum jpc_operator op, const struct jpc_type *type,
-                                   struct jpc_expression *left, struct jpc_expression *right)
+static struct jpc_expression *node(struct jpc_program *program, enum jpc_operator op,
+                                   const struct jpc_type *type, struct jpc_expression *left,
+                                   struct jpc_expression *right)
 {
     struct jpc_expression *binary = JPC_NODE(program, JPC_BINARY, type, left, right);
     binary->op = op;
     return binary;
 }
 
-static struct jpc_expression *folded(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *left,
-                                     struct jpc_expression *right)
+static struct jpc_expression *folded(struct jpc_program *program, enum jpc_operator op,
+                                     struct jpc_expression *left, struct jpc_expression *right)
 {
     struct jpc_expression *constant = jpc_fold_binary(program, op, left, right);
-    return constant ? constant : node(program, op, jpc_gives_truth(op) ? JPC_TYPE(INT) : left->type, left, right);
+    return constant ? constant
+                    : node(program, op, jpc_gives_truth(op) ? JPC_TYPE(INT) : left->type, left, right);
 }
 
-static JPC_NORETURN void refuse(struct jpc_program *program, enum jpc_operator op, const struct jpc_expression *left,
-                                const struct jpc_expression *right)
+static JPC_NORETURN void refuse(struct jpc_program *program, enum jpc_operator op,
+                                const struct jpc_expression *left, const struct jpc_expression *right)
 {
-    jpc_fail(program, "'%s' cannot take a '%s' and a '%s'", jpc_operators[op].text, jpc_type_name(program, left->type),
-             jpc_type_name(program, right->type));
+    jpc_fail(program, "'%s' cannot take a '%s' and a '%s'", jpc_operators[op].text,
+             jpc_type_name(program, left->type), jpc_type_name(program, right->type));
 }
 
-static struct jpc_expression *logical(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *left,
-                                      struct jpc_expression *right)
+static struct jpc_expression *logical(struct jpc_program *program, enum jpc_operator op,
+                                      struct jpc_expression *left, struct jpc_expression *right)
 {
     left = jpc_condition(program, left);
     right = jpc_condition(program, right);
@@ -67,7 +70,8 @@ static struct jpc_expression *move_pointer(struct jpc_program *program, enum jpc
         count = jpc_cast(program, count, JPC_TYPE(LONG));
     if (has_plain_stride(type->target) && (pointer->kind != JPC_INTEGER || count->kind != JPC_INTEGER))
         return node(program, op, type, pointer, count);
-    struct jpc_expression *bytes = jpc_binary(program, JPC_MULTIPLY, count, jpc_size_of(program, type->target));
+    struct jpc_expression *bytes =
+        jpc_binary(program, JPC_MULTIPLY, count, jpc_size_of(program, type->target));
     if (pointer->kind == JPC_INTEGER && bytes->kind == JPC_INTEGER)
         return jpc_fold_binary(program, op, pointer, bytes);
     const struct jpc_type *to_bytes = jpc_pointer_to(program, JPC_TYPE(CHAR));
@@ -85,17 +89,20 @@ static struct jpc_expression *distance(struct jpc_program *program, struct jpc_e
     else if (has_plain_stride(target))
         return node(program, JPC_SUBTRACT, result, left, jpc_cast(program, right, left->type));
     else
-        bytes = folded(program, JPC_SUBTRACT, jpc_cast(program, left, result), jpc_cast(program, right, result));
+        bytes =
+            folded(program, JPC_SUBTRACT, jpc_cast(program, left, result), jpc_cast(program, right, result));
     return folded(program, JPC_DIVIDE, bytes, jpc_cast(program, jpc_size_of(program, target), result));
 }
 
 static struct jpc_expression *on_pointers(struct jpc_program *program, enum jpc_operator op,
                                           struct jpc_expression *left, struct jpc_expression *right)
 {
-    bool left_points = left->type->kind == JPC_POINTER, both_point = left_points && right->type->kind == JPC_POINTER;
+    bool left_points = left->type->kind == JPC_POINTER,
+         both_point = left_points && right->type->kind == JPC_POINTER;
     struct jpc_expression *pointer = left_points ? left : right, *other = left_points ? right : left;
     if (jpc_gives_truth(op) && (both_point || jpc_is_null(other)))
-        return folded(program, op, jpc_cast(program, left, pointer->type), jpc_cast(program, right, pointer->type));
+        return folded(program, op, jpc_cast(program, left, pointer->type),
+                      jpc_cast(program, right, pointer->type));
     if (op == JPC_SUBTRACT && both_point && jpc_are_alike(program, left->type, right->type))
         return distance(program, left, right);
     if (jpc_is_integer(other->type) && (op == JPC_ADD || (op == JPC_SUBTRACT && left_points)))
@@ -108,14 +115,16 @@ static bool is_array_member(const struct jpc_expression *expression)
     return expression->kind == JPC_MEMBER && expression->type->kind == JPC_ARRAY;
 }
 
-struct jpc_expression *jpc_binary(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *left,
-                                  struct jpc_expression *right)
+struct jpc_expression *jpc_binary(struct jpc_program *program, enum jpc_operator op,
+                                  struct jpc_expression *left, struct jpc_expression *right)
 {
     if (op == JPC_AND || op == JPC_OR)
         return logical(program, op, left, right);
     if (jpc_gives_truth(op) && is_array_member(left) && is_array_member(right))
-        jpc_fail(program, "'%s' on two arrays compares their addresses; compare their items, in a loop or with "
-                 "memcmp or strcmp", jpc_operators[op].text);
+        jpc_fail(program,
+                 "'%s' on two arrays compares their addresses; compare their items, in a loop or with "
+                 "memcmp or strcmp",
+                 jpc_operators[op].text);
     left = jpc_value(program, left);
     right = jpc_value(program, right);
     if (left->type->kind == JPC_POINTER || right->type->kind == JPC_POINTER)
@@ -149,10 +158,12 @@ static const struct jpc_type *type_of_either(struct jpc_program *program, const 
         return b;
     if (a->kind == JPC_POINTER && b->kind == JPC_POINTER) {
         const struct jpc_type *target = jpc_are_alike(program, a, b) ? a->target : JPC_TYPE(VOID);
-        return jpc_pointer_to(program, jpc_qualified(program, target, a->target->qualifiers | b->target->qualifiers));
+        return jpc_pointer_to(program,
+                              jpc_qualified(program, target, a->target->qualifiers | b->target->qualifiers));
     }
     if (!jpc_are_compatible(program, a, b))
-        jpc_fail(program, "'?:' cannot choose between a '%s' and a '%s'", jpc_type_name(program, a), jpc_type_name(program, b));
+        jpc_fail(program, "'?:' cannot choose between a '%s' and a '%s'", jpc_type_name(program, a),
+                 jpc_type_name(program, b));
     return a;
 }
 

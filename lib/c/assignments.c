@@ -4,8 +4,9 @@
 struct jpc_expression *jpc_store(struct jpc_program *program, struct jpc_expression *place,
                                  struct jpc_expression *value)
 {
-    return JPC_NODE(program, JPC_ASSIGN, place->kind == JPC_ITEM ? JPC_TYPE(VOID) : jpc_type_read_from(program, place),
-                    place, value);
+    return JPC_NODE(program, JPC_ASSIGN,
+                    place->kind == JPC_ITEM ? JPC_TYPE(VOID) : jpc_type_read_from(program, place), place,
+                    value);
 }
 
 static void require_writable(struct jpc_program *program, const struct jpc_expression *place)
@@ -32,7 +33,9 @@ static struct jpc_expression *settled(struct jpc_program *program, struct jpc_ex
         return jpc_part(program, settled(program, place->operands[0], before), place->member);
     struct jpc_expression *pointer = place->operands[0];
     if (jpc_known_align(place) < jpc_align(place->type))
-        pointer = jpc_cast(program, pointer, jpc_pointer_to(program, jpc_aligned(program, place->type, jpc_known_align(place))));
+        pointer =
+            jpc_cast(program, pointer,
+                     jpc_pointer_to(program, jpc_aligned(program, place->type, jpc_known_align(place))));
     return jpc_dereference(program, jpc_once(program, pointer, before));
 }
 
@@ -44,7 +47,8 @@ static struct jpc_expression *store_converted(struct jpc_program *program, struc
 
 /* Gives the new value, or the old. */
 static struct jpc_expression *update_atomic(struct jpc_program *program, enum jpc_operator op,
-                                            struct jpc_expression *place, struct jpc_expression *value, bool gives_old)
+                                            struct jpc_expression *place, struct jpc_expression *value,
+                                            bool gives_old)
 {
     struct jpc_expressions before = {0};
     struct jpc_expression *pointer = jpc_once(program, jpc_address_of(program, place), &before),
@@ -53,22 +57,28 @@ static struct jpc_expression *update_atomic(struct jpc_program *program, enum jp
     value = jpc_once(program, jpc_value(program, value), &before);
     JPC_PUSH(program, before, jpc_store(program, old, jpc_value(program, jpc_dereference(program, pointer))));
     struct jpc_expressions attempt = {0};
-    JPC_PUSH(program, attempt, store_converted(program, new, op ? jpc_binary(program, op, old, value) : value));
+    JPC_PUSH(program, attempt,
+             store_converted(program, new, op ? jpc_binary(program, op, old, value) : value));
     struct jpc_expression *arguments[] = {pointer, jpc_address_of(program, old), new};
-    struct jpc_expression *replaced = jpc_call_library(program, "__jitprim_atomic_replace", arguments, JPI_COUNT(arguments));
-    struct jpc_statement *loop = jpc_statement(program, JPC_FOR, jpc_unary(program, '!', jpc_after(program, attempt, replaced)));
+    struct jpc_expression *replaced =
+        jpc_call_library(program, "__jitprim_atomic_replace", arguments, JPI_COUNT(arguments));
+    struct jpc_statement *loop =
+        jpc_statement(program, JPC_FOR, jpc_unary(program, '!', jpc_after(program, attempt, replaced)));
     loop->body = jpc_statement(program, JPC_BLOCK, NULL);
-    struct jpc_expression *result = JPC_NODE(program, JPC_STATEMENTS, old->type, jpc_value(program, gives_old ? old : new));
+    struct jpc_expression *result =
+        JPC_NODE(program, JPC_STATEMENTS, old->type, jpc_value(program, gives_old ? old : new));
     result->statements = loop;
     return jpc_after(program, before, result);
 }
 
-struct jpc_expression *jpc_assign(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *place,
-                                  struct jpc_expression *value)
+struct jpc_expression *jpc_assign(struct jpc_program *program, enum jpc_operator op,
+                                  struct jpc_expression *place, struct jpc_expression *value)
 {
     require_writable(program, place);
     if (place->type->qualifiers & JPC_ATOMIC)
-        return update_atomic(program, op, place, op ? value : jpc_convert(program, value, place->type, "the value assigned"), false);
+        return update_atomic(program, op, place,
+                             op ? value : jpc_convert(program, value, place->type, "the value assigned"),
+                             false);
     if (!op)
         return store_converted(program, place, value);
     /* A call on the right may change the place, and C runs it before the place is read. */

@@ -17,7 +17,8 @@ static const char *word_of(struct jpc_parser *parser)
     if (!parser->at->name)
         jpc_expected(parser, "a name");
     const struct jpc_name *name = jpc_advance(parser)->name;
-    bool is_wrapped = name->length > 4 && strncmp(name->text, "__", 2) == 0 && strcmp(name->text + name->length - 2, "__") == 0;
+    bool is_wrapped = name->length > 4 && strncmp(name->text, "__", 2) == 0 &&
+                      strcmp(name->text + name->length - 2, "__") == 0;
     return is_wrapped ? jpc_copy_string(parser->program, name->text + 2, name->length - 4) : name->text;
 }
 

@@ -1,10 +1,12 @@
 /* The built-ins that neither a macro nor a function can be. The others are in headers/predefined.h. */
 #include "lib/c/parser.h"
 
-static void require_count(struct jpc_program *program, const struct jpc_builtin *builtin, struct jpc_expressions arguments, size_t count)
+static void require_count(struct jpc_program *program, const struct jpc_builtin *builtin,
+                          struct jpc_expressions arguments, size_t count)
 {
     if (arguments.count != count)
-        jpc_fail(program, "'%s' takes %zu argument%s, and is given %zu", builtin->name, count, count == 1 ? "" : "s", arguments.count);
+        jpc_fail(program, "'%s' takes %zu argument%s, and is given %zu", builtin->name, count,
+                 count == 1 ? "" : "s", arguments.count);
     for (size_t i = 0; i < count; i++)
         arguments.items[i] = jpc_value(program, arguments.items[i]);
 }
@@ -31,7 +33,8 @@ static struct jpc_expression *fail(struct jpc_parser *parser)
 {
     struct jpc_statement *failure = jpc_statement(parser->program, JPC_FAIL, NULL);
     failure->text = jpc_string(&jpc_string_literal(parser)->image);
-    struct jpc_expression *result = JPC_NODE(parser->program, JPC_STATEMENTS, JPC_TYPE(VOID), jpc_nothing(parser->program));
+    struct jpc_expression *result =
+        JPC_NODE(parser->program, JPC_STATEMENTS, JPC_TYPE(VOID), jpc_nothing(parser->program));
     result->statements = failure;
     return result;
 }
@@ -41,18 +44,21 @@ static struct jpc_expression *further_arguments(struct jpc_parser *parser)
     struct jpc_program *program = parser->program;
     if (!parser->body || !program->function->type->prototype->is_variadic)
         jpc_fail(program, "va_start needs a function whose parameters end in '...'");
-    struct jpc_expression *pointer = jpc_node(program, JPC_FOREIGN, jpc_pointer_to(program, JPC_TYPE(CHAR)), NULL, 0);
+    struct jpc_expression *pointer =
+        jpc_node(program, JPC_FOREIGN, jpc_pointer_to(program, JPC_TYPE(CHAR)), NULL, 0);
     pointer->text = "jp_further";
     return pointer;
 }
 
-static struct jpc_expression *is_constant(struct jpc_program *program, const struct jpc_builtin *builtin, struct jpc_expressions arguments)
+static struct jpc_expression *is_constant(struct jpc_program *program, const struct jpc_builtin *builtin,
+                                          struct jpc_expressions arguments)
 {
     require_count(program, builtin, arguments, 1);
     return jpc_integer(program, JPC_TYPE(INT), jpc_is_constant(arguments.items[0]));
 }
 
-static struct jpc_expression *make_complex(struct jpc_program *program, const struct jpc_builtin *builtin, struct jpc_expressions arguments)
+static struct jpc_expression *make_complex(struct jpc_program *program, const struct jpc_builtin *builtin,
+                                           struct jpc_expressions arguments)
 {
     require_count(program, builtin, arguments, 2);
     struct jpc_expression *real = jpc_promote(program, arguments.items[0]);
@@ -63,16 +69,21 @@ static struct jpc_expression *make_complex(struct jpc_program *program, const st
 }
 
 /* In the type that `a + b` would have. Among floats they pass over a NaN, as fmin and fmax do. */
-static struct jpc_expression *extreme(struct jpc_program *program, const struct jpc_builtin *builtin, struct jpc_expressions arguments)
+static struct jpc_expression *extreme(struct jpc_program *program, const struct jpc_builtin *builtin,
+                                      struct jpc_expressions arguments)
 {
     require_count(program, builtin, arguments, 2);
     struct jpc_expression *a = arguments.items[0], *b = arguments.items[1];
     if (!jpc_is_real(a->type) || !jpc_is_real(b->type))
-        jpc_fail(program, "'%s' takes numbers, and is given a '%s' and a '%s'", builtin->name, jpc_type_name(program, a->type),
-                 jpc_type_name(program, b->type));
+        jpc_fail(program, "'%s' takes numbers, and is given a '%s' and a '%s'", builtin->name,
+                 jpc_type_name(program, a->type), jpc_type_name(program, b->type));
     const struct jpc_type *type = jpc_common_type(program, a->type, b->type);
     if (jpc_is_floating(type))
-        return jpc_call_library(program, jpc_format(program, "f%s%s", builtin->name, type->kind == JPC_FLOAT ? "f" : type->kind == JPC_DOUBLE ? "" : "l"),
+        return jpc_call_library(program,
+                                jpc_format(program, "f%s%s", builtin->name,
+                                           type->kind == JPC_FLOAT    ? "f"
+                                           : type->kind == JPC_DOUBLE ? ""
+                                                                      : "l"),
                                 arguments.items, 2);
     struct jpc_expressions before = {0};
     a = jpc_once(program, a, &before);

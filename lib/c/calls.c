@@ -22,19 +22,24 @@ static struct jpc_expression *promote_argument(struct jpc_program *program, stru
 {
     argument = jpc_promote(program, argument);
     if (!jpc_is_complete(argument->type) || argument->type->kind == JPC_OPAQUE)
-        jpc_fail_at(program, argument->location, "a '%s' cannot be passed here", jpc_type_name(program, argument->type));
+        jpc_fail_at(program, argument->location, "a '%s' cannot be passed here",
+                    jpc_type_name(program, argument->type));
     return argument->type->kind == JPC_FLOAT ? jpc_cast(program, argument, JPC_TYPE(DOUBLE)) : argument;
 }
 
-static struct jpc_expression *pack(struct jpc_program *program, struct jpc_expression **arguments, size_t count)
+static struct jpc_expression *pack(struct jpc_program *program, struct jpc_expression **arguments,
+                                   size_t count)
 {
     uint64_t bytes = SLOT_BYTES;
     for (size_t i = 0; i < count; i++)
         bytes += jpi_round_up(jpc_size(arguments[i]->type), SLOT_BYTES);
-    struct jpc_expression *slots = jpc_temporary(program, jpc_aligned(program, jpc_array_of(program, JPC_TYPE(CHAR), bytes), SLOT_BYTES));
+    struct jpc_expression *slots = jpc_temporary(
+        program, jpc_aligned(program, jpc_array_of(program, JPC_TYPE(CHAR), bytes), SLOT_BYTES));
     struct jpc_expressions before = {0};
-    for (uint64_t i = 0, offset = 0; i < count; offset += jpi_round_up(jpc_size(arguments[i++]->type), SLOT_BYTES)) {
-        struct jpc_member *slot = JPC_NEW(program, struct jpc_member, .type = arguments[i]->type, .offset = offset, .is_nested = true);
+    for (uint64_t i = 0, offset = 0; i < count;
+         offset += jpi_round_up(jpc_size(arguments[i++]->type), SLOT_BYTES)) {
+        struct jpc_member *slot = JPC_NEW(program, struct jpc_member, .type = arguments[i]->type,
+                                          .offset = offset, .is_nested = true);
         JPC_PUSH(program, before, jpc_store(program, jpc_part(program, slots, slot), arguments[i]));
     }
     return jpc_after(program, before, jpc_value(program, slots));
@@ -44,7 +49,8 @@ static struct jpc_expression *finish(struct jpc_program *program, const struct j
                                      struct jpc_expression *callee, struct jpc_expressions arguments)
 {
     if (!jpc_is_complete(result) && result->kind != JPC_VOID)
-        jpc_fail(program, "the function's result, a '%s', is not defined here", jpc_type_name(program, result));
+        jpc_fail(program, "the function's result, a '%s', is not defined here",
+                 jpc_type_name(program, result));
     struct jpc_expressions operands = {0};
     JPC_PUSH(program, operands, callee);
     for (size_t i = 0; i < arguments.count; i++)
@@ -61,7 +67,8 @@ static struct jpc_expression *call_opaque(struct jpc_program *program, struct jp
     check_count(program, NULL, opaque->operand_count, false, arguments.count);
     const struct jpc_type *first = arguments.items[0]->type;
     for (size_t i = 0; i < arguments.count; i++)
-        arguments.items[i] = jpc_convert(program, arguments.items[i], opaque->operands ? opaque->operands[i] : first, "the operand");
+        arguments.items[i] = jpc_convert(program, arguments.items[i],
+                                         opaque->operands ? opaque->operands[i] : first, "the operand");
     return finish(program, opaque->result ? opaque->result : first, callee, arguments);
 }
 
@@ -75,7 +82,8 @@ static struct jpc_expression *call_template(struct jpc_program *program, struct 
     for (size_t i = 0; i < arguments.count; i++)
         if (!jpc_is_scalar(arguments.items[i]->type))
             jpc_fail_at(program, arguments.items[i]->location, "%s cannot take a '%s'",
-                        title_of(program, jpc_callee(callee)), jpc_type_name(program, arguments.items[i]->type));
+                        title_of(program, jpc_callee(callee)),
+                        jpc_type_name(program, arguments.items[i]->type));
     const struct jpc_type *first = arguments.items[0]->type;
     if (result->kind == JPC_INFERRED)
         result = first->kind == JPC_POINTER ? jpc_unqualified(first->target) : first;
@@ -88,8 +96,9 @@ static struct jpc_expression *with_prototype(struct jpc_program *program, struct
 {
     struct jpc_prototype *prototype = jpc_allocate(program, sizeof *prototype);
     for (size_t i = 0; i < arguments.count; i++)
-        JPC_PUSH(program, prototype->parameters,
-                 JPC_NEW(program, struct jpc_symbol, .type = promote_argument(program, arguments.items[i])->type));
+        JPC_PUSH(
+            program, prototype->parameters,
+            JPC_NEW(program, struct jpc_symbol, .type = promote_argument(program, arguments.items[i])->type));
     const struct jpc_type *type = jpc_derive(program, (struct jpc_type){JPC_FUNCTION, .prototype = prototype},
                                              callee->type->target->target);
     return jpc_cast(program, callee, jpc_pointer_to(program, type));
@@ -99,10 +108,13 @@ static void refuse_abs_of_float(struct jpc_program *program, const struct jpc_sy
                                 const struct jpc_expression *argument)
 {
     if (function && function->scope == program->library && !jpc_is_integer(argument->type) &&
-        jpc_is_arithmetic(argument->type) && jpc_is_among(function->name->text, function->name->length, " abs labs llabs imaxabs "))
+        jpc_is_arithmetic(argument->type) &&
+        jpc_is_among(function->name->text, function->name->length, " abs labs llabs imaxabs "))
         jpc_fail(program, "'%s' takes an integer, and would drop this number's fraction; write %s",
                  function->name->text,
-                 argument->type->kind == JPC_COMPLEX ? "cabs" : argument->type->kind > JPC_FLOAT ? "fabs" : "fabsf");
+                 argument->type->kind == JPC_COMPLEX ? "cabs"
+                 : argument->type->kind > JPC_FLOAT  ? "fabs"
+                                                     : "fabsf");
 }
 
 struct jpc_expression *jpc_call(struct jpc_program *program, struct jpc_expression *callee,
@@ -132,10 +144,12 @@ struct jpc_expression *jpc_call(struct jpc_program *program, struct jpc_expressi
     if (named)
         refuse_abs_of_float(program, function, arguments.items[0]);
     for (size_t i = 0; i < arguments.count; i++)
-        arguments.items[i] = i < named ? jpc_convert(program, arguments.items[i], prototype->parameters.items[i]->type, "the argument")
+        arguments.items[i] = i < named ? jpc_convert(program, arguments.items[i],
+                                                     prototype->parameters.items[i]->type, "the argument")
                                        : promote_argument(program, arguments.items[i]);
     if (prototype->is_variadic && !is_provided) {
-        struct jpc_expression *rest = pack(program, arguments.count > named ? arguments.items + named : NULL, arguments.count - named);
+        struct jpc_expression *rest =
+            pack(program, arguments.count > named ? arguments.items + named : NULL, arguments.count - named);
         arguments.count = named;
         JPC_PUSH(program, arguments, rest);
     }

@@ -4,17 +4,22 @@
 
 /* Those that we heed, and those that a program loses nothing by if they are ignored. */
 #define ATTRIBUTES \
-    " alias aligned always_inline cold const deprecated fallthrough format hot malloc may_alias mode noinline " \
+    " alias aligned always_inline cold const deprecated fallthrough format hot malloc may_alias mode " \
+    "noinline " \
     "nonnull noreturn nothrow packed pure unused used visibility warn_unused_result weak "
 
 static void become(struct jpc_token *token, enum jpc_token_kind kind, const char *text)
 {
-    *token = (struct jpc_token){text, NULL, token->location, strlen(text), kind, .after_space = token->after_space};
+    *token = (struct jpc_token){text,         NULL, token->location,
+                                strlen(text), kind, .after_space = token->after_space};
 }
 
 static void become_number(struct jpc_preprocessor *preprocessor, struct jpc_token *token, uint32_t number)
 {
-    become(token, JPC_NUMBER, number > 1 ? jpc_format(preprocessor->program, "%u", number) : number ? "1" : "0");
+    become(token, JPC_NUMBER,
+           number > 1 ? jpc_format(preprocessor->program, "%u", number)
+           : number   ? "1"
+                      : "0");
 }
 
 static void compute_line(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
@@ -55,7 +60,8 @@ static struct jpc_tokens read_operand(struct jpc_preprocessor *preprocessor, con
             JPC_PUSH(preprocessor->program, operand, token);
     }
     if (!operand.count || token.kind == JPC_END)
-        jpc_fail_at(preprocessor->program, name->location, "%s needs an operand in parentheses", name->name->text);
+        jpc_fail_at(preprocessor->program, name->location, "%s needs an operand in parentheses",
+                    name->name->text);
     return operand;
 }
 
@@ -69,7 +75,8 @@ static void compute_has_attribute(struct jpc_preprocessor *preprocessor, struct 
 {
     const struct jpc_token *name = read_operand(preprocessor, token).items;
     size_t trimmed = name->length > 4 && *name->text == '_' ? 2 : 0;
-    become_number(preprocessor, token, jpc_is_among(name->text + trimmed, name->length - 2 * trimmed, ATTRIBUTES));
+    become_number(preprocessor, token,
+                  jpc_is_among(name->text + trimmed, name->length - 2 * trimmed, ATTRIBUTES));
 }
 
 static void compute_has_builtin(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
@@ -100,5 +107,6 @@ void jpc_define_computed_macros(struct jpc_program *program)
                   {"__has_extension", compute_has_not},
                   {"__has_feature", compute_has_not}};
     for (size_t i = 0; i < JPI_COUNT(macros); i++)
-        jpc_name(program, macros[i].name)->macro = JPC_NEW(program, struct jpc_macro, .compute = macros[i].compute);
+        jpc_name(program, macros[i].name)->macro =
+            JPC_NEW(program, struct jpc_macro, .compute = macros[i].compute);
 }

@@ -43,11 +43,13 @@ static struct value operand(struct reader *reader)
         return truth(jpc_is(token, "true"));
     if (token->kind != JPC_NUMBER && token->kind != JPC_CHARACTER)
         jpc_fail_at(program, token->location, "expected a number in the condition");
-    struct jpc_literal literal = (token->kind == JPC_NUMBER ? jpc_read_number : jpc_read_character)(program, token);
+    struct jpc_literal literal =
+        (token->kind == JPC_NUMBER ? jpc_read_number : jpc_read_character)(program, token);
     if (!jpc_is_integer(literal.type))
         jpc_fail_at(program, token->location, "a condition takes only integers");
-    bool is_unsigned = token->kind == JPC_NUMBER && (literal.integer > INT64_MAX || memchr(token->text, 'u', token->length) ||
-                       memchr(token->text, 'U', token->length));
+    bool is_unsigned = token->kind == JPC_NUMBER &&
+                       (literal.integer > INT64_MAX || memchr(token->text, 'u', token->length) ||
+                        memchr(token->text, 'U', token->length));
     return as(is_unsigned ? JPC_TYPE(UNSIGNED_LONG) : JPC_TYPE(LONG), literal.integer);
 }
 
@@ -83,8 +85,8 @@ static struct value binary(struct reader *reader, int lowest)
         reader->is_dead = was_dead;
         const struct jpc_type *type = jpc_is_shift(op) ? left.type : common_type(left, right);
         unsigned __int128 bits = 0;
-        if (!jpc_compute(op, type, jpc_wrap(left.bits, type), jpc_wrap(right.bits, type), &bits) && !was_dead &&
-            !jpc_is_shift(op))
+        if (!jpc_compute(op, type, jpc_wrap(left.bits, type), jpc_wrap(right.bits, type), &bits) &&
+            !was_dead && !jpc_is_shift(op))
             jpc_fail_at(reader->program, location, "the condition divides by zero");
         left = jpc_gives_truth(op) ? truth(bits) : as(type, bits);
     }
@@ -108,7 +110,8 @@ static struct value conditional(struct reader *reader, bool is_dead)
     return value;
 }
 
-bool jpc_condition_holds(struct jpc_preprocessor *preprocessor, struct jpc_tokens line, struct jpc_location location)
+bool jpc_condition_holds(struct jpc_preprocessor *preprocessor, struct jpc_tokens line,
+                         struct jpc_location location)
 {
     struct jpc_program *program = preprocessor->program;
     preprocessor->in_condition = true;

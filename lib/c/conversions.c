@@ -7,7 +7,8 @@ const struct jpc_type *jpc_type_read_from(struct jpc_program *program, const str
     if (!jpc_is_bit_field(place) || type->kind == JPC_BOOL || place->member->width == jpc_width(type))
         return type;
     /* gcc gives a wide bit-field a type of its own width, in which arithmetic wraps. */
-    return place->member->width < 32 ? JPC_TYPE(INT) : jpc_integer_of_width(program, place->member->width, type->is_signed);
+    return place->member->width < 32 ? JPC_TYPE(INT)
+                                     : jpc_integer_of_width(program, place->member->width, type->is_signed);
 }
 
 static struct jpc_expression *load(struct jpc_program *program, struct jpc_expression *place)
@@ -17,12 +18,15 @@ static struct jpc_expression *load(struct jpc_program *program, struct jpc_expre
         return JPC_NODE(program, JPC_CAST, JPC_TYPE(VOID), place->operands[0]);
     if (!jpc_is_complete(type) && type->kind != JPC_INFERRED)
         jpc_fail(program, "'%s' is not defined here, so it has no value", jpc_type_name(program, type));
-    if (place->kind == JPC_ITEM && place->operands[0]->type->opaque && place->operands[0]->type->opaque->is_output)
+    if (place->kind == JPC_ITEM && place->operands[0]->type->opaque &&
+        place->operands[0]->type->opaque->is_output)
         jpc_fail(program, "an output can only be assigned to, with '='");
     if (type->qualifiers & JPC_ATOMIC)
-        return jpc_call_library(program, "__jitprim_atomic_read", (struct jpc_expression *[]){jpc_address_of(program, place)}, 1);
-    struct jpc_expression *known =
-        place->kind == JPC_SYMBOL && place->symbol->value ? place->symbol->value : jpc_read_static(program, place);
+        return jpc_call_library(program, "__jitprim_atomic_read",
+                                (struct jpc_expression *[]){jpc_address_of(program, place)}, 1);
+    struct jpc_expression *known = place->kind == JPC_SYMBOL && place->symbol->value
+                                       ? place->symbol->value
+                                       : jpc_read_static(program, place);
     return known ? known : JPC_NODE(program, JPC_LOAD, jpc_type_read_from(program, place), place);
 }
 
@@ -42,7 +46,9 @@ struct jpc_expression *jpc_value(struct jpc_program *program, struct jpc_express
     struct jpc_location here = program->here;
     program->here = expression->location;
     enum jpc_kind kind = expression->type->kind;
-    expression = (kind == JPC_ARRAY ? decay : kind == JPC_FUNCTION ? jpc_address_of : load)(program, expression);
+    expression = (kind == JPC_ARRAY      ? decay
+                  : kind == JPC_FUNCTION ? jpc_address_of
+                                         : load)(program, expression);
     program->here = here;
     return expression;
 }
@@ -59,10 +65,12 @@ static const struct jpc_type *promoted(const struct jpc_type *type)
 struct jpc_expression *jpc_promote(struct jpc_program *program, struct jpc_expression *expression)
 {
     expression = jpc_value(program, expression);
-    return jpc_is_real(expression->type) ? jpc_cast(program, expression, promoted(expression->type)) : expression;
+    return jpc_is_real(expression->type) ? jpc_cast(program, expression, promoted(expression->type))
+                                         : expression;
 }
 
-const struct jpc_type *jpc_common_type(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b)
+const struct jpc_type *jpc_common_type(struct jpc_program *program, const struct jpc_type *a,
+                                       const struct jpc_type *b)
 {
     if (a->kind == JPC_COMPLEX || b->kind == JPC_COMPLEX)
         return jpc_complex_of(program, jpc_common_type(program, a->kind == JPC_COMPLEX ? a->target : a,
@@ -99,7 +107,8 @@ struct jpc_expression *jpc_cast(struct jpc_program *program, struct jpc_expressi
     if (value->type == type || (!jpc_is_scalar(type) && jpc_are_compatible(program, value->type, type)))
         return value;
     if (type->kind != JPC_VOID && !can_cast(value->type, type))
-        jpc_fail(program, "a '%s' cannot be cast to '%s'", jpc_type_name(program, value->type), jpc_type_name(program, type));
+        jpc_fail(program, "a '%s' cannot be cast to '%s'", jpc_type_name(program, value->type),
+                 jpc_type_name(program, type));
     if (type->kind != JPC_VOID && (value->type->kind == JPC_COMPLEX || type->kind == JPC_COMPLEX))
         return jpc_complex_cast(program, value, type);
     if (!(cast = jpc_fold_cast(program, value, type)))
@@ -108,14 +117,17 @@ struct jpc_expression *jpc_cast(struct jpc_program *program, struct jpc_expressi
     return cast;
 }
 
-static bool can_assign(struct jpc_program *program, const struct jpc_expression *value, const struct jpc_type *to)
+static bool can_assign(struct jpc_program *program, const struct jpc_expression *value,
+                       const struct jpc_type *to)
 {
     const struct jpc_type *from = value->type;
     if (to->kind == JPC_POINTER && from->kind == JPC_POINTER)
-        return to->target->kind == JPC_VOID || from->target->kind == JPC_VOID || jpc_are_alike(program, from, to);
+        return to->target->kind == JPC_VOID || from->target->kind == JPC_VOID ||
+               jpc_are_alike(program, from, to);
     if (to->kind == JPC_POINTER || from->kind == JPC_POINTER)
         return to->kind == JPC_BOOL || (to->kind == JPC_POINTER && jpc_is_null(value));
-    return (jpc_is_arithmetic(from) && jpc_is_arithmetic(to)) || (to->kind != JPC_VOID && jpc_are_compatible(program, from, to));
+    return (jpc_is_arithmetic(from) && jpc_is_arithmetic(to)) ||
+           (to->kind != JPC_VOID && jpc_are_compatible(program, from, to));
 }
 
 struct jpc_expression *jpc_convert(struct jpc_program *program, struct jpc_expression *expression,
@@ -126,10 +138,11 @@ struct jpc_expression *jpc_convert(struct jpc_program *program, struct jpc_expre
     if (can_assign(program, value, type))
         return jpc_cast(program, value, type);
     const char *from = jpc_type_name(program, value->type), *to = jpc_type_name(program, type);
-    jpc_fail_at(program, expression->location, "%s is a '%s', which does not convert to '%s'%s", use, from, to,
-                strcmp(from, to) == 0       ? ", since two sources each define one; name the type in `uses`"
+    jpc_fail_at(program, expression->location, "%s is a '%s', which does not convert to '%s'%s", use, from,
+                to,
+                strcmp(from, to) == 0         ? ", since two sources each define one; name the type in `uses`"
                 : can_cast(value->type, type) ? " without a cast"
-                                            : "");
+                                              : "");
 }
 
 struct jpc_expression *jpc_condition(struct jpc_program *program, struct jpc_expression *expression)

@@ -23,34 +23,41 @@ static void declare_typedef(struct jpc_parser *parser, const struct jpc_specifie
     const struct jpc_type *type = declarator->type;
     const struct jpc_symbol *earlier = jpc_symbol_in(program, parser->scope, declarator->name);
     if (earlier && (earlier->kind != JPC_TYPEDEF || !jpc_are_compatible(program, earlier->type, type)))
-        jpc_fail_at(program, declarator->location, "'%s' is already declared as something else", declarator->name->text);
+        jpc_fail_at(program, declarator->location, "'%s' is already declared as something else",
+                    declarator->name->text);
     if (specifiers->defines_record && type->record && !type->record->typedef_name)
         type->record->typedef_name = declarator->name;
     if (declarator->attributes.align)
         type = jpc_aligned(program, type, declarator->attributes.align);
     if (!earlier)
-        jpc_declare(program, parser->scope, (struct jpc_symbol){JPC_TYPEDEF, .name = declarator->name, .type = type, .location = declarator->location});
+        jpc_declare(program, parser->scope,
+                    (struct jpc_symbol){JPC_TYPEDEF, .name = declarator->name, .type = type,
+                                        .location = declarator->location});
 }
 
 static void require_size(struct jpc_program *program, const struct jpc_symbol *variable)
 {
     if (jpc_has_variable_size(variable->type))
         jpc_fail_at(program, variable->location,
-                    "the length of array '%s' is no constant, and a GPU's threads have no stack for that; give it its largest length",
+                    "the length of array '%s' is no constant, and a GPU's threads have no stack for that; "
+                    "give it its largest length",
                     variable->name->text);
     if (!jpc_is_complete(variable->type))
-        jpc_fail_at(program, variable->location, "'%s' is a '%s', whose size is not known here", variable->name->text,
-                    jpc_type_name(program, variable->type));
+        jpc_fail_at(program, variable->location, "'%s' is a '%s', whose size is not known here",
+                    variable->name->text, jpc_type_name(program, variable->type));
 }
 
 /* Reads the initializer, if there is one, and settles the variable's type. */
 static void initialize(struct jpc_parser *parser, struct jpc_symbol *variable, struct jpc_statement *block)
 {
     struct jpc_program *program = parser->program;
-    if (variable->type->kind != JPC_INFERRED && (variable->type->kind != JPC_ARRAY || variable->type->is_variably_modified))
+    if (variable->type->kind != JPC_INFERRED &&
+        (variable->type->kind != JPC_ARRAY || variable->type->is_variably_modified))
         require_size(program, variable);
     if (variable->is_initialized || variable->storage == JPC_SHARED)
-        jpc_fail(program, "'%s' %s", variable->name->text, variable->is_initialized ? "is already defined" : "is shared, so it cannot have an initializer");
+        jpc_fail(program, "'%s' %s", variable->name->text,
+                 variable->is_initialized ? "is already defined"
+                                          : "is shared, so it cannot have an initializer");
     bool was_static = parser->in_static_initializer;
     parser->in_static_initializer = variable->storage != JPC_AUTOMATIC;
     struct jpc_initializer initializer = jpc_initializer(parser, variable->type);
@@ -84,8 +91,8 @@ static void declare_local(struct jpc_parser *parser, const struct jpc_specifiers
         jpc_fail_at(program, declarator->location, "attribute 'cleanup' is not supported; call the function");
     struct jpc_symbol *variable = jpc_declare(
         program, parser->scope,
-        (struct jpc_symbol){JPC_VARIABLE, storage_of(specifiers, true), declarator->name, declarator->type, declarator->location,
-                            .align = declarator->attributes.align, .is_defined = true});
+        (struct jpc_symbol){JPC_VARIABLE, storage_of(specifiers, true), declarator->name, declarator->type,
+                            declarator->location, .align = declarator->attributes.align, .is_defined = true});
     struct jpc_statement *declaration = jpc_statement(program, JPC_DECLARE, NULL);
     declaration->symbol = variable;
     jpc_add_statement(program, block, declaration);
@@ -126,16 +133,19 @@ void jpc_declaration(struct jpc_parser *parser, struct jpc_statement *block)
             jpc_expected(parser, "a name");
         bool is_function = declarator.type->kind == JPC_FUNCTION;
         if (is_first && is_function && !specifiers.is_typedef &&
-            (jpc_sees(parser, "{") || (declarator.type->prototype->is_unspecified && declarator.type->prototype->parameters.count))) {
+            (jpc_sees(parser, "{") ||
+             (declarator.type->prototype->is_unspecified && declarator.type->prototype->parameters.count))) {
             jpc_function_definition(parser, &specifiers, declarator);
             return;
         }
         if (block && parser->lengths.count > lengths)
-            jpc_evaluate(parser->program, block, jpc_after_lengths(parser, lengths, jpc_nothing(parser->program)));
+            jpc_evaluate(parser->program, block,
+                         jpc_after_lengths(parser, lengths, jpc_nothing(parser->program)));
         if (specifiers.is_typedef)
             declare_typedef(parser, &specifiers, &declarator);
         else
-            (block && !is_function && !specifiers.is_extern ? declare_local : declare_global)(parser, &specifiers, &declarator, block);
+            (block && !is_function && !specifiers.is_extern ? declare_local : declare_global)(
+                parser, &specifiers, &declarator, block);
         is_first = false;
     } while (jpc_accept(parser, ","));
     jpc_expect(parser, ";");

@@ -8,7 +8,8 @@ const struct jpc_type *jpc_parameter_type(struct jpc_program *program, const str
     return declared->kind == JPC_FUNCTION ? jpc_pointer_to(program, declared) : declared;
 }
 
-struct jpc_expression *jpc_after_lengths(struct jpc_parser *parser, size_t count, struct jpc_expression *value)
+struct jpc_expression *jpc_after_lengths(struct jpc_parser *parser, size_t count,
+                                         struct jpc_expression *value)
 {
     struct jpc_expressions before = {0};
     for (size_t i = count; i < parser->lengths.count; i++)
@@ -17,15 +18,18 @@ struct jpc_expression *jpc_after_lengths(struct jpc_parser *parser, size_t count
     return jpc_after(parser->program, before, value);
 }
 
-static void add_parameter(struct jpc_parser *parser, struct jpc_prototype *prototype, struct jpc_declarator declarator)
+static void add_parameter(struct jpc_parser *parser, struct jpc_prototype *prototype,
+                          struct jpc_declarator declarator)
 {
     struct jpc_program *program = parser->program;
     if (declarator.name && jpc_symbol_in(program, parser->scope, declarator.name))
-        jpc_fail_at(program, declarator.location, "there is already a parameter named '%s'", declarator.name->text);
+        jpc_fail_at(program, declarator.location, "there is already a parameter named '%s'",
+                    declarator.name->text);
     if (declarator.type->kind == JPC_VOID)
         jpc_fail_at(program, declarator.location, "a parameter cannot be void");
     prototype->is_generic |= declarator.type->kind == JPC_INFERRED;
-    struct jpc_symbol parameter = {JPC_VARIABLE, .name = declarator.name, .type = jpc_parameter_type(program, declarator.type),
+    struct jpc_symbol parameter = {JPC_VARIABLE, .name = declarator.name,
+                                   .type = jpc_parameter_type(program, declarator.type),
                                    .location = declarator.location, .is_defined = true};
     JPC_PUSH(program, prototype->parameters, jpc_declare(program, parser->scope, parameter));
 }
@@ -70,7 +74,9 @@ struct jpc_prototype *jpc_parameter_list(struct jpc_parser *parser, const struct
     if (!prototype->is_unspecified)
         parameter_declarations(parser, prototype, arguments);
     for (; prototype->is_unspecified && !jpc_sees(parser, ")"); jpc_accept(parser, ","))
-        add_parameter(parser, prototype, (struct jpc_declarator){JPC_TYPE(INT), jpc_identifier(parser), .location = parser->at[-1].location});
+        add_parameter(parser, prototype,
+                      (struct jpc_declarator){JPC_TYPE(INT), jpc_identifier(parser),
+                                              .location = parser->at[-1].location});
     jpc_expect(parser, ")");
     if (parser->lengths.count > lengths)
         prototype->lengths = jpc_after_lengths(parser, lengths, jpc_nothing(parser->program));
@@ -94,7 +100,8 @@ static void read_length(struct jpc_parser *parser, struct jpc_type *array)
     if (!parser->body && !parser->in_prototype)
         jpc_fail_at(program, length->location, "this array's length must be a constant");
     struct jpc_expression *variable = jpc_temporary(program, JPC_TYPE(UNSIGNED_LONG));
-    JPC_PUSH(program, parser->lengths, jpc_store(program, variable, jpc_cast(program, length, variable->type)));
+    JPC_PUSH(program, parser->lengths,
+             jpc_store(program, variable, jpc_cast(program, length, variable->type)));
     array->length_variable = variable->symbol;
 }
 
@@ -118,8 +125,10 @@ static const struct jpc_type *suffixes(struct jpc_parser *parser, const struct j
     if (!jpc_sees(parser, "(") && (!jpc_sees(parser, "[") || jpc_is(parser->at + 1, "[")))
         return type;
     jpc_enter(parser->program, parser->at->location);
-    struct jpc_type shape = jpc_accept(parser, "[") ? array_shape(parser)
-                                                    : (struct jpc_type){JPC_FUNCTION, .prototype = jpc_parameter_list(parser, NULL)};
+    struct jpc_type shape =
+        jpc_accept(parser, "[")
+            ? array_shape(parser)
+            : (struct jpc_type){JPC_FUNCTION, .prototype = jpc_parameter_list(parser, NULL)};
     type = jpc_derive(parser->program, shape, suffixes(parser, type));
     jpc_leave(parser->program);
     return type;
@@ -131,7 +140,8 @@ static bool nests_declarator(struct jpc_parser *parser)
     struct jpc_parser ahead = *parser;
     if (!jpc_sees(parser, "("))
         return false;
-    for (ahead.at++; jpc_sees(&ahead, "__attribute__") && jpc_is(ahead.at + 1, "("); jpc_skip_brackets(&ahead))
+    for (ahead.at++; jpc_sees(&ahead, "__attribute__") && jpc_is(ahead.at + 1, "(");
+         jpc_skip_brackets(&ahead))
         ahead.at++;
     return !jpc_sees(&ahead, ")") && !jpc_sees(&ahead, "...") && !jpc_begins_specifiers(parser, ahead.at);
 }
@@ -172,10 +182,12 @@ struct jpc_declarator jpc_declarator(struct jpc_parser *parser, const struct jpc
     jpc_attributes(parser, &declarator.attributes);
     const struct jpc_attributes *attributes = &declarator.attributes;
     if (attributes->mode_bytes && jpc_is_integer(declarator.type))
-        declarator.type = jpc_qualified(parser->program, jpc_integer_of_size(attributes->mode_bytes, declarator.type->is_signed),
-                                        declarator.type->qualifiers);
+        declarator.type = jpc_qualified(
+            parser->program, jpc_integer_of_size(attributes->mode_bytes, declarator.type->is_signed),
+            declarator.type->qualifiers);
     if (attributes->vector_bytes)
-        declarator.type = JPC_NEW(parser->program, struct jpc_type, JPC_UNSUPPORTED, .size = attributes->vector_bytes, .name = "vector");
+        declarator.type = JPC_NEW(parser->program, struct jpc_type, JPC_UNSUPPORTED,
+                                  .size = attributes->vector_bytes, .name = "vector");
     return declarator;
 }
 
@@ -185,5 +197,7 @@ const struct jpc_type *jpc_parse_type_name(struct jpc_parser *parser)
     struct jpc_declarator declarator = jpc_declarator(parser, &specifiers);
     if (declarator.name || specifiers.storage_class)
         jpc_fail_at(parser->program, declarator.location, "expected a type alone, and no declaration");
-    return declarator.attributes.align ? jpc_aligned(parser->program, declarator.type, declarator.attributes.align) : declarator.type;
+    return declarator.attributes.align
+               ? jpc_aligned(parser->program, declarator.type, declarator.attributes.align)
+               : declarator.type;
 }

@@ -37,7 +37,8 @@ static bool holds(struct jpc_preprocessor *preprocessor, const struct jpc_token 
 {
     if (strcmp(test, "if") == 0)
         return jpc_condition_holds(preprocessor, line, directive->location);
-    return (macro_name(preprocessor->program, directive, line)->macro != NULL) == (strcmp(test, "ifdef") == 0);
+    return (macro_name(preprocessor->program, directive, line)->macro != NULL) ==
+           (strcmp(test, "ifdef") == 0);
 }
 
 /* Gives whether the directive is one of the conditionals. */
@@ -64,8 +65,9 @@ static bool follow_conditional(struct jpc_preprocessor *preprocessor, const stru
     if (open->has_else)
         jpc_fail_at(program, directive->location, "this #%s follows an #else", directive->name->text);
     open->has_else = jpc_is(directive, "else");
-    open->is_active = !open->is_settled &&
-                      (open->has_else || holds(preprocessor, directive, directive->name->text + strlen("el"), line));
+    open->is_active =
+        !open->is_settled &&
+        (open->has_else || holds(preprocessor, directive, directive->name->text + strlen("el"), line));
     open->is_settled |= open->is_active;
     return true;
 }
@@ -81,7 +83,8 @@ static void set_line(struct jpc_preprocessor *preprocessor, const struct jpc_tok
     JPC_LAST(preprocessor->files).lexer.line = (strtoul(number->text, NULL, 10) & INT32_MAX) - 1;
 }
 
-static void obey(struct jpc_preprocessor *preprocessor, const struct jpc_token *directive, struct jpc_tokens line)
+static void obey(struct jpc_preprocessor *preprocessor, const struct jpc_token *directive,
+                 struct jpc_tokens line)
 {
     struct jpc_program *program = preprocessor->program;
     if (jpc_is(directive, "undef"))
@@ -93,7 +96,8 @@ static void obey(struct jpc_preprocessor *preprocessor, const struct jpc_token *
     else if (jpc_is(directive, "line") || directive->kind == JPC_NUMBER)
         set_line(preprocessor, directive, line);
     else if (jpc_is(directive, "error"))
-        jpc_fail_at(program, directive->location, "#error %s", jpc_spell_tokens(program, line.items, line.count));
+        jpc_fail_at(program, directive->location, "#error %s",
+                    jpc_spell_tokens(program, line.items, line.count));
     else if (!jpc_is_among(directive->text, directive->length, " warning ident sccs "))
         jpc_fail_at(program, directive->location, "'#%.*s' is no directive of C's", (int)directive->length,
                     directive->text);

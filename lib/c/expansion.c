@@ -54,7 +54,8 @@ struct jpc_token jpc_next_unexpanded(struct jpc_preprocessor *preprocessor)
     return jpc_next_in_file(preprocessor);
 }
 
-struct jpc_tokens jpc_expand(struct jpc_preprocessor *preprocessor, const struct jpc_token *tokens, size_t count)
+struct jpc_tokens jpc_expand(struct jpc_preprocessor *preprocessor, const struct jpc_token *tokens,
+                             size_t count)
 {
     struct jpc_program *program = preprocessor->program;
     struct jpc_tokens result = {0};
@@ -105,7 +106,8 @@ static struct jpc_token stringize(struct jpc_program *program, const struct invo
 static void paste(struct jpc_program *program, struct jpc_token *left, const struct jpc_token *right)
 {
     jpc_spend(program, left->length + right->length);
-    char *text = jpc_format(program, "%.*s%.*s", (int)left->length, left->text, (int)right->length, right->text);
+    char *text =
+        jpc_format(program, "%.*s%.*s", (int)left->length, left->text, (int)right->length, right->text);
     struct jpc_lexer lexer = jpc_lexer_of(program, NULL, text, strlen(text));
     struct jpc_token joined = strncmp(text, "/*", 2) == 0 ? (struct jpc_token){0} : jpc_lex(&lexer);
     if (joined.kind == JPC_END || lexer.at != lexer.end)
@@ -189,7 +191,8 @@ static void substitute(struct jpc_preprocessor *preprocessor, struct invocation 
         } else if (jpc_is(&token, "##")) {
             call->pastes = true;
         } else if (macro->is_function && jpc_is(&token, "#")) {
-            struct jpc_token string = stringize(program, call, &call->arguments.items[macro->parameter_of[++at]]);
+            struct jpc_token string =
+                stringize(program, call, &call->arguments.items[macro->parameter_of[++at]]);
             add(program, call, &string, 1, token.after_space);
         } else if (macro->parameter_of[at] >= 0) {
             add_argument(preprocessor, call, at);
@@ -214,7 +217,8 @@ static void read_arguments(struct jpc_preprocessor *preprocessor, struct invocat
                         call->name.name->text);
         if ((depth += jpc_is(&token, "(") - jpc_is(&token, ")")) < 0)
             break;
-        if (!depth && jpc_is(&token, ",") && !(macro->is_variadic && call->arguments.count == macro->parameter_count)) {
+        if (!depth && jpc_is(&token, ",") &&
+            !(macro->is_variadic && call->arguments.count == macro->parameter_count)) {
             JPC_PUSH(program, call->arguments, (struct argument){.first = call->given.count});
         } else {
             JPC_PUSH(program, call->given, token);
@@ -224,7 +228,8 @@ static void read_arguments(struct jpc_preprocessor *preprocessor, struct invocat
     jpc_count_tokens(program, call->given.count / 4, call->name.location);
     if (macro->is_variadic && call->arguments.count + 1 == macro->parameter_count)
         JPC_PUSH(program, call->arguments, (struct argument){0});
-    if (call->arguments.count != macro->parameter_count && (macro->parameter_count || call->given.count > 1 || call->arguments.count > 1))
+    if (call->arguments.count != macro->parameter_count &&
+        (macro->parameter_count || call->given.count > 1 || call->arguments.count > 1))
         jpc_fail_at(program, call->name.location, "macro '%s' takes %zu argument%s, and is given %zu",
                     call->name.name->text, macro->parameter_count, macro->parameter_count == 1 ? "" : "s",
                     call->arguments.count);
@@ -243,7 +248,8 @@ static bool parenthesis_follows(struct jpc_preprocessor *preprocessor)
     return false;
 }
 
-static void invoke(struct jpc_preprocessor *preprocessor, struct jpc_macro *macro, const struct jpc_token *name)
+static void invoke(struct jpc_preprocessor *preprocessor, struct jpc_macro *macro,
+                   const struct jpc_token *name)
 {
     struct jpc_program *program = preprocessor->program;
     struct invocation call = {macro, *name, .was_empty = true};

@@ -60,7 +60,8 @@ static const struct jpc_type *type_in_parentheses(struct jpc_parser *parser)
     return type;
 }
 
-static struct jpc_expression *nested(struct jpc_parser *parser, struct jpc_expression *(*rule)(struct jpc_parser *))
+static struct jpc_expression *nested(struct jpc_parser *parser,
+                                     struct jpc_expression *(*rule)(struct jpc_parser *))
 {
     jpc_enter(parser->program, parser->at->location);
     struct jpc_expression *expression = rule(parser);
@@ -80,9 +81,10 @@ static struct jpc_expression *size_or_alignment(struct jpc_parser *parser)
     const struct jpc_token *token = jpc_advance(parser);
     size_t lengths = parser->lengths.count;
     const struct jpc_type *type = sees_type_in_parentheses(parser) ? type_in_parentheses(parser) : NULL;
-    struct jpc_expression *operand = !type                   ? nested(parser, cast_expression)
-                                     : jpc_sees(parser, "{") ? postfix_operators(parser, jpc_compound_literal(parser, type))
-                                                             : NULL;
+    struct jpc_expression *operand = !type ? nested(parser, cast_expression)
+                                     : jpc_sees(parser, "{")
+                                         ? postfix_operators(parser, jpc_compound_literal(parser, type))
+                                         : NULL;
     struct jpc_program *program = at(parser, token);
     if (operand && jpc_is_bit_field(operand))
         jpc_fail(program, "a bit-field has no size or alignment in bytes");
@@ -100,11 +102,14 @@ static struct jpc_expression *prefix_operation(struct jpc_parser *parser)
     struct jpc_expression *operand = nested(parser, cast_expression);
     struct jpc_program *program = at(parser, token);
     if (token->kind == JPC_KEYWORD)
-        return jpc_is(token, "__extension__") ? operand : jpc_complex_part(program, operand, jpc_is(token, "__imag__"));
+        return jpc_is(token, "__extension__") ? operand
+                                              : jpc_complex_part(program, operand, jpc_is(token, "__imag__"));
     if (token->length == 2)
-        return jpc_assign(program, jpc_is(token, "++") ? JPC_ADD : JPC_SUBTRACT, operand, jpc_integer(program, JPC_TYPE(INT), 1));
+        return jpc_assign(program, jpc_is(token, "++") ? JPC_ADD : JPC_SUBTRACT, operand,
+                          jpc_integer(program, JPC_TYPE(INT), 1));
     if (jpc_is(token, "&"))
-        return operand->type->kind == JPC_POINTER && operand->type->target->kind == JPC_FUNCTION && operand->kind == JPC_INTEGER
+        return operand->type->kind == JPC_POINTER && operand->type->target->kind == JPC_FUNCTION &&
+                       operand->kind == JPC_INTEGER
                    ? operand /* a weak function that is missing */
                    : jpc_address_of(program, operand);
     return jpc_is(token, "*") ? jpc_dereference(program, operand) : jpc_unary(program, *token->text, operand);
@@ -158,8 +163,9 @@ static struct jpc_expression *conditional_expression(struct jpc_parser *parser)
         return condition;
     struct jpc_program *program = parser->program;
     struct jpc_expressions before = {0};
-    struct jpc_expression *first = jpc_sees(parser, ":") ? condition = jpc_once(program, jpc_value(program, condition), &before)
-                                                         : jpc_expression(parser);
+    struct jpc_expression *first = jpc_sees(parser, ":")
+                                       ? condition = jpc_once(program, jpc_value(program, condition), &before)
+                                       : jpc_expression(parser);
     jpc_expect(parser, ":");
     struct jpc_expression *second = nested(parser, conditional_expression);
     return jpc_after(program, before, jpc_conditional(at(parser, token), condition, first, second));

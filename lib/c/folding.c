@@ -53,16 +53,24 @@ struct jpc_expression *jpc_fold_cast(struct jpc_program *program, const struct j
         return NULL;
     if (jpc_is_floating(type))
         return jpc_real(program, type, value->kind == JPC_REAL ? value->real : real_from(value, type));
-    return jpc_integer(program, type, value->kind == JPC_REAL ? integer_from(value->real, type) : value->integer);
+    return jpc_integer(program, type,
+                       value->kind == JPC_REAL ? integer_from(value->real, type) : value->integer);
 }
 
-#define COMPUTE(op, a, b) ((op) == JPC_ADD ? (a) + (b) : (op) == JPC_SUBTRACT ? (a) - (b) : (op) == JPC_MULTIPLY ? (a) * (b) : (a) / (b))
+#define COMPUTE(op, a, b) \
+    ((op) == JPC_ADD        ? (a) + (b) \
+     : (op) == JPC_SUBTRACT ? (a) - (b) \
+     : (op) == JPC_MULTIPLY ? (a) * (b) \
+                            : (a) / (b))
 
 static struct jpc_expression *fold_reals(struct jpc_program *program, enum jpc_operator op,
                                          const struct jpc_type *type, long double a, long double b)
 {
-    const bool comparisons[] = {[JPC_LESS] = a < b,           [JPC_GREATER] = a > b, [JPC_LESS_EQUAL] = a <= b,
-                                [JPC_GREATER_EQUAL] = a >= b, [JPC_EQUAL] = a == b,  [JPC_NOT_EQUAL] = a != b};
+    const bool comparisons[] = {[JPC_LESS] = a<b, [JPC_GREATER] = a> b,
+                                [JPC_LESS_EQUAL] = a <= b,
+                                [JPC_GREATER_EQUAL] = a >= b,
+                                [JPC_EQUAL] = a == b,
+                                [JPC_NOT_EQUAL] = a != b};
     if (jpc_gives_truth(op))
         return jpc_integer(program, JPC_TYPE(INT), comparisons[op]);
     /* A double's 53 bits are enough that rounding it again to a float does no harm. */

@@ -1,5 +1,5 @@
-/* Statement expressions, which NVRTC lacks. Their statements move in front of the statement that holds them, and
- * what decides whether they run becomes an `if`. */
+/* Statement expressions, which NVRTC lacks. Their statements move in front of the statement that holds them,
+ * and what decides whether they run becomes an `if`. */
 #include "lib/c/tree.h"
 
 void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block, struct jpc_expression *expression)
@@ -9,7 +9,8 @@ void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block, stru
         jpc_add_statement(program, block, jpc_statement(program, JPC_EVALUATE, expression));
 }
 
-static struct jpc_statement *arm(struct jpc_program *program, struct jpc_expression *result, struct jpc_expression *value)
+static struct jpc_statement *arm(struct jpc_program *program, struct jpc_expression *result,
+                                 struct jpc_expression *value)
 {
     struct jpc_statement *block = jpc_statement(program, JPC_BLOCK, NULL);
     jpc_evaluate(program, block, result ? jpc_store(program, result, value) : value);
@@ -20,8 +21,10 @@ static struct jpc_expression *branch(struct jpc_program *program, struct jpc_sta
                                      struct jpc_expression *condition, struct jpc_expression *first,
                                      struct jpc_expression *second)
 {
-    struct jpc_expression *result = first->type->kind == JPC_VOID ? NULL : jpc_temporary(program, first->type);
-    struct jpc_statement *choice = jpc_statement(program, JPC_IF, jpc_condition(program, jpc_hoist(program, block, condition)));
+    struct jpc_expression *result =
+        first->type->kind == JPC_VOID ? NULL : jpc_temporary(program, first->type);
+    struct jpc_statement *choice =
+        jpc_statement(program, JPC_IF, jpc_condition(program, jpc_hoist(program, block, condition)));
     choice->body = arm(program, result, first);
     choice->otherwise = arm(program, result, second);
     jpc_add_statement(program, block, choice);

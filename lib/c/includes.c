@@ -36,16 +36,18 @@ static struct jpc_header find(struct jpc_preprocessor *preprocessor, struct head
 {
     const struct jpc_options *options = &preprocessor->program->options;
     struct jpc_header header = {0};
-    jp_status status = options->find_header
-                           ? options->find_header(options->finder, JPC_LAST(preprocessor->files).lexer.file->handle,
-                                                  name.text, name.is_quoted, &header)
-                           : JP_OK;
+    jp_status status =
+        options->find_header
+            ? options->find_header(options->finder, JPC_LAST(preprocessor->files).lexer.file->handle,
+                                   name.text, name.is_quoted, &header)
+            : JP_OK;
     if (status)
         jpc_refuse(preprocessor->program, status, location, "%s", jp_last_error());
     return header;
 }
 
-/* A macro that no text can name marks a file that is included only once. Like gcc, we know a file by its text. */
+/* A macro that no text can name marks a file that is included only once. Like gcc, we know a file by its
+ * text. */
 static struct jpc_name *mark_of(struct jpc_program *program, const struct jpc_file *file)
 {
     return jpc_name(program, jpc_format(program, "#%lx", XXH3_64bits(file->text, strlen(file->text))));
@@ -58,7 +60,8 @@ void jpc_include_only_once(struct jpc_preprocessor *preprocessor)
                   JPC_NEW(program, struct jpc_macro, 0));
 }
 
-bool jpc_can_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand, struct jpc_location location)
+bool jpc_can_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand,
+                     struct jpc_location location)
 {
     struct header_name name = read_name(preprocessor, operand, location);
     return jpc_is_our_header(name.text) || find(preprocessor, name, location).text;
@@ -70,21 +73,26 @@ static const struct jpc_file *file_of(struct jpc_program *program, const struct 
 {
     const struct jpc_file *file = jpc_get(program, snippet, header.handle);
     if (!file) {
-        file = jpc_add_file(program, (struct jpc_file){header.text, header.name, snippet->owner, .handle = header.handle},
-                            header.size, header.name);
+        file = jpc_add_file(
+            program, (struct jpc_file){header.text, header.name, snippet->owner, .handle = header.handle},
+            header.size, header.name);
         jpc_put(program, snippet, header.handle, file);
         jpc_put(program, file, file, mark_of(program, file));
     }
     return file;
 }
 
-void jpc_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand, struct jpc_location location)
+void jpc_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand,
+                 struct jpc_location location)
 {
     struct jpc_program *program = preprocessor->program;
     struct header_name name = read_name(preprocessor, operand, location);
-    /* Of our headers, only those that are not standard give way to the user's, and only to a name in quotes. */
-    bool is_ours = jpc_is_our_header(name.text), gives_way = name.is_quoted && !jpc_is_standard_header(name.text);
-    struct jpc_header header = !is_ours || gives_way ? find(preprocessor, name, location) : (struct jpc_header){0};
+    /* Of our headers, only those that are not standard give way to the user's, and only to a name in quotes.
+     */
+    bool is_ours = jpc_is_our_header(name.text),
+         gives_way = name.is_quoted && !jpc_is_standard_header(name.text);
+    struct jpc_header header =
+        !is_ours || gives_way ? find(preprocessor, name, location) : (struct jpc_header){0};
     if (!header.text && !is_ours)
         jpc_fail_at(program, location,
                     "there is no header '%.200s'; give its text to jp_add_header, or its directory to "

@@ -29,7 +29,8 @@ static void add(struct jpc_program *program, struct jpc_initializer *initializer
 }
 
 /* An aggregate that is given anew loses all that it was given before. */
-static void start_anew(struct jpc_program *program, struct jpc_initializer *initializer, struct jpc_member whole)
+static void start_anew(struct jpc_program *program, struct jpc_initializer *initializer,
+                       struct jpc_member whole)
 {
     if (whole.offset < initializer->end)
         add(program, initializer, whole, NULL);
@@ -37,12 +38,13 @@ static void start_anew(struct jpc_program *program, struct jpc_initializer *init
 
 static bool takes_string(const struct jpc_type *type, const struct jpc_expression *value)
 {
-    return type->kind == JPC_ARRAY && jpc_is_integer(type->target) && value->kind == JPC_SYMBOL && value->symbol->is_string && value->type->target->size == type->target->size;
+    return type->kind == JPC_ARRAY && jpc_is_integer(type->target) && value->kind == JPC_SYMBOL &&
+           value->symbol->is_string && value->type->target->size == type->target->size;
 }
 
 /* Gives the array's length, if the value is a string. */
-static uint64_t add_value(struct jpc_program *program, struct jpc_initializer *initializer, struct jpc_member member,
-                          struct jpc_expression *value)
+static uint64_t add_value(struct jpc_program *program, struct jpc_initializer *initializer,
+                          struct jpc_member member, struct jpc_expression *value)
 {
     if (!takes_string(member.type, value)) {
         add(program, initializer, member, jpc_convert(program, value, member.type, "the initializer"));
@@ -55,7 +57,8 @@ static uint64_t add_value(struct jpc_program *program, struct jpc_initializer *i
     length = member.type->has_length ? jpi_min(length, member.type->length) : length;
     member.type = jpc_array_of(program, jpc_unqualified(member.type->target), length);
     member.is_nested = true;
-    value = jpc_part(program, value, JPC_NEW(program, struct jpc_member, .type = member.type, .is_nested = true));
+    value =
+        jpc_part(program, value, JPC_NEW(program, struct jpc_member, .type = member.type, .is_nested = true));
     add(program, initializer, member, JPC_NODE(program, JPC_LOAD, member.type, value));
     return length;
 }
@@ -79,16 +82,18 @@ static bool is_full(struct level *level)
 static void pass(struct level *level)
 {
     const struct jpc_type *type = level->whole.type;
-    level->index = type->kind == JPC_RECORD && type->record->tag == JPC_UNION ? type->record->members.count : level->index + 1;
+    level->index = type->kind == JPC_RECORD && type->record->tag == JPC_UNION ? type->record->members.count
+                                                                              : level->index + 1;
 }
 
 static struct jpc_member next_part(const struct braces *braces)
 {
     const struct level *level = &JPC_LAST(braces->levels);
     const struct jpc_type *type = level->whole.type;
-    struct jpc_member part = type->kind == JPC_ARRAY
-                                 ? (struct jpc_member){.type = type->target, .offset = level->index * jpc_size(type->target)}
-                                 : type->record->members.items[level->index];
+    struct jpc_member part =
+        type->kind == JPC_ARRAY
+            ? (struct jpc_member){.type = type->target, .offset = level->index * jpc_size(type->target)}
+            : type->record->members.items[level->index];
     part.offset += level->whole.offset;
     part.is_nested = type->kind == JPC_ARRAY || level->whole.type != braces->initializer->type;
     return part;
@@ -98,7 +103,8 @@ static void descend(struct braces *braces)
 {
     struct level level = {next_part(braces), 0};
     if (!jpc_is_aggregate(level.whole.type))
-        jpc_fail(braces->parser->program, "a '%s' has no parts to designate", jpc_type_name(braces->parser->program, level.whole.type));
+        jpc_fail(braces->parser->program, "a '%s' has no parts to designate",
+                 jpc_type_name(braces->parser->program, level.whole.type));
     JPC_PUSH(braces->parser->program, braces->levels, level);
 }
 
@@ -107,15 +113,18 @@ static void designate_member(struct braces *braces, const struct jpc_name *name)
     struct jpc_program *program = braces->parser->program;
     for (;; descend(braces)) {
         struct level *level = &JPC_LAST(braces->levels);
-        const struct jpc_record *record = level->whole.type->kind == JPC_RECORD ? level->whole.type->record : NULL;
+        const struct jpc_record *record =
+            level->whole.type->kind == JPC_RECORD ? level->whole.type->record : NULL;
         const struct jpc_member *found = record ? jpc_find_member(program, record, name) : NULL, *member;
         if (!found)
-            jpc_fail(program, "'%s' has no member '%s'", jpc_type_name(program, level->whole.type), name->text);
+            jpc_fail(program, "'%s' has no member '%s'", jpc_type_name(program, level->whole.type),
+                     name->text);
         if (!found->is_nested) {
             level->index = found - record->members.items;
             return;
         }
-        for (member = record->members.items; member->name || member->is_bit_field || !jpc_find_member(program, member->type->record, name);)
+        for (member = record->members.items;
+             member->name || member->is_bit_field || !jpc_find_member(program, member->type->record, name);)
             member++;
         jpc_spend(program, level->index = member - record->members.items);
     }
@@ -131,7 +140,8 @@ static void designate_item(struct braces *braces)
     jpc_expect(parser, "]");
     if (array->kind != JPC_ARRAY)
         jpc_fail(parser->program, "'%s' is no array", jpc_type_name(parser->program, array));
-    if (first > last || last >= (array->has_length ? array->length : JPC_LARGEST_TYPE / jpi_max(jpc_size(array->target), 1)))
+    if (first > last ||
+        last >= (array->has_length ? array->length : JPC_LARGEST_TYPE / jpi_max(jpc_size(array->target), 1)))
         jpc_fail(parser->program, "this index is outside the array");
     level->index = last;
     if (first < last)
@@ -157,7 +167,8 @@ static void find_room(struct braces *braces)
 {
     while (is_full(&JPC_LAST(braces->levels))) {
         if (braces->levels.count == 1)
-            jpc_fail_at(braces->parser->program, braces->parser->at->location, "'%s' has no room for this initializer",
+            jpc_fail_at(braces->parser->program, braces->parser->at->location,
+                        "'%s' has no room for this initializer",
                         jpc_type_name(braces->parser->program, braces->levels.items->whole.type));
         braces->levels.count--;
         pass(&JPC_LAST(braces->levels));
@@ -174,7 +185,8 @@ static void fill_ranges(struct braces *braces, size_t first_part)
         for (size_t part = first_part, end = initializer->parts.count; part < end; part++) {
             struct jpc_initial copy = initializer->parts.items[part];
             if (copy.value && copy.value->has_effects)
-                jpc_fail_at(program, copy.value->location, "a range's value cannot have side effects; put it in a variable");
+                jpc_fail_at(program, copy.value->location,
+                            "a range's value cannot have side effects; put it in a variable");
             jpc_spend(program, 16 * range.count);
             for (uint64_t i = 0; i < range.count; i++) {
                 copy.member.offset -= range.stride;
@@ -184,12 +196,15 @@ static void fill_ranges(struct braces *braces, size_t first_part)
     }
 }
 
-static uint64_t braced(struct jpc_parser *parser, struct jpc_initializer *initializer, struct jpc_member whole);
+static uint64_t braced(struct jpc_parser *parser, struct jpc_initializer *initializer,
+                       struct jpc_member whole);
 
-static bool takes_whole(struct jpc_program *program, const struct jpc_type *type, const struct jpc_expression *value)
+static bool takes_whole(struct jpc_program *program, const struct jpc_type *type,
+                        const struct jpc_expression *value)
 {
     return !jpc_is_aggregate(type) || takes_string(type, value) ||
-           (type->kind == JPC_RECORD && jpc_are_compatible(program, jpc_unqualified(type), jpc_unqualified(value->type)));
+           (type->kind == JPC_RECORD &&
+            jpc_are_compatible(program, jpc_unqualified(type), jpc_unqualified(value->type)));
 }
 
 /* Gives the length of a string that fills the braces' own array, or 0. */
@@ -213,7 +228,8 @@ static uint64_t item(struct braces *braces, bool may_be_whole)
     return 0;
 }
 
-static uint64_t aggregate_items(struct jpc_parser *parser, struct jpc_initializer *initializer, struct jpc_member whole)
+static uint64_t aggregate_items(struct jpc_parser *parser, struct jpc_initializer *initializer,
+                                struct jpc_member whole)
 {
     struct braces braces = {parser, .initializer = initializer};
     uint64_t length = 0, string_length = 0;
@@ -234,23 +250,29 @@ static uint64_t aggregate_items(struct jpc_parser *parser, struct jpc_initialize
 }
 
 /* A complex number may have its two parts in the braces. */
-static void scalar_item(struct jpc_parser *parser, struct jpc_initializer *initializer, struct jpc_member whole)
+static void scalar_item(struct jpc_parser *parser, struct jpc_initializer *initializer,
+                        struct jpc_member whole)
 {
     struct jpc_program *program = parser->program;
     if (jpc_sees(parser, "{")) {
         braced(parser, initializer, whole);
     } else {
-        struct jpc_expression *value = jpc_sees(parser, "}") ? jpc_integer(program, JPC_TYPE(INT), 0) : jpc_assignment_expression(parser);
-        if (whole.type->kind == JPC_COMPLEX && jpc_sees(parser, ",") && !jpc_is(parser->at + 1, "}") && jpc_advance(parser))
-            value = JPC_NODE(program, JPC_PAIR, jpc_unqualified(whole.type), jpc_convert(program, value, whole.type->target, "the initializer"),
-                             jpc_convert(program, jpc_assignment_expression(parser), whole.type->target, "the initializer"));
+        struct jpc_expression *value = jpc_sees(parser, "}") ? jpc_integer(program, JPC_TYPE(INT), 0)
+                                                             : jpc_assignment_expression(parser);
+        if (whole.type->kind == JPC_COMPLEX && jpc_sees(parser, ",") && !jpc_is(parser->at + 1, "}") &&
+            jpc_advance(parser))
+            value = JPC_NODE(program, JPC_PAIR, jpc_unqualified(whole.type),
+                             jpc_convert(program, value, whole.type->target, "the initializer"),
+                             jpc_convert(program, jpc_assignment_expression(parser), whole.type->target,
+                                         "the initializer"));
         add_value(program, initializer, whole, value);
     }
     jpc_accept(parser, ",");
 }
 
 /* Gives the length that an array needs. */
-static uint64_t braced(struct jpc_parser *parser, struct jpc_initializer *initializer, struct jpc_member whole)
+static uint64_t braced(struct jpc_parser *parser, struct jpc_initializer *initializer,
+                       struct jpc_member whole)
 {
     uint64_t length = 0;
     jpc_enter(parser->program, jpc_advance(parser)->location);
@@ -275,10 +297,12 @@ struct jpc_initializer jpc_initializer(struct jpc_parser *parser, const struct j
         initializer.type = type = jpc_qualified(program, value->type, type->qualifiers);
     }
     struct jpc_member whole = {.type = type, .is_nested = true};
-    uint64_t length = value ? add_value(program, &initializer, whole, value) : braced(parser, &initializer, whole);
+    uint64_t length =
+        value ? add_value(program, &initializer, whole, value) : braced(parser, &initializer, whole);
     if (type->kind == JPC_ARRAY && !type->has_length) {
         initializer.type = jpc_array_of(program, type->target, length);
-        initializer.type = type->align ? jpc_aligned(program, initializer.type, type->align) : initializer.type;
+        initializer.type =
+            type->align ? jpc_aligned(program, initializer.type, type->align) : initializer.type;
     }
     return initializer;
 }

@@ -1,7 +1,8 @@
 /* From preprocessing tokens to C's. */
 #include "lib/c/tokens.h"
 
-/* Each line has a keyword and then its other spellings. The last three are for our own headers and pragmas. */
+/* Each line has a keyword and then its other spellings. The last three are for our own headers and pragmas.
+ */
 static const char *const keywords[] = {"auto",
                                        "break",
                                        "case",
@@ -86,8 +87,8 @@ void jpc_finish_token(struct jpc_program *program, struct jpc_token *token)
     unsigned char first = *token->text;
     if (first >= 0x80)
         jpc_fail_at(program, token->location,
-                    "'%.*s' only looks like one of C's spaces, quotes or dashes; type it again", (int)token->length,
-                    token->text);
+                    "'%.*s' only looks like one of C's spaces, quotes or dashes; type it again",
+                    (int)token->length, token->text);
     if (strchr("'\"uUL", first))
         jpc_fail_at(program, token->location, "this quote is never closed");
     if (first < ' ' || first == 0x7f)

@@ -4,7 +4,8 @@
 
 struct jpc_record *jpc_new_record(struct jpc_program *program, enum jpc_tag tag, const struct jpc_name *name)
 {
-    struct jpc_record *record = JPC_NEW(program, struct jpc_record, tag, name, .order = ++program->declarations);
+    struct jpc_record *record =
+        JPC_NEW(program, struct jpc_record, tag, name, .order = ++program->declarations);
     record->type = JPC_NEW(program, struct jpc_type, .kind = JPC_RECORD);
     if (tag == JPC_ENUM)
         *record->type = *JPC_TYPE(UNSIGNED);
@@ -27,10 +28,12 @@ static uint64_t place_bit_field(const struct jpc_record *record, struct jpc_memb
         return jpi_round_up(bit, jpi_max(unit, 8ul * member->wanted_align));
     if (member->wanted_align)
         bit = jpi_round_up(bit, 8ul * within_pack(record, member->wanted_align));
-    if (!is_packed && !record->pack && jpi_divide_up(bit % unit + member->width, unit) > member->type->size / align)
+    if (!is_packed && !record->pack &&
+        jpi_divide_up(bit % unit + member->width, unit) > member->type->size / align)
         bit = jpi_round_up(bit, unit);
     if (member->name)
-        member->align = within_pack(record, jpi_max(is_packed && !record->pack ? 1 : align, member->wanted_align));
+        member->align =
+            within_pack(record, jpi_max(is_packed && !record->pack ? 1 : align, member->wanted_align));
     return bit;
 }
 
@@ -43,12 +46,14 @@ static uint64_t place_member(const struct jpc_record *record, struct jpc_member 
 
 static bool is_regular(const struct jpc_member *member)
 {
-    return !member->is_bit_field && jpc_size(member->type) && member->align >= jpc_natural_align(member->type) &&
+    return !member->is_bit_field && jpc_size(member->type) &&
+           member->align >= jpc_natural_align(member->type) &&
            jpc_innermost(member->type)->kind != JPC_UNSUPPORTED;
 }
 
 /* The members of an anonymous struct or union are found as if they were the outer one's. */
-static void index_member(struct jpc_program *program, const struct jpc_record *record, const struct jpc_member *member)
+static void index_member(struct jpc_program *program, const struct jpc_record *record,
+                         const struct jpc_member *member)
 {
     jpc_spend(program, 1);
     if (member->name && jpc_find_member(program, record, member->name))
@@ -74,8 +79,8 @@ void jpc_lay_out(struct jpc_program *program, struct jpc_record *record)
     record->is_regular = record->members.count;
     for (size_t i = 0; i < record->members.count; i++) {
         struct jpc_member *member = &record->members.items[i];
-        uint64_t bit = (member->is_bit_field ? place_bit_field : place_member)(record, member,
-                                                                               record->tag == JPC_UNION ? 0 : end);
+        uint64_t bit = (member->is_bit_field ? place_bit_field : place_member)(
+            record, member, record->tag == JPC_UNION ? 0 : end);
         member->offset = bit / 8;
         member->bit = bit % 8;
         end = jpi_max(end, bit + (member->is_bit_field ? member->width : 8 * jpc_size(member->type)));
@@ -84,12 +89,15 @@ void jpc_lay_out(struct jpc_program *program, struct jpc_record *record)
         record->align = jpi_max(record->align, member->align);
         record->data_bytes += jpc_data_bytes(member->type);
         record->is_regular &= is_regular(member);
-        record->type->depth = jpi_max(record->type->depth, jpc_innermost(member->type)->kind == JPC_RECORD
-                                                               ? jpc_innermost(member->type)->record->type->depth + 1 : 1);
+        record->type->depth =
+            jpi_max(record->type->depth, jpc_innermost(member->type)->kind == JPC_RECORD
+                                             ? jpc_innermost(member->type)->record->type->depth + 1
+                                             : 1);
         index_member(program, record, member);
     }
     if (record->type->depth > JPC_DEEPEST_NESTING)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this type nests more than %d deep", JPC_DEEPEST_NESTING);
+        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this type nests more than %d deep",
+                   JPC_DEEPEST_NESTING);
     record->size = jpi_round_up(jpi_divide_up(end, 8), record->align);
     if (record->tag == JPC_UNION || !record->is_regular)
         record->data_bytes = record->size;

@@ -16,7 +16,8 @@ static bool begins(const char *text, const char *prefix)
 
 bool jpc_is_among(const char *word, size_t length, const char *words)
 {
-    for (const char *at = words, *end = at + strlen(at); length && (at = memmem(at, end - at, word, length)); at++)
+    for (const char *at = words, *end = at + strlen(at); length && (at = memmem(at, end - at, word, length));
+         at++)
         if (at[-1] == ' ' && at[length] == ' ')
             return true;
     return false;
@@ -92,8 +93,8 @@ static void skip_comment(struct jpc_lexer *lexer)
         lexer->line += *lexer->at == '\n';
 }
 
-/* Gives the length of what counts as a space here, short of a line's end or a comment in stars. Files that were
- * joined leave byte order marks within a text. */
+/* Gives the length of what counts as a space here, short of a line's end or a comment in stars. Files that
+ * were joined leave byte order marks within a text. */
 static size_t space_length(const char *at)
 {
     if (at[0] == '/' && at[1] == '/')
@@ -240,7 +241,8 @@ static const char *read_token(struct jpc_program *program, struct jpc_token *tok
 
 struct jpc_token jpc_lex(struct jpc_lexer *lexer)
 {
-    struct jpc_token token = {.text = "", .after_space = skip_spaces(lexer), .starts_line = lexer->starts_line};
+    struct jpc_token token = {
+        .text = "", .after_space = skip_spaces(lexer), .starts_line = lexer->starts_line};
     while (lexer->at < lexer->end && *lexer->at == '\n') {
         lexer->at++;
         lexer->line++;

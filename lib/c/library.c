@@ -8,7 +8,8 @@
 #include "lib/c/preprocessor.h"
 
 #define STANDARD_HEADERS \
-    " assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h math.h setjmp.h " \
+    " assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h math.h " \
+    "setjmp.h " \
     "signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h stdnoreturn.h " \
     "string.h tgmath.h threads.h time.h uchar.h wchar.h wctype.h "
 #define DEFINE "#define "
@@ -84,7 +85,8 @@ static void index_text(struct jpc_program *program, const char *text, const char
         end = end_of_entry(text);
         const char *operand = text + (begins(text, DEFINE) ? strlen(DEFINE) : strlen(INCLUDE));
         if (begins(text, DEFINE) && header)
-            note_name(program, jpc_intern(program, operand, strcspn(operand, " (\n")), (struct origin){header, NULL});
+            note_name(program, jpc_intern(program, operand, strcspn(operand, " (\n")),
+                      (struct origin){header, NULL});
         else if (begins(text, DEFINE))
             jpc_define_lazily(program, operand);
         else if (begins(text, INCLUDE) && !header)
@@ -107,7 +109,8 @@ void jpc_include_our_header(struct jpc_program *program, const char *name)
         index_text(program, text_of(name), NULL);
     }
     if (strcmp(name, "assert.h") == 0)
-        jpc_define_lazily(program, jpc_name(program, "NDEBUG")->macro ? "assert(...) ((void)0)" : "assert __jitprim_assert");
+        jpc_define_lazily(program, jpc_name(program, "NDEBUG")->macro ? "assert(...) ((void)0)"
+                                                                      : "assert __jitprim_assert");
 }
 
 static void define_number(struct jpc_program *program, const char *name, long value)
@@ -125,8 +128,11 @@ static void define_host_macros(struct jpc_program *program)
     define_number(program, "CHAR_MAX", CHAR_MAX);
     define_number(program, "__SIZEOF_LONG_DOUBLE__", (long)jpc_long_double(program)->size);
 #define INTEGER(fact) define_number(program, "LDBL_" #fact, is_double ? DBL_##fact : LDBL_##fact)
-#define REAL(fact) jpc_define_lazily(program, jpc_format(program, "LDBL_" #fact " %LaL", is_double ? DBL_##fact : LDBL_##fact))
-    INTEGER(MANT_DIG), INTEGER(DIG), INTEGER(DECIMAL_DIG), INTEGER(MIN_EXP), INTEGER(MAX_EXP), INTEGER(MIN_10_EXP), INTEGER(MAX_10_EXP);
+#define REAL(fact) \
+    jpc_define_lazily(program, \
+                      jpc_format(program, "LDBL_" #fact " %LaL", is_double ? DBL_##fact : LDBL_##fact))
+    INTEGER(MANT_DIG), INTEGER(DIG), INTEGER(DECIMAL_DIG), INTEGER(MIN_EXP), INTEGER(MAX_EXP),
+        INTEGER(MIN_10_EXP), INTEGER(MAX_10_EXP);
     REAL(MAX), REAL(MIN), REAL(TRUE_MIN), REAL(EPSILON);
 }
 
@@ -154,7 +160,8 @@ void jpc_read_library_declaration(struct jpc_program *program, const struct jpc_
     /* Our text is shallow, and must not fail halfway for the depth of the user's. */
     size_t nesting = program->nesting;
     program->nesting = 0;
-    jpc_declaration(&(struct jpc_parser){program, tokens.items, program->library, .horizon = JPC_ALL_DECLARATIONS}, NULL);
+    jpc_declaration(
+        &(struct jpc_parser){program, tokens.items, program->library, .horizon = JPC_ALL_DECLARATIONS}, NULL);
     program->nesting = nesting;
     program->here = here;
 }
@@ -194,6 +201,8 @@ bool jpc_has_builtin(struct jpc_program *program, const struct jpc_name *name)
     if (name->macro || jpc_library_symbol(program, name))
         return true;
     const struct jpc_symbol *plain =
-        begins(name->text, BUILTIN) ? jpc_any_library_symbol(program, jpc_name(program, name->text + strlen(BUILTIN))) : NULL;
+        begins(name->text, BUILTIN)
+            ? jpc_any_library_symbol(program, jpc_name(program, name->text + strlen(BUILTIN)))
+            : NULL;
     return plain && (plain->is_provided || plain->is_defined);
 }

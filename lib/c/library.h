@@ -1,8 +1,8 @@
-/* Our own headers, in headers/. Including one only notes its names: a macro or a declaration is read when its name
- * is first used. So they follow a form:
+/* Our own headers, in headers/. Including one only notes its names: a macro or a declaration is read when its
+ * name is first used. So they follow a form:
  *
- * - Each #include, #define, declaration and function begins at the left margin, and goes on indented, but for a
- *   function's braces. There are no conditionals.
+ * - Each #include, #define, declaration and function begins at the left margin, and goes on indented, but for
+ * a function's braces. There are no conditionals.
  * - Declarations use no macros, so the user's cannot change them.
  * - A function that is `__jitprim_provided` comes from snippet/c_library.h. One with neither that nor a body
  *   is an error where it is reached. */

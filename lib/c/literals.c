@@ -6,7 +6,9 @@
 
 static unsigned digit_value(char digit)
 {
-    return isdigit((unsigned char)digit) ? digit - '0' : isxdigit((unsigned char)digit) ? tolower(digit) - 'a' + 10 : 99;
+    return isdigit((unsigned char)digit)    ? digit - '0'
+           : isxdigit((unsigned char)digit) ? tolower(digit) - 'a' + 10
+                                            : 99;
 }
 
 static JPC_NORETURN void refuse_number(struct jpc_program *program, const struct jpc_token *token)
@@ -137,7 +139,8 @@ static const char *decode_escape(struct jpc_program *program, const struct jpc_t
     if (*start == 'u' || *start == 'U') {
         size_t digits = *start == 'u' ? 4 : 8;
         uint32_t point = read_digits(&at, end, 16, digits);
-        if (at != start + 1 + digits || point > 0x10ffff || (point < 0xa0 && !strchr("$@`", point ? (int)point : 1)))
+        if (at != start + 1 + digits || point > 0x10ffff ||
+            (point < 0xa0 && !strchr("$@`", point ? (int)point : 1)))
             jpc_fail_at(program, token->location, "'\\%.*s' names no character", (int)(at - start), start);
         append_code_point(program, to, point, unit);
     } else if (*start == 'x') {

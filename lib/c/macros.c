@@ -44,7 +44,8 @@ static void read_definition(struct jpc_program *program, struct jpc_macro *macro
 {
     const struct jpc_token *first = macro->definition.items, *end = first + macro->definition.count;
     macro->is_function = first + 1 < end && jpc_is(first + 1, "(") && !first[1].after_space;
-    const struct jpc_token *body = macro->is_function ? read_parameters(program, macro, first + 1, end) : first + 1;
+    const struct jpc_token *body =
+        macro->is_function ? read_parameters(program, macro, first + 1, end) : first + 1;
     int *parameter_of = jpc_allocate(program, macro->definition.count * sizeof *parameter_of);
     for (const struct jpc_token *at = body; at < end; at++) {
         bool may_be = at->name && macro->parameter_count;

@@ -6,7 +6,8 @@ enum { SHOWN_BEFORE = 100, SHOWN = 160, SHOWN_CALLS = 12 };
 void jpc_describe_location(struct jpc_location location, struct jpi_buffer *message)
 {
     const struct jpc_file *file = location.file;
-    jpi_print(message, "%s, %s%sline %u", file->owner, file->name ? file->name : "", file->name ? ", " : "", location.line);
+    jpi_print(message, "%s, %s%sline %u", file->owner, file->name ? file->name : "", file->name ? ", " : "",
+              location.line);
 }
 
 static bool begins_character(char byte)
@@ -46,8 +47,8 @@ static void describe_calls(const struct jpc_symbol *function, struct jpi_buffer 
             continue;
         }
         const char *file = function->reached_at.file->name;
-        jpi_print(message, "\n    %s is reached from %s, %s%sline %u", title_of(function), title_of(function->caller),
-                  file ? file : "", file ? ", " : "", function->reached_at.line);
+        jpi_print(message, "\n    %s is reached from %s, %s%sline %u", title_of(function),
+                  title_of(function->caller), file ? file : "", file ? ", " : "", function->reached_at.line);
     }
 }
 

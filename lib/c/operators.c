@@ -1,12 +1,12 @@
 #include "lib/c/operators.h"
 
 const struct jpc_operator_facts jpc_operators[] = {
-    [JPC_MULTIPLY] = {"*", 12},     [JPC_DIVIDE] = {"/", 12},      [JPC_REMAINDER] = {"%", 12},
-    [JPC_ADD] = {"+", 11},          [JPC_SUBTRACT] = {"-", 11},    [JPC_SHIFT_LEFT] = {"<<", 10},
-    [JPC_SHIFT_RIGHT] = {">>", 10}, [JPC_LESS] = {"<", 9},         [JPC_GREATER] = {">", 9},
+    [JPC_MULTIPLY] = {"*", 12},     [JPC_DIVIDE] = {"/", 12},        [JPC_REMAINDER] = {"%", 12},
+    [JPC_ADD] = {"+", 11},          [JPC_SUBTRACT] = {"-", 11},      [JPC_SHIFT_LEFT] = {"<<", 10},
+    [JPC_SHIFT_RIGHT] = {">>", 10}, [JPC_LESS] = {"<", 9},           [JPC_GREATER] = {">", 9},
     [JPC_LESS_EQUAL] = {"<=", 9},   [JPC_GREATER_EQUAL] = {">=", 9}, [JPC_EQUAL] = {"==", 8},
-    [JPC_NOT_EQUAL] = {"!=", 8},    [JPC_BIT_AND] = {"&", 7},      [JPC_BIT_XOR] = {"^", 6},
-    [JPC_BIT_OR] = {"|", 5},        [JPC_AND] = {"&&", 4},         [JPC_OR] = {"||", 3}};
+    [JPC_NOT_EQUAL] = {"!=", 8},    [JPC_BIT_AND] = {"&", 7},        [JPC_BIT_XOR] = {"^", 6},
+    [JPC_BIT_OR] = {"|", 5},        [JPC_AND] = {"&&", 4},           [JPC_OR] = {"||", 3}};
 
 static enum jpc_operator find(const char *text, size_t length, enum jpc_operator last)
 {
@@ -30,7 +30,8 @@ enum jpc_operator jpc_compound_operator(const struct jpc_token *token)
                : JPC_NO_OPERATOR;
 }
 
-static unsigned __int128 divide(bool gives_remainder, bool is_signed, unsigned __int128 left, unsigned __int128 right)
+static unsigned __int128 divide(bool gives_remainder, bool is_signed, unsigned __int128 left,
+                                unsigned __int128 right)
 {
     if (!is_signed)
         return gives_remainder ? left % right : left / right;

@@ -28,7 +28,12 @@ enum jpc_operator {
 };
 
 /* Around those of the binary operators. A higher one binds tighter. */
-enum { JPC_COMMA_PRECEDENCE = 1, JPC_ASSIGNMENT_PRECEDENCE, JPC_UNARY_PRECEDENCE = 13, JPC_POSTFIX_PRECEDENCE };
+enum {
+    JPC_COMMA_PRECEDENCE = 1,
+    JPC_ASSIGNMENT_PRECEDENCE,
+    JPC_UNARY_PRECEDENCE = 13,
+    JPC_POSTFIX_PRECEDENCE
+};
 
 extern const struct jpc_operator_facts {
     char text[4];
@@ -49,7 +54,8 @@ static inline bool jpc_gives_truth(enum jpc_operator op)
     return op >= JPC_LESS;
 }
 
-/* On integers of that type, as jpc_wrap holds them. The result is not yet wrapped. False where C gives none. */
+/* On integers of that type, as jpc_wrap holds them. The result is not yet wrapped. False where C gives none.
+ */
 bool jpc_compute(enum jpc_operator op, const struct jpc_type *type, unsigned __int128 left,
                  unsigned __int128 right, unsigned __int128 *result);
 

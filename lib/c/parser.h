@@ -73,7 +73,8 @@ static inline bool jpc_accept(struct jpc_parser *parser, const char *text)
 void jpc_expect(struct jpc_parser *parser, const char *text);
 const struct jpc_name *jpc_identifier(struct jpc_parser *parser);
 JPC_NORETURN void jpc_expected(struct jpc_parser *parser, const char *what);
-JPC_NORETURN void jpc_fail_undeclared(struct jpc_parser *parser, const struct jpc_token *token, const char *what);
+JPC_NORETURN void jpc_fail_undeclared(struct jpc_parser *parser, const struct jpc_token *token,
+                                      const char *what);
 void jpc_skip_brackets(struct jpc_parser *parser); /* from the one that opens here */
 void jpc_open_scope(struct jpc_parser *parser);
 void jpc_close_scope(struct jpc_parser *parser);
@@ -97,7 +98,8 @@ const struct jpc_type *jpc_parameter_type(struct jpc_program *program, const str
 /* From the '(' on. `arguments`, if given, have the types of the parameters that are inferred. */
 struct jpc_prototype *jpc_parameter_list(struct jpc_parser *parser, const struct jpc_expressions *arguments);
 /* Takes the lengths that have been read since there were `count`. */
-struct jpc_expression *jpc_after_lengths(struct jpc_parser *parser, size_t count, struct jpc_expression *value);
+struct jpc_expression *jpc_after_lengths(struct jpc_parser *parser, size_t count,
+                                         struct jpc_expression *value);
 
 /* declarations.c: `block` gets its statements, and is NULL at file scope. */
 void jpc_declaration(struct jpc_parser *parser, struct jpc_statement *block);
@@ -109,15 +111,18 @@ void jpc_function_definition(struct jpc_parser *parser, const struct jpc_specifi
                              struct jpc_declarator declarator);
 struct jpc_symbol *jpc_declare_linked(struct jpc_parser *parser, const struct jpc_specifiers *specifiers,
                                       const struct jpc_declarator *declarator);
-struct jpc_symbol *jpc_instantiate(struct jpc_program *program, struct jpc_symbol *generic, struct jpc_expressions arguments);
+struct jpc_symbol *jpc_instantiate(struct jpc_program *program, struct jpc_symbol *generic,
+                                   struct jpc_expressions arguments);
 
 /* initializers.c */
 struct jpc_initializer jpc_initializer(struct jpc_parser *parser, const struct jpc_type *type);
 
 /* initialization.c */
-void jpc_initialize_static(struct jpc_program *program, struct jpc_symbol *variable, struct jpc_initializer initializer);
+void jpc_initialize_static(struct jpc_program *program, struct jpc_symbol *variable,
+                           struct jpc_initializer initializer);
 /* Gives the assignments. It may make a const variable static instead. */
-struct jpc_expressions jpc_initialize(struct jpc_program *program, struct jpc_symbol *variable, struct jpc_initializer initializer);
+struct jpc_expressions jpc_initialize(struct jpc_program *program, struct jpc_symbol *variable,
+                                      struct jpc_initializer initializer);
 
 /* expressions.c */
 struct jpc_expression *jpc_expression(struct jpc_parser *parser);

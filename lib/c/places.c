@@ -4,7 +4,8 @@
 
 struct jpc_expression *jpc_address_of(struct jpc_program *program, struct jpc_expression *place)
 {
-    if (!jpc_is_place(place) || place->is_temporary || place->kind == JPC_ITEM || place->type->kind == JPC_OPAQUE)
+    if (!jpc_is_place(place) || place->is_temporary || place->kind == JPC_ITEM ||
+        place->type->kind == JPC_OPAQUE)
         jpc_fail(program, "'&' needs an object or a function, and this value has no address");
     if (jpc_is_bit_field(place))
         jpc_fail(program, "a bit-field has no address");
@@ -36,9 +37,11 @@ struct jpc_expression *jpc_subscript(struct jpc_program *program, struct jpc_exp
                                   : left->type->opaque             ? left->type->opaque->item
                                                                    : NULL;
     if (!item && left->type->kind != JPC_POINTER && right->type->kind != JPC_POINTER)
-        jpc_fail(program, "this is a '%s', where an array or a pointer is needed", jpc_type_name(program, left->type));
+        jpc_fail(program, "this is a '%s', where an array or a pointer is needed",
+                 jpc_type_name(program, left->type));
     if (!jpc_is_integer(right->type) && (item || !jpc_is_integer(left->type)))
-        jpc_fail(program, "a subscript must be an integer, and this is a '%s'", jpc_type_name(program, right->type));
+        jpc_fail(program, "a subscript must be an integer, and this is a '%s'",
+                 jpc_type_name(program, right->type));
     if (item)
         return JPC_NODE(program, JPC_ITEM, item, left, jpc_cast(program, right, JPC_TYPE(UNSIGNED_LONG)));
     return jpc_dereference(program, jpc_binary(program, JPC_ADD, left, right));
@@ -50,7 +53,8 @@ static struct jpc_expression *materialize(struct jpc_program *program, struct jp
     struct jpc_expressions before = {0};
     struct jpc_expression *temporary = jpc_temporary(program, value->type);
     JPC_PUSH(program, before, jpc_store(program, temporary, value));
-    struct jpc_expression *place = jpc_dereference(program, jpc_after(program, before, jpc_address_of(program, temporary)));
+    struct jpc_expression *place =
+        jpc_dereference(program, jpc_after(program, before, jpc_address_of(program, temporary)));
     place->is_temporary = true;
     return place;
 }
@@ -60,8 +64,9 @@ struct jpc_expression *jpc_part(struct jpc_program *program, struct jpc_expressi
 {
     if (!jpc_is_place(place) || place->kind == JPC_ITEM)
         place = materialize(program, jpc_value(program, place));
-    struct jpc_expression *part = JPC_NODE(
-        program, JPC_MEMBER, jpc_qualified(program, member->type, place->type->qualifiers & ~JPC_ATOMIC), place);
+    struct jpc_expression *part =
+        JPC_NODE(program, JPC_MEMBER,
+                 jpc_qualified(program, member->type, place->type->qualifiers & ~JPC_ATOMIC), place);
     part->member = member;
     part->is_temporary = place->is_temporary;
     return part;
@@ -72,13 +77,16 @@ struct jpc_expression *jpc_member(struct jpc_program *program, struct jpc_expres
 {
     const struct jpc_type *type = whole->type;
     if (type->kind != JPC_RECORD && type->kind != JPC_COMPLEX)
-        jpc_fail(program, "'%s' is no struct or union, so it has no member '%s'%s", jpc_type_name(program, type),
-                 name->text, type->kind == JPC_POINTER && type->target->kind == JPC_RECORD ? "; write '->'" : "");
+        jpc_fail(program, "'%s' is no struct or union, so it has no member '%s'%s",
+                 jpc_type_name(program, type), name->text,
+                 type->kind == JPC_POINTER && type->target->kind == JPC_RECORD ? "; write '->'" : "");
     if (!type->record->is_complete)
-        jpc_fail(program, "'%s' is not defined here, so it has no member '%s'", jpc_type_name(program, type), name->text);
+        jpc_fail(program, "'%s' is not defined here, so it has no member '%s'", jpc_type_name(program, type),
+                 name->text);
     const struct jpc_member *member = jpc_find_member(program, type->record, name);
     if (!member)
-        jpc_fail(program, "'%s' has no member '%s'", jpc_type_name(program, jpc_unqualified(type)), name->text);
+        jpc_fail(program, "'%s' has no member '%s'", jpc_type_name(program, jpc_unqualified(type)),
+                 name->text);
     return jpc_part(program, whole, member);
 }
 
@@ -133,7 +141,8 @@ bool jpc_constant_place(const struct jpc_expression *place, struct jpc_relocatio
 
 bool jpc_constant_address(const struct jpc_expression *pointer, struct jpc_relocation *address)
 {
-    if (jpc_size(pointer->type) != sizeof(void *) || (pointer->type->kind != JPC_POINTER && !jpc_is_integer(pointer->type)))
+    if (jpc_size(pointer->type) != sizeof(void *) ||
+        (pointer->type->kind != JPC_POINTER && !jpc_is_integer(pointer->type)))
         return false;
     if (pointer->kind == JPC_INTEGER) {
         *address = (struct jpc_relocation){.addend = (int64_t)pointer->integer};

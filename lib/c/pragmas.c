@@ -29,7 +29,8 @@ static void pack(struct jpc_preprocessor *preprocessor, const struct jpc_token *
     }
 }
 
-static void save_or_restore_macro(struct jpc_preprocessor *preprocessor, const struct jpc_token *string, bool saves)
+static void save_or_restore_macro(struct jpc_preprocessor *preprocessor, const struct jpc_token *string,
+                                  bool saves)
 {
     struct jpc_program *program = preprocessor->program;
     struct jpc_name *name = jpc_intern(program, string->text + 1, string->length - 2);
@@ -68,13 +69,16 @@ void jpc_pragma(struct jpc_preprocessor *preprocessor, const struct jpc_token *t
     else if (jpc_is(tokens, "pack"))
         pack(preprocessor, tokens + 1, count - 1);
     else if (jpc_is(tokens, "unroll"))
-        unroll(preprocessor, tokens->location, jpc_spell_tokens(preprocessor->program, tokens + 1, count - 1));
+        unroll(preprocessor, tokens->location,
+               jpc_spell_tokens(preprocessor->program, tokens + 1, count - 1));
     else if (jpc_is(tokens, "nounroll"))
         unroll(preprocessor, tokens->location, "1");
-    else if ((jpc_is(tokens, "push_macro") || jpc_is(tokens, "pop_macro")) && count > 2 && tokens[2].kind == JPC_STRING)
+    else if ((jpc_is(tokens, "push_macro") || jpc_is(tokens, "pop_macro")) && count > 2 &&
+             tokens[2].kind == JPC_STRING)
         save_or_restore_macro(preprocessor, tokens + 2, jpc_is(tokens, "push_macro"));
     else if (jpc_is(tokens, "scalar_storage_order") || jpc_is(tokens, "ms_struct"))
-        jpc_fail_at(preprocessor->program, tokens->location, "#pragma %s is not supported", tokens->name->text);
+        jpc_fail_at(preprocessor->program, tokens->location, "#pragma %s is not supported",
+                    tokens->name->text);
 }
 
 void jpc_pragma_operator(struct jpc_preprocessor *preprocessor, struct jpc_location location)

@@ -61,7 +61,8 @@ struct jpc_macro *jpc_macro_of(struct jpc_program *program, const struct jpc_nam
 /* expansion.c */
 struct jpc_token jpc_next_unexpanded(struct jpc_preprocessor *preprocessor);
 struct jpc_token jpc_next_expanded(struct jpc_preprocessor *preprocessor);
-struct jpc_tokens jpc_expand(struct jpc_preprocessor *preprocessor, const struct jpc_token *tokens, size_t count);
+struct jpc_tokens jpc_expand(struct jpc_preprocessor *preprocessor, const struct jpc_token *tokens,
+                             size_t count);
 void jpc_insert_tokens(struct jpc_preprocessor *preprocessor, struct jpc_tokens tokens);
 void jpc_count_tokens(struct jpc_program *program, size_t count, struct jpc_location location);
 /* As they were written, with single spaces. */
@@ -72,7 +73,8 @@ struct jpc_token jpc_next_in_file(struct jpc_preprocessor *preprocessor);
 
 /* includes.c */
 void jpc_open_file(struct jpc_preprocessor *preprocessor, const struct jpc_file *file);
-void jpc_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand, struct jpc_location location);
+void jpc_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand,
+                 struct jpc_location location);
 bool jpc_can_include(struct jpc_preprocessor *preprocessor, struct jpc_tokens operand,
                      struct jpc_location location);
 void jpc_include_only_once(struct jpc_preprocessor *preprocessor);

@@ -5,10 +5,12 @@
 
 #define BUILTIN "__builtin_"
 
-static struct jpc_symbol *string_of(struct jpc_program *program, const struct jpc_type *item, struct jpc_text bytes)
+static struct jpc_symbol *string_of(struct jpc_program *program, const struct jpc_type *item,
+                                    struct jpc_text bytes)
 {
     jpc_append(program, &bytes, "\0\0\0", item->size);
-    struct jpc_symbol *string = jpc_static_literal(program, jpc_array_of(program, item, bytes.count / item->size));
+    struct jpc_symbol *string =
+        jpc_static_literal(program, jpc_array_of(program, item, bytes.count / item->size));
     string->image = bytes;
     string->is_initialized = string->is_string = true;
     return string;
@@ -31,11 +33,13 @@ static struct jpc_expression *constant(struct jpc_parser *parser)
 {
     struct jpc_program *program = parser->program;
     const struct jpc_token *token = jpc_advance(parser);
-    struct jpc_literal literal = (token->kind == JPC_NUMBER ? jpc_read_number : jpc_read_character)(program, token);
+    struct jpc_literal literal =
+        (token->kind == JPC_NUMBER ? jpc_read_number : jpc_read_character)(program, token);
     if (jpc_is_integer(literal.type))
         return jpc_integer(program, literal.type, literal.integer);
     struct jpc_expression *real = jpc_real(program, literal.type, literal.real);
-    return literal.is_imaginary ? JPC_NODE(program, JPC_PAIR, jpc_complex_of(program, literal.type), jpc_real(program, literal.type, 0), real)
+    return literal.is_imaginary ? JPC_NODE(program, JPC_PAIR, jpc_complex_of(program, literal.type),
+                                           jpc_real(program, literal.type, 0), real)
                                 : real;
 }
 
@@ -44,7 +48,8 @@ struct jpc_expression *jpc_compound_literal(struct jpc_parser *parser, const str
     struct jpc_program *program = parser->program;
     struct jpc_location location = parser->at->location;
     if ((!jpc_is_complete(type) && type->kind != JPC_ARRAY) || type->is_variably_modified)
-        jpc_fail(program, "a literal cannot be a '%s', which has no fixed size here", jpc_type_name(program, type));
+        jpc_fail(program, "a literal cannot be a '%s', which has no fixed size here",
+                 jpc_type_name(program, type));
     struct jpc_initializer initializer = jpc_initializer(parser, type);
     program->here = location;
     if (parser->in_static_initializer) {
@@ -98,10 +103,12 @@ static struct jpc_expression *identifier(struct jpc_parser *parser)
     const struct jpc_token *token = jpc_advance(parser);
     const struct jpc_name *name = token->name;
     struct jpc_symbol *symbol = jpc_look_up(program, parser->scope, name, parser->horizon);
-    if (!symbol && parser->body && jpc_is_among(name->text, name->length, " __func__ __FUNCTION__ __PRETTY_FUNCTION__ ")) {
+    if (!symbol && parser->body &&
+        jpc_is_among(name->text, name->length, " __func__ __FUNCTION__ __PRETTY_FUNCTION__ ")) {
         struct jpc_text text = {0};
         jpc_print(program, &text, "%s", program->function->name->text);
-        return jpc_refer_to(program, string_of(program, jpc_qualified(program, JPC_TYPE(CHAR), JPC_CONST), text));
+        return jpc_refer_to(program,
+                            string_of(program, jpc_qualified(program, JPC_TYPE(CHAR), JPC_CONST), text));
     }
     if (!symbol && strncmp(name->text, BUILTIN, strlen(BUILTIN)) == 0)
         symbol = jpc_any_library_symbol(program, jpc_name(program, name->text + strlen(BUILTIN)));
@@ -113,7 +120,9 @@ static struct jpc_expression *identifier(struct jpc_parser *parser)
     if (symbol->kind == JPC_BUILTIN)
         return use_builtin(parser, symbol->builtin);
     if (symbol->kind == JPC_CONSTANT)
-        return symbol->value->kind == JPC_INTEGER ? jpc_integer(program, symbol->value->type, symbol->value->integer) : symbol->value;
+        return symbol->value->kind == JPC_INTEGER
+                   ? jpc_integer(program, symbol->value->type, symbol->value->integer)
+                   : symbol->value;
     /* Bodies are read last, so by then every definition is known. */
     if (parser->body)
         symbol = jpc_definition_of(program, parser->scope, symbol);
@@ -136,7 +145,8 @@ struct jpc_expression *jpc_primary_expression(struct jpc_parser *parser)
         return generic_selection(parser);
     if (!jpc_accept(parser, "("))
         jpc_expected(parser, "an expression");
-    struct jpc_expression *inner = jpc_sees(parser, "{") ? jpc_statement_expression(parser) : jpc_expression(parser);
+    struct jpc_expression *inner =
+        jpc_sees(parser, "{") ? jpc_statement_expression(parser) : jpc_expression(parser);
     jpc_expect(parser, ")");
     return inner;
 }

@@ -8,11 +8,15 @@
 
 /* What C leaves to the programmer, and C++ or a vendor's compiler takes. */
 #define TAKEN \
-    " alignas alignof and and_eq bitand bitor bool catch char16_t char32_t char8_t class co_await co_return " \
-    "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export " \
-    "false friend jp mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public " \
+    " alignas alignof and and_eq bitand bitor bool catch char16_t char32_t char8_t class co_await " \
+    "co_return " \
+    "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit " \
+    "export " \
+    "false friend jp mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected " \
+    "public " \
     "reinterpret_cast requires static_assert static_cast template this thread_local throw true try typeid " \
-    "typename using virtual wchar_t xor xor_eq NOMINMAX NULL STD THROWBADALLOC alloca assert offsetof va_arg " \
+    "typename using virtual wchar_t xor xor_eq NOMINMAX NULL STD THROWBADALLOC alloca assert offsetof " \
+    "va_arg " \
     "va_copy va_end va_start warpSize "
 
 void jpc_emit(struct jpc_printer *printer, const char *format, ...)
@@ -32,7 +36,8 @@ static bool is_taken(const struct jpc_name *name)
     for (size_t i = 0; i < JPI_COUNT(prefixes); i++)
         if (strncmp(name->text, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return (*name->text == '_' && isupper((unsigned char)name->text[1])) || jpc_is_among(name->text, name->length, TAKEN);
+    return (*name->text == '_' && isupper((unsigned char)name->text[1])) ||
+           jpc_is_among(name->text, name->length, TAKEN);
 }
 
 const char *jpc_spell_name(struct jpc_program *program, const struct jpc_name *name)
@@ -52,7 +57,8 @@ const char *jpc_spell_name(struct jpc_program *program, const struct jpc_name *n
 
 static bool has_long_double(const struct jpc_type *function)
 {
-    return function->prototype->parameters.count && function->prototype->parameters.items[0]->type->kind == JPC_LONG_DOUBLE;
+    return function->prototype->parameters.count &&
+           function->prototype->parameters.items[0]->type->kind == JPC_LONG_DOUBLE;
 }
 
 const char *jpc_spell_symbol(struct jpc_program *program, const struct jpc_symbol *symbol)
@@ -68,7 +74,10 @@ const char *jpc_spell_symbol(struct jpc_program *program, const struct jpc_symbo
         return jpc_format(program, "jp_c::%s", name->text + strspn(name->text, "_"));
     if (!symbol->is_defined && strncmp(name->text, "__builtin_", strlen("__builtin_")) == 0)
         return name->text;
-    return jpc_format(program, "jp_n%u::%s", symbol->number, !symbol->is_defined ? name->text : name ? jpc_spell_name(program, name) : "literal");
+    return jpc_format(program, "jp_n%u::%s", symbol->number,
+                      !symbol->is_defined ? name->text
+                      : name              ? jpc_spell_name(program, name)
+                                          : "literal");
 }
 
 bool jpc_needs_library(const struct jpc_program *program)
@@ -110,11 +119,13 @@ struct jpc_printed jpc_print_program(struct jpc_program *program)
     return (struct jpc_printed){jpc_string(&types.text), jpc_string(&code.text)};
 }
 
-struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record, const struct jpc_member *member,
-                                   const char *whole, const char *value)
+struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record,
+                                   const struct jpc_member *member, const char *whole, const char *value)
 {
     struct jpc_printer load = {.program = program}, store = load;
-    struct jpc_expression *variable = jpc_refer_to(program, JPC_NEW(program, struct jpc_symbol, .name = jpc_name(program, whole), .type = record->type)),
+    struct jpc_expression *variable = jpc_refer_to(program, JPC_NEW(program, struct jpc_symbol,
+                                                                    .name = jpc_name(program, whole),
+                                                                    .type = record->type)),
                           *place = jpc_part(program, variable, member),
                           *given = jpc_node(program, JPC_FOREIGN, jpc_unqualified(member->type), NULL, 0);
     given->text = value;
@@ -128,7 +139,8 @@ static const char *using_symbol(struct jpc_program *program, struct jpc_symbol *
     struct jpc_printer printer = {.program = program};
     if (symbol->kind == JPC_TYPEDEF)
         return jpc_format(program, "using %s = %s;\n", name, jpc_spell_type(program, symbol->type));
-    if (symbol->value && symbol->value->kind != JPC_PAIR && symbol->type->kind != JPC_POINTER && !jpc_is_short_float(symbol->type)) {
+    if (symbol->value && symbol->value->kind != JPC_PAIR && symbol->type->kind != JPC_POINTER &&
+        !jpc_is_short_float(symbol->type)) {
         jpc_print_number(&printer, symbol->value);
         return jpc_format(program, "constexpr auto %s = %s;\n", name, printer.text.items);
     }
@@ -138,10 +150,12 @@ static const char *using_symbol(struct jpc_program *program, struct jpc_symbol *
     jpc_reach(program, symbol);
     if (symbol->kind == JPC_FUNCTION_NAME || jpc_has_own_type(symbol))
         return jpc_format(program, "using %s;\n", jpc_spell_symbol(program, symbol));
-    return jpc_format(program, "#define %s (*(%s *)&%s)\n", name, jpc_spell_type(program, symbol->type), jpc_spell_symbol(program, symbol));
+    return jpc_format(program, "#define %s (*(%s *)&%s)\n", name, jpc_spell_type(program, symbol->type),
+                      jpc_spell_symbol(program, symbol));
 }
 
-const char *jpc_print_using(struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name)
+const char *jpc_print_using(struct jpc_program *program, const struct jpc_scope *scope,
+                            const struct jpc_name *name)
 {
     struct jpc_symbol *symbol = NULL;
     const struct jpc_record *record = NULL;
@@ -152,7 +166,9 @@ const char *jpc_print_using(struct jpc_program *program, const struct jpc_scope 
     if (strcmp(jpc_spell_name(program, name), name->text) != 0)
         return "";
     if (record && (!symbol || (symbol->kind == JPC_TYPEDEF && symbol->type->record == record)))
-        return record->tag == JPC_ENUM ? jpc_format(program, "using %s = %s;\n", name->text, jpc_spell_type(program, record->type))
-                                       : jpc_format(program, "using %s;\n", jpc_spell_type(program, record->type));
+        return record->tag == JPC_ENUM
+                   ? jpc_format(program, "using %s = %s;\n", name->text,
+                                jpc_spell_type(program, record->type))
+                   : jpc_format(program, "using %s;\n", jpc_spell_type(program, record->type));
     return symbol ? using_symbol(program, symbol, name->text) : "";
 }

@@ -9,15 +9,16 @@
 const char *jpc_spell_type(struct jpc_program *program, const struct jpc_type *type);
 const char *jpc_spell_symbol(struct jpc_program *program, const struct jpc_symbol *symbol); /* once reached */
 const char *jpc_spell_name(struct jpc_program *program, const struct jpc_name *name);
-const char *jpc_spell_object(struct jpc_program *program, const struct jpc_type *type); /* with no qualifiers */
+const char *jpc_spell_object(struct jpc_program *program,
+                             const struct jpc_type *type); /* with no qualifiers */
 const char *jpc_spell_result(struct jpc_program *program, const struct jpc_type *type);
 
 /* How C++ reads a member of its variable `whole`, and writes its variable `value` there. */
 struct jpc_access {
     const char *load, *store;
 };
-struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record, const struct jpc_member *member,
-                                   const char *whole, const char *value);
+struct jpc_access jpc_spell_access(struct jpc_program *program, const struct jpc_record *record,
+                                   const struct jpc_member *member, const char *whole, const char *value);
 
 /* All that has been reached or spelled. */
 struct jpc_printed {
@@ -28,7 +29,8 @@ bool jpc_needs_library(const struct jpc_program *program); /* snippet/c_library.
 
 /* For C++ that is written by hand: reaches what the name means in the scope, and gives a declaration of that
  * under its own name, or "". */
-const char *jpc_print_using(struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name);
+const char *jpc_print_using(struct jpc_program *program, const struct jpc_scope *scope,
+                            const struct jpc_name *name);
 
 /* The rest is for the printer's own files. */
 
@@ -54,7 +56,8 @@ bool jpc_has_named_members(const struct jpc_program *program, const struct jpc_r
 void jpc_print_types(struct jpc_printer *printer);
 
 /* print_expressions.c. It gets parentheses if it binds less tightly than `precedence`. */
-void jpc_print_expression(struct jpc_printer *printer, const struct jpc_expression *expression, int precedence);
+void jpc_print_expression(struct jpc_printer *printer, const struct jpc_expression *expression,
+                          int precedence);
 void jpc_print_condition(struct jpc_printer *printer, const struct jpc_expression *condition, int precedence);
 void jpc_print_discarded(struct jpc_printer *printer, const struct jpc_expression *expression);
 void jpc_print_number(struct jpc_printer *printer, const struct jpc_expression *number);

@@ -1,5 +1,5 @@
-/* Static variables in C++. Numbers and their arrays have their own types. Anything else with an initializer is
- * printed as its words and addresses, since C++ cannot initialize all that C can. */
+/* Static variables in C++. Numbers and their arrays have their own types. Anything else with an initializer
+ * is printed as its words and addresses, since C++ cannot initialize all that C can. */
 #include <stdlib.h>
 
 #include "lib/base/sizes.h"
@@ -10,7 +10,8 @@ bool jpc_has_own_type(const struct jpc_symbol *variable)
     const struct jpc_type *item = jpc_innermost(variable->type);
     if (variable->kind != JPC_VARIABLE || variable->storage != JPC_STATIC)
         return true;
-    return jpc_is_real(item) && !jpc_is_short_float(item) && !variable->relocations.count && jpc_size(variable->type);
+    return jpc_is_real(item) && !jpc_is_short_float(item) && !variable->relocations.count &&
+           jpc_size(variable->type);
 }
 
 static bool is_constant(const struct jpc_symbol *variable)
@@ -18,17 +19,24 @@ static bool is_constant(const struct jpc_symbol *variable)
     return !variable->is_written || variable->is_string || variable->type->qualifiers == JPC_CONST;
 }
 
-static void print_head(struct jpc_printer *printer, const struct jpc_symbol *variable, const char *prefix, const char *type)
+static void print_head(struct jpc_printer *printer, const struct jpc_symbol *variable, const char *prefix,
+                       const char *type)
 {
     struct jpc_program *program = printer->program;
     bool is_fixed = is_constant(variable);
     jpc_emit(printer, "namespace jp_n%u { alignas(%u) %s%s%s %s%s", variable->number,
-             (uint32_t)jpi_max(jpi_max(variable->align, variable->relocations.count ? sizeof(void *) : 1), jpi_max(jpc_align(variable->type), jpc_natural_align(variable->type))),
-             prefix, variable->storage == JPC_SHARED ? "JP_SHARED " : is_fixed ? "" : "JP_WRITABLE ", type,
-             is_fixed && variable->storage != JPC_SHARED ? "const " : "", variable->name ? jpc_spell_name(program, variable->name) : "literal");
+             (uint32_t)jpi_max(jpi_max(variable->align, variable->relocations.count ? sizeof(void *) : 1),
+                               jpi_max(jpc_align(variable->type), jpc_natural_align(variable->type))),
+             prefix,
+             variable->storage == JPC_SHARED ? "JP_SHARED "
+             : is_fixed                      ? ""
+                                             : "JP_WRITABLE ",
+             type, is_fixed && variable->storage != JPC_SHARED ? "const " : "",
+             variable->name ? jpc_spell_name(program, variable->name) : "literal");
 }
 
-static void print_numbers(struct jpc_printer *printer, const struct jpc_symbol *variable, uint64_t from, uint64_t to, const struct jpc_type *type)
+static void print_numbers(struct jpc_printer *printer, const struct jpc_symbol *variable, uint64_t from,
+                          uint64_t to, const struct jpc_type *type)
 {
     jpc_emit(printer, "{");
     for (uint64_t offset = from; offset < jpi_min(to, variable->image.count); offset += type->size) {
@@ -44,7 +52,8 @@ static void print_numbers(struct jpc_printer *printer, const struct jpc_symbol *
 
 static int by_offset(const void *first, const void *second)
 {
-    const struct jpc_relocation *a = *(struct jpc_relocation *const *)first, *b = *(struct jpc_relocation *const *)second;
+    const struct jpc_relocation *a = *(struct jpc_relocation *const *)first,
+                                *b = *(struct jpc_relocation *const *)second;
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
@@ -64,7 +73,9 @@ static void print_address(struct jpc_printer *printer, const struct jpc_relocati
     struct jpc_program *program = printer->program;
     const struct jpc_symbol *target = address->symbol;
     if (as_member)
-        jpc_emit(printer, "%s *jp_at%lu; ", target->kind == JPC_VARIABLE ? "const char" : jpc_spell_object(program, target->type), address->offset);
+        jpc_emit(printer, "%s *jp_at%lu; ",
+                 target->kind == JPC_VARIABLE ? "const char" : jpc_spell_object(program, target->type),
+                 address->offset);
     else if (target->kind == JPC_VARIABLE)
         jpc_emit(printer, "(const char *)&%s + %ld,\n", jpc_spell_symbol(program, target), address->addend);
     else
@@ -76,10 +87,12 @@ static void print_words(struct jpc_printer *printer, const struct jpc_symbol *va
 {
     uint64_t size = jpi_max(jpi_max(jpc_size(variable->type), variable->image.count), 1), from = 0;
     for (size_t i = 0; i <= variable->relocations.count; i++) {
-        const struct jpc_relocation *address = i < variable->relocations.count ? variable->relocations.items[i] : NULL;
+        const struct jpc_relocation *address =
+            i < variable->relocations.count ? variable->relocations.items[i] : NULL;
         if (address && !address->symbol)
             continue;
-        uint64_t to = address ? address->offset : size, bits = from | to | jpc_natural_align(variable->type) | sizeof(long);
+        uint64_t to = address ? address->offset : size,
+                 bits = from | to | jpc_natural_align(variable->type) | sizeof(long);
         const struct jpc_type *word = jpc_integer_of_size(bits & -bits, false);
         if (from < to && as_members) {
             jpc_emit(printer, "%s jp_at%lu[%lu]; ", word->name, from, (to - from) / word->size);
@@ -101,7 +114,10 @@ static const char *type_of(struct jpc_printer *printer, const struct jpc_symbol 
 static void print_words_type(struct jpc_printer *printer, struct jpc_symbol *variable)
 {
     order_relocations(variable);
-    jpc_emit(printer, "namespace jp_n%u { struct %sjp_words { ", variable->number, jpc_natural_align(variable->type) < sizeof(void *) && variable->relocations.count ? "__attribute__((packed)) " : "");
+    jpc_emit(printer, "namespace jp_n%u { struct %sjp_words { ", variable->number,
+             jpc_natural_align(variable->type) < sizeof(void *) && variable->relocations.count
+                 ? "__attribute__((packed)) "
+                 : "");
     print_words(printer, variable, true);
     jpc_emit(printer, "}; }\n");
 }
@@ -128,7 +144,8 @@ static void define(struct jpc_printer *printer, const struct jpc_symbol *variabl
         jpc_emit(printer, "}");
     } else if (variable->storage != JPC_SHARED) {
         jpc_emit(printer, " = ");
-        print_numbers(printer, variable, 0, jpc_size(variable->type), jpc_unqualified(jpc_innermost(variable->type)));
+        print_numbers(printer, variable, 0, jpc_size(variable->type),
+                      jpc_unqualified(jpc_innermost(variable->type)));
     }
     jpc_emit(printer, "; }\n");
 }

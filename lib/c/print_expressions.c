@@ -12,7 +12,8 @@ static void print_real(struct jpc_printer *printer, long double value, const str
 {
     const char *sign = signbit(value) ? "-" : "";
     if (!isfinite(value))
-        jpc_emit(printer, "((%s)__builtin_bit_cast(float, %#xu))", SPELL(type), (isnan(value) ? 0x7fc00000 : 0x7f800000) | (*sign ? 1u << 31 : 0));
+        jpc_emit(printer, "((%s)__builtin_bit_cast(float, %#xu))", SPELL(type),
+                 (isnan(value) ? 0x7fc00000 : 0x7f800000) | (*sign ? 1u << 31 : 0));
     else if (jpc_is_short_float(type))
         jpc_emit(printer, "%s(%af)", SPELL(type), (double)value);
     else if (type->size <= sizeof(double))
@@ -32,14 +33,16 @@ void jpc_print_number(struct jpc_printer *printer, const struct jpc_expression *
     if (type->kind >= JPC_INT && type->kind <= JPC_UNSIGNED_LONG && number->integer <= INT64_MAX)
         jpc_emit(printer, "%lu%s%s", low, type->is_signed ? "" : "u", type->size == sizeof(long) ? "l" : "");
     else if (type->size > sizeof(long))
-        jpc_emit(printer, "((%s)((jp::u128)%#lxul << 64 | %#lxul))", SPELL(type), (uint64_t)(number->integer >> 64), low);
+        jpc_emit(printer, "((%s)((jp::u128)%#lxul << 64 | %#lxul))", SPELL(type),
+                 (uint64_t)(number->integer >> 64), low);
     else if (type->kind == JPC_POINTER && !low)
         jpc_emit(printer, "((%s)nullptr)", SPELL(type));
     else
         jpc_emit(printer, "((%s)%#lxul)", SPELL(type), low);
 }
 
-static void print_list(struct jpc_printer *printer, const char *before, const struct jpc_expression *expression, const char *after)
+static void print_list(struct jpc_printer *printer, const char *before,
+                       const struct jpc_expression *expression, const char *after)
 {
     jpc_emit(printer, "%s", before);
     for (size_t i = 0; i < expression->count; i++) {
@@ -58,7 +61,8 @@ static bool is_misaligned(const struct jpc_expression *place)
 static bool is_named_member(const struct jpc_expression *place)
 {
     const struct jpc_expression *whole = place->operands[0];
-    return place->member->name && !place->member->is_nested && whole->type->record->is_regular && !is_misaligned(whole);
+    return place->member->name && !place->member->is_nested && whole->type->record->is_regular &&
+           !is_misaligned(whole);
 }
 
 /* Gives a pointer of no stated type, as a unary expression. */
@@ -78,7 +82,8 @@ static void print_pointer(struct jpc_printer *printer, const struct jpc_expressi
     }
 }
 
-static void print_through_pointer(struct jpc_printer *printer, const struct jpc_expression *place, const char *qualifier)
+static void print_through_pointer(struct jpc_printer *printer, const struct jpc_expression *place,
+                                  const char *qualifier)
 {
     jpc_emit(printer, "(*(%s%s *)", SPELL(place->type), qualifier);
     print_pointer(printer, place);
@@ -118,14 +123,16 @@ static void print_place(struct jpc_printer *printer, const struct jpc_expression
 static void print_access(struct jpc_printer *printer, const struct jpc_expression *place)
 {
     const struct jpc_type *type = place->type;
-    if (type->qualifiers & JPC_VOLATILE && (jpc_is_real(type) || type->kind == JPC_POINTER) && !jpc_is_short_float(type))
+    if (type->qualifiers & JPC_VOLATILE && (jpc_is_real(type) || type->kind == JPC_POINTER) &&
+        !jpc_is_short_float(type))
         print_through_pointer(printer, place, " volatile");
     else
         print_place(printer, place);
 }
 
 /* Up to the pointer, which more arguments may follow. */
-static void open_helper(struct jpc_printer *printer, const char *verb, const struct jpc_expression *place, const struct jpc_type *type)
+static void open_helper(struct jpc_printer *printer, const char *verb, const struct jpc_expression *place,
+                        const struct jpc_type *type)
 {
     const struct jpc_member *member = place->member;
     if (!jpc_is_bit_field(place)) {
@@ -135,8 +142,9 @@ static void open_helper(struct jpc_printer *printer, const char *verb, const str
         uint32_t align = jpi_min(jpc_known_align(place->operands[0]), sizeof(long)), word = 1;
         while (word <= align && 8 * (member->offset % word) + member->bit + member->width > 8ul * word)
             word *= 2;
-        jpc_emit(printer, "jp_c::bit_field<%s, %s, %u, %u, %u, %lu>::%s(", SPELL(type), member->type->is_signed ? "true" : "false", member->bit,
-                 member->width, word <= align ? word : 0, member->offset % word, verb);
+        jpc_emit(printer, "jp_c::bit_field<%s, %s, %u, %u, %u, %lu>::%s(", SPELL(type),
+                 member->type->is_signed ? "true" : "false", member->bit, member->width,
+                 word <= align ? word : 0, member->offset % word, verb);
     }
     print_pointer(printer, place);
 }
@@ -154,7 +162,8 @@ static void print_load(struct jpc_printer *printer, const struct jpc_expression 
 
 static bool assigns_plainly(const struct jpc_expression *place)
 {
-    return !jpc_is_bit_field(place) && place->type->kind != JPC_ARRAY && !jpc_is_large(place->type) && !is_misaligned(place);
+    return !jpc_is_bit_field(place) && place->type->kind != JPC_ARRAY && !jpc_is_large(place->type) &&
+           !is_misaligned(place);
 }
 
 static void print_assignment(struct jpc_printer *printer, const struct jpc_expression *assignment)
@@ -185,8 +194,10 @@ static void print_assignment(struct jpc_printer *printer, const struct jpc_expre
 static void print_cast(struct jpc_printer *printer, const struct jpc_expression *cast)
 {
     const struct jpc_type *to = cast->type, *from = cast->operands[0]->type;
-    bool is_wide = (jpc_is_floating(to) && jpc_is_integer(from) && from->size > sizeof(long) && to->size <= sizeof(double)) ||
-                   (jpc_is_integer(to) && to->size > sizeof(long) && jpc_is_floating(from) && from->size <= sizeof(double));
+    bool is_wide = (jpc_is_floating(to) && jpc_is_integer(from) && from->size > sizeof(long) &&
+                    to->size <= sizeof(double)) ||
+                   (jpc_is_integer(to) && to->size > sizeof(long) && jpc_is_floating(from) &&
+                    from->size <= sizeof(double));
     if (to->kind == JPC_VOID) {
         jpc_emit(printer, "(void)(");
         jpc_print_discarded(printer, cast->operands[0]);
@@ -206,18 +217,23 @@ static void print_cast(struct jpc_printer *printer, const struct jpc_expression 
 static const char *guard_of(const struct jpc_printer *printer, const struct jpc_expression *binary)
 {
     static const char *const guards[JPC_OR + 1] = {
-        [JPC_MULTIPLY] = "multiply", [JPC_DIVIDE] = "quotient", [JPC_REMAINDER] = "remainder_of", [JPC_SHIFT_LEFT] = "shift_left",
-        [JPC_BIT_OR] = "bit_or", [JPC_LESS] = "below", [JPC_GREATER] = "above", [JPC_LESS_EQUAL] = "at_most", [JPC_GREATER_EQUAL] = "at_least"};
+        [JPC_MULTIPLY] = "multiply",     [JPC_DIVIDE] = "quotient",    [JPC_REMAINDER] = "remainder_of",
+        [JPC_SHIFT_LEFT] = "shift_left", [JPC_BIT_OR] = "bit_or",      [JPC_LESS] = "below",
+        [JPC_GREATER] = "above",         [JPC_LESS_EQUAL] = "at_most", [JPC_GREATER_EQUAL] = "at_least"};
     const struct jpc_type *type = binary->operands[0]->type;
-    size_t least_size = binary->op == JPC_SHIFT_LEFT ? sizeof(__int128) : binary->op == JPC_MULTIPLY ? sizeof(long) : 0;
-    bool is_at_risk = jpc_gives_truth(binary->op) ? jpc_is_floating(type) : jpc_is_integer(type) && type->size >= least_size;
+    size_t least_size = binary->op == JPC_SHIFT_LEFT ? sizeof(__int128)
+                        : binary->op == JPC_MULTIPLY ? sizeof(long)
+                                                     : 0;
+    bool is_at_risk = jpc_gives_truth(binary->op) ? jpc_is_floating(type)
+                                                  : jpc_is_integer(type) && type->size >= least_size;
     return printer->program->options.guards_operators && is_at_risk ? guards[binary->op] : NULL;
 }
 
 static void print_binary(struct jpc_printer *printer, const struct jpc_expression *binary)
 {
     const struct jpc_operator_facts *op = &jpc_operators[binary->op];
-    void (*print)(struct jpc_printer *, const struct jpc_expression *, int) = binary->op >= JPC_AND ? jpc_print_condition : jpc_print_expression;
+    void (*print)(struct jpc_printer *, const struct jpc_expression *, int) =
+        binary->op >= JPC_AND ? jpc_print_condition : jpc_print_expression;
     if (guard_of(printer, binary)) {
         jpc_emit(printer, "jp::guarded::%s", guard_of(printer, binary));
         print_list(printer, "(", binary, ")");
@@ -261,7 +277,8 @@ static bool is_steady(const struct jpc_printer *printer, const struct jpc_expres
         return value->kind == JPC_CALL || !printer->function->location.file;
     for (value = value->operands[0]; value->kind == JPC_MEMBER;)
         value = value->operands[0];
-    return value->kind == JPC_SYMBOL && !value->symbol->is_exposed && (value->symbol->storage <= JPC_TEMPORARY || !value->symbol->is_written);
+    return value->kind == JPC_SYMBOL && !value->symbol->is_exposed &&
+           (value->symbol->storage <= JPC_TEMPORARY || !value->symbol->is_written);
 }
 
 static void print_call(struct jpc_printer *printer, const struct jpc_expression *call)
@@ -287,7 +304,8 @@ static void print_call(struct jpc_printer *printer, const struct jpc_expression 
     jpc_emit(printer, is_foreign ? "))" : jpc_is_large(call->type) ? ").item" : ")");
 }
 
-static void print_sequence(struct jpc_printer *printer, const struct jpc_expression *sequence, bool is_discarded)
+static void print_sequence(struct jpc_printer *printer, const struct jpc_expression *sequence,
+                           bool is_discarded)
 {
     for (size_t i = 0; i < sequence->count; i++) {
         jpc_emit(printer, i ? ", " : "");
@@ -338,7 +356,9 @@ static void print_bare(struct jpc_printer *printer, const struct jpc_expression 
         jpc_emit(printer, "%s", SPELL(expression->type));
         return print_list(printer, "(", expression, ")");
     case JPC_ASSIGN: /* a value in C, and a place in C++ */
-        jpc_emit(printer, jpc_is_large(expression->type) || expression->type->kind == JPC_ARRAY ? "(" : "(%s)(", SPELL(expression->type));
+        jpc_emit(printer,
+                 jpc_is_large(expression->type) || expression->type->kind == JPC_ARRAY ? "(" : "(%s)(",
+                 SPELL(expression->type));
         print_assignment(printer, expression);
         return jpc_emit(printer, ")");
     case JPC_CLEAR:
@@ -348,8 +368,10 @@ static void print_bare(struct jpc_printer *printer, const struct jpc_expression 
     case JPC_CALL:
         return print_call(printer, expression);
     case JPC_FOREIGN:
-        jpc_emit(printer, expression->is_call ? "((%2$s)%1$s" : "%s", expression->text, SPELL(expression->type));
-        return print_list(printer, expression->is_call ? "(" : "", expression, expression->is_call ? "))" : "");
+        jpc_emit(printer, expression->is_call ? "((%2$s)%1$s" : "%s", expression->text,
+                 SPELL(expression->type));
+        return print_list(printer, expression->is_call ? "(" : "", expression,
+                          expression->is_call ? "))" : "");
     default:
         return print_place(printer, expression);
     }
@@ -363,7 +385,9 @@ static int precedence_of(const struct jpc_printer *printer, const struct jpc_exp
     case JPC_CONDITIONAL:
         return JPC_ASSIGNMENT_PRECEDENCE;
     case JPC_BINARY:
-        return jpc_gives_truth(expression->op) || guard_of(printer, expression) ? JPC_POSTFIX_PRECEDENCE : jpc_operators[expression->op].precedence;
+        return jpc_gives_truth(expression->op) || guard_of(printer, expression)
+                   ? JPC_POSTFIX_PRECEDENCE
+                   : jpc_operators[expression->op].precedence;
     case JPC_ADDRESS:
     case JPC_CAST:
     case JPC_NEGATE:
@@ -375,7 +399,8 @@ static int precedence_of(const struct jpc_printer *printer, const struct jpc_exp
     }
 }
 
-void jpc_print_expression(struct jpc_printer *printer, const struct jpc_expression *expression, int precedence)
+void jpc_print_expression(struct jpc_printer *printer, const struct jpc_expression *expression,
+                          int precedence)
 {
     bool narrows = expression->type->width && expression->kind >= JPC_CAST && expression->kind <= JPC_BINARY,
          wraps = narrows || precedence_of(printer, expression) < precedence;

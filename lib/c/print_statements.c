@@ -22,7 +22,9 @@ static bool is_collective(const struct jpc_expression *expression)
 {
     if (!expression)
         return false;
-    bool found = expression->kind == JPC_SYMBOL ? expression->symbol->is_collective : expression->kind == JPC_FOREIGN && expression->is_collective;
+    bool found = expression->kind == JPC_SYMBOL
+                     ? expression->symbol->is_collective
+                     : expression->kind == JPC_FOREIGN && expression->is_collective;
     for (size_t i = 0; i < expression->count && !found; i++)
         found = is_collective(expression->operands[i]);
     return found;
@@ -32,7 +34,8 @@ static bool holds_collective(const struct jpc_statement *statement)
 {
     bool found = false;
     for (; statement && !found; statement = statement->otherwise) {
-        found = is_collective(statement->expression) || is_collective(statement->step) || holds_collective(statement->body);
+        found = is_collective(statement->expression) || is_collective(statement->step) ||
+                holds_collective(statement->body);
         for (size_t i = 0; i < statement->statements.count && !found; i++)
             found = holds_collective(statement->statements.items[i]);
     }
@@ -55,8 +58,10 @@ static void print_body(struct jpc_printer *printer, const struct jpc_statement *
 static void print_variable(struct jpc_printer *printer, const struct jpc_symbol *variable)
 {
     struct jpc_program *program = printer->program;
-    jpc_emit(printer, "%s%s %s; ", jpc_spell_alignment(program, jpi_max(variable->align, jpc_align(variable->type)), variable->type),
-             jpc_spell_object(program, variable->type), jpc_spell_symbol(program, variable));
+    jpc_emit(
+        printer, "%s%s %s; ",
+        jpc_spell_alignment(program, jpi_max(variable->align, jpc_align(variable->type)), variable->type),
+        jpc_spell_object(program, variable->type), jpc_spell_symbol(program, variable));
 }
 
 static void print_if(struct jpc_printer *printer, const struct jpc_statement *statement)
@@ -85,7 +90,8 @@ static void print_loop(struct jpc_printer *printer, const struct jpc_statement *
     mark(printer, loop);
     jpc_emit(printer, "{ ");
     if (loop->number)
-        jpc_emit(printer, loop->number == JPC_UNROLL_ALL ? "JP_UNROLL " : "_Pragma(\"unroll %d\") ", loop->number);
+        jpc_emit(printer, loop->number == JPC_UNROLL_ALL ? "JP_UNROLL " : "_Pragma(\"unroll %d\") ",
+                 loop->number);
     if (loop->kind == JPC_DO) {
         jpc_emit(printer, "do { ");
         print_body(printer, loop->body);
@@ -104,7 +110,8 @@ static void print_loop(struct jpc_printer *printer, const struct jpc_statement *
     jpc_emit(printer, "} } ");
 }
 
-static void print_with(struct jpc_printer *printer, const char *before, const struct jpc_expression *expression, const char *after)
+static void print_with(struct jpc_printer *printer, const char *before,
+                       const struct jpc_expression *expression, const char *after)
 {
     jpc_emit(printer, "%s", before);
     if (expression)
@@ -131,7 +138,8 @@ static void print_statement(struct jpc_printer *printer, const struct jpc_statem
         jpc_print_discarded(printer, statement->expression);
         return jpc_emit(printer, "; ");
     case JPC_DECLARE:
-        return statement->symbol->storage == JPC_AUTOMATIC ? print_variable(printer, statement->symbol) : (void)0;
+        return statement->symbol->storage == JPC_AUTOMATIC ? print_variable(printer, statement->symbol)
+                                                           : (void)0;
     case JPC_IF:
         return print_if(printer, statement);
     case JPC_FOR:
@@ -145,7 +153,8 @@ static void print_statement(struct jpc_printer *printer, const struct jpc_statem
         return print_with(printer, statement->expression ? "case " : "default", statement->expression, ":; ");
     case JPC_LABEL:
     case JPC_GOTO:
-        return jpc_emit(printer, statement->kind == JPC_GOTO ? "goto jp_label%d; " : "jp_label%d:; ", statement->number);
+        return jpc_emit(printer, statement->kind == JPC_GOTO ? "goto jp_label%d; " : "jp_label%d:; ",
+                        statement->number);
     case JPC_BREAK:
     case JPC_CONTINUE:
         return jpc_emit(printer, statement->kind == JPC_BREAK ? "break; " : "continue; ");
@@ -170,16 +179,20 @@ static void print_parameters(struct jpc_printer *printer, const struct jpc_symbo
     for (size_t i = 0; i < prototype->parameters.count; i++) {
         const struct jpc_symbol *parameter = prototype->parameters.items[i];
         jpc_emit(printer, "%s%s %s%s", i ? ", " : "", jpc_spell_parameter(program, parameter->type),
-                 is_copied(parameter) ? "jp_given_" : "", parameter->name ? jpc_spell_symbol(program, parameter) : "");
+                 is_copied(parameter) ? "jp_given_" : "",
+                 parameter->name ? jpc_spell_symbol(program, parameter) : "");
     }
-    jpc_emit(printer, !prototype->is_variadic ? ")" : prototype->parameters.count ? ", char *jp_further)" : "char *jp_further)");
+    jpc_emit(printer, !prototype->is_variadic       ? ")"
+                      : prototype->parameters.count ? ", char *jp_further)"
+                                                    : "char *jp_further)");
 }
 
 static void print_head(struct jpc_printer *printer, const struct jpc_symbol *function)
 {
     static const char *const inlinings[] = {"", "inline ", "JP_DEVICE ", "JP_OUT_OF_LINE "};
     jpc_emit(printer, "namespace jp_n%u { %s%s %s", function->number, inlinings[function->inlining],
-             jpc_spell_result(printer->program, function->type->target), jpc_spell_name(printer->program, function->name));
+             jpc_spell_result(printer->program, function->type->target),
+             jpc_spell_name(printer->program, function->name));
     print_parameters(printer, function);
 }
 
@@ -212,11 +225,13 @@ void jpc_print_function(struct jpc_printer *printer, const struct jpc_symbol *fu
         if (!is_copied(parameter))
             continue;
         print_variable(printer, parameter);
-        jpc_emit(printer, "jp_c::assign<%1$s>(&%2$s, jp_given_%2$s); ", jpc_spell_object(program, parameter->type), jpc_spell_symbol(program, parameter));
+        jpc_emit(printer, "jp_c::assign<%1$s>(&%2$s, jp_given_%2$s); ",
+                 jpc_spell_object(program, parameter->type), jpc_spell_symbol(program, parameter));
     }
     for (size_t i = 0; i < function->temporaries.count; i++)
         print_variable(printer, function->temporaries.items[i]);
     print_statement(printer, function->body);
-    bool has_returned = function->body->statements.count && JPC_LAST(function->body->statements)->kind == JPC_RETURN;
+    bool has_returned =
+        function->body->statements.count && JPC_LAST(function->body->statements)->kind == JPC_RETURN;
     jpc_emit(printer, "%s} }\n", has_returned ? "" : return_of_zero(printer));
 }

@@ -1,5 +1,5 @@
-/* Types in C++. An enum is its integer. Only what a pointer points to keeps its const, and volatile is said at
- * each access. A record whose layout compilers could differ on is printed as words, and its members are
+/* Types in C++. An enum is its integer. Only what a pointer points to keeps its const, and volatile is said
+ * at each access. A record whose layout compilers could differ on is printed as words, and its members are
  * reached by their offsets. */
 #include "lib/base/sizes.h"
 #include "lib/c/print.h"
@@ -22,7 +22,9 @@ static const char *spell_record(struct jpc_program *program, struct jpc_record *
     if (record->spelling)
         return record->spelling;
     if (record->template_name) {
-        record->spelling = name_derived(program, jpc_format(program, "%s<%s>", record->template_name, jpc_spell_object(program, JPC_LAST(record->members).type)));
+        record->spelling =
+            name_derived(program, jpc_format(program, "%s<%s>", record->template_name,
+                                             jpc_spell_object(program, JPC_LAST(record->members).type)));
     } else {
         record->number = ++program->serial;
         record->spelling = jpc_format(program, "jp_n%u::%s", record->number, own_name(program, record));
@@ -51,8 +53,12 @@ static const char *spell_function(struct jpc_program *program, const struct jpc_
     struct jpc_text text = {0};
     jpc_print(program, &text, "%s(", jpc_spell_result(program, type->target));
     for (size_t i = 0; i < prototype->parameters.count; i++)
-        jpc_print(program, &text, "%s%s", i ? ", " : "", jpc_spell_parameter(program, prototype->parameters.items[i]->type));
-    jpc_print(program, &text, "%s)", !prototype->is_variadic ? "" : prototype->parameters.count ? ", char *" : "char *");
+        jpc_print(program, &text, "%s%s", i ? ", " : "",
+                  jpc_spell_parameter(program, prototype->parameters.items[i]->type));
+    jpc_print(program, &text, "%s)",
+              !prototype->is_variadic       ? ""
+              : prototype->parameters.count ? ", char *"
+                                            : "char *");
     return name_derived(program, text.items);
 }
 
@@ -64,7 +70,8 @@ static const char *spell_anew(struct jpc_program *program, const struct jpc_type
     case JPC_ARRAY: /* one of variable size is only ever pointed to */
         if (jpc_has_variable_size(type))
             return jpc_spell_object(program, type->target);
-        return name_derived(program, jpc_format(program, "%s[%lu]", jpc_spell_object(program, type->target), jpi_max(type->length, 1)));
+        return name_derived(program, jpc_format(program, "%s[%lu]", jpc_spell_object(program, type->target),
+                                                jpi_max(type->length, 1)));
     case JPC_FUNCTION:
         return spell_function(program, type);
     default:
@@ -107,7 +114,8 @@ bool jpc_has_named_members(const struct jpc_program *program, const struct jpc_r
 
 static void print_members(struct jpc_printer *printer, const struct jpc_record *record);
 
-static void print_member(struct jpc_printer *printer, const struct jpc_record *record, const struct jpc_member *member)
+static void print_member(struct jpc_printer *printer, const struct jpc_record *record,
+                         const struct jpc_member *member)
 {
     struct jpc_program *program = printer->program;
     const char *name = member->name ? jpc_spell_name(program, member->name) : "";
@@ -118,8 +126,10 @@ static void print_member(struct jpc_printer *printer, const struct jpc_record *r
         print_members(printer, member->type->record);
         jpc_emit(printer, "}");
     } else {
-        jpc_emit(printer, "%s%s %s", jpc_spell_alignment(program, member->align, member->type), jpc_spell_object(program, member->type),
-                 member->name ? name : jpc_format(program, "jp_anonymous%td", member - record->members.items));
+        jpc_emit(printer, "%s%s %s", jpc_spell_alignment(program, member->align, member->type),
+                 jpc_spell_object(program, member->type),
+                 member->name ? name
+                              : jpc_format(program, "jp_anonymous%td", member - record->members.items));
     }
     jpc_emit(printer, member->is_packed ? " __attribute__((packed));\n" : ";\n");
 }
@@ -138,14 +148,15 @@ static void print_definition(struct jpc_printer *printer, const struct jpc_recor
     uint32_t word = jpi_min(record->align, sizeof(long));
     if (is_packed && record->pack)
         jpc_emit(printer, "#pragma pack(push, %u)\n", record->pack);
-    jpc_emit(printer, "namespace jp_n%u { %s alignas(%u) %s {\n", record->number, record->tag == JPC_UNION ? "union" : "struct",
-             record->align, own_name(program, record));
+    jpc_emit(printer, "namespace jp_n%u { %s alignas(%u) %s {\n", record->number,
+             record->tag == JPC_UNION ? "union" : "struct", record->align, own_name(program, record));
     if (is_named)
         print_members(printer, record);
     else if (record->size)
         jpc_emit(printer, "%s jp_words[%lu];\n", jpc_integer_of_size(word, false)->name, record->size / word);
     jpc_emit(printer, "%s}%s; }\n%s", record->methods ? record->methods(program, record) : "",
-             is_packed && record->is_packed ? " __attribute__((packed))" : "", is_packed && record->pack ? "#pragma pack(pop)\n" : "");
+             is_packed && record->is_packed ? " __attribute__((packed))" : "",
+             is_packed && record->pack ? "#pragma pack(pop)\n" : "");
 }
 
 void jpc_print_types(struct jpc_printer *printer)
@@ -157,7 +168,8 @@ void jpc_print_types(struct jpc_printer *printer)
         if (record->is_complete && !record->template_name)
             print_definition(&own, record);
         if (record->is_complete && record->size)
-            jpc_emit(&own, "static_assert(sizeof(%1$s) == %2$lu && alignof(%1$s) == %3$u);\n", record->spelling, record->size, record->align);
+            jpc_emit(&own, "static_assert(sizeof(%1$s) == %2$lu && alignof(%1$s) == %3$u);\n",
+                     record->spelling, record->size, record->align);
         record->definition = own.text.items;
     }
     jpc_emit(printer, "%s", jpc_string(&program->type_names));

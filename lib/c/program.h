@@ -80,11 +80,11 @@ struct jpc_options {
     jp_status (*find_header)(void *finder, const void *includer, const char *name, bool quoted,
                              struct jpc_header *found);
     void *finder;
-    const char *label;         /* begins each file's label, before its number */
-    bool short_long_double;    /* it is a double */
-    bool lacks_printf;         /* so that a call of it is refused */
-    bool guards_operators;     /* those that snippet/amd_guards.h has are printed as calls */
-    bool keeps_member_names;   /* for C++ that is written by hand */
+    const char *label;       /* begins each file's label, before its number */
+    bool short_long_double;  /* it is a double */
+    bool lacks_printf;       /* so that a call of it is refused */
+    bool guards_operators;   /* those that snippet/amd_guards.h has are printed as calls */
+    bool keeps_member_names; /* for C++ that is written by hand */
 };
 
 struct jpc_program {
@@ -102,12 +102,12 @@ struct jpc_program {
 
     JPC_LIST(const struct jpc_file *) files;
     JPC_LIST(struct jpc_macro_change) macro_changes;
-    JPC_LIST(struct jpc_record *) records;  /* in the order of their completion */
-    JPC_LIST(struct jpc_symbol *) reached;  /* functions and static variables */
-    JPC_LIST(struct jpc_failure) failures;  /* assertions and aborts that are reached */
-    size_t visited;                         /* of `reached` */
-    JPC_LIST(struct jpc_record *) spelled;  /* the records that the printed text names */
-    struct jpc_text type_names;             /* what declares the names of those and of other types */
+    JPC_LIST(struct jpc_record *) records; /* in the order of their completion */
+    JPC_LIST(struct jpc_symbol *) reached; /* functions and static variables */
+    JPC_LIST(struct jpc_failure) failures; /* assertions and aborts that are reached */
+    size_t visited;                        /* of `reached` */
+    JPC_LIST(struct jpc_record *) spelled; /* the records that the printed text names */
+    struct jpc_text type_names;            /* what declares the names of those and of other types */
     struct jpc_scope *library;
     const struct jpc_symbol *constructor; /* the first function that would run before main */
     const struct jpc_symbol *function;    /* being read or reached, for the chain of calls */
@@ -128,7 +128,8 @@ struct jpc_program {
 struct jpc_program *jpc_create(struct jpc_options options);
 void jpc_destroy(struct jpc_program *program);
 
-/* Runs `work`, and gives the status of its failure, which is then in the program's `error`. Calls may nest. */
+/* Runs `work`, and gives the status of its failure, which is then in the program's `error`. Calls may nest.
+ */
 jp_status jpc_try(struct jpc_program *program, void (*work)(struct jpc_program *, void *), void *argument);
 
 #define JPC_NORETURN __attribute__((noreturn))

@@ -11,42 +11,55 @@ static void check_library_symbol(struct jpc_program *program, const struct jpc_s
     const struct jpc_name *name = symbol->name;
     if (!symbol->is_provided)
         jpc_fail(program, "'%s' is not available in a snippet%s", name->text,
-                 jpc_is_among(name->text, name->length, ALLOCATORS) ? "; use an array of fixed length, or one from jp_bind_array"
-                 : strstr(name->text, "printf")                     ? "; use printf"
-                                                                    : "");
+                 jpc_is_among(name->text, name->length, ALLOCATORS)
+                     ? "; use an array of fixed length, or one from jp_bind_array"
+                 : strstr(name->text, "printf") ? "; use printf"
+                                                : "");
     if (program->options.lacks_printf && strcmp(name->text, "printf") == 0)
-        jpc_fail(program, "printf is not available on this device; debug on the device \"cpu\", or use assert");
+        jpc_fail(program,
+                 "printf is not available on this device; debug on the device \"cpu\", or use assert");
 }
 
 static void check_variable(struct jpc_program *program, const struct jpc_symbol *variable)
 {
     const char *name = variable->name ? variable->name->text : "";
     if (!variable->is_defined)
-        jpc_fail(program, "'%s' is declared but never defined; a snippet cannot see the host's variables, so pass it with jp_bind", name);
+        jpc_fail(program,
+                 "'%s' is declared but never defined; a snippet cannot see the host's variables, so pass it "
+                 "with jp_bind",
+                 name);
     if (variable->storage == JPC_PER_THREAD)
-        jpc_fail(program, "'%s' is _Thread_local, which a GPU's threads do not have; make it a local variable", name);
+        jpc_fail(program,
+                 "'%s' is _Thread_local, which a GPU's threads do not have; make it a local variable", name);
     if (!jpc_is_complete(variable->type))
         jpc_fail(program, "the size of '%s' is never given", name);
-    if (program->constructor && variable->scope && variable->scope->is_file && !(variable->type->qualifiers & JPC_CONST))
-        jpc_fail(program, "'%s' may be set up by the constructor '%s', which never runs on a device; give it an initializer and make it const",
+    if (program->constructor && variable->scope && variable->scope->is_file &&
+        !(variable->type->qualifiers & JPC_CONST))
+        jpc_fail(program,
+                 "'%s' may be set up by the constructor '%s', which never runs on a device; give it an "
+                 "initializer and make it const",
                  name, program->constructor->name->text);
 }
 
 static void check_function(struct jpc_program *program, const struct jpc_symbol *function)
 {
     const struct jpc_prototype *prototype = function->type->prototype;
-    if (!function->is_defined && (prototype->is_variadic || prototype->is_unspecified || prototype->is_generic))
+    if (!function->is_defined &&
+        (prototype->is_variadic || prototype->is_unspecified || prototype->is_generic))
         jpc_fail(program, "'%s' is declared but never defined", function->name->text);
     if (prototype->is_generic)
-        jpc_fail(program, "'%s' takes its parameters' types from its arguments, so it can only be called", function->name->text);
+        jpc_fail(program, "'%s' takes its parameters' types from its arguments, so it can only be called",
+                 function->name->text);
     for (size_t i = 0; i <= prototype->parameters.count; i++) {
         const struct jpc_type *type = i ? prototype->parameters.items[i - 1]->type : function->type->target;
         if (!jpc_is_complete(type) && type->kind != JPC_VOID)
-            jpc_fail_at(program, function->location, "'%s' has a '%s', which is never defined", function->name->text, jpc_type_name(program, type));
+            jpc_fail_at(program, function->location, "'%s' has a '%s', which is never defined",
+                        function->name->text, jpc_type_name(program, type));
     }
 }
 
-static void reach_symbol(struct jpc_program *program, struct jpc_symbol *user, struct jpc_symbol *symbol, enum use use)
+static void reach_symbol(struct jpc_program *program, struct jpc_symbol *user, struct jpc_symbol *symbol,
+                         enum use use)
 {
     symbol->is_written |= use >= WRITTEN;
     symbol->is_exposed |= use == EXPOSED;
@@ -68,10 +81,13 @@ static void reach_symbol(struct jpc_program *program, struct jpc_symbol *user, s
     JPC_PUSH(program, program->reached, symbol);
 }
 
-static void visit(struct jpc_program *program, struct jpc_symbol *function, const struct jpc_expression *expression, enum use use);
+static void visit(struct jpc_program *program, struct jpc_symbol *function,
+                  const struct jpc_expression *expression, enum use use);
 
-/* For a pointer that is followed at once, so that reading a table's item does not count as exposing the table. */
-static void visit_target(struct jpc_program *program, struct jpc_symbol *function, const struct jpc_expression *pointer, enum use use)
+/* For a pointer that is followed at once, so that reading a table's item does not count as exposing the
+ * table. */
+static void visit_target(struct jpc_program *program, struct jpc_symbol *function,
+                         const struct jpc_expression *pointer, enum use use)
 {
     if (pointer->kind == JPC_ADDRESS) {
         visit(program, function, pointer->operands[0], use);
@@ -101,7 +117,8 @@ static enum use use_of_operand(const struct jpc_expression *expression, size_t i
     }
 }
 
-static void visit_call(struct jpc_program *program, struct jpc_symbol *function, const struct jpc_expression *call, enum use use)
+static void visit_call(struct jpc_program *program, struct jpc_symbol *function,
+                       const struct jpc_expression *call, enum use use)
 {
     struct jpc_symbol *callee = jpc_callee(call->operands[0]);
     if (call->operands[0]->kind == JPC_INTEGER)
@@ -115,7 +132,8 @@ static void visit_call(struct jpc_program *program, struct jpc_symbol *function,
     function->has_return |= callee->never_returns;
 }
 
-static void visit(struct jpc_program *program, struct jpc_symbol *function, const struct jpc_expression *expression, enum use use)
+static void visit(struct jpc_program *program, struct jpc_symbol *function,
+                  const struct jpc_expression *expression, enum use use)
 {
     if (expression->location.file)
         program->here = expression->location;
@@ -130,7 +148,8 @@ static void visit(struct jpc_program *program, struct jpc_symbol *function, cons
     }
     if (expression->kind == JPC_SYMBOL) {
         struct jpc_symbol *symbol = expression->symbol;
-        if (symbol->is_provided && (symbol->type->prototype->is_unspecified || symbol->type->prototype->is_variadic))
+        if (symbol->is_provided &&
+            (symbol->type->prototype->is_unspecified || symbol->type->prototype->is_variadic))
             jpc_fail(program, "'%s' is built in, and can only be called", symbol->name->text);
         reach_symbol(program, function, symbol, use);
     }
@@ -149,12 +168,15 @@ const struct jpc_statement *jpc_dead_arm(const struct jpc_statement *choice)
     return arm && !arm->has_label ? arm : NULL;
 }
 
-static void visit_statement(struct jpc_program *program, struct jpc_symbol *function, struct jpc_statement *statement)
+static void visit_statement(struct jpc_program *program, struct jpc_symbol *function,
+                            struct jpc_statement *statement)
 {
-    for (const struct jpc_statement *dead = NULL; statement && statement != dead; statement = statement->otherwise) {
+    for (const struct jpc_statement *dead = NULL; statement && statement != dead;
+         statement = statement->otherwise) {
         dead = jpc_dead_arm(statement);
         if (statement->expression)
-            visit(program, function, statement->expression, statement->kind == JPC_EVALUATE ? DISCARDED : READ);
+            visit(program, function, statement->expression,
+                  statement->kind == JPC_EVALUATE ? DISCARDED : READ);
         if (statement->step)
             visit(program, function, statement->step, DISCARDED);
         if (statement->body && statement->body != dead)
@@ -198,7 +220,8 @@ void jpc_reach(struct jpc_program *program, struct jpc_symbol *symbol)
     for (size_t i = first; i < program->reached.count; i++) {
         const struct jpc_symbol *function = program->function = program->reached.items[i];
         if (function->body && function->result_is_used && !function->has_return)
-            jpc_fail_at(program, function->location, "'%s' has a result, but no return statement", function->name->text);
+            jpc_fail_at(program, function->location, "'%s' has a result, but no return statement",
+                        function->name->text);
     }
     program->function = NULL;
 }

@@ -19,15 +19,18 @@ struct jpc_symbol *jpc_declare(struct jpc_program *program, struct jpc_scope *sc
     return kept;
 }
 
-void jpc_declare_type(struct jpc_program *program, struct jpc_scope *scope, const char *name, const struct jpc_type *type)
+void jpc_declare_type(struct jpc_program *program, struct jpc_scope *scope, const char *name,
+                      const struct jpc_type *type)
 {
-    jpc_declare(program, scope, (struct jpc_symbol){JPC_TYPEDEF, .name = jpc_name(program, name), .type = type});
+    jpc_declare(program, scope,
+                (struct jpc_symbol){JPC_TYPEDEF, .name = jpc_name(program, name), .type = type});
 }
 
 void jpc_declare_builtin(struct jpc_program *program, const struct jpc_builtin *builtin)
 {
     jpc_declare(program, program->library,
-                (struct jpc_symbol){JPC_BUILTIN, .name = jpc_name(program, builtin->name), .is_defined = true, .builtin = builtin});
+                (struct jpc_symbol){JPC_BUILTIN, .name = jpc_name(program, builtin->name), .is_defined = true,
+                                    .builtin = builtin});
 }
 
 void jpc_declare_tag(struct jpc_program *program, struct jpc_scope *scope, struct jpc_record *record)
@@ -36,12 +39,14 @@ void jpc_declare_tag(struct jpc_program *program, struct jpc_scope *scope, struc
     jpc_put(program, &scope->has_tags, record->name, record);
 }
 
-struct jpc_symbol *jpc_symbol_in(const struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name)
+struct jpc_symbol *jpc_symbol_in(const struct jpc_program *program, const struct jpc_scope *scope,
+                                 const struct jpc_name *name)
 {
     return scope->has_symbols ? jpc_get(program, &scope->has_symbols, name) : NULL;
 }
 
-struct jpc_record *jpc_tag_in(const struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name)
+struct jpc_record *jpc_tag_in(const struct jpc_program *program, const struct jpc_scope *scope,
+                              const struct jpc_name *name)
 {
     return scope->has_tags ? jpc_get(program, &scope->has_tags, name) : NULL;
 }
@@ -52,7 +57,8 @@ struct jpc_symbol *jpc_library_symbol(struct jpc_program *program, const struct 
     return jpc_symbol_in(program, program->library, name);
 }
 
-struct jpc_symbol *jpc_look_up(struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name, uint32_t horizon)
+struct jpc_symbol *jpc_look_up(struct jpc_program *program, const struct jpc_scope *scope,
+                               const struct jpc_name *name, uint32_t horizon)
 {
     for (; scope != program->library; scope = scope->parent) {
         struct jpc_symbol *symbol = jpc_symbol_in(program, scope, name);
@@ -62,9 +68,11 @@ struct jpc_symbol *jpc_look_up(struct jpc_program *program, const struct jpc_sco
     return jpc_library_symbol(program, name);
 }
 
-struct jpc_record *jpc_look_up_tag(struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name, uint32_t horizon)
+struct jpc_record *jpc_look_up_tag(struct jpc_program *program, const struct jpc_scope *scope,
+                                   const struct jpc_name *name, uint32_t horizon)
 {
-    for (bool only_defined = false; scope != program->library; only_defined = scope->redeclares, scope = scope->parent) {
+    for (bool only_defined = false; scope != program->library;
+         only_defined = scope->redeclares, scope = scope->parent) {
         struct jpc_record *record = jpc_tag_in(program, scope, name);
         if (record && (!scope->is_file || record->order <= horizon) && (record->is_complete || !only_defined))
             return record;
@@ -79,14 +87,16 @@ void jpc_export(struct jpc_program *program, struct jpc_symbol *definition)
         jpc_put(program, program, definition->name, definition);
 }
 
-struct jpc_symbol *jpc_definition_of(struct jpc_program *program, const struct jpc_scope *scope, struct jpc_symbol *symbol)
+struct jpc_symbol *jpc_definition_of(struct jpc_program *program, const struct jpc_scope *scope,
+                                     struct jpc_symbol *symbol)
 {
     if (symbol->is_defined || symbol->is_provided || symbol->scope == program->library)
         return symbol;
     const struct jpc_name *name = symbol->alias ? symbol->alias : symbol->name;
     struct jpc_symbol *found;
     for (; scope != program->library; scope = scope->parent)
-        if (scope->is_file && (found = jpc_symbol_in(program, scope, name)) && found->is_defined && found->kind == symbol->kind)
+        if (scope->is_file && (found = jpc_symbol_in(program, scope, name)) && found->is_defined &&
+            found->kind == symbol->kind)
             return found;
     if ((found = jpc_any_library_symbol(program, name)) && found->kind == symbol->kind)
         return found;
@@ -102,7 +112,8 @@ void jpc_defer_error(struct jpc_program *program, struct jpc_scope *scope, const
     scope->has_errors = true;
 }
 
-void jpc_raise_deferred_error(struct jpc_program *program, const struct jpc_scope *scope, const struct jpc_name *name)
+void jpc_raise_deferred_error(struct jpc_program *program, const struct jpc_scope *scope,
+                              const struct jpc_name *name)
 {
     for (const struct jpc_error *error; scope; scope = scope->parent)
         if (scope->has_errors && (error = jpc_get(program, &scope->has_errors, name)))

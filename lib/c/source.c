@@ -15,14 +15,17 @@ static struct outline outline_of(struct jpc_parser parser)
     bool after_parameters = false, has_initializer = false, after_tag = false;
     for (int depth = 0; parser.at->kind != JPC_END && !outline.head_end; parser.at++) {
         const struct jpc_token *token = parser.at;
-        if (!depth && (jpc_is(token, ";") || (jpc_is(token, "{") && after_parameters && !has_initializer && !after_tag)))
+        if (!depth && (jpc_is(token, ";") ||
+                       (jpc_is(token, "{") && after_parameters && !has_initializer && !after_tag)))
             outline.head_end = token;
         outline.has_type_parameter |= token->name && token->name->is_type_parameter;
         outline.defines_type |= after_tag && jpc_is(token, "{");
         has_initializer |= !depth && jpc_is(token, "=");
-        if (!depth && token->kind == JPC_KEYWORD && jpc_is_among(token->text, token->length, " struct union enum "))
+        if (!depth && token->kind == JPC_KEYWORD &&
+            jpc_is_among(token->text, token->length, " struct union enum "))
             after_tag = true;
-        else if (!depth && token->kind == JPC_PUNCTUATOR && !(jpc_is(token, "(") && jpc_is(token - 1, "__attribute__")))
+        else if (!depth && token->kind == JPC_PUNCTUATOR &&
+                 !(jpc_is(token, "(") && jpc_is(token - 1, "__attribute__")))
             after_tag = false;
         depth += jpc_bracket(token);
         after_parameters = jpc_is(token, ")");
@@ -67,7 +70,8 @@ static void read_shared_part(struct jpc_parser *parser, struct jpc_source *sourc
     if (!is_shared && !outline.has_type_parameter && !*any_put_off)
         jpc_fail_again(parser->program, &parser->program->error);
     *any_put_off |= !is_shared;
-    bool only_names_tag = outline.end - parser->at == 3 && jpc_is_among(parser->at->text, parser->at->length, " struct union enum ");
+    bool only_names_tag = outline.end - parser->at == 3 &&
+                          jpc_is_among(parser->at->text, parser->at->length, " struct union enum ");
     if (!is_shared || !(outline.defines_type || only_names_tag))
         JPC_PUSH(parser->program, source->again, parser->at);
     parser->at = outline.end;
@@ -85,11 +89,14 @@ static bool skip_linkage(struct jpc_parser *parser, size_t *open_braces)
     return true;
 }
 
-struct jpc_source *jpc_read_source(struct jpc_program *program, const struct jpc_file *file, struct jpc_scope *outer)
+struct jpc_source *jpc_read_source(struct jpc_program *program, const struct jpc_file *file,
+                                   struct jpc_scope *outer)
 {
-    struct jpc_source *source = JPC_NEW(program, struct jpc_source, file, .scope = jpc_new_scope(program, outer, true));
+    struct jpc_source *source =
+        JPC_NEW(program, struct jpc_source, file, .scope = jpc_new_scope(program, outer, true));
     program->function = NULL;
-    struct jpc_parser parser = {program, jpc_preprocess(program, file), source->scope, .horizon = JPC_ALL_DECLARATIONS};
+    struct jpc_parser parser = {program, jpc_preprocess(program, file), source->scope,
+                                .horizon = JPC_ALL_DECLARATIONS};
     bool is_generic = false, any_put_off = false;
     for (const struct jpc_token *token = parser.at; token->kind != JPC_END; token++)
         is_generic |= token->name && token->name->is_type_parameter;
@@ -118,13 +125,15 @@ void jpc_specialize(struct jpc_program *program, const struct jpc_source *source
         if (try_declaration(parser))
             continue;
         /* An assertion has no name by which to be needed. */
-        if (jpc_sees(&parser, "_Static_assert") && program->error.location.offset == parser.at->location.offset)
+        if (jpc_sees(&parser, "_Static_assert") &&
+            program->error.location.offset == parser.at->location.offset)
             jpc_fail_again(program, &program->error);
         defer_error(parser, outline);
     }
 }
 
-static struct jpc_parser parser_of(struct jpc_program *program, struct jpc_scope *scope, const struct jpc_file *file, const char *text)
+static struct jpc_parser parser_of(struct jpc_program *program, struct jpc_scope *scope,
+                                   const struct jpc_file *file, const char *text)
 {
     struct jpc_tokens tokens = jpc_lex_all(program, file, text, strlen(text));
     for (size_t i = 0; i < tokens.count; i++)
@@ -147,7 +156,8 @@ struct jpc_symbol *jpc_read_glue(struct jpc_program *program, struct jpc_scope *
 struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct jpc_file *file,
                                        struct jpc_scope *scope, const char *parameters, const char *reference)
 {
-    struct jpc_symbol *function = jpc_read_glue(program, scope, jpc_format(program, "void jp_expression(%s) {}", parameters));
+    struct jpc_symbol *function =
+        jpc_read_glue(program, scope, jpc_format(program, "void jp_expression(%s) {}", parameters));
     const struct jpc_token *first = function->body_tokens = jpc_preprocess(program, file);
     while (jpc_is(first, ";"))
         first++;
@@ -156,7 +166,8 @@ struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct
     if (reference) {
         struct jpc_scope *inner = function->type->prototype->scope;
         const struct jpc_name *name = jpc_name(program, reference);
-        struct jpc_expression *place = jpc_dereference(program, jpc_refer_to(program, jpc_symbol_in(program, inner, name)));
+        struct jpc_expression *place =
+            jpc_dereference(program, jpc_refer_to(program, jpc_symbol_in(program, inner, name)));
         jpc_declare(program, inner, (struct jpc_symbol){JPC_CONSTANT, .name = name, .value = place});
     }
     function->is_expression = true;
@@ -165,7 +176,8 @@ struct jpc_symbol *jpc_read_expression(struct jpc_program *program, const struct
     return function;
 }
 
-const struct jpc_type *jpc_find_type(struct jpc_program *program, const struct jpc_scope *scope, const char *name)
+const struct jpc_type *jpc_find_type(struct jpc_program *program, const struct jpc_scope *scope,
+                                     const char *name)
 {
     const char *space = strchr(name, ' ');
     const struct jpc_name *word = jpc_name(program, space ? space + 1 : name);
@@ -177,7 +189,8 @@ const struct jpc_type *jpc_find_type(struct jpc_program *program, const struct j
     return symbol && symbol->kind == JPC_TYPEDEF ? symbol->type : NULL;
 }
 
-struct jpc_symbol *jpc_find_function(struct jpc_program *program, const struct jpc_scope *scope, const char *name)
+struct jpc_symbol *jpc_find_function(struct jpc_program *program, const struct jpc_scope *scope,
+                                     const char *name)
 {
     const struct jpc_name *word = jpc_name(program, name);
     struct jpc_symbol *symbol = jpc_look_up(program, scope, word, JPC_ALL_DECLARATIONS);
@@ -186,15 +199,18 @@ struct jpc_symbol *jpc_find_function(struct jpc_program *program, const struct j
     return symbol && symbol->kind == JPC_FUNCTION_NAME ? jpc_definition_of(program, scope, symbol) : NULL;
 }
 
-uint64_t jpc_offset_of(struct jpc_program *program, const struct jpc_type *type, const struct jpc_file *designator)
+uint64_t jpc_offset_of(struct jpc_program *program, const struct jpc_type *type,
+                       const struct jpc_file *designator)
 {
     struct jpc_parser parser = parser_of(program, program->library, designator, designator->text);
-    struct jpc_expression *place = jpc_dereference(program, jpc_integer(program, jpc_pointer_to(program, type), 0));
+    struct jpc_expression *place =
+        jpc_dereference(program, jpc_integer(program, jpc_pointer_to(program, type), 0));
     do {
         place = jpc_member(program, place, jpc_identifier(&parser));
         while (jpc_accept(&parser, "[")) {
             struct jpc_expression *index = jpc_integer_constant(&parser);
-            if (place->type->kind != JPC_ARRAY || (place->type->has_length && index->integer >= place->type->length))
+            if (place->type->kind != JPC_ARRAY ||
+                (place->type->has_length && index->integer >= place->type->length))
                 jpc_fail(program, "a '%s' has no such item", jpc_type_name(program, place->type));
             place = jpc_subscript(program, place, index);
             jpc_expect(&parser, "]");

@@ -4,7 +4,8 @@
 
 #define STORAGE_CLASSES " typedef static extern auto register "
 #define OTHER_STARTS \
-    " void _Bool char short int long signed unsigned float double __int128 _Float16 __bf16 __float128 _Complex " \
+    " void _Bool char short int long signed unsigned float double __int128 _Float16 __bf16 __float128 " \
+    "_Complex " \
     "struct union enum const volatile restrict _Atomic inline _Noreturn _Alignas _Thread_local typeof " \
     "__typeof_unqual__ __auto_type __attribute__ __jitprim_provided __jitprim_shared "
 
@@ -17,9 +18,9 @@ struct words {
 
 static struct jpc_symbol *typedef_named(struct jpc_parser *parser, const struct jpc_token *token)
 {
-    struct jpc_symbol *symbol = token->kind == JPC_IDENTIFIER
-                                    ? jpc_look_up(parser->program, parser->scope, token->name, parser->horizon)
-                                    : NULL;
+    struct jpc_symbol *symbol = token->kind == JPC_IDENTIFIER ? jpc_look_up(parser->program, parser->scope,
+                                                                            token->name, parser->horizon)
+                                                              : NULL;
     return symbol && symbol->kind == JPC_TYPEDEF ? symbol : NULL;
 }
 
@@ -47,8 +48,8 @@ unsigned jpc_qualifiers(struct jpc_parser *parser, struct jpc_attributes *attrib
 static const struct jpc_type *type_or_type_of_expression(struct jpc_parser *parser)
 {
     jpc_expect(parser, "(");
-    const struct jpc_type *type =
-        jpc_begins_specifiers(parser, parser->at) ? jpc_parse_type_name(parser) : jpc_expression(parser)->type;
+    const struct jpc_type *type = jpc_begins_specifiers(parser, parser->at) ? jpc_parse_type_name(parser)
+                                                                            : jpc_expression(parser)->type;
     jpc_expect(parser, ")");
     return type;
 }
@@ -56,8 +57,9 @@ static const struct jpc_type *type_or_type_of_expression(struct jpc_parser *pars
 static void alignment_specifier(struct jpc_parser *parser, struct jpc_attributes *attributes)
 {
     jpc_expect(parser, "(");
-    uint32_t align = jpc_begins_specifiers(parser, parser->at) ? jpc_align(jpc_parse_type_name(parser))
-                                                               : jpc_alignment(parser, jpc_integer_constant(parser));
+    uint32_t align = jpc_begins_specifiers(parser, parser->at)
+                         ? jpc_align(jpc_parse_type_name(parser))
+                         : jpc_alignment(parser, jpc_integer_constant(parser));
     attributes->align = jpi_max(attributes->align, align);
     jpc_expect(parser, ")");
 }
@@ -98,7 +100,8 @@ static bool modifier(struct jpc_parser *parser, struct words *words)
     words->signs += jpc_sees(parser, "signed") || jpc_sees(parser, "unsigned");
     words->is_unsigned |= jpc_sees(parser, "unsigned");
     words->is_complex |= jpc_sees(parser, "_Complex");
-    return jpc_is_among(parser->at->text, parser->at->length, " short long signed unsigned _Complex ") && jpc_advance(parser);
+    return jpc_is_among(parser->at->text, parser->at->length, " short long signed unsigned _Complex ") &&
+           jpc_advance(parser);
 }
 
 /* NULL if the keyword here begins none. */
@@ -108,10 +111,12 @@ static const struct jpc_type *base_type(struct jpc_parser *parser, struct jpc_sp
     static const struct {
         const char *word;
         const struct jpc_type *type;
-    } basic[] = {{"int", JPC_TYPE(INT)},       {"float", JPC_TYPE(FLOAT)},  {"double", JPC_TYPE(DOUBLE)},
-                 {"char", JPC_TYPE(CHAR)},     {"void", JPC_TYPE(VOID)},    {"_Bool", JPC_TYPE(BOOL)},
-                 {"__int128", JPC_TYPE(INT128)}, {"_Float16", JPC_TYPE(F16)}, {"__bf16", JPC_TYPE(BF16)},
-                 {"__auto_type", JPC_TYPE(INFERRED)}, {"__float128", &quadruple}};
+    } basic[] = {{"int", JPC_TYPE(INT)},         {"float", JPC_TYPE(FLOAT)},
+                 {"double", JPC_TYPE(DOUBLE)},   {"char", JPC_TYPE(CHAR)},
+                 {"void", JPC_TYPE(VOID)},       {"_Bool", JPC_TYPE(BOOL)},
+                 {"__int128", JPC_TYPE(INT128)}, {"_Float16", JPC_TYPE(F16)},
+                 {"__bf16", JPC_TYPE(BF16)},     {"__auto_type", JPC_TYPE(INFERRED)},
+                 {"__float128", &quadruple}};
     for (size_t i = 0; i < JPI_COUNT(basic); i++)
         if (jpc_accept(parser, basic[i].word))
             return basic[i].type;
@@ -130,12 +135,16 @@ static const struct jpc_type *base_type(struct jpc_parser *parser, struct jpc_sp
 static const struct jpc_type *type_of_words(struct jpc_program *program, struct words words)
 {
     int sizes = words.shorts + words.longs;
-    const struct jpc_type *base = words.base ? words.base : sizes || words.signs ? JPC_TYPE(INT) : JPC_TYPE(DOUBLE);
+    const struct jpc_type *base = words.base             ? words.base
+                                  : sizes || words.signs ? JPC_TYPE(INT)
+                                                         : JPC_TYPE(DOUBLE);
     if (words.is_complex) {
         words.is_complex = false;
         words.base = base;
         const struct jpc_type *part = type_of_words(program, words);
-        return part && jpc_is_floating(part) && !jpc_is_short_float(part) ? jpc_complex_of(program, jpc_unqualified(part)) : NULL;
+        return part && jpc_is_floating(part) && !jpc_is_short_float(part)
+                   ? jpc_complex_of(program, jpc_unqualified(part))
+                   : NULL;
     }
     if (!sizes && !words.signs)
         return base;
@@ -145,7 +154,9 @@ static const struct jpc_type *type_of_words(struct jpc_program *program, struct 
         return NULL;
     if (base == JPC_TYPE(INT))
         return base + 2 * (words.longs - words.shorts) + words.is_unsigned;
-    return (base == JPC_TYPE(CHAR) || base == JPC_TYPE(INT128)) && !sizes ? jpc_integer_of_size(base->size, !words.is_unsigned) : NULL;
+    return (base == JPC_TYPE(CHAR) || base == JPC_TYPE(INT128)) && !sizes
+               ? jpc_integer_of_size(base->size, !words.is_unsigned)
+               : NULL;
 }
 
 struct jpc_specifiers jpc_specifiers(struct jpc_parser *parser)

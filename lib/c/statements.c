@@ -56,7 +56,8 @@ static struct jpc_expression *in_parentheses(struct jpc_parser *parser)
     return expression;
 }
 
-static struct jpc_statement *new_if(struct jpc_program *program, struct jpc_statement *block, struct jpc_expression *condition)
+static struct jpc_statement *new_if(struct jpc_program *program, struct jpc_statement *block,
+                                    struct jpc_expression *condition)
 {
     condition = jpc_condition(program, jpc_hoist(program, block, jpc_condition(program, condition)));
     struct jpc_statement *choice = jpc_statement(program, JPC_IF, condition);
@@ -70,7 +71,8 @@ static void if_statement(struct jpc_parser *parser, struct jpc_statement *block)
     struct jpc_program *program = parser->program;
     JPC_LIST(struct jpc_statement *) chain = {0};
     size_t nesting = program->nesting, labeled = 0;
-    for (struct jpc_statement *last = new_if(program, block, in_parentheses(parser)), *next; last; last = next) {
+    for (struct jpc_statement *last = new_if(program, block, in_parentheses(parser)), *next; last;
+         last = next) {
         JPC_PUSH(program, chain, last);
         last->body = substatement(parser);
         bool has_else = jpc_accept(parser, "else"), goes_on = has_else && jpc_accept(parser, "if");
@@ -90,17 +92,20 @@ static void if_statement(struct jpc_parser *parser, struct jpc_statement *block)
     JPC_RELEASE(program, chain);
 }
 
-static void leave_unless(struct jpc_program *program, struct jpc_statement *block, struct jpc_expression *condition)
+static void leave_unless(struct jpc_program *program, struct jpc_statement *block,
+                         struct jpc_expression *condition)
 {
     struct jpc_statement *choice = new_if(program, block, jpc_unary(program, '!', condition));
     choice->body = jpc_statement(program, JPC_BREAK, NULL);
 }
 
 /* Statements have no place in a loop's head, so what holds them moves to the top of its body. */
-static void move_head_into_body(struct jpc_program *program, struct jpc_statement *block, struct jpc_statement *loop)
+static void move_head_into_body(struct jpc_program *program, struct jpc_statement *block,
+                                struct jpc_statement *loop)
 {
     struct jpc_expression *is_later = jpc_temporary(program, JPC_TYPE(INT));
-    struct jpc_statement *body = jpc_statement(program, JPC_BLOCK, NULL), *later = new_if(program, body, is_later);
+    struct jpc_statement *body = jpc_statement(program, JPC_BLOCK, NULL),
+                         *later = new_if(program, body, is_later);
     later->body = jpc_statement(program, JPC_BLOCK, NULL);
     if (loop->step)
         jpc_evaluate(program, later->body, loop->step);
@@ -133,7 +138,8 @@ static void iteration_statement(struct jpc_parser *parser, struct jpc_statement 
 {
     struct jpc_program *program = parser->program;
     const struct jpc_token *keyword = jpc_advance(parser);
-    struct jpc_statement *block = new_block(parser), *loop = jpc_statement(program, jpc_is(keyword, "do") ? JPC_DO : JPC_FOR, NULL);
+    struct jpc_statement *block = new_block(parser),
+                         *loop = jpc_statement(program, jpc_is(keyword, "do") ? JPC_DO : JPC_FOR, NULL);
     loop->number = unroll;
     jpc_open_scope(parser);
     if (jpc_is(keyword, "for"))
@@ -168,8 +174,8 @@ static int compare_ranges(const void *first, const void *second)
 }
 
 /* Not every compiler has ranges of cases, so a value within one first becomes its lowest. */
-static struct jpc_expression *settle_cases(struct jpc_program *program, struct jpc_statement *block, struct cases *cases,
-                                           struct jpc_expression *value)
+static struct jpc_expression *settle_cases(struct jpc_program *program, struct jpc_statement *block,
+                                           struct cases *cases, struct jpc_expression *value)
 {
     struct jpc_expression *variable = NULL;
     if (cases->ranges.count)
@@ -181,10 +187,13 @@ static struct jpc_expression *settle_cases(struct jpc_program *program, struct j
         if (range->high == range->low)
             continue;
         if (!variable)
-            jpc_evaluate(program, block, jpc_store(program, variable = jpc_temporary(program, value->type), value));
-        struct jpc_expression *within = jpc_binary(program, JPC_AND, jpc_binary(program, JPC_GREATER, variable, range->low),
-                                                   jpc_binary(program, JPC_LESS_EQUAL, variable, range->high));
-        new_if(program, block, within)->body = jpc_statement(program, JPC_EVALUATE, jpc_store(program, variable, range->low));
+            jpc_evaluate(program, block,
+                         jpc_store(program, variable = jpc_temporary(program, value->type), value));
+        struct jpc_expression *within =
+            jpc_binary(program, JPC_AND, jpc_binary(program, JPC_GREATER, variable, range->low),
+                       jpc_binary(program, JPC_LESS_EQUAL, variable, range->high));
+        new_if(program, block, within)->body =
+            jpc_statement(program, JPC_EVALUATE, jpc_store(program, variable, range->low));
     }
     return variable ? jpc_value(program, variable) : value;
 }
@@ -196,7 +205,8 @@ static void switch_statement(struct jpc_parser *parser, struct jpc_statement *bl
     struct jpc_statement *choice = jpc_statement(program, JPC_SWITCH, NULL);
     struct jpc_expression *value = jpc_hoist(program, block, jpc_promote(program, in_parentheses(parser)));
     if (!jpc_is_integer(value->type))
-        jpc_fail(program, "a switch needs an integer, and this is a '%s'", jpc_type_name(program, value->type));
+        jpc_fail(program, "a switch needs an integer, and this is a '%s'",
+                 jpc_type_name(program, value->type));
     struct cases cases = {.type = value->type}, *outer = body->cases;
     size_t labels_before = body->labels_defined;
     body->cases = &cases;
@@ -246,8 +256,10 @@ static struct jpc_statement *case_label(struct jpc_parser *parser)
     cases->has_default |= is_default;
     if (is_default)
         return label;
-    struct case_range range = {.low = label->expression = jpc_cast(program, jpc_integer_constant(parser), cases->type)};
-    range.high = jpc_accept(parser, "...") ? jpc_cast(program, jpc_integer_constant(parser), cases->type) : range.low;
+    struct case_range range = {.low = label->expression =
+                                   jpc_cast(program, jpc_integer_constant(parser), cases->type)};
+    range.high =
+        jpc_accept(parser, "...") ? jpc_cast(program, jpc_integer_constant(parser), cases->type) : range.low;
     if (is_below(range.high, range.low))
         jpc_fail(program, "this range is empty");
     JPC_PUSH(program, cases->ranges, range);
@@ -276,7 +288,8 @@ static bool sees_label(const struct jpc_parser *parser)
 static void labels(struct jpc_parser *parser, struct jpc_statement *block)
 {
     while (sees_label(parser)) {
-        jpc_add_statement(parser->program, block, (parser->at->kind == JPC_KEYWORD ? case_label : named_label)(parser));
+        jpc_add_statement(parser->program, block,
+                          (parser->at->kind == JPC_KEYWORD ? case_label : named_label)(parser));
         jpc_expect(parser, ":");
     }
 }
@@ -299,7 +312,8 @@ static struct jpc_expression *returned(struct jpc_parser *parser, struct jpc_sta
     return NULL;
 }
 
-static void jump_statement(struct jpc_parser *parser, struct jpc_statement *block, enum jpc_statement_kind kind)
+static void jump_statement(struct jpc_parser *parser, struct jpc_statement *block,
+                           enum jpc_statement_kind kind)
 {
     struct jpc_program *program = parser->program;
     struct jpc_statement *jump = jpc_statement(program, kind, NULL);
@@ -320,7 +334,8 @@ static void jump_statement(struct jpc_parser *parser, struct jpc_statement *bloc
 /* One with no instructions only holds the optimizer back. */
 static void assembly(struct jpc_parser *parser, struct jpc_statement *block)
 {
-    struct jpc_expression *refusal = jpc_refusal(parser->program, JPC_TYPE(VOID), "assembly cannot run on every device");
+    struct jpc_expression *refusal =
+        jpc_refusal(parser->program, JPC_TYPE(VOID), "assembly cannot run on every device");
     while (parser->at->kind == JPC_KEYWORD)
         jpc_advance(parser);
     if (!jpc_sees(parser, "("))
@@ -405,8 +420,9 @@ static void block_item(struct jpc_parser *parser, struct jpc_statement *block)
 static bool sees_expression_statement(struct jpc_parser *parser)
 {
     const struct jpc_token *token = parser->at;
-    return !jpc_is_among(token->text, token->length, " { } ; if for while do switch goto break continue return asm "
-                                                     "__label__ __attribute__ [ __jitprim_unroll ") &&
+    return !jpc_is_among(token->text, token->length,
+                         " { } ; if for while do switch goto break continue return asm "
+                         "__label__ __attribute__ [ __jitprim_unroll ") &&
            !sees_declaration(parser);
 }
 
@@ -457,14 +473,17 @@ static void expression_as_body(struct jpc_parser *parser, struct jpc_symbol *fun
         jpc_expected(parser, "an operator");
     function->type = jpc_derive(program, *function->type, value->type);
     value = jpc_hoist(program, function->body, value);
-    jpc_add_statement(program, function->body, jpc_statement(program, value->type->kind == JPC_VOID ? JPC_EVALUATE : JPC_RETURN, value));
+    jpc_add_statement(
+        program, function->body,
+        jpc_statement(program, value->type->kind == JPC_VOID ? JPC_EVALUATE : JPC_RETURN, value));
 }
 
 void jpc_read_body(struct jpc_program *program, struct jpc_symbol *function)
 {
     const struct jpc_prototype *prototype = function->type->prototype;
     struct jpc_body body = {.function = function};
-    struct jpc_parser parser = {program, function->body_tokens, prototype->scope, function->horizon, .body = &body};
+    struct jpc_parser parser = {program, function->body_tokens, prototype->scope, function->horizon,
+                                .body = &body};
     program->function = function;
     program->here = function->location;
     function->body = new_block(&parser);

@@ -6,17 +6,19 @@
 
 struct jpc_symbol *jpc_static_literal(struct jpc_program *program, const struct jpc_type *type)
 {
-    return JPC_NEW(program, struct jpc_symbol, JPC_VARIABLE, JPC_STATIC, .type = type, .location = program->here,
-                   .is_defined = true);
+    return JPC_NEW(program, struct jpc_symbol, JPC_VARIABLE, JPC_STATIC, .type = type,
+                   .location = program->here, .is_defined = true);
 }
 
-static struct jpc_relocation *relocation_at(struct jpc_program *program, const struct jpc_symbol *variable, uint64_t offset)
+static struct jpc_relocation *relocation_at(struct jpc_program *program, const struct jpc_symbol *variable,
+                                            uint64_t offset)
 {
     struct jpc_relocation *relocation = jpc_get(program, &variable->relocations, (void *)offset);
     return relocation && relocation->symbol ? relocation : NULL;
 }
 
-static void relocate(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset, struct jpc_relocation address)
+static void relocate(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset,
+                     struct jpc_relocation address)
 {
     address.offset = offset;
     struct jpc_relocation *kept = jpc_copy(program, &address, sizeof address);
@@ -25,12 +27,14 @@ static void relocate(struct jpc_program *program, struct jpc_symbol *variable, u
 }
 
 /* Gives those bytes of the image, with no address left in them. */
-static char *open_bytes(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset, uint64_t size)
+static char *open_bytes(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset,
+                        uint64_t size)
 {
     static const char zeros[256];
     struct jpc_text *image = &variable->image;
     if (offset + size > JPC_LARGEST_TABLE)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this initializer fills more than %d MiB", JPC_LARGEST_TABLE >> 20);
+        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this initializer fills more than %d MiB",
+                   JPC_LARGEST_TABLE >> 20);
     jpc_spend(program, size / 8);
     for (uint64_t at = offset - jpi_min(offset, sizeof(void *) - 1);
          variable->relocations.count && at < jpi_min(offset + size, image->count); at++)
@@ -45,7 +49,9 @@ static uint16_t half_bits(long double value)
 {
     long double magnitude = fabsl(value);
     int exponent = isfinite(value) && magnitude >= 0x1p-14L ? ilogbl(magnitude) : -14;
-    unsigned bits = isnan(value) ? 0x7e00 : isinf(value) ? 0x7c00 : ((exponent + 14) << 10) + (unsigned)ldexpl(magnitude, 10 - exponent);
+    unsigned bits = isnan(value)   ? 0x7e00
+                    : isinf(value) ? 0x7c00
+                                   : ((exponent + 14) << 10) + (unsigned)ldexpl(magnitude, 10 - exponent);
     return bits | (signbit(value) ? 0x8000 : 0);
 }
 
@@ -73,7 +79,8 @@ static void write_bits(char *to, const struct jpc_member *member, unsigned __int
 static const struct jpc_symbol *settled_source(const struct jpc_expression *place, uint64_t *offset)
 {
     struct jpc_relocation address;
-    if (!jpc_constant_place(place, &address) || !address.symbol || !address.symbol->is_initialized || jpc_is_bit_field(place))
+    if (!jpc_constant_place(place, &address) || !address.symbol || !address.symbol->is_initialized ||
+        jpc_is_bit_field(place))
         return NULL;
     const struct jpc_symbol *variable = address.symbol;
     *offset = address.addend;
@@ -91,17 +98,20 @@ static void read_bytes(void *to, const struct jpc_symbol *variable, uint64_t off
         memcpy(to, variable->image.items + offset, jpi_min(size, variable->image.count - offset));
 }
 
-void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable, const struct jpc_member *member,
-                      const struct jpc_expression *value)
+void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable,
+                      const struct jpc_member *member, const struct jpc_expression *value)
 {
-    uint64_t size = member->is_bit_field ? jpi_divide_up(member->bit + member->width, 8) : jpc_size(member->type), from;
+    uint64_t size = member->is_bit_field ? jpi_divide_up(member->bit + member->width, 8)
+                                         : jpc_size(member->type),
+             from;
     char *to = open_bytes(program, variable, member->offset, size);
     struct jpc_relocation address;
     const struct jpc_symbol *source;
     if (!value) {
         memset(to, 0, size);
     } else if (value->kind == JPC_INTEGER) {
-        member->is_bit_field ? write_bits(to, member, value->integer) : (void)memcpy(to, &value->integer, size);
+        member->is_bit_field ? write_bits(to, member, value->integer)
+                             : (void)memcpy(to, &value->integer, size);
     } else if (value->kind == JPC_REAL) {
         write_real(to, value);
     } else if (jpc_is_constant(value)) {
@@ -109,7 +119,8 @@ void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable, 
         write_real(to + size / 2, value->operands[1]);
     } else if (!member->is_bit_field && jpc_constant_address(value, &address) && address.symbol) {
         relocate(program, variable, member->offset, address);
-    } else if (!member->is_bit_field && value->kind == JPC_LOAD && (source = settled_source(value->operands[0], &from))) {
+    } else if (!member->is_bit_field && value->kind == JPC_LOAD &&
+               (source = settled_source(value->operands[0], &from))) {
         read_bytes(to, source, from, size);
         for (uint64_t at = 0; source->relocations.count && at + sizeof(void *) <= size; at++)
             if (relocation_at(program, source, from + at))
@@ -131,13 +142,17 @@ struct jpc_expression *jpc_number_in(struct jpc_program *program, const struct j
     read_bytes(&number, variable, offset, type->size);
     if (jpc_is_integer(type))
         return jpc_integer(program, type, number.integer);
-    return jpc_real(program, type, type->size == sizeof(float) ? number.single : type->size == sizeof(double) ? number.real : number.extended);
+    return jpc_real(program, type,
+                    type->size == sizeof(float)    ? number.single
+                    : type->size == sizeof(double) ? number.real
+                                                   : number.extended);
 }
 
 struct jpc_expression *jpc_read_static(struct jpc_program *program, const struct jpc_expression *place)
 {
     uint64_t offset;
-    bool is_number = jpc_is_real(place->type) && !jpc_is_short_float(place->type) && place->type->qualifiers == JPC_CONST;
+    bool is_number =
+        jpc_is_real(place->type) && !jpc_is_short_float(place->type) && place->type->qualifiers == JPC_CONST;
     const struct jpc_symbol *variable = is_number ? settled_source(place, &offset) : NULL;
     return variable && variable->type->qualifiers == JPC_CONST && !variable->relocations.count
                ? jpc_number_in(program, variable, offset, jpc_unqualified(place->type))

@@ -57,7 +57,8 @@ static struct jpc_entry *find(struct jpc_entry *entries, size_t capacity, const 
 
 void *jpc_get(const struct jpc_program *program, const void *owner, const void *key)
 {
-    return program->entries ? (void *)find(program->entries, program->entry_capacity, owner, key)->value : NULL;
+    return program->entries ? (void *)find(program->entries, program->entry_capacity, owner, key)->value
+                            : NULL;
 }
 
 static void grow_entries(struct jpc_program *program)

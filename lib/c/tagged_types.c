@@ -20,9 +20,12 @@ static void add_member(struct jpc_parser *parser, struct jpc_record *record, str
     struct jpc_program *program = parser->program;
     const struct jpc_type *type = member.type;
     if (record->members.count && !jpc_is_complete(JPC_LAST(record->members).type))
-        jpc_fail_at(program, JPC_LAST(record->members).location, "only the last member can be an array with no length");
-    if ((!jpc_is_complete(type) && type->kind != JPC_ARRAY) || type->kind == JPC_OPAQUE || type->is_variably_modified)
-        jpc_fail_at(program, member.location, "a member cannot be a '%s', which has no fixed size here", jpc_type_name(program, type));
+        jpc_fail_at(program, JPC_LAST(record->members).location,
+                    "only the last member can be an array with no length");
+    if ((!jpc_is_complete(type) && type->kind != JPC_ARRAY) || type->kind == JPC_OPAQUE ||
+        type->is_variably_modified)
+        jpc_fail_at(program, member.location, "a member cannot be a '%s', which has no fixed size here",
+                    jpc_type_name(program, type));
     JPC_PUSH(program, record->members, member);
 }
 
@@ -32,8 +35,11 @@ static void struct_declaration(struct jpc_parser *parser, struct jpc_record *rec
     if (specifiers.storage_class)
         jpc_fail_at(parser->program, specifiers.storage_class->location, "a member has no storage class");
     if (jpc_accept(parser, ";")) {
-        if (specifiers.defines_record && specifiers.type->kind == JPC_RECORD && !specifiers.type->record->name)
-            add_member(parser, record, (struct jpc_member){NULL, specifiers.type, parser->program->here, .wanted_align = specifiers.attributes.align});
+        if (specifiers.defines_record && specifiers.type->kind == JPC_RECORD &&
+            !specifiers.type->record->name)
+            add_member(parser, record,
+                       (struct jpc_member){NULL, specifiers.type, parser->program->here,
+                                           .wanted_align = specifiers.attributes.align});
         return;
     }
     do {
@@ -52,7 +58,8 @@ static void struct_declaration(struct jpc_parser *parser, struct jpc_record *rec
         jpc_expect(parser, ";");
 }
 
-static void define_record(struct jpc_parser *parser, struct jpc_record *record, struct jpc_attributes *attributes)
+static void define_record(struct jpc_parser *parser, struct jpc_record *record,
+                          struct jpc_attributes *attributes)
 {
     while (!jpc_sees(parser, "}"))
         if (!jpc_accept(parser, ";") && !jpc_static_assertion(parser))
@@ -81,13 +88,18 @@ static struct jpc_symbol *enumerator(struct jpc_parser *parser, __int128 *value)
         jpc_fail_at(program, location, "'%s' has more than 64 bits", name->text);
     if (jpc_symbol_in(program, parser->scope, name))
         jpc_fail_at(program, location, "'%s' is already declared", name->text);
-    const struct jpc_type *type = holds(JPC_TYPE(INT), *value) ? JPC_TYPE(INT) : given ? given->type : jpc_integer_of_size(8, *value < 0);
-    return jpc_declare(program, parser->scope, (struct jpc_symbol){JPC_CONSTANT, .name = name, .type = type, .location = location,
-                                                                   .value = jpc_integer(program, type, *value)});
+    const struct jpc_type *type = holds(JPC_TYPE(INT), *value) ? JPC_TYPE(INT)
+                                  : given                      ? given->type
+                                                               : jpc_integer_of_size(8, *value < 0);
+    return jpc_declare(program, parser->scope,
+                       (struct jpc_symbol){JPC_CONSTANT, .name = name, .type = type, .location = location,
+                                           .value = jpc_integer(program, type, *value)});
 }
 
-/* As in gcc, an enum is unsigned unless a constant is negative, and a constant that is no int has the enum's type. */
-static void define_enum(struct jpc_parser *parser, struct jpc_record *record, struct jpc_attributes *attributes)
+/* As in gcc, an enum is unsigned unless a constant is negative, and a constant that is no int has the enum's
+ * type. */
+static void define_enum(struct jpc_parser *parser, struct jpc_record *record,
+                        struct jpc_attributes *attributes)
 {
     struct jpc_program *program = parser->program;
     JPC_LIST(struct jpc_symbol *) wide = {0};
@@ -108,16 +120,19 @@ static void define_enum(struct jpc_parser *parser, struct jpc_record *record, st
     record->type->record = record;
     record->is_complete = true;
     for (size_t i = 0; i < wide.count; i++)
-        wide.items[i]->value = jpc_integer(program, wide.items[i]->type = record->type, wide.items[i]->value->integer);
+        wide.items[i]->value =
+            jpc_integer(program, wide.items[i]->type = record->type, wide.items[i]->value->integer);
 }
 
-static struct jpc_record *record_named(struct jpc_parser *parser, enum jpc_tag tag, const struct jpc_name *name)
+static struct jpc_record *record_named(struct jpc_parser *parser, enum jpc_tag tag,
+                                       const struct jpc_name *name)
 {
     struct jpc_program *program = parser->program;
     bool declares_here = jpc_sees(parser, "{") || jpc_sees(parser, ";");
-    struct jpc_record *record = !name           ? NULL
-                                : declares_here ? jpc_tag_in(program, parser->scope, name)
-                                                : jpc_look_up_tag(program, parser->scope, name, parser->horizon);
+    struct jpc_record *record = !name ? NULL
+                                : declares_here
+                                    ? jpc_tag_in(program, parser->scope, name)
+                                    : jpc_look_up_tag(program, parser->scope, name, parser->horizon);
     if (record && record->tag != tag)
         jpc_fail(program, "this tag already stands for '%s'", jpc_type_name(program, record->type));
     if (record)
@@ -138,7 +153,8 @@ const struct jpc_type *jpc_tagged_specifier(struct jpc_parser *parser, bool *def
     enum jpc_tag tag = jpc_is(keyword, "enum") ? JPC_ENUM : jpc_is(keyword, "union") ? JPC_UNION : JPC_STRUCT;
     struct jpc_attributes attributes = {0};
     jpc_attributes(parser, &attributes);
-    struct jpc_record *record = record_named(parser, tag, jpc_sees(parser, "{") ? NULL : jpc_identifier(parser));
+    struct jpc_record *record =
+        record_named(parser, tag, jpc_sees(parser, "{") ? NULL : jpc_identifier(parser));
     if (!jpc_sees(parser, "{"))
         return record->type;
     if (record->is_complete || record->is_being_defined)

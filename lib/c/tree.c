@@ -1,14 +1,16 @@
 #include "lib/c/tree.h"
 
 struct jpc_expression *jpc_node(struct jpc_program *program, enum jpc_expression_kind kind,
-                                const struct jpc_type *type, struct jpc_expression *const *operands, size_t count)
+                                const struct jpc_type *type, struct jpc_expression *const *operands,
+                                size_t count)
 {
     struct jpc_expression *node = jpc_allocate(program, sizeof *node + count * sizeof *operands);
     node->kind = kind;
     node->type = type;
     node->location = program->here;
     node->count = count;
-    node->has_effects = kind >= JPC_ASSIGN || (kind == JPC_LOAD && operands[0]->type->qualifiers & JPC_VOLATILE);
+    node->has_effects =
+        kind >= JPC_ASSIGN || (kind == JPC_LOAD && operands[0]->type->qualifiers & JPC_VOLATILE);
     node->has_statements = kind == JPC_STATEMENTS;
     for (size_t i = 0; i < count; i++) {
         node->operands[i] = operands[i];
@@ -22,7 +24,8 @@ struct jpc_expression *jpc_node(struct jpc_program *program, enum jpc_expression
     return node;
 }
 
-struct jpc_expression *jpc_integer(struct jpc_program *program, const struct jpc_type *type, unsigned __int128 bits)
+struct jpc_expression *jpc_integer(struct jpc_program *program, const struct jpc_type *type,
+                                   unsigned __int128 bits)
 {
     struct jpc_expression *node = jpc_node(program, JPC_INTEGER, type, NULL, 0);
     node->integer = jpc_wrap(bits, type);
@@ -59,8 +62,8 @@ struct jpc_expression *jpc_temporary(struct jpc_program *program, const struct j
 {
     if (!jpc_is_complete(type) || type->kind == JPC_OPAQUE)
         jpc_fail(program, "a '%s' cannot be used here", jpc_type_name(program, type));
-    return jpc_refer_to(program, JPC_NEW(program, struct jpc_symbol, JPC_VARIABLE, JPC_TEMPORARY, .type = type,
-                                         .location = program->here, .is_defined = true));
+    return jpc_refer_to(program, JPC_NEW(program, struct jpc_symbol, JPC_VARIABLE, JPC_TEMPORARY,
+                                         .type = type, .location = program->here, .is_defined = true));
 }
 
 struct jpc_expression *jpc_once(struct jpc_program *program, struct jpc_expression *value,
@@ -79,7 +82,8 @@ struct jpc_expression *jpc_after(struct jpc_program *program, struct jpc_express
     if (!before.count)
         return value;
     JPC_PUSH(program, before, value);
-    struct jpc_expression *sequence = jpc_node(program, JPC_SEQUENCE, value->type, before.items, before.count);
+    struct jpc_expression *sequence =
+        jpc_node(program, JPC_SEQUENCE, value->type, before.items, before.count);
     JPC_RELEASE(program, before);
     return sequence;
 }
@@ -91,7 +95,8 @@ struct jpc_statement *jpc_statement(struct jpc_program *program, enum jpc_statem
                    .location = program->here, .expression = expression);
 }
 
-void jpc_add_statement(struct jpc_program *program, struct jpc_statement *block, struct jpc_statement *statement)
+void jpc_add_statement(struct jpc_program *program, struct jpc_statement *block,
+                       struct jpc_statement *statement)
 {
     JPC_PUSH(program, block->statements, statement);
     block->has_label |= statement->has_label;

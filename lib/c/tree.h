@@ -50,7 +50,7 @@ struct jpc_expression {
         enum jpc_operator op;
         struct jpc_statement *statements;
         struct {
-            const char *text;  /* of JPC_FOREIGN and JPC_REFUSAL */
+            const char *text; /* of JPC_FOREIGN and JPC_REFUSAL */
             bool is_call;
             bool is_collective; /* the statements around it are marked; see JP_STATEMENT */
         };
@@ -144,13 +144,13 @@ struct jpc_symbol {
 
     /* A function's body is read when the function is first reached. */
     const struct jpc_token *body_tokens;
-    uint32_t horizon; /* the last declaration that it sees */
+    uint32_t horizon;   /* the last declaration that it sees */
     bool is_expression; /* which is all of its text */
     struct jpc_statement *body;
     JPC_LIST(struct jpc_symbol *) instances; /* of a generic one */
 
     /* What reach.c finds. */
-    uint32_t number; /* 0 until it is reached */
+    uint32_t number;             /* 0 until it is reached */
     bool is_written, is_exposed; /* the second if its address is taken */
     bool result_is_used, has_return, is_collective;
     const struct jpc_symbol *caller; /* that first reached it, and where */
@@ -160,15 +160,18 @@ struct jpc_symbol {
 
 /* tree.c. What is built gets the program's `here` as its location. */
 struct jpc_expression *jpc_node(struct jpc_program *program, enum jpc_expression_kind kind,
-                                const struct jpc_type *type, struct jpc_expression *const *operands, size_t count);
+                                const struct jpc_type *type, struct jpc_expression *const *operands,
+                                size_t count);
 #define JPC_NODE(program, kind, type, ...) \
     jpc_node(program, kind, type, (struct jpc_expression *[]){__VA_ARGS__}, \
              sizeof(struct jpc_expression *[]){__VA_ARGS__} / sizeof(void *))
-struct jpc_expression *jpc_integer(struct jpc_program *program, const struct jpc_type *type, unsigned __int128 bits);
+struct jpc_expression *jpc_integer(struct jpc_program *program, const struct jpc_type *type,
+                                   unsigned __int128 bits);
 struct jpc_expression *jpc_real(struct jpc_program *program, const struct jpc_type *type, long double value);
 struct jpc_expression *jpc_nothing(struct jpc_program *program); /* of type void */
 struct jpc_expression *jpc_refer_to(struct jpc_program *program, struct jpc_symbol *symbol);
-struct jpc_expression *jpc_refusal(struct jpc_program *program, const struct jpc_type *type, const char *text);
+struct jpc_expression *jpc_refusal(struct jpc_program *program, const struct jpc_type *type,
+                                   const char *text);
 struct jpc_expression *jpc_temporary(struct jpc_program *program, const struct jpc_type *type);
 /* For a value that is used twice: adds its evaluation to `before`, and gives what then holds it. */
 struct jpc_expression *jpc_once(struct jpc_program *program, struct jpc_expression *value,
@@ -177,7 +180,8 @@ struct jpc_expression *jpc_after(struct jpc_program *program, struct jpc_express
                                  struct jpc_expression *value);
 struct jpc_statement *jpc_statement(struct jpc_program *program, enum jpc_statement_kind kind,
                                     struct jpc_expression *expression);
-void jpc_add_statement(struct jpc_program *program, struct jpc_statement *block, struct jpc_statement *statement);
+void jpc_add_statement(struct jpc_program *program, struct jpc_statement *block,
+                       struct jpc_statement *statement);
 
 static inline bool jpc_is_place(const struct jpc_expression *expression)
 {
@@ -222,7 +226,8 @@ bool jpc_constant_place(const struct jpc_expression *place, struct jpc_relocatio
 struct jpc_expression *jpc_value(struct jpc_program *program, struct jpc_expression *expression);
 const struct jpc_type *jpc_type_read_from(struct jpc_program *program, const struct jpc_expression *place);
 struct jpc_expression *jpc_promote(struct jpc_program *program, struct jpc_expression *expression);
-const struct jpc_type *jpc_common_type(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b);
+const struct jpc_type *jpc_common_type(struct jpc_program *program, const struct jpc_type *a,
+                                       const struct jpc_type *b);
 struct jpc_expression *jpc_cast(struct jpc_program *program, struct jpc_expression *expression,
                                 const struct jpc_type *type);
 /* As in an assignment. `use` begins the message: "the result". */
@@ -240,15 +245,16 @@ long double jpc_round(long double value, const struct jpc_type *type);
 
 /* arithmetic.c */
 struct jpc_expression *jpc_unary(struct jpc_program *program, char sign, struct jpc_expression *operand);
-struct jpc_expression *jpc_binary(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *left,
-                                  struct jpc_expression *right);
+struct jpc_expression *jpc_binary(struct jpc_program *program, enum jpc_operator op,
+                                  struct jpc_expression *left, struct jpc_expression *right);
 struct jpc_expression *jpc_conditional(struct jpc_program *program, struct jpc_expression *condition,
                                        struct jpc_expression *first, struct jpc_expression *second);
 
 /* complex.c. At least one operand is a complex value. */
 struct jpc_expression *jpc_complex_cast(struct jpc_program *program, struct jpc_expression *value,
                                         const struct jpc_type *type);
-struct jpc_expression *jpc_complex_unary(struct jpc_program *program, char sign, struct jpc_expression *value);
+struct jpc_expression *jpc_complex_unary(struct jpc_program *program, char sign,
+                                         struct jpc_expression *value);
 struct jpc_expression *jpc_complex_binary(struct jpc_program *program, enum jpc_operator op,
                                           struct jpc_expression *left, struct jpc_expression *right);
 struct jpc_expression *jpc_complex_part(struct jpc_program *program, struct jpc_expression *expression,
@@ -258,8 +264,8 @@ struct jpc_expression *jpc_complex_part(struct jpc_program *program, struct jpc_
 struct jpc_expression *jpc_store(struct jpc_program *program, struct jpc_expression *place,
                                  struct jpc_expression *value); /* with no checks */
 /* With JPC_NO_OPERATOR for '='. */
-struct jpc_expression *jpc_assign(struct jpc_program *program, enum jpc_operator op, struct jpc_expression *place,
-                                  struct jpc_expression *value);
+struct jpc_expression *jpc_assign(struct jpc_program *program, enum jpc_operator op,
+                                  struct jpc_expression *place, struct jpc_expression *value);
 struct jpc_expression *jpc_increment_after(struct jpc_program *program, enum jpc_operator op,
                                            struct jpc_expression *place);
 
@@ -272,12 +278,13 @@ struct jpc_expression *jpc_call_library(struct jpc_program *program, const char 
 /* hoisting.c: adds the statements in the expression to the block, and gives what is left of it. */
 struct jpc_expression *jpc_hoist(struct jpc_program *program, struct jpc_statement *block,
                                  struct jpc_expression *expression);
-void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block, struct jpc_expression *expression);
+void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block,
+                  struct jpc_expression *expression);
 
 /* static_data.c. With no value, the member's bytes become 0. */
 struct jpc_symbol *jpc_static_literal(struct jpc_program *program, const struct jpc_type *type);
-void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable, const struct jpc_member *member,
-                      const struct jpc_expression *value);
+void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable,
+                      const struct jpc_member *member, const struct jpc_expression *value);
 /* The number that a place holds, if it lies in const data, or NULL. */
 struct jpc_expression *jpc_read_static(struct jpc_program *program, const struct jpc_expression *place);
 struct jpc_expression *jpc_number_in(struct jpc_program *program, const struct jpc_symbol *variable,

@@ -4,7 +4,8 @@
 
 #include "lib/c/tree.h"
 
-#define BASIC(KIND, spelling, bytes, has_sign) [JPC_##KIND] = {JPC_##KIND, .is_signed = has_sign, .size = bytes, .name = spelling}
+#define BASIC(KIND, spelling, bytes, has_sign) \
+    [JPC_##KIND] = {JPC_##KIND, .is_signed = has_sign, .size = bytes, .name = spelling}
 const struct jpc_type jpc_basic_types[] = {BASIC(VOID, "void", 1, false),
                                            BASIC(BOOL, "bool", 1, false),
                                            BASIC(CHAR, "char", 1, CHAR_MIN < 0),
@@ -29,7 +30,8 @@ const struct jpc_type jpc_basic_types[] = {BASIC(VOID, "void", 1, false),
 
 const struct jpc_type *jpc_long_double(const struct jpc_program *program)
 {
-    static const struct jpc_type as_double = {JPC_LONG_DOUBLE, .is_signed = true, .size = 8, .name = "long double"};
+    static const struct jpc_type as_double = {JPC_LONG_DOUBLE, .is_signed = true, .size = 8,
+                                              .name = "long double"};
     return program->options.short_long_double ? &as_double : JPC_TYPE(LONG_DOUBLE);
 }
 
@@ -91,7 +93,8 @@ const struct jpc_type *jpc_integer_of_size(uint64_t size, bool is_signed)
 static struct jpc_type *keep(struct jpc_program *program, struct jpc_type type)
 {
     if (type.depth > JPC_DEEPEST_NESTING)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this type nests more than %d deep", JPC_DEEPEST_NESTING);
+        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this type nests more than %d deep",
+                   JPC_DEEPEST_NESTING);
     return jpc_copy(program, &type, sizeof type);
 }
 
@@ -109,7 +112,8 @@ static struct jpc_type *variant_of(struct jpc_program *program, const struct jpc
     return variant;
 }
 
-const struct jpc_type *jpc_qualified(struct jpc_program *program, const struct jpc_type *type, unsigned qualifiers)
+const struct jpc_type *jpc_qualified(struct jpc_program *program, const struct jpc_type *type,
+                                     unsigned qualifiers)
 {
     if (!(qualifiers & ~type->qualifiers) || type->kind == JPC_FUNCTION)
         return type;
@@ -137,8 +141,9 @@ const struct jpc_type *jpc_pointer_to(struct jpc_program *program, const struct 
 {
     const struct jpc_type *pointer = jpc_get(program, target, target);
     if (!pointer) {
-        pointer = keep(program, (struct jpc_type){JPC_POINTER, .is_variably_modified = target->is_variably_modified,
-                                                  .depth = target->depth + 1, .size = 8, .target = target});
+        pointer =
+            keep(program, (struct jpc_type){JPC_POINTER, .is_variably_modified = target->is_variably_modified,
+                                            .depth = target->depth + 1, .size = 8, .target = target});
         jpc_put(program, target, target, pointer);
     }
     return pointer;
@@ -173,8 +178,8 @@ static void complete_array(struct jpc_program *program, struct jpc_type *array, 
     if (jpc_size(item) % jpc_align(item))
         jpc_fail(program, "an array cannot hold '%s', whose size is no multiple of its alignment",
                  jpc_type_name(program, item));
-    if (array->length > JPC_LARGEST_TYPE || __builtin_mul_overflow(array->length, jpc_size(item), &array->size) ||
-        array->size > JPC_LARGEST_TYPE)
+    if (array->length > JPC_LARGEST_TYPE ||
+        __builtin_mul_overflow(array->length, jpc_size(item), &array->size) || array->size > JPC_LARGEST_TYPE)
         jpc_fail(program, "this array is too large");
     array->qualifiers = item->qualifiers;
     array->is_variably_modified = item->is_variably_modified || array->length_variable;
@@ -185,7 +190,8 @@ static void complete_array(struct jpc_program *program, struct jpc_type *array, 
     }
 }
 
-static void complete_function(struct jpc_program *program, struct jpc_type *function, const struct jpc_type *result)
+static void complete_function(struct jpc_program *program, struct jpc_type *function,
+                              const struct jpc_type *result)
 {
     if (result->kind == JPC_ARRAY || result->kind == JPC_FUNCTION || result->kind == JPC_OPAQUE)
         jpc_fail(program, "a function cannot return '%s'", jpc_type_name(program, result));
@@ -197,7 +203,8 @@ static void complete_function(struct jpc_program *program, struct jpc_type *func
     }
 }
 
-const struct jpc_type *jpc_derive(struct jpc_program *program, struct jpc_type shape, const struct jpc_type *target)
+const struct jpc_type *jpc_derive(struct jpc_program *program, struct jpc_type shape,
+                                  const struct jpc_type *target)
 {
     shape.target = target;
     shape.depth = target->depth + 1;
@@ -210,7 +217,8 @@ const struct jpc_type *jpc_array_of(struct jpc_program *program, const struct jp
     return jpc_derive(program, (struct jpc_type){JPC_ARRAY, .has_length = true, .length = length}, item);
 }
 
-static bool match(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b, bool loosely);
+static bool match(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b,
+                  bool loosely);
 
 static bool prototypes_match(struct jpc_program *program, const struct jpc_prototype *a,
                              const struct jpc_prototype *b, bool loosely)
@@ -231,7 +239,8 @@ static bool has_fixed_length(const struct jpc_type *array)
     return array->has_length && !array->length_variable;
 }
 
-static bool match(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b, bool loosely)
+static bool match(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b,
+                  bool loosely)
 {
     jpc_spend(program, 1);
     if (a == b || (loosely && jpc_is_integer(a) && jpc_is_integer(b) && a->size == b->size))
@@ -245,7 +254,8 @@ static bool match(struct jpc_program *program, const struct jpc_type *a, const s
     if (a->target)
         return match(program, a->target, b->target, loosely);
     /* An enum is compatible with its integer, and not with another enum. */
-    return a->opaque == b->opaque && a->size == b->size && (a->record == b->record || !a->record || !b->record);
+    return a->opaque == b->opaque && a->size == b->size &&
+           (a->record == b->record || !a->record || !b->record);
 }
 
 bool jpc_are_compatible(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b)
@@ -290,6 +300,6 @@ const char *jpc_type_name(struct jpc_program *program, const struct jpc_type *ty
         else
             declarator = jpc_format(program, "%s%s", declarator, type->kind == JPC_ARRAY ? "[]" : "(...)");
     }
-    return jpc_format(program, "%s%s%s%s", qualifiers_of(type), base_name(program, type), *declarator ? " " : "",
-                      declarator);
+    return jpc_format(program, "%s%s%s%s", qualifiers_of(type), base_name(program, type),
+                      *declarator ? " " : "", declarator);
 }

@@ -44,12 +44,12 @@ struct jpc_type {
     uint8_t qualifiers; /* an array's are its items' */
     uint8_t width;      /* of an integer that was a bit-field wider than an int, or 0 */
     bool is_signed;
-    bool has_length;            /* of an array */
+    bool has_length; /* of an array */
     bool is_variably_modified;
     uint16_t depth;
-    uint32_t align;             /* that a typedef gave it, or 0 */
-    uint64_t size, length;      /* a record's size is in the record */
-    const char *name;           /* of a basic or an unsupported type */
+    uint32_t align;                /* that a typedef gave it, or 0 */
+    uint64_t size, length;         /* a record's size is in the record */
+    const char *name;              /* of a basic or an unsupported type */
     const struct jpc_type *plain;  /* without its qualifiers and alignment, or NULL if it has none */
     const struct jpc_type *target; /* what it points to, holds or returns; a complex number's part */
     struct jpc_symbol *length_variable;
@@ -183,14 +183,17 @@ unsigned __int128 jpc_wrap(unsigned __int128 bits, const struct jpc_type *type);
 const struct jpc_type *jpc_long_double(const struct jpc_program *program);
 const struct jpc_type *jpc_integer_of_size(uint64_t size, bool is_signed);
 const struct jpc_type *jpc_integer_of_width(struct jpc_program *program, unsigned width, bool is_signed);
-const struct jpc_type *jpc_qualified(struct jpc_program *program, const struct jpc_type *type, unsigned qualifiers);
+const struct jpc_type *jpc_qualified(struct jpc_program *program, const struct jpc_type *type,
+                                     unsigned qualifiers);
 const struct jpc_type *jpc_aligned(struct jpc_program *program, const struct jpc_type *type, uint32_t align);
 const struct jpc_type *jpc_pointer_to(struct jpc_program *program, const struct jpc_type *target);
 const struct jpc_type *jpc_complex_of(struct jpc_program *program, const struct jpc_type *part);
 const struct jpc_type *jpc_opaque_type(struct jpc_program *program, struct jpc_opaque opaque);
 /* `shape` is an array or a function, with its own fields set. */
-const struct jpc_type *jpc_derive(struct jpc_program *program, struct jpc_type shape, const struct jpc_type *target);
-const struct jpc_type *jpc_array_of(struct jpc_program *program, const struct jpc_type *item, uint64_t length);
+const struct jpc_type *jpc_derive(struct jpc_program *program, struct jpc_type shape,
+                                  const struct jpc_type *target);
+const struct jpc_type *jpc_array_of(struct jpc_program *program, const struct jpc_type *item,
+                                    uint64_t length);
 
 bool jpc_are_compatible(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b);
 /* The same but for qualifiers and integers' signs at any depth, of which gcc only warns. */

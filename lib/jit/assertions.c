@@ -11,8 +11,11 @@ jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct
         jpc_describe_location(program->failures.items[i].location, &assertions->messages);
         jpi_print(&assertions->messages, ": %s%c", program->failures.items[i].text, '\0');
     }
-    jp_status status = assertions->messages.failed ? jpi_out_of_memory() : device->runtime->allocate(device, &assertions->word, sizeof(uint32_t));
-    return status ? status : device->runtime->find_kernel(device, module, "jp_take_failure", &assertions->kernel);
+    jp_status status = assertions->messages.failed
+                           ? jpi_out_of_memory()
+                           : device->runtime->allocate(device, &assertions->word, sizeof(uint32_t));
+    return status ? status
+                  : device->runtime->find_kernel(device, module, "jp_take_failure", &assertions->kernel);
 }
 
 jp_status jpi_assertions_check(const struct jpi_assertions *assertions, struct jpi_device *device)
@@ -20,7 +23,10 @@ jp_status jpi_assertions_check(const struct jpi_assertions *assertions, struct j
     uint32_t number;
     void *argument = assertions->word;
     jp_status status;
-    if ((status = device->runtime->launch(device, &(struct jpi_launch){.kernel = assertions->kernel, .grid = {1, 1, 1}, .threads = 1, .argument = &argument})) ||
+    if ((status = device->runtime->launch(device, &(struct jpi_launch){.kernel = assertions->kernel,
+                                                                       .grid = {1, 1, 1},
+                                                                       .threads = 1,
+                                                                       .argument = &argument})) ||
         (status = device->runtime->download(device, &number, assertions->word, sizeof number)) || !number)
         return status;
     const char *message = assertions->messages.data, *end = message + assertions->messages.size;

@@ -14,7 +14,8 @@ struct jpi_assertions {
 
 jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct jpc_program *program,
                                  struct jpi_device *device, void *module);
-jp_status jpi_assertions_check(const struct jpi_assertions *assertions, struct jpi_device *device); /* waits */
+jp_status jpi_assertions_check(const struct jpi_assertions *assertions,
+                               struct jpi_device *device); /* waits */
 void jpi_assertions_free(struct jpi_assertions *assertions, struct jpi_device *device);
 
 #endif

@@ -1,5 +1,5 @@
-/* The user's operators, and whether they take and give what the call says. Each gets a function in C that takes
- * the addresses of its operands and passes them on as it wants them. */
+/* The user's operators, and whether they take and give what the call says. Each gets a function in C that
+ * takes the addresses of its operands and passes them on as it wants them. */
 #include "lib/c/preprocessor.h"
 #include "lib/jit/composer.h"
 
@@ -26,7 +26,8 @@ static void open_scope(struct use *use, struct jpc_scope *outer)
     struct jpc_program *program = use->composer->program;
     use->scope = jpc_new_scope(program, outer, true);
     for (size_t i = 0; i < use->count; i++)
-        jpc_declare_type(program, use->scope, i < use->op->count ? jpc_format(program, "jp_type_%c", (int)('a' + i)) : "jp_state",
+        jpc_declare_type(program, use->scope,
+                         i < use->op->count ? jpc_format(program, "jp_type_%c", (int)('a' + i)) : "jp_state",
                          jpi_c_type(use->composer, given(use, i)));
     jpc_declare_type(program, use->scope, "jp_type_result", jpi_c_type(use->composer, use->op->result));
 }
@@ -41,13 +42,18 @@ static void read_expression(struct use *use)
     struct jpc_text parameters = {0};
     open_scope(use, composer->scope);
     for (size_t i = 0; i < op->count; i++)
-        jpc_print(program, &parameters, jpi_is_short_float(op->operands[i]) ? "%1$sfloat %2$c" : "%1$sjp_type_%2$c %2$c", i ? ", " : "", (int)('a' + i));
+        jpc_print(program, &parameters,
+                  jpi_is_short_float(op->operands[i]) ? "%1$sfloat %2$c" : "%1$sjp_type_%2$c %2$c",
+                  i ? ", " : "", (int)('a' + i));
     if (op->state)
         jpc_print(program, &parameters, "%sconst %s", op->count ? ", " : "",
-                  refers || op->state_kind == JPI_STATE_ARRAY ? "jp_state *s" : jpi_is_short_float(op->state) ? "float s" : "jp_state s");
+                  refers || op->state_kind == JPI_STATE_ARRAY ? "jp_state *s"
+                  : jpi_is_short_float(op->state)             ? "float s"
+                                                              : "jp_state s");
     size_t macros = jpc_mark_macros(program);
-    use->function = jpc_read_expression(program, jpi_file_of(composer, op->source, jpi_op_owner(op).text, "expression"), use->scope,
-                                        jpc_string(&parameters), refers ? "s" : NULL);
+    use->function =
+        jpc_read_expression(program, jpi_file_of(composer, op->source, jpi_op_owner(op).text, "expression"),
+                            use->scope, jpc_string(&parameters), refers ? "s" : NULL);
     jpc_restore_macros(program, macros);
     if (!use->function)
         jpi_refuse_code(composer, JP_ERROR_COMPILE, "%s is empty", jpi_op_owner(op).text);
@@ -57,23 +63,29 @@ static void find_function(struct use *use)
 {
     struct jpi_composer *composer = use->composer;
     const struct jpi_op *op = use->op;
-    const struct jpc_source *source = jpi_read_source(composer, op->source, jpi_op_owner(op).text, op->name->raw, false);
+    const struct jpc_source *source =
+        jpi_read_source(composer, op->source, jpi_op_owner(op).text, op->name->raw, false);
     open_scope(use, source->scope);
     jpc_specialize(composer->program, source, use->scope);
     use->function = jpc_find_function(composer->program, use->scope, op->name->raw);
-    if (!use->function || !(use->function->is_defined || use->function->is_provided) || use->function->type->prototype->is_unspecified)
-        jpi_refuse_code(composer, JP_ERROR_COMPILE, "%s: the source defines no function of that name", jpi_op_owner(op).text);
+    if (!use->function || !(use->function->is_defined || use->function->is_provided) ||
+        use->function->type->prototype->is_unspecified)
+        jpi_refuse_code(composer, JP_ERROR_COMPILE, "%s: the source defines no function of that name",
+                        jpi_op_owner(op).text);
     size_t count = use->function->type->prototype->parameters.count;
     if (count != use->count)
-        jpi_refuse_code(composer, JP_ERROR_TYPE, "%s is given %zu operand%s%s, but has %zu parameter%s", jpi_op_owner(op).text, op->count,
-                        op->count == 1 ? "" : "s", op->state ? " and its state" : "", count, count == 1 ? "" : "s");
+        jpi_refuse_code(composer, JP_ERROR_TYPE, "%s is given %zu operand%s%s, but has %zu parameter%s",
+                        jpi_op_owner(op).text, op->count, op->count == 1 ? "" : "s",
+                        op->state ? " and its state" : "", count, count == 1 ? "" : "s");
 }
 
 /* A pointer parameter takes its operand's address, unless the operand is itself a pointer of that depth. */
-static bool takes_address(struct jpc_program *program, const struct jpc_type *parameter, const struct jpc_type *operand)
+static bool takes_address(struct jpc_program *program, const struct jpc_type *parameter,
+                          const struct jpc_type *operand)
 {
     return parameter->kind == JPC_POINTER &&
-           (operand->kind != JPC_POINTER || jpc_are_compatible(program, jpc_unqualified(parameter->target), jpc_unqualified(operand)));
+           (operand->kind != JPC_POINTER ||
+            jpc_are_compatible(program, jpc_unqualified(parameter->target), jpc_unqualified(operand)));
 }
 
 /* Gives C for the argument, in terms of the pointer jp_N and a type jp_takenN that it declares. */
@@ -81,18 +93,24 @@ static const char *pass(struct use *use, struct jpc_scope *scope, size_t i)
 {
     struct jpi_composer *composer = use->composer;
     struct jpc_program *program = composer->program;
-    const struct jpc_type *parameter = use->function->type->prototype->parameters.items[i]->type, *operand = jpi_c_type(composer, given(use, i));
+    const struct jpc_type *parameter = use->function->type->prototype->parameters.items[i]->type,
+                          *operand = jpi_c_type(composer, given(use, i));
     bool by_address = !is_bound_array(use, i) && takes_address(program, parameter, operand);
-    const struct jpc_type *taken = !by_address ? parameter : parameter->target->kind == JPC_VOID ? operand : parameter->target;
+    const struct jpc_type *taken = !by_address                           ? parameter
+                                   : parameter->target->kind == JPC_VOID ? operand
+                                                                         : parameter->target;
     if (is_bound_array(use, i) && !jpi_points_to(composer, parameter, given(use, i)))
-        jpi_refuse_code(composer, JP_ERROR_TYPE, "%s: the last parameter must point to the bound array's %s", jpi_op_owner(use->op).text, JPI_NAME(given(use, i)));
+        jpi_refuse_code(composer, JP_ERROR_TYPE, "%s: the last parameter must point to the bound array's %s",
+                        jpi_op_owner(use->op).text, JPI_NAME(given(use, i)));
     if (!is_bound_array(use, i) && !jpi_takes(composer, taken, given(use, i)))
-        jpi_refuse_code(composer, JP_ERROR_TYPE, "%s: parameter %zu cannot take the %s that it is given: it is %s", jpi_op_owner(use->op).text, i + 1,
-                        JPI_NAME(given(use, i)), jpi_name_c_type(composer, taken));
+        jpi_refuse_code(
+            composer, JP_ERROR_TYPE, "%s: parameter %zu cannot take the %s that it is given: it is %s",
+            jpi_op_owner(use->op).text, i + 1, JPI_NAME(given(use, i)), jpi_name_c_type(composer, taken));
     jpc_declare_type(program, scope, jpc_format(program, "jp_taken%zu", i), jpc_unqualified(taken));
     if (!by_address)
         return jpc_format(program, "(jp_taken%1$zu)%2$sjp_%1$zu", i, is_bound_array(use, i) ? "" : "*");
-    if (parameter->target->qualifiers & JPC_CONST && jpc_are_compatible(program, jpc_unqualified(taken), jpc_unqualified(operand)))
+    if (parameter->target->qualifiers & JPC_CONST &&
+        jpc_are_compatible(program, jpc_unqualified(taken), jpc_unqualified(operand)))
         return jpc_format(program, "jp_%zu", i);
     return jpc_format(program, "(jp_taken%1$zu[]){(jp_taken%1$zu)*jp_%1$zu}", i);
 }
@@ -102,14 +120,16 @@ static bool converts(struct jpc_program *program, const struct jpc_type *from, c
 {
     if (from->kind == JPC_RECORD && to->kind == JPC_RECORD && from->record != to->record) {
         const struct jpc_record *a = from->record, *b = to->record;
-        bool alike = (a->methods && b->methods && a->members.count == b->members.count) || (a->template_name && b->template_name);
+        bool alike = (a->methods && b->methods && a->members.count == b->members.count) ||
+                     (a->template_name && b->template_name);
         for (size_t i = 0; alike && i < a->members.count; i++)
             alike = converts(program, a->members.items[i].type, b->members.items[i].type);
         return alike;
     }
     if (from->kind == JPC_POINTER)
         return to->kind == JPC_POINTER || to->kind == JPC_BOOL;
-    return (jpc_is_arithmetic(from) && jpc_is_arithmetic(to)) || jpc_are_compatible(program, jpc_unqualified(from), jpc_unqualified(to));
+    return (jpc_is_arithmetic(from) && jpc_is_arithmetic(to)) ||
+           jpc_are_compatible(program, jpc_unqualified(from), jpc_unqualified(to));
 }
 
 static struct jpc_symbol *read_glue(struct use *use)
@@ -120,15 +140,21 @@ static struct jpc_symbol *read_glue(struct use *use)
     const struct jpi_type *wanted = use->op->negated ? JPI_NUMBER(BOOL) : use->op->result;
     struct jpc_text parameters = {0}, arguments = {0};
     for (size_t i = 0; i < use->count; i++) {
-        jpc_print(program, &parameters, "%sconst %s *jp_%zu", i ? ", " : "", i < use->op->count ? jpc_format(program, "jp_type_%c", (int)('a' + i)) : "jp_state", i);
+        jpc_print(program, &parameters, "%sconst %s *jp_%zu", i ? ", " : "",
+                  i < use->op->count ? jpc_format(program, "jp_type_%c", (int)('a' + i)) : "jp_state", i);
         jpc_print(program, &arguments, "%s%s", i ? ", " : "", pass(use, scope, i));
     }
     if (!converts(program, result, jpi_c_type(use->composer, wanted)))
-        jpi_refuse_code(use->composer, JP_ERROR_TYPE, "%s: its result does not convert to %s: it is %s", jpi_op_owner(use->op).text, JPI_NAME(wanted),
-                        jpi_name_c_type(use->composer, result));
-    jpc_declare_type(program, scope, "jp_returned", result->kind == JPC_LONG_DOUBLE ? jpi_c_type(use->composer, wanted) : result);
-    jpc_declare(program, scope, (struct jpc_symbol){JPC_CONSTANT, .name = jpc_name(program, "jp_function"), .value = jpc_refer_to(program, use->function)});
-    return jpc_read_glue(program, scope, jpc_format(program, "jp_returned jp_call(%s) { return jp_function(%s); }", jpc_string(&parameters), jpc_string(&arguments)));
+        jpi_refuse_code(use->composer, JP_ERROR_TYPE, "%s: its result does not convert to %s: it is %s",
+                        jpi_op_owner(use->op).text, JPI_NAME(wanted), jpi_name_c_type(use->composer, result));
+    jpc_declare_type(program, scope, "jp_returned",
+                     result->kind == JPC_LONG_DOUBLE ? jpi_c_type(use->composer, wanted) : result);
+    jpc_declare(program, scope,
+                (struct jpc_symbol){JPC_CONSTANT, .name = jpc_name(program, "jp_function"),
+                                    .value = jpc_refer_to(program, use->function)});
+    return jpc_read_glue(program, scope,
+                         jpc_format(program, "jp_returned jp_call(%s) { return jp_function(%s); }",
+                                    jpc_string(&parameters), jpc_string(&arguments)));
 }
 
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op)
@@ -142,12 +168,14 @@ void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op
 
     struct jpc_text parameters = {0}, arguments = {0};
     for (size_t i = 0; i < use.count; i++) {
-        jpc_print(program, &parameters, "%s%s const %cjp_%zu", i ? ", " : "", JPI_TYPE_ALIAS(composer->source, given(&use, i)), is_bound_array(&use, i) ? '*' : '&', i);
+        jpc_print(program, &parameters, "%s%s const %cjp_%zu", i ? ", " : "",
+                  JPI_TYPE_ALIAS(composer->source, given(&use, i)), is_bound_array(&use, i) ? '*' : '&', i);
         jpc_print(program, &arguments, "%s%sjp_%zu", i ? ", " : "", is_bound_array(&use, i) ? "" : "&", i);
     }
     const char *result = jpc_spell_result(program, glue->type->target);
-    jpc_print(program, &composer->declarations, "struct %s_function { JP_DEVICE static %s call(%s); };\n", JPI_OP_ALIAS(composer->source, op), result,
-              jpc_string(&parameters));
-    jpc_print(program, &composer->definitions, "JP_DEVICE %s %s_function::call(%s) { return %s(%s); }\n", result, JPI_OP_ALIAS(composer->source, op),
-              jpc_string(&parameters), jpc_spell_symbol(program, glue), jpc_string(&arguments));
+    jpc_print(program, &composer->declarations, "struct %s_function { JP_DEVICE static %s call(%s); };\n",
+              JPI_OP_ALIAS(composer->source, op), result, jpc_string(&parameters));
+    jpc_print(program, &composer->definitions, "JP_DEVICE %s %s_function::call(%s) { return %s(%s); }\n",
+              result, JPI_OP_ALIAS(composer->source, op), jpc_string(&parameters),
+              jpc_spell_symbol(program, glue), jpc_string(&arguments));
 }

@@ -1,5 +1,5 @@
-/* The user's code. What a type's source declares, macros too, is seen by all that follows; an operator's is seen
- * by nothing else. */
+/* The user's code. What a type's source declares, macros too, is seen by all that follows; an operator's is
+ * seen by nothing else. */
 #include "lib/c/library.h"
 #include "lib/c/preprocessor.h"
 #include "lib/jit/composer.h"
@@ -15,14 +15,16 @@ static const char gpu_words[] = "#define __global__\n"
                                 "#define jp_item_of(view) __typeof_unqual__((view)[0])\n"
                                 "typedef __auto_type jp_view, jp_op;\n";
 
-const struct jpc_file *jpi_file_of(struct jpi_composer *composer, const struct jpi_text *text, const char *owner, const char *title)
+const struct jpc_file *jpi_file_of(struct jpi_composer *composer, const struct jpi_text *text,
+                                   const char *owner, const char *title)
 {
     struct jpc_file file = {text->raw, .owner = jpc_format(composer->program, "%s", owner)};
-    return jpc_add_file(composer->program, file, strlen(text->raw), jpc_format(composer->program, "%.80s.c", title));
+    return jpc_add_file(composer->program, file, strlen(text->raw),
+                        jpc_format(composer->program, "%.80s.c", title));
 }
 
-struct jpc_source *jpi_read_source(struct jpi_composer *composer, const struct jpi_text *text, const char *owner,
-                                   const char *title, bool of_type)
+struct jpc_source *jpi_read_source(struct jpi_composer *composer, const struct jpi_text *text,
+                                   const char *owner, const char *title, bool of_type)
 {
     struct jpc_source **source = &composer->sources[text - composer->source->description->texts];
     if (*source)
@@ -57,10 +59,12 @@ static void open_library(struct jpi_composer *composer, const struct jpi_target 
         return;
     const uint32_t *block = root->own_kernel->block;
     jpi_declare_kernel_builtins(program);
-    jpc_extend_library(program, jpc_format(program,
-                                           "#define JP_BLOCK_X %1$u\n#define JP_BLOCK_Y %2$u\n#define JP_BLOCK_Z %3$u\n"
-                                           "#define JP_BLOCK_THREADS %4$u\n#define JP_WAVE_SIZE %5$u\nenum { warpSize = %5$u };\n",
-                                           block[0], block[1], block[2], root->threads, target->wave_size));
+    jpc_extend_library(
+        program,
+        jpc_format(program,
+                   "#define JP_BLOCK_X %1$u\n#define JP_BLOCK_Y %2$u\n#define JP_BLOCK_Z %3$u\n"
+                   "#define JP_BLOCK_THREADS %4$u\n#define JP_WAVE_SIZE %5$u\nenum { warpSize = %5$u };\n",
+                   block[0], block[1], block[2], root->threads, target->wave_size));
 }
 
 struct job {
@@ -96,7 +100,8 @@ static void compose(struct jpc_program *program, void *argument)
     struct jpc_printed printed = jpc_print_program(program);
     jpc_print(program, &source->before_call, "%s%s", printed.types, jpc_string(&composer->declarations));
     if (source->description->text_count)
-        jpc_print(program, &source->after_call, "JP_SNIPPETS_BEGIN\n%s\n#line 1 \"jitprim/glue\"\nJP_SNIPPETS_END\n%s", printed.code,
+        jpc_print(program, &source->after_call,
+                  "JP_SNIPPETS_BEGIN\n%s\n#line 1 \"jitprim/glue\"\nJP_SNIPPETS_END\n%s", printed.code,
                   jpc_string(&composer->definitions));
     source->needs_library = source->cplusplus || jpc_needs_library(program);
 }
@@ -108,7 +113,9 @@ static void measure(struct jpc_program *program, void *argument)
     const struct jpc_type *type = jpi_c_type(&job->composer, job->composer.unmeasured);
     *job->layout = (struct jpi_layout){jpc_size(type), jpc_align(type), 0};
     if (job->member)
-        job->layout->offset = jpc_offset_of(program, type, jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
+        job->layout->offset = jpc_offset_of(
+            program, type,
+            jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
 }
 
 static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(struct jpc_program *, void *))
@@ -117,10 +124,11 @@ static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(
     const struct jpi_own_kernel *kernel = source->description->root.own_kernel;
     enum jpi_platform platform = job->target->platform;
     jpi_description_key(source->description, headers->description);
-    source->program = jpc_create((struct jpc_options){jpi_find_header, headers, JPI_LABEL,
-                                                      .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
-                                                      .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
-                                                      .keeps_member_names = kernel && kernel->cplusplus});
+    source->program = jpc_create(
+        (struct jpc_options){jpi_find_header, headers, JPI_LABEL,
+                             .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
+                             .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
+                             .keeps_member_names = kernel && kernel->cplusplus});
     if (!source->program)
         return jpi_out_of_memory();
     jp_status status = jpc_try(source->program, work, job);
@@ -130,14 +138,16 @@ static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(
     struct jpi_buffer message = {0};
     jpc_describe_error(error, &message);
     /* What is wrong with a member's name is no fault of the source's. */
-    if (status == JP_ERROR_COMPILE && error->location.file && strcmp(error->location.file->owner, "member") == 0)
+    if (status == JP_ERROR_COMPILE && error->location.file &&
+        strcmp(error->location.file->owner, "member") == 0)
         status = JP_ERROR_ARGUMENT;
     status = message.failed ? jpi_out_of_memory() : jpi_fail(status, "%s", message.data);
     jpi_buffer_free(&message);
     return status;
 }
 
-jp_status jpi_compose_snippets(struct jpi_source *source, const struct jpi_target *target, struct jpi_headers *headers)
+jp_status jpi_compose_snippets(struct jpi_source *source, const struct jpi_target *target,
+                               struct jpi_headers *headers)
 {
     if (!source->description->text_count && !source->description->type_count)
         return JP_OK;
@@ -149,7 +159,8 @@ jp_status jpi_find_layout(const struct jpi_description *description, const struc
                           struct jpi_layout *layout)
 {
     struct jpi_source source = {.description = description};
-    jp_status status = run(&(struct job){{&source, .unmeasured = type}, target, member, layout}, headers, measure);
+    jp_status status =
+        run(&(struct job){{&source, .unmeasured = type}, target, member, layout}, headers, measure);
     jpi_source_free(&source);
     return status;
 }

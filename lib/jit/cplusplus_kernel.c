@@ -16,7 +16,8 @@ struct editor {
 
 static void insert(struct editor *editor, uint32_t offset, const char *text)
 {
-    JPC_PUSH(editor->composer->program, editor->composer->source->insertions, (struct jpi_insertion){offset, text});
+    JPC_PUSH(editor->composer->program, editor->composer->source->insertions,
+             (struct jpi_insertion){offset, text});
 }
 
 /* With a text that is no longer. */
@@ -30,7 +31,8 @@ static void edit_include(struct editor *editor, const struct jpc_token *hash)
     const struct jpc_token *end = hash + 2;
     while (end->kind != JPC_END && !end->starts_line)
         end++;
-    const char *name = end - hash > 4 ? jpc_spell_tokens(editor->composer->program, hash + 3, end - hash - 4) : "";
+    const char *name =
+        end - hash > 4 ? jpc_spell_tokens(editor->composer->program, hash + 3, end - hash - 4) : "";
     if (jpc_is_our_header(name) || strcmp(name, "jitprim_device.h") == 0) {
         for (; hash < end; hash++)
             replace(editor, hash, "");
@@ -38,14 +40,16 @@ static void edit_include(struct editor *editor, const struct jpc_token *hash)
     }
     /* #error, since the directive may stand in a branch that is left out. */
     replace(editor, hash + 1, "error");
-    insert(editor, hash[1].location.offset + hash[1].length, "a kernel in C++ can include only C's standard headers, and not ");
+    insert(editor, hash[1].location.offset + hash[1].length,
+           "a kernel in C++ can include only C's standard headers, and not ");
 }
 
 /* A function that takes views is a template, which cannot have C's linkage. */
 static void edit_extern(struct editor *editor, const struct jpc_token *word)
 {
     if (jpc_is(word + 1, "__shared__") || jpc_is(word + 1, "JP_SHARED"))
-        jpc_fail_at(editor->composer->program, word->location, "shared memory is static here; give the array a size, and no 'extern'");
+        jpc_fail_at(editor->composer->program, word->location,
+                    "shared memory is static here; give the array a size, and no 'extern'");
     if (!jpc_is(word + 1, "\"C\"") || jpc_is(word + 2, "__device__"))
         return;
     if (jpc_is(word + 2, "{")) {
@@ -58,8 +62,12 @@ static void edit_extern(struct editor *editor, const struct jpc_token *word)
 
 static void edit(struct editor *editor, const struct jpc_token *token)
 {
-    static const char *const gpu_words[][2] = {{"__global__", ""}, {"__device__", ""}, {"__host__", ""}, {"__forceinline__", "inline"},
-                                               {"__launch_bounds__", "JP_NO_BOUNDS"}, {"__shared__", "JP_SHARED"}};
+    static const char *const gpu_words[][2] = {{"__global__", ""},
+                                               {"__device__", ""},
+                                               {"__host__", ""},
+                                               {"__forceinline__", "inline"},
+                                               {"__launch_bounds__", "JP_NO_BOUNDS"},
+                                               {"__shared__", "JP_SHARED"}};
     struct jpc_program *program = editor->composer->program;
     for (size_t i = 0; i < JPI_COUNT(gpu_words); i++)
         if (jpc_is(token, gpu_words[i][0]))
@@ -108,7 +116,8 @@ void jpi_compose_cplusplus(struct jpi_composer *composer, const char *definition
     struct jpc_program *program = composer->program;
     struct jpi_source *source = composer->source;
     const struct jpi_own_kernel *kernel = source->description->root.own_kernel;
-    const struct jpc_file *file = source->cplusplus = jpi_file_of(composer, kernel->source, jpi_kernel_owner(composer), kernel->name->raw);
+    const struct jpc_file *file = source->cplusplus =
+        jpi_file_of(composer, kernel->source, jpi_kernel_owner(composer), kernel->name->raw);
     struct jpc_tokens tokens = jpc_lex_all(program, file, file->text, strlen(file->text));
     struct editor editor = {composer, .text = jpc_format(program, "%s", file->text)};
     const bool *votes = jpi_find_voting_statements(program, tokens);
@@ -122,11 +131,15 @@ void jpi_compose_cplusplus(struct jpi_composer *composer, const char *definition
         inherit(&editor, editor.mentioned.items[i]);
 
     struct jpc_text *text = &composer->definitions;
-    jpc_print(program, text, "%sJP_SNIPPETS_BEGIN\nnamespace jp_types {\n%snamespace jp_kernel {\n%s#line 1 \"%s\"\n",
-              strstr(jpi_template_text("snippet/cplusplus_macros.h"), "#undef"), jpc_string(&editor.inherited), definitions, file->label);
+    jpc_print(program, text,
+              "%sJP_SNIPPETS_BEGIN\nnamespace jp_types {\n%snamespace jp_kernel {\n%s#line 1 \"%s\"\n",
+              strstr(jpi_template_text("snippet/cplusplus_macros.h"), "#undef"),
+              jpc_string(&editor.inherited), definitions, file->label);
     size_t copied = 0;
     for (size_t i = 0; i < source->insertions.count; copied = source->insertions.items[i++].offset)
-        jpc_print(program, text, "%.*s%s", (int)(source->insertions.items[i].offset - copied), editor.text + copied, source->insertions.items[i].text);
+        jpc_print(program, text, "%.*s%s", (int)(source->insertions.items[i].offset - copied),
+                  editor.text + copied, source->insertions.items[i].text);
     /* So that a last declaration that is left open fails here. The blank line ends any continued one. */
-    jpc_print(program, text, "%s\n\nstatic_assert(true);\n} }\nJP_SNIPPETS_END\n%s", editor.text + copied, jpc_string(&editor.undefined));
+    jpc_print(program, text, "%s\n\nstatic_assert(true);\n} }\nJP_SNIPPETS_END\n%s", editor.text + copied,
+              jpc_string(&editor.undefined));
 }

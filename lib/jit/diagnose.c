@@ -70,7 +70,8 @@ static jp_status fail_check(const struct jpi_check *check, const char *cause)
     const char *found = memmem(cause, strcspn(cause, "\n"), FAILED_CHECK, strlen(FAILED_CHECK));
     unsigned long number = found ? strtoul(found + strlen(FAILED_CHECK) + 1, NULL, 10) : 0;
     if (found && check->finding == JPI_FINDS_COUNT)
-        return jpi_fail(check->status, "%s, but has %lu parameter%s", check->message, number, number == 1 ? "" : "s");
+        return jpi_fail(check->status, "%s, but has %lu parameter%s", check->message, number,
+                        number == 1 ? "" : "s");
     if (found && check->finding == JPI_FINDS_NUMBER && number < JP_NOT_A_NUMBER)
         return jpi_fail(check->status, "%s: it is %s", check->message, JPI_NAME(&jpi_numbers[number]));
     return jpi_fail(check->status, "%s", check->message);
@@ -90,7 +91,8 @@ static const char *label_near(const char *log, const char *line)
 }
 
 /* The printed text keeps only lines. In a kernel in C++, columns count too, less what we inserted. */
-static struct jpc_location locate(const struct jpi_source *source, const struct jpc_file *file, struct position position)
+static struct jpc_location locate(const struct jpi_source *source, const struct jpc_file *file,
+                                  struct position position)
 {
     const char *line = file->text;
     for (unsigned long i = 1; i < position.line && *next_line(line); i++)
@@ -134,9 +136,11 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
             "the kernel declares more shared memory than a block has: 48 KiB on NVIDIA, and 64 KiB on AMD");
     const char *line, *cause = first_error(log, &line), *label = cause ? label_near(log, line) : NULL;
     bool is_check = label && strncmp(label, JPI_CHECK_LABEL, strlen(JPI_CHECK_LABEL)) == 0;
-    size_t index = label ? strtoul(label + strlen(is_check ? JPI_CHECK_LABEL : JPI_LABEL), NULL, 10) : SIZE_MAX;
+    size_t index =
+        label ? strtoul(label + strlen(is_check ? JPI_CHECK_LABEL : JPI_LABEL), NULL, 10) : SIZE_MAX;
     const struct jpc_program *program = source->program;
-    const struct jpc_file *file = program && !is_check && index < program->files.count ? program->files.items[index] : NULL;
+    const struct jpc_file *file =
+        program && !is_check && index < program->files.count ? program->files.items[index] : NULL;
     struct jpc_error error = {0};
     if (file)
         error.location = locate(source, file, read_position(log, label, label + strcspn(label, ":(\n")));
@@ -157,7 +161,9 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     const struct jpc_symbol *missing = missing_function(program, log);
     if (missing) {
         error = (struct jpc_error){.location = missing->reached_at, .function = missing->caller};
-        snprintf(error.cause, sizeof error.cause, "'%s' is declared but never defined, and the device has no such function", missing->name->text);
+        snprintf(error.cause, sizeof error.cause,
+                 "'%s' is declared but never defined, and the device has no such function",
+                 missing->name->text);
     } else if (file) {
         snprintf(error.cause, sizeof error.cause, "%.*s", (int)strcspn(cause, "\n"), cause);
     } else {

@@ -54,12 +54,15 @@ jp_status jpi_add_header(struct jpi_headers *headers, const char *name, const ch
     if (!*name || strlen(name) >= PATH_MAX || strpbrk(name, "\"<>\n"))
         return jpi_fail(JP_ERROR_ARGUMENT, "name is '%.80s', which no #include can spell", name);
     if (jpc_is_standard_header(name))
-        return jpi_fail(JP_ERROR_ARGUMENT, "'%s' is a standard header, and those are always jitprim's own", name);
+        return jpi_fail(JP_ERROR_ARGUMENT, "'%s' is a standard header, and those are always jitprim's own",
+                        name);
     if (strnlen(text, LARGEST_HEADER + 1) > LARGEST_HEADER)
-        return jpi_fail(JP_ERROR_LIMIT, "header '%s' is longer than the limit of %d MiB", name, LARGEST_HEADER >> 20);
+        return jpi_fail(JP_ERROR_LIMIT, "header '%s' is longer than the limit of %d MiB", name,
+                        LARGEST_HEADER >> 20);
     const struct jpi_header *earlier = known(headers, name, false);
     if (earlier && strcmp(jpi_string(&earlier->text), text) != 0)
-        return jpi_fail(JP_ERROR_ARGUMENT, "this context has another text for '%s'; use another name, or a new context", name);
+        return jpi_fail(JP_ERROR_ARGUMENT,
+                        "this context has another text for '%s'; use another name, or a new context", name);
     if (earlier)
         return JP_OK;
     struct jpi_buffer copy = {0};
@@ -74,7 +77,8 @@ jp_status jpi_add_include_directory(struct jpi_headers *headers, const char *dir
     struct stat info;
     bool exists = realpath(directory, path) && stat(path, &info) == 0;
     if (!exists || !S_ISDIR(info.st_mode))
-        return jpi_fail(JP_ERROR_ARGUMENT, "directory '%s': %s", directory, strerror(exists ? ENOTDIR : errno));
+        return jpi_fail(JP_ERROR_ARGUMENT, "directory '%s': %s", directory,
+                        strerror(exists ? ENOTDIR : errno));
     struct jpi_buffer *all = &headers->directories;
     for (size_t at = 0; at < all->size; at += strlen(all->data + at) + 1)
         if (strcmp(all->data + at, path) == 0)
@@ -87,15 +91,17 @@ jp_status jpi_add_include_directory(struct jpi_headers *headers, const char *dir
 }
 
 /* Leaves `*found` NULL if the directory has no such file. */
-static jp_status read_file(struct jpi_headers *headers, const char *directory, size_t length, const char *name,
-                           const struct jpi_header **found)
+static jp_status read_file(struct jpi_headers *headers, const char *directory, size_t length,
+                           const char *name, const struct jpi_header **found)
 {
     char joined[PATH_MAX], path[PATH_MAX];
     struct stat info;
-    if (snprintf(joined, sizeof joined, "%.*s/%s", *name == '/' ? 0 : (int)length, directory, name) >= PATH_MAX)
+    if (snprintf(joined, sizeof joined, "%.*s/%s", *name == '/' ? 0 : (int)length, directory, name) >=
+        PATH_MAX)
         return JP_OK;
     bool exists = realpath(joined, path);
-    if ((*found = known(headers, exists ? path : joined, true)) || !exists || stat(path, &info) != 0 || S_ISDIR(info.st_mode))
+    if ((*found = known(headers, exists ? path : joined, true)) || !exists || stat(path, &info) != 0 ||
+        S_ISDIR(info.st_mode))
         return JP_OK;
     if (info.st_size > LARGEST_HEADER)
         return jpi_fail(JP_ERROR_LIMIT, "%s is longer than the limit of %d MiB", path, LARGEST_HEADER >> 20);
@@ -111,11 +117,13 @@ static jp_status read_file(struct jpi_headers *headers, const char *directory, s
 }
 
 /* Named texts lie beside each other as files of those names would. */
-static const struct jpi_header *text_beside(const struct jpi_headers *headers, const char *includer, const char *name)
+static const struct jpi_header *text_beside(const struct jpi_headers *headers, const char *includer,
+                                            const char *name)
 {
     char joined[PATH_MAX];
     size_t length = last_part(includer) - includer;
-    for (; strncmp(name, "./", 2) == 0 || (length && strncmp(name, "../", 3) == 0); name = strchr(name, '/') + 1)
+    for (; strncmp(name, "./", 2) == 0 || (length && strncmp(name, "../", 3) == 0);
+         name = strchr(name, '/') + 1)
         for (length -= name[1] == '.'; length && includer[length - 1] != '/';)
             length--;
     snprintf(joined, sizeof joined, "%.*s%s", (int)length, includer, name);
@@ -124,7 +132,8 @@ static const struct jpi_header *text_beside(const struct jpi_headers *headers, c
 
 static jp_status search(struct jpi_headers *headers, struct jpi_include *include, const char *name)
 {
-    const struct jpi_header *beside = include->is_quoted ? include->includer : NULL, **found = &include->found;
+    const struct jpi_header *beside = include->is_quoted ? include->includer : NULL,
+                            **found = &include->found;
     jp_status status = JP_OK;
     if (beside && beside->is_file)
         status = read_file(headers, beside->name, last_part(beside->name) - 1 - beside->name, name, found);
@@ -140,18 +149,21 @@ static jp_status search(struct jpi_headers *headers, struct jpi_include *include
     const struct jpi_buffer *added = &headers->directories;
     for (size_t at = 0; !status && !*found && at < added->size; at += strlen(added->data + at) + 1)
         status = read_file(headers, added->data + at, strlen(added->data + at), name, found);
-    for (const char *rest = jpi_environment("JITPRIM_INCLUDE_PATH", ""); !status && !*found && *(rest += strspn(rest, ":"));
-         rest += strcspn(rest, ":"))
+    for (const char *rest = jpi_environment("JITPRIM_INCLUDE_PATH", "");
+         !status && !*found && *(rest += strspn(rest, ":")); rest += strcspn(rest, ":"))
         status = read_file(headers, rest, strcspn(rest, ":"), name, found);
     return status;
 }
 
-static const struct jpi_include *same_include(const struct jpi_include *all, size_t count, const struct jpi_include *include,
-                                              const char *name, bool in_any_call)
+static const struct jpi_include *same_include(const struct jpi_include *all, size_t count,
+                                              const struct jpi_include *include, const char *name,
+                                              bool in_any_call)
 {
     while (count--)
-        if (all[count].includer == include->includer && all[count].is_quoted == include->is_quoted && strcmp(all[count].name, name) == 0 &&
-            (in_any_call || memcmp(all[count].description, include->description, sizeof include->description) == 0))
+        if (all[count].includer == include->includer && all[count].is_quoted == include->is_quoted &&
+            strcmp(all[count].name, name) == 0 &&
+            (in_any_call ||
+             memcmp(all[count].description, include->description, sizeof include->description) == 0))
             return &all[count];
     return NULL;
 }
@@ -160,7 +172,8 @@ static jp_status find_once(struct jpi_headers *headers, struct jpi_include *incl
 {
     const struct jpi_include *earlier =
         headers->recorded ? same_include(headers->recorded, headers->recorded_count, include, name, true)
-                          : same_include((struct jpi_include *)headers->includes.data, headers->includes.size / sizeof *include, include, name, false);
+                          : same_include((struct jpi_include *)headers->includes.data,
+                                         headers->includes.size / sizeof *include, include, name, false);
     if (earlier || headers->recorded) {
         include->found = earlier ? earlier->found : NULL;
         return JP_OK;
@@ -177,13 +190,16 @@ static jp_status find_once(struct jpi_headers *headers, struct jpi_include *incl
     return jpi_out_of_memory();
 }
 
-jp_status jpi_find_header(void *finder, const void *includer, const char *name, bool quoted, struct jpc_header *found)
+jp_status jpi_find_header(void *finder, const void *includer, const char *name, bool quoted,
+                          struct jpc_header *found)
 {
     struct jpi_headers *headers = finder;
-    struct jpi_include include = {{headers->description[0], headers->description[1]}, includer, .is_quoted = quoted};
+    struct jpi_include include = {
+        {headers->description[0], headers->description[1]}, includer, .is_quoted = quoted};
     jp_status status = find_once(headers, &include, name);
     if (!status && include.found)
-        *found = (struct jpc_header){name, jpi_string(&include.found->text), include.found->text.size, include.found};
+        *found = (struct jpc_header){name, jpi_string(&include.found->text), include.found->text.size,
+                                     include.found};
     return status;
 }
 

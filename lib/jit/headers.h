@@ -22,8 +22,8 @@ struct jpi_include {
 struct jpi_headers {
     struct jpi_header *all;
     struct jpi_buffer directories; /* each with its NUL */
-    struct jpi_buffer sought;      /* likewise the names that were looked for in vain, or found in a directory */
-    struct jpi_buffer includes;    /* of struct jpi_include */
+    struct jpi_buffer sought;   /* likewise the names that were looked for in vain, or found in a directory */
+    struct jpi_buffer includes; /* of struct jpi_include */
     /* Joins the key of each call with a snippet. It changes when an #include might find something else. */
     uint64_t generation;
     uint64_t description[2]; /* the key of the call that is being composed */
@@ -35,7 +35,8 @@ struct jpi_headers {
 jp_status jpi_add_header(struct jpi_headers *headers, const char *name, const char *text);
 jp_status jpi_add_include_directory(struct jpi_headers *headers, const char *directory);
 /* For jpc_options. */
-jp_status jpi_find_header(void *headers, const void *includer, const char *name, bool quoted, struct jpc_header *found);
+jp_status jpi_find_header(void *headers, const void *includer, const char *name, bool quoted,
+                          struct jpc_header *found);
 void jpi_headers_free(struct jpi_headers *headers);
 
 #endif

@@ -8,7 +8,8 @@
  *     A  an array      I  an item or an array, which is read      W  the same, which is written
  *     x  an item       e  a value of the items' type              p  a pointer to an integer
  *
- * A result is v for none, e for the items' type, r for that with bool as int, or i, u, L or b for a number. */
+ * A result is v for none, e for the items' type, r for that with bool as int, or i, u, L or b for a number.
+ */
 struct function {
     struct jpc_builtin builtin;
     const char *spelling, *parameters;
@@ -25,27 +26,37 @@ static bool is_operator(const struct jpc_type *type)
 {
     if (type->opaque)
         return type->opaque->operand_count == 2;
-    return type->kind == JPC_POINTER && type->target->kind == JPC_FUNCTION && type->target->prototype->parameters.count == 2;
+    return type->kind == JPC_POINTER && type->target->kind == JPC_FUNCTION &&
+           type->target->prototype->parameters.count == 2;
 }
 
 /* NULL if the argument fits, else what the parameter wants. */
 static const char *wanted_by(char letter, const struct jpc_expression *argument)
 {
     const struct jpc_type *type = argument->type;
-    bool is_item = type->kind == JPC_RECORD || jpc_is_scalar(type), is_array = type->kind == JPC_ARRAY && type->length;
+    bool is_item = type->kind == JPC_RECORD || jpc_is_scalar(type),
+         is_array = type->kind == JPC_ARRAY && type->length;
     switch (letter) {
     case 'm':
-        return type->opaque && !type->opaque->item && !type->opaque->operand_count ? NULL : "a method, such as JP_DIRECT";
+        return type->opaque && !type->opaque->item && !type->opaque->operand_count
+                   ? NULL
+                   : "a method, such as JP_DIRECT";
     case 't':
-        return type->kind == JPC_POINTER || (type->opaque && type->opaque->item) ? NULL : "a pointer or a view";
+        return type->kind == JPC_POINTER || (type->opaque && type->opaque->item) ? NULL
+                                                                                 : "a pointer or a view";
     case 'o':
         return is_operator(type) ? NULL : "an operator of two operands";
     case 'A':
         return is_array ? NULL : "an array of fixed length";
     case 'W':
-        return (is_item || is_array) && jpc_is_place(argument) && argument->kind != JPC_ITEM && !jpc_is_bit_field(argument) ? NULL : "a variable or an array";
+        return (is_item || is_array) && jpc_is_place(argument) && argument->kind != JPC_ITEM &&
+                       !jpc_is_bit_field(argument)
+                   ? NULL
+                   : "a variable or an array";
     case 'p':
-        return type->kind == JPC_POINTER && jpc_is_integer(type->target) && type->target->size >= sizeof(int) ? NULL : "a pointer to an integer of 32 or 64 bits";
+        return type->kind == JPC_POINTER && jpc_is_integer(type->target) && type->target->size >= sizeof(int)
+                   ? NULL
+                   : "a pointer to an integer of 32 or 64 bits";
     case 'n':
         return jpc_is_real(type) ? NULL : "an integer";
     default:
@@ -71,14 +82,16 @@ static bool picks_by_index(struct jpc_expressions arguments)
     return false;
 }
 
-static struct jpc_expression *apply(struct jpc_program *program, const struct jpc_builtin *builtin, struct jpc_expressions arguments)
+static struct jpc_expression *apply(struct jpc_program *program, const struct jpc_builtin *builtin,
+                                    struct jpc_expressions arguments)
 {
     const struct function *function = (const struct function *)builtin;
     const char *letter = function->parameters;
     size_t least = strcspn(letter, "|"), most = strlen(letter) - (letter[least] == '|');
     if (arguments.count < least || arguments.count > most)
-        jpc_fail(program, "'%s' takes %s%zu argument%s, and is given %zu", builtin->name, least < most ? jpc_format(program, "%zu to ", least) : "", most,
-                 most == 1 ? "" : "s", arguments.count);
+        jpc_fail(program, "'%s' takes %s%zu argument%s, and is given %zu", builtin->name,
+                 least < most ? jpc_format(program, "%zu to ", least) : "", most, most == 1 ? "" : "s",
+                 arguments.count);
     const struct jpc_type *element = JPC_TYPE(VOID);
     for (size_t i = 0; i < arguments.count; i++, letter++) {
         letter += *letter == '|';
@@ -86,8 +99,8 @@ static struct jpc_expression *apply(struct jpc_program *program, const struct jp
         if (*letter != 'W' && (argument->type->kind != JPC_ARRAY || !strchr("AI", *letter)))
             argument = jpc_value(program, argument);
         if (wanted_by(*letter, argument))
-            jpc_fail_at(program, argument->location, "argument %zu of '%s' must be %s, and is a '%s'", i + 1, builtin->name, wanted_by(*letter, argument),
-                        jpc_type_name(program, argument->type));
+            jpc_fail_at(program, argument->location, "argument %zu of '%s' must be %s, and is a '%s'", i + 1,
+                        builtin->name, wanted_by(*letter, argument), jpc_type_name(program, argument->type));
         if (element->kind == JPC_VOID && strchr("AIWxp", *letter))
             element = element_of(*letter == 'p' ? argument->type->target : argument->type);
         arguments.items[i] = *letter == 'e'   ? jpc_convert(program, argument, element, "the argument")
@@ -97,61 +110,112 @@ static struct jpc_expression *apply(struct jpc_program *program, const struct jp
     }
     if (element->kind == JPC_RECORD && picks_by_index(arguments))
         element->record->keeps_member_names = true;
-    struct jpc_expression *call = jpc_node(program, JPC_FOREIGN, result_of(function->result, element), arguments.items, arguments.count);
+    struct jpc_expression *call = jpc_node(program, JPC_FOREIGN, result_of(function->result, element),
+                                           arguments.items, arguments.count);
     call->text = function->spelling;
     call->is_call = true;
     call->is_collective = function->votes;
     return call;
 }
 
-#define BLOCK(name, parameters, result) {{"jp_" #name, .apply = apply}, "jp_c::jp_" #name, parameters, result, false}
-#define PLAIN(name, parameters, result) {{"jp_" #name, .apply = apply}, "jitprim::" #name, parameters, result, false}
-#define VOTE(name, parameters, result) {{"jp_" #name, .apply = apply}, "jitprim::" #name, parameters, result, true}
-static const struct function functions[] = {
-    BLOCK(block_load, "mtA|ne", 'v'), BLOCK(block_store, "mtA|n", 'v'), BLOCK(block_reduce, "Io|n", 'r'),
-    BLOCK(block_inclusive_scan, "Wo", 'e'), BLOCK(block_exclusive_scan, "Weo", 'e'), BLOCK(block_sort, "Ao|n", 'v'),
-    BLOCK(block_sort_pairs, "AAo|n", 'v'), BLOCK(block_radix_sort, "A|nn", 'v'), BLOCK(block_radix_sort_pairs, "AA|nn", 'v'),
-    BLOCK(warp_inclusive_scan, "xo", 'r'), BLOCK(warp_reduce, "xo", 'r'),
-    PLAIN(get_bit, "nn", 'i'), PLAIN(bit_count, "n", 'u'), PLAIN(ctz, "n", 'u'), PLAIN(lane_id, "", 'u'), PLAIN(warp_id, "|n", 'u'),
-    PLAIN(flat_block_thread_id, "", 'u'), PLAIN(flat_block_id, "", 'u'), PLAIN(flat_block_size, "", 'u'),
-    PLAIN(flat_tile_thread_id, "", 'u'), PLAIN(flat_tile_size, "", 'u'), PLAIN(syncthreads, "", 'v'), PLAIN(group_elect, "n", 'b'),
-    PLAIN(masked_bit_count, "n|n", 'u'), PLAIN(atomic_add, "pe", 'e'),
-    VOTE(wave_barrier, "", 'v'), VOTE(ballot, "b", 'L'), VOTE(match_any, "nn|b", 'L'), VOTE(warp_shuffle, "xn|n", 'e'),
-    VOTE(warp_shuffle_up, "xn|n", 'e'), VOTE(warp_shuffle_down, "xn|n", 'e'), VOTE(warp_shuffle_xor, "xn|n", 'e'), VOTE(warp_permute, "xn|n", 'e')};
+#define BLOCK(name, parameters, result) \
+    { \
+        {"jp_" #name, .apply = apply}, "jp_c::jp_" #name, parameters, result, false \
+    }
+#define PLAIN(name, parameters, result) \
+    { \
+        {"jp_" #name, .apply = apply}, "jitprim::" #name, parameters, result, false \
+    }
+#define VOTE(name, parameters, result) \
+    { \
+        {"jp_" #name, .apply = apply}, "jitprim::" #name, parameters, result, true \
+    }
+static const struct function functions[] = {BLOCK(block_load, "mtA|ne", 'v'),
+                                            BLOCK(block_store, "mtA|n", 'v'),
+                                            BLOCK(block_reduce, "Io|n", 'r'),
+                                            BLOCK(block_inclusive_scan, "Wo", 'e'),
+                                            BLOCK(block_exclusive_scan, "Weo", 'e'),
+                                            BLOCK(block_sort, "Ao|n", 'v'),
+                                            BLOCK(block_sort_pairs, "AAo|n", 'v'),
+                                            BLOCK(block_radix_sort, "A|nn", 'v'),
+                                            BLOCK(block_radix_sort_pairs, "AA|nn", 'v'),
+                                            BLOCK(warp_inclusive_scan, "xo", 'r'),
+                                            BLOCK(warp_reduce, "xo", 'r'),
+                                            PLAIN(get_bit, "nn", 'i'),
+                                            PLAIN(bit_count, "n", 'u'),
+                                            PLAIN(ctz, "n", 'u'),
+                                            PLAIN(lane_id, "", 'u'),
+                                            PLAIN(warp_id, "|n", 'u'),
+                                            PLAIN(flat_block_thread_id, "", 'u'),
+                                            PLAIN(flat_block_id, "", 'u'),
+                                            PLAIN(flat_block_size, "", 'u'),
+                                            PLAIN(flat_tile_thread_id, "", 'u'),
+                                            PLAIN(flat_tile_size, "", 'u'),
+                                            PLAIN(syncthreads, "", 'v'),
+                                            PLAIN(group_elect, "n", 'b'),
+                                            PLAIN(masked_bit_count, "n|n", 'u'),
+                                            PLAIN(atomic_add, "pe", 'e'),
+                                            VOTE(wave_barrier, "", 'v'),
+                                            VOTE(ballot, "b", 'L'),
+                                            VOTE(match_any, "nn|b", 'L'),
+                                            VOTE(warp_shuffle, "xn|n", 'e'),
+                                            VOTE(warp_shuffle_up, "xn|n", 'e'),
+                                            VOTE(warp_shuffle_down, "xn|n", 'e'),
+                                            VOTE(warp_shuffle_xor, "xn|n", 'e'),
+                                            VOTE(warp_permute, "xn|n", 'e')};
 
-static void declare_value(struct jpc_program *program, const char *name, const struct jpc_type *type, const char *spelling)
+static void declare_value(struct jpc_program *program, const char *name, const struct jpc_type *type,
+                          const char *spelling)
 {
     struct jpc_expression *value = jpc_node(program, JPC_FOREIGN, type, NULL, 0);
     value->text = jpc_format(program, "%s()", spelling);
-    jpc_declare(program, program->library, (struct jpc_symbol){JPC_CONSTANT, .name = jpc_name(program, name), .value = value});
+    jpc_declare(program, program->library,
+                (struct jpc_symbol){JPC_CONSTANT, .name = jpc_name(program, name), .value = value});
 }
 
 static void declare_constants(struct jpc_program *program)
 {
-    static const char *const methods[][2] = {{"JP_DIRECT", "direct"}, {"JP_STRIPED", "stripes"}, {"JP_VECTORIZE", "vectors"},
-                                             {"JP_TRANSPOSE", "transpose"}, {"JP_WARP_TRANSPOSE", "warp_transpose"}};
-    static const char *const operators[][2] = {{"JP_SUM", "sum"}, {"JP_PRODUCT", "product"}, {"JP_MIN", "min"}, {"JP_MAX", "max"},
-                                               {"JP_ARG_MIN", "arg_min"}, {"JP_ARG_MAX", "arg_max"}, {"JP_AND", "and"}, {"JP_OR", "or"},
-                                               {"JP_XOR", "xor"}, {"JP_LESS", "ranks_below"}, {"JP_GREATER", "ranks_above"}};
+    static const char *const methods[][2] = {{"JP_DIRECT", "direct"},
+                                             {"JP_STRIPED", "stripes"},
+                                             {"JP_VECTORIZE", "vectors"},
+                                             {"JP_TRANSPOSE", "transpose"},
+                                             {"JP_WARP_TRANSPOSE", "warp_transpose"}};
+    static const char *const operators[][2] = {{"JP_SUM", "sum"},
+                                               {"JP_PRODUCT", "product"},
+                                               {"JP_MIN", "min"},
+                                               {"JP_MAX", "max"},
+                                               {"JP_ARG_MIN", "arg_min"},
+                                               {"JP_ARG_MAX", "arg_max"},
+                                               {"JP_AND", "and"},
+                                               {"JP_OR", "or"},
+                                               {"JP_XOR", "xor"},
+                                               {"JP_LESS", "ranks_below"},
+                                               {"JP_GREATER", "ranks_above"}};
     for (size_t i = 0; i < JPI_COUNT(methods); i++) {
-        struct jpc_opaque method = {"method", .spelling = jpc_format(program, "jp::method<jp::by_%s>", methods[i][1])};
+        struct jpc_opaque method = {"method",
+                                    .spelling = jpc_format(program, "jp::method<jp::by_%s>", methods[i][1])};
         declare_value(program, methods[i][0], jpc_opaque_type(program, method), method.spelling);
     }
     for (size_t i = 0; i < JPI_COUNT(operators); i++) {
         const char *name = operators[i][1];
-        struct jpc_opaque op = {"jp_op", jpc_format(program, "jp::generic_%sop<jp::op_%s>", strstr(name, "arg_") ? "arg_" : "", name),
-                                .operand_count = 2, .result = strstr(name, "ranks_") ? JPC_TYPE(BOOL) : NULL};
+        struct jpc_opaque op = {
+            "jp_op",
+            jpc_format(program, "jp::generic_%sop<jp::op_%s>", strstr(name, "arg_") ? "arg_" : "", name),
+            .operand_count = 2, .result = strstr(name, "ranks_") ? JPC_TYPE(BOOL) : NULL};
         declare_value(program, operators[i][0], jpc_opaque_type(program, op), op.spelling);
     }
 }
 
 static void declare_indices(struct jpc_program *program)
 {
-    static const char *const indices[][2] = {{"threadIdx", "jitprim::block_thread_id"}, {"blockIdx", "jitprim::block_id"},
-                                             {"blockDim", "jitprim::block_size"}, {"gridDim", "jitprim::grid_size"}};
+    static const char *const indices[][2] = {{"threadIdx", "jitprim::block_thread_id"},
+                                             {"blockIdx", "jitprim::block_id"},
+                                             {"blockDim", "jitprim::block_size"},
+                                             {"gridDim", "jitprim::grid_size"}};
     struct jpc_record *dim = jpc_new_record(program, JPC_STRUCT, NULL);
     for (const char *axis = "xyz"; *axis; axis++)
-        JPC_PUSH(program, dim->members, (struct jpc_member){jpc_intern(program, axis, 1), .type = JPC_TYPE(UNSIGNED)});
+        JPC_PUSH(program, dim->members,
+                 (struct jpc_member){jpc_intern(program, axis, 1), .type = JPC_TYPE(UNSIGNED)});
     dim->typedef_name = jpc_name(program, "jp_dim");
     dim->template_name = "jp::dim_of";
     jpc_lay_out(program, dim);
@@ -165,6 +229,7 @@ void jpi_declare_kernel_builtins(struct jpc_program *program)
         jpc_declare_builtin(program, &functions[i].builtin);
     declare_constants(program);
     declare_indices(program);
-    jpc_extend_library(program, "#define __syncthreads jp_syncthreads\n#define jp_block_thread_id() threadIdx\n#define jp_block_id() blockIdx\n"
+    jpc_extend_library(program, "#define __syncthreads jp_syncthreads\n#define jp_block_thread_id() "
+                                "threadIdx\n#define jp_block_id() blockIdx\n"
                                 "#define jp_block_size() blockDim\n#define jp_grid_size() gridDim\n");
 }

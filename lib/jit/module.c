@@ -56,7 +56,8 @@ static struct jpi_module *least_recently_used(const struct jpi_modules *modules)
 {
     struct jpi_module *oldest = NULL;
     for (struct jpi_module *module = modules->table; module; module = module->hh.next)
-        if (!module->captured && !module->assertions.may_have_failed && (!oldest || module->last_use < oldest->last_use))
+        if (!module->captured && !module->assertions.may_have_failed &&
+            (!oldest || module->last_use < oldest->last_use))
             oldest = module;
     return oldest;
 }

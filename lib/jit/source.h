@@ -72,8 +72,10 @@ static inline size_t jpi_zip_number(const struct jpi_source *source, const struc
     return (const unsigned char *)zip - source->description->arena;
 }
 
-/* Reads and checks the user's code, and prints it with an alias for every type and every snippet's function. */
-jp_status jpi_compose_snippets(struct jpi_source *source, const struct jpi_target *target, struct jpi_headers *headers);
+/* Reads and checks the user's code, and prints it with an alias for every type and every snippet's function.
+ */
+jp_status jpi_compose_snippets(struct jpi_source *source, const struct jpi_target *target,
+                               struct jpi_headers *headers);
 /* What the toolkit must know before it is read. */
 void jpi_compose_block_shape(struct jpi_source *source);
 

@@ -5,7 +5,10 @@
 #include <string.h>
 
 #define NODE(NAME, name, spelling, bytes) \
-    {.kind = JPI_TYPE_NUMBER, .number = JP_NUMBER_##NAME, .size = bytes, .align = JP_NUMBER_ALIGN(NAME, bytes)},
+    {.kind = JPI_TYPE_NUMBER, \
+     .number = JP_NUMBER_##NAME, \
+     .size = bytes, \
+     .align = JP_NUMBER_ALIGN(NAME, bytes)},
 const struct jpi_type jpi_numbers[JP_NOT_A_NUMBER] = {JP_NUMBERS(NODE)};
 
 /* An integer's values lie below its bound, which is 2 to the power of its digits. */

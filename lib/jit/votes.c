@@ -1,6 +1,6 @@
 /* On a GPU, lanes that a branch or a loop parted vote apart, and join again where it ends. The CPU can do the
- * same if it knows the statements that hold votes and shuffles. For C the printer marks those. In C++ they are
- * told from the tokens. */
+ * same if it knows the statements that hold votes and shuffles. For C the printer marks those. In C++ they
+ * are told from the tokens. */
 #include "lib/jit/composer.h"
 
 #define VOTES \
@@ -17,7 +17,8 @@ struct marker {
 static bool votes(const struct marker *marker, const struct jpc_token *token)
 {
     size_t prefix = token->length > 3 && strncmp(token->text, "jp_", 3) == 0 ? 3 : 0;
-    return token->name && (jpc_is_among(token->text + prefix, token->length - prefix, VOTES) || jpc_get(marker->program, marker, token->name));
+    return token->name && (jpc_is_among(token->text + prefix, token->length - prefix, VOTES) ||
+                           jpc_get(marker->program, marker, token->name));
 }
 
 static bool begins_directive(const struct jpc_token *token)
@@ -40,10 +41,13 @@ static void count_votes(struct marker *marker)
     for (const struct jpc_token *token = marker->first; token->kind != JPC_END; token++) {
         if (token->starts_line)
             macro = begins_directive(token) && jpc_is(token + 1, "define") ? token[2].name : NULL;
-        if (!macro && depth <= 0 && token->name && jpc_is(token + 1, "(") && strncmp(token->text, "__", 2) != 0)
+        if (!macro && depth <= 0 && token->name && jpc_is(token + 1, "(") &&
+            strncmp(token->text, "__", 2) != 0)
             function = token->name;
         bool opens_linkage = token > marker->first && token[-1].kind == JPC_STRING;
-        depth = jpc_bracket(token) > 0 && opens_linkage ? depth : depth + jpc_bracket(token) < 0 ? 0 : depth + jpc_bracket(token);
+        depth = jpc_bracket(token) > 0 && opens_linkage ? depth
+                : depth + jpc_bracket(token) < 0        ? 0
+                                                        : depth + jpc_bracket(token);
         size_t *count = &marker->votes_before[token - marker->first];
         count[1] = count[0] + votes(marker, token);
         if (count[1] > count[0] && (macro || (depth && function)))
@@ -52,11 +56,13 @@ static void count_votes(struct marker *marker)
 }
 
 /* The first of `signs` from here on that leaves no bracket open. */
-static const struct jpc_token *closing(const struct marker *marker, const struct jpc_token *token, const char *signs)
+static const struct jpc_token *closing(const struct marker *marker, const struct jpc_token *token,
+                                       const char *signs)
 {
     for (int depth = 0; token->kind != JPC_END; token++) {
         jpc_spend(marker->program, 1);
-        if ((depth += jpc_bracket(token)) < 0 || (!depth && token->kind == JPC_PUNCTUATOR && strchr(signs, *token->text)))
+        if ((depth += jpc_bracket(token)) < 0 ||
+            (!depth && token->kind == JPC_PUNCTUATOR && strchr(signs, *token->text)))
             break;
     }
     return token;
@@ -68,7 +74,8 @@ static void mark(struct marker *marker, const struct jpc_token *first)
     const struct jpc_token *last = closing(marker, first, ";}");
     while (last->kind != JPC_END && jpc_is(last + 1, "else"))
         last = closing(marker, last + 1, ";}");
-    if (!jpc_is(first, "#") && marker->votes_before[last - marker->first] > marker->votes_before[first - marker->first])
+    if (!jpc_is(first, "#") &&
+        marker->votes_before[last - marker->first] > marker->votes_before[first - marker->first])
         marker->marks[first - marker->first] = true;
 }
 
@@ -90,7 +97,8 @@ static void mark_at(struct marker *marker, const struct jpc_token *word, bool af
 
 bool *jpi_find_voting_statements(struct jpc_program *program, struct jpc_tokens tokens)
 {
-    struct marker marker = {program, tokens.items, jpc_allocate(program, tokens.count * sizeof(size_t)), jpc_allocate(program, tokens.count)};
+    struct marker marker = {program, tokens.items, jpc_allocate(program, tokens.count * sizeof(size_t)),
+                            jpc_allocate(program, tokens.count)};
     count_votes(&marker);
     bool after_pragma = false;
     for (const struct jpc_token *token = tokens.items; token->kind != JPC_END; token++) {

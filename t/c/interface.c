@@ -29,11 +29,13 @@ static char *new_file(const char *directory, const char *name, const char *conte
 
 TEST(headers_are_sought_in_order_and_read_once, ON_CPU)
 {
-    const char *added = new_file(".", text("headers%d", getpid()), NULL), *listed = new_file(added, "listed", NULL),
+    const char *added = new_file(".", text("headers%d", getpid()), NULL),
+               *listed = new_file(added, "listed", NULL),
                *source = "#include <n.h>\ntypedef struct { char c[N]; } T;";
     new_file(listed, "n.h", "#define N 1");
     new_file(listed, "outer.h", "\xEF\xBB\xBF#pragma once\r\n#include \"n.h\"\r\nenum { ONCE };");
-    GIVES(JP_ERROR_COMPILE, jp_lay_out(ctx, &(jp_type){.name = "T", .source = source}), "no header 'n.h'", "jp_add_header");
+    GIVES(JP_ERROR_COMPILE, jp_lay_out(ctx, &(jp_type){.name = "T", .source = source}), "no header 'n.h'",
+          "jp_add_header");
     set_variable("JITPRIM_INCLUDE_PATH", text(":/nonexistent:%s", listed));
     SAME(size_of(source), 1);
     new_file(added, "n.h", "#define N 2");
@@ -50,12 +52,15 @@ TEST(headers_are_sought_in_order_and_read_once, ON_CPU)
     GIVES(JP_ERROR_ARGUMENT, jp_add_include_directory(ctx, "/nonexistent"), "/nonexistent");
     MUST(jp_add_header(ctx, "a/bad.h", "\nint x y;"));
     MUST(jp_add_header(ctx, "a/b/near.h", "#include \"../bad.h\""));
-    GIVES(JP_ERROR_COMPILE, jp_lay_out(ctx, &(jp_type){.name = "T", .source = "#include <a/b/near.h>"}), "bad.h, line 2, column 7");
+    GIVES(JP_ERROR_COMPILE, jp_lay_out(ctx, &(jp_type){.name = "T", .source = "#include <a/b/near.h>"}),
+          "bad.h, line 2, column 7");
 }
 
 TEST(a_header_that_appears_is_a_new_key, ON_CPU)
 {
-    jp_op op = jp_function("f", "#if __has_include(<k.h>)\n#include <k.h>\n#else\n#define K 1\n#endif\nint f(int a) { return K; }");
+    jp_op op = jp_function(
+        "f",
+        "#if __has_include(<k.h>)\n#include <k.h>\n#else\n#define K 1\n#endif\nint f(int a) { return K; }");
     jp_view out = output(JP_I32, 1);
     MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 1, op));
     EXPECT_ITEMS(out, int32_t, 1);
@@ -66,7 +71,12 @@ TEST(a_header_that_appears_is_a_new_key, ON_CPU)
 
 TEST(every_standard_header_can_be_included, ON_CPU)
 {
-    for (const char *const *name = WORDS("assert", "complex", "ctype", "errno", "fenv", "float", "inttypes", "iso646", "limits", "locale", "math", "setjmp", "signal", "stdalign", "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib", "stdnoreturn", "string", "tgmath", "threads", "time", "uchar", "wchar", "wctype"); *name; name++)
+    for (const char *const *name =
+             WORDS("assert", "complex", "ctype", "errno", "fenv", "float", "inttypes", "iso646", "limits",
+                   "locale", "math", "setjmp", "signal", "stdalign", "stdarg", "stdatomic", "stdbool",
+                   "stddef", "stdint", "stdio", "stdlib", "stdnoreturn", "string", "tgmath", "threads",
+                   "time", "uchar", "wchar", "wctype");
+         *name; name++)
         SAME(size_of(text("#include <%s.h>\ntypedef short T;", *name)), 2);
 }
 
@@ -74,9 +84,15 @@ JP_STRUCT(point, { float x, y; });
 
 TEST(layouts_are_the_hosts, ON_CPU)
 {
-    typedef struct { char tag; point low, all[3]; unsigned few : 3; } box;
-    jp_type type = {.name = "box", .source = "typedef struct { char tag; point low, all[3]; unsigned few : 3; } box;\n#pragma pack(1)",
-                    .uses = (const jp_type *[]){&point_type, NULL}};
+    typedef struct {
+        char tag;
+        point low, all[3];
+        unsigned few : 3;
+    } box;
+    jp_type type = {
+        .name = "box",
+        .source = "typedef struct { char tag; point low, all[3]; unsigned few : 3; } box;\n#pragma pack(1)",
+        .uses = (const jp_type *[]){&point_type, NULL}};
     size_t offset;
     MUST(jp_lay_out(ctx, &type));
     CHECK(type.size == sizeof(box) && type.align == _Alignof(box));
@@ -84,17 +100,21 @@ TEST(layouts_are_the_hosts, ON_CPU)
     SAME(offset, offsetof(box, all[2].y));
     GIVES(JP_ERROR_ARGUMENT, jp_member_offset(ctx, &type, "low.z", &offset), "no member 'z'");
     GIVES(JP_ERROR_ARGUMENT, jp_member_offset(ctx, &type, "few", &offset), "bit-field");
-    jp_type later = {.name = "T", .source = "typedef struct { char c; int i; } T;", .uses = (const jp_type *[]){&type, NULL}};
+    jp_type later = {.name = "T",
+                     .source = "typedef struct { char c; int i; } T;",
+                     .uses = (const jp_type *[]){&type, NULL}};
     MUST(jp_lay_out(ctx, &later));
     SAME(later.size, 8);
 }
 
 TEST(a_packed_struct_may_hold_a_half_and_be_zipped, SPREAD | ON_COMPILERS)
 {
-    jp_type type = {.name = "T", .source = "typedef struct __attribute__((packed)) { uint8_t tag; jp_f16 h; } T;"};
+    jp_type type = {.name = "T",
+                    .source = "typedef struct __attribute__((packed)) { uint8_t tag; jp_f16 h; } T;"};
     MUST(jp_lay_out(ctx, &type));
     jp_view in = input(&type, "\1\0\x3c\2\0\x40", 2), tags = output(JP_U8, 2), halves = output(JP_F16, 2);
-    MUST(jp_transform(ctx, in, jp_zip((jp_view[]){tags, halves}, 2, &type), 2, jp_expr("(T){max(a.tag, 2), min(a.h + a.tag, 3)}")));
+    MUST(jp_transform(ctx, in, jp_zip((jp_view[]){tags, halves}, 2, &type), 2,
+                      jp_expr("(T){max(a.tag, 2), min(a.h + a.tag, 3)}")));
     EXPECT_ITEMS(tags, uint8_t, 2, 2);
     EXPECT_ITEMS(halves, uint16_t, 0x4000, 0x4200);
 }
@@ -110,17 +130,20 @@ TEST(complex_numbers_are_items, SPREAD | ON_COMPILERS)
 
 TEST(a_failed_assertion_is_an_error_at_the_next_wait, EVERYWHERE)
 {
-    jp_op op = jp_function("f", "#include <assert.h>\nint f(int a)\n{\n    assert(a < 3);\n#define NDEBUG\n#include <assert.h>\n    assert(a < 0);\n    return a;\n}");
+    jp_op op = jp_function("f", "#include <assert.h>\nint f(int a)\n{\n    assert(a < 3);\n#define "
+                                "NDEBUG\n#include <assert.h>\n    assert(a < 0);\n    return a;\n}");
     jp_view out = output(JP_I32, 5);
     jp_status status = jp_transform(ctx, jp_counting(0, JP_I32), out, 5, op);
-    GIVES(JP_ERROR_DEVICE, status ? status : jp_synchronize(ctx), "f (function 'f'), line 4: assertion 'a < 3' failed");
+    GIVES(JP_ERROR_DEVICE, status ? status : jp_synchronize(ctx),
+          "f (function 'f'), line 4: assertion 'a < 3' failed");
     MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 3, op));
     MUST(jp_synchronize(ctx));
 }
 
 TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
 {
-    jp_op op = jp_function("f", "#include <stdio.h>\nint f(int a) { printf(\"%d %.1f %s\\n\", a, a / 2.f, \"x\"); return a; }");
+    jp_op op = jp_function(
+        "f", "#include <stdio.h>\nint f(int a) { printf(\"%d %.1f %s\\n\", a, a / 2.f, \"x\"); return a; }");
     int item = 0;
     char printed[32] = "";
     FILE *file = tmpfile();
@@ -137,9 +160,11 @@ TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
 
 TEST(atomics_count_every_thread, ON_CPU | ON_GPU | ON_COMPILERS)
 {
-    jp_op op = jp_function("f", "#include <stdatomic.h>\nint f(int a, int *counts) { atomic_int *all = (atomic_int *)counts;"
-                                " ++*all; return atomic_fetch_add((atomic_uchar *)&all[1] + 1, a < 5) * 0; }");
+    jp_op op = jp_function(
+        "f", "#include <stdatomic.h>\nint f(int a, int *counts) { atomic_int *all = (atomic_int *)counts;"
+             " ++*all; return atomic_fetch_add((atomic_uchar *)&all[1] + 1, a < 5) * 0; }");
     jp_view counts = INPUT(JP_I32, int32_t, 0, 0);
-    MUST(jp_transform(ctx, jp_counting(0, JP_I32), output(JP_I32, 999), 999, jp_bind_array(op, address(counts), JP_I32)));
+    MUST(jp_transform(ctx, jp_counting(0, JP_I32), output(JP_I32, 999), 999,
+                      jp_bind_array(op, address(counts), JP_I32)));
     EXPECT_ITEMS(counts, int32_t, 999, 5 << 8);
 }

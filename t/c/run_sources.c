@@ -1,4 +1,5 @@
-/* For t/c/agrees_with_cc.sh: prints run(0), run(1) ... of each file's `uint64_t run(int)`, all from one module.
+/* For t/c/agrees_with_cc.sh: prints run(0), run(1) ... of each file's `uint64_t run(int)`, all from one
+ * module.
  *
  * usage: run_sources COUNT FILE... */
 #include <inttypes.h>

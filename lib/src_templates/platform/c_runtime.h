@@ -12,7 +12,8 @@
 #ifdef JP_PLATFORM_AMD
 #define JP_WRITABLE __attribute__((device))
 // Hidden, so that one that nothing defines fails the link.
-#define JP_VENDORS_FUNCTION(result, name, parameters) extern "C" __attribute__((visibility("hidden"))) result name parameters;
+#define JP_VENDORS_FUNCTION(result, name, parameters) \
+    extern "C" __attribute__((visibility("hidden"))) result name parameters;
 #elif defined(JP_PLATFORM_NVIDIA)
 #define JP_WRITABLE
 #define JP_VENDORS_FUNCTION(result, name, parameters) using ::name;

@@ -48,8 +48,7 @@ template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
 template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
 {
     if constexpr (__is_integral(T)) {
-        if (!is_known_shift(y) &&
-            !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
+        if (!is_known_shift(y) && !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
             if constexpr (is_wide_integer<T>)
                 return divide_wide<Remainder>(opaque(x), opaque(y));
             else
@@ -81,8 +80,7 @@ template <class T> JP_DEVICE T multiply(T x, T y)
 // sign's copies (llvm-project#198708).
 template <class T> JP_DEVICE T operand_of_or(T value)
 {
-    if (__clang_major__ < 17 || __builtin_constant_p(value) ||
-        JP_PROVEN(value >> 1 == 0))
+    if (__clang_major__ < 17 || __builtin_constant_p(value) || JP_PROVEN(value >> 1 == 0))
         return value;
     return opaque(value);
 }

@@ -22,19 +22,24 @@ template <class Magnitude> struct exact {
     Magnitude magnitude;
     bool negative, too_large;
 
-    template <class T> JP_DEVICE static exact of(T x) { return {x < 0 ? -Magnitude(x) : Magnitude(x), x < 0, false}; }
+    template <class T> JP_DEVICE static exact of(T x)
+    {
+        return {x < 0 ? -Magnitude(x) : Magnitude(x), x < 0, false};
+    }
 
     JP_DEVICE exact plus(exact b) const
     {
         if (negative == b.negative)
             return {magnitude + b.magnitude, negative, magnitude + b.magnitude < magnitude};
-        return magnitude < b.magnitude ? exact{b.magnitude - magnitude, b.negative, false} : exact{magnitude - b.magnitude, negative, false};
+        return magnitude < b.magnitude ? exact{b.magnitude - magnitude, b.negative, false}
+                                       : exact{magnitude - b.magnitude, negative, false};
     }
 
     JP_DEVICE exact times(exact b) const
     {
         constexpr unsigned half = 4 * sizeof(Magnitude);
-        Magnitude large = magnitude < b.magnitude ? b.magnitude : magnitude, small = magnitude ^ b.magnitude ^ large;
+        Magnitude large = magnitude < b.magnitude ? b.magnitude : magnitude,
+                  small = magnitude ^ b.magnitude ^ large;
         Magnitude high = (large >> half) * small + ((large << half >> half) * small >> half);
         return {large * small, negative != b.negative, small >> half || high >> half};
     }
@@ -46,7 +51,8 @@ template <class Magnitude> struct exact {
     }
 };
 
-template <class A, class B, class T> using exact_for = exact<jp::unsigned_of<(sizeof(A) | sizeof(B) | sizeof(T)) < 16 ? 8 : 16>>;
+template <class A, class B, class T>
+using exact_for = exact<jp::unsigned_of<(sizeof(A) | sizeof(B) | sizeof(T)) < 16 ? 8 : 16>>;
 
 template <class A, class B, class T> JP_DEVICE bool builtin_add_overflow(A a, B b, T *result)
 {
@@ -65,13 +71,18 @@ template <class A, class B, class T> JP_DEVICE bool builtin_mul_overflow(A a, B 
 
 // An atomic of fewer than 4 bytes is a part of its word.
 template <class T> struct atomic {
-    static_assert(sizeof(T) <= 8 && alignof(T) == sizeof(T), "jitprim: an atomic must be a number or a pointer, of up to 8 bytes");
+    static_assert(sizeof(T) <= 8 && alignof(T) == sizeof(T),
+                  "jitprim: an atomic must be a number or a pointer, of up to 8 bytes");
     using bits = jp::unsigned_of<sizeof(T)>;
     using word = jp::unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>;
     word *address;
     unsigned shift;
 
-    JP_DEVICE atomic(const T *at) : address((word *)((const char *)at - jp::u64(at) % sizeof(word))), shift(8 * (jp::u64(at) % sizeof(word))) {}
+    JP_DEVICE atomic(const T *at)
+        : address((word *)((const char *)at - jp::u64(at) % sizeof(word))),
+          shift(8 * (jp::u64(at) % sizeof(word)))
+    {
+    }
     JP_DEVICE word load() const { return *(volatile word *)address; }
     JP_DEVICE T part(word whole) const { return jp::bits_as<T>(bits(whole >> shift)); }
 };
@@ -114,14 +125,27 @@ template <class T> struct annex_g {
 
     JP_DEVICE static T infinite() { return __builtin_bit_cast(float, 0x7f800000); }
     JP_DEVICE static T size(T x) { return x < 0 ? -x : x; }
-    JP_DEVICE static bool is_lost(complex z) { return z.real != z.real && z.imag != z.imag; } // NOLINT(misc-redundant-expression)
-    JP_DEVICE static bool is_infinite(complex z) { return size(z.real) == infinite() || size(z.imag) == infinite(); }
-    JP_DEVICE static bool is_finite(complex z) { return size(z.real) < infinite() && size(z.imag) < infinite(); }
+    JP_DEVICE static bool is_lost(complex z)
+    {
+        return z.real != z.real && z.imag != z.imag;
+    } // NOLINT(misc-redundant-expression)
+    JP_DEVICE static bool is_infinite(complex z)
+    {
+        return size(z.real) == infinite() || size(z.imag) == infinite();
+    }
+    JP_DEVICE static bool is_finite(complex z)
+    {
+        return size(z.real) < infinite() && size(z.imag) < infinite();
+    }
 
     // An infinity as a finite number in its direction, and NaNs as zeros.
     JP_DEVICE static complex tamed(complex z)
     {
-        auto part = [&](T x) { return size(x) == infinite() ? T(x < 0 ? -1 : 1) : size(x) < infinite() ? x * !is_infinite(z) : T(0); };
+        auto part = [&](T x) {
+            return size(x) == infinite()  ? T(x < 0 ? -1 : 1)
+                   : size(x) < infinite() ? x * !is_infinite(z)
+                                          : T(0);
+        };
         return {part(z.real), part(z.imag)};
     }
     JP_DEVICE static complex scaled(complex z, T factor) { return {z.real * factor, z.imag * factor}; }

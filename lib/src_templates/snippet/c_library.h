@@ -105,7 +105,8 @@ using jp_bf16 = jp::bf16;
 using jp_i128 = jp::i128;
 using jp_u128 = jp::u128;
 
-constexpr float infinity = __builtin_bit_cast(float, 0x7f800000), not_a_number = __builtin_bit_cast(float, 0x7fc00000);
+constexpr float infinity = __builtin_bit_cast(float, 0x7f800000),
+                not_a_number = __builtin_bit_cast(float, 0x7fc00000);
 enum { jp_nan, jp_infinite, jp_zero, jp_subnormal, jp_normal }; // FP_NAN and the others
 
 // C's type-generic macros.
@@ -165,9 +166,18 @@ template <class A, class B> JP_DEVICE int isunordered(A a, B b)
 }
 
 #define JP_BUILTINS(T, suffix) \
-    JP_DEVICE int builtin_popcount##suffix(T x) { return __builtin_popcount##suffix(x); } \
-    JP_DEVICE int builtin_clz##suffix(T x) { return __builtin_clz##suffix(x); } \
-    JP_DEVICE int builtin_ctz##suffix(T x) { return __builtin_ctz##suffix(x); }
+    JP_DEVICE int builtin_popcount##suffix(T x) \
+    { \
+        return __builtin_popcount##suffix(x); \
+    } \
+    JP_DEVICE int builtin_clz##suffix(T x) \
+    { \
+        return __builtin_clz##suffix(x); \
+    } \
+    JP_DEVICE int builtin_ctz##suffix(T x) \
+    { \
+        return __builtin_ctz##suffix(x); \
+    }
 
 #ifdef JP_PLATFORM_NVIDIA
 // The other compilers have these built in.

@@ -35,7 +35,6 @@ template <class T> struct large {
     JP_DEVICE operator const T &() const { return item; }
 };
 
-
 template <class T> JP_DEVICE T load_unaligned(const void *from)
 {
     T value;
@@ -56,9 +55,11 @@ template <unsigned Width, class T> JP_DEVICE T narrow(T value)
     return T(jp::unsigned_of<sizeof(T)>(value) << spare) >> spare;
 }
 
-// One that begins Bit bits past an address. If Word is not 0, the address is Offset bytes into an aligned word
-// of that size which holds it all. A store touches only its own bytes, as other members may be another thread's.
-template <class T, bool Signed, unsigned Bit, unsigned Width, unsigned Word, unsigned Offset> struct bit_field {
+// One that begins Bit bits past an address. If Word is not 0, the address is Offset bytes into an aligned
+// word of that size which holds it all. A store touches only its own bytes, as other members may be another
+// thread's.
+template <class T, bool Signed, unsigned Bit, unsigned Width, unsigned Word, unsigned Offset>
+struct bit_field {
     static constexpr unsigned bytes = (Bit + Width + 7) / 8;
     static_assert(bytes <= 16, "jitprim: a packed bit-field spans more than 16 bytes");
     using bits = jp::unsigned_of<(bytes <= 4 ? 4 : bytes <= 8 ? 8 : 16)>;
@@ -66,7 +67,8 @@ template <class T, bool Signed, unsigned Bit, unsigned Width, unsigned Word, uns
 
     JP_DEVICE static T value_of(bits low)
     {
-        using signed_bits = jp::either<sizeof(bits) == 4, jp::i32, jp::either<sizeof(bits) == 8, jp::i64, jp::i128>>;
+        using signed_bits =
+            jp::either<sizeof(bits) == 4, jp::i32, jp::either<sizeof(bits) == 8, jp::i64, jp::i128>>;
         return Signed ? T(narrow<Width>(signed_bits(low))) : T(low & mask);
     }
 
@@ -80,7 +82,8 @@ template <class T, bool Signed, unsigned Bit, unsigned Width, unsigned Word, uns
     JP_DEVICE static T load(const void *at)
     {
         if constexpr (Word)
-            return value_of(bits(*(const jp::unsigned_of<Word> *)((const char *)at - Offset) >> (8 * Offset + Bit)));
+            return value_of(
+                bits(*(const jp::unsigned_of<Word> *)((const char *)at - Offset) >> (8 * Offset + Bit)));
         else
             return value_of(own_bytes(at) >> Bit);
     }

@@ -57,8 +57,8 @@ template <class Op> JP_DEVICE Op operator_of(const Op &op)
     return op;
 }
 
-// The rest checks the parameters of a kernel in C++. A failed check names this with its number, which the host
-// then finds in the compiler's log.
+// The rest checks the parameters of a kernel in C++. A failed check names this with its number, which the
+// host then finds in the compiler's log.
 template <bool Passed, u64 Number> struct found {
 };
 template <u64 Number> struct found<true, Number> {

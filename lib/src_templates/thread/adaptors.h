@@ -123,7 +123,8 @@ template <unsigned N, class First, class... Rest> JP_DEVICE auto nth(First first
         return nth<N - 1>(rest...);
 }
 
-// Members is generated for each zip: `item` is its struct, get<N>(item) a member, and make(members...) an item.
+// Members is generated for each zip: `item` is its struct, get<N>(item) a member, and make(members...) an
+// item.
 template <class Members, unsigned N> using member = decltype(Members::template get<N>(item_of<Members>()));
 
 template <class Members, class... Slots> struct join {

@@ -135,11 +135,17 @@ template <class T> struct complex {
     complex() = default;
     JP_DEVICE complex(T real, T imag) : real(real), imag(imag) {}
     template <class From> JP_DEVICE explicit complex(const From &from) : real(convert<T>(from)), imag(0) {}
-    template <class Part> JP_DEVICE explicit complex(const complex<Part> &from) : real(from.real), imag(from.imag) {}
+    template <class Part>
+    JP_DEVICE explicit complex(const complex<Part> &from) : real(from.real), imag(from.imag)
+    {
+    }
 
     JP_DEVICE complex operator+(complex b) const { return {real + b.real, imag + b.imag}; }
     JP_DEVICE complex operator-(complex b) const { return {real - b.real, imag - b.imag}; }
-    JP_DEVICE complex operator*(complex b) const { return {real * b.real - imag * b.imag, real * b.imag + imag * b.real}; }
+    JP_DEVICE complex operator*(complex b) const
+    {
+        return {real * b.real - imag * b.imag, real * b.imag + imag * b.real};
+    }
     JP_DEVICE bool operator!=(complex b) const { return real != b.real || imag != b.imag; }
     JP_DEVICE bool operator!() const { return real == 0 && imag == 0; }
 };

@@ -6,7 +6,8 @@
 namespace jp
 {
 // Integers wrap, with no promotion to a signed int that could overflow.
-template <class T> using wrapping = either<is_float<T> || is_complex<T>, T, unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>>;
+template <class T>
+using wrapping = either<is_float<T> || is_complex<T>, T, unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>>;
 
 #define JP_ARITHMETIC(name, symbol, neutral) \
     struct name { \

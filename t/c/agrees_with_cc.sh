@@ -14,7 +14,7 @@ run_sources=$top_builddir/t/c/run_sources
 # on_host COUNT FILE
 on_host() {
     # shellcheck disable=SC2086 # CC may have arguments
-    ${CC:-cc} -w -ffp-contract=off -I/usr/include/csmith -DCOUNT="$1" -DSOURCE="\"$2\"" "$programs/main.c" -o "$work/host" -lm &&
+    ${CC:-cc} -w -ffp-contract=off -I/usr/include/csmith -DRESULT_COUNT="$1" -DSOURCE="\"$2\"" "$programs/main.c" -o "$work/host" -lm &&
         timeout 1 "$work/host"
 }
 

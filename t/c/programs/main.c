@@ -7,7 +7,7 @@
 
 int main(void)
 {
-    for (int i = 0; i < COUNT; i++)
+    for (int i = 0; i < RESULT_COUNT; i++)
         printf("%d: %lx\n", i, (unsigned long)run(i));
     return 0;
 }

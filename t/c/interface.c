@@ -138,6 +138,7 @@ TEST(a_failed_assertion_is_an_error_at_the_next_wait, EVERYWHERE)
           "f (function 'f'), line 4: assertion 'a < 3' failed");
     MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 3, op));
     MUST(jp_synchronize(ctx));
+    EXPECT_ITEMS(out, int32_t, 0, 1, 2, 0, 0);
 }
 
 TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
@@ -163,8 +164,8 @@ TEST(atomics_count_every_thread, ON_CPU | ON_GPU | ON_COMPILERS)
     jp_op op = jp_function(
         "f", "#include <stdatomic.h>\nint f(int a, int *counts) { atomic_int *all = (atomic_int *)counts;"
              " ++*all; return atomic_fetch_add((atomic_uchar *)&all[1] + 1, a < 5) * 0; }");
-    jp_view counts = INPUT(JP_I32, int32_t, 0, 0);
-    MUST(jp_transform(ctx, jp_counting(0, JP_I32), output(JP_I32, 999), 999,
-                      jp_bind_array(op, address(counts), JP_I32)));
+    jp_view counts = INPUT(JP_I32, int32_t, 0, 0), out = output(JP_I32, 999);
+    MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 999, jp_bind_array(op, address(counts), JP_I32)));
+    EXPECT(out, room(999 * sizeof(int32_t)));
     EXPECT_ITEMS(counts, int32_t, 999, 5 << 8);
 }

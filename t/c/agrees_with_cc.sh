@@ -41,7 +41,7 @@ everywhere "C's corners" "gfx90a/system gfx1100/rocm6" 32 "$programs/language.c"
 
 if [[ -e /usr/include/cglm/struct.h && -e /usr/include/stb/stb_perlin.h ]]; then
     for file in "$programs"/with_*.c; do on_host 12 "$file"; done >"$work/expected"
-    everywhere "xxHash, cglm and stb_perlin" gfx90a/rocm6 12 "$programs"/with_*.c
+    everywhere "xxHash, cglm and stb_perlin" "gfx90a/system gfx942/rocm6" 12 "$programs"/with_*.c
 else
     skip "xxHash, cglm and stb_perlin" "install libcglm-dev and libstb-dev"
 fi
@@ -50,7 +50,7 @@ fi
 add_csmith_program() {
     local file=$work/csmith$1.c
     {
-        printf '%s\n' '#include "csmith.h"' '#define printf(...) 0' '#define main csmith_main'
+        printf '%s\n' '#include <stdio.h>' '#define printf(...) 0' '#include "csmith.h"' '#define main csmith_main'
         (cd "$work" && csmith --seed "$1" --no-argc --max-funcs 4 --max-array-len-per-dim 4)
         echo 'uint64_t run(int i) { return main(), crc32_context; }'
     } >"$file"
@@ -65,7 +65,7 @@ if command -v csmith >/dev/null; then
             add_csmith_program $((seed++))
             ((seed - first < 100)) || { echo "Bail out! Csmith's programs do not run on the host" && exit 1; }
         done
-        everywhere "Csmith's programs $first to $((seed - 1))" gfx1100/rocm6 1 "${files[@]}"
+        everywhere "Csmith's programs $first to $((seed - 1))" "gfx90a/system gfx1100/rocm6" 1 "${files[@]}"
     done
 else
     skip "Csmith's programs" "install csmith and libcsmith-dev"

@@ -61,7 +61,7 @@ if command -v csmith >/dev/null; then
     for ((seed = 1, left = ${CSMITH_PROGRAMS:-4}; left > 0; left -= ${#files[@]})); do
         files=() first=$seed
         : >"$work/expected"
-        while ((${#files[@]} < left && ${#files[@]} < 10)); do
+        while ((${#files[@]} < left && ${#files[@]} < 5)); do
             add_csmith_program $((seed++))
             ((seed - first < 100)) || { echo "Bail out! Csmith's programs do not run on the host" && exit 1; }
         done

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_FILES = 16, MOST_RESULTS = 256 };
+enum { MOST_FILES = 5, MOST_RESULTS = 256 };
 
 static void check(jp_status status)
 {

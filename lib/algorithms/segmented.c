@@ -3,10 +3,10 @@
 #include "lib/algorithms/by_key.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
-#include "lib/src_templates/device/long_segments_interface.h"
+#include "lib/src_templates/device/segments_interface.h"
 
-enum { CLEAR, COMBINE_SEGMENTS };
-static const struct jpi_algorithm algorithm = {"device/segments.h", {{"clear", 3}, {"combine_segments", 10}}};
+static const struct jpi_algorithm algorithm = {"device/segments.h",
+                                               {JPI_KERNEL(clear), JPI_KERNEL(combine_segments)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 128, 1, 32, 1},
@@ -48,20 +48,16 @@ static void pass_tiles(struct jpi_call *call, struct plan *plan)
     struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
                                   jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
     struct jpi_tile piece = jpi_shape_tile(call, of_piece, plan->size, plan->size);
-    jpi_pass_setting(call, "piece_rows", piece.rows);
-    jpi_pass_setting(call, "piece_run", piece.run);
-    jpi_pass_setting(call, "scans", plan->scans);
+    JPI_PASS_SETTINGS(call, segments, .scans = plan->scans, .piece_rows = piece.rows, .piece_run = piece.run);
 
     /* A reduction's chunks are long, and publish too seldom to be in each other's way. */
-    unsigned words = jpi_divide_up(plan->size, sizeof(uint32_t));
-    plan->slot_words = plan->scans ? jpi_spaced_slot_words(call, plan->size)
-                       : words > 1 ? jpi_round_up(words, 2)
-                                   : 1;
-    jpi_pass_setting(call, "slot_words", plan->slot_words);
+    plan->slot_words =
+        plan->scans ? jpi_spaced_slot_words(call, plan->size) : jpi_packed_slot_words(plan->size);
+    JPI_PASS_SETTINGS(call, look_back, .slot_words = plan->slot_words);
 }
 
 enum {
-    MOST_DEALT_TO_LANE = 16,
+    MOST_LANE_ITEMS = 16,
     MOST_WAVE_ITEMS = 4096,
     WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
     SERIAL_ITEMS = 8192,
@@ -75,7 +71,7 @@ enum {
 
 static uint64_t longest_for_wave(const struct jpi_call *call)
 {
-    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_DEALT_TO_LANE * call->target->wave_size;
+    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_LANE_ITEMS * call->target->wave_size;
 }
 
 /* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
@@ -112,7 +108,9 @@ static void share_out(const struct jpi_call *call, struct jpi_segments segments,
     while (2U << plan->group_bits <= jpi_min(neighbours, jpi_min(per_wave, lanes)))
         plan->group_bits++;
     plan->per_wave = jpi_round_up(per_wave, per_wave > lanes ? lanes : 1U << plan->group_bits);
-    plan->owners = jpi_divide_up(segments.count, per_block < waves ? per_block : plan->per_wave * waves);
+    if (per_block >= waves)
+        per_block = jpi_max(plan->per_wave * waves, 1);
+    plan->owners = jpi_divide_up(segments.count, per_block);
 }
 
 /* The tiles that one block gets through in the time that listing them for others would take. */
@@ -122,7 +120,8 @@ static const struct {
     [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
-    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeros. */
+    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeroed buffer.
+     */
     BUDGETS_IN_INPUT = 768,
     MOST_REDUCED_CHUNKS = 1536,
     LEAST_LISTED_ITEMS = 1024,
@@ -201,11 +200,11 @@ static void run(struct jpi_call *call, struct jpi_segments segments, bool scans,
     struct list list = plan_list(call, segments, &plan);
     if (!jpi_prepare(call) || segments.count == 0)
         return;
-    uint64_t zeros = list.capacity ? jpi_zeroed(call, CLEAR, list.zeroed) : 0;
-    jpi_launch(call, COMBINE_SEGMENTS, plan.owners + list.helpers,
-               JPI_WORDS(call->n, segments.count, plan.per_wave, plan.group_bits, plan.owners,
-                         longest_for_wave(call), list.longest_unlisted, zeros, list.capacity,
-                         list.most_further_chunks));
+    JPI_LAUNCH(call, combine_segments, plan.owners + list.helpers, .n = call->n, .count = segments.count,
+               .per_wave = plan.per_wave, .group_bits = plan.group_bits, .owners = plan.owners,
+               .longest_for_wave = longest_for_wave(call), .longest_for_block = list.longest_unlisted,
+               .list = list.capacity ? jpi_zeroed(call, list.zeroed) : 0, .capacity = list.capacity,
+               .most_further_chunks = list.most_further_chunks);
 }
 
 jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,

@@ -216,12 +216,24 @@ static void print_cast(struct jpc_printer *printer, const struct jpc_expression 
 /* NULL if it is printed as itself. */
 static const char *guard_of(const struct jpc_printer *printer, const struct jpc_expression *binary)
 {
-    static const char *const guards[JPC_OR + 1] = {
-        [JPC_MULTIPLY] = "multiply",     [JPC_DIVIDE] = "quotient",    [JPC_REMAINDER] = "remainder_of",
-        [JPC_SHIFT_LEFT] = "shift_left", [JPC_BIT_OR] = "bit_or",      [JPC_LESS] = "below",
-        [JPC_GREATER] = "above",         [JPC_LESS_EQUAL] = "at_most", [JPC_GREATER_EQUAL] = "at_least"};
+    static const char *const guards[JPC_OR + 1] = {[JPC_ADD] = "sum",
+                                                   [JPC_SUBTRACT] = "difference",
+                                                   [JPC_BIT_XOR] = "bit_xor",
+                                                   [JPC_MULTIPLY] = "multiply",
+                                                   [JPC_DIVIDE] = "quotient",
+                                                   [JPC_REMAINDER] = "remainder_of",
+                                                   [JPC_SHIFT_LEFT] = "shift_left",
+                                                   [JPC_BIT_OR] = "bit_or",
+                                                   [JPC_LESS] = "below",
+                                                   [JPC_GREATER] = "above",
+                                                   [JPC_LESS_EQUAL] = "at_most",
+                                                   [JPC_GREATER_EQUAL] = "at_least"};
     const struct jpc_type *type = binary->operands[0]->type;
-    size_t least_size = binary->op == JPC_SHIFT_LEFT ? sizeof(__int128)
+    /* A counter's step must stay plain, or its loop is not unrolled in time. */
+    bool is_step = (binary->op == JPC_ADD || binary->op == JPC_BIT_XOR) &&
+                   (jpc_is_constant(binary->operands[0]) || jpc_is_constant(binary->operands[1]));
+    size_t least_size = binary->op == JPC_SHIFT_LEFT || binary->op == JPC_SUBTRACT || is_step
+                            ? sizeof(__int128)
                         : binary->op == JPC_MULTIPLY ? sizeof(long)
                                                      : 0;
     bool is_at_risk = jpc_gives_truth(binary->op) ? jpc_is_floating(type)

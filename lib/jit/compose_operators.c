@@ -46,7 +46,8 @@ static void read_expression(struct use *use)
                   jpi_is_short_float(op->operands[i]) ? "%1$sfloat %2$c" : "%1$sjp_type_%2$c %2$c",
                   i ? ", " : "", (int)('a' + i));
     if (op->state)
-        jpc_print(program, &parameters, "%sconst %s", op->count ? ", " : "",
+        jpc_print(program, &parameters, "%s%s%s", op->count ? ", " : "",
+                  op->for_effects && op->state_kind == JPI_STATE_ARRAY ? "" : "const ",
                   refers || op->state_kind == JPI_STATE_ARRAY ? "jp_state *s"
                   : jpi_is_short_float(op->state)             ? "float s"
                                                               : "jp_state s");
@@ -136,7 +137,7 @@ static struct jpc_symbol *read_glue(struct use *use)
 {
     struct jpc_program *program = use->composer->program;
     struct jpc_scope *scope = jpc_new_scope(program, use->scope, true);
-    const struct jpc_type *result = use->function->type->target;
+    const struct jpc_type *result = use->op->for_effects ? JPC_TYPE(VOID) : use->function->type->target;
     const struct jpi_type *wanted = use->op->negated ? JPI_NUMBER(BOOL) : use->op->result;
     struct jpc_text parameters = {0}, arguments = {0};
     for (size_t i = 0; i < use->count; i++) {
@@ -144,7 +145,7 @@ static struct jpc_symbol *read_glue(struct use *use)
                   i < use->op->count ? jpc_format(program, "jp_type_%c", (int)('a' + i)) : "jp_state", i);
         jpc_print(program, &arguments, "%s%s", i ? ", " : "", pass(use, scope, i));
     }
-    if (!converts(program, result, jpi_c_type(use->composer, wanted)))
+    if (!use->op->for_effects && !converts(program, result, jpi_c_type(use->composer, wanted)))
         jpi_refuse_code(use->composer, JP_ERROR_TYPE, "%s: its result does not convert to %s: it is %s",
                         jpi_op_owner(use->op).text, JPI_NAME(wanted), jpi_name_c_type(use->composer, result));
     jpc_declare_type(program, scope, "jp_returned",
@@ -153,8 +154,9 @@ static struct jpc_symbol *read_glue(struct use *use)
                 (struct jpc_symbol){JPC_CONSTANT, .name = jpc_name(program, "jp_function"),
                                     .value = jpc_refer_to(program, use->function)});
     return jpc_read_glue(program, scope,
-                         jpc_format(program, "jp_returned jp_call(%s) { return jp_function(%s); }",
-                                    jpc_string(&parameters), jpc_string(&arguments)));
+                         jpc_format(program, "jp_returned jp_call(%s) { return %sjp_function(%s); }",
+                                    jpc_string(&parameters), use->op->for_effects ? "(void)" : "",
+                                    jpc_string(&arguments)));
 }
 
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op)

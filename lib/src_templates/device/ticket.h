@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel.h"
-#include "zeros_interface.h"
+#include "zeroed_interface.h"
 
 namespace jp
 {
@@ -26,22 +26,24 @@ JP_DEVICE u64 *zeroed(u64 given)
 }
 
 // All threads of the first launch that is given it call this.
-template <unsigned Threads> JP_DEVICE void renew_zeros(u64 given, grid grid)
+template <unsigned Threads> JP_DEVICE void zero_other_buffer(u64 given, grid grid)
 {
     if (!(given & JP_CLEARS_OTHER))
         return;
-    u64 *other = zeroed(given ^ JP_ZEROS_BYTES);
+    u64 *other = zeroed(given ^ JP_ZEROED_BUFFER_BYTES);
     JP_ROLLED
-    for (u64 i = grid.block * Threads + thread_in_block(); i <= given % JP_ZEROS_BYTES / sizeof(u64);
+    for (u64 i = grid.block * Threads + thread_in_block(); i <= given % JP_ZEROED_BUFFER_BYTES / sizeof(u64);
          i += grid.blocks * Threads)
         other[i] = 0;
 }
 
 // The kernel that zeroes counters and tile states before their use.
-template <class Call> JP_DEVICE void clear(const Call &, grid grid, u64 *words, u64 count, u64 per_block)
+template <class Call> JP_DEVICE void clear(const Call &, grid grid, jp_clear_args args)
 {
-    u64 first = grid.block * per_block;
-    for (unsigned i = thread_in_block(); i < items_in_span(count, first, per_block); i += Call::threads)
+    u64 *words = args.words;
+    u64 first = grid.block * args.per_block;
+    for (unsigned i = thread_in_block(); i < items_in_span(args.count, first, args.per_block);
+         i += Call::threads)
         words[first + i] = 0;
 }
 }

@@ -94,11 +94,24 @@ template <class T> JP_DEVICE T compared(T value, T other)
     return value;
 }
 
+// A sum or an XOR of numbers that share no bits becomes an OR.
+template <class T> JP_DEVICE T operand_of_sum(T value, T other)
+{
+    if constexpr (is_wide_integer<T>)
+        return varying_if_wide(value);
+    else if constexpr (__clang_major__ >= 17)
+        return JP_PROVEN((value & other) == 0) ? operand_of_or(value) : value;
+    return value;
+}
+
 #define JP_GUARDED(name, result) \
     template <class T, class Other> JP_DEVICE auto name(T x, Other y) \
     { \
         return result; \
     }
+JP_GUARDED(sum, varying_if_wide(x) + operand_of_sum(y, x))
+JP_GUARDED(difference, varying_if_wide(x) - varying_if_wide(y))
+JP_GUARDED(bit_xor, x ^ operand_of_sum(y, x))
 JP_GUARDED(quotient, divide<false>(x, y))
 JP_GUARDED(remainder_of, divide<true>(x, y))
 JP_GUARDED(bit_or, varying_if_wide(x | operand_of_or(y)))

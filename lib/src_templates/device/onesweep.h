@@ -1,4 +1,4 @@
-// One pass of the radix sort: a stable scatter by one digit.
+// One pass of the Onesweep radix sort: a stable scatter by one digit.
 #pragma once
 
 #include "../block/move.h"
@@ -61,12 +61,20 @@ template <class Call> struct radix_sort {
             with_column(view, address, f);
     }
 
+    // Calls f(from, to) for a column that moves between two such places.
+    template <class In, class Out, class F>
+    JP_DEVICE static void between(const In &in, void *from_address, const Out &out, void *to_address, F f)
+    {
+        with(out, to_address,
+             [&](const auto &to) { with(in, from_address, [&](const auto &from) { f(from, to); }); });
+    }
+
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
 
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
     template <class Take> JP_DEVICE static void each_loaded(u64 first, unsigned valid, Take take)
     {
-        unsigned offset = afresh(first_unranked());
+        unsigned offset = opaque(first_unranked());
         JP_UNROLL
         for (int i = 0; i < int(items); i++)
             if (i * int(wave_size) < int(valid - offset))
@@ -86,7 +94,7 @@ template <class Call> struct radix_sort {
     JP_DEVICE static void each_ranked(unsigned valid, Fetch fetch, Store store)
     {
         constexpr unsigned batch = wave_size == 1 ? 1 : 8;
-        unsigned thread = afresh(thread_in_block());
+        unsigned thread = opaque(thread_in_block());
         JP_UNROLL
         for (unsigned start = 0; start < items; start += batch) {
             decltype(fetch(0, 0)) fetched[batch];
@@ -109,10 +117,10 @@ template <class T> struct placed {
 // The digit is the bits from `shift` under `mask`. `starts` says where the launch's keys of each digit go,
 // and `next_starts` learns it for the next portion. A lone tile needs neither, nor states.
 template <class Call>
-JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles, unsigned shift,
-                          unsigned mask, bool in_any_order, u64 launch, u32 *states, const u64 *starts,
-                          u64 *next_starts, void *keys_from, void *values_from, void *keys_to,
-                          void *values_to)
+JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, unsigned tiles,
+                             unsigned shift, unsigned mask, bool in_any_order, u64 launch, u32 *states,
+                             const u64 *starts, u64 *next_starts, void *keys_from, void *values_from,
+                             void *keys_to, void *values_to)
 {
     using sort = radix_sort<Call>;
     using held = typename sort::held;
@@ -134,7 +142,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     // user's fields, so there a real one is given the highest digit.
     held keys[sort::items];
     auto digit_at = [&](unsigned i) {
-        bool fills = Call::fields && int(i * wave_size) >= int(valid - afresh(sort::first_unranked()));
+        bool fills = Call::fields && int(i * wave_size) >= int(valid - opaque(sort::first_unranked()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
     sort::with(columns.keys, keys_from, [&](const auto &from) {
@@ -166,7 +174,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     auto in_tile = memory.ranks.starts(totals);
 
     packed<u16, sort::items> ranks;
-    shift = afresh(shift);
+    shift = opaque(shift);
     bool crowded = memory.ranks.is_crowded(digit_at(sort::items / 2));
     if (sort::ties_are_alike && in_any_order && valid == sort::tile_items && !crowded)
         sort::each_item([&](unsigned i) { ranks.set(i, memory.ranks.any_rank(digit_at(i))); });
@@ -187,18 +195,15 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     });
     block_barrier();
 
-    auto move_by_source = [&](const auto &in, void *from_address, const auto &out, void *to_address) {
+    auto move_by_source = [&](const auto &from, const auto &to) {
         auto source = [&](unsigned rank) { return first + memory.sorted.sources[rank]; };
         auto target = [&](unsigned rank) { return memory.shifts[digit_of(memory.sorted.keys[rank])] + rank; };
-        sort::with(out, to_address, [&](const auto &to) {
-            sort::with(in, from_address,
-                       [&](const auto &from) { move_items<sort::threads>(from, to, valid, source, target); });
-        });
+        move_items<sort::threads>(from, to, valid, source, target);
     };
 
     packed<u8, sort::items> digits;
     if constexpr (Call::large_keys) {
-        move_by_source(columns.keys, keys_from, columns.out_keys, keys_to);
+        sort::between(columns.keys, keys_from, columns.out_keys, keys_to, move_by_source);
     } else {
         sort::with(columns.out_keys, keys_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
@@ -214,7 +219,7 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     }
 
     if constexpr (sort::has_values && sort::has_sources) {
-        move_by_source(columns.values, values_from, columns.out_values, values_to);
+        sort::between(columns.values, values_from, columns.out_values, values_to, move_by_source);
     } else if constexpr (sort::has_values) {
         using value = typename sort::value;
         value values[sort::items] = {};
@@ -234,43 +239,43 @@ JP_DEVICE void sweep_tile(const Call &call, u64 n, u64 first, unsigned tile, uns
     }
 }
 
-// One pass over one portion of the input, which has `tiles` tiles. Without a plan, `pass` is the digit's
-// place. `starts` has those of two portions, which take turns, and then those of each place. With fewer
-// blocks than tiles, a block takes tickets until one is too high.
-template <class Call>
-JP_DEVICE void sweep(const Call &call, grid grid, u64 n, u64 portion, u64 portions, u64 tiles, u64 bits,
-                     u64 pass, u64 plan, u64 *counter, u32 *states, u64 *starts, void *keys_from,
-                     void *values_from, void *keys_to, void *values_to)
+// One pass over one portion of the input. With fewer blocks than tiles, a block takes tickets until one is
+// too high.
+template <class Call> JP_DEVICE void onesweep(const Call &call, grid grid, jp_onesweep_args args)
 {
     using sort = radix_sort<Call>;
+    u64 *counter = args.counter;
+    u32 *states = args.tile_states;
+    u64 *starts = args.starts;
+    places from = pointers_to(args.from), to = pointers_to(args.to);
     auto &memory = shared<typename sort::storage>();
-    unsigned place = pass, turn = pass;
-    if (plan) {
-        jp_radix_pass planned = global<jp_radix_plan>(plan)->passes[pass];
+    unsigned place = args.pass, turn = args.pass;
+    if (args.plan) {
+        jp_radix_pass planned = global<jp_radix_plan>(args.plan)->passes[args.pass];
         if (!uniform(planned.runs))
             return;
         place = uniform(planned.place);
         turn = uniform(planned.turn);
     }
-    unsigned first_bit = u32(bits) + place * Call::radix_bits;
-    unsigned mask = (1 << items_in_span(u32(bits >> 32), first_bit, Call::radix_bits)) - 1;
-    u64 launch = turn * portions + portion;
+    unsigned first_bit = args.begin_bit + place * Call::radix_bits;
+    unsigned mask = (1 << items_in_span(args.end_bit, first_bit, Call::radix_bits)) - 1;
+    u64 launch = turn * args.portions + args.portion;
     // Only later passes have an order to keep, unless keys that tie can differ.
-    bool in_any_order = turn == 0 && bits == u64(8 * sizeof(typename sort::key)) << 32;
-    bool goes_on = Call::persists && grid.blocks < tiles;
+    bool in_any_order = turn == 0 && args.begin_bit == 0 && args.end_bit == 8 * sizeof(typename sort::key);
+    bool goes_on = Call::persists && grid.blocks < args.tiles;
     JP_ROLLED
     do {
         memory.ranks.clear();
         wave_barrier();
-        unsigned tile = n <= sort::tile_items ? 0
-                                              : take_ticket(counter, memory.ticket) -
-                                                    launch * (tiles + (goes_on ? grid.blocks : 0));
-        if (tile >= tiles)
+        unsigned tile = args.n <= sort::tile_items ? 0
+                                                   : take_ticket(counter, memory.ticket) -
+                                                         launch * (args.tiles + (goes_on ? grid.blocks : 0));
+        if (tile >= args.tiles)
             return;
-        sweep_tile(call, n, (portion * tiles + tile) * sort::tile_items, tile, tiles, mask ? first_bit : 0,
-                   mask, in_any_order, launch, states,
-                   starts + (portion ? (portion - 1) % 2 : 2 + place) * sort::radix,
-                   starts + portion % 2 * sort::radix, keys_from, values_from, keys_to, values_to);
+        onesweep_tile(call, args.n, (args.portion * args.tiles + tile) * sort::tile_items, tile, args.tiles,
+                      mask ? first_bit : 0, mask, in_any_order, launch, states,
+                      starts + (args.portion ? (args.portion - 1) % 2 : 2 + place) * sort::radix,
+                      starts + args.portion % 2 * sort::radix, from.keys, from.values, to.keys, to.values);
         if (goes_on)
             block_barrier();
     } while (goes_on);

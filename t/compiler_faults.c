@@ -19,6 +19,13 @@
     X(wide_carry, jp_u128, JP_U128, ((a | UINT64_MAX) + 10) ^ b) \
     X(wide_borrow, jp_u128, JP_U128, ((a << 64 ^ 5) - 6) ^ b) \
     X(sign_beside_a_byte, uint64_t, JP_U64, ((uint8_t)(a >> 56) | (uint32_t)(int16_t)(a >> 40) << 8) + b) \
+    X(sign_added_to_a_byte, uint64_t, JP_U64, \
+      ((uint8_t)(a >> 56) + ((uint32_t)(int16_t)(a >> 40) << 8)) + b) \
+    X(sign_xored_with_a_byte, uint64_t, JP_U64, \
+      ((uint32_t)(int16_t)(a >> 40) << 8 ^ (uint8_t)(a >> 56)) + b) \
+    X(wide_borrow_after_a_mask, jp_u128, JP_U128, ((a & ~(jp_u128)UINT64_MAX) - 6) ^ b) \
+    X(in_place, uint64_t, JP_U64, \
+      (a = (int16_t)a, a *= 0xffffffff, b = b % 256 + 1, b = UINT32_MAX / b, a /= b)) \
     X(sign_under_a_byte, int32_t, JP_I32, a >> 8 | (uint32_t)b << 24) \
     X(sign_under_a_byte_in_place, int32_t, JP_I32, (a >>= 8, a |= (uint32_t)b << 24))
 

@@ -31,12 +31,7 @@ static struct jpc_expression *choose(struct jpc_parser *parser)
 
 static struct jpc_expression *fail(struct jpc_parser *parser)
 {
-    struct jpc_statement *failure = jpc_statement(parser->program, JPC_FAIL, NULL);
-    failure->text = jpc_string(&jpc_string_literal(parser)->image);
-    struct jpc_expression *result =
-        JPC_NODE(parser->program, JPC_STATEMENTS, JPC_TYPE(VOID), jpc_nothing(parser->program));
-    result->statements = failure;
-    return result;
+    return jpc_failure(parser->program, jpc_string(&jpc_string_literal(parser)->image));
 }
 
 static struct jpc_expression *further_arguments(struct jpc_parser *parser)

@@ -128,6 +128,8 @@ struct jpc_expression *jpc_call(struct jpc_program *program, struct jpc_expressi
     if (callee->type->kind != JPC_POINTER || callee->type->target->kind != JPC_FUNCTION)
         jpc_fail(program, "this is a '%s', and no function", jpc_type_name(program, callee->type));
     struct jpc_symbol *function = jpc_callee(callee);
+    if (function && function->scope == program->library && function->name == jpc_name(program, "abort"))
+        return jpc_failure(program, "abort was called");
     const struct jpc_prototype *prototype = callee->type->target->prototype;
     bool is_provided = function && function->is_provided;
     if (prototype->is_unspecified && is_provided)

@@ -58,6 +58,14 @@ struct jpc_expression *jpc_refusal(struct jpc_program *program, const struct jpc
     return node;
 }
 
+struct jpc_expression *jpc_failure(struct jpc_program *program, const char *text)
+{
+    struct jpc_expression *node = JPC_NODE(program, JPC_STATEMENTS, JPC_TYPE(VOID), jpc_nothing(program));
+    node->statements = jpc_statement(program, JPC_FAIL, NULL);
+    node->statements->text = text;
+    return node;
+}
+
 struct jpc_expression *jpc_temporary(struct jpc_program *program, const struct jpc_type *type)
 {
     if (!jpc_is_complete(type) || type->kind == JPC_OPAQUE)

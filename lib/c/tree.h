@@ -172,6 +172,7 @@ struct jpc_expression *jpc_nothing(struct jpc_program *program); /* of type void
 struct jpc_expression *jpc_refer_to(struct jpc_program *program, struct jpc_symbol *symbol);
 struct jpc_expression *jpc_refusal(struct jpc_program *program, const struct jpc_type *type,
                                    const char *text);
+struct jpc_expression *jpc_failure(struct jpc_program *program, const char *text); /* as of an assertion */
 struct jpc_expression *jpc_temporary(struct jpc_program *program, const struct jpc_type *type);
 /* For a value that is used twice: adds its evaluation to `before`, and gives what then holds it. */
 struct jpc_expression *jpc_once(struct jpc_program *program, struct jpc_expression *value,

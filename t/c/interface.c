@@ -141,6 +141,13 @@ TEST(a_failed_assertion_is_an_error_at_the_next_wait, EVERYWHERE)
     EXPECT_ITEMS(out, int32_t, 0, 1, 2, 0, 0);
 }
 
+TEST(abort_is_such_an_error_too, ON_CPU)
+{
+    jp_op op = jp_function("f", "void abort(void);\nint f(int a) { if (a == 1) abort(); return a; }");
+    GIVES(JP_ERROR_DEVICE, jp_transform(ctx, jp_counting(0, JP_I32), jp_discard(JP_I32), 2, op),
+          "line 2: abort was called");
+}
+
 TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
 {
     jp_op op = jp_function(

@@ -5,7 +5,6 @@
 __jitprim_provided int abs(int);
 __jitprim_provided long labs(long);
 __jitprim_provided long long llabs(long long);
-#define abort() __jitprim_fail("abort was called")
 
 typedef struct {
     int quot, rem;

@@ -28,9 +28,9 @@ static void print_head(struct jpc_printer *printer, const struct jpc_symbol *var
              (uint32_t)jpi_max(jpi_max(variable->align, variable->relocations.count ? sizeof(void *) : 1),
                                jpi_max(jpc_align(variable->type), jpc_natural_align(variable->type))),
              prefix,
-             variable->storage == JPC_SHARED ? "JP_SHARED "
-             : is_fixed                      ? ""
-                                             : "JP_WRITABLE ",
+             variable->storage == JPC_SHARED                    ? "JP_SHARED "
+             : is_fixed && !jpc_get(program, printer, variable) ? ""
+                                                                : "JP_ON_DEVICE ",
              type, is_fixed && variable->storage != JPC_SHARED ? "const " : "",
              variable->name ? jpc_spell_name(program, variable->name) : "literal");
 }
@@ -154,9 +154,13 @@ static void define(struct jpc_printer *printer, const struct jpc_symbol *variabl
 void jpc_print_data(struct jpc_printer *printer)
 {
     struct jpc_symbol **reached = printer->program->reached.items;
-    for (size_t i = 0; i < printer->program->reached.count; i++)
+    for (size_t i = 0; i < printer->program->reached.count; i++) {
         if (!jpc_has_own_type(reached[i]))
             print_words_type(printer, reached[i]);
+        /* To clang, a constant's address is no constant on the device unless it is told where that lies. */
+        for (size_t j = 0; j < reached[i]->relocations.count; j++)
+            jpc_put(printer->program, printer, reached[i]->relocations.items[j]->symbol, printer);
+    }
     for (size_t i = printer->program->reached.count; i-- > 0;)
         if (reached[i]->kind == JPC_VARIABLE)
             define(printer, reached[i]);

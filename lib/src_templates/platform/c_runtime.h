@@ -1,6 +1,6 @@
 // What C's code needs of a vendor, beyond what the algorithms do:
 //
-//   JP_WRITABLE             stands before a variable of the module's that kernels write
+//   JP_ON_DEVICE            stands before a variable of the module's that kernels write or data points to
 //   JP_VENDORS_FUNCTION     declares a function that a source declares and the vendor defines
 //   JP_LONG_MATH            the function of that name for long double
 //   zero_bytes, fence       memset; order among all of a thread's accesses, across the device
@@ -10,15 +10,15 @@
 #include "platform.h"
 
 #ifdef JP_PLATFORM_AMD
-#define JP_WRITABLE __attribute__((device))
+#define JP_ON_DEVICE __attribute__((device))
 // Hidden, so that one that nothing defines fails the link.
 #define JP_VENDORS_FUNCTION(result, name, parameters) \
     extern "C" __attribute__((visibility("hidden"))) result name parameters;
 #elif defined(JP_PLATFORM_NVIDIA)
-#define JP_WRITABLE
+#define JP_ON_DEVICE
 #define JP_VENDORS_FUNCTION(result, name, parameters) using ::name;
 #else
-#define JP_WRITABLE
+#define JP_ON_DEVICE
 #define JP_VENDORS_FUNCTION(result, name, parameters) extern "C" result name parameters;
 #endif
 

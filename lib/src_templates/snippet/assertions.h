@@ -6,7 +6,7 @@
 
 namespace jp_c
 {
-JP_WRITABLE unsigned failure;
+JP_ON_DEVICE unsigned failure;
 
 JP_DEVICE void fail(unsigned number)
 {

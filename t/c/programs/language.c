@@ -66,12 +66,14 @@ struct shape { struct point corners[2]; union { int whole; float real; }; char n
 static struct shape shapes[] = {[2].corners[1].y = 5, 6, "abcd", [0] = {{1, 2, 3}, .real = 1.5f}};
 static const char *names[] = {"zero", "one", [3] = "three" + 1};
 static const int *const second = &shapes[2].corners[1].y;
+static const int fixed = 4, *to_fixed = &fixed, *const *indirect = &to_fixed;
 static short ranges[10] = {[1 ... 5] = -7, [3] = 2};
 CASE(initializers)
 {
     struct shape own = {.point.y = a, .corners = {[1] = {.y = 2}}, 3, .name = "hi"}, *literal = &(struct shape){.whole = a};
     int many[20] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18}, *list = (int[]){a, 2, [4] = 9};
-    many[a % 20]++;
+    many[a % 20] += **indirect;
+    to_fixed = &fixed;
     MIX(hash(shapes, sizeof shapes)), MIX(hash(&own, sizeof own)), MIX(hash(many, sizeof many)), MIX(literal->whole);
     return MIX(list[a % 5] + names[3][a % 4] + !names[2] + *second + ranges[a % 10]);
 }

@@ -18,6 +18,7 @@ on_host() {
         timeout 1 "$work/host"
 }
 
+# shellcheck disable=SC2317 # ok calls it
 gives_expected() {
     "$@" >"$work/got" && diff "$work/expected" "$work/got"
 }

@@ -78,7 +78,7 @@ template <class T> JP_DEVICE T *unhoisted(T *pointer)
 }
 
 // The same value, of which the optimizer knows nothing.
-template <class T> JP_DEVICE T concealed(T value)
+template <class T> JP_DEVICE T opaque(T value)
 {
     asm("" : "+v"(value));
     return value;
@@ -273,6 +273,6 @@ JP_DEVICE float float_from_half(u16 bits)
 // LLVM would fold a product into the rounding, as a multiply and an add of +0, which loses -0.
 JP_DEVICE u16 half_from_float(float value)
 {
-    return __builtin_bit_cast(u16, _Float16(__builtin_constant_p(value) ? value : concealed(value)));
+    return __builtin_bit_cast(u16, _Float16(__builtin_constant_p(value) ? value : opaque(value)));
 }
 }

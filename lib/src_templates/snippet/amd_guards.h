@@ -21,7 +21,7 @@ template <class T> JP_DEVICE T varying_if_wide(T value)
 {
     if constexpr (is_wide_integer<T>)
         if (!__builtin_constant_p(value))
-            return concealed(value);
+            return opaque(value);
     return value;
 }
 
@@ -50,9 +50,9 @@ template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
     if constexpr (__is_integral(T)) {
         if (!is_known_shift(y) && !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
             if constexpr (is_wide_integer<T>)
-                return divide_wide<Remainder>(concealed(x), concealed(y));
+                return divide_wide<Remainder>(opaque(x), opaque(y));
             else
-                x = concealed(x);
+                x = opaque(x);
         }
     }
     if constexpr (Remainder)
@@ -68,9 +68,9 @@ template <class T> JP_DEVICE T multiply(T x, T y)
     if constexpr (__is_integral(T) && sizeof(T) >= 8 && __clang_major__ * 100 + __clang_minor__ < 1901) {
         if (!is_known_shift(x) && !is_known_shift(y)) {
             if (!__builtin_constant_p(x))
-                return concealed(x) * y;
+                return opaque(x) * y;
             if (!__builtin_constant_p(y))
-                return x * concealed(y);
+                return x * opaque(y);
         }
     }
     return x * y;
@@ -82,7 +82,7 @@ template <class T> JP_DEVICE T operand_of_or(T value)
 {
     if (__clang_major__ < 17 || __builtin_constant_p(value) || JP_PROVEN(value >> 1 == 0))
         return value;
-    return concealed(value);
+    return opaque(value);
 }
 
 // `x < 0 ? x : 0` and its like become v_min or v_max, which tell -0 from 0 where C's comparison does not.
@@ -90,7 +90,7 @@ template <class T> JP_DEVICE T compared(T value, T other)
 {
     if constexpr (same<T, float> || same<T, double>)
         if (!__builtin_constant_p(value) && JP_PROVEN(other == 0))
-            return concealed(value);
+            return opaque(value);
     return value;
 }
 

@@ -81,9 +81,9 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
     return JP_ERROR_UNSUPPORTED;
 }
 
-/* Two optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
- * or 16 bits, and other sums of products are taken for dot products of bytes. A third pairs words into
- * vectors, on which ROCm 7 crashes if their top bits are set or flipped before a select. */
+/* Three optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
+ * or 16 bits, other sums of products are taken for dot products of bytes, and the SLP vectorizer compares an
+ * int8_t with a uint16_t in 16 bits. ROCm 7 also crashes on some of the vectors that it makes. */
 #define CURES \
     "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts", \
         "-fno-slp-vectorize"
@@ -122,8 +122,7 @@ static jp_status compile(const struct jpi_compiler_files *files, const char *sou
 }
 
 /* The cures are in every version's key, so that a node with no compiler finds the same entries. */
-static const char *const options[] = {CURES,
-                                      "-O3",
+static const char *const options[] = {"-O3",
                                       "-std=c++20",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
@@ -132,6 +131,7 @@ static const char *const options[] = {CURES,
                                       "-Wno-c++11-narrowing",
                                       "-Werror=return-type",
                                       "-Werror=undefined-internal", /* or a call of it is left dangling */
+                                      CURES,                        /* after -O3, which would undo one */
                                       NULL};
 
 static const char *const variables[] = {

@@ -21,6 +21,7 @@ AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs
 	JITPRIM_TUNING=off;
 
 include lib/local.mk
+include lib/c/local.mk
 include tools/local.mk
 include docs/local.mk
 include packaging/local.mk
@@ -28,6 +29,7 @@ include fortran/local.mk
 include examples/local.mk
 include bench/local.mk
 include t/local.mk
+include t/c/local.mk
 include t/caching/local.mk
 include t/command/local.mk
 include t/gfxsim/local.mk

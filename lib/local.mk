@@ -62,6 +62,7 @@ libjitprim_la_SOURCES = \
 	lib/base/log.h \
 	lib/base/sizes.h \
 	lib/base/thread.h \
+	lib/c_sources.c \
 	lib/call.c \
 	lib/call.h \
 	lib/config/config.c \
@@ -72,42 +73,36 @@ libjitprim_la_SOURCES = \
 	lib/config/tuning_file.h \
 	lib/context.c \
 	lib/context.h \
+	lib/jit/assertions.c \
+	lib/jit/assertions.h \
 	lib/jit/code.c \
 	lib/jit/code.h \
 	lib/jit/compose.c \
-	lib/jit/compose_checks.c \
+	lib/jit/compose_operators.c \
 	lib/jit/compose_own_kernel.c \
 	lib/jit/compose_snippets.c \
-	lib/jit/declarations.c \
-	lib/jit/declarations.h \
+	lib/jit/compose_types.c \
+	lib/jit/composer.h \
+	lib/jit/cplusplus_kernel.c \
 	lib/jit/description.c \
 	lib/jit/description.h \
-	lib/jit/designators.c \
 	lib/jit/diagnose.c \
-	lib/jit/editor.c \
-	lib/jit/editor.h \
-	lib/jit/generic.c \
-	lib/jit/guards.c \
+	lib/jit/headers.c \
+	lib/jit/headers.h \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
+	lib/jit/kernel_builtins.c \
 	lib/jit/message.c \
 	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
-	lib/jit/products.c \
-	lib/jit/products.h \
-	lib/jit/scopes.c \
 	lib/jit/settings.c \
 	lib/jit/settings.h \
-	lib/jit/snippet.c \
-	lib/jit/snippet.h \
 	lib/jit/source.c \
 	lib/jit/source.h \
 	lib/jit/table.h \
 	lib/jit/templates.c \
 	lib/jit/templates.h \
-	lib/jit/tokens.c \
-	lib/jit/tokens.h \
 	lib/jit/types.c \
 	lib/jit/types.h \
 	lib/jit/votes.c \

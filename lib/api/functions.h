@@ -40,6 +40,7 @@
     X(flag, bool) \
     X(unsigned, unsigned) \
     X(out_unsigned, unsigned *) \
+    X(out_size, size_t *) \
     X(int64, int64_t) \
     X(uint64, uint64_t) \
     X(setting, uint64_t) \
@@ -52,6 +53,7 @@
     X(const_buffer, const void *) \
     X(allocator, const jp_allocator *) \
     X(type_by_value, jp_type) \
+    X(type_to_fill, jp_type *) \
     X(types, const jp_type *const *) \
     X(kernel_argument, jp_argument)
 

@@ -1,6 +1,7 @@
 /* Modules are shared objects, and a launch runs its blocks on the thread pool before it returns. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -13,6 +14,7 @@
 #include "lib/backend/cpu_fibers.h"
 #include "lib/backend/cpu_pool.h"
 #include "lib/backend/once.h"
+#include "lib/base/environment.h"
 #include "lib/base/float_mode.h"
 
 /* Each fiber's stack takes two of the process's limited memory mappings. */
@@ -68,12 +70,26 @@ static void unique_path(struct jpi_buffer *path, int fd)
     jpi_print(path, "%d", fd);
 }
 
-/* From memory, so that neither the cache nor TMPDIR has to allow executing. */
+/* perf and the sanitizers read a module's names from its file, perhaps after the process has ended. */
+static int open_lasting_file(struct jpi_buffer *path)
+{
+    jpi_print(path, "%s/jitprim-XXXXXX.so", jpi_environment("TMPDIR", "/tmp"));
+    return path->failed ? -1 : mkostemps(path->data, strlen(".so"), O_CLOEXEC);
+}
+
+static bool is_for_debugging(void)
+{
+    const char *flags = jpi_environment("JITPRIM_CXXFLAGS", "");
+    return strncmp(flags, "-g", strlen("-g")) == 0 || strstr(flags, " -g");
+}
+
+/* Otherwise from memory, so that neither the cache nor TMPDIR has to allow executing. */
 static jp_status open_module(struct jpi_device *device, const struct jpi_buffer *code, void **module)
 {
     struct jpi_buffer path = {0};
-    int fd = memfd_create("jitprim", MFD_CLOEXEC);
-    unique_path(&path, fd);
+    int fd = is_for_debugging() ? open_lasting_file(&path) : memfd_create("jitprim", MFD_CLOEXEC);
+    if (!is_for_debugging())
+        unique_path(&path, fd);
     jp_status status = JP_OK;
     if (path.failed)
         status = jpi_out_of_memory();

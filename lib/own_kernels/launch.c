@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "lib/api/arguments.h"
+#include "lib/c/tokens.h"
 #include "lib/call.h"
-#include "lib/jit/tokens.h"
 #include "lib/src_templates/snippet/own_kernel_interface.h"
 
 static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {JPI_KERNEL(own_kernel)}};
@@ -46,7 +46,7 @@ static void check_shapes(struct jpi_call *call, jp_dim block, jp_dim grid)
 
 static const struct jpi_text *read_name(struct jpi_call *call, const char *what, const char *name)
 {
-    if (!name || !jpi_is_identifier(name))
+    if (!name || !jpc_is_identifier(name))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s, '%.80s', is no identifier", what, name ? name : "NULL");
     return jpi_read_text(call, name);
 }

@@ -58,7 +58,7 @@ class Call:
         self._stand_ins: list[tuple[NDArray[Any], NDArray[Any]]] = []  # each with the output that it is for
         self._spellings: dict[str, str] = {}
         self._results: list[DType] = []
-        self._for_cpu_only = self._fills_by_position = ""  # arguments
+        self._fills_by_position = ""  # an argument
 
     def __enter__(self) -> "Call":
         return self
@@ -86,8 +86,6 @@ class Call:
     def type(self, dtype: DType) -> CType:
         described = c_type(dtype)
         self._spellings |= described.spellings
-        if described.packs_short_floats and not self._for_cpu_only:
-            self._for_cpu_only = self.argument
         return described
 
     def result_type(self, dtype: DType) -> c_void_p:
@@ -352,9 +350,6 @@ class Call:
         if self._fills_by_position:
             self._refuse_swapped_fields()
         place = self.place
-        if self._for_cpu_only and place.device != "cpu":
-            self.argument = self._for_cpu_only
-            raise TypeMismatchError("a GPU cannot read 16-bit floats in a packed struct; use align=True")
         self.argument = ""
         passed = [each.view if isinstance(each, Items) else c_size_t(each) if isinstance(each, int)
                   else lib.jp_none() if each is None else each for each in arguments]

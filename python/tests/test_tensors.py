@@ -107,9 +107,9 @@ class OnGpu(TensorCase):
         self.refuses(jp.ArgumentError, "b: it is a tensor on cpu, but a is a tensor on cuda", jp.merge,
                      tensor(x), torch.tensor(x))
 
-    def test_packed_short_floats_are_refused(self):
-        packed = jp.rows(tensor([[0, 0, 0]], torch.uint8), "u1,f2")
-        self.refuses(TypeError, "items: .*packed", jp.copy, packed)
+    def test_packed_short_floats_are_read(self):
+        packed = jp.rows(tensor([[1, 0, 0x3c]], torch.uint8), "u1,f2")
+        self.assertEqual(jp.transform(packed, "a.f0 + a.f1", dtype="f4").tolist(), [2])
 
     def test_in_place_allocates_no_tensor(self):
         keys, values = tensor(x), tensor(np.zeros(N, np.int64))

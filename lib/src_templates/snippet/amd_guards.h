@@ -1,29 +1,26 @@
-// The operators that LLVM gets wrong for AMD, and that no option of its mends. lib/jit/guards.c brings those
-// of snippets here, where it is not shown what would mislead it.
+// The operators that LLVM gets wrong for AMD, and that no option of its mends. The front end prints those of
+// snippets as calls of these, in which it is not shown what would mislead it.
 #pragma once
 
 #include "../thread/numbers.h"
 
 #ifdef JP_PLATFORM_AMD
-// They stand in constant expressions too, which at file scope count as the host's. Constants are never
-// hidden, since a table that holds 1.0 / 0.0 is folded without being constant-evaluated.
-#define JP_GUARD JP_ANYWHERE __attribute__((always_inline)) constexpr
 // Whether the optimizer can prove it.
 #define JP_PROVEN(fact) (__builtin_constant_p(fact) && (fact))
 
 namespace jp::guarded
 {
-template <class T> JP_GUARD bool is_known_shift(T factor)
+template <class T> JP_DEVICE bool is_known_shift(T factor)
 {
     return __builtin_constant_p(factor) && factor > 0 && (factor & (factor - 1)) == 0;
 }
 
 // A sum of 128 bits loses its carry if the low halves are the same in all lanes and the high ones are not
 // (llvm-project#204502). Such numbers are put together with << and |.
-template <class T> JP_GUARD T varying_if_wide(T value)
+template <class T> JP_DEVICE T varying_if_wide(T value)
 {
     if constexpr (is_wide_integer<T>)
-        if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(value))
+        if (!__builtin_constant_p(value))
             return opaque(value);
     return value;
 }
@@ -48,11 +45,10 @@ template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
 
 // Where both operands have few bits, LLVM divides them as floats. It takes leading ones for few bits even in
 // unsigned numbers (llvm-project#194829), and trusts a float with too many (llvm-project#202753).
-template <bool Remainder, class T> JP_GUARD T divide(T x, T y)
+template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
 {
     if constexpr (__is_integral(T)) {
-        if (!__builtin_is_constant_evaluated() && !is_known_shift(y) &&
-            !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
+        if (!is_known_shift(y) && !(__builtin_constant_p(x) && __builtin_constant_p(y))) {
             if constexpr (is_wide_integer<T>)
                 return divide_wide<Remainder>(opaque(x), opaque(y));
             else
@@ -67,10 +63,10 @@ template <bool Remainder, class T> JP_GUARD T divide(T x, T y)
 
 // Before LLVM 19.1, a product of unsigned words is signed if both would fit 24 bits as signed ones, as
 // 0xffffffff does (llvm-project#105831).
-template <class T> JP_GUARD T multiply(T x, T y)
+template <class T> JP_DEVICE T multiply(T x, T y)
 {
     if constexpr (__is_integral(T) && sizeof(T) >= 8 && __clang_major__ * 100 + __clang_minor__ < 1901) {
-        if (!__builtin_is_constant_evaluated() && !is_known_shift(x) && !is_known_shift(y)) {
+        if (!is_known_shift(x) && !is_known_shift(y)) {
             if (!__builtin_constant_p(x))
                 return opaque(x) * y;
             if (!__builtin_constant_p(y))
@@ -82,89 +78,47 @@ template <class T> JP_GUARD T multiply(T x, T y)
 
 // From LLVM 17, an OR of whole bytes becomes one v_perm_b32, which can put other bytes in the place of a
 // sign's copies (llvm-project#198708).
-template <class T> JP_GUARD T operand_of_or(T value)
+template <class T> JP_DEVICE T operand_of_or(T value)
 {
-    if (__clang_major__ < 17 || __builtin_is_constant_evaluated() || __builtin_constant_p(value) ||
-        JP_PROVEN(value >> 1 == 0))
+    if (__clang_major__ < 17 || __builtin_constant_p(value) || JP_PROVEN(value >> 1 == 0))
         return value;
     return opaque(value);
 }
 
 // `x < 0 ? x : 0` and its like become v_min or v_max, which tell -0 from 0 where C's comparison does not.
-template <class T> JP_GUARD T compared(T value, T other)
+template <class T> JP_DEVICE T compared(T value, T other)
 {
     if constexpr (same<T, float> || same<T, double>)
-        if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(value) && JP_PROVEN(other == 0))
+        if (!__builtin_constant_p(value) && JP_PROVEN(other == 0))
             return opaque(value);
     return value;
 }
 
-#define JP_GUARD_COMPARISON(sign) \
-    template <class Y> JP_GUARD auto operator sign(Y y) const->decltype(x sign y) \
-    { \
-        auto left = true ? x : y, right = false ? x : y; \
-        return compared(left, right) sign compared(right, left); \
-    } \
-    template <class Y> JP_GUARD left_operand<bool> operator sign(left_operand<Y> y) const /* x < y < z */ \
-    { \
-        return {*this sign y.x}; \
-    }
-
-template <class X> struct left_operand {
-    X x;
-
-    template <class Y> JP_GUARD auto operator*(Y y) const -> decltype(x * y)
-    {
-        return multiply<decltype(x * y)>(x, y);
-    }
-    template <class Y> JP_GUARD auto operator/(Y y) const -> decltype(x / y)
-    {
-        return divide<false, decltype(x / y)>(x, y);
-    }
-    template <class Y> JP_GUARD auto operator%(Y y) const -> decltype(x % y)
-    {
-        return divide<true, decltype(x % y)>(x, y);
-    }
-    template <class Y> JP_GUARD auto operator|(Y y) const -> decltype(x | y)
-    {
-        return varying_if_wide(x | operand_of_or<decltype(x | y)>(y));
-    }
-    template <class Y> JP_GUARD auto operator<<(Y y) const -> decltype(x << y)
-    {
-        return varying_if_wide(x << y);
-    }
-    JP_GUARD_COMPARISON(<)
-    JP_GUARD_COMPARISON(<=)
-    JP_GUARD_COMPARISON(>)
-    JP_GUARD_COMPARISON(>=)
-};
-
-struct guard {
-    JP_GUARD guard operator!() const { return {}; }
-    template <class X> friend JP_GUARD left_operand<X> operator*(X x, guard) { return {x}; }
-    template <class X> friend JP_GUARD left_operand<X> operator|(X x, guard) { return {x}; }
-    template <class X> friend JP_GUARD left_operand<X> operator<<(X x, guard) { return {x}; }
-    // NOLINTNEXTLINE(misc-unconventional-assign-operator)
-    template <class Y> JP_GUARD auto operator=(Y y) const -> decltype(y | 0)
-    {
-        return operand_of_or<decltype(y | 0)>(y);
-    }
-};
-
-// Shifts an integer by 0, and leaves alone what cannot be shifted.
-struct promotion {
-    JP_GUARD operator int() const { return 0; }
-    template <class X, only_if<!__is_integral(X) && !__is_enum(X)> = 0>
-    friend JP_GUARD either<is_short_float<X>, float, X> operator<<(X x, promotion)
-    {
-        return x;
-    }
-};
+// A sum or an XOR of numbers that share no bits becomes an OR.
+template <class T> JP_DEVICE T operand_of_sum(T value, T other)
+{
+    if constexpr (is_wide_integer<T>)
+        return varying_if_wide(value);
+    else if constexpr (__clang_major__ >= 17)
+        return JP_PROVEN((value & other) == 0) ? operand_of_or(value) : value;
+    return value;
 }
 
-namespace jp_c
-{
-constexpr jp::guarded::promotion jp_promoted;
-constexpr jp::guarded::guard jp_guard;
+#define JP_GUARDED(name, result) \
+    template <class T, class Other> JP_DEVICE auto name(T x, Other y) \
+    { \
+        return result; \
+    }
+JP_GUARDED(sum, varying_if_wide(x) + operand_of_sum(y, x))
+JP_GUARDED(difference, varying_if_wide(x) - varying_if_wide(y))
+JP_GUARDED(bit_xor, x ^ operand_of_sum(y, x))
+JP_GUARDED(quotient, divide<false>(x, y))
+JP_GUARDED(remainder_of, divide<true>(x, y))
+JP_GUARDED(bit_or, varying_if_wide(x | operand_of_or(y)))
+JP_GUARDED(shift_left, varying_if_wide(x << y))
+JP_GUARDED(below, compared(x, y) < compared(y, x))
+JP_GUARDED(above, compared(x, y) > compared(y, x))
+JP_GUARDED(at_most, compared(x, y) <= compared(y, x))
+JP_GUARDED(at_least, compared(x, y) >= compared(y, x))
 }
 #endif

@@ -40,5 +40,5 @@ uninstall-hook:
 	test ! -d '$(DESTDIR)$(mandir)/man3' || find '$(DESTDIR)$(mandir)/man3' -name 'jp_*.3' -lname 'jitprim-*.3' -delete
 endif
 
-TESTS += t/manual.sh t/man_pages.sh
-EXTRA_DIST += t/manual.sh t/man_pages.sh t/manual
+TESTS += t/manual/manual.sh t/manual/man_pages.sh
+EXTRA_DIST += t/manual/manual.sh t/manual/man_pages.sh t/manual/common.sh t/manual/fragments.c

@@ -5,11 +5,11 @@ examples_textstats_LDFLAGS = -static
 examples_softmax_LDADD = libjitprim.la -lm
 examples_block_sort_LDADD = libjitprim.la
 
-TESTS += t/example.sh t/example-quickstart.sh
-EXTRA_DIST += t/example.sh t/example-quickstart.sh quickstart build-aux/packages.sh
+TESTS += t/examples/textstats.sh t/examples/quickstart.sh
+EXTRA_DIST += t/examples/textstats.sh t/examples/quickstart.sh quickstart build-aux/packages.sh
 
 # These need other packages, so only their tests build them, against an installation.
-EXAMPLE_TESTS = t/example-fortran.sh t/example-gpu.sh t/example-mpi.sh t/example-query.sh
+EXAMPLE_TESTS = t/examples/fortran.sh t/examples/gpu.sh t/examples/mpi.sh t/examples/query.sh
 TESTS += $(EXAMPLE_TESTS)
 EXTRA_DIST += $(EXAMPLE_TESTS) t/harness/examples.sh examples/README.md examples/cuda_graph.c examples/hip_sort.c \
 	examples/particles.f90 examples/query/query.c examples/query/table.c examples/query/table.h examples/sample_sort.c

@@ -24,5 +24,5 @@ jitprim.mod: fortran/jitprim.$(OBJEXT)
 CLEANFILES += jitprim.mod
 endif
 
-TESTS += t/fortran.sh
-EXTRA_DIST += t/fortran.sh t/fortran.f90
+TESTS += t/bindings/fortran.sh
+EXTRA_DIST += t/bindings/fortran.sh t/bindings/fortran.f90

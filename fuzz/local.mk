@@ -8,9 +8,9 @@ FUZZERS = entry message record settings snippet tuning
 
 fuzz_objects = $(patsubst %,fuzz/objects/%.o,$1)
 fuzz/entry: $(call fuzz_objects,fuzz/entry cache/entry cache/layout lib/base/buffer)
-fuzz/message: $(call fuzz_objects,fuzz/message lib/jit/message lib/base/buffer lib/base/log)
+fuzz/message: $(call fuzz_objects,fuzz/message lib/worker/message lib/base/buffer lib/base/log)
 fuzz/record: $(call fuzz_objects,fuzz/record tools/replay tools/read_descriptors) $(library_objects)
-fuzz/settings: $(call fuzz_objects,fuzz/settings lib/jit/settings lib/base/buffer lib/base/error)
+fuzz/settings: $(call fuzz_objects,fuzz/settings lib/config/settings lib/base/buffer lib/base/error)
 fuzz/snippet: $(call fuzz_objects,fuzz/snippet lib/base/buffer lib/base/error lib/c/embedded_headers \
 	$(basename $(filter lib/c/%.c,$(libjitprim_la_SOURCES))))
 fuzz/tuning: $(call fuzz_objects,fuzz/tuning lib/config/tuning_file lib/config/config lib/base/buffer lib/base/error)

@@ -1,5 +1,5 @@
 /* A message between the library and the compile worker. */
-#include "lib/jit/message.h"
+#include "lib/worker/message.h"
 
 #include "fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* The settings. Each line of the input is the value of one variable. */
-#include "lib/jit/settings.h"
+#include "lib/config/settings.h"
 
 #include <ctype.h>
 #include <unistd.h>

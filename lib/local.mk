@@ -13,7 +13,6 @@ libjitprim_la_SOURCES = \
 	cache/tally.h \
 	cache/upkeep.c \
 	cache/upkeep.h \
-	lib/accesses.c \
 	lib/api/arguments.c \
 	lib/api/arguments.h \
 	lib/api/descriptors.c \
@@ -22,17 +21,15 @@ libjitprim_la_SOURCES = \
 	lib/api/functions.def \
 	lib/api/functions.h \
 	lib/backend/backend.h \
-	lib/backend/comgr.c \
-	lib/backend/comgr.h \
 	lib/backend/compile_only.c \
-	lib/backend/cpu_compiler.c \
-	lib/backend/cpu_fibers.c \
-	lib/backend/cpu_fibers.h \
-	lib/backend/cpu_pool.c \
-	lib/backend/cpu_pool.h \
-	lib/backend/cpu_runtime.c \
-	lib/backend/cuda_compiler.c \
-	lib/backend/cuda_runtime.c \
+	lib/backend/cpu/compiler.c \
+	lib/backend/cpu/fibers.c \
+	lib/backend/cpu/fibers.h \
+	lib/backend/cpu/pool.c \
+	lib/backend/cpu/pool.h \
+	lib/backend/cpu/runtime.c \
+	lib/backend/cuda/compiler.c \
+	lib/backend/cuda/runtime.c \
 	lib/backend/device.c \
 	lib/backend/device_nodes.c \
 	lib/backend/device_nodes.h \
@@ -40,14 +37,16 @@ libjitprim_la_SOURCES = \
 	lib/backend/elf_file.h \
 	lib/backend/gpu.c \
 	lib/backend/gpu.h \
-	lib/backend/hip_compiler.c \
-	lib/backend/hip_runtime.c \
+	lib/backend/hip/comgr.c \
+	lib/backend/hip/comgr.h \
+	lib/backend/hip/compiler.c \
+	lib/backend/hip/rocm.c \
+	lib/backend/hip/rocm.h \
+	lib/backend/hip/runtime.c \
 	lib/backend/library.c \
 	lib/backend/library.h \
 	lib/backend/once.c \
 	lib/backend/once.h \
-	lib/backend/rocm.c \
-	lib/backend/rocm.h \
 	lib/backend/rtc.c \
 	lib/backend/rtc.h \
 	lib/backend/vendor_api.h \
@@ -62,17 +61,31 @@ libjitprim_la_SOURCES = \
 	lib/base/log.h \
 	lib/base/sizes.h \
 	lib/base/thread.h \
-	lib/c_sources.c \
-	lib/call.c \
-	lib/call.h \
+	lib/call/accesses.c \
+	lib/call/c_sources.c \
+	lib/call/call.c \
+	lib/call/call.h \
+	lib/call/context.c \
+	lib/call/context.h \
+	lib/call/launch.c \
+	lib/call/overlap.c \
+	lib/call/overlap.h \
+	lib/call/read_operators.c \
+	lib/call/read_segments.c \
+	lib/call/read_types.c \
+	lib/call/read_views.c \
+	lib/call/scratch.c \
+	lib/call/scratch.h \
+	lib/call/zeroed_buffers.c \
+	lib/call/zeroed_buffers.h \
 	lib/config/config.c \
 	lib/config/config.h \
 	lib/config/gpu_families.c \
 	lib/config/gpu_families.h \
+	lib/config/settings.c \
+	lib/config/settings.h \
 	lib/config/tuning_file.c \
 	lib/config/tuning_file.h \
-	lib/context.c \
-	lib/context.h \
 	lib/jit/assertions.c \
 	lib/jit/assertions.h \
 	lib/jit/code.c \
@@ -92,12 +105,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/held_code.c \
 	lib/jit/held_code.h \
 	lib/jit/kernel_builtins.c \
-	lib/jit/message.c \
-	lib/jit/message.h \
 	lib/jit/module.c \
 	lib/jit/module.h \
-	lib/jit/settings.c \
-	lib/jit/settings.h \
 	lib/jit/source.c \
 	lib/jit/source.h \
 	lib/jit/table.h \
@@ -106,27 +115,18 @@ libjitprim_la_SOURCES = \
 	lib/jit/types.c \
 	lib/jit/types.h \
 	lib/jit/votes.c \
-	lib/jit/worker.c \
-	lib/jit/worker.h \
-	lib/jit/worker_process.c \
-	lib/launch.c \
-	lib/overlap.c \
-	lib/overlap.h \
 	lib/own_kernels/launch.c \
 	lib/own_kernels/wave_size.c \
-	lib/read_operators.c \
-	lib/read_segments.c \
-	lib/read_types.c \
-	lib/read_views.c \
 	lib/record/record.c \
 	lib/record/record.h \
 	lib/record/record_file.c \
 	lib/record/record_file.h \
 	lib/record/write_call.c \
-	lib/scratch.c \
-	lib/scratch.h \
-	lib/zeroed_buffers.c \
-	lib/zeroed_buffers.h
+	lib/worker/message.c \
+	lib/worker/message.h \
+	lib/worker/worker.c \
+	lib/worker/worker.h \
+	lib/worker/worker_process.c
 nodist_libjitprim_la_SOURCES = lib/embedded_templates.c lib/installed_worker.c
 # Threads and exit handlers of ours outlive a dlclose, so the library stays loaded.
 libjitprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=lib/jitprim.map -Wl,-z,nodelete

@@ -15,5 +15,6 @@ CLEANFILES += packaging/jitprim-config.cmake
 check-abi update-abi: libjitprim.la
 	$(srcdir)/packaging/abi $(@:-abi=) $(srcdir)/packaging/jitprim.abi .libs/libjitprim.so
 
-TESTS += t/abi.sh t/header.sh
-EXTRA_DIST += packaging/abi packaging/jitprim.abi packaging/jitprim-config.cmake.in t/abi.sh t/header.sh t/install
+TESTS += t/install/abi.sh t/install/header.sh
+EXTRA_DIST += packaging/abi packaging/jitprim.abi packaging/jitprim-config.cmake.in t/install/abi.sh \
+	t/install/header.sh t/install/as_user.sh t/install/macros.c

@@ -1,3 +1,3 @@
 # The Python package is installed by pip: see docs/python.md.
-TESTS += t/python.sh
-EXTRA_DIST += t/python.sh bench/torch_peers.py python/pyproject.toml python/jitprim python/tests
+TESTS += t/bindings/python.sh
+EXTRA_DIST += t/bindings/python.sh bench/torch_peers.py python/pyproject.toml python/jitprim python/tests

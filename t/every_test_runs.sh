@@ -19,26 +19,32 @@ results() {
             sub(/ # SKIP.*/, "")
             while (at = index($0, ": "))
                 print program, ($0 = substr($0, at + 2))
-        }' "${top_builddir:?}"/t/*.log
+        }' "${top_builddir:?}"/t/*/*.log
 }
 
 # never_ran NEEDS: the cases of that kind that have no result.
 never_ran() { sed -n "s/^$1 //p" "$work/declared" | grep -vxFf "$work/results"; }
 none() { ! "$@" | grep .; }
 
+# built SOURCE EXTENSION
+built() {
+    local stem=${1%.*}
+    echo "$top_builddir${stem#"$top_srcdir"}$2"
+}
+
 list_cases() {
     local source program
     while read -r source; do
         program=$(basename "$source" .c).t
-        "$top_builddir/t/$program" --list >"$work/cases" && [[ -s $work/cases ]] || return
+        "$(built "$source" .t)" --list >"$work/cases" && [[ -s $work/cases ]] || return
         sed "s/ / $program /" "$work/cases" >>"$work/declared"
-    done < <(grep -lE '^TEST(_[A-Z]+)?\(' "$top_srcdir"/t/*.c)
+    done < <(grep -lE '^TEST(_[A-Z]+)?\(' "$top_srcdir"/t/*/*.c)
 }
 
 scripts_with_no_log() {
     local script
-    for script in "$top_srcdir"/t/*.sh; do
-        [[ ! -x $script || $script -ef $0 || -e $top_builddir/t/$(basename "$script" .sh).log ]] || echo "$script"
+    for script in "$top_srcdir"/t/*/*.sh; do
+        [[ ! -x $script || -e $(built "$script" .log) ]] || echo "$script"
     done
 }
 
@@ -52,7 +58,7 @@ elif in_matrix "every test for the emulator or a vendor's compiler"; then
     sed 's/^/# /' "$work/left"
     missing "every test for the emulator or a vendor's compiler" "those above have not run"
 fi
-if grep -qE '^(not )?ok [0-9]+ - (hip|cuda): ' "$top_builddir"/t/*.log; then
+if grep -qE '^(not )?ok [0-9]+ - (hip|cuda): ' "$top_builddir"/t/*/*.log; then
     ok "so has every test for a real GPU" none never_ran gpu
 else
     skip "$(never_ran gpu | wc -l) tests for a real GPU" "there is none"

@@ -51,95 +51,95 @@ t_harness_libharness_la_SOURCES = \
 
 # The slowest come first, so that a parallel run ends evenly.
 C_TESTS = \
-	t/own_kernels.t \
-	t/toolkit.t \
-	t/limits.t \
-	t/batch_copy.t \
-	t/histogram.t \
-	t/multi_histogram.t \
-	t/modules.t \
-	t/topk.t \
-	t/merge.t \
-	t/merge_sort.t \
-	t/radix_sort.t \
-	t/radix_plans.t \
-	t/segmented_sort.t \
-	t/sort_scratch.t \
-	t/worker.t \
-	t/bounds.t \
-	t/find.t \
-	t/by_key.t \
-	t/runs.t \
-	t/segmented.t \
-	t/select.t \
-	t/sort.t \
-	t/scan.t \
-	t/reduce.t \
-	t/views.t \
-	t/look_back.t \
-	t/arguments.t \
-	t/copy.t \
-	t/adjacent_difference.t \
-	t/transform.t \
-	t/scratch.t \
-	t/snippets.t \
-	t/expressions.t \
-	t/compiler_faults.t \
-	t/operators.t \
-	t/types.t \
-	t/context.t \
-	t/config.t \
-	t/tune_stand_ins.t \
-	t/threads.t \
-	t/fork.t \
-	t/float_mode.t \
-	t/large.t \
-	t/warm_calls.t \
-	t/streams.t
+	t/own_kernels/own_kernels.t \
+	t/own_kernels/toolkit.t \
+	t/call/limits.t \
+	t/algorithms/batch_copy.t \
+	t/algorithms/histogram.t \
+	t/algorithms/multi_histogram.t \
+	t/jit/modules.t \
+	t/algorithms/topk.t \
+	t/algorithms/merge.t \
+	t/algorithms/merge_sort.t \
+	t/algorithms/radix_sort.t \
+	t/algorithms/radix_plans.t \
+	t/algorithms/segmented_sort.t \
+	t/algorithms/sort_scratch.t \
+	t/jit/worker.t \
+	t/algorithms/bounds.t \
+	t/algorithms/find.t \
+	t/algorithms/by_key.t \
+	t/algorithms/runs.t \
+	t/algorithms/segmented.t \
+	t/algorithms/select.t \
+	t/algorithms/sort.t \
+	t/algorithms/scan.t \
+	t/algorithms/reduce.t \
+	t/call/views.t \
+	t/algorithms/look_back.t \
+	t/call/arguments.t \
+	t/algorithms/copy.t \
+	t/algorithms/adjacent_difference.t \
+	t/algorithms/transform.t \
+	t/call/scratch.t \
+	t/c/snippets.t \
+	t/c/expressions.t \
+	t/c/compiler_faults.t \
+	t/call/operators.t \
+	t/call/types.t \
+	t/call/context.t \
+	t/call/config.t \
+	t/command/tune_stand_ins.t \
+	t/call/threads.t \
+	t/backend/fork.t \
+	t/backend/float_mode.t \
+	t/algorithms/large.t \
+	t/call/warm_calls.t \
+	t/call/streams.t
 SHELL_TESTS = \
-	t/emulated_own_kernels.sh \
-	t/toolkit_header.sh \
-	t/command.sh \
-	t/record.sh \
-	t/tune.sh \
-	t/emulated_expressions.sh \
-	t/atomic_scopes.sh \
-	t/emulated_config.sh \
-	t/emulated_histograms_and_batches.sh \
-	t/cache_trouble.sh \
-	t/emulated_modules.sh \
-	t/memory.sh \
-	t/emulated_sorts.sh \
-	t/emulated_find.sh \
-	t/emulated_segments.sh \
-	t/emulated_selecting.sh \
-	t/emulated_gfx90a_algorithms.sh \
-	t/emulated_gfx90a_calls.sh \
-	t/emulated_others.sh \
-	t/emulated_rocm7.sh \
-	t/targets_rocm5.sh \
-	t/targets_rocm6.sh \
-	t/targets_nvidia.sh \
-	t/cache.sh \
-	t/install.sh \
-	t/machine_libraries.sh \
-	t/machine_cards.sh \
-	t/vendor_api.sh
+	t/emulated/own_kernels.sh \
+	t/own_kernels/toolkit_header.sh \
+	t/command/command.sh \
+	t/command/record.sh \
+	t/command/tune.sh \
+	t/emulated/expressions.sh \
+	t/jit/atomic_scopes.sh \
+	t/emulated/config.sh \
+	t/emulated/histograms_and_batches.sh \
+	t/caching/cache_trouble.sh \
+	t/emulated/modules.sh \
+	t/caching/memory.sh \
+	t/emulated/sorts.sh \
+	t/emulated/find.sh \
+	t/emulated/segments.sh \
+	t/emulated/selecting.sh \
+	t/emulated/gfx90a_algorithms.sh \
+	t/emulated/gfx90a_calls.sh \
+	t/emulated/others.sh \
+	t/emulated/rocm7.sh \
+	t/jit/targets_rocm5.sh \
+	t/jit/targets_rocm6.sh \
+	t/jit/targets_nvidia.sh \
+	t/caching/cache.sh \
+	t/install/install.sh \
+	t/backend/machine_libraries.sh \
+	t/backend/machine_cards.sh \
+	t/backend/vendor_api.sh
 
-check_PROGRAMS += $(C_TESTS) t/kernels.t t/cached_sum t/struct_kernels
-t_expressions_t_SOURCES = t/expressions.c t/expressions/generator.c t/expressions/generator.h
-t_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
-t_cached_sum_LDADD = libjitprim.la
-t_struct_kernels_LDADD = libjitprim.la
+check_PROGRAMS += $(C_TESTS) t/jit/kernels.t t/caching/cached_sum t/jit/struct_kernels
+t_c_expressions_t_SOURCES = t/c/expressions.c t/c/expressions/generator.c t/c/expressions/generator.h
+t_command_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
+t_caching_cached_sum_LDADD = libjitprim.la
+t_jit_struct_kernels_LDADD = libjitprim.la
 TESTS += $(SHELL_TESTS) $(C_TESTS)
-EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/vendor_api.cpp t/README.md t/machines
+EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/backend/vendor_api.cpp t/README.md t/backend/machines
 
-# t/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
-t/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/toolkit/*.h)
-EXTRA_DIST += t/toolkit
+# t/own_kernels/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
+t/own_kernels/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/own_kernels/toolkit/*.h)
+EXTRA_DIST += t/own_kernels/toolkit
 
 .PHONY: test-programs clean-test-cache
-test-programs: $(C_TESTS) t/kernels.t t/cached_sum$(EXEEXT)
+test-programs: $(C_TESTS) t/jit/kernels.t t/caching/cached_sum$(EXEEXT)
 
 CLEAN_LOCAL += clean-test-cache
 clean-test-cache:

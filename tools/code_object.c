@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "lib/backend/comgr.h"
-#include "lib/backend/rocm.h"
+#include "lib/backend/hip/comgr.h"
+#include "lib/backend/hip/rocm.h"
 #include "lib/base/sizes.h"
 #include "tools/command.h"
 

@@ -5,7 +5,7 @@
 #include <getopt.h>
 #include <jansson.h>
 
-#include "lib/jit/settings.h"
+#include "lib/config/settings.h"
 
 enum exit_code { SUCCEEDED, FAILED, MISUSED };
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "cache/store.h"
-#include "lib/backend/rocm.h"
+#include "lib/backend/hip/rocm.h"
 #include "lib/config/tuning_file.h"
-#include "lib/jit/worker.h"
+#include "lib/worker/worker.h"
 #include "tools/command.h"
 
 static json_t *problem_of(jp_status status)

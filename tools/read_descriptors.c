@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "lib/call.h"
+#include "lib/call/call.h"
 
 void reader_free(struct reader *reader)
 {

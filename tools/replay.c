@@ -4,7 +4,7 @@
 
 #include "lib/api/functions.h"
 #include "lib/base/hash.h"
-#include "lib/context.h"
+#include "lib/call/context.h"
 #include "lib/jit/description.h"
 #include "tools/read_descriptors.h"
 

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "lib/base/log.h"
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "tools/command.h"
 #include "tools/parallel.h"
 #include "tools/stand_in.h"

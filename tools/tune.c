@@ -1,6 +1,6 @@
 /* jitprim tune: which workloads to search, for how long, and what becomes of the winners. */
 #include "lib/base/log.h"
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "tools/command.h"
 #include "tools/parallel.h"
 #include "tools/record_file.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "cache/layout.h"
-#include "lib/context.h"
-#include "lib/jit/worker.h"
+#include "lib/call/context.h"
+#include "lib/worker/worker.h"
 #include "tools/command.h"
 #include "tools/parallel.h"
 #include "tools/record_file.h"

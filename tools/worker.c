@@ -20,7 +20,7 @@
 #include "lib/backend/backend.h"
 #include "lib/base/environment.h"
 #include "lib/base/log.h"
-#include "lib/jit/message.h"
+#include "lib/worker/message.h"
 
 enum { SOCKET = STDIN_FILENO, IDLE_MILLISECONDS = 5000, SHOWN_OUTPUT = 2000 };
 

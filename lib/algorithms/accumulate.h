@@ -2,7 +2,7 @@
 #ifndef JPI_ACCUMULATE_H
 #define JPI_ACCUMULATE_H
 
-#include "lib/call.h"
+#include "lib/call/call.h"
 
 /* Passes `in`, `out`, `combine` and `init`, all with items of the type that the operator accumulates in.
  * `init` is NULL if it was left out. Gives the operator. */

@@ -2,7 +2,7 @@
 #ifndef JPI_LOOK_BACK_H
 #define JPI_LOOK_BACK_H
 
-#include "lib/call.h"
+#include "lib/call/call.h"
 
 /* Of a slot in which device/published.h leaves a total of `size` bytes. */
 static inline unsigned jpi_packed_slot_words(size_t size)

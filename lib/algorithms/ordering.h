@@ -2,7 +2,7 @@
 #ifndef JPI_ORDERING_H
 #define JPI_ORDERING_H
 
-#include "lib/call.h"
+#include "lib/call/call.h"
 
 /* The argument `less`. Templates use it through thread/ordering.h. */
 const struct jpi_op *jpi_read_ordering(struct jpi_call *call, const jp_op *less, const struct jpi_type *left,

@@ -2,7 +2,7 @@
 #ifndef JPI_TILES_H
 #define JPI_TILES_H
 
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "lib/src_templates/device/tiles_interface.h"
 
 /* An algorithm has one for each enum jpi_platform. */

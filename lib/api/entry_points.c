@@ -1,5 +1,5 @@
 /* The public side of the functions that are recorded, and of the context that they are recorded for. */
-#include "lib/context.h"
+#include "lib/call/context.h"
 #include "lib/record/record.h"
 #include "lib/record/record_file.h"
 

@@ -1,5 +1,5 @@
 /* All that we use of the vendors' libraries, declared here so that building needs no SDK.
- * t/vendor_api.sh holds these lists against the real headers. Every function returns 0 on success. */
+ * t/backend/vendor_api.sh holds these lists against the real headers. Every function returns 0 on success. */
 #ifndef JPI_VENDOR_API_H
 #define JPI_VENDOR_API_H
 

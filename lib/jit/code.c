@@ -10,7 +10,7 @@
 #include "lib/base/float_mode.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
-#include "lib/jit/worker.h"
+#include "lib/worker/worker.h"
 
 enum { MOST_COMPILERS = 32 }; /* whose entries are tried in one cache */
 

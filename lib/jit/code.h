@@ -3,8 +3,8 @@
 #define JPI_CODE_H
 
 #include "cache/entry.h"
+#include "lib/config/settings.h"
 #include "lib/jit/held_code.h"
-#include "lib/jit/settings.h"
 #include "lib/jit/source.h"
 
 /* A context's view of the JIT: its settings, and what it has done. */

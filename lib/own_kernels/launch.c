@@ -3,7 +3,7 @@
 
 #include "lib/api/arguments.h"
 #include "lib/c/tokens.h"
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "lib/src_templates/snippet/own_kernel_interface.h"
 
 static const struct jpi_algorithm algorithm = {"snippet/own_kernel.h", {JPI_KERNEL(own_kernel)}};

@@ -1,5 +1,5 @@
 /* The wave size that the caller's own kernels find on other devices than a context's. */
-#include "lib/context.h"
+#include "lib/call/context.h"
 
 static jp_status give(const struct jpi_device *device, unsigned *size)
 {

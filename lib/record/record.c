@@ -3,7 +3,7 @@
 
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "lib/record/record_file.h"
 
 void jpi_record(jp_context *ctx, jp_status status, const struct jpi_function *function,

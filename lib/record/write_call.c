@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/api/arguments.h"
-#include "lib/call.h"
+#include "lib/call/call.h"
 #include "lib/record/record.h"
 
 struct writer {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# For the shell tests of the cache, which run t/cached_sum on the CPU with a stand-in for the compiler.
+# For the shell tests of the cache, which run t/caching/cached_sum on the CPU with a stand-in for the compiler.
 # shellcheck disable=SC2034
 
 # shellcheck source=t/harness/vendors.sh
@@ -10,7 +10,7 @@ mkdir "$STAND_IN"
 unset JITPRIM_{COMPILE,LOG,CXXFLAGS,CACHE_PATH,CACHE_SIZE,LOADED_MODULES,RECORD} XDG_CACHE_HOME
 export JITPRIM_DEVICE=cpu JITPRIM_CACHE_DIR JITPRIM_CXX=$top_srcdir/t/caching/c++
 
-sum=${top_builddir:?}/t/cached_sum
+sum=${top_builddir:?}/t/caching/cached_sum
 compiled='6, 1 compiled, 0 from disk'
 hit='6, 0 compiled, 1 from disk'
 

@@ -1,9 +1,9 @@
-# The programs behind t/cache.sh, t/cache_trouble.sh and t/memory.sh, and the benchmark of the cache.
+# The programs behind t/caching/cache.sh, t/caching/cache_trouble.sh and t/caching/memory.sh, and the benchmark of the cache.
 check_PROGRAMS += t/caching/allocations t/caching/held_code t/caching/killed_writers t/caching/store
 EXTRA_DIST += t/caching/c++ t/caching/common.sh
 
 FAULTS = t/caching/faults.c t/caching/faults.h
-t_cached_sum_SOURCES = t/cached_sum.c $(FAULTS)
+t_caching_cached_sum_SOURCES = t/caching/cached_sum.c $(FAULTS)
 t_caching_killed_writers_SOURCES = t/caching/killed_writers.c $(FAULTS)
 t_caching_killed_writers_LDADD = libjitprim.la
 t_caching_held_code_LDADD = libjitprim.la

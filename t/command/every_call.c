@@ -1,5 +1,5 @@
-/* For t/record.sh: calls every algorithm of the table on a "compile:" device, with arguments that follow from
- * their kinds. Each must succeed, and name itself when it refuses. */
+/* For t/command/record.sh: calls every algorithm of the table on a "compile:" device, with arguments that
+ * follow from their kinds. Each must succeed, and name itself when it refuses. */
 #include <stdio.h>
 #include <string.h>
 

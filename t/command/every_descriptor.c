@@ -1,4 +1,4 @@
-/* For t/record.sh: calls the algorithms with every kind of descriptor, on a "compile:" device.
+/* For t/command/record.sh: calls the algorithms with every kind of descriptor, on a "compile:" device.
  * format1.jsonl is a record of it, so calls may be added here, but not changed.
  *
  * Usage: every_descriptor [ROUNDS], each in a new context */

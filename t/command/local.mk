@@ -1,4 +1,4 @@
-# Equipment for t/record.sh, t/tune.sh and t/command.sh.
+# Equipment for t/command/record.sh, t/command/tune.sh and t/command/command.sh.
 check_PROGRAMS += t/command/every_call t/command/every_descriptor t/command/stand_in_worker
 t_command_every_call_LDADD = libjitprim.la
 t_command_every_descriptor_LDADD = libjitprim.la

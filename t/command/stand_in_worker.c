@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "jitprim.h"
-#include "lib/jit/message.h"
+#include "lib/worker/message.h"
 
 int main(void)
 {

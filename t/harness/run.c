@@ -215,15 +215,16 @@ static bool is_usable(struct device candidate)
     return !status;
 }
 
-/* Beside the test programs, wherever the build directory has been copied to. */
+/* Beside the test programs' folders, wherever the build directory has been copied to. */
 static void use_shared_cache(void)
 {
     char path[PATH_MAX + sizeof "/cache"];
     if (!realpath("/proc/self/exe", path))
         bail_out("cannot find this program's directory");
     *strrchr(path, '/') = '\0';
-    char *last = strrchr(path, '/');
-    memcpy(strcmp(last, "/.libs") == 0 ? last : last + strlen(last), "/cache", sizeof "/cache");
+    if (strcmp(strrchr(path, '/'), "/.libs") == 0)
+        *strrchr(path, '/') = '\0';
+    memcpy(strrchr(path, '/'), "/cache", sizeof "/cache");
     setenv("JITPRIM_CACHE_DIR", path, 1);
     setenv("JITPRIM_TUNING", "off", 0);
 }

@@ -13,7 +13,7 @@ emulate() {
     for program; do
         read -ra words <<<"$program"
         subtests "$machine, ${words[0]}" on "$machine" env JITPRIM_TEST_DEVICES=hip JITPRIM_TEST_SHARE="$share" \
-            "${top_builddir:?}/t/${words[0]}.t" "${words[@]:1}"
+            "${top_builddir:?}"/t/*/"${words[0]}.t" "${words[@]:1}"
     done
 }
 
@@ -49,15 +49,15 @@ needs_no_stack() {
         'length > $n and [.[].kernels[] | select(.vgpr_spills + .private_bytes != 0) | debug] == []'
 }
 
-# stays_in_registers TARGET STRUCT: with a type of t/struct_kernels.c.
+# stays_in_registers TARGET STRUCT: with a type of t/jit/struct_kernels.c.
 stays_in_registers() {
     in_matrix "kernels stay in registers on $1" || return
     JITPRIM_TEST_DEVICES=compile:$1 ok "kernels for u32 stay in registers on $1" \
-        needs_no_stack 30 "$top_builddir/t/kernels.t" compiles_for_u32
+        needs_no_stack 30 "$top_builddir/t/jit/kernels.t" compiles_for_u32
     JITPRIM_DEVICE=compile:$1 ok "so do those for the struct $2" \
-        needs_no_stack 15 "$top_builddir/t/struct_kernels" "$2"
+        needs_no_stack 15 "$top_builddir/t/jit/struct_kernels" "$2"
     JITPRIM_DEVICE=compile:$1 ok "so do those for padded items, and ones that are not whole words" \
-        needs_no_stack 5 "$top_builddir/t/struct_kernels" uneven
+        needs_no_stack 5 "$top_builddir/t/jit/struct_kernels" uneven
 }
 
 # compile_for TARGETS PROGRAM...: the programs report a missing compiler themselves.
@@ -66,6 +66,6 @@ compile_for() {
     in_matrix "compiling for $1" || return
     shift
     for program; do
-        subtests "$program" env JITPRIM_TEST_DEVICES="$devices" "${top_builddir:?}/t/$program.t"
+        subtests "$program" env JITPRIM_TEST_DEVICES="$devices" "${top_builddir:?}"/t/*/"$program.t"
     done
 }

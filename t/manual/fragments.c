@@ -1,4 +1,5 @@
-/* Runs one of the manual's fragments of code, which t/manual.sh gathers, and fails if any call in it did. */
+/* Runs one of the manual's fragments of code, which t/manual/manual.sh gathers, and fails if any call in it
+ * did. */
 #include <jitprim.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,354 @@
+#include "lib/algorithms/sort/radix_sort.h"
+
+#include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/radix_interface.h"
+
+const struct jpi_algorithm jpi_radix_algorithm = {
+    "device/radix_sort.h",
+    {JPI_KERNEL(onesweep), JPI_KERNEL(rank_keys), JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram),
+     JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups),
+     JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back)}};
+
+/* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
+static const struct jpi_tuning tunings[] = {
+    [JPI_AMD] = {256, 64, 1, 16, 1},
+    [JPI_NVIDIA] = {256, 180, 1, 45, 2},
+    [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
+    [JPI_FIBERS] = {128, 64, 1, 8, 1},
+};
+
+static const struct planning {
+    unsigned least_items[2];  /* from which a plan pays for its launches: of up to 4 passes, and of more */
+    unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
+    unsigned finish_passes;   /* what finishing groups is worth */
+    unsigned tile_items, bins, sample_bits;
+    unsigned count_bytes;  /* of shared memory, for copies of a block's counts */
+    unsigned ranked_items; /* whose ranking takes as long as a pass */
+} plannings[] = {
+    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12, 0, 1024},
+    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13, 32 << 10, 4096},
+    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10, 0, 0},
+    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8, 8 << 10, 128},
+};
+
+enum {
+    DIGIT_BITS = 8,
+    MOST_COUNTED_BITS = 128,
+    LEAST_COPIES = 4,
+    MOST_COPIES = 16,
+    LARGEST_HELD = 16,
+    LARGEST_FINISHED = 8,
+    MOST_TILE_BYTES = 45 << 10,
+    MOST_FINISH_BYTES = 47 << 10,
+    MOST_RANKED_BYTES = 32 << 10,
+    LARGEST_WINDOW = 16,
+    FEWEST_COUNTING_BLOCKS = 128,
+    MOST_COUNTING_BLOCKS = 2048,
+    MOST_FINISHING_BLOCKS = 8192,
+    MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
+    AMPLE_STATE_BYTES = 8 << 20
+};
+
+struct plan {
+    struct jpi_bit_range bits;
+    unsigned digit_bits;
+    uint64_t places, passes, tile_items, tiles;
+    uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
+    uint64_t count_step, most_counted, most_blocks, most_ranked;
+    bool by_ranks;         /* one launch of rank_keys stands for all passes */
+    bool on_device;        /* the device chooses among the passes */
+    uint64_t finish_chunk; /* the items that a block finishes, or 0 */
+    size_t cuts;
+    struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
+    size_t choices, starts, states; /* from the tables' start */
+    uint64_t tables_at;             /* their address, once they are zeroed */
+};
+
+static size_t size_or_0(const struct jpi_type *type)
+{
+    return type ? type->size : 0;
+}
+
+/* The most keys that rank_keys has room for. */
+static unsigned most_ranked(const struct jpi_call *call, const struct plan *plan, size_t largest)
+{
+    size_t window = sizeof(uint32_t);
+    while (window < plan->bits.bytes)
+        window *= 2;
+    bool suits =
+        plannings[call->target->platform].ranked_items && window <= LARGEST_WINDOW && largest <= LARGEST_HELD;
+    return suits ? MOST_RANKED_BYTES / window : 0;
+}
+
+static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
+{
+    size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
+    bool large_keys = key_size > LARGEST_HELD, large_values = value_size > LARGEST_HELD;
+    /* What is large leaves a 16-bit offset beside each key. For a large key, the cost is in code. */
+    size_t beside = large_values ? key_size + sizeof(uint16_t) : value_size;
+    size_t held = large_keys ? LARGEST_HELD : jpi_max(key_size, jpi_max(beside, 1));
+    struct jpi_workload workload = {JPI_FAMILY_RADIX_SORT, key_size,
+                                    size_or_0(jpi_type_or_null(columns->values.out))};
+    struct jpi_tuning tuning = jpi_tune(call, workload, tunings[call->target->platform],
+                                        (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
+    unsigned items = jpi_thread_items(tuning, held);
+    plan->digit_bits = jpi_setting(call, JPI_RADIX_BITS, DIGIT_BITS);
+    plan->most_ranked = most_ranked(call, plan, jpi_max(key_size, value_size));
+    /* Blocks that stay make a pass that is left out cost nothing. With values, the loop takes too many
+     * registers. */
+    plan->most_blocks = value_size ? 0 : plannings[call->target->platform].sweeping_blocks;
+    JPI_PASS_SETTINGS(call, radix_pass, .radix_bits = plan->digit_bits, .items = items,
+                      .large_keys = large_keys, .large_values = large_values,
+                      .persists = plan->most_blocks > 0, .most_ranked = plan->most_ranked);
+    plan->tile_items = (uint64_t)tuning.threads * items;
+    plan->tiles = jpi_divide_up(call->n, plan->tile_items);
+}
+
+static void plan_counting(struct jpi_call *call, struct plan *plan, size_t key_size)
+{
+    struct jpi_tuning tuning = {call->description->root.threads, 32, 1, 16, 1};
+    struct jpi_tile counting = jpi_shape_tile(call, tuning, key_size, key_size);
+    plan->count_step = counting.items;
+
+    /* Fewer copies than the least gain nothing. */
+    uint64_t places = jpi_divide_up(jpi_min(8 * plan->bits.bytes, MOST_COUNTED_BITS), plan->digit_bits);
+    unsigned copies = MOST_COPIES;
+    while (copies > 1 && (copies < LEAST_COPIES || places < 3 ||
+                          JP_COUNT_WORDS(places, 1U << plan->digit_bits, copies) * sizeof(uint32_t) >
+                              plannings[call->target->platform].count_bytes))
+        copies /= 2;
+    JPI_PASS_SETTINGS(call, radix_counts, .count_rows = counting.rows, .count_run = counting.run,
+                      .count_copies = copies);
+    plan->most_counted = copies > 1 ? copies << 15 : 1 << 30;
+}
+
+static size_t starts_bytes(const struct plan *plan)
+{
+    return sizeof(uint64_t) << plan->digit_bits;
+}
+
+static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_size)
+{
+    plan->portions = plan->portion_tiles = plan->tiles;
+    if (plan->tiles <= 1)
+        return;
+    uint64_t tile_state = sizeof(uint32_t) << plan->digit_bits;
+    uint64_t affordable =
+        jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
+    uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
+    plan->portions = jpi_divide_up(plan->tiles, most_tiles);
+    plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
+    plan->choices = JPI_SCRATCH_ALIGN;
+    plan->starts = jpi_round_up(plan->choices + sizeof(struct jp_radix_plan), JPI_SCRATCH_ALIGN);
+    plan->states = plan->starts + (2 + plan->passes) * starts_bytes(plan);
+    plan->tables = jpi_carve_zeroed(call, plan->states + most_tiles * tile_state, 1);
+    plan->tables.bytes = plan->states + plan->portion_tiles * tile_state;
+}
+
+static bool ranking_pays(const struct jpi_call *call, const struct plan *plan)
+{
+    uint64_t per_pass = plannings[call->target->platform].ranked_items;
+    return plan->most_ranked && call->n <= plan->most_ranked &&
+           call->n * call->n <= plan->places * per_pass * per_pass;
+}
+
+/* A pass cannot write where it reads, so a sort in place needs an even number. The extra one has no bits. */
+static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *columns,
+                             struct jpi_bit_range bits, bool even, bool may_rank)
+{
+    struct plan plan = {bits, .on_device = false};
+    plan_tiles(call, &plan, columns);
+    plan_counting(call, &plan, columns->keys.carried->size);
+    plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
+    plan.passes = plan.places + (even && plan.places % 2);
+    plan.by_ranks = may_rank && ranking_pays(call, &plan);
+    if (!plan.by_ranks)
+        plan_states(call, &plan, columns->keys.carried->size);
+    return plan;
+}
+
+static bool can_finish(const struct jpi_call *call, const struct plan *plan,
+                       const struct jpi_columns *columns)
+{
+    const struct jpi_type *key = columns->keys.carried, *value = columns->values.carried;
+    return !plan->bits.of_fields && plan->digit_bits == DIGIT_BITS && columns->carrying == JP_CARRY_ITEMS &&
+           key->size > plannings[call->target->platform].finish_passes + 2 && key->size <= LARGEST_FINISHED &&
+           jpi_is_array(columns->keys.out) &&
+           (!value || (value->size <= LARGEST_FINISHED && jpi_is_array(columns->values.out)));
+}
+
+/* As device/radix_finish.h lays out shared memory. */
+static void plan_finish(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
+{
+    const struct planning *planning = &plannings[call->target->platform];
+    size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
+    unsigned threads = call->description->root.threads, bin_words = jpi_max(planning->bins / 2 / threads, 1);
+    size_t offsets = value_size ? 2 : !jpi_is_integer(columns->keys.carried);
+    uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) /
+                                (key_size + sizeof(uint16_t) * offsets),
+                            MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
+    unsigned items = jpi_min(room, planning->tile_items) / threads;
+    items = threads > 1 ? jpi_min(items, 40) : items;
+    /* On sm_90, so many leave up to 32 bytes of pairs, floats and 8-byte keys on the stack. */
+    unsigned resident_threads = key_size > 4 ? 768 : 1024;
+    jpi_set_resident(call, JPI_KERNEL(finish_groups), jpi_max(resident_threads / threads, 1));
+    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = items, .finish_passes = planning->finish_passes,
+                      .bin_words = bin_words, .sample_bits = planning->sample_bits);
+    if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
+        return;
+    uint64_t unit = threads * items * 7 / 8;
+    plan->cuts =
+        jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
+    if (call->n <= UINT32_MAX)
+        plan->finish_chunk = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
+}
+
+static uint64_t choices_at(const struct plan *plan)
+{
+    return plan->on_device ? plan->tables_at + plan->choices : 0;
+}
+
+/* `back` says that the keys come from the back views, here and below. */
+static void launch_counting(struct jpi_call *call, struct plan *plan, bool back, uint64_t keys)
+{
+    if (plan->tiles <= 1)
+        return;
+    uint64_t zeroed = jpi_zeroed(call, plan->tables);
+    plan->tables_at = JP_ZEROED_ADDRESS(zeroed);
+    uint64_t least = jpi_min(plan->tile_items, jpi_divide_up(call->n, FEWEST_COUNTING_BLOCKS));
+    uint64_t per_block =
+        jpi_max(jpi_min(jpi_divide_up(call->n, MOST_COUNTING_BLOCKS), plan->most_counted), least);
+    per_block = jpi_round_up(per_block, plan->count_step);
+    uint64_t counts = plan->tables_at + plan->starts + 2 * starts_bytes(plan),
+             bits = plan->bits.end - plan->bits.begin;
+    uint64_t at_once =
+        bits <= MOST_COUNTED_BITS ? bits : MOST_COUNTED_BITS / plan->digit_bits * plan->digit_bits;
+    for (uint64_t done = 0; done < bits; done += at_once) {
+        jp_digit_histogram_args args = {.n = call->n,
+                                        .per_block = per_block,
+                                        .keys = keys,
+                                        .counts = counts + done / plan->digit_bits * starts_bytes(plan),
+                                        .first_bit = plan->bits.begin + done,
+                                        .bits = jpi_min(bits - done, at_once),
+                                        .tables = zeroed};
+        if (back)
+            JPI_LAUNCH_WITH(call, digit_histogram_back, jpi_divide_up(call->n, per_block), args);
+        else
+            JPI_LAUNCH_WITH(call, digit_histogram, jpi_divide_up(call->n, per_block), args);
+    }
+    JPI_LAUNCH(call, scan_histogram, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
+    if (plan->on_device)
+        JPI_LAUNCH(call, plan_passes, 1, .n = call->n, .keys = keys, .plan = choices_at(plan),
+                   .passes = plan->passes, .counted_places = plan->places,
+                   .may_finish = plan->finish_chunk > 0);
+}
+
+static void launch_pass(struct jpi_call *call, const struct plan *plan, bool back, uint64_t pass,
+                        struct jp_places from, struct jp_places to)
+{
+    uint64_t blocks =
+        plan->most_blocks ? jpi_min(plan->portion_tiles, plan->most_blocks) : plan->portion_tiles;
+    jp_onesweep_args args = {.n = call->n,
+                             .portions = plan->portions,
+                             .tiles = plan->portion_tiles,
+                             .begin_bit = plan->bits.begin,
+                             .end_bit = plan->bits.end,
+                             .pass = pass,
+                             .plan = choices_at(plan),
+                             .counter = plan->tables_at,
+                             .tile_states = plan->tables_at + plan->states,
+                             .starts = plan->tables_at + plan->starts,
+                             .from = from,
+                             .to = to};
+    for (; args.portion < plan->portions; args.portion++) {
+        if (back)
+            JPI_LAUNCH_WITH(call, onesweep_back, blocks, args);
+        else
+            JPI_LAUNCH_WITH(call, onesweep, blocks, args);
+    }
+}
+
+static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jp_route *route)
+{
+    uint64_t blocks = jpi_divide_up(call->n, plan->finish_chunk), cuts = call->scratch + plan->cuts;
+    JPI_LAUNCH(call, cut_groups, jpi_divide_up(blocks, call->description->root.threads), .n = call->n,
+               .per_block = plan->finish_chunk, .plan = choices_at(plan), .cuts = cuts,
+               .spare_keys = route->spare.keys, .keys_to = route->to.keys);
+    JPI_LAUNCH(call, finish_groups, blocks, .n = call->n, .plan = choices_at(plan), .cuts = cuts,
+               .spare = route->spare, .to = route->to);
+}
+
+static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, struct jp_places from,
+                           struct jp_places to)
+{
+    JPI_LAUNCH(call, rank_keys, jpi_divide_up(call->n, call->target->wave_size), .n = call->n,
+               .first_bit = bits.begin, .bits = bits.end - bits.begin, .from = from, .to = to);
+}
+
+static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_route route)
+{
+    launch_counting(call, plan, false, route.from.keys);
+    for (uint64_t pass = 0; pass < plan->passes; pass++) {
+        struct jp_places to = jpi_stage_output(&route, plan->passes - 1 - pass);
+        launch_pass(call, plan, false, pass, route.from, to);
+        route.from = to;
+    }
+    if (plan->finish_chunk)
+        launch_finish(call, plan, &route);
+}
+
+void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
+{
+    /* Keys of one byte take one pass anyway, and each pass reads large keys whole. */
+    const struct jpi_type *key = columns->keys.out->type;
+    enum jp_carrying carrying = jpi_choose_carrying(key, jpi_type_or_null(columns->values.out));
+    jpi_pass_columns(call, columns,
+                     key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
+    bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;
+    struct plan plan = make_plan(call, columns, bits, in_place, true);
+    plan.on_device = !plan.by_ranks && plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES &&
+                     plan.tiles > 1 &&
+                     call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
+                                            plannings[call->target->platform].least_items[plan.passes > 4]);
+    if (can_finish(call, &plan, columns))
+        plan_finish(call, &plan, columns);
+    else
+        JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
+    jpi_carve_columns(call, columns, plan.passes);
+    if (!jpi_prepare(call))
+        return;
+    struct jp_route route = jpi_open_route(call, columns);
+    if (plan.by_ranks) {
+        launch_ranking(call, bits, route.from, in_place ? route.spare : route.to);
+        if (in_place)
+            launch_ranking(call, (struct jpi_bit_range){0}, route.spare, route.to);
+    } else {
+        launch_passes(call, &plan, route);
+    }
+    jpi_close_route(call, columns);
+}
+
+unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *columns,
+                                const struct jpi_columns *back, int first_side, struct jpi_bit_range bits)
+{
+    jpi_pass_columns(call, columns, JP_CARRY_ITEMS);
+    if (back) {
+        jpi_pass_view(call, "back_keys", back->keys.in);
+        jpi_pass_view(call, "back_values", back->values.in);
+        jpi_pass_view(call, "back_out_keys", back->keys.out);
+        jpi_pass_view(call, "back_out_values", back->values.out);
+    }
+    struct plan plan = make_plan(call, columns, bits, false, !back);
+    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
+    if (!jpi_prepare(call))
+        return 0;
+    struct jp_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};
+    if (plan.by_ranks) {
+        launch_ranking(call, bits, sides[first_side], sides[!first_side]);
+        return 1;
+    }
+    launch_counting(call, &plan, back && first_side, sides[first_side].keys);
+    for (uint64_t pass = 0, side = first_side; pass < plan.passes; pass++, side = !side)
+        launch_pass(call, &plan, back && side, pass, sides[side], sides[!side]);
+    return plan.passes;
+}

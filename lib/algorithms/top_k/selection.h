@@ -1,0 +1,28 @@
+/* The host's side of device/selection.h and block/select.h. */
+#ifndef JPI_SELECTION_H
+#define JPI_SELECTION_H
+
+#include "lib/call/call.h"
+
+struct jpi_selection {
+    const struct jpi_view *out_keys, *out_values; /* the values may be jpi_no_view */
+    unsigned threads, resident, thread_entries;
+    uint64_t capacity; /* entries that a block sorts at once */
+    size_t entry_size;
+    bool holds_keys;     /* an entry has a copy of its key */
+    bool orders_numbers; /* as a radix sort could */
+};
+
+/* How a function names and uses its keys. */
+struct jpi_selection_keys {
+    const char *in_name, *out_name;
+    enum jpi_use in_use, out_use;
+    uint64_t out_count;
+};
+
+/* Reads and passes n keys and values, their outputs and the ordering, and sets the call's block. */
+struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_selection_keys how,
+                                        const jp_view *keys, const jp_view *values, const jp_view *out_keys,
+                                        const jp_view *out_values, const jp_op *less);
+
+#endif

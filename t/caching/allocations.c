@@ -86,7 +86,7 @@ static jp_status sum_twice(jp_context *ctx)
 
 static jp_status sum_with_a_mistake(jp_context *ctx)
 {
-    return sum(ctx, jp_expr("a + c"));
+    return sum(ctx, jp_function("f", "int absent(int); int f(int a, int b) { return absent(a + b); }"));
 }
 
 static jp_status sum_with_an_open_brace(jp_context *ctx)
@@ -112,7 +112,7 @@ static const struct scenario {
     {"disk hits and unloading", sum_twice, JP_OK, false, "JITPRIM_LOADED_MODULES", "1"},
     {"recording types and snippets", sum_with_snippets, JP_OK, false, "JITPRIM_RECORD", "record"},
     {"a miss with no compiling", sum_twice, JP_ERROR_NOT_CACHED, true, "JITPRIM_COMPILE", "never"},
-    {"a fault in rewriting", sum_with_an_open_brace, JP_ERROR_COMPILE, false, "JITPRIM_COMPILE", ""},
+    {"a mistake in C", sum_with_an_open_brace, JP_ERROR_COMPILE, false, "JITPRIM_COMPILE", ""},
     {"a compiler's error", sum_with_a_mistake, JP_ERROR_COMPILE, false, "JITPRIM_COMPILE", ""},
 };
 

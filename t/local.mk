@@ -135,8 +135,8 @@ TESTS += $(SHELL_TESTS) $(C_TESTS)
 EXTRA_DIST += $(SHELL_TESTS) t/tap.sh t/harness/vendors.sh t/backend/vendor_api.cpp t/README.md t/backend/machines
 
 # t/own_kernels/toolkit.c embeds its kernels, of which the compiler's own dependencies know nothing.
-t/own_kernels/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/own_kernels/toolkit/*.h)
-EXTRA_DIST += t/own_kernels/toolkit
+t/own_kernels/toolkit.$(OBJEXT): $(wildcard $(top_srcdir)/t/own_kernels/toolkit_kernels/*.h)
+EXTRA_DIST += t/own_kernels/toolkit_kernels
 
 .PHONY: test-programs clean-test-cache
 test-programs: $(C_TESTS) t/jit/kernels.t t/caching/cached_sum$(EXEEXT)

@@ -4,7 +4,7 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate gfx90a,gfx90a/system 1/1 arguments c/interface context operators scratch snippets streams threads types views
+emulate gfx90a,gfx90a/system 1/1 arguments interface context operators scratch snippets streams threads types views
 
 # with-gfx links the compiler's libraries into the stand-in's directory, where the library looks for them.
 without_a_compiler() {

@@ -2,7 +2,7 @@
 #include "t/harness/harness.h"
 
 #define EMBED(name) \
-    __asm__(".pushsection .rodata\n" #name "_source: .incbin \"t/own_kernels/toolkit/" #name \
+    __asm__(".pushsection .rodata\n" #name "_source: .incbin \"t/own_kernels/toolkit_kernels/" #name \
             ".h\"\n.byte 0\n.popsection"); \
     extern const char name##_source[]
 EMBED(checks);
@@ -62,7 +62,7 @@ static uint32_t failed_line(const struct block_shape *shape, const char *functio
     { \
         uint32_t line = failed_line(shape, "test_" #name, name##_source); \
         if (line) \
-            fail("t/own_kernels/toolkit/" #name ".h:%u", line); \
+            fail("t/own_kernels/toolkit_kernels/" #name ".h:%u", line); \
     } \
     TEST_ROWS(checks_##name, WITH_WAVES, shapes, COUNT(shapes) - 1) \
     { \

@@ -5,7 +5,7 @@
 . "${top_srcdir:?}/t/gfxsim/tests/emulated.sh"
 
 # hipcc passes its arguments through a shell.
-cp "$top_srcdir"/t/own_kernels/toolkit/* "$top_srcdir/include/jitprim.h" "${top_builddir:?}/include/jitprim_device.h" "$work"
+cp "$top_srcdir"/t/own_kernels/toolkit_kernels/* "$top_srcdir/include/jitprim.h" "${top_builddir:?}/include/jitprim_device.h" "$work"
 flags=(-std=c++17 -O2 -I. compiled_ahead.hip)
 
 if ! command -v hipcc >/dev/null; then

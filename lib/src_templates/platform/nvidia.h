@@ -148,6 +148,10 @@ JP_DEVICE u32 device_add(u32 *word, u32 amount)
 {
     return atomicAdd(word, amount);
 }
+template <class Word> JP_DEVICE Word add_anywhere(Word *word, Word amount)
+{
+    return atomicAdd((either<sizeof(Word) == 4, unsigned, unsigned long long> *)word, amount);
+}
 JP_DEVICE u64 device_add(u64 *word, u64 amount)
 {
     // Not atomicAdd, which may not know that the word is global, and then waits even for an unused result.

@@ -12,6 +12,7 @@
 //   word_from_*, scan_step_*           see wave/shuffle.h
 //   shared_add, shared_or, shared_max  relaxed atomics within a block; additions give the old value
 //   device_add, device_min             the same across the device
+//   add_anywhere                       device_add on a word that may be in shared memory too
 //   device_load, device_store          relaxed, and seen across the whole device
 //   device_load_pair                   two such loads of 64 bits, from an address aligned to both
 //   streaming_load, streaming_store    for device memory that is used once
@@ -59,6 +60,11 @@ constexpr bool can_match = false;
 JP_DEVICE lane_mask matching_lanes(u32)
 {
     __builtin_trap();
+}
+
+template <class Word> JP_DEVICE Word add_anywhere(Word *word, Word amount)
+{
+    return device_add(word, amount);
 }
 
 JP_DEVICE void device_load_pair(u64 *words, u64 &first, u64 &second)

@@ -208,6 +208,7 @@ JP_DEVICE T warp_permute(const T &item, unsigned lane, unsigned width = jp::wave
 template <class Word> JP_DEVICE Word atomic_add(Word *word, jp::bare<Word> amount)
 {
     JP_REQUIRE(sizeof(Word) >= 4 && Word(1) / 2 == 0, "atomic_add takes integers of 32 or 64 bits");
-    return Word(jp::device_add((jp::unsigned_of<sizeof(Word)> *)word, jp::unsigned_of<sizeof(Word)>(amount)));
+    return Word(
+        jp::add_anywhere((jp::unsigned_of<sizeof(Word)> *)word, jp::unsigned_of<sizeof(Word)>(amount)));
 }
 }

@@ -236,9 +236,10 @@ static const char *guard_of(const struct jpc_printer *printer, const struct jpc_
                             ? sizeof(__int128)
                         : binary->op == JPC_MULTIPLY ? sizeof(long)
                                                      : 0;
-    bool is_at_risk = jpc_gives_truth(binary->op) ? jpc_is_floating(type)
-                                                  : jpc_is_integer(type) && type->size >= least_size;
-    return printer->program->options.guards_operators && is_at_risk ? guards[binary->op] : NULL;
+    bool is_guarded = jpc_gives_truth(binary->op)
+        ? printer->program->options.guards_comparisons && jpc_is_floating(type)
+        : printer->program->options.guards_operators && jpc_is_integer(type) && type->size >= least_size;
+    return is_guarded ? guards[binary->op] : NULL;
 }
 
 static void print_binary(struct jpc_printer *printer, const struct jpc_expression *binary)

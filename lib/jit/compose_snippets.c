@@ -127,7 +127,7 @@ static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(
     source->program = jpc_create(
         (struct jpc_options){jpi_find_header, headers, JPI_LABEL,
                              .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
-                             .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
+                             .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD, .guards_comparisons = platform == JPI_AMD || platform == JPI_NVIDIA,
                              .keeps_member_names = kernel && kernel->cplusplus});
     if (!source->program)
         return jpi_out_of_memory();

@@ -5,6 +5,7 @@
 #include "../thread/numbers.h"
 #include "../thread/words.h"
 #include "amd_guards.h"
+#include "nvidia_guards.h"
 
 namespace jp_c
 {

@@ -202,7 +202,8 @@ TEST(is_right_on_keys_built_against_its_sample, ON_CPU | ON_FIBERS | IN_TURN)
 static const uint32_t *watch_topk(const uint32_t *keys, size_t n, size_t k)
 {
     jp_view reads = input(JP_U32, room(4 * n), n), order = output(JP_U32, k);
-    jp_op read = jp_bind_array(jp_expr("((volatile uint32_t *)s)[b] = s[b] + 1, a"), address(reads), JP_U32);
+    jp_op read = jp_bind_array(jp_expr("__atomic_fetch_add((uint32_t *)s + b, 1, __ATOMIC_RELAXED), a"),
+                               address(reads), JP_U32);
     jp_view positions = jp_counting(0, JP_U32);
     jp_view watched = jp_map_n((jp_view[]){input(JP_U32, keys, n), positions}, 2, read, JP_U32);
     MUST(jp_topk(ctx, watched, positions, jp_discard(JP_U32), order, n, k, JP_LESS));

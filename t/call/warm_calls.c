@@ -21,9 +21,11 @@ COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
 COUNTED(realloc, (void *old, size_t size), (old, size))
 
-/* More than a short call has blocks for, whatever the machine. */
-__attribute__((constructor)) static void use_many_threads(void)
+/* More threads than a short call has blocks for, whatever the machine. And no GPU is opened, since its
+ * driver's threads allocate now and then. */
+__attribute__((constructor)) static void use_many_threads_and_no_gpu(void)
 {
+    setenv("JITPRIM_TEST_DEVICES", "cpu", 0);
     setenv("JITPRIM_CPU_THREADS", "16", 0);
 }
 

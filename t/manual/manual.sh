@@ -42,7 +42,7 @@ for page in "${pages[@]}"; do
     esac
     while read -r block; do
         case $block in
-        t-README*.c) ok "$block compiles" "${cc[@]}" -D_GNU_SOURCE -fsyntax-only "$block" ;;
+        t-README*.c) ok "$block compiles" "${cc[@]}" -D_GNU_SOURCE -I"$top_srcdir" -fsyntax-only "$block" ;;
         *.c | *.c++)
             if grep -q '^int main' "$block"; then
                 ok "$block prints what it says" prints_what_it_says "$block"

@@ -35,6 +35,9 @@ CASE(types_of_expressions)
     uint8_t x = 200, y = 100;
     typeof(a ? x : y) z = x + y;
     bool b = false;
+#if __GNUC__ >= 13 && !defined __JITPRIM__ /* which follows C23, where LOW is unsigned too */
+#define LOW ((int)LOW)
+#endif
     m &= ~LOW, b++, b++;
     MIX(m >> 32), MIX((d - 1) % 4), MIX(sizeof TEXT(xor)), MIX(z), MIX(sizeof 'a'), MIX(sizeof(a < 1)), MIX(b);
     MIX(sizeof(struct s)), MIX(++d), MIX(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__), MIX(-1L < 1u), MIX(-1LL < 1ul);

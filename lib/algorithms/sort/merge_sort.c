@@ -66,7 +66,7 @@ unsigned jpi_merge_items(const struct jpi_call *call, struct jpi_tuning tuning, 
 struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
 {
     unsigned lanes = call->target->wave_size;
-    unsigned waves = jpi_min(call->description->root.threads / lanes, JP_MOST_CUTTING_WAVES);
+    unsigned waves = jpi_min(jpi_max(call->description->root.threads / lanes, 1), JP_MOST_CUTTING_WAVES);
     if (tiles <= few_tiles[call->target->platform].cut_by_waves)
         return (struct jpi_cutting){jpi_divide_up(tiles, waves), true};
     return (struct jpi_cutting){jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1)), false};

@@ -43,7 +43,8 @@ static uint64_t group_size(struct jpi_selection selection, uint64_t n, uint64_t 
     uint64_t team = jpi_divide_up(n / jpi_max(count, 1) + 1, selection.thread_entries);
     if (selection.threads == 1)
         return jpi_divide_up(TILES_TO_A_GROUP * selection.capacity, n / jpi_max(count, 1) + 1);
-    return jpi_min(selection.threads, jpi_divide_up((uint64_t)TILES_TO_A_GROUP * selection.threads, team));
+    uint64_t fitting = jpi_divide_up((uint64_t)TILES_TO_A_GROUP * selection.threads, team);
+    return jpi_max(jpi_min(selection.threads, fitting), 1);
 }
 
 static unsigned thread_keys(const struct jpi_selection *selection, unsigned bytes)

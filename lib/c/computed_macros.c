@@ -8,94 +8,95 @@
     "noinline " \
     "nonnull noreturn nothrow packed pure unused used visibility warn_unused_result weak "
 
-static void become(struct jpc_token *token, enum jpc_token_kind kind, const char *text)
+static void become(struct jpi_c_token *token, enum jpi_c_token_kind kind, const char *text)
 {
-    *token = (struct jpc_token){text,         NULL, token->location,
-                                strlen(text), kind, .after_space = token->after_space};
+    *token = (struct jpi_c_token){text,         NULL, token->location,
+                                  strlen(text), kind, .after_space = token->after_space};
 }
 
-static void become_number(struct jpc_preprocessor *preprocessor, struct jpc_token *token, uint32_t number)
+static void become_number(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token, uint32_t number)
 {
-    become(token, JPC_NUMBER,
-           number > 1 ? jpc_format(preprocessor->program, "%u", number)
+    become(token, JPI_C_NUMBER,
+           number > 1 ? jpi_c_format(preprocessor->program, "%u", number)
            : number   ? "1"
                       : "0");
 }
 
-static void compute_line(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_line(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
     become_number(preprocessor, token, token->location.line);
 }
 
-static void compute_counter(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_counter(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
     become_number(preprocessor, token, preprocessor->program->counter++);
 }
 
-static void compute_file(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_file(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
-    const char *label = JPC_LAST(preprocessor->files).lexer.file->label;
-    become(token, JPC_STRING, jpc_format(preprocessor->program, "\"%s\"", strchr(label, '/') + 1));
+    const char *label = JPI_C_LAST(preprocessor->files).lexer.file->label;
+    become(token, JPI_C_STRING, jpi_c_format(preprocessor->program, "\"%s\"", strchr(label, '/') + 1));
 }
 
-void jpc_compute_defined(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+void jpi_c_compute_defined(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
-    struct jpc_token operand = jpc_next_unexpanded(preprocessor), close = {.text = ")", .length = 1};
-    if (jpc_is(&operand, "(")) {
-        operand = jpc_next_unexpanded(preprocessor);
-        close = jpc_next_unexpanded(preprocessor);
+    struct jpi_c_token operand = jpi_c_next_unexpanded(preprocessor), close = {.text = ")", .length = 1};
+    if (jpi_c_is(&operand, "(")) {
+        operand = jpi_c_next_unexpanded(preprocessor);
+        close = jpi_c_next_unexpanded(preprocessor);
     }
-    if (!operand.name || !jpc_is(&close, ")"))
-        jpc_fail_at(preprocessor->program, token->location, "'defined' needs a macro's name");
+    if (!operand.name || !jpi_c_is(&close, ")"))
+        jpi_c_fail_at(preprocessor->program, token->location, "'defined' needs a macro's name");
     become_number(preprocessor, token, operand.name->macro != NULL);
 }
 
-static struct jpc_tokens read_operand(struct jpc_preprocessor *preprocessor, const struct jpc_token *name)
+static struct jpi_c_tokens read_operand(struct jpi_c_preprocessor *preprocessor,
+                                        const struct jpi_c_token *name)
 {
-    struct jpc_tokens operand = {0};
-    struct jpc_token token = jpc_next_unexpanded(preprocessor);
-    for (int depth = jpc_is(&token, "("); depth && token.kind != JPC_END;) {
-        token = jpc_next_unexpanded(preprocessor);
-        if ((depth += jpc_is(&token, "(") - jpc_is(&token, ")")))
-            JPC_PUSH(preprocessor->program, operand, token);
+    struct jpi_c_tokens operand = {0};
+    struct jpi_c_token token = jpi_c_next_unexpanded(preprocessor);
+    for (int depth = jpi_c_is(&token, "("); depth && token.kind != JPI_C_END;) {
+        token = jpi_c_next_unexpanded(preprocessor);
+        if ((depth += jpi_c_is(&token, "(") - jpi_c_is(&token, ")")))
+            JPI_C_PUSH(preprocessor->program, operand, token);
     }
-    if (!operand.count || token.kind == JPC_END)
-        jpc_fail_at(preprocessor->program, name->location, "%s needs an operand in parentheses",
-                    name->name->text);
+    if (!operand.count || token.kind == JPI_C_END)
+        jpi_c_fail_at(preprocessor->program, name->location, "%s needs an operand in parentheses",
+                      name->name->text);
     return operand;
 }
 
-static void compute_has_include(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_has_include(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
     become_number(preprocessor, token,
-                  jpc_can_include(preprocessor, read_operand(preprocessor, token), token->location));
+                  jpi_c_can_include(preprocessor, read_operand(preprocessor, token), token->location));
 }
 
-static void compute_has_attribute(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_has_attribute(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
-    const struct jpc_token *name = read_operand(preprocessor, token).items;
+    const struct jpi_c_token *name = read_operand(preprocessor, token).items;
     size_t trimmed = name->length > 4 && *name->text == '_' ? 2 : 0;
     become_number(preprocessor, token,
-                  jpc_is_among(name->text + trimmed, name->length - 2 * trimmed, ATTRIBUTES));
+                  jpi_c_is_among(name->text + trimmed, name->length - 2 * trimmed, ATTRIBUTES));
 }
 
-static void compute_has_builtin(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_has_builtin(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
-    const struct jpc_name *name = read_operand(preprocessor, token).items->name;
-    become_number(preprocessor, token, name && jpc_has_builtin(preprocessor->program, name));
+    const struct jpi_c_name *name = read_operand(preprocessor, token).items->name;
+    become_number(preprocessor, token, name && jpi_c_has_builtin(preprocessor->program, name));
 }
 
-static void compute_has_not(struct jpc_preprocessor *preprocessor, struct jpc_token *token)
+static void compute_has_not(struct jpi_c_preprocessor *preprocessor, struct jpi_c_token *token)
 {
     read_operand(preprocessor, token);
     become_number(preprocessor, token, 0);
 }
 
-void jpc_define_computed_macros(struct jpc_program *program)
+void jpi_c_define_computed_macros(struct jpi_c_program *program)
 {
     static const struct {
         const char *name;
-        void (*compute)(struct jpc_preprocessor *, struct jpc_token *);
+        void (*compute)(struct jpi_c_preprocessor *, struct jpi_c_token *);
     } macros[] = {{"__LINE__", compute_line},
                   {"__FILE__", compute_file},
                   {"__COUNTER__", compute_counter},
@@ -107,6 +108,6 @@ void jpc_define_computed_macros(struct jpc_program *program)
                   {"__has_extension", compute_has_not},
                   {"__has_feature", compute_has_not}};
     for (size_t i = 0; i < JPI_COUNT(macros); i++)
-        jpc_name(program, macros[i].name)->macro =
-            JPC_NEW(program, struct jpc_macro, .compute = macros[i].compute);
+        jpi_c_name(program, macros[i].name)->macro =
+            JPI_C_NEW(program, struct jpi_c_macro, .compute = macros[i].compute);
 }

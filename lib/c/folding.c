@@ -13,21 +13,21 @@ static long double round_to_bits(long double value, int digits, int least_expone
     return fabsl(value) > largest ? copysignl(INFINITY, value) : value;
 }
 
-long double jpc_round(long double value, const struct jpc_type *type)
+long double jpi_c_round(long double value, const struct jpi_c_type *type)
 {
-    if (type->kind == JPC_F16)
+    if (type->kind == JPI_C_F16)
         return round_to_bits(value, 11, -24, 65504);
-    if (type->kind == JPC_BF16)
+    if (type->kind == JPI_C_BF16)
         return round_to_bits(value, 8, -133, 0x1.fep127);
     return type->size == sizeof(float) ? (float)value : type->size == sizeof(double) ? (double)value : value;
 }
 
 /* What is out of range becomes the nearest that is in it. */
-static unsigned __int128 integer_from(long double real, const struct jpc_type *type)
+static unsigned __int128 integer_from(long double real, const struct jpi_c_type *type)
 {
-    unsigned digits = jpc_width(type) - type->is_signed;
+    unsigned digits = jpi_c_width(type) - type->is_signed;
     unsigned __int128 highest = ~(unsigned __int128)0 >> (128 - digits);
-    if (type->kind == JPC_BOOL)
+    if (type->kind == JPI_C_BOOL)
         return real != 0;
     if (isnan(real) || (real < 0 && !type->is_signed))
         return 0;
@@ -36,7 +36,7 @@ static unsigned __int128 integer_from(long double real, const struct jpc_type *t
     return real < 0 ? -(unsigned __int128)-real : (unsigned __int128)real;
 }
 
-static long double real_from(const struct jpc_expression *integer, const struct jpc_type *type)
+static long double real_from(const struct jpi_c_expression *integer, const struct jpi_c_type *type)
 {
     bool negative = integer->type->is_signed && (__int128)integer->integer < 0;
     unsigned __int128 magnitude = negative ? -integer->integer : integer->integer;
@@ -46,46 +46,47 @@ static long double real_from(const struct jpc_expression *integer, const struct 
     return negative ? -real : real;
 }
 
-struct jpc_expression *jpc_fold_cast(struct jpc_program *program, const struct jpc_expression *value,
-                                     const struct jpc_type *type)
+struct jpi_c_expression *jpi_c_fold_cast(struct jpi_c_program *program, const struct jpi_c_expression *value,
+                                         const struct jpi_c_type *type)
 {
-    if (type->kind == JPC_VOID || (value->kind != JPC_INTEGER && value->kind != JPC_REAL))
+    if (type->kind == JPI_C_VOID || (value->kind != JPI_C_INTEGER && value->kind != JPI_C_REAL))
         return NULL;
-    if (jpc_is_floating(type))
-        return jpc_real(program, type, value->kind == JPC_REAL ? value->real : real_from(value, type));
-    return jpc_integer(program, type,
-                       value->kind == JPC_REAL ? integer_from(value->real, type) : value->integer);
+    if (jpi_c_is_floating(type))
+        return jpi_c_real(program, type, value->kind == JPI_C_REAL ? value->real : real_from(value, type));
+    return jpi_c_integer(program, type,
+                         value->kind == JPI_C_REAL ? integer_from(value->real, type) : value->integer);
 }
 
 #define COMPUTE(op, a, b) \
-    ((op) == JPC_ADD        ? (a) + (b) \
-     : (op) == JPC_SUBTRACT ? (a) - (b) \
-     : (op) == JPC_MULTIPLY ? (a) * (b) \
-                            : (a) / (b))
+    ((op) == JPI_C_ADD        ? (a) + (b) \
+     : (op) == JPI_C_SUBTRACT ? (a) - (b) \
+     : (op) == JPI_C_MULTIPLY ? (a) * (b) \
+                              : (a) / (b))
 
-static struct jpc_expression *fold_reals(struct jpc_program *program, enum jpc_operator op,
-                                         const struct jpc_type *type, long double a, long double b)
+static struct jpi_c_expression *fold_reals(struct jpi_c_program *program, enum jpi_c_operator op,
+                                           const struct jpi_c_type *type, long double a, long double b)
 {
-    const bool comparisons[] = {[JPC_LESS] = a<b, [JPC_GREATER] = a> b,
-                                [JPC_LESS_EQUAL] = a <= b,
-                                [JPC_GREATER_EQUAL] = a >= b,
-                                [JPC_EQUAL] = a == b,
-                                [JPC_NOT_EQUAL] = a != b};
-    if (jpc_gives_truth(op))
-        return jpc_integer(program, JPC_TYPE(INT), comparisons[op]);
+    const bool comparisons[] = {[JPI_C_LESS] = a<b, [JPI_C_GREATER] = a> b,
+                                [JPI_C_LESS_EQUAL] = a <= b,
+                                [JPI_C_GREATER_EQUAL] = a >= b,
+                                [JPI_C_EQUAL] = a == b,
+                                [JPI_C_NOT_EQUAL] = a != b};
+    if (jpi_c_gives_truth(op))
+        return jpi_c_integer(program, JPI_C_TYPE(INT), comparisons[op]);
     /* A double's 53 bits are enough that rounding it again to a float does no harm. */
     long double result = type->size <= sizeof(double) ? COMPUTE(op, (double)a, (double)b) : COMPUTE(op, a, b);
-    return jpc_real(program, type, isnan(result) && !isnan(a) && !isnan(b) ? NAN : result);
+    return jpi_c_real(program, type, isnan(result) && !isnan(a) && !isnan(b) ? NAN : result);
 }
 
-struct jpc_expression *jpc_fold_binary(struct jpc_program *program, enum jpc_operator op,
-                                       const struct jpc_expression *left, const struct jpc_expression *right)
+struct jpi_c_expression *jpi_c_fold_binary(struct jpi_c_program *program, enum jpi_c_operator op,
+                                           const struct jpi_c_expression *left,
+                                           const struct jpi_c_expression *right)
 {
     unsigned __int128 result;
-    if (left->kind == JPC_REAL && right->kind == JPC_REAL)
+    if (left->kind == JPI_C_REAL && right->kind == JPI_C_REAL)
         return fold_reals(program, op, left->type, left->real, right->real);
-    if (left->kind != JPC_INTEGER || right->kind != JPC_INTEGER ||
-        !jpc_compute(op, left->type, left->integer, right->integer, &result))
+    if (left->kind != JPI_C_INTEGER || right->kind != JPI_C_INTEGER ||
+        !jpi_c_compute(op, left->type, left->integer, right->integer, &result))
         return NULL;
-    return jpc_integer(program, jpc_gives_truth(op) ? JPC_TYPE(INT) : left->type, result);
+    return jpi_c_integer(program, jpi_c_gives_truth(op) ? JPI_C_TYPE(INT) : left->type, result);
 }

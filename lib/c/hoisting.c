@@ -2,59 +2,61 @@
  * and what decides whether they run becomes an `if`. */
 #include "lib/c/tree.h"
 
-void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block, struct jpc_expression *expression)
+void jpi_c_evaluate(struct jpi_c_program *program, struct jpi_c_statement *block,
+                    struct jpi_c_expression *expression)
 {
-    expression = jpc_hoist(program, block, jpc_value(program, expression));
+    expression = jpi_c_hoist(program, block, jpi_c_value(program, expression));
     if (expression->has_effects)
-        jpc_add_statement(program, block, jpc_statement(program, JPC_EVALUATE, expression));
+        jpi_c_add_statement(program, block, jpi_c_statement(program, JPI_C_EVALUATE, expression));
 }
 
-static struct jpc_statement *arm(struct jpc_program *program, struct jpc_expression *result,
-                                 struct jpc_expression *value)
+static struct jpi_c_statement *arm(struct jpi_c_program *program, struct jpi_c_expression *result,
+                                   struct jpi_c_expression *value)
 {
-    struct jpc_statement *block = jpc_statement(program, JPC_BLOCK, NULL);
-    jpc_evaluate(program, block, result ? jpc_store(program, result, value) : value);
+    struct jpi_c_statement *block = jpi_c_statement(program, JPI_C_BLOCK, NULL);
+    jpi_c_evaluate(program, block, result ? jpi_c_store(program, result, value) : value);
     return block;
 }
 
-static struct jpc_expression *branch(struct jpc_program *program, struct jpc_statement *block,
-                                     struct jpc_expression *condition, struct jpc_expression *first,
-                                     struct jpc_expression *second)
+static struct jpi_c_expression *branch(struct jpi_c_program *program, struct jpi_c_statement *block,
+                                       struct jpi_c_expression *condition, struct jpi_c_expression *first,
+                                       struct jpi_c_expression *second)
 {
-    struct jpc_expression *result =
-        first->type->kind == JPC_VOID ? NULL : jpc_temporary(program, first->type);
-    struct jpc_statement *choice =
-        jpc_statement(program, JPC_IF, jpc_condition(program, jpc_hoist(program, block, condition)));
+    struct jpi_c_expression *result =
+        first->type->kind == JPI_C_VOID ? NULL : jpi_c_temporary(program, first->type);
+    struct jpi_c_statement *choice =
+        jpi_c_statement(program, JPI_C_IF, jpi_c_condition(program, jpi_c_hoist(program, block, condition)));
     choice->body = arm(program, result, first);
     choice->otherwise = arm(program, result, second);
-    jpc_add_statement(program, block, choice);
-    return result ? jpc_value(program, result) : jpc_nothing(program);
+    jpi_c_add_statement(program, block, choice);
+    return result ? jpi_c_value(program, result) : jpi_c_nothing(program);
 }
 
-struct jpc_expression *jpc_hoist(struct jpc_program *program, struct jpc_statement *block,
-                                 struct jpc_expression *expression)
+struct jpi_c_expression *jpi_c_hoist(struct jpi_c_program *program, struct jpi_c_statement *block,
+                                     struct jpi_c_expression *expression)
 {
-    struct jpc_expression **operands = expression->operands;
+    struct jpi_c_expression **operands = expression->operands;
     if (!expression->has_statements)
         return expression;
-    if (expression->kind == JPC_STATEMENTS) {
-        jpc_add_statement(program, block, expression->statements);
+    if (expression->kind == JPI_C_STATEMENTS) {
+        jpi_c_add_statement(program, block, expression->statements);
         return operands[0];
     }
-    if (expression->kind == JPC_SEQUENCE) {
+    if (expression->kind == JPI_C_SEQUENCE) {
         for (size_t i = 0; i + 1 < expression->count; i++)
-            jpc_evaluate(program, block, operands[i]);
-        return jpc_hoist(program, block, operands[expression->count - 1]);
+            jpi_c_evaluate(program, block, operands[i]);
+        return jpi_c_hoist(program, block, operands[expression->count - 1]);
     }
-    if (expression->kind == JPC_CONDITIONAL && (operands[1]->has_statements || operands[2]->has_statements))
+    if (expression->kind == JPI_C_CONDITIONAL && (operands[1]->has_statements || operands[2]->has_statements))
         return branch(program, block, operands[0], operands[1], operands[2]);
-    if (expression->kind == JPC_BINARY && expression->op >= JPC_AND && operands[1]->has_statements) {
-        struct jpc_expression *settled = jpc_integer(program, JPC_TYPE(INT), expression->op == JPC_OR);
-        return expression->op == JPC_OR ? branch(program, block, operands[0], settled, operands[1])
-                                        : branch(program, block, operands[0], operands[1], settled);
+    if (expression->kind == JPI_C_BINARY && expression->op >= JPI_C_AND && operands[1]->has_statements) {
+        struct jpi_c_expression *settled =
+            jpi_c_integer(program, JPI_C_TYPE(INT), expression->op == JPI_C_OR);
+        return expression->op == JPI_C_OR ? branch(program, block, operands[0], settled, operands[1])
+                                          : branch(program, block, operands[0], operands[1], settled);
     }
     for (size_t i = 0; i < expression->count; i++)
-        operands[i] = jpc_hoist(program, block, operands[i]);
+        operands[i] = jpi_c_hoist(program, block, operands[i]);
     expression->has_statements = false;
     return expression;
 }

@@ -63,35 +63,35 @@ static const char *const keywords[] = {"auto",
                                        "__jitprim_shared",
                                        "__jitprim_unroll"};
 
-void jpc_learn_keywords(struct jpc_program *program)
+void jpi_c_learn_keywords(struct jpi_c_program *program)
 {
     for (size_t i = 0; i < JPI_COUNT(keywords); i++) {
         const char *standard = NULL;
         for (const char *word = keywords[i]; *word; word += strspn(word, " ")) {
-            struct jpc_name *name = jpc_intern(program, word, strcspn(word, " "));
+            struct jpi_c_name *name = jpi_c_intern(program, word, strcspn(word, " "));
             name->keyword = standard = standard ? standard : name->text;
             word += name->length;
         }
     }
 }
 
-void jpc_finish_token(struct jpc_program *program, struct jpc_token *token)
+void jpi_c_finish_token(struct jpi_c_program *program, struct jpi_c_token *token)
 {
-    if (token->kind == JPC_IDENTIFIER && token->name->keyword) {
-        token->kind = JPC_KEYWORD;
+    if (token->kind == JPI_C_IDENTIFIER && token->name->keyword) {
+        token->kind = JPI_C_KEYWORD;
         token->text = token->name->keyword;
         token->length = strlen(token->text);
     }
-    if (token->kind != JPC_STRAY)
+    if (token->kind != JPI_C_STRAY)
         return;
     unsigned char first = *token->text;
     if (first >= 0x80)
-        jpc_fail_at(program, token->location,
-                    "'%.*s' only looks like one of C's spaces, quotes or dashes; type it again",
-                    (int)token->length, token->text);
+        jpi_c_fail_at(program, token->location,
+                      "'%.*s' only looks like one of C's spaces, quotes or dashes; type it again",
+                      (int)token->length, token->text);
     if (strchr("'\"uUL", first))
-        jpc_fail_at(program, token->location, "this quote is never closed");
+        jpi_c_fail_at(program, token->location, "this quote is never closed");
     if (first < ' ' || first == 0x7f)
-        jpc_fail_at(program, token->location, "stray control character 0x%02x", first);
-    jpc_fail_at(program, token->location, "stray '%c'", first);
+        jpi_c_fail_at(program, token->location, "stray control character 0x%02x", first);
+    jpi_c_fail_at(program, token->location, "stray '%c'", first);
 }

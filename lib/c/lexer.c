@@ -5,7 +5,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-struct jpc_splice {
+struct jpi_c_splice {
     uint32_t at, removed; /* its offset in the joined text, and all bytes removed up to its end */
 };
 
@@ -14,7 +14,7 @@ static bool begins(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool jpc_is_among(const char *word, size_t length, const char *words)
+bool jpi_c_is_among(const char *word, size_t length, const char *words)
 {
     for (const char *at = words, *end = at + strlen(at); length && (at = memmem(at, end - at, word, length));
          at++)
@@ -23,25 +23,25 @@ bool jpc_is_among(const char *word, size_t length, const char *words)
     return false;
 }
 
-const struct jpc_file *jpc_add_file(struct jpc_program *program, struct jpc_file file, size_t size,
-                                    const char *title)
+const struct jpi_c_file *jpi_c_add_file(struct jpi_c_program *program, struct jpi_c_file file, size_t size,
+                                        const char *title)
 {
     const char *raw = file.text, *end = raw + size;
-    char *text = jpc_allocate(program, size + 1), *to = text;
+    char *text = jpi_c_allocate(program, size + 1), *to = text;
     for (raw += begins(raw, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0; raw < end; raw++)
         if (*raw != '\r' || raw[1] != '\n')
             *to++ = (char)(*raw == '\r' ? '\n' : *raw);
-    char *label = jpc_format(program, "%s%zu/%.100s", program->options.label, program->files.count, title);
+    char *label = jpi_c_format(program, "%s%zu/%.100s", program->options.label, program->files.count, title);
     for (char *letter = label; *letter; letter++)
         *letter = (char)(isalnum((unsigned char)*letter) || strchr("./-", *letter) ? *letter : '_');
     file.text = text;
     file.label = label;
-    const struct jpc_file *kept = jpc_copy(program, &file, sizeof file);
-    JPC_PUSH(program, program->files, kept);
+    const struct jpi_c_file *kept = jpi_c_copy(program, &file, sizeof file);
+    JPI_C_PUSH(program, program->files, kept);
     if (begins(text, "\xFF\xFE") || begins(text, "\xFE\xFF") || text + strlen(text) != to) {
         *text = '\0';
-        jpc_fail_at(program, ((struct jpc_location){kept, 0, 1}),
-                    "the text is UTF-16, or holds a NUL; save it as UTF-8");
+        jpi_c_fail_at(program, ((struct jpi_c_location){kept, 0, 1}),
+                      "the text is UTF-16, or holds a NUL; save it as UTF-8");
     }
     return kept;
 }
@@ -53,18 +53,19 @@ static size_t splice_length(const char *at)
     return *at == '\\' && at[1 + blanks] == '\n' ? blanks + 2 : 0;
 }
 
-struct jpc_lexer jpc_lexer_of(struct jpc_program *program, const struct jpc_file *file, const char *text,
-                              size_t size)
+struct jpi_c_lexer jpi_c_lexer_of(struct jpi_c_program *program, const struct jpi_c_file *file,
+                                  const char *text, size_t size)
 {
-    struct jpc_lexer lexer = {program, file, text, text, text + size, .line = 1, .starts_line = true};
+    struct jpi_c_lexer lexer = {program, file, text, text, text + size, .line = 1, .starts_line = true};
     if (!memchr(text, '\\', size))
         return lexer;
-    char *joined = jpc_allocate(program, size + 1), *to = joined;
+    char *joined = jpi_c_allocate(program, size + 1), *to = joined;
     for (const char *at = text; at < text + size;) {
         size_t length = splice_length(at);
         at += length;
         if (length)
-            JPC_PUSH(program, lexer.splices, (struct jpc_splice){to - joined, (at - text) - (to - joined)});
+            JPI_C_PUSH(program, lexer.splices,
+                       (struct jpi_c_splice){to - joined, (at - text) - (to - joined)});
         else
             *to++ = *at++;
     }
@@ -73,7 +74,7 @@ struct jpc_lexer jpc_lexer_of(struct jpc_program *program, const struct jpc_file
     return lexer;
 }
 
-static struct jpc_location locate(struct jpc_lexer *lexer)
+static struct jpi_c_location locate(struct jpi_c_lexer *lexer)
 {
     uint32_t offset = lexer->at - lexer->start;
     for (; lexer->splices_passed < lexer->splices.count; lexer->splices_passed++, lexer->line++) {
@@ -81,14 +82,14 @@ static struct jpc_location locate(struct jpc_lexer *lexer)
             break;
         lexer->removed = lexer->splices.items[lexer->splices_passed].removed;
     }
-    return (struct jpc_location){lexer->file, offset + lexer->removed, lexer->line};
+    return (struct jpi_c_location){lexer->file, offset + lexer->removed, lexer->line};
 }
 
-static void skip_comment(struct jpc_lexer *lexer)
+static void skip_comment(struct jpi_c_lexer *lexer)
 {
     const char *end = strstr(lexer->at + 2, "*/");
     if (!end)
-        jpc_fail_at(lexer->program, locate(lexer), "this comment never ends");
+        jpi_c_fail_at(lexer->program, locate(lexer), "this comment never ends");
     for (; lexer->at < end + 2; lexer->at++)
         lexer->line += *lexer->at == '\n';
 }
@@ -105,7 +106,7 @@ static size_t space_length(const char *at)
 }
 
 /* Gives whether there was any. */
-static bool skip_spaces(struct jpc_lexer *lexer)
+static bool skip_spaces(struct jpi_c_lexer *lexer)
 {
     const char *start = lexer->at;
     while (lexer->at < lexer->end) {
@@ -120,9 +121,9 @@ static bool skip_spaces(struct jpc_lexer *lexer)
     return lexer->at != start;
 }
 
-bool jpc_line_has_ended(struct jpc_lexer *lexer)
+bool jpi_c_line_has_ended(struct jpi_c_lexer *lexer)
 {
-    struct jpc_lexer ahead = *lexer;
+    struct jpi_c_lexer ahead = *lexer;
     skip_spaces(&ahead);
     return ahead.at >= ahead.end || *ahead.at == '\n';
 }
@@ -154,7 +155,7 @@ static const char *end_of_word(const char *at)
     return at;
 }
 
-bool jpc_is_identifier(const char *text)
+bool jpi_c_is_identifier(const char *text)
 {
     return *text && !isdigit((unsigned char)*text) && !*end_of_word(text) && !strchr(text, '\\');
 }
@@ -187,12 +188,12 @@ static size_t punctuator_length(const char *at)
     return strchr("()[]{};,.+-*/%&|^~!<>=?:#", *at) != NULL;
 }
 
-static const char *read_punctuator(struct jpc_token *token)
+static const char *read_punctuator(struct jpi_c_token *token)
 {
     static const char *const digraphs[][2] = {{"%:%:", "##"}, {"%:", "#"}, {"<:", "["},
                                               {":>", "]"},    {"<%", "{"}, {"%>", "}"}};
     const char *at = token->text;
-    token->kind = JPC_PUNCTUATOR;
+    token->kind = JPI_C_PUNCTUATOR;
     for (size_t i = 0; (*at == '%' || *at == '<' || *at == ':') && i < JPI_COUNT(digraphs); i++) {
         if (begins(at, digraphs[i][0]) && !begins(at, "<::")) {
             token->text = digraphs[i][1];
@@ -201,47 +202,47 @@ static const char *read_punctuator(struct jpc_token *token)
         }
     }
     if (!(token->length = punctuator_length(at))) {
-        token->kind = JPC_STRAY;
+        token->kind = JPI_C_STRAY;
         token->length = lookalike_length(at) ? lookalike_length(at) : 1;
     }
     return at + token->length;
 }
 
-static struct jpc_name *name_of(struct jpc_program *program, const struct jpc_token *token)
+static struct jpi_c_name *name_of(struct jpi_c_program *program, const struct jpi_c_token *token)
 {
     if (!memchr(token->text, '\\', token->length))
-        return jpc_intern(program, token->text, token->length);
-    struct jpc_text text = {0};
-    jpc_decode(program, token, token->text, token->text + token->length, 1, &text);
-    return jpc_intern(program, text.items, text.count);
+        return jpi_c_intern(program, token->text, token->length);
+    struct jpi_c_text text = {0};
+    jpi_c_decode(program, token, token->text, token->text + token->length, 1, &text);
+    return jpi_c_intern(program, text.items, text.count);
 }
 
 /* Gives where the token ends. */
-static const char *read_token(struct jpc_program *program, struct jpc_token *token)
+static const char *read_token(struct jpi_c_program *program, struct jpi_c_token *token)
 {
     const char *at = token->text, *end;
     const char *quote = at + (begins(at, "u8\"") ? 2 : *at == 'u' || *at == 'U' || *at == 'L');
     if (*quote == '"' || *quote == '\'') {
         end = end_of_quoted(quote);
-        token->kind = !end ? JPC_STRAY : *quote == '"' ? JPC_STRING : JPC_CHARACTER;
+        token->kind = !end ? JPI_C_STRAY : *quote == '"' ? JPI_C_STRING : JPI_C_CHARACTER;
         end = end ? end : strchrnul(quote, '\n');
     } else if (isdigit((unsigned char)at[*at == '.'])) {
-        token->kind = JPC_NUMBER;
+        token->kind = JPI_C_NUMBER;
         end = end_of_number(at);
     } else if ((end = end_of_word(at)) != at) {
-        token->kind = JPC_IDENTIFIER;
+        token->kind = JPI_C_IDENTIFIER;
     } else {
         return read_punctuator(token);
     }
     token->length = end - at;
-    if (token->kind == JPC_IDENTIFIER)
+    if (token->kind == JPI_C_IDENTIFIER)
         token->name = name_of(program, token);
     return end;
 }
 
-struct jpc_token jpc_lex(struct jpc_lexer *lexer)
+struct jpi_c_token jpi_c_lex(struct jpi_c_lexer *lexer)
 {
-    struct jpc_token token = {
+    struct jpi_c_token token = {
         .text = "", .after_space = skip_spaces(lexer), .starts_line = lexer->starts_line};
     while (lexer->at < lexer->end && *lexer->at == '\n') {
         lexer->at++;
@@ -258,13 +259,13 @@ struct jpc_token jpc_lex(struct jpc_lexer *lexer)
     return token;
 }
 
-struct jpc_tokens jpc_lex_all(struct jpc_program *program, const struct jpc_file *file, const char *text,
-                              size_t size)
+struct jpi_c_tokens jpi_c_lex_all(struct jpi_c_program *program, const struct jpi_c_file *file,
+                                  const char *text, size_t size)
 {
-    struct jpc_lexer lexer = jpc_lexer_of(program, file, text, size);
-    struct jpc_tokens tokens = {0};
+    struct jpi_c_lexer lexer = jpi_c_lexer_of(program, file, text, size);
+    struct jpi_c_tokens tokens = {0};
     do
-        JPC_PUSH(program, tokens, jpc_lex(&lexer));
-    while (JPC_LAST(tokens).kind != JPC_END);
+        JPI_C_PUSH(program, tokens, jpi_c_lex(&lexer));
+    while (JPI_C_LAST(tokens).kind != JPI_C_END);
     return tokens;
 }

@@ -28,20 +28,20 @@ static bool begins(const char *text, const char *prefix)
 
 static const char *text_of(const char *name)
 {
-    const struct jpc_our_header *header = jpc_our_headers;
+    const struct jpi_c_our_header *header = jpi_c_our_headers;
     while (header->name && strcmp(header->name, name) != 0)
         header++;
     return header->text;
 }
 
-bool jpc_is_our_header(const char *name)
+bool jpi_c_is_our_header(const char *name)
 {
     return !begins(name, "jitprim/") && text_of(name);
 }
 
-bool jpc_is_standard_header(const char *name)
+bool jpi_c_is_standard_header(const char *name)
 {
-    return jpc_is_among(name, strlen(name), STANDARD_HEADERS);
+    return jpi_c_is_among(name, strlen(name), STANDARD_HEADERS);
 }
 
 static const char *end_of_entry(const char *at)
@@ -53,16 +53,16 @@ static const char *end_of_entry(const char *at)
 }
 
 /* With a header, this only notes where the name could come from. */
-static void note_name(struct jpc_program *program, struct jpc_name *name, struct origin origin)
+static void note_name(struct jpi_c_program *program, struct jpi_c_name *name, struct origin origin)
 {
     if (!origin.header)
         name->declaration = origin.declaration;
-    else if (!jpc_get(program, jpc_our_headers, name))
-        jpc_put(program, jpc_our_headers, name, jpc_copy(program, &origin, sizeof origin));
+    else if (!jpi_c_get(program, jpi_c_our_headers, name))
+        jpi_c_put(program, jpi_c_our_headers, name, jpi_c_copy(program, &origin, sizeof origin));
 }
 
 /* A declared name is a word outside all brackets that a sign follows, or is an enum's constant. */
-static void note_declared_names(struct jpc_program *program, const char *end, struct origin origin)
+static void note_declared_names(struct jpi_c_program *program, const char *end, struct origin origin)
 {
     const char *at = origin.declaration;
     int lowest = begins(at, "enum") || begins(at, "typedef enum"), depth = 0;
@@ -74,135 +74,136 @@ static void note_declared_names(struct jpc_program *program, const char *end, st
             depth += (*at == '(' || *at == '{' || *at == '[') - (*at == ')' || *at == '}' || *at == ']');
             at++;
         } else if (depth <= lowest && strchr("(,;[{}=", at[strspn(at, " \n")])) {
-            note_name(program, jpc_intern(program, word, at - word), origin);
+            note_name(program, jpi_c_intern(program, word, at - word), origin);
         }
     }
 }
 
-static void index_text(struct jpc_program *program, const char *text, const char *header)
+static void index_text(struct jpi_c_program *program, const char *text, const char *header)
 {
     for (const char *end; *text; text = end) {
         end = end_of_entry(text);
         const char *operand = text + (begins(text, DEFINE) ? strlen(DEFINE) : strlen(INCLUDE));
         if (begins(text, DEFINE) && header)
-            note_name(program, jpc_intern(program, operand, strcspn(operand, " (\n")),
+            note_name(program, jpi_c_intern(program, operand, strcspn(operand, " (\n")),
                       (struct origin){header, NULL});
         else if (begins(text, DEFINE))
-            jpc_define_lazily(program, operand);
+            jpi_c_define_lazily(program, operand);
         else if (begins(text, INCLUDE) && !header)
-            jpc_include_our_header(program, jpc_copy_string(program, operand, strcspn(operand, ">")));
+            jpi_c_include_our_header(program, jpi_c_copy_string(program, operand, strcspn(operand, ">")));
         else if (isalpha((unsigned char)*text) || *text == '_')
             note_declared_names(program, end, (struct origin){header, text});
     }
 }
 
-void jpc_extend_library(struct jpc_program *program, const char *text)
+void jpi_c_extend_library(struct jpi_c_program *program, const char *text)
 {
     index_text(program, text, NULL);
 }
 
-void jpc_include_our_header(struct jpc_program *program, const char *name)
+void jpi_c_include_our_header(struct jpi_c_program *program, const char *name)
 {
-    struct jpc_name *mark = jpc_name(program, jpc_format(program, "<%s>", name));
+    struct jpi_c_name *mark = jpi_c_name(program, jpi_c_format(program, "<%s>", name));
     if (!mark->macro) {
-        jpc_set_macro(program, mark, JPC_NEW(program, struct jpc_macro, 0));
+        jpi_c_set_macro(program, mark, JPI_C_NEW(program, struct jpi_c_macro, 0));
         index_text(program, text_of(name), NULL);
     }
     if (strcmp(name, "assert.h") == 0)
-        jpc_define_lazily(program, jpc_name(program, "NDEBUG")->macro ? "assert(...) ((void)0)"
-                                                                      : "assert __jitprim_assert");
+        jpi_c_define_lazily(program, jpi_c_name(program, "NDEBUG")->macro ? "assert(...) ((void)0)"
+                                                                          : "assert __jitprim_assert");
 }
 
-static void define_number(struct jpc_program *program, const char *name, long value)
+static void define_number(struct jpi_c_program *program, const char *name, long value)
 {
-    jpc_define_lazily(program, jpc_format(program, value < 0 ? "%s (%ld)" : "%s %ld", name, value));
+    jpi_c_define_lazily(program, jpi_c_format(program, value < 0 ? "%s (%ld)" : "%s %ld", name, value));
 }
 
 /* These follow the host, so that its types and the device's agree. */
-static void define_host_macros(struct jpc_program *program)
+static void define_host_macros(struct jpi_c_program *program)
 {
     bool is_double = program->options.short_long_double;
     if (CHAR_MIN == 0)
         define_number(program, "__CHAR_UNSIGNED__", 1);
     define_number(program, "CHAR_MIN", CHAR_MIN);
     define_number(program, "CHAR_MAX", CHAR_MAX);
-    define_number(program, "__SIZEOF_LONG_DOUBLE__", (long)jpc_long_double(program)->size);
+    define_number(program, "__SIZEOF_LONG_DOUBLE__", (long)jpi_c_long_double(program)->size);
 #define INTEGER(fact) define_number(program, "LDBL_" #fact, is_double ? DBL_##fact : LDBL_##fact)
 #define REAL(fact) \
-    jpc_define_lazily(program, \
-                      jpc_format(program, "LDBL_" #fact " %LaL", is_double ? DBL_##fact : LDBL_##fact))
+    jpi_c_define_lazily(program, \
+                        jpi_c_format(program, "LDBL_" #fact " %LaL", is_double ? DBL_##fact : LDBL_##fact))
     INTEGER(MANT_DIG), INTEGER(DIG), INTEGER(DECIMAL_DIG), INTEGER(MIN_EXP), INTEGER(MAX_EXP),
         INTEGER(MIN_10_EXP), INTEGER(MAX_10_EXP);
     REAL(MAX), REAL(MIN), REAL(TRUE_MIN), REAL(EPSILON);
 }
 
-struct jpc_scope *jpc_open_library(struct jpc_program *program)
+struct jpi_c_scope *jpi_c_open_library(struct jpi_c_program *program)
 {
-    program->library = jpc_new_scope(program, NULL, true);
-    jpc_learn_keywords(program);
-    jpc_define_computed_macros(program);
-    jpc_declare_builtins(program);
+    program->library = jpi_c_new_scope(program, NULL, true);
+    jpi_c_learn_keywords(program);
+    jpi_c_define_computed_macros(program);
+    jpi_c_declare_builtins(program);
     define_host_macros(program);
     index_text(program, text_of("jitprim/predefined.h"), NULL);
     return program->library;
 }
 
-void jpc_read_library_declaration(struct jpc_program *program, const struct jpc_name *name)
+void jpi_c_read_library_declaration(struct jpi_c_program *program, const struct jpi_c_name *name)
 {
     const char *text = name->declaration;
-    if (!text || jpc_get(program, &program->library, text))
+    if (!text || jpi_c_get(program, &program->library, text))
         return;
-    jpc_put(program, &program->library, text, text);
-    struct jpc_location here = program->here;
-    struct jpc_tokens tokens = jpc_lex_all(program, NULL, text, end_of_entry(text) - text);
+    jpi_c_put(program, &program->library, text, text);
+    struct jpi_c_location here = program->here;
+    struct jpi_c_tokens tokens = jpi_c_lex_all(program, NULL, text, end_of_entry(text) - text);
     for (size_t i = 0; i < tokens.count; i++)
-        jpc_finish_token(program, &tokens.items[i]);
+        jpi_c_finish_token(program, &tokens.items[i]);
     /* Our text is shallow, and must not fail halfway for the depth of the user's. */
     size_t nesting = program->nesting;
     program->nesting = 0;
-    jpc_declaration(
-        &(struct jpc_parser){program, tokens.items, program->library, .horizon = JPC_ALL_DECLARATIONS}, NULL);
+    jpi_c_declaration(
+        &(struct jpi_c_parser){program, tokens.items, program->library, .horizon = JPI_C_ALL_DECLARATIONS},
+        NULL);
     program->nesting = nesting;
     program->here = here;
 }
 
-static const struct origin *origin_of(struct jpc_program *program, const struct jpc_name *name)
+static const struct origin *origin_of(struct jpi_c_program *program, const struct jpi_c_name *name)
 {
-    if (!jpc_get(program, jpc_our_headers, NULL)) {
-        jpc_put(program, jpc_our_headers, NULL, jpc_our_headers);
-        for (const struct jpc_our_header *header = jpc_our_headers; header->name; header++)
+    if (!jpi_c_get(program, jpi_c_our_headers, NULL)) {
+        jpi_c_put(program, jpi_c_our_headers, NULL, jpi_c_our_headers);
+        for (const struct jpi_c_our_header *header = jpi_c_our_headers; header->name; header++)
             if (strcmp(header->name, "tgmath.h") != 0)
                 index_text(program, header->text, header->name);
     }
-    return jpc_get(program, jpc_our_headers, name);
+    return jpi_c_get(program, jpi_c_our_headers, name);
 }
 
-const char *jpc_header_that_declares(struct jpc_program *program, const struct jpc_name *name)
+const char *jpi_c_header_that_declares(struct jpi_c_program *program, const struct jpi_c_name *name)
 {
     const struct origin *origin = origin_of(program, name);
-    return origin && jpc_is_our_header(origin->header) ? origin->header : NULL;
+    return origin && jpi_c_is_our_header(origin->header) ? origin->header : NULL;
 }
 
-struct jpc_symbol *jpc_any_library_symbol(struct jpc_program *program, const struct jpc_name *name)
+struct jpi_c_symbol *jpi_c_any_library_symbol(struct jpi_c_program *program, const struct jpi_c_name *name)
 {
     const struct origin *origin = name->declaration ? NULL : origin_of(program, name);
     if (origin && origin->declaration) {
-        size_t macros = jpc_mark_macros(program);
-        jpc_include_our_header(program, origin->header);
-        jpc_restore_macros(program, macros);
+        size_t macros = jpi_c_mark_macros(program);
+        jpi_c_include_our_header(program, origin->header);
+        jpi_c_restore_macros(program, macros);
     }
-    return jpc_library_symbol(program, name);
+    return jpi_c_library_symbol(program, name);
 }
 
-bool jpc_has_builtin(struct jpc_program *program, const struct jpc_name *name)
+bool jpi_c_has_builtin(struct jpi_c_program *program, const struct jpi_c_name *name)
 {
     if (strncmp(name->text, "__", 2) != 0)
         return false;
-    if (name->macro || jpc_library_symbol(program, name))
+    if (name->macro || jpi_c_library_symbol(program, name))
         return true;
-    const struct jpc_symbol *plain =
+    const struct jpi_c_symbol *plain =
         begins(name->text, BUILTIN)
-            ? jpc_any_library_symbol(program, jpc_name(program, name->text + strlen(BUILTIN)))
+            ? jpi_c_any_library_symbol(program, jpi_c_name(program, name->text + strlen(BUILTIN)))
             : NULL;
     return plain && (plain->is_provided || plain->is_defined);
 }

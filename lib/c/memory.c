@@ -12,35 +12,35 @@ enum { CHUNK_BYTES = 60 << 10 };
 #endif
 enum { ALIGNMENT = 16, SMALLEST_LIST = 64 };
 
-struct jpc_chunk {
-    struct jpc_chunk *next;
+struct jpi_c_chunk {
+    struct jpi_c_chunk *next;
     _Alignas(ALIGNMENT) char bytes[];
 };
 
-void jpc_destroy(struct jpc_program *program)
+void jpi_c_destroy(struct jpi_c_program *program)
 {
-    for (struct jpc_chunk *chunk = program ? program->chunks : NULL, *next; chunk; chunk = next) {
+    for (struct jpi_c_chunk *chunk = program ? program->chunks : NULL, *next; chunk; chunk = next) {
         next = chunk->next;
         free(chunk);
     }
     free(program);
 }
 
-static char *add_chunk(struct jpc_program *program, size_t size)
+static char *add_chunk(struct jpi_c_program *program, size_t size)
 {
-    if (size > JPC_MOST_BYTES - program->bytes)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "the source takes more than %d MiB to read",
-                   JPC_MOST_BYTES >> 20);
-    struct jpc_chunk *chunk = malloc(sizeof *chunk + size);
+    if (size > JPI_C_MOST_BYTES - program->bytes)
+        jpi_c_refuse(program, JP_ERROR_LIMIT, program->here, "the source takes more than %d MiB to read",
+                     JPI_C_MOST_BYTES >> 20);
+    struct jpi_c_chunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
-        jpc_refuse(program, JP_ERROR_MEMORY, (struct jpc_location){0}, "the host is out of memory");
+        jpi_c_refuse(program, JP_ERROR_MEMORY, (struct jpi_c_location){0}, "the host is out of memory");
     chunk->next = program->chunks;
     program->chunks = chunk;
     program->bytes += size;
     return chunk->bytes;
 }
 
-static void *take(struct jpc_program *program, size_t size)
+static void *take(struct jpi_c_program *program, size_t size)
 {
     if (size >= CHUNK_BYTES / 4)
         return add_chunk(program, size);
@@ -53,18 +53,18 @@ static void *take(struct jpc_program *program, size_t size)
     return (program->free += size) - size;
 }
 
-void *jpc_allocate(struct jpc_program *program, size_t size)
+void *jpi_c_allocate(struct jpi_c_program *program, size_t size)
 {
     return memset(take(program, size), 0, size);
 }
 
-void *jpc_copy(struct jpc_program *program, const void *bytes, size_t size)
+void *jpi_c_copy(struct jpi_c_program *program, const void *bytes, size_t size)
 {
     void *copy = take(program, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
-char *jpc_copy_string(struct jpc_program *program, const char *text, size_t length)
+char *jpi_c_copy_string(struct jpi_c_program *program, const char *text, size_t length)
 {
     char *copy = take(program, length + 1);
     copy[length] = '\0';
@@ -77,7 +77,7 @@ static int size_class(size_t size)
     return 64 - __builtin_clzl((size < SMALLEST_LIST ? SMALLEST_LIST : size) - 1);
 }
 
-void jpc_release(struct jpc_program *program, void *items, size_t size)
+void jpi_c_release(struct jpi_c_program *program, void *items, size_t size)
 {
     if (!items)
         return;
@@ -86,7 +86,7 @@ void jpc_release(struct jpc_program *program, void *items, size_t size)
     *first = items;
 }
 
-void *jpc_grow(struct jpc_program *program, void *items, size_t *capacity, size_t item_size)
+void *jpi_c_grow(struct jpi_c_program *program, void *items, size_t *capacity, size_t item_size)
 {
     size_t old_size = *capacity * item_size;
     int class = old_size ? size_class(old_size) + 1 : size_class(2 * item_size);
@@ -97,25 +97,26 @@ void *jpc_grow(struct jpc_program *program, void *items, size_t *capacity, size_
         block = take(program, (size_t)1 << class);
     if (items)
         memcpy(block, items, old_size);
-    jpc_release(program, items, old_size);
+    jpi_c_release(program, items, old_size);
     *capacity = ((size_t)1 << class) / item_size;
     return block;
 }
 
-static void make_room(struct jpc_program *program, struct jpc_text *text, size_t size)
+static void make_room(struct jpi_c_program *program, struct jpi_c_text *text, size_t size)
 {
     while (text->capacity - text->count <= size)
-        text->items = jpc_grow(program, text->items, &text->capacity, 1);
+        text->items = jpi_c_grow(program, text->items, &text->capacity, 1);
 }
 
-void jpc_append(struct jpc_program *program, struct jpc_text *text, const char *bytes, size_t size)
+void jpi_c_append(struct jpi_c_program *program, struct jpi_c_text *text, const char *bytes, size_t size)
 {
     make_room(program, text, size);
     memcpy(text->items + text->count, bytes, size);
     text->items[text->count += size] = '\0';
 }
 
-void jpc_vprint(struct jpc_program *program, struct jpc_text *text, const char *format, va_list arguments)
+void jpi_c_vprint(struct jpi_c_program *program, struct jpi_c_text *text, const char *format,
+                  va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
@@ -130,20 +131,20 @@ void jpc_vprint(struct jpc_program *program, struct jpc_text *text, const char *
     text->count += length;
 }
 
-void jpc_print(struct jpc_program *program, struct jpc_text *text, const char *format, ...)
+void jpi_c_print(struct jpi_c_program *program, struct jpi_c_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    jpc_vprint(program, text, format, arguments);
+    jpi_c_vprint(program, text, format, arguments);
     va_end(arguments);
 }
 
-char *jpc_format(struct jpc_program *program, const char *format, ...)
+char *jpi_c_format(struct jpi_c_program *program, const char *format, ...)
 {
-    struct jpc_text text = {0};
+    struct jpi_c_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    jpc_vprint(program, &text, format, arguments);
+    jpi_c_vprint(program, &text, format, arguments);
     va_end(arguments);
     return text.items;
 }

@@ -3,9 +3,9 @@
 
 enum { SHOWN_BEFORE = 100, SHOWN = 160, SHOWN_CALLS = 12 };
 
-void jpc_describe_location(struct jpc_location location, struct jpi_buffer *message)
+void jpi_c_describe_location(struct jpi_c_location location, struct jpi_buffer *message)
 {
-    const struct jpc_file *file = location.file;
+    const struct jpi_c_file *file = location.file;
     jpi_print(message, "%s, %s%sline %u", file->owner, file->name ? file->name : "", file->name ? ", " : "",
               location.line);
 }
@@ -15,7 +15,7 @@ static bool begins_character(char byte)
     return (byte & 0xc0) != 0x80;
 }
 
-static void describe_place(struct jpc_location location, const char *cause, struct jpi_buffer *message)
+static void describe_place(struct jpi_c_location location, const char *cause, struct jpi_buffer *message)
 {
     const char *text = location.file->text, *at = text + location.offset, *line = at;
     size_t column = 1;
@@ -27,19 +27,19 @@ static void describe_place(struct jpc_location location, const char *cause, stru
     size_t length = strcspn(line, "\n");
     for (length = length < SHOWN ? length : SHOWN; length && !begins_character(line[length]);)
         length--;
-    jpc_describe_location(location, message);
+    jpi_c_describe_location(location, message);
     jpi_print(message, ", column %zu: %s\n    %.*s\n    ", column, cause, (int)length, line);
     for (; line < at; line++)
         jpi_append(message, *line == '\t' ? "\t" : " ", begins_character(*line));
     jpi_print(message, "^");
 }
 
-static const char *title_of(const struct jpc_symbol *symbol)
+static const char *title_of(const struct jpi_c_symbol *symbol)
 {
     return symbol->is_expression ? "the expression" : symbol->name ? symbol->name->text : "a literal";
 }
 
-static void describe_calls(const struct jpc_symbol *function, struct jpi_buffer *message)
+static void describe_calls(const struct jpi_c_symbol *function, struct jpi_buffer *message)
 {
     for (int shown = 0; function && function->reached_at.file; function = function->caller) {
         if (++shown > SHOWN_CALLS && function->caller->reached_at.file) {
@@ -52,11 +52,11 @@ static void describe_calls(const struct jpc_symbol *function, struct jpi_buffer 
     }
 }
 
-void jpc_describe_error(const struct jpc_error *error, struct jpi_buffer *message)
+void jpi_c_describe_error(const struct jpi_c_error *error, struct jpi_buffer *message)
 {
     /* What fails in our own text is shown where the user's calls it. */
-    struct jpc_location location = error->location;
-    const struct jpc_symbol *function = error->function;
+    struct jpi_c_location location = error->location;
+    const struct jpi_c_symbol *function = error->function;
     for (; !location.file && function; function = function->caller)
         location = function->reached_at;
     if (location.file)

@@ -1,62 +1,63 @@
 /* C's binary operators, as the preprocessor, the parser and the printer all know them. */
-#ifndef JPC_OPERATORS_H
-#define JPC_OPERATORS_H
+#ifndef JPI_C_OPERATORS_H
+#define JPI_C_OPERATORS_H
 
 #include "lib/c/tokens.h"
 #include "lib/c/types.h"
 
-enum jpc_operator {
-    JPC_NO_OPERATOR,
-    JPC_MULTIPLY,
-    JPC_DIVIDE,
-    JPC_ADD,
-    JPC_SUBTRACT,
-    JPC_REMAINDER, /* from here to the comparisons they take only integers */
-    JPC_SHIFT_LEFT,
-    JPC_SHIFT_RIGHT,
-    JPC_BIT_AND,
-    JPC_BIT_XOR,
-    JPC_BIT_OR,
-    JPC_LESS,
-    JPC_GREATER,
-    JPC_LESS_EQUAL,
-    JPC_GREATER_EQUAL,
-    JPC_EQUAL,
-    JPC_NOT_EQUAL,
-    JPC_AND,
-    JPC_OR
+enum jpi_c_operator {
+    JPI_C_NO_OPERATOR,
+    JPI_C_MULTIPLY,
+    JPI_C_DIVIDE,
+    JPI_C_ADD,
+    JPI_C_SUBTRACT,
+    JPI_C_REMAINDER, /* from here to the comparisons they take only integers */
+    JPI_C_SHIFT_LEFT,
+    JPI_C_SHIFT_RIGHT,
+    JPI_C_BIT_AND,
+    JPI_C_BIT_XOR,
+    JPI_C_BIT_OR,
+    JPI_C_LESS,
+    JPI_C_GREATER,
+    JPI_C_LESS_EQUAL,
+    JPI_C_GREATER_EQUAL,
+    JPI_C_EQUAL,
+    JPI_C_NOT_EQUAL,
+    JPI_C_AND,
+    JPI_C_OR
 };
 
 /* Around those of the binary operators. A higher one binds tighter. */
 enum {
-    JPC_COMMA_PRECEDENCE = 1,
-    JPC_ASSIGNMENT_PRECEDENCE,
-    JPC_UNARY_PRECEDENCE = 13,
-    JPC_POSTFIX_PRECEDENCE
+    JPI_C_COMMA_PRECEDENCE = 1,
+    JPI_C_ASSIGNMENT_PRECEDENCE,
+    JPI_C_UNARY_PRECEDENCE = 13,
+    JPI_C_POSTFIX_PRECEDENCE
 };
 
-extern const struct jpc_operator_facts {
+extern const struct jpi_c_operator_facts {
     char text[4];
     int precedence;
-} jpc_operators[JPC_OR + 1];
+} jpi_c_operators[JPI_C_OR + 1];
 
-/* These give JPC_NO_OPERATOR for any other token. */
-enum jpc_operator jpc_binary_operator(const struct jpc_token *token);
-enum jpc_operator jpc_compound_operator(const struct jpc_token *token); /* JPC_ADD for += */
+/* These give JPI_C_NO_OPERATOR for any other token. */
+enum jpi_c_operator jpi_c_binary_operator(const struct jpi_c_token *token);
+enum jpi_c_operator jpi_c_compound_operator(const struct jpi_c_token *token); /* JPI_C_ADD for += */
 
-static inline bool jpc_is_shift(enum jpc_operator op)
+static inline bool jpi_c_is_shift(enum jpi_c_operator op)
 {
-    return op == JPC_SHIFT_LEFT || op == JPC_SHIFT_RIGHT;
+    return op == JPI_C_SHIFT_LEFT || op == JPI_C_SHIFT_RIGHT;
 }
 
-static inline bool jpc_gives_truth(enum jpc_operator op)
+static inline bool jpi_c_gives_truth(enum jpi_c_operator op)
 {
-    return op >= JPC_LESS;
+    return op >= JPI_C_LESS;
 }
 
-/* On integers of that type, as jpc_wrap holds them. The result is not yet wrapped. False where C gives none.
+/* On integers of that type, as jpi_c_wrap holds them. The result is not yet wrapped. False where C gives
+ * none.
  */
-bool jpc_compute(enum jpc_operator op, const struct jpc_type *type, unsigned __int128 left,
-                 unsigned __int128 right, unsigned __int128 *result);
+bool jpi_c_compute(enum jpi_c_operator op, const struct jpi_c_type *type, unsigned __int128 left,
+                   unsigned __int128 right, unsigned __int128 *result);
 
 #endif

@@ -2,104 +2,106 @@
 #include "lib/base/sizes.h"
 #include "lib/c/tree.h"
 
-struct jpc_expression *jpc_address_of(struct jpc_program *program, struct jpc_expression *place)
+struct jpi_c_expression *jpi_c_address_of(struct jpi_c_program *program, struct jpi_c_expression *place)
 {
-    if (!jpc_is_place(place) || place->is_temporary || place->kind == JPC_ITEM ||
-        place->type->kind == JPC_OPAQUE)
-        jpc_fail(program, "'&' needs an object or a function, and this value has no address");
-    if (jpc_is_bit_field(place))
-        jpc_fail(program, "a bit-field has no address");
-    const struct jpc_type *type = jpc_pointer_to(program, place->type);
-    if (place->kind == JPC_DEREFERENCE)
-        return jpc_cast(program, place->operands[0], type);
-    struct jpc_relocation address;
-    if (jpc_constant_place(place, &address) && !address.symbol)
-        return jpc_integer(program, type, address.addend);
-    return JPC_NODE(program, JPC_ADDRESS, type, place);
+    if (!jpi_c_is_place(place) || place->is_temporary || place->kind == JPI_C_ITEM ||
+        place->type->kind == JPI_C_OPAQUE)
+        jpi_c_fail(program, "'&' needs an object or a function, and this value has no address");
+    if (jpi_c_is_bit_field(place))
+        jpi_c_fail(program, "a bit-field has no address");
+    const struct jpi_c_type *type = jpi_c_pointer_to(program, place->type);
+    if (place->kind == JPI_C_DEREFERENCE)
+        return jpi_c_cast(program, place->operands[0], type);
+    struct jpi_c_relocation address;
+    if (jpi_c_constant_place(place, &address) && !address.symbol)
+        return jpi_c_integer(program, type, address.addend);
+    return JPI_C_NODE(program, JPI_C_ADDRESS, type, place);
 }
 
-struct jpc_expression *jpc_dereference(struct jpc_program *program, struct jpc_expression *pointer)
+struct jpi_c_expression *jpi_c_dereference(struct jpi_c_program *program, struct jpi_c_expression *pointer)
 {
-    pointer = jpc_value(program, pointer);
-    if (pointer->type->kind == JPC_OPAQUE || pointer->type->kind == JPC_INFERRED)
-        return jpc_subscript(program, pointer, jpc_integer(program, JPC_TYPE(INT), 0));
-    if (pointer->type->kind != JPC_POINTER)
-        jpc_fail(program, "this is a '%s', where a pointer is needed", jpc_type_name(program, pointer->type));
-    return JPC_NODE(program, JPC_DEREFERENCE, pointer->type->target, pointer);
+    pointer = jpi_c_value(program, pointer);
+    if (pointer->type->kind == JPI_C_OPAQUE || pointer->type->kind == JPI_C_INFERRED)
+        return jpi_c_subscript(program, pointer, jpi_c_integer(program, JPI_C_TYPE(INT), 0));
+    if (pointer->type->kind != JPI_C_POINTER)
+        jpi_c_fail(program, "this is a '%s', where a pointer is needed",
+                   jpi_c_type_name(program, pointer->type));
+    return JPI_C_NODE(program, JPI_C_DEREFERENCE, pointer->type->target, pointer);
 }
 
-struct jpc_expression *jpc_subscript(struct jpc_program *program, struct jpc_expression *left,
-                                     struct jpc_expression *right)
+struct jpi_c_expression *jpi_c_subscript(struct jpi_c_program *program, struct jpi_c_expression *left,
+                                         struct jpi_c_expression *right)
 {
-    left = jpc_value(program, left);
-    right = jpc_value(program, right);
-    const struct jpc_type *item = left->type->kind == JPC_INFERRED ? left->type
-                                  : left->type->opaque             ? left->type->opaque->item
-                                                                   : NULL;
-    if (!item && left->type->kind != JPC_POINTER && right->type->kind != JPC_POINTER)
-        jpc_fail(program, "this is a '%s', where an array or a pointer is needed",
-                 jpc_type_name(program, left->type));
-    if (!jpc_is_integer(right->type) && (item || !jpc_is_integer(left->type)))
-        jpc_fail(program, "a subscript must be an integer, and this is a '%s'",
-                 jpc_type_name(program, right->type));
+    left = jpi_c_value(program, left);
+    right = jpi_c_value(program, right);
+    const struct jpi_c_type *item = left->type->kind == JPI_C_INFERRED ? left->type
+                                    : left->type->opaque               ? left->type->opaque->item
+                                                                       : NULL;
+    if (!item && left->type->kind != JPI_C_POINTER && right->type->kind != JPI_C_POINTER)
+        jpi_c_fail(program, "this is a '%s', where an array or a pointer is needed",
+                   jpi_c_type_name(program, left->type));
+    if (!jpi_c_is_integer(right->type) && (item || !jpi_c_is_integer(left->type)))
+        jpi_c_fail(program, "a subscript must be an integer, and this is a '%s'",
+                   jpi_c_type_name(program, right->type));
     if (item)
-        return JPC_NODE(program, JPC_ITEM, item, left, jpc_cast(program, right, JPC_TYPE(UNSIGNED_LONG)));
-    return jpc_dereference(program, jpc_binary(program, JPC_ADD, left, right));
+        return JPI_C_NODE(program, JPI_C_ITEM, item, left,
+                          jpi_c_cast(program, right, JPI_C_TYPE(UNSIGNED_LONG)));
+    return jpi_c_dereference(program, jpi_c_binary(program, JPI_C_ADD, left, right));
 }
 
 /* Gives a value a place, so that it has parts. */
-static struct jpc_expression *materialize(struct jpc_program *program, struct jpc_expression *value)
+static struct jpi_c_expression *materialize(struct jpi_c_program *program, struct jpi_c_expression *value)
 {
-    struct jpc_expressions before = {0};
-    struct jpc_expression *temporary = jpc_temporary(program, value->type);
-    JPC_PUSH(program, before, jpc_store(program, temporary, value));
-    struct jpc_expression *place =
-        jpc_dereference(program, jpc_after(program, before, jpc_address_of(program, temporary)));
+    struct jpi_c_expressions before = {0};
+    struct jpi_c_expression *temporary = jpi_c_temporary(program, value->type);
+    JPI_C_PUSH(program, before, jpi_c_store(program, temporary, value));
+    struct jpi_c_expression *place =
+        jpi_c_dereference(program, jpi_c_after(program, before, jpi_c_address_of(program, temporary)));
     place->is_temporary = true;
     return place;
 }
 
-struct jpc_expression *jpc_part(struct jpc_program *program, struct jpc_expression *place,
-                                const struct jpc_member *member)
+struct jpi_c_expression *jpi_c_part(struct jpi_c_program *program, struct jpi_c_expression *place,
+                                    const struct jpi_c_member *member)
 {
-    if (!jpc_is_place(place) || place->kind == JPC_ITEM)
-        place = materialize(program, jpc_value(program, place));
-    struct jpc_expression *part =
-        JPC_NODE(program, JPC_MEMBER,
-                 jpc_qualified(program, member->type, place->type->qualifiers & ~JPC_ATOMIC), place);
+    if (!jpi_c_is_place(place) || place->kind == JPI_C_ITEM)
+        place = materialize(program, jpi_c_value(program, place));
+    struct jpi_c_expression *part =
+        JPI_C_NODE(program, JPI_C_MEMBER,
+                   jpi_c_qualified(program, member->type, place->type->qualifiers & ~JPI_C_ATOMIC), place);
     part->member = member;
     part->is_temporary = place->is_temporary;
     return part;
 }
 
-struct jpc_expression *jpc_member(struct jpc_program *program, struct jpc_expression *whole,
-                                  const struct jpc_name *name)
+struct jpi_c_expression *jpi_c_member(struct jpi_c_program *program, struct jpi_c_expression *whole,
+                                      const struct jpi_c_name *name)
 {
-    const struct jpc_type *type = whole->type;
-    if (type->kind != JPC_RECORD && type->kind != JPC_COMPLEX)
-        jpc_fail(program, "'%s' is no struct or union, so it has no member '%s'%s",
-                 jpc_type_name(program, type), name->text,
-                 type->kind == JPC_POINTER && type->target->kind == JPC_RECORD ? "; write '->'" : "");
+    const struct jpi_c_type *type = whole->type;
+    if (type->kind != JPI_C_RECORD && type->kind != JPI_C_COMPLEX)
+        jpi_c_fail(program, "'%s' is no struct or union, so it has no member '%s'%s",
+                   jpi_c_type_name(program, type), name->text,
+                   type->kind == JPI_C_POINTER && type->target->kind == JPI_C_RECORD ? "; write '->'" : "");
     if (!type->record->is_complete)
-        jpc_fail(program, "'%s' is not defined here, so it has no member '%s'", jpc_type_name(program, type),
-                 name->text);
-    const struct jpc_member *member = jpc_find_member(program, type->record, name);
+        jpi_c_fail(program, "'%s' is not defined here, so it has no member '%s'",
+                   jpi_c_type_name(program, type), name->text);
+    const struct jpi_c_member *member = jpi_c_find_member(program, type->record, name);
     if (!member)
-        jpc_fail(program, "'%s' has no member '%s'", jpc_type_name(program, jpc_unqualified(type)),
-                 name->text);
-    return jpc_part(program, whole, member);
+        jpi_c_fail(program, "'%s' has no member '%s'", jpi_c_type_name(program, jpi_c_unqualified(type)),
+                   name->text);
+    return jpi_c_part(program, whole, member);
 }
 
-struct jpc_expression *jpc_size_of(struct jpc_program *program, const struct jpc_type *type)
+struct jpi_c_expression *jpi_c_size_of(struct jpi_c_program *program, const struct jpi_c_type *type)
 {
-    const struct jpc_type *size_type = JPC_TYPE(UNSIGNED_LONG);
-    if (!jpc_is_complete(type) && type->kind != JPC_VOID && type->kind != JPC_FUNCTION)
-        jpc_fail(program, "the size of '%s' is not known here", jpc_type_name(program, type));
-    if (!jpc_has_variable_size(type))
-        return jpc_integer(program, size_type, jpc_size(type));
-    struct jpc_expression *length = type->length_variable ? jpc_refer_to(program, type->length_variable)
-                                                          : jpc_integer(program, size_type, type->length);
-    return jpc_binary(program, JPC_MULTIPLY, length, jpc_size_of(program, type->target));
+    const struct jpi_c_type *size_type = JPI_C_TYPE(UNSIGNED_LONG);
+    if (!jpi_c_is_complete(type) && type->kind != JPI_C_VOID && type->kind != JPI_C_FUNCTION)
+        jpi_c_fail(program, "the size of '%s' is not known here", jpi_c_type_name(program, type));
+    if (!jpi_c_has_variable_size(type))
+        return jpi_c_integer(program, size_type, jpi_c_size(type));
+    struct jpi_c_expression *length = type->length_variable ? jpi_c_refer_to(program, type->length_variable)
+                                                            : jpi_c_integer(program, size_type, type->length);
+    return jpi_c_binary(program, JPI_C_MULTIPLY, length, jpi_c_size_of(program, type->target));
 }
 
 static uint32_t align_after(uint32_t align, uint64_t offset)
@@ -107,56 +109,56 @@ static uint32_t align_after(uint32_t align, uint64_t offset)
     return offset ? jpi_min(align, offset & -offset) : align;
 }
 
-static uint32_t align_behind(const struct jpc_expression *pointer)
+static uint32_t align_behind(const struct jpi_c_expression *pointer)
 {
-    if (pointer->kind == JPC_ADDRESS)
-        return jpc_known_align(pointer->operands[0]);
-    if (pointer->kind == JPC_BINARY)
-        return align_after(align_behind(pointer->operands[0]), jpc_size(pointer->type->target));
-    return jpc_align(pointer->type->target);
+    if (pointer->kind == JPI_C_ADDRESS)
+        return jpi_c_known_align(pointer->operands[0]);
+    if (pointer->kind == JPI_C_BINARY)
+        return align_after(align_behind(pointer->operands[0]), jpi_c_size(pointer->type->target));
+    return jpi_c_align(pointer->type->target);
 }
 
-uint32_t jpc_known_align(const struct jpc_expression *place)
+uint32_t jpi_c_known_align(const struct jpi_c_expression *place)
 {
-    if (place->kind == JPC_MEMBER)
-        return align_after(jpc_known_align(place->operands[0]), place->member->offset);
-    if (place->kind == JPC_DEREFERENCE)
+    if (place->kind == JPI_C_MEMBER)
+        return align_after(jpi_c_known_align(place->operands[0]), place->member->offset);
+    if (place->kind == JPI_C_DEREFERENCE)
         return align_behind(place->operands[0]);
-    return jpi_max(jpc_align(place->type), jpc_natural_align(place->type));
+    return jpi_max(jpi_c_align(place->type), jpi_c_natural_align(place->type));
 }
 
-bool jpc_constant_place(const struct jpc_expression *place, struct jpc_relocation *address)
+bool jpi_c_constant_place(const struct jpi_c_expression *place, struct jpi_c_relocation *address)
 {
-    if (place->kind == JPC_SYMBOL) {
-        *address = (struct jpc_relocation){.symbol = place->symbol};
-        return place->symbol->storage == JPC_STATIC;
+    if (place->kind == JPI_C_SYMBOL) {
+        *address = (struct jpi_c_relocation){.symbol = place->symbol};
+        return place->symbol->storage == JPI_C_STATIC;
     }
-    if (place->kind == JPC_DEREFERENCE)
-        return jpc_constant_address(place->operands[0], address);
-    if (place->kind != JPC_MEMBER || !jpc_constant_place(place->operands[0], address))
+    if (place->kind == JPI_C_DEREFERENCE)
+        return jpi_c_constant_address(place->operands[0], address);
+    if (place->kind != JPI_C_MEMBER || !jpi_c_constant_place(place->operands[0], address))
         return false;
     address->addend = (int64_t)(address->addend + place->member->offset);
     return true;
 }
 
-bool jpc_constant_address(const struct jpc_expression *pointer, struct jpc_relocation *address)
+bool jpi_c_constant_address(const struct jpi_c_expression *pointer, struct jpi_c_relocation *address)
 {
-    if (jpc_size(pointer->type) != sizeof(void *) ||
-        (pointer->type->kind != JPC_POINTER && !jpc_is_integer(pointer->type)))
+    if (jpi_c_size(pointer->type) != sizeof(void *) ||
+        (pointer->type->kind != JPI_C_POINTER && !jpi_c_is_integer(pointer->type)))
         return false;
-    if (pointer->kind == JPC_INTEGER) {
-        *address = (struct jpc_relocation){.addend = (int64_t)pointer->integer};
+    if (pointer->kind == JPI_C_INTEGER) {
+        *address = (struct jpi_c_relocation){.addend = (int64_t)pointer->integer};
         return true;
     }
-    if (pointer->kind == JPC_ADDRESS)
-        return jpc_constant_place(pointer->operands[0], address);
-    if (pointer->kind == JPC_CAST)
-        return jpc_constant_address(pointer->operands[0], address);
-    if (pointer->kind != JPC_BINARY || (pointer->op != JPC_ADD && pointer->op != JPC_SUBTRACT) ||
-        pointer->operands[1]->kind != JPC_INTEGER || !jpc_constant_address(pointer->operands[0], address))
+    if (pointer->kind == JPI_C_ADDRESS)
+        return jpi_c_constant_place(pointer->operands[0], address);
+    if (pointer->kind == JPI_C_CAST)
+        return jpi_c_constant_address(pointer->operands[0], address);
+    if (pointer->kind != JPI_C_BINARY || (pointer->op != JPI_C_ADD && pointer->op != JPI_C_SUBTRACT) ||
+        pointer->operands[1]->kind != JPI_C_INTEGER || !jpi_c_constant_address(pointer->operands[0], address))
         return false;
     uint64_t bytes = (uint64_t)pointer->operands[1]->integer *
-                     (pointer->type->kind == JPC_POINTER ? jpc_size(pointer->type->target) : 1);
-    address->addend = (int64_t)(address->addend + (pointer->op == JPC_ADD ? bytes : -bytes));
+                     (pointer->type->kind == JPI_C_POINTER ? jpi_c_size(pointer->type->target) : 1);
+    address->addend = (int64_t)(address->addend + (pointer->op == JPI_C_ADD ? bytes : -bytes));
     return true;
 }

@@ -7,15 +7,16 @@
 
 #include "lib/base/float_mode.h"
 
-struct jpc_program *jpc_create(struct jpc_options options)
+struct jpi_c_program *jpi_c_create(struct jpi_c_options options)
 {
-    struct jpc_program *program = calloc(1, sizeof *program);
+    struct jpi_c_program *program = calloc(1, sizeof *program);
     if (program)
         program->options = options;
     return program;
 }
 
-static jp_status run(struct jpc_program *program, void (*work)(struct jpc_program *, void *), void *argument)
+static jp_status run(struct jpi_c_program *program, void (*work)(struct jpi_c_program *, void *),
+                     void *argument)
 {
     jmp_buf escape, *outer = program->escape;
     size_t nesting = program->nesting;
@@ -30,13 +31,14 @@ static jp_status run(struct jpc_program *program, void (*work)(struct jpc_progra
 }
 
 /* Constants are read, worked out and printed alike under any locale and rounding of the caller's. */
-jp_status jpc_try(struct jpc_program *program, void (*work)(struct jpc_program *, void *), void *argument)
+jp_status jpi_c_try(struct jpi_c_program *program, void (*work)(struct jpi_c_program *, void *),
+                    void *argument)
 {
     if (program->escape)
         return run(program, work, argument);
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     if (!plain) {
-        program->error = (struct jpc_error){JP_ERROR_MEMORY, .cause = "the host is out of memory"};
+        program->error = (struct jpi_c_error){JP_ERROR_MEMORY, .cause = "the host is out of memory"};
         return JP_ERROR_MEMORY;
     }
     locale_t callers = uselocale(plain);
@@ -48,17 +50,17 @@ jp_status jpc_try(struct jpc_program *program, void (*work)(struct jpc_program *
     return status;
 }
 
-void jpc_fail_again(struct jpc_program *program, const struct jpc_error *error)
+void jpi_c_fail_again(struct jpi_c_program *program, const struct jpi_c_error *error)
 {
     program->error = *error;
     longjmp(*program->escape, 1);
 }
 
-void jpc_refuse(struct jpc_program *program, jp_status status, struct jpc_location location,
-                const char *format, ...)
+void jpi_c_refuse(struct jpi_c_program *program, jp_status status, struct jpi_c_location location,
+                  const char *format, ...)
 {
-    struct jpc_error *error = &program->error;
-    *error = (struct jpc_error){status, location, program->function, ""};
+    struct jpi_c_error *error = &program->error;
+    *error = (struct jpi_c_error){status, location, program->function, ""};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->cause, sizeof error->cause, format, arguments);
@@ -66,15 +68,16 @@ void jpc_refuse(struct jpc_program *program, jp_status status, struct jpc_locati
     longjmp(*program->escape, 1);
 }
 
-void jpc_enter(struct jpc_program *program, struct jpc_location location)
+void jpi_c_enter(struct jpi_c_program *program, struct jpi_c_location location)
 {
-    if (++program->nesting > JPC_DEEPEST_NESTING)
-        jpc_refuse(program, JP_ERROR_LIMIT, location, "this nests more than %d deep", JPC_DEEPEST_NESTING);
+    if (++program->nesting > JPI_C_DEEPEST_NESTING)
+        jpi_c_refuse(program, JP_ERROR_LIMIT, location, "this nests more than %d deep",
+                     JPI_C_DEEPEST_NESTING);
 }
 
-void jpc_spend(struct jpc_program *program, size_t steps)
+void jpi_c_spend(struct jpi_c_program *program, size_t steps)
 {
-    if (steps > JPC_MOST_STEPS || (program->steps += steps) > JPC_MOST_STEPS)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "the source takes more than %d steps to read",
-                   JPC_MOST_STEPS);
+    if (steps > JPI_C_MOST_STEPS || (program->steps += steps) > JPI_C_MOST_STEPS)
+        jpi_c_refuse(program, JP_ERROR_LIMIT, program->here, "the source takes more than %d steps to read",
+                     JPI_C_MOST_STEPS);
 }

@@ -4,44 +4,44 @@
 #include "lib/base/sizes.h"
 #include "lib/c/tree.h"
 
-struct jpc_symbol *jpc_static_literal(struct jpc_program *program, const struct jpc_type *type)
+struct jpi_c_symbol *jpi_c_static_literal(struct jpi_c_program *program, const struct jpi_c_type *type)
 {
-    return JPC_NEW(program, struct jpc_symbol, JPC_VARIABLE, JPC_STATIC, .type = type,
-                   .location = program->here, .is_defined = true);
+    return JPI_C_NEW(program, struct jpi_c_symbol, JPI_C_VARIABLE, JPI_C_STATIC, .type = type,
+                     .location = program->here, .is_defined = true);
 }
 
-static struct jpc_relocation *relocation_at(struct jpc_program *program, const struct jpc_symbol *variable,
-                                            uint64_t offset)
+static struct jpi_c_relocation *relocation_at(struct jpi_c_program *program,
+                                              const struct jpi_c_symbol *variable, uint64_t offset)
 {
-    struct jpc_relocation *relocation = jpc_get(program, &variable->relocations, (void *)offset);
+    struct jpi_c_relocation *relocation = jpi_c_get(program, &variable->relocations, (void *)offset);
     return relocation && relocation->symbol ? relocation : NULL;
 }
 
-static void relocate(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset,
-                     struct jpc_relocation address)
+static void relocate(struct jpi_c_program *program, struct jpi_c_symbol *variable, uint64_t offset,
+                     struct jpi_c_relocation address)
 {
     address.offset = offset;
-    struct jpc_relocation *kept = jpc_copy(program, &address, sizeof address);
-    JPC_PUSH(program, variable->relocations, kept);
-    jpc_put(program, &variable->relocations, (void *)offset, kept);
+    struct jpi_c_relocation *kept = jpi_c_copy(program, &address, sizeof address);
+    JPI_C_PUSH(program, variable->relocations, kept);
+    jpi_c_put(program, &variable->relocations, (void *)offset, kept);
 }
 
 /* Gives those bytes of the image, with no address left in them. */
-static char *open_bytes(struct jpc_program *program, struct jpc_symbol *variable, uint64_t offset,
+static char *open_bytes(struct jpi_c_program *program, struct jpi_c_symbol *variable, uint64_t offset,
                         uint64_t size)
 {
     static const char zeros[256];
-    struct jpc_text *image = &variable->image;
-    if (offset + size > JPC_LARGEST_TABLE)
-        jpc_refuse(program, JP_ERROR_LIMIT, program->here, "this initializer fills more than %d MiB",
-                   JPC_LARGEST_TABLE >> 20);
-    jpc_spend(program, size / 8);
+    struct jpi_c_text *image = &variable->image;
+    if (offset + size > JPI_C_LARGEST_TABLE)
+        jpi_c_refuse(program, JP_ERROR_LIMIT, program->here, "this initializer fills more than %d MiB",
+                     JPI_C_LARGEST_TABLE >> 20);
+    jpi_c_spend(program, size / 8);
     for (uint64_t at = offset - jpi_min(offset, sizeof(void *) - 1);
          variable->relocations.count && at < jpi_min(offset + size, image->count); at++)
         if (relocation_at(program, variable, at))
             relocation_at(program, variable, at)->symbol = NULL;
     while (image->count < offset + size || !image->items)
-        jpc_append(program, image, zeros, jpi_min(sizeof zeros, offset + size - image->count));
+        jpi_c_append(program, image, zeros, jpi_min(sizeof zeros, offset + size - image->count));
     return image->items + offset;
 }
 
@@ -55,11 +55,11 @@ static uint16_t half_bits(long double value)
     return bits | (signbit(value) ? 0x8000 : 0);
 }
 
-static void write_real(char *to, const struct jpc_expression *value)
+static void write_real(char *to, const struct jpi_c_expression *value)
 {
-    const struct jpc_type *type = value->type;
+    const struct jpi_c_type *type = value->type;
     float single = (float)value->real;
-    if (type->kind == JPC_F16)
+    if (type->kind == JPI_C_F16)
         memcpy(to, &(uint16_t){half_bits(value->real)}, type->size);
     else if (type->size <= sizeof single)
         memcpy(to, (char *)&single + sizeof single - type->size, type->size);
@@ -69,69 +69,69 @@ static void write_real(char *to, const struct jpc_expression *value)
         memcpy(memset(to, 0, type->size), &value->real, __LDBL_MANT_DIG__ == 64 ? 10 : type->size);
 }
 
-static void write_bits(char *to, const struct jpc_member *member, unsigned __int128 bits)
+static void write_bits(char *to, const struct jpi_c_member *member, unsigned __int128 bits)
 {
     for (unsigned i = 0, at = member->bit; i < member->width; i++, at++)
         to[at / 8] = (char)((to[at / 8] & ~(1 << at % 8)) | (unsigned)(bits >> i & 1) << at % 8);
 }
 
 /* The variable that holds the place, if the place lies in it and its bytes are settled. */
-static const struct jpc_symbol *settled_source(const struct jpc_expression *place, uint64_t *offset)
+static const struct jpi_c_symbol *settled_source(const struct jpi_c_expression *place, uint64_t *offset)
 {
-    struct jpc_relocation address;
-    if (!jpc_constant_place(place, &address) || !address.symbol || !address.symbol->is_initialized ||
-        jpc_is_bit_field(place))
+    struct jpi_c_relocation address;
+    if (!jpi_c_constant_place(place, &address) || !address.symbol || !address.symbol->is_initialized ||
+        jpi_c_is_bit_field(place))
         return NULL;
-    const struct jpc_symbol *variable = address.symbol;
+    const struct jpi_c_symbol *variable = address.symbol;
     *offset = address.addend;
-    bool is_constant = (variable->type->qualifiers & (JPC_CONST | JPC_VOLATILE)) == JPC_CONST;
-    return (is_constant || !variable->name) && *offset <= jpc_size(variable->type) &&
-                   jpc_size(place->type) <= jpc_size(variable->type) - *offset
+    bool is_constant = (variable->type->qualifiers & (JPI_C_CONST | JPI_C_VOLATILE)) == JPI_C_CONST;
+    return (is_constant || !variable->name) && *offset <= jpi_c_size(variable->type) &&
+                   jpi_c_size(place->type) <= jpi_c_size(variable->type) - *offset
                ? variable
                : NULL;
 }
 
-static void read_bytes(void *to, const struct jpc_symbol *variable, uint64_t offset, uint64_t size)
+static void read_bytes(void *to, const struct jpi_c_symbol *variable, uint64_t offset, uint64_t size)
 {
     memset(to, 0, size);
     if (offset < variable->image.count)
         memcpy(to, variable->image.items + offset, jpi_min(size, variable->image.count - offset));
 }
 
-void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable,
-                      const struct jpc_member *member, const struct jpc_expression *value)
+void jpi_c_write_static(struct jpi_c_program *program, struct jpi_c_symbol *variable,
+                        const struct jpi_c_member *member, const struct jpi_c_expression *value)
 {
     uint64_t size = member->is_bit_field ? jpi_divide_up(member->bit + member->width, 8)
-                                         : jpc_size(member->type),
+                                         : jpi_c_size(member->type),
              from;
     char *to = open_bytes(program, variable, member->offset, size);
-    struct jpc_relocation address;
-    const struct jpc_symbol *source;
+    struct jpi_c_relocation address;
+    const struct jpi_c_symbol *source;
     if (!value) {
         memset(to, 0, size);
-    } else if (value->kind == JPC_INTEGER) {
+    } else if (value->kind == JPI_C_INTEGER) {
         member->is_bit_field ? write_bits(to, member, value->integer)
                              : (void)memcpy(to, &value->integer, size);
-    } else if (value->kind == JPC_REAL) {
+    } else if (value->kind == JPI_C_REAL) {
         write_real(to, value);
-    } else if (jpc_is_constant(value)) {
+    } else if (jpi_c_is_constant(value)) {
         write_real(to, value->operands[0]);
         write_real(to + size / 2, value->operands[1]);
-    } else if (!member->is_bit_field && jpc_constant_address(value, &address) && address.symbol) {
+    } else if (!member->is_bit_field && jpi_c_constant_address(value, &address) && address.symbol) {
         relocate(program, variable, member->offset, address);
-    } else if (!member->is_bit_field && value->kind == JPC_LOAD &&
+    } else if (!member->is_bit_field && value->kind == JPI_C_LOAD &&
                (source = settled_source(value->operands[0], &from))) {
         read_bytes(to, source, from, size);
         for (uint64_t at = 0; source->relocations.count && at + sizeof(void *) <= size; at++)
             if (relocation_at(program, source, from + at))
                 relocate(program, variable, member->offset + at, *relocation_at(program, source, from + at));
     } else {
-        jpc_fail_at(program, value->location, "a static variable's initializer must be constant");
+        jpi_c_fail_at(program, value->location, "a static variable's initializer must be constant");
     }
 }
 
-struct jpc_expression *jpc_number_in(struct jpc_program *program, const struct jpc_symbol *variable,
-                                     uint64_t offset, const struct jpc_type *type)
+struct jpi_c_expression *jpi_c_number_in(struct jpi_c_program *program, const struct jpi_c_symbol *variable,
+                                         uint64_t offset, const struct jpi_c_type *type)
 {
     union {
         unsigned __int128 integer;
@@ -140,21 +140,22 @@ struct jpc_expression *jpc_number_in(struct jpc_program *program, const struct j
         long double extended;
     } number = {0};
     read_bytes(&number, variable, offset, type->size);
-    if (jpc_is_integer(type))
-        return jpc_integer(program, type, number.integer);
-    return jpc_real(program, type,
-                    type->size == sizeof(float)    ? number.single
-                    : type->size == sizeof(double) ? number.real
-                                                   : number.extended);
+    if (jpi_c_is_integer(type))
+        return jpi_c_integer(program, type, number.integer);
+    return jpi_c_real(program, type,
+                      type->size == sizeof(float)    ? number.single
+                      : type->size == sizeof(double) ? number.real
+                                                     : number.extended);
 }
 
-struct jpc_expression *jpc_read_static(struct jpc_program *program, const struct jpc_expression *place)
+struct jpi_c_expression *jpi_c_read_static(struct jpi_c_program *program,
+                                           const struct jpi_c_expression *place)
 {
     uint64_t offset;
-    bool is_number =
-        jpc_is_real(place->type) && !jpc_is_short_float(place->type) && place->type->qualifiers == JPC_CONST;
-    const struct jpc_symbol *variable = is_number ? settled_source(place, &offset) : NULL;
-    return variable && variable->type->qualifiers == JPC_CONST && !variable->relocations.count
-               ? jpc_number_in(program, variable, offset, jpc_unqualified(place->type))
+    bool is_number = jpi_c_is_real(place->type) && !jpi_c_is_short_float(place->type) &&
+                     place->type->qualifiers == JPI_C_CONST;
+    const struct jpi_c_symbol *variable = is_number ? settled_source(place, &offset) : NULL;
+    return variable && variable->type->qualifiers == JPI_C_CONST && !variable->relocations.count
+               ? jpi_c_number_in(program, variable, offset, jpi_c_unqualified(place->type))
                : NULL;
 }

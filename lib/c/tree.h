@@ -1,294 +1,300 @@
 /* The typed tree, and the functions that build it by C's rules.
  *
- * Nothing in it is implicit. Reading an object is a JPC_LOAD, and every conversion a JPC_CAST. Conditions are
- * comparisons. Constants are folded. Compound assignments, initializers, complex arithmetic and statement
+ * Nothing in it is implicit. Reading an object is a JPI_C_LOAD, and every conversion a JPI_C_CAST. Conditions
+ * are comparisons. Constants are folded. Compound assignments, initializers, complex arithmetic and statement
  * expressions are spelled out with temporaries. */
-#ifndef JPC_TREE_H
-#define JPC_TREE_H
+#ifndef JPI_C_TREE_H
+#define JPI_C_TREE_H
 
 #include "lib/c/operators.h"
 
-enum jpc_expression_kind {
-    JPC_INTEGER, /* or a pointer with a constant address */
-    JPC_REAL,
+enum jpi_c_expression_kind {
+    JPI_C_INTEGER, /* or a pointer with a constant address */
+    JPI_C_REAL,
 
     /* Places, which are C's lvalues. */
-    JPC_SYMBOL,      /* a variable or a function */
-    JPC_DEREFERENCE, /* pointer */
-    JPC_MEMBER,      /* place */
-    JPC_ITEM,        /* an opaque value, index */
+    JPI_C_SYMBOL,      /* a variable or a function */
+    JPI_C_DEREFERENCE, /* pointer */
+    JPI_C_MEMBER,      /* place */
+    JPI_C_ITEM,        /* an opaque value, index */
 
-    JPC_LOAD,        /* place */
-    JPC_ADDRESS,     /* place; of its first item, if the type says so */
-    JPC_CAST,        /* value */
-    JPC_NEGATE,      /* value */
-    JPC_COMPLEMENT,  /* value */
-    JPC_BINARY,      /* left, right; of one type, but in a shift or beside a pointer */
-    JPC_CONDITIONAL, /* condition, first, second */
-    JPC_SEQUENCE,    /* any number, of which the last gives the value */
-    JPC_PAIR,        /* a complex number's real and imaginary parts */
-    JPC_ASSIGN,      /* place, value */
-    JPC_CLEAR,       /* place, all of whose bytes become 0 */
-    JPC_CALL,        /* a pointer to a function or an opaque value, arguments... */
-    JPC_FOREIGN,     /* C++ that a built-in stands for, and any arguments; places go by reference */
-    JPC_REFUSAL,     /* an error, if it is reached */
-    JPC_STATEMENTS   /* a statement expression's value; none is left in a finished body */
+    JPI_C_LOAD,        /* place */
+    JPI_C_ADDRESS,     /* place; of its first item, if the type says so */
+    JPI_C_CAST,        /* value */
+    JPI_C_NEGATE,      /* value */
+    JPI_C_COMPLEMENT,  /* value */
+    JPI_C_BINARY,      /* left, right; of one type, but in a shift or beside a pointer */
+    JPI_C_CONDITIONAL, /* condition, first, second */
+    JPI_C_SEQUENCE,    /* any number, of which the last gives the value */
+    JPI_C_PAIR,        /* a complex number's real and imaginary parts */
+    JPI_C_ASSIGN,      /* place, value */
+    JPI_C_CLEAR,       /* place, all of whose bytes become 0 */
+    JPI_C_CALL,        /* a pointer to a function or an opaque value, arguments... */
+    JPI_C_FOREIGN,     /* C++ that a built-in stands for, and any arguments; places go by reference */
+    JPI_C_REFUSAL,     /* an error, if it is reached */
+    JPI_C_STATEMENTS   /* a statement expression's value; none is left in a finished body */
 };
 
-struct jpc_expression {
-    enum jpc_expression_kind kind;
+struct jpi_c_expression {
+    enum jpi_c_expression_kind kind;
     uint16_t depth;
     bool has_effects : 1, has_statements : 1;
     bool is_temporary : 1; /* a place that C counts as a value, as in f().x */
-    const struct jpc_type *type;
-    struct jpc_location location;
+    const struct jpi_c_type *type;
+    struct jpi_c_location location;
     union {
-        unsigned __int128 integer; /* as jpc_wrap gives it */
+        unsigned __int128 integer; /* as jpi_c_wrap gives it */
         long double real;
-        struct jpc_symbol *symbol;
-        const struct jpc_member *member;
-        enum jpc_operator op;
-        struct jpc_statement *statements;
+        struct jpi_c_symbol *symbol;
+        const struct jpi_c_member *member;
+        enum jpi_c_operator op;
+        struct jpi_c_statement *statements;
         struct {
-            const char *text; /* of JPC_FOREIGN and JPC_REFUSAL */
+            const char *text; /* of JPI_C_FOREIGN and JPI_C_REFUSAL */
             bool is_call;
             bool is_collective; /* the statements around it are marked; see JP_STATEMENT */
         };
     };
     size_t count;
-    struct jpc_expression *operands[];
+    struct jpi_c_expression *operands[];
 };
 
-struct jpc_expressions {
-    struct jpc_expression **items;
+struct jpi_c_expressions {
+    struct jpi_c_expression **items;
     size_t count, capacity;
 };
 
-enum jpc_statement_kind {
-    JPC_BLOCK,
-    JPC_EVALUATE,
-    JPC_DECLARE, /* with no initializer: assignments follow */
-    JPC_IF,
-    JPC_FOR,
-    JPC_DO,
-    JPC_SWITCH,
-    JPC_CASE, /* with no expression for `default` */
-    JPC_LABEL,
-    JPC_GOTO,
-    JPC_BREAK,
-    JPC_CONTINUE,
-    JPC_RETURN,
-    JPC_FAIL /* notes a failed assertion, and leaves the function */
+enum jpi_c_statement_kind {
+    JPI_C_BLOCK,
+    JPI_C_EVALUATE,
+    JPI_C_DECLARE, /* with no initializer: assignments follow */
+    JPI_C_IF,
+    JPI_C_FOR,
+    JPI_C_DO,
+    JPI_C_SWITCH,
+    JPI_C_CASE, /* with no expression for `default` */
+    JPI_C_LABEL,
+    JPI_C_GOTO,
+    JPI_C_BREAK,
+    JPI_C_CONTINUE,
+    JPI_C_RETURN,
+    JPI_C_FAIL /* notes a failed assertion, and leaves the function */
 };
 
-enum { JPC_UNROLL_ALL = -1 };
+enum { JPI_C_UNROLL_ALL = -1 };
 
-struct jpc_statement {
-    enum jpc_statement_kind kind;
+struct jpi_c_statement {
+    enum jpi_c_statement_kind kind;
     bool has_label; /* that something outside it may jump to */
     int number;     /* of a label or a failure; how far a loop is unrolled, or 0 */
-    struct jpc_location location;
-    struct jpc_expression *expression, *step;
-    struct jpc_statement *body, *otherwise;
-    struct jpc_symbol *symbol;
+    struct jpi_c_location location;
+    struct jpi_c_expression *expression, *step;
+    struct jpi_c_statement *body, *otherwise;
+    struct jpi_c_symbol *symbol;
     const char *text; /* of a failure */
-    JPC_LIST(struct jpc_statement *) statements;
+    JPI_C_LIST(struct jpi_c_statement *) statements;
 };
 
-struct jpc_failure {
-    struct jpc_location location;
+struct jpi_c_failure {
+    struct jpi_c_location location;
     const char *text;
 };
 
 /* Where static data holds an address. */
-struct jpc_relocation {
+struct jpi_c_relocation {
     uint64_t offset;
     int64_t addend;
-    struct jpc_symbol *symbol; /* NULL once it has been overwritten */
+    struct jpi_c_symbol *symbol; /* NULL once it has been overwritten */
 };
 
-struct jpc_parser;
+struct jpi_c_parser;
 
 /* A name that is called, and is no function. It has one of the two: `parse` reads what is between the
  * parentheses. */
-struct jpc_builtin {
+struct jpi_c_builtin {
     const char *name;
-    struct jpc_expression *(*apply)(struct jpc_program *program, const struct jpc_builtin *builtin,
-                                    struct jpc_expressions arguments);
-    struct jpc_expression *(*parse)(struct jpc_parser *parser);
+    struct jpi_c_expression *(*apply)(struct jpi_c_program *program, const struct jpi_c_builtin *builtin,
+                                      struct jpi_c_expressions arguments);
+    struct jpi_c_expression *(*parse)(struct jpi_c_parser *parser);
 };
 
-enum jpc_symbol_kind { JPC_VARIABLE, JPC_FUNCTION_NAME, JPC_TYPEDEF, JPC_CONSTANT, JPC_BUILTIN };
-enum jpc_storage { JPC_AUTOMATIC, JPC_TEMPORARY, JPC_STATIC, JPC_SHARED, JPC_PER_THREAD };
-enum jpc_inlining { JPC_MAY_INLINE, JPC_INLINE, JPC_ALWAYS_INLINE, JPC_NEVER_INLINE };
+enum jpi_c_symbol_kind { JPI_C_VARIABLE, JPI_C_FUNCTION_NAME, JPI_C_TYPEDEF, JPI_C_CONSTANT, JPI_C_BUILTIN };
+enum jpi_c_storage { JPI_C_AUTOMATIC, JPI_C_TEMPORARY, JPI_C_STATIC, JPI_C_SHARED, JPI_C_PER_THREAD };
+enum jpi_c_inlining { JPI_C_MAY_INLINE, JPI_C_INLINE, JPI_C_ALWAYS_INLINE, JPI_C_NEVER_INLINE };
 
-struct jpc_symbol {
-    enum jpc_symbol_kind kind;
-    enum jpc_storage storage;
-    const struct jpc_name *name; /* NULL for a temporary or a literal */
-    const struct jpc_type *type;
-    struct jpc_location location;
-    struct jpc_scope *scope;
+struct jpi_c_symbol {
+    enum jpi_c_symbol_kind kind;
+    enum jpi_c_storage storage;
+    const struct jpi_c_name *name; /* NULL for a temporary or a literal */
+    const struct jpi_c_type *type;
+    struct jpi_c_location location;
+    struct jpi_c_scope *scope;
     uint32_t order; /* among all declarations, so that a body which is read late sees no later ones */
     uint32_t align; /* by its declaration, or 0 */
     bool is_defined, is_initialized, is_string, is_weak, never_returns;
     bool is_provided; /* by snippet/c_library.h */
-    enum jpc_inlining inlining;
-    const struct jpc_name *alias;
-    struct jpc_expression *value; /* of a constant, or of a const variable if it is known */
-    const struct jpc_builtin *builtin;
+    enum jpi_c_inlining inlining;
+    const struct jpi_c_name *alias;
+    struct jpi_c_expression *value; /* of a constant, or of a const variable if it is known */
+    const struct jpi_c_builtin *builtin;
 
     /* A static variable's first bytes. The rest are 0. */
-    struct jpc_text image;
-    JPC_LIST(struct jpc_relocation *) relocations;
+    struct jpi_c_text image;
+    JPI_C_LIST(struct jpi_c_relocation *) relocations;
 
     /* A function's body is read when the function is first reached. */
-    const struct jpc_token *body_tokens;
+    const struct jpi_c_token *body_tokens;
     uint32_t horizon;   /* the last declaration that it sees */
     bool is_expression; /* which is all of its text */
-    struct jpc_statement *body;
-    JPC_LIST(struct jpc_symbol *) instances; /* of a generic one */
+    struct jpi_c_statement *body;
+    JPI_C_LIST(struct jpi_c_symbol *) instances; /* of a generic one */
 
     /* What reach.c finds. */
     uint32_t number;             /* 0 until it is reached */
     bool is_written, is_exposed; /* the second if its address is taken */
     bool result_is_used, has_return, is_collective;
-    const struct jpc_symbol *caller; /* that first reached it, and where */
-    struct jpc_location reached_at;
-    JPC_LIST(struct jpc_symbol *) temporaries, callers;
+    const struct jpi_c_symbol *caller; /* that first reached it, and where */
+    struct jpi_c_location reached_at;
+    JPI_C_LIST(struct jpi_c_symbol *) temporaries, callers;
 };
 
 /* tree.c. What is built gets the program's `here` as its location. */
-struct jpc_expression *jpc_node(struct jpc_program *program, enum jpc_expression_kind kind,
-                                const struct jpc_type *type, struct jpc_expression *const *operands,
-                                size_t count);
-#define JPC_NODE(program, kind, type, ...) \
-    jpc_node(program, kind, type, (struct jpc_expression *[]){__VA_ARGS__}, \
-             sizeof(struct jpc_expression *[]){__VA_ARGS__} / sizeof(void *))
-struct jpc_expression *jpc_integer(struct jpc_program *program, const struct jpc_type *type,
-                                   unsigned __int128 bits);
-struct jpc_expression *jpc_real(struct jpc_program *program, const struct jpc_type *type, long double value);
-struct jpc_expression *jpc_nothing(struct jpc_program *program); /* of type void */
-struct jpc_expression *jpc_refer_to(struct jpc_program *program, struct jpc_symbol *symbol);
-struct jpc_expression *jpc_refusal(struct jpc_program *program, const struct jpc_type *type,
-                                   const char *text);
-struct jpc_expression *jpc_failure(struct jpc_program *program, const char *text); /* as of an assertion */
-struct jpc_expression *jpc_temporary(struct jpc_program *program, const struct jpc_type *type);
+struct jpi_c_expression *jpi_c_node(struct jpi_c_program *program, enum jpi_c_expression_kind kind,
+                                    const struct jpi_c_type *type, struct jpi_c_expression *const *operands,
+                                    size_t count);
+#define JPI_C_NODE(program, kind, type, ...) \
+    jpi_c_node(program, kind, type, (struct jpi_c_expression *[]){__VA_ARGS__}, \
+               sizeof(struct jpi_c_expression *[]){__VA_ARGS__} / sizeof(void *))
+struct jpi_c_expression *jpi_c_integer(struct jpi_c_program *program, const struct jpi_c_type *type,
+                                       unsigned __int128 bits);
+struct jpi_c_expression *jpi_c_real(struct jpi_c_program *program, const struct jpi_c_type *type,
+                                    long double value);
+struct jpi_c_expression *jpi_c_nothing(struct jpi_c_program *program); /* of type void */
+struct jpi_c_expression *jpi_c_refer_to(struct jpi_c_program *program, struct jpi_c_symbol *symbol);
+struct jpi_c_expression *jpi_c_refusal(struct jpi_c_program *program, const struct jpi_c_type *type,
+                                       const char *text);
+struct jpi_c_expression *jpi_c_failure(struct jpi_c_program *program,
+                                       const char *text); /* as of an assertion */
+struct jpi_c_expression *jpi_c_temporary(struct jpi_c_program *program, const struct jpi_c_type *type);
 /* For a value that is used twice: adds its evaluation to `before`, and gives what then holds it. */
-struct jpc_expression *jpc_once(struct jpc_program *program, struct jpc_expression *value,
-                                struct jpc_expressions *before);
-struct jpc_expression *jpc_after(struct jpc_program *program, struct jpc_expressions before,
-                                 struct jpc_expression *value);
-struct jpc_statement *jpc_statement(struct jpc_program *program, enum jpc_statement_kind kind,
-                                    struct jpc_expression *expression);
-void jpc_add_statement(struct jpc_program *program, struct jpc_statement *block,
-                       struct jpc_statement *statement);
+struct jpi_c_expression *jpi_c_once(struct jpi_c_program *program, struct jpi_c_expression *value,
+                                    struct jpi_c_expressions *before);
+struct jpi_c_expression *jpi_c_after(struct jpi_c_program *program, struct jpi_c_expressions before,
+                                     struct jpi_c_expression *value);
+struct jpi_c_statement *jpi_c_statement(struct jpi_c_program *program, enum jpi_c_statement_kind kind,
+                                        struct jpi_c_expression *expression);
+void jpi_c_add_statement(struct jpi_c_program *program, struct jpi_c_statement *block,
+                         struct jpi_c_statement *statement);
 
-static inline bool jpc_is_place(const struct jpc_expression *expression)
+static inline bool jpi_c_is_place(const struct jpi_c_expression *expression)
 {
-    return expression->kind >= JPC_SYMBOL && expression->kind <= JPC_ITEM;
+    return expression->kind >= JPI_C_SYMBOL && expression->kind <= JPI_C_ITEM;
 }
 
-static inline bool jpc_is_bit_field(const struct jpc_expression *expression)
+static inline bool jpi_c_is_bit_field(const struct jpi_c_expression *expression)
 {
-    return expression->kind == JPC_MEMBER && expression->member->is_bit_field;
+    return expression->kind == JPI_C_MEMBER && expression->member->is_bit_field;
 }
 
-static inline bool jpc_is_constant(const struct jpc_expression *expression)
+static inline bool jpi_c_is_constant(const struct jpi_c_expression *expression)
 {
-    if (expression->kind == JPC_PAIR)
-        return expression->operands[0]->kind == JPC_REAL && expression->operands[1]->kind == JPC_REAL;
-    return expression->kind == JPC_INTEGER || expression->kind == JPC_REAL;
+    if (expression->kind == JPI_C_PAIR)
+        return expression->operands[0]->kind == JPI_C_REAL && expression->operands[1]->kind == JPI_C_REAL;
+    return expression->kind == JPI_C_INTEGER || expression->kind == JPI_C_REAL;
 }
 
 /* The function that a call names, or NULL. */
-static inline struct jpc_symbol *jpc_callee(const struct jpc_expression *pointer)
+static inline struct jpi_c_symbol *jpi_c_callee(const struct jpi_c_expression *pointer)
 {
-    const struct jpc_expression *place = pointer->kind == JPC_ADDRESS ? pointer->operands[0] : pointer;
-    return place->kind == JPC_SYMBOL && place->symbol->kind == JPC_FUNCTION_NAME ? place->symbol : NULL;
+    const struct jpi_c_expression *place = pointer->kind == JPI_C_ADDRESS ? pointer->operands[0] : pointer;
+    return place->kind == JPI_C_SYMBOL && place->symbol->kind == JPI_C_FUNCTION_NAME ? place->symbol : NULL;
 }
 
 /* places.c */
-struct jpc_expression *jpc_address_of(struct jpc_program *program, struct jpc_expression *place);
-struct jpc_expression *jpc_dereference(struct jpc_program *program, struct jpc_expression *pointer);
-struct jpc_expression *jpc_subscript(struct jpc_program *program, struct jpc_expression *left,
-                                     struct jpc_expression *right);
-struct jpc_expression *jpc_member(struct jpc_program *program, struct jpc_expression *whole,
-                                  const struct jpc_name *name);
-struct jpc_expression *jpc_part(struct jpc_program *program, struct jpc_expression *place,
-                                const struct jpc_member *member);
-struct jpc_expression *jpc_size_of(struct jpc_program *program, const struct jpc_type *type);
-uint32_t jpc_known_align(const struct jpc_expression *place);
+struct jpi_c_expression *jpi_c_address_of(struct jpi_c_program *program, struct jpi_c_expression *place);
+struct jpi_c_expression *jpi_c_dereference(struct jpi_c_program *program, struct jpi_c_expression *pointer);
+struct jpi_c_expression *jpi_c_subscript(struct jpi_c_program *program, struct jpi_c_expression *left,
+                                         struct jpi_c_expression *right);
+struct jpi_c_expression *jpi_c_member(struct jpi_c_program *program, struct jpi_c_expression *whole,
+                                      const struct jpi_c_name *name);
+struct jpi_c_expression *jpi_c_part(struct jpi_c_program *program, struct jpi_c_expression *place,
+                                    const struct jpi_c_member *member);
+struct jpi_c_expression *jpi_c_size_of(struct jpi_c_program *program, const struct jpi_c_type *type);
+uint32_t jpi_c_known_align(const struct jpi_c_expression *place);
 /* Whether it is known before the program runs. The symbol is NULL for a plain number. */
-bool jpc_constant_address(const struct jpc_expression *pointer, struct jpc_relocation *address);
-bool jpc_constant_place(const struct jpc_expression *place, struct jpc_relocation *address);
+bool jpi_c_constant_address(const struct jpi_c_expression *pointer, struct jpi_c_relocation *address);
+bool jpi_c_constant_place(const struct jpi_c_expression *place, struct jpi_c_relocation *address);
 
 /* conversions.c. The functions below take places too, and read them. */
-struct jpc_expression *jpc_value(struct jpc_program *program, struct jpc_expression *expression);
-const struct jpc_type *jpc_type_read_from(struct jpc_program *program, const struct jpc_expression *place);
-struct jpc_expression *jpc_promote(struct jpc_program *program, struct jpc_expression *expression);
-const struct jpc_type *jpc_common_type(struct jpc_program *program, const struct jpc_type *a,
-                                       const struct jpc_type *b);
-struct jpc_expression *jpc_cast(struct jpc_program *program, struct jpc_expression *expression,
-                                const struct jpc_type *type);
+struct jpi_c_expression *jpi_c_value(struct jpi_c_program *program, struct jpi_c_expression *expression);
+const struct jpi_c_type *jpi_c_type_read_from(struct jpi_c_program *program,
+                                              const struct jpi_c_expression *place);
+struct jpi_c_expression *jpi_c_promote(struct jpi_c_program *program, struct jpi_c_expression *expression);
+const struct jpi_c_type *jpi_c_common_type(struct jpi_c_program *program, const struct jpi_c_type *a,
+                                           const struct jpi_c_type *b);
+struct jpi_c_expression *jpi_c_cast(struct jpi_c_program *program, struct jpi_c_expression *expression,
+                                    const struct jpi_c_type *type);
 /* As in an assignment. `use` begins the message: "the result". */
-struct jpc_expression *jpc_convert(struct jpc_program *program, struct jpc_expression *expression,
-                                   const struct jpc_type *type, const char *use);
-struct jpc_expression *jpc_condition(struct jpc_program *program, struct jpc_expression *expression);
-bool jpc_is_null(const struct jpc_expression *value);
+struct jpi_c_expression *jpi_c_convert(struct jpi_c_program *program, struct jpi_c_expression *expression,
+                                       const struct jpi_c_type *type, const char *use);
+struct jpi_c_expression *jpi_c_condition(struct jpi_c_program *program, struct jpi_c_expression *expression);
+bool jpi_c_is_null(const struct jpi_c_expression *value);
 
 /* folding.c. These give NULL where the operands are no constants. */
-struct jpc_expression *jpc_fold_cast(struct jpc_program *program, const struct jpc_expression *value,
-                                     const struct jpc_type *type);
-struct jpc_expression *jpc_fold_binary(struct jpc_program *program, enum jpc_operator op,
-                                       const struct jpc_expression *left, const struct jpc_expression *right);
-long double jpc_round(long double value, const struct jpc_type *type);
+struct jpi_c_expression *jpi_c_fold_cast(struct jpi_c_program *program, const struct jpi_c_expression *value,
+                                         const struct jpi_c_type *type);
+struct jpi_c_expression *jpi_c_fold_binary(struct jpi_c_program *program, enum jpi_c_operator op,
+                                           const struct jpi_c_expression *left,
+                                           const struct jpi_c_expression *right);
+long double jpi_c_round(long double value, const struct jpi_c_type *type);
 
 /* arithmetic.c */
-struct jpc_expression *jpc_unary(struct jpc_program *program, char sign, struct jpc_expression *operand);
-struct jpc_expression *jpc_binary(struct jpc_program *program, enum jpc_operator op,
-                                  struct jpc_expression *left, struct jpc_expression *right);
-struct jpc_expression *jpc_conditional(struct jpc_program *program, struct jpc_expression *condition,
-                                       struct jpc_expression *first, struct jpc_expression *second);
+struct jpi_c_expression *jpi_c_unary(struct jpi_c_program *program, char sign,
+                                     struct jpi_c_expression *operand);
+struct jpi_c_expression *jpi_c_binary(struct jpi_c_program *program, enum jpi_c_operator op,
+                                      struct jpi_c_expression *left, struct jpi_c_expression *right);
+struct jpi_c_expression *jpi_c_conditional(struct jpi_c_program *program, struct jpi_c_expression *condition,
+                                           struct jpi_c_expression *first, struct jpi_c_expression *second);
 
 /* complex.c. At least one operand is a complex value. */
-struct jpc_expression *jpc_complex_cast(struct jpc_program *program, struct jpc_expression *value,
-                                        const struct jpc_type *type);
-struct jpc_expression *jpc_complex_unary(struct jpc_program *program, char sign,
-                                         struct jpc_expression *value);
-struct jpc_expression *jpc_complex_binary(struct jpc_program *program, enum jpc_operator op,
-                                          struct jpc_expression *left, struct jpc_expression *right);
-struct jpc_expression *jpc_complex_part(struct jpc_program *program, struct jpc_expression *expression,
-                                        bool imaginary);
+struct jpi_c_expression *jpi_c_complex_cast(struct jpi_c_program *program, struct jpi_c_expression *value,
+                                            const struct jpi_c_type *type);
+struct jpi_c_expression *jpi_c_complex_unary(struct jpi_c_program *program, char sign,
+                                             struct jpi_c_expression *value);
+struct jpi_c_expression *jpi_c_complex_binary(struct jpi_c_program *program, enum jpi_c_operator op,
+                                              struct jpi_c_expression *left, struct jpi_c_expression *right);
+struct jpi_c_expression *jpi_c_complex_part(struct jpi_c_program *program,
+                                            struct jpi_c_expression *expression, bool imaginary);
 
 /* assignments.c */
-struct jpc_expression *jpc_store(struct jpc_program *program, struct jpc_expression *place,
-                                 struct jpc_expression *value); /* with no checks */
-/* With JPC_NO_OPERATOR for '='. */
-struct jpc_expression *jpc_assign(struct jpc_program *program, enum jpc_operator op,
-                                  struct jpc_expression *place, struct jpc_expression *value);
-struct jpc_expression *jpc_increment_after(struct jpc_program *program, enum jpc_operator op,
-                                           struct jpc_expression *place);
+struct jpi_c_expression *jpi_c_store(struct jpi_c_program *program, struct jpi_c_expression *place,
+                                     struct jpi_c_expression *value); /* with no checks */
+/* With JPI_C_NO_OPERATOR for '='. */
+struct jpi_c_expression *jpi_c_assign(struct jpi_c_program *program, enum jpi_c_operator op,
+                                      struct jpi_c_expression *place, struct jpi_c_expression *value);
+struct jpi_c_expression *jpi_c_increment_after(struct jpi_c_program *program, enum jpi_c_operator op,
+                                               struct jpi_c_expression *place);
 
 /* calls.c */
-struct jpc_expression *jpc_call(struct jpc_program *program, struct jpc_expression *callee,
-                                struct jpc_expressions arguments);
-struct jpc_expression *jpc_call_library(struct jpc_program *program, const char *name,
-                                        struct jpc_expression **arguments, size_t count);
+struct jpi_c_expression *jpi_c_call(struct jpi_c_program *program, struct jpi_c_expression *callee,
+                                    struct jpi_c_expressions arguments);
+struct jpi_c_expression *jpi_c_call_library(struct jpi_c_program *program, const char *name,
+                                            struct jpi_c_expression **arguments, size_t count);
 
 /* hoisting.c: adds the statements in the expression to the block, and gives what is left of it. */
-struct jpc_expression *jpc_hoist(struct jpc_program *program, struct jpc_statement *block,
-                                 struct jpc_expression *expression);
-void jpc_evaluate(struct jpc_program *program, struct jpc_statement *block,
-                  struct jpc_expression *expression);
+struct jpi_c_expression *jpi_c_hoist(struct jpi_c_program *program, struct jpi_c_statement *block,
+                                     struct jpi_c_expression *expression);
+void jpi_c_evaluate(struct jpi_c_program *program, struct jpi_c_statement *block,
+                    struct jpi_c_expression *expression);
 
 /* static_data.c. With no value, the member's bytes become 0. */
-struct jpc_symbol *jpc_static_literal(struct jpc_program *program, const struct jpc_type *type);
-void jpc_write_static(struct jpc_program *program, struct jpc_symbol *variable,
-                      const struct jpc_member *member, const struct jpc_expression *value);
+struct jpi_c_symbol *jpi_c_static_literal(struct jpi_c_program *program, const struct jpi_c_type *type);
+void jpi_c_write_static(struct jpi_c_program *program, struct jpi_c_symbol *variable,
+                        const struct jpi_c_member *member, const struct jpi_c_expression *value);
 /* The number that a place holds, if it lies in const data, or NULL. */
-struct jpc_expression *jpc_read_static(struct jpc_program *program, const struct jpc_expression *place);
-struct jpc_expression *jpc_number_in(struct jpc_program *program, const struct jpc_symbol *variable,
-                                     uint64_t offset, const struct jpc_type *type);
+struct jpi_c_expression *jpi_c_read_static(struct jpi_c_program *program,
+                                           const struct jpi_c_expression *place);
+struct jpi_c_expression *jpi_c_number_in(struct jpi_c_program *program, const struct jpi_c_symbol *variable,
+                                         uint64_t offset, const struct jpi_c_type *type);
 
 #endif

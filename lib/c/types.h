@@ -1,67 +1,67 @@
 /* C's types, with gcc's layouts for 64-bit Linux. */
-#ifndef JPC_TYPES_H
-#define JPC_TYPES_H
+#ifndef JPI_C_TYPES_H
+#define JPI_C_TYPES_H
 
 #include "lib/c/program.h"
 
 /* Numbers come in the order of their ranks. An enum has its integer's kind. */
-enum jpc_kind {
-    JPC_VOID,
-    JPC_BOOL,
-    JPC_CHAR,
-    JPC_SIGNED_CHAR,
-    JPC_UNSIGNED_CHAR,
-    JPC_SHORT,
-    JPC_UNSIGNED_SHORT,
-    JPC_INT,
-    JPC_UNSIGNED,
-    JPC_LONG,
-    JPC_UNSIGNED_LONG,
-    JPC_LONG_LONG,
-    JPC_UNSIGNED_LONG_LONG,
-    JPC_INT128,
-    JPC_UNSIGNED_INT128,
-    JPC_F16,
-    JPC_BF16,
-    JPC_FLOAT,
-    JPC_DOUBLE,
-    JPC_LONG_DOUBLE,
-    JPC_INFERRED, /* __auto_type, which a parameter takes from its argument */
-    JPC_COMPLEX,
-    JPC_POINTER,
-    JPC_ARRAY,
-    JPC_FUNCTION,
-    JPC_RECORD,     /* a struct or a union */
-    JPC_OPAQUE,     /* a class of C++'s, which C only passes around */
-    JPC_UNSUPPORTED /* has a layout and no more, as a vector does */
+enum jpi_c_kind {
+    JPI_C_VOID,
+    JPI_C_BOOL,
+    JPI_C_CHAR,
+    JPI_C_SIGNED_CHAR,
+    JPI_C_UNSIGNED_CHAR,
+    JPI_C_SHORT,
+    JPI_C_UNSIGNED_SHORT,
+    JPI_C_INT,
+    JPI_C_UNSIGNED,
+    JPI_C_LONG,
+    JPI_C_UNSIGNED_LONG,
+    JPI_C_LONG_LONG,
+    JPI_C_UNSIGNED_LONG_LONG,
+    JPI_C_INT128,
+    JPI_C_UNSIGNED_INT128,
+    JPI_C_F16,
+    JPI_C_BF16,
+    JPI_C_FLOAT,
+    JPI_C_DOUBLE,
+    JPI_C_LONG_DOUBLE,
+    JPI_C_INFERRED, /* __auto_type, which a parameter takes from its argument */
+    JPI_C_COMPLEX,
+    JPI_C_POINTER,
+    JPI_C_ARRAY,
+    JPI_C_FUNCTION,
+    JPI_C_RECORD,     /* a struct or a union */
+    JPI_C_OPAQUE,     /* a class of C++'s, which C only passes around */
+    JPI_C_UNSUPPORTED /* has a layout and no more, as a vector does */
 };
 
-enum { JPC_CONST = 1, JPC_VOLATILE = 2, JPC_ATOMIC = 4 };
-#define JPC_LARGEST_TYPE ((uint64_t)1 << 40)
+enum { JPI_C_CONST = 1, JPI_C_VOLATILE = 2, JPI_C_ATOMIC = 4 };
+#define JPI_C_LARGEST_TYPE ((uint64_t)1 << 40)
 
-struct jpc_type {
-    enum jpc_kind kind;
+struct jpi_c_type {
+    enum jpi_c_kind kind;
     uint8_t qualifiers; /* an array's are its items' */
     uint8_t width;      /* of an integer that was a bit-field wider than an int, or 0 */
     bool is_signed;
     bool has_length; /* of an array */
     bool is_variably_modified;
     uint16_t depth;
-    uint32_t align;                /* that a typedef gave it, or 0 */
-    uint64_t size, length;         /* a record's size is in the record */
-    const char *name;              /* of a basic or an unsupported type */
-    const struct jpc_type *plain;  /* without its qualifiers and alignment, or NULL if it has none */
-    const struct jpc_type *target; /* what it points to, holds or returns; a complex number's part */
-    struct jpc_symbol *length_variable;
-    struct jpc_record *record; /* of an enum and a complex number too */
-    const struct jpc_prototype *prototype;
-    const struct jpc_opaque *opaque;
+    uint32_t align;                  /* that a typedef gave it, or 0 */
+    uint64_t size, length;           /* a record's size is in the record */
+    const char *name;                /* of a basic or an unsupported type */
+    const struct jpi_c_type *plain;  /* without its qualifiers and alignment, or NULL if it has none */
+    const struct jpi_c_type *target; /* what it points to, holds or returns; a complex number's part */
+    struct jpi_c_symbol *length_variable;
+    struct jpi_c_record *record; /* of an enum and a complex number too */
+    const struct jpi_c_prototype *prototype;
+    const struct jpi_c_opaque *opaque;
 };
 
-struct jpc_member {
-    const struct jpc_name *name; /* NULL for padding and for an anonymous struct or union */
-    const struct jpc_type *type;
-    struct jpc_location location;
+struct jpi_c_member {
+    const struct jpi_c_name *name; /* NULL for padding and for an anonymous struct or union */
+    const struct jpi_c_type *type;
+    struct jpi_c_location location;
     uint64_t offset;
     uint32_t wanted_align, align; /* by its declaration or 0, and in the end */
     uint8_t bit, width;           /* a bit-field begins that many bits past the offset */
@@ -69,14 +69,14 @@ struct jpc_member {
     bool is_nested; /* found inside another member, whose offset it includes */
 };
 
-enum jpc_tag { JPC_STRUCT, JPC_UNION, JPC_ENUM };
+enum jpi_c_tag { JPI_C_STRUCT, JPI_C_UNION, JPI_C_ENUM };
 
-struct jpc_record {
-    enum jpc_tag tag;
-    const struct jpc_name *name, *typedef_name; /* either may be NULL */
-    struct jpc_type *type;
-    uint32_t order; /* see jpc_symbol */
-    JPC_LIST(struct jpc_member) members;
+struct jpi_c_record {
+    enum jpi_c_tag tag;
+    const struct jpi_c_name *name, *typedef_name; /* either may be NULL */
+    struct jpi_c_type *type;
+    uint32_t order; /* see jpi_c_symbol */
+    JPI_C_LIST(struct jpi_c_member) members;
     uint64_t size, data_bytes; /* the second leaves padding out */
     uint32_t wanted_align, align;
     uint8_t pack;
@@ -88,124 +88,129 @@ struct jpc_record {
     /* For one that C++ has already, the template that makes it from its last member's type. */
     const char *template_name;
     /* For one that has more in C++: gives the text that follows its members. */
-    const char *(*methods)(struct jpc_program *program, const struct jpc_record *record);
+    const char *(*methods)(struct jpi_c_program *program, const struct jpi_c_record *record);
 };
 
-struct jpc_prototype {
-    JPC_LIST(struct jpc_symbol *) parameters;
+struct jpi_c_prototype {
+    JPI_C_LIST(struct jpi_c_symbol *) parameters;
     bool is_variadic;
     bool is_unspecified; /* it was declared with () or with only its parameters' names */
     bool is_generic;     /* a parameter's type is inferred */
     /* For a definition: the parameters' scope, what works out their arrays' lengths, and their text. */
-    struct jpc_scope *scope;
-    struct jpc_expression *lengths;
-    const struct jpc_token *tokens;
+    struct jpi_c_scope *scope;
+    struct jpi_c_expression *lengths;
+    const struct jpi_c_token *tokens;
 };
 
 /* It acts as a pointer if it has an item, and as a function if it has operands. */
-struct jpc_opaque {
+struct jpi_c_opaque {
     const char *name, *spelling;
-    const struct jpc_type *item;
+    const struct jpi_c_type *item;
     bool is_output;
     size_t operand_count;
-    const struct jpc_type *const *operands, *result; /* NULL for its first argument's type */
+    const struct jpi_c_type *const *operands, *result; /* NULL for its first argument's type */
 };
 
-extern const struct jpc_type jpc_basic_types[JPC_INFERRED + 1];
-#define JPC_TYPE(KIND) (&jpc_basic_types[JPC_##KIND])
+extern const struct jpi_c_type jpi_c_basic_types[JPI_C_INFERRED + 1];
+#define JPI_C_TYPE(KIND) (&jpi_c_basic_types[JPI_C_##KIND])
 
-static inline bool jpc_is_integer(const struct jpc_type *type)
+static inline bool jpi_c_is_integer(const struct jpi_c_type *type)
 {
-    return type->kind >= JPC_BOOL && type->kind <= JPC_UNSIGNED_INT128;
+    return type->kind >= JPI_C_BOOL && type->kind <= JPI_C_UNSIGNED_INT128;
 }
 
-static inline bool jpc_is_floating(const struct jpc_type *type)
+static inline bool jpi_c_is_floating(const struct jpi_c_type *type)
 {
-    return type->kind >= JPC_F16 && type->kind <= JPC_LONG_DOUBLE;
+    return type->kind >= JPI_C_F16 && type->kind <= JPI_C_LONG_DOUBLE;
 }
 
-static inline bool jpc_is_short_float(const struct jpc_type *type)
+static inline bool jpi_c_is_short_float(const struct jpi_c_type *type)
 {
-    return type->kind == JPC_F16 || type->kind == JPC_BF16;
+    return type->kind == JPI_C_F16 || type->kind == JPI_C_BF16;
 }
 
-static inline bool jpc_is_real(const struct jpc_type *type)
+static inline bool jpi_c_is_real(const struct jpi_c_type *type)
 {
-    return jpc_is_integer(type) || jpc_is_floating(type);
+    return jpi_c_is_integer(type) || jpi_c_is_floating(type);
 }
 
-static inline bool jpc_is_arithmetic(const struct jpc_type *type)
+static inline bool jpi_c_is_arithmetic(const struct jpi_c_type *type)
 {
-    return jpc_is_real(type) || type->kind == JPC_COMPLEX;
+    return jpi_c_is_real(type) || type->kind == JPI_C_COMPLEX;
 }
 
-static inline bool jpc_is_scalar(const struct jpc_type *type)
+static inline bool jpi_c_is_scalar(const struct jpi_c_type *type)
 {
-    return jpc_is_arithmetic(type) || type->kind == JPC_POINTER;
+    return jpi_c_is_arithmetic(type) || type->kind == JPI_C_POINTER;
 }
 
-static inline bool jpc_is_aggregate(const struct jpc_type *type)
+static inline bool jpi_c_is_aggregate(const struct jpi_c_type *type)
 {
-    return type->kind == JPC_ARRAY || type->kind == JPC_RECORD;
+    return type->kind == JPI_C_ARRAY || type->kind == JPI_C_RECORD;
 }
 
-static inline const struct jpc_type *jpc_unqualified(const struct jpc_type *type)
+static inline const struct jpi_c_type *jpi_c_unqualified(const struct jpi_c_type *type)
 {
     return type->plain ? type->plain : type;
 }
 
 /* What an array holds in the end, or any other type itself. */
-static inline const struct jpc_type *jpc_innermost(const struct jpc_type *type)
+static inline const struct jpi_c_type *jpi_c_innermost(const struct jpi_c_type *type)
 {
-    while (type->kind == JPC_ARRAY)
+    while (type->kind == JPI_C_ARRAY)
         type = type->target;
     return type;
 }
 
-static inline uint64_t jpc_size(const struct jpc_type *type)
+static inline uint64_t jpi_c_size(const struct jpi_c_type *type)
 {
-    return type->kind == JPC_RECORD ? type->record->size : type->size;
+    return type->kind == JPI_C_RECORD ? type->record->size : type->size;
 }
 
-static inline unsigned jpc_width(const struct jpc_type *type)
+static inline unsigned jpi_c_width(const struct jpi_c_type *type)
 {
     return type->width ? type->width : 8 * type->size;
 }
 
-bool jpc_is_complete(const struct jpc_type *type);
-bool jpc_has_variable_size(const struct jpc_type *type);
-uint32_t jpc_align(const struct jpc_type *type);
-uint32_t jpc_natural_align(const struct jpc_type *type); /* whatever typedefs say */
-uint64_t jpc_data_bytes(const struct jpc_type *type);    /* without padding */
+bool jpi_c_is_complete(const struct jpi_c_type *type);
+bool jpi_c_has_variable_size(const struct jpi_c_type *type);
+uint32_t jpi_c_align(const struct jpi_c_type *type);
+uint32_t jpi_c_natural_align(const struct jpi_c_type *type); /* whatever typedefs say */
+uint64_t jpi_c_data_bytes(const struct jpi_c_type *type);    /* without padding */
 /* The integer type's value with those low bits, extended to 128 by its sign. */
-unsigned __int128 jpc_wrap(unsigned __int128 bits, const struct jpc_type *type);
+unsigned __int128 jpi_c_wrap(unsigned __int128 bits, const struct jpi_c_type *type);
 
-const struct jpc_type *jpc_long_double(const struct jpc_program *program);
-const struct jpc_type *jpc_integer_of_size(uint64_t size, bool is_signed);
-const struct jpc_type *jpc_integer_of_width(struct jpc_program *program, unsigned width, bool is_signed);
-const struct jpc_type *jpc_qualified(struct jpc_program *program, const struct jpc_type *type,
-                                     unsigned qualifiers);
-const struct jpc_type *jpc_aligned(struct jpc_program *program, const struct jpc_type *type, uint32_t align);
-const struct jpc_type *jpc_pointer_to(struct jpc_program *program, const struct jpc_type *target);
-const struct jpc_type *jpc_complex_of(struct jpc_program *program, const struct jpc_type *part);
-const struct jpc_type *jpc_opaque_type(struct jpc_program *program, struct jpc_opaque opaque);
+const struct jpi_c_type *jpi_c_long_double(const struct jpi_c_program *program);
+const struct jpi_c_type *jpi_c_integer_of_size(uint64_t size, bool is_signed);
+const struct jpi_c_type *jpi_c_integer_of_width(struct jpi_c_program *program, unsigned width,
+                                                bool is_signed);
+const struct jpi_c_type *jpi_c_qualified(struct jpi_c_program *program, const struct jpi_c_type *type,
+                                         unsigned qualifiers);
+const struct jpi_c_type *jpi_c_aligned(struct jpi_c_program *program, const struct jpi_c_type *type,
+                                       uint32_t align);
+const struct jpi_c_type *jpi_c_pointer_to(struct jpi_c_program *program, const struct jpi_c_type *target);
+const struct jpi_c_type *jpi_c_complex_of(struct jpi_c_program *program, const struct jpi_c_type *part);
+const struct jpi_c_type *jpi_c_opaque_type(struct jpi_c_program *program, struct jpi_c_opaque opaque);
 /* `shape` is an array or a function, with its own fields set. */
-const struct jpc_type *jpc_derive(struct jpc_program *program, struct jpc_type shape,
-                                  const struct jpc_type *target);
-const struct jpc_type *jpc_array_of(struct jpc_program *program, const struct jpc_type *item,
-                                    uint64_t length);
+const struct jpi_c_type *jpi_c_derive(struct jpi_c_program *program, struct jpi_c_type shape,
+                                      const struct jpi_c_type *target);
+const struct jpi_c_type *jpi_c_array_of(struct jpi_c_program *program, const struct jpi_c_type *item,
+                                        uint64_t length);
 
-bool jpc_are_compatible(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b);
+bool jpi_c_are_compatible(struct jpi_c_program *program, const struct jpi_c_type *a,
+                          const struct jpi_c_type *b);
 /* The same but for qualifiers and integers' signs at any depth, of which gcc only warns. */
-bool jpc_are_alike(struct jpc_program *program, const struct jpc_type *a, const struct jpc_type *b);
+bool jpi_c_are_alike(struct jpi_c_program *program, const struct jpi_c_type *a, const struct jpi_c_type *b);
 
 /* As C writes it, for messages. */
-const char *jpc_type_name(struct jpc_program *program, const struct jpc_type *type);
+const char *jpi_c_type_name(struct jpi_c_program *program, const struct jpi_c_type *type);
 
 /* layout.c */
-struct jpc_record *jpc_new_record(struct jpc_program *program, enum jpc_tag tag, const struct jpc_name *name);
-void jpc_lay_out(struct jpc_program *program, struct jpc_record *record); /* which completes it */
-const struct jpc_member *jpc_find_member(const struct jpc_program *program, const struct jpc_record *record,
-                                         const struct jpc_name *name);
+struct jpi_c_record *jpi_c_new_record(struct jpi_c_program *program, enum jpi_c_tag tag,
+                                      const struct jpi_c_name *name);
+void jpi_c_lay_out(struct jpi_c_program *program, struct jpi_c_record *record); /* which completes it */
+const struct jpi_c_member *jpi_c_find_member(const struct jpi_c_program *program,
+                                             const struct jpi_c_record *record,
+                                             const struct jpi_c_name *name);
 
 #endif

@@ -130,7 +130,7 @@ static void read_snippet(struct jpi_call *call, struct jpi_op *op, const struct 
     if (!record->source)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the %s is NULL",
                    op->kind == JPI_OP_FUNCTION ? "function's source" : "expression");
-    else if (op->kind == JPI_OP_FUNCTION && (!record->name || !jpc_is_identifier(record->name)))
+    else if (op->kind == JPI_OP_FUNCTION && (!record->name || !jpi_c_is_identifier(record->name)))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "the function's name, '%.80s', is no identifier",
                    record->name ? record->name : "NULL");
     if (call->status)

@@ -54,8 +54,8 @@ static bool is_type_name(const char *name)
     static const char *const tags[] = {"struct ", "union ", "enum "};
     for (size_t i = 0; i < JPI_COUNT(tags); i++)
         if (strncmp(name, tags[i], strlen(tags[i])) == 0)
-            return jpc_is_identifier(name + strlen(tags[i]));
-    return jpc_is_identifier(name);
+            return jpi_c_is_identifier(name + strlen(tags[i]));
+    return jpi_c_is_identifier(name);
 }
 
 static void check_user_type(struct jpi_call *call, const jp_type *given)

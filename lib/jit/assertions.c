@@ -2,13 +2,13 @@
 
 #include "lib/c/source.h"
 
-jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct jpc_program *program,
+jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct jpi_c_program *program,
                                  struct jpi_device *device, void *module)
 {
     if (!program || !program->failures.count)
         return JP_OK;
     for (size_t i = 0; i < program->failures.count; i++) {
-        jpc_describe_location(program->failures.items[i].location, &assertions->messages);
+        jpi_c_describe_location(program->failures.items[i].location, &assertions->messages);
         jpi_print(&assertions->messages, ": %s%c", program->failures.items[i].text, '\0');
     }
     jp_status status = assertions->messages.failed

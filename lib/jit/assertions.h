@@ -12,7 +12,7 @@ struct jpi_assertions {
     bool may_have_failed;
 };
 
-jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct jpc_program *program,
+jp_status jpi_assertions_prepare(struct jpi_assertions *assertions, const struct jpi_c_program *program,
                                  struct jpi_device *device, void *module);
 jp_status jpi_assertions_check(const struct jpi_assertions *assertions,
                                struct jpi_device *device); /* waits */

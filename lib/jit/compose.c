@@ -175,9 +175,10 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
     jpi_append_templates(text, templates, count);
 
     /* The inner namespace lets the names of a kernel in C++ hide those of C's library. */
-    jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\n%s", jpc_string(&source->before_call));
+    jpi_print(text, "namespace jp_c { namespace jp_user { namespace {\n%s",
+              jpi_c_string(&source->before_call));
     compose_call(source);
-    jpi_print(text, "%s} } }\n", jpc_string(&source->after_call));
+    jpi_print(text, "%s} } }\n", jpi_c_string(&source->after_call));
     compose_kernels(text, &description->root);
     return text->failed ? jpi_out_of_memory() : JP_OK;
 }

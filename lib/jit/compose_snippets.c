@@ -15,26 +15,27 @@ static const char gpu_words[] = "#define __global__\n"
                                 "#define jp_item_of(view) __typeof_unqual__((view)[0])\n"
                                 "typedef __auto_type jp_view, jp_op;\n";
 
-const struct jpc_file *jpi_file_of(struct jpi_composer *composer, const struct jpi_text *text,
-                                   const char *owner, const char *title)
+const struct jpi_c_file *jpi_file_of(struct jpi_composer *composer, const struct jpi_text *text,
+                                     const char *owner, const char *title)
 {
-    struct jpc_file file = {text->raw, .owner = jpc_format(composer->program, "%s", owner)};
-    return jpc_add_file(composer->program, file, strlen(text->raw),
-                        jpc_format(composer->program, "%.80s.c", title));
+    struct jpi_c_file file = {text->raw, .owner = jpi_c_format(composer->program, "%s", owner)};
+    return jpi_c_add_file(composer->program, file, strlen(text->raw),
+                          jpi_c_format(composer->program, "%.80s.c", title));
 }
 
-struct jpc_source *jpi_read_source(struct jpi_composer *composer, const struct jpi_text *text,
-                                   const char *owner, const char *title, bool of_type)
+struct jpi_c_source *jpi_read_source(struct jpi_composer *composer, const struct jpi_text *text,
+                                     const char *owner, const char *title, bool of_type)
 {
-    struct jpc_source **source = &composer->sources[text - composer->source->description->texts];
+    struct jpi_c_source **source = &composer->sources[text - composer->source->description->texts];
     if (*source)
         return *source;
-    size_t macros = jpc_mark_macros(composer->program);
-    *source = jpc_read_source(composer->program, jpi_file_of(composer, text, owner, title), composer->scope);
+    size_t macros = jpi_c_mark_macros(composer->program);
+    *source =
+        jpi_c_read_source(composer->program, jpi_file_of(composer, text, owner, title), composer->scope);
     if (of_type)
         composer->scope = (*source)->scope;
     else
-        jpc_restore_macros(composer->program, macros);
+        jpi_c_restore_macros(composer->program, macros);
     return *source;
 }
 
@@ -48,23 +49,23 @@ const struct jpi_op *jpi_function_in(const struct jpi_description *description, 
 
 static void open_library(struct jpi_composer *composer, const struct jpi_target *target)
 {
-    struct jpc_program *program = composer->program;
+    struct jpi_c_program *program = composer->program;
     const struct jpi_root *root = &composer->source->description->root;
-    composer->scope = jpc_open_library(program);
-    jpc_extend_library(program, gpu_words);
+    composer->scope = jpi_c_open_library(program);
+    jpi_c_extend_library(program, gpu_words);
     for (int i = 0; i < JPI_MOST_OPERANDS; i++)
-        jpc_name(program, jpc_format(program, "jp_type_%c", 'a' + i))->is_type_parameter = true;
-    jpc_name(program, "jp_type_result")->is_type_parameter = true;
+        jpi_c_name(program, jpi_c_format(program, "jp_type_%c", 'a' + i))->is_type_parameter = true;
+    jpi_c_name(program, "jp_type_result")->is_type_parameter = true;
     if (!root->own_kernel)
         return;
     const uint32_t *block = root->own_kernel->block;
     jpi_declare_kernel_builtins(program);
-    jpc_extend_library(
+    jpi_c_extend_library(
         program,
-        jpc_format(program,
-                   "#define JP_BLOCK_X %1$u\n#define JP_BLOCK_Y %2$u\n#define JP_BLOCK_Z %3$u\n"
-                   "#define JP_BLOCK_THREADS %4$u\n#define JP_WAVE_SIZE %5$u\nenum { warpSize = %5$u };\n",
-                   block[0], block[1], block[2], root->threads, target->wave_size));
+        jpi_c_format(program,
+                     "#define JP_BLOCK_X %1$u\n#define JP_BLOCK_Y %2$u\n#define JP_BLOCK_Z %3$u\n"
+                     "#define JP_BLOCK_THREADS %4$u\n#define JP_WAVE_SIZE %5$u\nenum { warpSize = %5$u };\n",
+                     block[0], block[1], block[2], root->threads, target->wave_size));
 }
 
 struct job {
@@ -74,19 +75,19 @@ struct job {
     struct jpi_layout *layout;
 };
 
-static void begin(struct jpc_program *program, struct job *job)
+static void begin(struct jpi_c_program *program, struct job *job)
 {
     struct jpi_composer *composer = &job->composer;
     const struct jpi_description *description = composer->source->description;
     composer->program = program;
-    composer->sources = jpc_allocate(program, description->text_count * sizeof *composer->sources);
-    composer->types = jpc_allocate(program, description->type_count * sizeof *composer->types);
+    composer->sources = jpi_c_allocate(program, description->text_count * sizeof *composer->sources);
+    composer->types = jpi_c_allocate(program, description->type_count * sizeof *composer->types);
     if (description->text_count || job->member)
         open_library(composer, job->target);
     jpi_read_types(composer);
 }
 
-static void compose(struct jpc_program *program, void *argument)
+static void compose(struct jpi_c_program *program, void *argument)
 {
     struct jpi_composer *composer = &((struct job *)argument)->composer;
     struct jpi_source *source = composer->source;
@@ -97,46 +98,48 @@ static void compose(struct jpc_program *program, void *argument)
             jpi_compose_operator(composer, op);
     if (source->description->root.own_kernel)
         jpi_compose_own_kernel(composer);
-    struct jpc_printed printed = jpc_print_program(program);
-    jpc_print(program, &source->before_call, "%s%s", printed.types, jpc_string(&composer->declarations));
+    struct jpi_c_printed printed = jpi_c_print_program(program);
+    jpi_c_print(program, &source->before_call, "%s%s", printed.types, jpi_c_string(&composer->declarations));
     if (source->description->text_count)
-        jpc_print(program, &source->after_call,
-                  "JP_SNIPPETS_BEGIN\n%s\n#line 1 \"jitprim/glue\"\nJP_SNIPPETS_END\n%s", printed.code,
-                  jpc_string(&composer->definitions));
-    source->needs_library = source->cplusplus || jpc_needs_library(program);
+        jpi_c_print(program, &source->after_call,
+                    "JP_SNIPPETS_BEGIN\n%s\n#line 1 \"jitprim/glue\"\nJP_SNIPPETS_END\n%s", printed.code,
+                    jpi_c_string(&composer->definitions));
+    source->needs_library = source->cplusplus || jpi_c_needs_library(program);
 }
 
-static void measure(struct jpc_program *program, void *argument)
+static void measure(struct jpi_c_program *program, void *argument)
 {
     struct job *job = argument;
     begin(program, job);
-    const struct jpc_type *type = jpi_c_type(&job->composer, job->composer.unmeasured);
-    *job->layout = (struct jpi_layout){jpc_size(type), jpc_align(type), 0};
+    const struct jpi_c_type *type = jpi_c_type(&job->composer, job->composer.unmeasured);
+    *job->layout = (struct jpi_layout){jpi_c_size(type), jpi_c_align(type), 0};
     if (job->member)
-        job->layout->offset = jpc_offset_of(
+        job->layout->offset = jpi_c_offset_of(
             program, type,
             jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
 }
 
-static jp_status run(struct job *job, struct jpi_headers *headers, void (*work)(struct jpc_program *, void *))
+static jp_status run(struct job *job, struct jpi_headers *headers,
+                     void (*work)(struct jpi_c_program *, void *))
 {
     struct jpi_source *source = job->composer.source;
     const struct jpi_own_kernel *kernel = source->description->root.own_kernel;
     enum jpi_platform platform = job->target->platform;
     jpi_description_key(source->description, headers->description);
-    source->program = jpc_create(
-        (struct jpc_options){jpi_find_header, headers, JPI_LABEL,
-                             .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
-                             .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD, .guards_comparisons = platform == JPI_AMD || platform == JPI_NVIDIA,
-                             .keeps_member_names = kernel && kernel->cplusplus});
+    source->program = jpi_c_create(
+        (struct jpi_c_options){jpi_find_header, headers, JPI_LABEL,
+                               .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
+                               .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
+                               .guards_comparisons = platform == JPI_AMD || platform == JPI_NVIDIA,
+                               .keeps_member_names = kernel && kernel->cplusplus});
     if (!source->program)
         return jpi_out_of_memory();
-    jp_status status = jpc_try(source->program, work, job);
+    jp_status status = jpi_c_try(source->program, work, job);
     if (!status)
         return JP_OK;
-    const struct jpc_error *error = &source->program->error;
+    const struct jpi_c_error *error = &source->program->error;
     struct jpi_buffer message = {0};
-    jpc_describe_error(error, &message);
+    jpi_c_describe_error(error, &message);
     /* What is wrong with a member's name is no fault of the source's. */
     if (status == JP_ERROR_COMPILE && error->location.file &&
         strcmp(error->location.file->owner, "member") == 0)

@@ -91,8 +91,8 @@ static const char *label_near(const char *log, const char *line)
 }
 
 /* The printed text keeps only lines. In a kernel in C++, columns count too, less what we inserted. */
-static struct jpc_location locate(const struct jpi_source *source, const struct jpc_file *file,
-                                  struct position position)
+static struct jpi_c_location locate(const struct jpi_source *source, const struct jpi_c_file *file,
+                                    struct position position)
 {
     const char *line = file->text;
     for (unsigned long i = 1; i < position.line && *next_line(line); i++)
@@ -104,23 +104,23 @@ static struct jpc_location locate(const struct jpi_source *source, const struct 
         if (insertion.offset >= start && insertion.offset < start + column)
             column -= jpi_min(strlen(insertion.text), start + column - insertion.offset);
     }
-    return (struct jpc_location){file, start + jpi_min(column, length), position.line};
+    return (struct jpi_c_location){file, start + jpi_min(column, length), position.line};
 }
 
-static jp_status fail_with(struct jpc_error *error, const char *log)
+static jp_status fail_with(struct jpi_c_error *error, const char *log)
 {
     struct jpi_buffer message = {0};
-    jpc_describe_error(error, &message);
+    jpi_c_describe_error(error, &message);
     jp_status status = jpi_fail(JP_ERROR_COMPILE, "%s\nThe compiler's log:\n%s", jpi_string(&message), log);
     jpi_buffer_free(&message);
     return status;
 }
 
 /* A function that a source only declares is left to the vendor, who may not have it. */
-static const struct jpc_symbol *missing_function(const struct jpc_program *program, const char *log)
+static const struct jpi_c_symbol *missing_function(const struct jpi_c_program *program, const char *log)
 {
     for (size_t i = 0; program && i < program->reached.count; i++) {
-        const struct jpc_symbol *symbol = program->reached.items[i];
+        const struct jpi_c_symbol *symbol = program->reached.items[i];
         if (!symbol->is_defined && !symbol->is_provided && strstr(log, symbol->name->text))
             return symbol;
     }
@@ -138,10 +138,10 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     bool is_check = label && strncmp(label, JPI_CHECK_LABEL, strlen(JPI_CHECK_LABEL)) == 0;
     size_t index =
         label ? strtoul(label + strlen(is_check ? JPI_CHECK_LABEL : JPI_LABEL), NULL, 10) : SIZE_MAX;
-    const struct jpc_program *program = source->program;
-    const struct jpc_file *file =
+    const struct jpi_c_program *program = source->program;
+    const struct jpi_c_file *file =
         program && !is_check && index < program->files.count ? program->files.items[index] : NULL;
-    struct jpc_error error = {0};
+    struct jpi_c_error error = {0};
     if (file)
         error.location = locate(source, file, read_position(log, label, label + strcspn(label, ":(\n")));
 
@@ -150,7 +150,7 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
         /* NVRTC does not always trace a template back to its use. */
         struct jpi_buffer place = {0};
         if (file)
-            jpc_describe_location(error.location, &place);
+            jpi_c_describe_location(error.location, &place);
         misuse += strlen(MISUSE);
         jpi_set_error("%s%s%.*s", jpi_string(&place), file ? ": " : "", (int)strcspn(misuse, "\"\n"), misuse);
         jpi_buffer_free(&place);
@@ -158,9 +158,9 @@ jp_status jpi_diagnose(const struct jpi_source *source, const char *log)
     }
     if (is_check && index < source->checks.count)
         return fail_check(&source->checks.items[index], cause);
-    const struct jpc_symbol *missing = missing_function(program, log);
+    const struct jpi_c_symbol *missing = missing_function(program, log);
     if (missing) {
-        error = (struct jpc_error){.location = missing->reached_at, .function = missing->caller};
+        error = (struct jpi_c_error){.location = missing->reached_at, .function = missing->caller};
         snprintf(error.cause, sizeof error.cause,
                  "'%s' is declared but never defined, and the device has no such function",
                  missing->name->text);

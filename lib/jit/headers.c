@@ -53,7 +53,7 @@ jp_status jpi_add_header(struct jpi_headers *headers, const char *name, const ch
 {
     if (!*name || strlen(name) >= PATH_MAX || strpbrk(name, "\"<>\n"))
         return jpi_fail(JP_ERROR_ARGUMENT, "name is '%.80s', which no #include can spell", name);
-    if (jpc_is_standard_header(name))
+    if (jpi_c_is_standard_header(name))
         return jpi_fail(JP_ERROR_ARGUMENT, "'%s' is a standard header, and those are always jitprim's own",
                         name);
     if (strnlen(text, LARGEST_HEADER + 1) > LARGEST_HEADER)
@@ -191,15 +191,15 @@ static jp_status find_once(struct jpi_headers *headers, struct jpi_include *incl
 }
 
 jp_status jpi_find_header(void *finder, const void *includer, const char *name, bool quoted,
-                          struct jpc_header *found)
+                          struct jpi_c_header *found)
 {
     struct jpi_headers *headers = finder;
     struct jpi_include include = {
         {headers->description[0], headers->description[1]}, includer, .is_quoted = quoted};
     jp_status status = find_once(headers, &include, name);
     if (!status && include.found)
-        *found = (struct jpc_header){name, jpi_string(&include.found->text), include.found->text.size,
-                                     include.found};
+        *found = (struct jpi_c_header){name, jpi_string(&include.found->text), include.found->text.size,
+                                       include.found};
     return status;
 }
 

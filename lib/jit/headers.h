@@ -34,9 +34,9 @@ struct jpi_headers {
 
 jp_status jpi_add_header(struct jpi_headers *headers, const char *name, const char *text);
 jp_status jpi_add_include_directory(struct jpi_headers *headers, const char *directory);
-/* For jpc_options. */
+/* For jpi_c_options. */
 jp_status jpi_find_header(void *headers, const void *includer, const char *name, bool quoted,
-                          struct jpc_header *found);
+                          struct jpi_c_header *found);
 void jpi_headers_free(struct jpi_headers *headers);
 
 #endif

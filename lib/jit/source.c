@@ -37,6 +37,6 @@ struct jpi_alias jpi_op_owner(const struct jpi_op *op)
 
 void jpi_source_free(struct jpi_source *source)
 {
-    jpc_destroy(source->program);
+    jpi_c_destroy(source->program);
     jpi_buffer_free(&source->text);
 }

@@ -24,12 +24,12 @@ struct jpi_source {
     const struct jpi_description *description;
     struct jpi_buffer text;
     /* The user's code, or NULL if the call has none and no types but numbers. It holds all that follows. */
-    struct jpc_program *program;
-    struct jpc_text before_call, after_call; /* its C++, around the call's struct */
+    struct jpi_c_program *program;
+    struct jpi_c_text before_call, after_call; /* its C++, around the call's struct */
     bool needs_library;
-    JPC_LIST(struct jpi_check) checks;
-    const struct jpc_file *cplusplus;          /* a kernel's text */
-    JPC_LIST(struct jpi_insertion) insertions; /* into that, in order */
+    JPI_C_LIST(struct jpi_check) checks;
+    const struct jpi_c_file *cplusplus;          /* a kernel's text */
+    JPI_C_LIST(struct jpi_insertion) insertions; /* into that, in order */
 };
 
 struct jpi_insertion {

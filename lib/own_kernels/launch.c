@@ -46,7 +46,7 @@ static void check_shapes(struct jpi_call *call, jp_dim block, jp_dim grid)
 
 static const struct jpi_text *read_name(struct jpi_call *call, const char *what, const char *name)
 {
-    if (!name || !jpc_is_identifier(name))
+    if (!name || !jpi_c_is_identifier(name))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s, '%.80s', is no identifier", what, name ? name : "NULL");
     return jpi_read_text(call, name);
 }

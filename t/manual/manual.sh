@@ -8,7 +8,7 @@
 export JITPRIM_DEVICE=cpu JITPRIM_CACHE_DIR=${top_builddir:?}/t/cache
 unset JITPRIM_COMPILE
 read -ra cc <<<"${CC:-cc}"
-cc+=(-std=gnu11 -Wall -Werror -Wno-unused-variable -I"$top_srcdir/include" -I"$top_srcdir/t")
+cc+=(-std=gnu11 -Wall -Werror -Wno-unused-variable -I"$top_srcdir/include" -I"$top_srcdir")
 cd "$work" || exit
 
 # build PROGRAM SOURCE...: not by libtool, which splits paths at spaces.
@@ -42,7 +42,7 @@ for page in "${pages[@]}"; do
     esac
     while read -r block; do
         case $block in
-        t-README*.c) ok "$block compiles" "${cc[@]}" -D_GNU_SOURCE -I"$top_srcdir" -fsyntax-only "$block" ;;
+        t-README*.c) ok "$block compiles" "${cc[@]}" -D_GNU_SOURCE -fsyntax-only "$block" ;;
         *.c | *.c++)
             if grep -q '^int main' "$block"; then
                 ok "$block prints what it says" prints_what_it_says "$block"

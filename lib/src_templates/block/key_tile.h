@@ -6,6 +6,8 @@
 
 namespace jp
 {
+constexpr unsigned keys_to_a_step = 8;
+
 template <class Call, unsigned Threads, unsigned Count> class key_tile
 {
     static_assert(Count <= 32);
@@ -19,7 +21,7 @@ template <class Call, unsigned Threads, unsigned Count> class key_tile
         unsigned end = rematerialized(valid);
         JP_UNROLL
         for (unsigned i = 0; i < Count; i++) {
-            if (!goes_by_parts<selected_key<Call>> && i > 0 && i % 8 == 0 && i * Threads >= end)
+            if (!goes_by_parts<selected_key<Call>> && i > 0 && i % keys_to_a_step == 0 && i * Threads >= end)
                 break;
             f(i);
         }

@@ -120,7 +120,8 @@ template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, 
     if (!cut.is_cut)
         return;
     local_ranking<Call> segment{call, cut.begin, cut.length};
-    unsigned step = items_in_span((cut.length / cut.blocks / threads + 1) * threads, 0u, tile);
+    constexpr unsigned least_step = threads * keys_to_a_step;
+    unsigned step = items_in_span((cut.length / cut.blocks / least_step + 1) * least_step, 0u, tile);
     unsigned apart = threads == 1 ? cut.length / cut.blocks + 1 : step, begin = cut.number * apart;
     unsigned end = threads == 1 ? begin + items_in_span(cut.length, begin, apart) : cut.length;
     prefetch_tile<threads, Call::block_keys>(segment, begin);

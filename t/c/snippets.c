@@ -207,6 +207,21 @@ TEST_EACH(a_function_does_what_c_does, ALL_COMPILERS, functions)
             fail("of %g it gives %.17g, not %.17g", values[i], got[i], row->host(values[i]));
 }
 
+TEST(a_function_sees_all_of_a_member_array, ALL_COMPILERS)
+{
+    jp_view out = output(JP_U32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_U32, uint32_t, 7), out, 1,
+                      jp_function("run", "typedef struct { unsigned words[3]; } triple;\n"
+                                         "__attribute__((noinline)) static unsigned sum(const triple *t)\n"
+                                         "{\n"
+                                         "    unsigned total = t->words[0] + t->words[1];\n"
+                                         "    for (size_t i = 2; i < 3; i++) total += t->words[i];\n"
+                                         "    return total;\n"
+                                         "}\n"
+                                         "unsigned run(unsigned a) { return sum(&(triple){{a, a, a}}); }")));
+    EXPECT_ITEMS(out, uint32_t, 21);
+}
+
 TEST(an_expression_may_have_comments_and_lines, ALL_COMPILERS)
 {
     jp_view out = output(JP_I32, 1);

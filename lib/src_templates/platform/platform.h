@@ -33,6 +33,16 @@
 // and flushes no cache.
 #pragma once
 
+// g++ 12 misjudges what a function reads through a pointer into a member array, and drops its caller's
+// stores. This is no flag because other compilers would refuse it. Before 12, the pragma resets the other
+// flags.
+#if __GNUC__ >= 11 && !defined(__clang__) && !defined(__CUDACC__)
+#pragma GCC optimize("no-ipa-modref")
+#if __GNUC__ == 11
+#pragma GCC optimize("no-strict-aliasing", "fp-contract=off", "no-math-errno")
+#endif
+#endif
+
 #include "types.h"
 
 #if defined(JP_PLATFORM_AMD)

@@ -147,9 +147,7 @@ static jp_status after_waiting(jp_context *ctx, jp_status status)
 
 jp_status jp_synchronize(jp_context *ctx)
 {
-    ON_DEVICE(ctx, after_waiting(ctx, ctx->device.runtime->streams
-                                          ? ctx->device.runtime->streams->wait_for_stream(&ctx->device)
-                                          : JP_OK));
+    ON_DEVICE(ctx, after_waiting(ctx, jpi_scratch_wait_for_stream(&ctx->scratch, &ctx->device)));
 }
 
 static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)

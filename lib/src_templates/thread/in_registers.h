@@ -52,7 +52,8 @@ template <class T> JP_DEVICE decltype(auto) loaded(const T &item)
 
 template <class T> JP_DEVICE decltype(auto) one_of(bool takes_first, const T &first, const T &second)
 {
-    if constexpr (goes_by_parts<T>) {
+    // Even the smallest structs, since ?: would choose between their addresses.
+    if constexpr (__is_class(T) && __is_trivial(T) && parts_of<T>::count <= 16) {
         T chosen;
         using part = typename parts_of<T>::part;
         JP_UNROLL

@@ -58,7 +58,7 @@ elif in_matrix "every test for the emulator or a vendor's compiler"; then
     sed 's/^/# /' "$work/left"
     missing "every test for the emulator or a vendor's compiler" "those above have not run"
 fi
-if grep -qE '^(not )?ok [0-9]+ - (hip|cuda): ' "$top_builddir"/t/*/*.log; then
+if grep -qP '^(not )?ok [0-9]+ - (hip|cuda): (?!.* # SKIP)' "$top_builddir"/t/*/*.log; then
     ok "so has every test for a real GPU" none never_ran gpu
 else
     skip "$(never_ran gpu | wc -l) tests for a real GPU" "there is none"

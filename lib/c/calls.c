@@ -28,16 +28,17 @@ static struct jpi_c_expression *promote_argument(struct jpi_c_program *program,
     return argument->type->kind == JPI_C_FLOAT ? jpi_c_cast(program, argument, JPI_C_TYPE(DOUBLE)) : argument;
 }
 
-static struct jpi_c_expression *pack(struct jpi_c_program *program, struct jpi_c_expression **arguments,
-                                     size_t count)
+static struct jpi_c_expression *pack(struct jpi_c_program *program, struct jpi_c_expressions given,
+                                     size_t named)
 {
+    struct jpi_c_expression **arguments = given.items;
     uint64_t bytes = SLOT_BYTES;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = named; i < given.count; i++)
         bytes += jpi_round_up(jpi_c_size(arguments[i]->type), SLOT_BYTES);
     struct jpi_c_expression *slots = jpi_c_temporary(
         program, jpi_c_aligned(program, jpi_c_array_of(program, JPI_C_TYPE(CHAR), bytes), SLOT_BYTES));
     struct jpi_c_expressions before = {0};
-    for (uint64_t i = 0, offset = 0; i < count;
+    for (uint64_t i = named, offset = 0; i < given.count;
          offset += jpi_round_up(jpi_c_size(arguments[i++]->type), SLOT_BYTES)) {
         struct jpi_c_member *slot = JPI_C_NEW(program, struct jpi_c_member, .type = arguments[i]->type,
                                               .offset = offset, .is_nested = true);
@@ -152,8 +153,7 @@ struct jpi_c_expression *jpi_c_call(struct jpi_c_program *program, struct jpi_c_
                                                        prototype->parameters.items[i]->type, "the argument")
                                        : promote_argument(program, arguments.items[i]);
     if (prototype->is_variadic && !is_provided) {
-        struct jpi_c_expression *rest =
-            pack(program, arguments.count > named ? arguments.items + named : NULL, arguments.count - named);
+        struct jpi_c_expression *rest = pack(program, arguments, named);
         arguments.count = named;
         JPI_C_PUSH(program, arguments, rest);
     }

@@ -208,8 +208,6 @@ static void read_arguments(struct jpi_c_preprocessor *preprocessor, struct invoc
 {
     struct jpi_c_program *program = preprocessor->program;
     const struct jpi_c_macro *macro = call->macro;
-    JPI_C_PUSH(program, call->given, call->name); /* so that every argument has an address */
-    JPI_C_PUSH(program, call->arguments, (struct argument){.first = 1});
     for (int depth = 0;;) {
         struct jpi_c_token token = jpi_c_next_unexpanded(preprocessor);
         if (token.kind == JPI_C_END)
@@ -254,6 +252,8 @@ static void invoke(struct jpi_c_preprocessor *preprocessor, struct jpi_c_macro *
     struct jpi_c_program *program = preprocessor->program;
     struct invocation call = {macro, *name, .was_empty = true};
     program->here = name->location;
+    JPI_C_PUSH(program, call.given, call.name); /* so that every argument has an address */
+    JPI_C_PUSH(program, call.arguments, (struct argument){.first = 1});
     if (macro->is_function)
         read_arguments(preprocessor, &call);
     substitute(preprocessor, &call);

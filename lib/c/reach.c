@@ -70,7 +70,7 @@ static void reach_symbol(struct jpi_c_program *program, struct jpi_c_symbol *use
     if (symbol->number || symbol->storage == JPI_C_AUTOMATIC)
         return;
     symbol->number = ++program->serial;
-    if (symbol->storage == JPI_C_TEMPORARY) {
+    if (user && symbol->storage == JPI_C_TEMPORARY) {
         JPI_C_PUSH(program, user->temporaries, symbol);
         return;
     }

@@ -285,7 +285,7 @@ static const char *base_name(struct jpi_c_program *program, const struct jpi_c_t
 {
     static const char *const tags[] = {"struct", "union", "enum"};
     const struct jpi_c_record *record = type->record;
-    if (type->kind == JPI_C_COMPLEX)
+    if (type->target && type->kind == JPI_C_COMPLEX)
         return jpi_c_format(program, "%s _Complex", type->target->name);
     if (!record)
         return type->name;

@@ -24,10 +24,14 @@
 
 #ifdef JP_PLATFORM_CPU
 #define JP_LONG_MATH(name) __builtin_##name##l
-#define JP_PRINTF __builtin_printf
 #else
 #define JP_LONG_MATH(name) jp_c::name
+#endif
+
+#ifdef JP_PLATFORM_NVIDIA
 #define JP_PRINTF ::printf
+#else
+#define JP_PRINTF __builtin_printf
 #endif
 
 namespace jp

@@ -71,7 +71,8 @@ template <class A, class B, class T> JP_DEVICE bool builtin_mul_overflow(A a, B 
 
 // An atomic of fewer than 4 bytes is a part of its word.
 template <class T> struct atomic {
-    static_assert(sizeof(T) <= 8 && alignof(T) == sizeof(T),
+    static constexpr unsigned bytes = sizeof(T);
+    static_assert(bytes <= 8 && alignof(T) == bytes,
                   "jitprim: an atomic must be a number or a pointer, of up to 8 bytes");
     using bits = jp::unsigned_of<sizeof(T)>;
     using word = jp::unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>;

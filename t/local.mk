@@ -1,4 +1,4 @@
-# The test suite: see t/README.md. t/NAME.t is built from t/NAME.c.
+# The test suite: see t/README.md. t/AREA/NAME.t is built from t/AREA/NAME.c.
 # The harness goes in as objects: an archive would lose those that only register their rows.
 LDADD = $(t_harness_libharness_la_OBJECTS) libjitprim.la -lm
 

@@ -26,6 +26,8 @@
     X(wide_borrow_after_a_mask, jp_u128, JP_U128, ((a & ~(jp_u128)UINT64_MAX) - 6) ^ b) \
     X(in_place, uint64_t, JP_U64, \
       (a = (int16_t)a, a *= 0xffffffff, b = b % 256 + 1, b = UINT32_MAX / b, a /= b)) \
+    X(chosen_ones, uint64_t, JP_U64, b | (a >> 40 & 1 ? ~(uint64_t)(uint32_t)a : ~UINT64_C(5))) \
+    X(chosen_ones_first, uint64_t, JP_U64, (a >> 40 & 1 ? a | ~(uint64_t)UINT32_MAX : UINT64_MAX) | b) \
     X(sign_under_a_byte, int32_t, JP_I32, a >> 8 | (uint32_t)b << 24) \
     X(sign_under_a_byte_in_place, int32_t, JP_I32, (a >>= 8, a |= (uint32_t)b << 24))
 

@@ -120,7 +120,7 @@ static inline const struct jpi_member *jpi_previous_member(const struct jpi_memb
                                   : NULL;
 }
 
-enum { JPI_MOST_KERNELS = 12 };
+enum { JPI_MOST_KERNELS = 20 };
 
 struct jpi_algorithm {
     const char *template_name;

@@ -1,12 +1,13 @@
 #include "lib/algorithms/sort/radix_sort.h"
 
+#include "lib/algorithms/sort/sample_sort.h"
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/radix_interface.h"
 
 const struct jpi_algorithm jpi_radix_algorithm = {
     "device/radix_sort.h",
     {JPI_KERNEL(onesweep), JPI_KERNEL(rank_keys), JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram),
-     JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes), JPI_KERNEL(cut_groups), JPI_KERNEL(finish_groups),
+     JPI_SAMPLE_SORT_KERNELS, JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes),
      JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back)}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
@@ -18,17 +19,16 @@ static const struct jpi_tuning tunings[] = {
 };
 
 static const struct planning {
-    unsigned least_items[2];  /* from which a plan pays for its launches: of up to 4 passes, and of more */
+    /* From which examining the keys pays for its launches: for up to 4 passes, and for more. */
+    unsigned least_sampled[2], least_planned[2];
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
-    unsigned finish_passes;   /* what finishing groups is worth */
-    unsigned tile_items, bins, sample_bits;
-    unsigned count_bytes;  /* of shared memory, for copies of a block's counts */
-    unsigned ranked_items; /* whose ranking takes as long as a pass */
+    unsigned count_bytes;     /* of shared memory, for copies of a block's counts */
+    unsigned ranked_items;    /* whose ranking takes as long as a pass */
 } plannings[] = {
-    [JPI_AMD] = {{1 << 24, 1 << 22}, 0, 2, 2304, 2048, 12, 0, 1024},
-    [JPI_NVIDIA] = {{1 << 24, 1 << 21}, 1024, 1, 4864, 4096, 13, 32 << 10, 4096},
-    [JPI_SERIAL] = {{1 << 16, 1 << 15}, 0, 1, 3072, 4096, 10, 0, 0},
-    [JPI_FIBERS] = {{1 << 13, 1 << 12}, 5, 1, 640, 512, 8, 8 << 10, 128},
+    [JPI_AMD] = {{1 << 24, 1 << 13}, {1 << 24, 1 << 22}, 0, 0, 1024},
+    [JPI_NVIDIA] = {{1 << 23, 1 << 13}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096},
+    [JPI_SERIAL] = {{1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0},
+    [JPI_FIBERS] = {{1 << 13, 1 << 12}, {1 << 13, 1 << 12}, 5, 8 << 10, 128},
 };
 
 enum {
@@ -37,14 +37,11 @@ enum {
     LEAST_COPIES = 4,
     MOST_COPIES = 16,
     LARGEST_HELD = 16,
-    LARGEST_FINISHED = 8,
     MOST_TILE_BYTES = 45 << 10,
-    MOST_FINISH_BYTES = 47 << 10,
     MOST_RANKED_BYTES = 32 << 10,
     LARGEST_WINDOW = 16,
     FEWEST_COUNTING_BLOCKS = 128,
     MOST_COUNTING_BLOCKS = 2048,
-    MOST_FINISHING_BLOCKS = 8192,
     MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
     AMPLE_STATE_BYTES = 8 << 20
 };
@@ -57,8 +54,6 @@ struct plan {
     uint64_t count_step, most_counted, most_blocks, most_ranked;
     bool by_ranks;         /* one launch of rank_keys stands for all passes */
     bool on_device;        /* the device chooses among the passes */
-    uint64_t finish_chunk; /* the items that a block finishes, or 0 */
-    size_t cuts;
     struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
     size_t choices, starts, states; /* from the tables' start */
     uint64_t tables_at;             /* their address, once they are zeroed */
@@ -130,7 +125,7 @@ static size_t starts_bytes(const struct plan *plan)
 static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_size)
 {
     plan->portions = plan->portion_tiles = plan->tiles;
-    if (plan->tiles <= 1)
+    if (plan->tiles <= 1 || plan->by_ranks)
         return;
     uint64_t tile_state = sizeof(uint32_t) << plan->digit_bits;
     uint64_t affordable =
@@ -162,45 +157,7 @@ static struct plan make_plan(struct jpi_call *call, const struct jpi_columns *co
     plan.places = jpi_divide_up(bits.end - bits.begin, plan.digit_bits);
     plan.passes = plan.places + (even && plan.places % 2);
     plan.by_ranks = may_rank && ranking_pays(call, &plan);
-    if (!plan.by_ranks)
-        plan_states(call, &plan, columns->keys.carried->size);
     return plan;
-}
-
-static bool can_finish(const struct jpi_call *call, const struct plan *plan,
-                       const struct jpi_columns *columns)
-{
-    const struct jpi_type *key = columns->keys.carried, *value = columns->values.carried;
-    return !plan->bits.of_fields && plan->digit_bits == DIGIT_BITS && columns->carrying == JP_CARRY_ITEMS &&
-           key->size > plannings[call->target->platform].finish_passes + 2 && key->size <= LARGEST_FINISHED &&
-           jpi_is_array(columns->keys.out) &&
-           (!value || (value->size <= LARGEST_FINISHED && jpi_is_array(columns->values.out)));
-}
-
-/* As device/radix_finish.h lays out shared memory. */
-static void plan_finish(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
-{
-    const struct planning *planning = &plannings[call->target->platform];
-    size_t key_size = columns->keys.carried->size, value_size = size_or_0(columns->values.carried);
-    unsigned threads = call->description->root.threads, bin_words = jpi_max(planning->bins / 2 / threads, 1);
-    size_t offsets = value_size ? 2 : !jpi_is_integer(columns->keys.carried);
-    uint64_t room = jpi_min((MOST_FINISH_BYTES - sizeof(uint32_t) * bin_words * threads) /
-                                (key_size + sizeof(uint16_t) * offsets),
-                            MOST_FINISH_BYTES / (value_size + sizeof(uint16_t)));
-    unsigned items = jpi_min(room, planning->tile_items) / threads;
-    items = threads > 1 ? jpi_min(items, 40) : items;
-    /* On sm_90, so many leave up to 32 bytes of pairs, floats and 8-byte keys on the stack. */
-    unsigned resident_threads = key_size > 4 ? 768 : 1024;
-    jpi_set_resident(call, JPI_KERNEL(finish_groups), jpi_max(resident_threads / threads, 1));
-    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = items, .finish_passes = planning->finish_passes,
-                      .bin_words = bin_words, .sample_bits = planning->sample_bits);
-    if (!plan->on_device || plan->bits.end - plan->bits.begin < 8 * key_size)
-        return;
-    uint64_t unit = threads * items * 7 / 8;
-    plan->cuts =
-        jpi_carve(call, jpi_min(jpi_divide_up(call->n, unit), MOST_FINISHING_BLOCKS), sizeof(uint32_t));
-    if (call->n <= UINT32_MAX)
-        plan->finish_chunk = jpi_round_up(jpi_divide_up(call->n, MOST_FINISHING_BLOCKS), unit);
 }
 
 static uint64_t choices_at(const struct plan *plan)
@@ -238,9 +195,8 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, bool back,
     }
     JPI_LAUNCH(call, scan_histogram, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
     if (plan->on_device)
-        JPI_LAUNCH(call, plan_passes, 1, .n = call->n, .keys = keys, .plan = choices_at(plan),
-                   .passes = plan->passes, .counted_places = plan->places,
-                   .may_finish = plan->finish_chunk > 0);
+        JPI_LAUNCH(call, plan_passes, 1, .plan = choices_at(plan), .passes = plan->passes,
+                   .counted_places = plan->places);
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, bool back, uint64_t pass,
@@ -268,16 +224,6 @@ static void launch_pass(struct jpi_call *call, const struct plan *plan, bool bac
     }
 }
 
-static void launch_finish(struct jpi_call *call, const struct plan *plan, const struct jp_route *route)
-{
-    uint64_t blocks = jpi_divide_up(call->n, plan->finish_chunk), cuts = call->scratch + plan->cuts;
-    JPI_LAUNCH(call, cut_groups, jpi_divide_up(blocks, call->description->root.threads), .n = call->n,
-               .per_block = plan->finish_chunk, .plan = choices_at(plan), .cuts = cuts,
-               .spare_keys = route->spare.keys, .keys_to = route->to.keys);
-    JPI_LAUNCH(call, finish_groups, blocks, .n = call->n, .plan = choices_at(plan), .cuts = cuts,
-               .spare = route->spare, .to = route->to);
-}
-
 static void launch_ranking(struct jpi_call *call, struct jpi_bit_range bits, struct jp_places from,
                            struct jp_places to)
 {
@@ -293,8 +239,15 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
         launch_pass(call, plan, false, pass, route.from, to);
         route.from = to;
     }
-    if (plan->finish_chunk)
-        launch_finish(call, plan, &route);
+}
+
+/* Whether examining the keys pays, by samples or else by their digits' counts. */
+static bool examining_pays(struct jpi_call *call, const struct plan *plan, bool by_samples)
+{
+    const struct planning *planning = &plannings[call->target->platform];
+    const unsigned *least = by_samples ? planning->least_sampled : planning->least_planned;
+    return !plan->by_ranks && plan->places >= 4 &&
+           call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, least[plan->places > 4]);
 }
 
 void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
@@ -306,14 +259,15 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;
     struct plan plan = make_plan(call, columns, bits, in_place, true);
-    plan.on_device = !plan.by_ranks && plan.passes >= 4 && plan.passes <= JP_MOST_PLANNED_PASSES &&
-                     plan.tiles > 1 &&
-                     call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD,
-                                            plannings[call->target->platform].least_items[plan.passes > 4]);
-    if (can_finish(call, &plan, columns))
-        plan_finish(call, &plan, columns);
-    else
-        JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
+    struct jpi_sample_sort sample_sort = jpi_plan_sample_sort(call, columns, bits);
+    bool examines = examining_pays(call, &plan, sample_sort.tile_items);
+    bool by_samples = examines && sample_sort.tile_items && call->n <= UINT32_MAX;
+    if (by_samples) {
+        jpi_carve_sample_sort(call, &sample_sort);
+    } else {
+        plan_states(call, &plan, columns->keys.carried->size);
+        plan.on_device = examines && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1;
+    }
     jpi_carve_columns(call, columns, plan.passes);
     if (!jpi_prepare(call))
         return;
@@ -322,6 +276,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
         launch_ranking(call, bits, route.from, in_place ? route.spare : route.to);
         if (in_place)
             launch_ranking(call, (struct jpi_bit_range){0}, route.spare, route.to);
+    } else if (by_samples) {
+        jpi_launch_sample_sort(call, &sample_sort, bits, &route);
     } else {
         launch_passes(call, &plan, route);
     }
@@ -339,7 +295,8 @@ unsigned jpi_radix_sort_between(struct jpi_call *call, struct jpi_columns *colum
         jpi_pass_view(call, "back_out_values", back->values.out);
     }
     struct plan plan = make_plan(call, columns, bits, false, !back);
-    JPI_PASS_SETTINGS(call, radix_finish, .finish_items = 0);
+    plan_states(call, &plan, columns->keys.carried->size);
+    JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = 0);
     if (!jpi_prepare(call))
         return 0;
     struct jp_places sides[2] = {jpi_input_places(call, columns), jpi_output_places(call, columns)};

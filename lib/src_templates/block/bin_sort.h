@@ -1,92 +1,185 @@
-// A counting sort of a tile into thousands of bins, for keys that spread evenly over a known range. Within a
-// bin the order is left to chance.
+// Finds the stable order of a tile whose numbers spread fairly evenly over their range.
+//
+// An entry is the top bits of a number above its offset in the tile. One counting sort into thousands of bins
+// brings each entry near its place, and odd-even transposition does the rest. Numbers that tie in those top
+// bits are left for `mend`.
 #pragma once
 
+#include "../wave/odd_even_sort.h"
+#include "range.h"
 #include "scan.h"
+#include "striped.h"
 
 namespace jp
 {
-// Maps the numbers from 0 to `last` onto bins, in order.
-template <class Bits, unsigned Bins> class even_binning
+template <unsigned Threads, unsigned Items, unsigned ThreadBins> class block_bin_sort
 {
-    static_assert(Bins <= 1 << 16);
-    unsigned shift = 0, scale;
+    static constexpr unsigned capacity = Threads * Items, bins = Threads * ThreadBins;
+    static constexpr unsigned offset_bits = 13, usual_most = 6;
+
+    // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
+    static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
+    static constexpr unsigned
+        lane_slots = wave_size > 1 ? ((capacity - 1) / (Threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
+    static constexpr unsigned longest_bin = wave_size > 1 ? lane_slots : 32;
+    static_assert(capacity < 1 << offset_bits && lane_slots <= 32);
+
+    alignas(16) u32 counts[bins]; // this class lives in shared memory
+    alignas(16) u32 padded[lane_slots + capacity + lane_slots];
+    block_scan<u32, Threads> scan;
+    u32 most_in_bin;
 
 public:
-    JP_DEVICE even_binning(Bits last)
-    {
-        if (unsigned width = 64 - leading_zeros(u64(last) | 1); sizeof(Bits) > 4 && width > 32)
-            shift = width - 32;
-        // One spare bin makes up for the rounding, and the last stays empty.
-        float exact = (Bins - 2) / (float(u32(last >> shift)) + 1);
-        scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
-    }
+    static constexpr unsigned slots = capacity + lane_slots; // of an order
 
-    JP_DEVICE unsigned operator()(Bits number) const
-    {
-        return unsigned(u64(u32(number >> shift)) * scale >> 32);
-    }
-};
+    // The top bits of a tile's numbers. A short tile has fewer, which leaves room for its unused places.
+    template <class Number> struct prefixes {
+        Number lowest;
+        unsigned shift;
 
-// All threads call, in turn: clear; a barrier; add for each key; start; and then slot, begin and end.
-template <unsigned Threads, unsigned Words> struct bin_counts {
-    static constexpr unsigned bins = 2 * Threads * Words, usual_most = 7;
+        JP_DEVICE prefixes(number_range<Number> range, unsigned count)
+            : lowest(range.lowest),
+              shift(range.excess_bits(63 - leading_zeros(count * ((1 << (32 - offset_bits)) / (capacity + 1)))))
+        {
+        }
+        JP_DEVICE u32 operator()(Number number) const { return u32((number - lowest) >> shift); }
+    };
 
-    struct alignas(16) {
-        union {
-            u32 words[bins / 2]; // atomics have no smaller unit
-            u16 counts[bins];
-        };
-    } table; // this struct lives in shared memory
-    block_scan<u32, Threads> scan;
-    lane_mask used_bits; // no count has a bit outside these
-
+    // All threads call it, and then pass a barrier before `sort`.
     JP_DEVICE void clear()
     {
         JP_UNROLL
-        for (unsigned i = 0; i < Words; i++)
-            table.words[thread_in_block() * Words + i] = 0;
+        for (unsigned i = 0; i < ThreadBins; i++)
+            counts[i / 4 * 4 * Threads + thread_in_block() * 4 + i % 4] = 0;
         if (thread_in_block() == 0)
-            used_bits = usual_most;
+            most_in_bin = usual_most;
     }
 
-    // Gives a wanted key its ticket. Adding nothing to a word of its own spares the others a branch.
-    JP_DEVICE u32 add(unsigned bin, bool wanted)
+    // All threads call it, with the numbers of their striped items. False if those crowd a bin. `ties` learns
+    // this thread's work for `mend`.
+    template <class Number>
+    JP_DEVICE bool sort(const Number (&numbers)[Items], unsigned count, number_range<Number> range, u16 *order,
+                        u32 &ties)
     {
-        unsigned shift = bin * 16 % 32;
-        u32 old = shared_add(&table.words[wanted ? bin / 2 : thread_in_block()], u32(wanted) << shift);
-        return rematerialized(bin << 16 | u16(old >> shift));
+        // Unused places get entries beyond the real ones, and as dense, so that no step needs a guard.
+        prefixes<Number> prefix_of(range, count);
+        u32 stride = u32(float(prefix_of(range.highest) + 1) * ((1 << offset_bits) + 0x1p-8f) / float(count)) + 1;
+        // Two spare bins make up for the rounding.
+        float exact = (bins - 2) / (float(stride) * float(Threads > 1 ? capacity : count));
+        u32 scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
+        auto count_of = [&](u32 entry) { return &counts[rematerialized(u32(u64(entry) * scale >> 32))]; };
+
+        u32 held[Items], *entries = padded + lane_slots;
+        each_striped<Threads, Items>(count, [&](unsigned i, unsigned offset, bool is_real) {
+            u32 real = (prefix_of(numbers[i]) << offset_bits) + offset, unused = offset * stride;
+            held[i] = is_real ? real : unused;
+            shared_add(count_of(held[i]), 1);
+        });
+        unsigned longest = counts_to_starts();
+        if (longest > longest_bin)
+            return false;
+        store_striped<Threads, Items, true>(
+            Threads > 1 ? capacity : count,
+            [&](unsigned i, u64, bool) { return shared_add(count_of(held[i] = rematerialized(held[i])), 1); },
+            [&](unsigned i, u64, unsigned slot) { entries[slot] = held[i]; });
+        if (thread_in_block() < lane_slots) {
+            padded[thread_in_block()] = 0;
+            entries[capacity + thread_in_block()] = ~0u;
+        }
+        block_barrier();
+        if constexpr (wave_size > 1) {
+            ties = sort_lanes(count, longest, prefix_of.shift > 0, order);
+        } else {
+            for (unsigned slot = 0; slot < count; slot++)
+                order[slot] = offset_in(entries[slot]);
+            ties = 1;
+        }
+        return true;
     }
 
-    struct total {
-        unsigned keys, most_in_bin; // the second is a bound
-    };
+    // Sorts the runs that tie in their top bits, by insertion. The order needs a barrier before and after.
+    template <class NumberAt>
+    JP_DEVICE static void mend(u16 *order, unsigned count, u32 ties, NumberAt number_at)
+    {
+        JP_ROLLED
+        for (; ties; ties &= ties - 1) {
+            unsigned begin = wave_size > 1 ? first_slot() + trailing_zeros(ties) : 0;
+            auto highest = number_at(offset_in(order[begin]));
+            JP_ROLLED
+            for (unsigned end = begin + 1; end < count; end++) {
+                unsigned listed = order[end], slot = end;
+                auto number = number_at(offset_in(listed));
+                JP_ROLLED
+                for (; number < highest && slot > begin && number < number_at(offset_in(order[slot - 1])); slot--)
+                    order[slot] = order[slot - 1];
+                order[slot] = listed;
+                highest = number > highest ? number : highest;
+                if (wave_size > 1 && !(listed & ties_with_next))
+                    break;
+            }
+        }
+    }
 
-    // Four barriers.
-    JP_DEVICE total start()
+    JP_DEVICE static unsigned offset_in(unsigned listed) { return listed % (1 << offset_bits); }
+
+private:
+    static constexpr u32 ties_with_next = 1 << 15;
+
+    JP_DEVICE static int first_slot() { return int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots); }
+
+    // Gives a bound on a bin's count. Four barriers.
+    JP_DEVICE unsigned counts_to_starts()
     {
         block_barrier();
-        u32 words[Words], sums = 0, any = 0;
+        u32 *own = counts + thread_in_block() * ThreadBins, held[ThreadBins], sum = 0, most = 0;
         JP_UNROLL
-        for (unsigned i = 0; i < Words; i++) {
-            sums += words[i] = table.words[thread_in_block() * Words + i];
-            any |= words[i];
+        for (unsigned i = 0; i < ThreadBins; i++) {
+            sum += held[i] = own[i];
+            most = held[i] > most ? held[i] : most;
         }
-        if (u16 bits = any | any >> 16; bits > usual_most)
-            shared_or(&used_bits, bits);
-        u32 before = scan.exclusive_sum(u16(sums + (sums >> 16)));
+        if (most > usual_most)
+            shared_max(&most_in_bin, most);
+        u32 before = scan.exclusive_sum(sum);
         JP_UNROLL
-        for (unsigned i = 0; i < Words; i++) {
-            table.words[thread_in_block() * Words + i] = before * 0x10001 + (words[i] << 16);
-            before += u16(words[i]) + (words[i] >> 16);
+        for (unsigned i = 0; i < ThreadBins; i++) {
+            own[i] = before;
+            before += held[i];
         }
-        total all{scan.before[scan.waves], u32(used_bits)};
+        most = uniform(most_in_bin);
         block_barrier();
-        return all;
+        return most;
     }
 
-    JP_DEVICE unsigned begin(unsigned bin) const { return table.counts[bin]; }
-    JP_DEVICE unsigned end(unsigned bin) const { return table.counts[bin + 1]; }
-    JP_DEVICE unsigned slot(u32 ticket) const { return begin(ticket >> 16) + u16(ticket); }
+    // Gives a bit for each of the lane's slots at which a run of ties begins.
+    JP_DEVICE u32 sort_lanes(unsigned count, unsigned longest, bool may_tie, u16 *order) const
+    {
+        int first = first_slot();
+        if (uniform(first - int(lane_id() * lane_slots) + int(lane_slots) >= int(count)))
+            return 0;
+        const u32 *entries = padded + lane_slots + (first < int(capacity) ? first : int(capacity));
+        u32 own[lane_slots];
+        JP_UNROLL
+        for (unsigned i = 0; i < lane_slots; i++)
+            own[i] = entries[i];
+        odd_even_sort(own, longest);
+
+        u32 next = from_next_lane(own[0]), previous = from_previous_lane(own[lane_slots - 1]), ties = 0;
+        if (unsigned(first) >= count || lane_id() - 1 >= inner_lanes)
+            return 0;
+        constexpr u32 offsets = (1 << offset_bits) - 1;
+        if (may_tie) {
+            JP_UNROLL
+            for (unsigned i = 0; i < lane_slots; i++)
+                ties |= (own[i] ^ (i + 1 < lane_slots ? own[i + 1] : next)) <= offsets ? 1 << i : 0;
+        }
+        JP_UNROLL
+        for (unsigned i = 0; i < lane_slots; i += 2)
+            ((u32 *)(order + first))[i / 2] = (own[i] & offsets) | (own[i + 1] & offsets) << 16;
+        ties &= u32((u64(1) << items_in_span(count - 1, unsigned(first), lane_slots)) - 1);
+        JP_ROLLED
+        for (u32 left = ties; left; left &= left - 1)
+            order[first + trailing_zeros(left)] |= ties_with_next;
+        return ties & ~(ties << 1 | (first > 0 && (previous ^ own[0]) <= offsets));
+    }
 };
 }

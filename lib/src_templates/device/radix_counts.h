@@ -89,35 +89,6 @@ JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_a
             device_add(counts + bin, total);
 }
 
-// Random digits stray from their mean count by its square root. Keys that come in g copies, or in clusters of
-// g that share this digit, stray further by the root of g.
-template <class Call, class Counts>
-JP_DEVICE void measure_spread(const Counts &counts, u64 n, jp_digit_spread &spread)
-{
-    constexpr float most_copies = 4;
-    struct storage {
-        u32 largest_share;
-        block_scan<float, Call::threads> strays;
-    };
-    auto &memory = shared<storage>();
-    if (thread_in_block() == 0)
-        memory.largest_share = 0;
-    block_barrier();
-    float mean = float(n) / Counts::digits, squares = 0;
-    counts.each([&](unsigned i, unsigned) {
-        float count = float(counts.values[i]);
-        squares += (count - mean) * (count - mean);
-        shared_max(&memory.largest_share, bits_as<u32>(count / float(n)));
-        if (counts.values[i] == n)
-            spread.is_constant = true;
-    });
-    squares += memory.strays.exclusive_sum(squares);
-    if (thread_in_block() == Call::threads - 1) {
-        spread.largest_share = bits_as<float>(memory.largest_share);
-        spread.is_flat = squares <= most_copies * float(n);
-    }
-}
-
 // Turns counts into where each digit's keys start. One block for each place.
 template <class Call> JP_DEVICE void scan_histogram(const Call &, grid grid, jp_scan_histogram_args args)
 {
@@ -125,8 +96,10 @@ template <class Call> JP_DEVICE void scan_histogram(const Call &, grid grid, jp_
     per_digit<u64, Call::threads, Call::radix_bits> digits;
     counts += grid.block * digits.digits;
     digits.each([&](unsigned i, unsigned digit) { digits.values[i] = counts[digit]; });
-    if (args.plan)
-        measure_spread<Call>(digits, args.n, global<jp_radix_plan>(args.plan)->spreads[grid.block]);
+    digits.each([&](unsigned i, unsigned) {
+        if (args.plan && digits.values[i] == args.n)
+            global<jp_radix_plan>(args.plan)->is_constant[grid.block] = true;
+    });
     digits = digits.exclusive_sum(shared<block_scan<u64, Call::threads>>());
     digits.each([&](unsigned i, unsigned digit) { counts[digit] = digits.values[i]; });
 }

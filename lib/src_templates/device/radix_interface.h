@@ -12,8 +12,6 @@ JP_SETTINGS(radix_pass, radix_bits, items, /* that a thread holds */
             most_ranked                    /* keys that rank_keys has room for, which may be 0 */
 );
 JP_SETTINGS(radix_counts, count_rows, count_run, count_copies);
-/* `finish_items` is a thread's, or 0 if groups are never finished. That is worth `finish_passes`. */
-JP_SETTINGS(radix_finish, finish_items, finish_passes, bin_words, sample_bits);
 
 /* Of a block's counts in shared memory. Where there are several copies, two places share a word. */
 #define JP_COUNTS_IN_WORD(copies) ((copies) > 1 ? 2 : 1)
@@ -22,12 +20,6 @@ JP_SETTINGS(radix_finish, finish_items, finish_passes, bin_words, sample_bits);
 
 enum { JP_MOST_PLANNED_PASSES = 16 };
 
-/* How the keys spread over the digits of one place. */
-struct jp_digit_spread {
-    float largest_share;
-    bool is_constant, is_flat;
-};
-
 /* Whether a pass that the host launches runs, after how many others, and on which digit. */
 struct jp_radix_pass {
     unsigned char runs, turn, place;
@@ -35,11 +27,8 @@ struct jp_radix_pass {
 
 /* In scratch, where it starts as zeros. */
 struct jp_radix_plan {
-    struct jp_digit_spread spreads[JP_MOST_PLANNED_PASSES];
+    bool is_constant[JP_MOST_PLANNED_PASSES]; /* each place's digit, over all keys */
     struct jp_radix_pass passes[JP_MOST_PLANNED_PASSES];
-    /* If those sort only the top digits: how many bits lie below, and where the items are left. */
-    unsigned unsorted_bits;
-    bool in_spare;
 };
 
 /* Below, `plan` is the address of that, or 0 where the host's passes all run. */
@@ -61,9 +50,8 @@ JP_KERNEL_ARGS(scan_histogram)
 
 JP_KERNEL_ARGS(plan_passes)
 {
-    jp_u64 n;
-    jp_device_address keys, plan;
-    jp_u64 passes, counted_places, may_finish;
+    jp_device_address plan;
+    jp_u64 passes, counted_places;
 };
 
 JP_KERNEL_ARGS(onesweep)
@@ -77,19 +65,6 @@ JP_KERNEL_ARGS(onesweep)
     struct jp_places from, to;
 };
 JP_SAME_ARGS(onesweep_back, onesweep);
-
-JP_KERNEL_ARGS(cut_groups)
-{
-    jp_u64 n, per_block; /* of finish_groups */
-    jp_device_address plan, cuts, spare_keys, keys_to;
-};
-
-JP_KERNEL_ARGS(finish_groups)
-{
-    jp_u64 n;
-    jp_device_address plan, cuts;
-    struct jp_places spare, to;
-};
 
 JP_KERNEL_ARGS(rank_keys)
 {

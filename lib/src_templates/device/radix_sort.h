@@ -1,15 +1,15 @@
 // Onesweep radix sort (Adinets and Merrill, 2022). One reading of the keys counts all their digits. Then
 // each digit, from the lowest, takes one pass, in which tiles learn their places by looking back.
 //
-// The counts of a large input also show which passes it can do without: those of digits that never vary, and
-// those of the low digits if the top ones cut the keys into groups that a block can finish.
+// The counts of a large input also show which passes it can do without. Where a sample sort is quicker, that
+// runs instead.
 #pragma once
 
 #include "onesweep.h"
 #include "radix_counts.h"
-#include "radix_finish.h"
 #include "radix_plan.h"
 #include "radix_ranking.h"
+#include "sample_sort.h"
 
 namespace jp
 {

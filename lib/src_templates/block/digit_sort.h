@@ -1,0 +1,87 @@
+// Finds the stable order of a tile of any numbers, by a counting sort for each digit of their range.
+#pragma once
+
+#include "hopeful_rank.h"
+#include "range.h"
+#include "striped.h"
+
+namespace jp
+{
+template <unsigned Threads, unsigned Items> class block_digit_sort
+{
+    using ranking = block_hopeful_rank<Threads>;
+    static constexpr unsigned row_batch = Threads == 1 ? 1 : 4;
+
+    ranking ranks; // this class lives in shared memory
+    union {
+        u32 words[Threads * Items];
+        u8 digits[Threads * Items][4];
+    };
+
+public:
+    // All threads call it. Unless it goes `by_matching`, the order has to be checked: see hopeful_rank.h.
+    template <class Number, class NumberAt>
+    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, bool by_matching)
+    {
+        unsigned width = range.excess_bits(0);
+        JP_ROLLED
+        for (unsigned shift = 0; shift < width; shift += radix_bits) {
+            block_barrier();
+            if (shift % 32 == 0) {
+                each_in_batches<Threads, u32>(
+                    count, [&](unsigned offset) { return u32((number_at(offset) - range.lowest) >> shift); },
+                    [&](unsigned offset, u32 word) {
+                        words[offset] = word;
+                        if (shift == 0)
+                            order[offset] = offset;
+                    });
+                block_barrier();
+            }
+            sort_by(shift % 32 / radix_bits, count, order, by_matching);
+        }
+    }
+
+private:
+    // A wave has neighbouring rows of slots, as few batches of them as will do. Unused slots stay last.
+    JP_DEVICE void sort_by(unsigned place, unsigned count, u16 *order, bool by_matching)
+    {
+        unsigned rows = ((count - 1) / (Threads * row_batch) + 1) * row_batch;
+        rows = rows < Items ? rows : Items;
+        u64 first = rematerialized(wave_id() * rows * wave_size + lane_id());
+        // Calls f for each row of a batch, and then g.
+        auto each_row = [&](auto f, auto g) {
+            JP_UNROLL
+            for (unsigned start = 0; start < Items; start += row_batch) {
+                if (start > 0 && start >= rows)
+                    break;
+                decltype(f(0)) found[row_batch];
+                JP_UNROLL
+                for (unsigned row = start; row < start + row_batch && row < Items; row++)
+                    found[row - start] = f(row);
+                JP_UNROLL
+                for (unsigned row = start; row < start + row_batch && row < Items; row++)
+                    g(row, found[row - start]);
+            }
+        };
+        // A digit above an offset. Were rows left undefined, ptxas would reserve their registers.
+        u32 held[Items] = {};
+        ranks.clear();
+        wave_barrier();
+        each_row(
+            [&](unsigned row) {
+                bool is_real = int(row * wave_size) < int(count - unsigned(first));
+                unsigned listed = order[first + row * wave_size], offset = is_real ? listed : 0;
+                unsigned digit = digits[offset][place] | (is_real ? 0 : ranking::unused);
+                held[row] = rematerialized(digit << 16 | offset);
+                return digit;
+            },
+            [&](unsigned, unsigned digit) { ranks.count(digit); });
+        ranks.starts(ranks.totals());
+        auto store = [&](unsigned row, unsigned rank) { order[rank] = held[row]; };
+        if (wave_size > 1 && (by_matching || ranks.is_crowded(held[row_batch < Items ? row_batch - 1 : 0] >> 16)))
+            each_row([&](unsigned row) { return ranks.matched_rank(held[row] >> 16); }, store);
+        else
+            each_row([&](unsigned row) { return ranks.any_rank(held[row] >> 16); }, store);
+    }
+};
+}

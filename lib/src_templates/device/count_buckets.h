@@ -1,0 +1,180 @@
+// Finds each item's bucket, and where each tile's items of a bucket start in it.
+//
+// A block counts a batch of tiles. The row of a batch's first tile gets the batch's counts, which the scan
+// turns into the counts before it. The row of a later tile gets the counts before it in the batch.
+#pragma once
+
+#include "buckets.h"
+
+namespace jp
+{
+template <class Call> class bucket_counter
+{
+    using number = typename key_numbers<Call>::number;
+    using segment_type = segment_buckets<Call>;
+    static constexpr unsigned threads = Call::threads;
+    static constexpr unsigned most_rows = threads == 1 ? 8 : 64 / sizeof(number) / (line_bytes ? 1 : 2);
+    static constexpr unsigned steps = (Call::scatter_items + most_rows - 1) / most_rows;
+    static constexpr unsigned rows = (Call::scatter_items + steps - 1) / steps;
+
+    // This class lives in shared memory. The splitters lie breadth first, so that a level's fill few banks.
+    number tree[JP_MOST_BUCKETS];
+    u32 counts[JP_MOST_BUCKETS + 1]; // the last is for unused places, which spares them a branch
+
+public:
+    // All threads call it.
+    JP_DEVICE void count(const Call &call, const jp_count_buckets_args &args, const segment_type &segment,
+                         unsigned first_tile)
+    {
+        JP_ROLLED
+        for (unsigned node = thread_in_block(); node < segment.buckets; node += threads) {
+            counts[node] = 0;
+            if (unsigned above = 63 - leading_zeros(node | 1); segment.scale == 0 && node > 0)
+                tree[node] = segment.splitters()[(2 * node + 1) * (segment.buckets / 2 >> above) - segment.buckets];
+        }
+        unsigned end = first_tile + items_in_span(segment.tiles(), first_tile, args.level.batch_tiles);
+        JP_ROLLED
+        for (unsigned tile = first_tile; tile < end; tile++) {
+            block_barrier();
+            unsigned offset = tile * segment_type::tile_items;
+            count_tile(call, args, segment, segment.begin + offset,
+                       items_in_span(segment.size, offset, segment_type::tile_items));
+            block_barrier();
+            u32 *row = segment.row(JP_FIRST_TILE_ROW + (tile + 1 < end ? tile + 1 : first_tile));
+            JP_ROLLED
+            for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
+                row[bucket] = counts[bucket];
+        }
+    }
+
+private:
+    JP_DEVICE void count_tile(const Call &call, const jp_count_buckets_args &args, const segment_type &segment,
+                              u64 first, unsigned valid)
+    {
+        key_numbers<Call> number_of{call, number(args.mask)};
+        JP_ROLLED
+        for (unsigned done = 0; done < valid; done += rows * threads) {
+            u64 at = first + done + thread_in_block();
+            int left = valid - done - thread_in_block();
+            typename radix_sort<Call>::key keys[rows] = {};
+            radix_sort<Call>::with(carried_columns<Call>(call).keys, args.keys, [&](const auto &from) {
+                JP_UNROLL
+                for (int i = 0; i < int(rows); i++)
+                    if (i * int(threads) < left)
+                        keys[i] = load_widely(from, at + i * threads);
+            });
+            number numbers[rows];
+            JP_UNROLL
+            for (unsigned i = 0; i < rows; i++)
+                numbers[i] = number_of(keys[i]);
+            unsigned buckets[rows];
+            classify(segment, numbers, buckets);
+            JP_UNROLL
+            for (int i = 0; i < int(rows); i++) {
+                bool is_real = i * int(threads) < left;
+                shared_add(&counts[is_real ? buckets[i] : JP_MOST_BUCKETS], 1);
+                if (is_real)
+                    (global<u8>(args.item_buckets) + at)[i * threads] = buckets[i];
+            }
+        }
+    }
+
+    JP_DEVICE void classify(const segment_type &segment, const number (&numbers)[rows],
+                            unsigned (&buckets)[rows]) const
+    {
+        if (segment.scale) {
+            JP_UNROLL
+            for (unsigned i = 0; i < rows; i++)
+                buckets[i] = segment.even_bucket(numbers[i]);
+            return;
+        }
+        // Nodes are offsets in bytes, which saves a step.
+        constexpr unsigned one = sizeof(number);
+        JP_UNROLL
+        for (unsigned i = 0; i < rows; i++)
+            buckets[i] = numbers[i] >= tree[1] ? 3 * one : 2 * one;
+        JP_ROLLED
+        for (unsigned width = 2; width < segment.buckets; width *= 2) {
+            JP_UNROLL
+            for (unsigned i = 0; i < rows; i++)
+                buckets[i] = 2 * buckets[i] + (numbers[i] >= *(const number *)((const char *)tree + buckets[i]) ? one : 0);
+        }
+        JP_UNROLL
+        for (unsigned i = 0; i < rows; i++)
+            buckets[i] = buckets[i] / one - segment.buckets;
+    }
+};
+
+template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, jp_count_buckets_args args)
+{
+    if constexpr (Call::scatter_items > 0) {
+        const jp_segment_tile *tiles = args.level.tiles;
+        unsigned batch = args.level.batch_tiles;
+        each_job(grid.block * batch, grid.blocks * batch, lengths_at(args.level).tiles, [&](unsigned i) {
+            shared<bucket_counter<Call>>().count(call, args, {tiles[i].segment, args.level}, tiles[i].index);
+        });
+    }
+}
+
+// Threads take a bucket each. Where there are more, several share its batches.
+template <class Call>
+JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned first_bucket,
+                          unsigned width)
+{
+    constexpr unsigned threads = Call::threads, in_flight = threads == 1 ? 1 : 16;
+    struct storage {
+        u32 sums[threads];
+    };
+    u32 *sums = shared<storage>().sums;
+    unsigned bits = trailing_zeros(width), share_bits = 63 - leading_zeros(threads >> bits | 1);
+    unsigned share = thread_in_block() >> bits, step = batch_tiles * segment.buckets;
+    unsigned words = segment.tiles() * segment.buckets, share_words = step;
+    while (share_words << share_bits < words)
+        share_words += step;
+    unsigned begin = share * share_words, end = begin + items_in_span(words, begin, share_words);
+    JP_ROLLED
+    for (unsigned first = 0; first < width; first += threads) {
+        unsigned own = first + (thread_in_block() & (width - 1));
+        if (own >= width)
+            break; // only where no bucket is shared, so no barrier follows
+        u32 *column = segment.row(JP_FIRST_TILE_ROW) + first_bucket + own, sum = 0;
+        JP_ROLLED
+        for (unsigned sweep = share_bits ? 0 : 1; sweep < 2; sweep++) {
+            JP_ROLLED
+            for (unsigned at = begin; at < end; at += in_flight * step) {
+                u32 counts[in_flight];
+                JP_UNROLL
+                for (unsigned i = 0; i < in_flight; i++)
+                    counts[i] = at + i * step < end ? column[at + i * step] : 0;
+                JP_UNROLL
+                for (unsigned i = 0; i < in_flight; i++) {
+                    if (sweep && at + i * step < end)
+                        column[at + i * step] = sum;
+                    sum += counts[i];
+                }
+            }
+            if (sweep == 0) {
+                sums[thread_in_block()] = sum;
+                block_barrier();
+                sum = 0;
+                for (unsigned i = own; i < thread_in_block(); i += width)
+                    sum += sums[i];
+            }
+        }
+        if (share + 1 == 1u << share_bits)
+            segment.row(JP_SIZES_ROW)[first_bucket + own] = sum;
+    }
+}
+
+template <class Call> JP_DEVICE void scan_buckets(const Call &, grid grid, jp_scan_buckets_args args)
+{
+    if constexpr (Call::scatter_items > 0) {
+        const jp_segment *segments = args.level.segments;
+        each_job(grid.block, grid.blocks, lengths_at(args.level).segments << args.slice_bits, [&](unsigned i) {
+            segment_buckets<Call> segment(segments[i >> args.slice_bits], args.level);
+            unsigned width = segment.buckets >> args.slice_bits;
+            scan_slice(segment, args.level.batch_tiles, (i & ((1 << args.slice_bits) - 1)) * width, width);
+        });
+    }
+}
+}

@@ -10,7 +10,7 @@ static const struct shape {
     unsigned counting_blocks, idle_blocks;
 } shapes[] = {
     [JPI_AMD] = {32, 256, 2304, 2048, 16, 1024, 1024},
-    [JPI_NVIDIA] = {56, 768, 4864, 3072, 16, 512, 1056},
+    [JPI_NVIDIA] = {80, 512, 4864, 3072, 16, 512, 1056},
     [JPI_SERIAL] = {1 << 15, 1, 3072, 4096, 16, 64, 64},
     /* So few samples often misjudge, which takes the tests down every path. */
     [JPI_FIBERS] = {12, 128, 640, 512, 1, 5, 3},
@@ -37,6 +37,7 @@ struct jpi_sample_sort jpi_plan_sample_sort(struct jpi_call *call, const struct 
         JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = 0);
         return (struct jpi_sample_sort){0};
     }
+    bool ties_are_alike = call->target->wave_size > 1 && !value && !bits.of_fields && jpi_is_integer(columns->keys.carried);
     unsigned threads = call->description->root.threads, words = jpi_divide_up(size, sizeof(uint32_t));
     size_t ranking = jpi_divide_up(threads, call->target->wave_size) * JP_MOST_BUCKETS * sizeof(uint32_t);
     uint64_t room = jpi_min((MOST_SHARED_BYTES - 512 - ranking) / sizeof(uint32_t), (MOST_SHARED_BYTES - 512) / size);
@@ -45,13 +46,15 @@ struct jpi_sample_sort jpi_plan_sample_sort(struct jpi_call *call, const struct 
     unsigned finish_items = threads > 1 ? jpi_min(room / threads, MOST_FINISH_ITEMS) : room;
 
     jpi_set_resident(call, JPI_KERNEL(choose_buckets), 1);
-    jpi_set_resident(call, JPI_KERNEL(scan_buckets), 1);
-    jpi_set_resident(call, JPI_KERNEL(count_buckets), X("CR", jpi_max(shape->scatter_threads * 4 / 3 / threads, 1)));
+    jpi_set_resident(call, JPI_KERNEL(scan_buckets), jpi_max(shape->scatter_threads * 2 / threads, 1));
+    jpi_set_resident(call, JPI_KERNEL(count_buckets), X("CR", jpi_max(shape->scatter_threads * 2 / threads, 1)));
     jpi_set_resident(call, JPI_KERNEL(scatter_buckets), X("SR", jpi_max(shape->scatter_threads / threads, 1)));
-    jpi_set_resident(call, JPI_KERNEL(finish_groups), X("FR", jpi_max(shape->scatter_threads * (size > 4 ? 3 : 4) / 3 / threads, 1)));
+    jpi_set_resident(call, JPI_KERNEL(finish_groups), X("FR", jpi_max(shape->scatter_threads * (size > 4 ? 3 : 4) / 2 / threads, 1)));
     JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = scatter_items, .finish_items = finish_items,
                       .thread_bins = jpi_max(X("BI", shape->bins) / threads / 4, 1) * 4,
-                      .samples_per_bucket = shape->samples_per_bucket, .x0 = X("X0", 0), .x1 = X("X1", 0));
+                      .ties_are_alike = ties_are_alike, .samples_per_bucket = shape->samples_per_bucket, .x0 = X("X0", 0), .x1 = X("X1", 0), .x2 = X("X2", 0), .x3 = X("X3", 0));
+    if (ties_are_alike && bits.end - bits.begin < 8 * bits.bytes)
+        return (struct jpi_sample_sort){0};
     return (struct jpi_sample_sort){.tile_items = (uint64_t)threads * scatter_items,
                                     .group_items = (uint64_t)threads * finish_items, .has_values = value != NULL};
 }
@@ -85,6 +88,7 @@ void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort)
      * length. */
     sort->groups = jpi_carve(call, (2 + 2 * sort->levels) * (n / sort->group_items + 1), sizeof(struct jp_bucket_group));
     sort->item_buckets = jpi_carve(call, n, 1);
+    sort->arrivals = jpi_carve(call, most_tiles(call, sort, sort->levels - 1) + 1024, 4);
 }
 
 /* Two levels share the work evenly, since fewer buckets take a smaller sample. */
@@ -119,17 +123,17 @@ void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort 
                                  .depth = depth,
                                  .batch_tiles = depth ? 1 : jpi_divide_up(tiles, X("CB", shape->counting_blocks))};
         struct jp_places to = depth % 2 ? route->second : route->spare;
-        unsigned bucket_size = bucket_size_at(call, sort, depth), slice_bits = 0;
+        unsigned bucket_size = bucket_size_at(call, sort, depth), slice_bits = depth == 1 && tiles > 16 * segments ? 2 : 0;
         while (depth == 0 && (SLICE_BUCKETS << slice_bits) < JP_MOST_BUCKETS &&
                (uint64_t)bucket_size * SLICE_BUCKETS << slice_bits < call->n)
             slice_bits++;
         JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .mask = mask, .n = call->n,
                    .bucket_size = bucket_size, .seed = seed + depth);
         JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys,
-                   .mask = mask, .item_buckets = item_buckets);
+                   .mask = mask, .item_buckets = item_buckets, .arrivals = at + sort->arrivals);
         JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
         JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .item_buckets = item_buckets,
-                   .from = from, .to = to, .groups = groups,
+                   .from = from, .to = to, .arrivals = at + sort->arrivals, .groups = groups,
                    .next_segments = depth + 1 < sort->levels ? at + sort->segments[(depth + 1) % 2] : 0,
                    .listing_blocks = segments, .to_output = depth % 2 && second_is_output);
         from = to;

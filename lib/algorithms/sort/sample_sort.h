@@ -14,7 +14,7 @@ struct jpi_sample_sort {
     uint64_t tile_items, group_items; /* 0 if the columns do not suit */
     bool has_values;
     unsigned levels;
-    size_t lengths, segments[2], tiles, words, groups, item_buckets; /* in scratch */
+    size_t lengths, segments[2], tiles, words, groups, item_buckets, arrivals; /* in scratch */
 };
 
 /* Passes the settings, after the block is set. They do not depend on n. */

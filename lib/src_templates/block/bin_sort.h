@@ -12,17 +12,18 @@
 
 namespace jp
 {
-template <unsigned Threads, unsigned Items, unsigned ThreadBins> class block_bin_sort
+// With no `Offsets`, it sorts the numbers themselves, and fails if they do not fit an entry.
+template <unsigned Threads, unsigned Items, unsigned ThreadBins, bool Offsets> class block_bin_sort
 {
     static constexpr unsigned capacity = Threads * Items, bins = Threads * ThreadBins;
-    static constexpr unsigned offset_bits = 13, usual_most = 6;
+    static constexpr unsigned offset_bits = Offsets ? 13 : 0, usual_most = 6;
 
     // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
     static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
     static constexpr unsigned
         lane_slots = wave_size > 1 ? ((capacity - 1) / (Threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
     static constexpr unsigned longest_bin = wave_size > 1 ? lane_slots : 32;
-    static_assert(capacity < 1 << offset_bits && lane_slots <= 32);
+    static_assert(capacity < 1 << 13 && lane_slots <= 32);
 
     alignas(16) u32 counts[bins]; // this class lives in shared memory
     alignas(16) u32 padded[lane_slots + capacity + lane_slots];
@@ -39,7 +40,7 @@ public:
 
         JP_DEVICE prefixes(number_range<Number> range, unsigned count)
             : lowest(range.lowest),
-              shift(range.excess_bits(63 - leading_zeros(count * ((1 << (32 - offset_bits)) / (capacity + 1)))))
+              shift(range.excess_bits(63 - leading_zeros(count * ((1 << 19) / (capacity + 1))) + (Offsets ? 0 : 12)))
         {
         }
         JP_DEVICE u32 operator()(Number number) const { return u32((number - lowest) >> shift); }
@@ -63,7 +64,10 @@ public:
     {
         // Unused places get entries beyond the real ones, and as dense, so that no step needs a guard.
         prefixes<Number> prefix_of(range, count);
-        u32 stride = u32(float(prefix_of(range.highest) + 1) * ((1 << offset_bits) + 0x1p-8f) / float(count)) + 1;
+        if (!Offsets && prefix_of.shift > 0)
+            return false;
+        constexpr float unit = (1 + 0x1p-21f) * (1 << offset_bits);
+        u32 stride = u32(float(prefix_of(range.highest) + 1) * unit / float(count)) + 1;
         // Two spare bins make up for the rounding.
         float exact = (bins - 2) / (float(stride) * float(Threads > 1 ? capacity : count));
         u32 scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
@@ -71,7 +75,7 @@ public:
 
         u32 held[Items], *entries = padded + lane_slots;
         each_striped<Threads, Items>(count, [&](unsigned i, unsigned offset, bool is_real) {
-            u32 real = (prefix_of(numbers[i]) << offset_bits) + offset, unused = offset * stride;
+            u32 real = (prefix_of(numbers[i]) << offset_bits) + (Offsets ? offset : 0), unused = offset * stride;
             held[i] = is_real ? real : unused;
             shared_add(count_of(held[i]), 1);
         });
@@ -87,8 +91,10 @@ public:
             entries[capacity + thread_in_block()] = ~0u;
         }
         block_barrier();
-        if constexpr (wave_size > 1) {
-            ties = sort_lanes(count, longest, prefix_of.shift > 0, order);
+        if constexpr (!Offsets) {
+            sort_entries(count, longest);
+        } else if constexpr (wave_size > 1) {
+            ties = write_order(count, longest, prefix_of.shift > 0, order);
         } else {
             for (unsigned slot = 0; slot < count; slot++)
                 order[slot] = offset_in(entries[slot]);
@@ -120,7 +126,10 @@ public:
         }
     }
 
-    JP_DEVICE static unsigned offset_in(unsigned listed) { return listed % (1 << offset_bits); }
+    JP_DEVICE static unsigned offset_in(unsigned listed) { return listed % (1 << 13); }
+
+    // With no offsets, how far the number of this rank is above the lowest. It needs a barrier after `sort`.
+    JP_DEVICE u32 above_lowest(u64 rank) const { return padded[lane_slots + rank]; }
 
 private:
     static constexpr u32 ties_with_next = 1 << 15;
@@ -150,21 +159,44 @@ private:
         return most;
     }
 
-    // Gives a bit for each of the lane's slots at which a run of ties begins.
-    JP_DEVICE u32 sort_lanes(unsigned count, unsigned longest, bool may_tie, u16 *order) const
+    // False in a wave that has no real entries.
+    template <unsigned Slots> JP_DEVICE bool sort_lanes(unsigned count, unsigned longest, u32 (&own)[Slots]) const
     {
         int first = first_slot();
-        if (uniform(first - int(lane_id() * lane_slots) + int(lane_slots) >= int(count)))
-            return 0;
-        const u32 *entries = padded + lane_slots + (first < int(capacity) ? first : int(capacity));
-        u32 own[lane_slots];
+        if (uniform(first - int(lane_id() * Slots) + int(Slots) >= int(count)))
+            return false;
+        const u32 *entries = padded + Slots + (first < int(capacity) ? first : int(capacity));
         JP_UNROLL
-        for (unsigned i = 0; i < lane_slots; i++)
+        for (unsigned i = 0; i < Slots; i++)
             own[i] = entries[i];
         odd_even_sort(own, longest);
+        return true;
+    }
 
+    JP_DEVICE static bool owns_slots(unsigned count) { return unsigned(first_slot()) < count && lane_id() - 1 < inner_lanes; }
+
+    // One barrier.
+    JP_DEVICE void sort_entries(unsigned count, unsigned longest)
+    {
+        u32 own[lane_slots] = {};
+        sort_lanes(count, longest, own);
+        block_barrier();
+        if (owns_slots(count)) {
+            JP_UNROLL
+            for (unsigned i = 0; i < lane_slots; i++)
+                (padded + lane_slots + first_slot())[i] = own[i];
+        }
+    }
+
+    // Gives a bit for each of the lane's slots at which a run of ties begins.
+    JP_DEVICE u32 write_order(unsigned count, unsigned longest, bool may_tie, u16 *order) const
+    {
+        int first = first_slot();
+        u32 own[lane_slots];
+        if (!sort_lanes(count, longest, own))
+            return 0;
         u32 next = from_next_lane(own[0]), previous = from_previous_lane(own[lane_slots - 1]), ties = 0;
-        if (unsigned(first) >= count || lane_id() - 1 >= inner_lanes)
+        if (!owns_slots(count))
             return 0;
         constexpr u32 offsets = (1 << offset_bits) - 1;
         if (may_tie) {

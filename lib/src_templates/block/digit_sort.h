@@ -17,31 +17,58 @@ template <unsigned Threads, unsigned Items> class block_digit_sort
         u32 words[Threads * Items];
         u8 digits[Threads * Items][4];
     };
+    block_range<u32, Threads> gaps;
 
 public:
-    // All threads call it. Unless it goes `by_matching`, the order has to be checked: see hopeful_rank.h.
+    // All threads call it. Unless it is to be `sure`, the order has to be checked, for two reasons: see
+    // hopeful_rank.h and needed_bits.
     template <class Number, class NumberAt>
-    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, bool by_matching)
+    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, bool sure)
     {
-        unsigned width = range.excess_bits(0);
+        unsigned width = range.excess_bits(0), first = sure ? 0 : range.excess_bits(32);
         JP_ROLLED
-        for (unsigned shift = 0; shift < width; shift += radix_bits) {
+        for (bool begun = false; first < width; first += 32) {
             block_barrier();
-            if (shift % 32 == 0) {
-                each_in_batches<Threads, u32>(
-                    count, [&](unsigned offset) { return u32((number_at(offset) - range.lowest) >> shift); },
-                    [&](unsigned offset, u32 word) {
-                        words[offset] = word;
-                        if (shift == 0)
-                            order[offset] = offset;
-                    });
+            each_in_batches<Threads, u32>(
+                count, [&](unsigned offset) { return u32((number_at(offset) - range.lowest) >> first); },
+                [&](unsigned offset, u32 word) {
+                    words[offset] = word;
+                    if (!begun)
+                        order[offset] = offset;
+                });
+            unsigned place = 0;
+            if (!begun && first > 0) {
                 block_barrier();
+                unsigned needed = needed_bits(count);
+                if (needed > 32) {
+                    first = -32;
+                    continue;
+                }
+                place = (32 - needed) / radix_bits;
             }
-            sort_by(shift % 32 / radix_bits, count, order, by_matching);
+            begun = true;
+            JP_ROLLED
+            for (; place < 32 / radix_bits && first + place * radix_bits < width; place++) {
+                block_barrier();
+                sort_by(place, count, order, sure);
+            }
         }
     }
 
 private:
+    // How many top bits of the words most likely tell the numbers apart, from the gaps between neighbours. Those
+    // are few of all the pairs, but a greater share if numbers repeat. One barrier.
+    JP_DEVICE unsigned needed_bits(unsigned count)
+    {
+        number_range<u32> seen;
+        for (unsigned i = thread_in_block(); i + 1 < count; i += Threads) {
+            u32 gap = words[i] > words[i + 1] ? words[i] - words[i + 1] : words[i + 1] - words[i];
+            seen.include(gap - 1, gap == 0);
+        }
+        seen = gaps.combine(seen);
+        return leading_zeros(seen.lowest | 1) - 32 + (seen.highest ? 9 : 14);
+    }
+
     // A wave has neighbouring rows of slots, as few batches of them as will do. Unused slots stay last.
     JP_DEVICE void sort_by(unsigned place, unsigned count, u16 *order, bool by_matching)
     {
@@ -79,9 +106,9 @@ private:
         ranks.starts(ranks.totals());
         auto store = [&](unsigned row, unsigned rank) { order[rank] = held[row]; };
         if (wave_size > 1 && (by_matching || ranks.is_crowded(held[row_batch < Items ? row_batch - 1 : 0] >> 16)))
-            each_row([&](unsigned row) { return ranks.matched_rank(held[row] >> 16); }, store);
+            each_row([&](unsigned row) { return ranks.matched(ranks.counters(), held[row] >> 16); }, store);
         else
-            each_row([&](unsigned row) { return ranks.any_rank(held[row] >> 16); }, store);
+            each_row([&](unsigned row) { return ranks.drawn(ranks.counters(), held[row] >> 16); }, store);
     }
 };
 }

@@ -1,6 +1,7 @@
 // Chooses a segment's buckets from a random sample of its keys.
 #pragma once
 
+#include "../block/striped.h"
 #include "../thread/sampling.h"
 #include "buckets.h"
 
@@ -12,7 +13,8 @@ template <class Call> class bucket_chooser
     static constexpr unsigned threads = Call::threads, per_bucket = Call::samples_per_bucket;
 
     number samples[JP_MOST_BUCKETS * per_bucket]; // this class lives in shared memory
-    u32 hits[JP_MOST_BUCKETS], is_uneven, first_tile, table;
+    u32 shares[segment_buckets<Call>::most_cells], hits[2][JP_MOST_BUCKETS], is_uneven[2], first_tile, table;
+    block_scan<u32, threads> scan;
     block_range<number, threads> ranges;
 
 public:
@@ -26,27 +28,28 @@ public:
         unsigned count = segment.buckets * per_bucket;
         if (thread_in_block() == 0)
             reserve(args.level, segment);
-        for (unsigned i = thread_in_block(); i < segment.buckets; i += threads)
-            hits[i] = 0;
+        for (unsigned i = thread_in_block(); i < segment.most_cells; i += threads)
+            shares[i] = hits[i % 2][i / 2 % JP_MOST_BUCKETS] = 0;
         segment.divide_evenly(take_samples(call, args, segment, count));
         segment.table = table;
 
-        JP_ROLLED
-        for (unsigned i = thread_in_block(); i < count; i += threads)
-            if (shared_add(&hits[segment.even_bucket(samples[i])], 1) == 2 * per_bucket)
-                shared_max(&is_uneven, 1);
-        block_barrier();
-        if (uniform(is_uneven) && !segment.gives_each_number_a_bucket()) {
-            segment.scale = 0;
-            sort_samples(count);
-            write_splitters(segment);
+        segment.map = JP_EVENLY;
+        if (!segment.gives_each_number_a_bucket() &&
+            !is_even(count, JP_EVENLY, [&](number sample) { return segment.even_bucket(sample); })) {
+            segment.map = JP_BY_CURVE;
+            fit_curve(segment, count);
+            if (!is_even(count, JP_BY_CURVE, [&](number sample) { return segment.curved_bucket(sample, shares); })) {
+                segment.map = JP_BY_SPLITTERS;
+                sort_samples(count);
+                write_splitters(segment);
+            }
         }
 
         if (thread_in_block() == 0)
             listed = segment;
         jp_segment_tile *tiles = args.level.tiles;
         JP_ROLLED
-        for (unsigned i = thread_in_block(); i < segment.tiles(); i += threads)
+        for (unsigned i = thread_in_block(); i < (args.level.depth ? segment.tiles() : 1); i += threads)
             tiles[first_tile + i] = {segment, i};
     }
 
@@ -54,7 +57,7 @@ private:
     JP_DEVICE void reserve(const jp_level &level, const segment_buckets<Call> &segment)
     {
         unsigned words = (JP_FIRST_TILE_ROW + segment.tiles()) * segment.buckets;
-        is_uneven = first_tile = table = 0;
+        is_uneven[0] = is_uneven[1] = first_tile = table = 0;
         if (level.depth == 0) {
             *global<jp_list_lengths>(level.lengths) = {{{1, segment.tiles(), words}}};
         } else {
@@ -92,6 +95,38 @@ private:
         return ranges.combine(own);
     }
 
+    // Whether no bucket gets over twice its share of the samples. Two barriers.
+    template <class BucketOf> JP_DEVICE bool is_even(unsigned count, jp_bucket_map map, BucketOf bucket_of)
+    {
+        each_in_batches<threads, u32>(
+            count, [&](u64 i) { return bucket_of(samples[i]); },
+            [&](u64, unsigned bucket) { shared_add(&hits[map][bucket], 1); });
+        block_barrier();
+        for (unsigned bucket = thread_in_block(); bucket < JP_MOST_BUCKETS; bucket += threads)
+            if (hits[map][bucket] > 2 * per_bucket)
+                shared_max(&is_uneven[map], 1);
+        block_barrier();
+        return !uniform(is_uneven[map]);
+    }
+
+    // Ends with a barrier.
+    JP_DEVICE void fit_curve(const segment_buckets<Call> &segment, unsigned count)
+    {
+        each_in_batches<threads, u32>(
+            count, [&](u64 i) { return segment.cell(samples[i]); },
+            [&](u64, unsigned cell) { shared_add(&shares[cell], 1); });
+        block_barrier();
+        per_digit<u32, threads, radix_bits + segment_buckets<Call>::cell_bits> cells;
+        cells.each([&](unsigned i, unsigned cell) { cells.values[i] = shares[cell]; });
+        auto before = cells.exclusive_sum(scan);
+        cells.each([&](unsigned i, unsigned cell) {
+            shares[cell] = segment.share(before.values[i], before.values[i] + cells.values[i]);
+            if (cell < segment.buckets << segment.cell_bits)
+                segment.curve()[cell] = before.values[i];
+        });
+        block_barrier();
+    }
+
     // A bitonic network. Ends with a barrier.
     JP_DEVICE void sort_samples(unsigned count)
     {
@@ -99,13 +134,19 @@ private:
         for (unsigned run = 1; run < count; run *= 2) {
             JP_ROLLED
             for (unsigned step = run; step; step /= 2) {
-                JP_ROLLED
-                for (unsigned pair = thread_in_block(); pair < count / 2; pair += threads) {
-                    unsigned low = 2 * pair - (pair & (step - 1)), high = low ^ (step == run ? 2 * run - 1 : step);
-                    number a = samples[low], b = samples[high];
-                    samples[low] = a < b ? a : b;
-                    samples[high] = a < b ? b : a;
-                }
+                struct pair {
+                    number low, high;
+                };
+                auto low_of = [&](unsigned i) { return 2 * i - (i & (step - 1)); };
+                unsigned flip = step == run ? 2 * run - 1 : step;
+                each_in_batches<threads, pair>(
+                    count / 2, [&](unsigned i) { return pair{samples[low_of(i)], samples[low_of(i) ^ flip]}; },
+                    [&](unsigned i, pair met) {
+                        if (met.high < met.low) {
+                            samples[low_of(i)] = met.high;
+                            samples[low_of(i) ^ flip] = met.low;
+                        }
+                    });
                 block_barrier();
             }
         }

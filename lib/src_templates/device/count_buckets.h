@@ -4,6 +4,7 @@
 // turns into the counts before it. The row of a later tile gets the counts before it in the batch.
 #pragma once
 
+#include "../block/striped.h"
 #include "buckets.h"
 
 namespace jp
@@ -18,7 +19,10 @@ template <class Call> class bucket_counter
     static constexpr unsigned rows = (Call::scatter_items + steps - 1) / steps;
 
     // This class lives in shared memory. The splitters lie breadth first, so that a level's fill few banks.
-    number tree[JP_MOST_BUCKETS];
+    union {
+        number tree[JP_MOST_BUCKETS];
+        u32 shares[segment_type::most_cells];
+    };
     u32 counts[JP_MOST_BUCKETS + 1]; // the last is for unused places, which spares them a branch
 
 public:
@@ -29,9 +33,17 @@ public:
         JP_ROLLED
         for (unsigned node = thread_in_block(); node < segment.buckets; node += threads) {
             counts[node] = 0;
-            if (unsigned above = 63 - leading_zeros(node | 1); segment.scale == 0 && node > 0)
+            if (unsigned above = 63 - leading_zeros(node | 1); segment.map == JP_BY_SPLITTERS && node > 0)
                 tree[node] = segment.splitters()[(2 * node + 1) * (segment.buckets / 2 >> above) - segment.buckets];
         }
+        unsigned cells = segment.map == JP_BY_CURVE ? segment.buckets << segment.cell_bits : 0;
+        each_in_batches<threads, u64>(
+            cells,
+            [&](unsigned cell) {
+                const u16 *before = segment.curve() + cell;
+                return segment.share(*before, cell + 1 < cells ? before[1] : segment.buckets * Call::samples_per_bucket);
+            },
+            [&](unsigned cell, u32 share) { shares[cell] = share; });
         unsigned end = first_tile + items_in_span(segment.tiles(), first_tile, args.level.batch_tiles);
         JP_ROLLED
         for (unsigned tile = first_tile; tile < end; tile++) {
@@ -82,7 +94,13 @@ private:
     JP_DEVICE void classify(const segment_type &segment, const number (&numbers)[rows],
                             unsigned (&buckets)[rows]) const
     {
-        if (segment.scale) {
+        if (segment.map == JP_BY_CURVE) {
+            JP_UNROLL
+            for (unsigned i = 0; i < rows; i++)
+                buckets[i] = segment.curved_bucket(numbers[i], shares);
+            return;
+        }
+        if (segment.map == JP_EVENLY) {
             JP_UNROLL
             for (unsigned i = 0; i < rows; i++)
                 buckets[i] = segment.even_bucket(numbers[i]);
@@ -108,10 +126,11 @@ private:
 template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, jp_count_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
-        const jp_segment_tile *tiles = args.level.tiles;
         unsigned batch = args.level.batch_tiles;
         each_job(grid.block * batch, grid.blocks * batch, lengths_at(args.level).tiles, [&](unsigned i) {
-            shared<bucket_counter<Call>>().count(call, args, {tiles[i].segment, args.level}, tiles[i].index);
+            auto first = segment_tile<Call>::at(args.level, i);
+            if (thread_in_block() < batch) global<u32>(args.arrivals)[i + thread_in_block()] = 0;
+            shared<bucket_counter<Call>>().count(call, args, first.segment, first.index);
         });
     }
 }
@@ -121,7 +140,7 @@ template <class Call>
 JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned first_bucket,
                           unsigned width)
 {
-    constexpr unsigned threads = Call::threads, in_flight = threads == 1 ? 1 : 16;
+    constexpr unsigned threads = Call::threads, in_flight = threads == 1 ? 1 : 8;
     struct storage {
         u32 sums[threads];
     };

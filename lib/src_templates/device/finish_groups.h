@@ -15,7 +15,9 @@ template <class Call> class group_sorter
     using value = typename sort::value;
     using number = typename key_numbers<Call>::number;
     static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
-    using bin_sort = block_bin_sort<threads, items, Call::thread_bins>;
+    // Such keys can be made from their numbers, and so need no order.
+    static constexpr bool sorts_numbers = Call::ties_are_alike && sizeof(key) == sizeof(u32);
+    using bin_sort = block_bin_sort<threads, items, Call::thread_bins, !sorts_numbers>;
 
     struct storage {
         union {
@@ -167,19 +169,25 @@ private:
         auto staged_number = [&](unsigned offset) { return number_of(memory.keys[offset]); };
         u32 ties = 0;
         bool binned = range.span() >> radix_bits && memory.by_bins.sort(numbers, count, range, memory.order, ties);
+        if constexpr (sorts_numbers) {
+            if (binned) {
+                block_barrier();
+                // For integers, taking the number undoes itself.
+                return store_striped<threads, items>(
+                    count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
+                    [&](unsigned, u64 rank, number own) { write_key(rank, number_of(own)); });
+            }
+        }
         JP_ROLLED
         for (u32 again = 0;; again = 1) {
             again = rematerialized(again);
             if (!binned) {
                 memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count, range,
                                       memory.order, again);
-                if constexpr (Call::x1)
-                    load_column(from.keys, keys);
             }
-            if constexpr (!Call::x1)
-                load_column(from.keys, keys);
+            load_column(from.keys, keys);
             stage(keys, memory.keys);
-            if (binned || again || wave_size == 1 || is_in_order(staged_number))
+            if (binned || again || is_in_order(staged_number))
                 break;
         }
         bin_sort::mend(memory.order, count, ties, staged_number);

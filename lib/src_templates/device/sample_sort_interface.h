@@ -4,24 +4,31 @@
 #include "sort_columns_interface.h"
 
 /* The items are a thread's. `scatter_items` is 0 in a module that has no sample sort. */
-JP_SETTINGS(sample_sort, scatter_items, finish_items, thread_bins, samples_per_bucket, x0, x1);
+JP_SETTINGS(sample_sort, scatter_items, finish_items, thread_bins, samples_per_bucket, ties_are_alike, x0, x1, x2, x3);
 
 enum { JP_FEWEST_BUCKETS = 16, JP_MOST_BUCKETS = 256, JP_MOST_LEVELS = 5 };
 
-/* Items that one level splits into buckets. Those divide the numbers from `lowest` to `highest` evenly, or
- * lie between splitters if `scale` is 0. */
+/* How a segment's numbers map to its buckets, from the quickest way to the surest. */
+enum jp_bucket_map {
+    JP_EVENLY,      /* over the range from `lowest` to `highest` */
+    JP_BY_CURVE,    /* that range has even cells, whose shares of the buckets are their shares of the sample */
+    JP_BY_SPLITTERS /* from the sorted sample */
+};
+
+/* Items that one level splits into buckets. */
 struct jp_segment {
     jp_u64 lowest, highest;
     unsigned shift, scale;
     unsigned begin, size;
-    unsigned buckets;
+    unsigned short buckets, map;
     unsigned table; /* its first word */
 };
 
-/* A segment's table has rows of a word for each bucket: two of splitters, the buckets' sizes, and then one
- * for each tile. */
+/* A segment's table has rows of a word for each bucket: two for the curve or the splitters, one of the
+ * buckets' sizes, and then one for each tile. */
 enum { JP_SIZES_ROW = 2, JP_FIRST_TILE_ROW = 3 };
 
+/* The first level needs no list of these. */
 struct __attribute__((aligned(16))) jp_segment_tile {
     struct jp_segment segment;
     unsigned index;
@@ -63,7 +70,7 @@ JP_KERNEL_ARGS(count_buckets)
     struct jp_level level;
     jp_device_address keys;
     jp_u64 mask;
-    jp_device_address item_buckets;
+    jp_device_address item_buckets, arrivals;
 };
 
 JP_KERNEL_ARGS(scan_buckets)
@@ -79,6 +86,7 @@ JP_KERNEL_ARGS(scatter_buckets)
     struct jp_places from, to;
     jp_device_address groups, next_segments; /* the second is 0 at the last level */
     unsigned listing_blocks, to_output;
+    jp_device_address arrivals;
 };
 
 JP_KERNEL_ARGS(finish_groups)

@@ -15,14 +15,19 @@ template <class Call> class bucket_scatter
     using ranking = block_hopeful_rank<Call::threads>;
     static constexpr unsigned threads = Call::threads, items = Call::scatter_items, tile_items = threads * items;
     static_assert(tile_items <= 1 << 16);
+    // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items have.
+    static constexpr unsigned unused = ranking::unused + Call::ties_are_alike;
 
     // This class lives in shared memory. A tag is an item's bucket above its offset in the tile.
-    u32 shifts[JP_MOST_BUCKETS]; // from a rank in the tile to a place in the output
+    u32 shifts[unused + 1]; // from a rank in the tile to a place in the output
     block_scan<u64, threads> scan;
     u32 is_unstable;
     union {
         struct {
-            ranking ranks;
+            union {
+ ranking ranks;
+ u32 shared_counters[unused + 1];
+ };
             u32 tags[1 + tile_items];
         } ranked;
         key keys[tile_items];
@@ -32,15 +37,20 @@ template <class Call> class bucket_scatter
 public:
     // All threads call it.
     JP_DEVICE void scatter(const Call &call, const jp_scatter_buckets_args &args,
-                           const segment_buckets<Call> &segment, unsigned tile)
+                           const segment_buckets<Call> &segment, unsigned tile, unsigned number)
     {
         carried_columns<Call> columns(call);
         u64 first = segment.begin + tile * tile_items;
         unsigned valid = items_in_span(segment.size, tile * tile_items, tile_items);
         const u8 *buckets = global<u8>(args.item_buckets) + first;
 
-        u32 tags[items];
+        u32 tags[items], *arrivals = args.arrivals;
         key own_keys[items];
+        auto arrive = [&](u32 stage) { if (thread_in_block() == 0) device_store(arrivals + number, stage); };
+        auto await = [&](u32 stage) {
+            if (thread_in_block() < Call::x3 && thread_in_block() < number && args.level.depth < 2)
+                for (unsigned tries = 0; tries < 40 && device_load(arrivals + number - 1 - thread_in_block()) < stage; tries++) {}
+        };
         JP_ROLLED
         for (u32 again = 0;; again = 1) {
             load_buckets(buckets, valid, tags);
@@ -51,18 +61,20 @@ public:
                 prefetch_column(columns.keys, args.from.keys, first, valid);
             if constexpr (sort::has_values && Call::x0 != 2)
                 prefetch_column(columns.values, args.from.values, first, valid);
-            if (sort_tags(tags, valid, places, rematerialized(again)))
+            if (sort_tags(tags, valid, places, rematerialized(again), [&] { if (Call::x2 & 1) arrive(1); }))
                 break;
         }
         if constexpr (Call::x0 != 0)
             load_column(columns.keys, args.from.keys, first, valid, own_keys);
-        stage(own_keys, keys, valid);
+        if (Call::x2 & 2) arrive(1);
+        stage(own_keys, keys, valid, [&] { if (Call::x2 & 3) await(1); });
         if constexpr (sort::has_values) {
             value own_values[items];
             load_column(columns.values, args.from.values, first, valid, own_values);
             write(tags, valid, keys, global<key>(args.to.keys));
+            if (Call::x2 & 4) arrive(2);
             block_barrier();
-            stage(own_values, values, valid);
+            stage(own_values, values, valid, [&] { if (Call::x2 & 4) await(2); });
             write(tags, valid, values, global<value>(args.to.values));
         } else {
             write(tags, valid, keys, global<key>(args.to.keys));
@@ -81,7 +93,7 @@ private:
 
     JP_DEVICE static void load_buckets(const u8 *buckets, unsigned valid, u32 (&held)[items])
     {
-        each_held(valid, [&](unsigned i, u64 offset, bool is_real) { held[i] = is_real ? buckets[offset] : ranking::unused; });
+        each_held(valid, [&](unsigned i, u64 offset, bool is_real) { held[i] = is_real ? buckets[offset] : unused; });
     }
 
     template <class View, class T>
@@ -104,7 +116,7 @@ private:
 
     // Where in each bucket the tile's items go, and the buckets' sizes.
     struct tile_places {
-        per_digit<u32, threads> before, sizes;
+        per_digit<u32, threads> before, sizes, own; // the last only where ties are alike
     };
 
     JP_DEVICE static tile_places places_of(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned tile)
@@ -114,23 +126,33 @@ private:
         places.sizes.each([&](unsigned i, unsigned bucket) {
             if (bucket >= segment.buckets)
                 return;
-            places.sizes.values[i] = segment.row(JP_SIZES_ROW)[bucket];
-            places.before.values[i] = segment.begin + segment.row(JP_FIRST_TILE_ROW + tile - in_batch)[bucket] +
-                                      (in_batch ? segment.row(JP_FIRST_TILE_ROW + tile)[bucket] : 0);
+            auto before = [&](unsigned index, unsigned in_batch) {
+                return segment.row(JP_FIRST_TILE_ROW + index - in_batch)[bucket] +
+                       (in_batch ? segment.row(JP_FIRST_TILE_ROW + index)[bucket] : 0);
+            };
+            u32 size = segment.row(JP_SIZES_ROW)[bucket], earlier = before(tile, in_batch);
+            places.sizes.values[i] = size;
+            places.before.values[i] = segment.begin + earlier;
+            if constexpr (Call::ties_are_alike)
+                places.own.values[i] =
+                    (tile + 1 < segment.tiles() ? before(tile + 1, in_batch + 1 < batch_tiles ? in_batch + 1 : 0) : size) - earlier;
         });
         return places;
     }
 
     // From the buckets of this thread's items to the tags of its ranks. False if those are out of order, which
     // cannot happen `again`. Ends with a barrier.
-    JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
+    template <class F> JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again, F counted)
     {
         ranking &ranks = ranked.ranks;
         u32 *tags = ranked.tags + 1;
-        ranks.clear();
-        wave_barrier();
-        each_held(valid, [&](unsigned i, u64, bool) { ranks.count(held[i]); });
-        auto starts = ranks.totals();
+        auto starts = places.own;
+        if constexpr (!Call::ties_are_alike) {
+            ranks.clear();
+            wave_barrier();
+            each_held(valid, [&](unsigned i, u64, bool) { ranks.count(held[i]); });
+            starts = ranks.totals();
+        }
         if (thread_in_block() == 0)
             is_unstable = tags[-1] = 0;
         // One scan gives the buckets' starts in the tile and in the segment.
@@ -141,7 +163,17 @@ private:
             starts.values[i] = u32(both.values[i]);
             shifts[bucket] = u32(both.values[i] >> 32) + places.before.values[i] - starts.values[i];
         });
-        ranks.start_at(starts);
+        counted();
+        // Where order does not show, the waves need no counters of their own.
+        u32 *counters = Call::ties_are_alike ? ranked.shared_counters : ranks.counters();
+        if constexpr (Call::ties_are_alike) {
+            starts.each([&](unsigned i, unsigned bucket) { counters[bucket] = starts.values[i]; });
+            if (thread_in_block() == 0)
+                counters[unused] = valid;
+            block_barrier();
+        } else {
+            ranks.start_at(starts);
+        }
 
         auto tag_each = [&](auto rank_of) {
             constexpr unsigned batch = threads == 1 ? 1 : 4; // atomics in flight
@@ -155,15 +187,15 @@ private:
                         tags[drawn[k]] = held[i - i % batch + k];
             });
         };
-        if (wave_size > 1 && (again || ranks.is_crowded(held[items * 3 / 4])))
-            tag_each([&](unsigned bucket) { return ranks.matched_rank(bucket); });
+        if (wave_size > 1 && ((again && !Call::ties_are_alike) || ranks.is_crowded(held[items * 3 / 4])))
+            tag_each([&](unsigned bucket) { return ranks.matched(counters, bucket); });
         else
-            tag_each([&](unsigned bucket) { return ranks.any_rank(bucket); });
+            tag_each([&](unsigned bucket) { return ranks.drawn(counters, bucket); });
         block_barrier();
         bool descends = false;
         each_striped<threads, items>(valid, [&](unsigned i, u64 rank, bool) {
             held[i] = tags[rank];
-            descends |= wave_size > 1 && held[i] < (tags - 1)[rank];
+            descends |= wave_size > 1 && !Call::ties_are_alike && held[i] < (tags - 1)[rank];
         });
         if (descends)
             shared_max(&is_unstable, 1);
@@ -172,9 +204,10 @@ private:
     }
 
     // Ends with a barrier.
-    template <class T> JP_DEVICE static void stage(const T (&held)[items], T *staged, unsigned valid)
+    template <class T, class F> JP_DEVICE static void stage(const T (&held)[items], T *staged, unsigned valid, F f)
     {
         each_held(valid, [&](unsigned i, u64 offset, bool) { assign(staged[offset], held[i]); });
+        f();
         block_barrier();
     }
 
@@ -204,12 +237,13 @@ template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid
         };
         auto &memory = shared<storage>();
         const jp_segment *segments = args.level.segments;
-        const jp_segment_tile *tiles = args.level.tiles;
         if (grid.block < args.listing_blocks)
             return each_job(grid.block, args.listing_blocks, lengths_at(args.level).segments,
                             [&](unsigned i) { memory.lister.list(args, {segments[i], args.level}); });
         each_job(grid.block - args.listing_blocks, grid.blocks - args.listing_blocks, lengths_at(args.level).tiles,
-                 [&](unsigned i) { memory.scatter.scatter(call, args, {tiles[i].segment, args.level}, tiles[i].index); });
+                 [&](unsigned i) {
+auto tile = segment_tile<Call>::at(args.level, i);
+memory.scatter.scatter(call, args, tile.segment, tile.index, i); });
     }
 }
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs the whole comparison with a benchmark program, and draws it. Needs matplotlib.
 
-Into DIRECTORY go results.md, with every table; summary.md, with the main rows and all that we lose;
-and the plots rows.svg and sizes.svg.
+Into DIRECTORY go results.md, with every table; summary.md, with the main rows, the sorts' means and
+all that we lose; and the plots rows.svg and sizes.svg.
 """
 
 import argparse
@@ -38,6 +38,8 @@ MAIN = [
     "sort by comparator, n / 2 16-byte records",
 ]
 SWEPT = [MAIN[i] for i in (0, 1, 4, 7, 9, 11)]
+REALISTIC, EVEN = "sort, realistic", ["sort, u32", "sort, u64"]
+REALISTIC_SIZES = [10**8, 3 * 10**6, 10**5]
 SHORT = [1111, 55555, 1111111]
 OURS, PEER, FLOOR = "#d1495b", "#00798c", "#888888"
 
@@ -64,9 +66,10 @@ def measure(program: Path, results: Path, power: int, jobs: int) -> bool:
             str(program.absolute()),
             *options,
             *(f"-n{n}" for n in sizes),
-            *(f"={row}" for row in rows),
+            *(row if row == REALISTIC else f"={row}" for row in rows),
         ]
-        print(f"Measuring {len(rows) or 'all'} rows at n = {', '.join(map(str, sizes))}", file=sys.stderr)
+        which = "some" if rows else "all"
+        print(f"Measuring {which} rows at n = {', '.join(map(str, sizes))}", file=sys.stderr)
         with results.open("a") as output:
             return subprocess.run(command, stdout=output, check=False).returncode == 0
 
@@ -80,6 +83,7 @@ def measure(program: Path, results: Path, power: int, jobs: int) -> bool:
             run([], [n for n in SHORT if n < 2**power]),
             run(SWEPT, [2**p for p in range(10, power, 2) if p not in (12, 20)]),
             run(SWEPT, [2 ** (power + 2)], f"-j{min(jobs, 2)}"),
+            *(run([*EVEN, REALISTIC], [n], at_once) for n in REALISTIC_SIZES if n < 2**power),
         ]
     )
 
@@ -104,6 +108,19 @@ def size_name(result: Result) -> str:
     )
 
 
+def mean_ratio(results: list[Result], n: int) -> float:
+    return statistics.geometric_mean(row.ratio for row in results if row.n == n)
+
+
+def sort_means(results: list[Result]) -> list[str]:
+    lines = ["| Sorts, geometric mean | Realistic keys | Evenly random keys |", "|---|---|---|"]
+    realistic = [row for row in results if row.name.startswith(REALISTIC) and not row.misaligned]
+    even = [row for row in results if row.name in EVEN and not row.misaligned]
+    for n in sorted({row.n for row in realistic} & {row.n for row in even}, reverse=True):
+        lines.append(f"| n = {n} | {mean_ratio(realistic, n):.2f} | {mean_ratio(even, n):.2f} |")
+    return [*lines, ""]
+
+
 def summary(results: list[Result], main: list[Result], peer: str) -> str:
     ratios = {(result.name, size_name(result)): result.ratio for result in results}
     others = ["2^12", "2^20", *sorted({size_name(result) for result in results if result.misaligned})]
@@ -117,6 +134,7 @@ def summary(results: list[Result], main: list[Result], peer: str) -> str:
         lines.append(f"| {row.name} | " + " | ".join(cells) + " |")
     mean = statistics.geometric_mean(row.ratio for row in main if row.name != SEGMENTED)
     lines += ["", f"The geometric mean of the ratios is {mean:.2f}, without the segmented reduction.", ""]
+    lines += sort_means(results)
     lines += ["| Rows that jitprim loses | n | Ratio |", "|---|---|---|"]
     lost = sorted(
         (result for result in results if round(result.ratio, 2) < 1), key=lambda result: result.ratio

@@ -26,7 +26,7 @@ BENCH_FAMILIES = \
 	bench/rows/topk.cpp
 
 BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
-EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \
+EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/keys.h bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \
 	bench/block_kernels.h bench/peers bench/compare.py bench/compile-times bench/report build-aux/failed-tests
 CLEANFILES += bench/cpu bench/cuda bench/hip bench/cpu-* bench/cuda-* bench/hip-* bench/first_call$(EXEEXT)
 

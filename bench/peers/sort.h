@@ -27,6 +27,8 @@ template <class K> struct ByFields {
 namespace peer
 {
 
+using Bfloat16 = rocprim::bfloat16;
+
 template <class K> void sort(Scratch &s, K *keys, K *out, unsigned n, int begin = 0, int end = 8 * sizeof(K))
 {
     check(rocprim::radix_sort_keys(s.data, s.bytes, keys, out, n, begin, end));
@@ -70,6 +72,11 @@ void merge_sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values
 template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
 {
     merge_sort(s, keys, out, n, ByFields<K>{});
+}
+
+template <class K, class More> void sort_by_energy(Scratch &s, K *keys, K *out, int n, More more)
+{
+    merge_sort(s, keys, out, n, more);
 }
 
 template <class K> void segmented_radix_sort(Scratch &s, K *keys, K *out, int n, int count, int *offsets)
@@ -118,9 +125,12 @@ void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
+#include <cuda_bf16.h>
 
 namespace peer
 {
+
+using Bfloat16 = __nv_bfloat16;
 
 template <class K> void sort(Scratch &s, K *keys, K *out, int n, int begin = 0, int end = 8 * sizeof(K))
 {
@@ -142,6 +152,15 @@ struct Decomposer {
 template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
 {
     check(cub::DeviceRadixSort::SortKeys(s.data, s.bytes, keys, out, n, Decomposer{}));
+}
+
+struct Energy {
+    template <class K> HOST_DEVICE auto operator()(K &key) const { return cuda::std::tie(key.energy); }
+};
+
+template <class K, class More> void sort_by_energy(Scratch &s, K *keys, K *out, int n, More)
+{
+    check(cub::DeviceRadixSort::SortKeysDescending(s.data, s.bytes, keys, out, n, Energy{}));
 }
 
 template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *out_keys, V *out_values, int n)
@@ -204,6 +223,29 @@ void merge_pairs(Scratch &s, K *keys, V *values, K *out, V *out_values, int na, 
 namespace peer
 {
 
+class Bfloat16
+{
+    uint16_t top_half;
+
+    float value() const
+    {
+        uint32_t bits = uint32_t{top_half} << 16;
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        return number;
+    }
+
+public:
+    explicit Bfloat16(float number)
+    {
+        uint32_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        top_half = bits >> 16;
+    }
+
+    bool operator<(Bfloat16 other) const { return value() < other.value(); }
+};
+
 template <class T, class Less> int compare(const void *first, const void *second)
 {
     const T &a = *static_cast<const T *>(first), &b = *static_cast<const T *>(second);
@@ -265,6 +307,11 @@ template <class K, class V> void sort_pairs(Scratch &s, K *keys, V *values, K *o
 template <class K> void sort_by_fields(Scratch &s, K *keys, K *out, int n)
 {
     merge_sort(s, keys, out, n, ByFields<K>{});
+}
+
+template <class K, class More> void sort_by_energy(Scratch &s, K *keys, K *out, int n, More more)
+{
+    merge_sort(s, keys, out, n, more);
 }
 
 template <class K> void segmented_sort(Scratch &s, K *keys, K *out, int, int count, int *offsets)

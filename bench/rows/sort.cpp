@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include "bench/operands.h"
+#include "bench/keys.h"
 #include "bench/shapes.h"
 
 using peer::Scratch;
@@ -25,8 +25,18 @@ template <> inline row_of_table random_item(uint64_t bits)
     return row;
 }
 
+template <> inline const jp_type *const type_of<peer::Bfloat16> = JP_BF16;
+
 OPERATOR(bool, Smaller, (uint32_t a, uint32_t b), { return a < b; })
 OPERATOR(bool, ByKey, (record a, record b), { return a.key < b.key; })
+OPERATOR(bool, MoreEnergy, (particle a, particle b), { return a.energy > b.energy; })
+OPERATOR(bool, ByBothEnds, (edge a, edge b), { return a.high != b.high ? a.high < b.high : a.low < b.low; })
+OPERATOR(bool, Nearer, (point a, point b),
+         { return a.x * a.x + a.y * a.y + a.z * a.z < b.x * b.x + b.y * b.y + b.z * b.z; })
+
+/* Smaller and ByKey, written so that jitprim finds no key in them, and has to merge. */
+static const jp_op keyless_smaller = jp_expr("(a < b ? b : a) != a");
+static const jp_op keyless_by_key = jp_expr("(a.key < b.key ? b.key : a.key) != a.key");
 
 enum Keys { RANDOM, SORTED, REVERSED, ALL_EQUAL, FOUR_VALUES, ZIPF };
 
@@ -52,37 +62,6 @@ static uint32_t *shaped_keys(Trial &t, Keys shape)
     });
 }
 
-/* Nearly: it is the sum of four even parts. */
-template <class K> static K normal(uint64_t bits)
-{
-    double sum = 0;
-    for (int part = 0; part < 4; part++, bits *= 0x9e3779b97f4a7c15)
-        sum += static_cast<double>(static_cast<int64_t>(bits ^ bits << 29)) * 0x1p-63;
-    return static_cast<K>(sum);
-}
-
-static float log_normal(uint64_t bits)
-{
-    return expf(3 * normal<float>(bits));
-}
-
-static float of_100_values(uint64_t bits)
-{
-    return static_cast<float>(bits % 100) / 7;
-}
-
-/* Id k, up to 2^40, comes with a chance near 1 / k. */
-static uint64_t zipf_ids(uint64_t bits)
-{
-    return static_cast<uint64_t>(exp2(static_cast<double>(bits >> 11) * 0x1p-53 * 40));
-}
-
-/* Most of their range is empty. */
-static uint32_t small_or_missing(uint64_t bits)
-{
-    return bits % 100 ? bits >> 48 : UINT32_MAX;
-}
-
 template <class K> static void sort_keys(Trial &t, K *keys)
 {
     Output<K> out = t.output<K>(t.n);
@@ -95,7 +74,7 @@ template <class K> static void sort(Trial &t)
     sort_keys(t, t.input(random_key<K>));
 }
 
-template <uint64_t key(uint64_t bits)> static void sort_wide(Trial &t)
+template <auto key> static void sort_made_by(Trial &t)
 {
     sort_keys(t, t.input(key));
 }
@@ -124,7 +103,7 @@ template <class V, bool by_comparator, int share = 1> static void sort_pairs(Tri
     Output<V> out_values = t.output<V>(n);
     t.ours = [=, &t] {
         return jp_sort_pairs(t.ctx, view(keys), view(values), view(out_keys.ours), view(out_values.ours), n,
-                             by_comparator ? op_of(Smaller{}) : JP_LESS);
+                             by_comparator ? keyless_smaller : JP_LESS);
     };
     t.theirs = [=](Scratch &s) {
         if constexpr (by_comparator)
@@ -134,22 +113,101 @@ template <class V, bool by_comparator, int share = 1> static void sort_pairs(Tri
     };
 }
 
-template <class K, class Less> static void sort_by(Trial &t, K *keys, int n, Less less)
+/* The values say where each key was. */
+template <class V, class K> static void sort_with_indices(Trial &t, K *keys)
+{
+    V *values = t.input(t.n, [](size_t i) { return static_cast<V>(i); });
+    Output<K> out_keys = t.output<K>(t.n);
+    Output<V> out_values = t.output<V>(t.n);
+    t.ours = [=, &t] {
+        return jp_sort_pairs(t.ctx, view(keys), view(values), view(out_keys.ours), view(out_values.ours), t.n,
+                             JP_LESS);
+    };
+    t.theirs = [=, &t](Scratch &s) {
+        peer::sort_pairs(s, keys, values, out_keys.theirs, out_values.theirs, t.n);
+    };
+}
+
+template <auto key, class V> static void sort_with_indices(Trial &t)
+{
+    sort_with_indices<V>(t, t.input(key));
+}
+
+static peer::Bfloat16 normal_bfloat16(uint64_t bits)
+{
+    return peer::Bfloat16(normal<float>(bits));
+}
+
+/* Particles, 8 to a cell of a cube, were in order. Then a tenth of them moved on to a neighbouring cell. */
+static void sort_cells(Trial &t)
+{
+    auto side = static_cast<uint32_t>(cbrt(t.n / 8.0)) + 1;
+    const uint32_t steps[] = {1, side, side * side};
+    sort_with_indices<uint32_t>(t, t.input(t.n, [&](size_t i) {
+        uint32_t cell = side * side + i / 8, move = t.random_bits() % 60;
+        return move >= 6 ? cell : move < 3 ? cell + steps[move] : cell - steps[move - 3];
+    }));
+}
+
+template <class K, class Less> static void sort_by(Trial &t, K *keys, int n, Less less, jp_op ours)
 {
     Output<K> out = t.output<K>(n);
-    t.ours = [=, &t] { return jp_sort(t.ctx, view(keys), view(out.ours), n, op_of(less)); };
+    t.ours = [=, &t] { return jp_sort(t.ctx, view(keys), view(out.ours), n, ours); };
     t.theirs = [=](Scratch &s) { peer::merge_sort(s, keys, out.theirs, n, less); };
 }
 
 template <Keys shape> static void compare_shaped(Trial &t)
 {
-    sort_by(t, shaped_keys(t, shape), t.n, Smaller{});
+    sort_by(t, shaped_keys(t, shape), t.n, Smaller{}, keyless_smaller);
 }
 
-static void compare_records(Trial &t)
+template <bool keyless> static void compare_records(Trial &t)
 {
     int n = t.n - t.n / 2;
-    sort_by(t, t.input(n, [&](size_t i) { return record{t.random_bits(), i}; }), n, ByKey{});
+    record *keys = t.input(n, [&](size_t i) { return record{t.random_bits(), i}; });
+    sort_by(t, keys, n, ByKey{}, keyless ? keyless_by_key : op_of(ByKey{}));
+}
+
+static void sort_points(Trial &t)
+{
+    sort_by(t, t.input(random_point), t.n, Nearer{}, op_of(Nearer{}));
+}
+
+static void sort_particles(Trial &t)
+{
+    particle *keys = t.input(random_particle);
+    Output<particle> out = t.output<particle>(t.n);
+    t.ours = [=, &t] { return jp_sort(t.ctx, view(keys), view(out.ours), t.n, op_of(MoreEnergy{})); };
+    t.theirs = [=, &t](Scratch &s) { peer::sort_by_energy(s, keys, out.theirs, t.n, MoreEnergy{}); };
+}
+
+static void sort_edges(Trial &t)
+{
+    edge *keys = t.input(random_edge);
+    Output<edge> out = t.output<edge>(t.n);
+    t.ours = [=, &t] { return jp_sort(t.ctx, view(keys), view(out.ours), t.n, op_of(ByBothEnds{})); };
+    t.theirs = [=, &t](Scratch &s) { peer::sort_by_fields(s, keys, out.theirs, t.n); };
+}
+
+/* The peers' radix sorts take no zip, so they get the same pairs as structs. */
+static void sort_zip(Trial &t)
+{
+    edge *pairs = t.only_theirs(t.input(random_edge));
+    std::vector<edge> made = t.download(pairs, t.n);
+    uint32_t *highs = t.input(t.n, [&](size_t i) { return made[i].high; });
+    uint32_t *lows = t.input(t.n, [&](size_t i) { return made[i].low; });
+    auto *sorted = static_cast<uint32_t *>(t.allocate(t.n * sizeof(edge)));
+    Output<edge> out = t.output<edge>(t.n);
+    t.ours = [=, &t] {
+        const jp_view from[] = {view(highs), view(lows)}, to[] = {view(sorted), view(sorted + t.n)};
+        return jp_sort(t.ctx, jp_zip(from, 2, nullptr), jp_zip(to, 2, nullptr), t.n, JP_LESS);
+    };
+    t.theirs = [=, &t](Scratch &s) { peer::sort_by_fields(s, pairs, out.theirs, t.n); };
+    t.agree = [=, &t] {
+        const jp_view columns[] = {view(sorted), view(sorted + t.n)};
+        check(jp_copy(t.ctx, jp_zip(columns, 2, &edge_type), view(out.ours), t.n));
+        return peer::same_bytes(out.ours, out.theirs, t.n * sizeof(edge));
+    };
 }
 
 static void sort_bits(Trial &t)
@@ -298,16 +356,30 @@ static const Family family({
     IN_EVERY_SHAPE("sort, u32", sort_shaped),
     {"sort, f32", sort<float>},
     {"sort, u64", sort<uint64_t>},
-    {"sort, u64, below 2^32", sort_wide<below_2_to_32>, "sort, u64"},
-    {"sort, u64, 2^20 values", sort_wide<hashed_ids>, "sort, u64"},
+    {"sort, u64, below 2^32", sort_made_by<below_2_to_32>, "sort, u64"},
+    {"sort, u64, 2^20 values", sort_made_by<hashed_ids>, "sort, u64"},
     {"sort, u32 with u32 values", sort_pairs<uint32_t, false>},
     {"sort, n / 16 u32 with 64-byte values", sort_pairs<row_of_table, false, 16>},
+    {"sort, realistic, f32, normal", sort_made_by<normal<float>>},
+    {"sort, realistic, f64, log-normal", sort_made_by<log_normal<double>>},
+    {"sort, realistic, i64 timestamps", sort_made_by<timestamp_within_a_year>},
+    {"sort, realistic, i64 ids, Zipf", sort_made_by<zipf_ids<int64_t>>},
+    {"sort, realistic, i64, small, of both signs", sort_made_by<small_of_both_signs>},
+    {"sort, realistic, f32, normal, with i64", sort_with_indices<normal<float>, int64_t>},
+    {"sort, realistic, Morton codes with u32", sort_with_indices<clustered_morton_code, uint32_t>},
+    {"sort, realistic, nearly sorted cells with u32", sort_cells},
+    {"sort, realistic, bf16 with u32", sort_with_indices<normal_bfloat16, uint32_t>},
+    {"sort, realistic, 32-byte structs by a field", sort_particles},
+    {"sort, realistic, structs by two u32 fields", sort_edges},
+    {"sort, realistic, zip of two u32", sort_zip},
+    {"sort, realistic, points by distance", sort_points},
     {"radix sort, 22 bits of u32", sort_bits},
     {"radix sort, fields i32 and f32", sort_fields},
     {"radix sort, u32 between buffers", sort_buffers},
     IN_EVERY_SHAPE("sort by comparator, u32", compare_shaped),
     {"sort by comparator, u32 with u32 values", sort_pairs<uint32_t, true>},
-    {"sort by comparator, n / 2 16-byte records", compare_records},
+    {"sort by comparator, n / 2 16-byte records", compare_records<true>},
+    {"sort by a key, n / 2 16-byte records", compare_records<false>},
     {"segmented sort, u32, n / 16 tiny", sort_segments<tiny>},
     {"segmented sort, u32, 64 each", sort_segments<each<64>>},
     {"segmented sort, u32, 100 each", sort_segments<each<100>>},
@@ -322,14 +394,14 @@ static const Family family({
     {"segmented sort, f32, 50000 each", sort_segments<each<50000>, random_key<float>>},
     {"segmented sort, f32, power law", sort_segments<power_law, random_key<float>>},
     {"segmented sort, f32, normal, 4096 each", sort_segments<each<4096>, normal<float>>},
-    {"segmented sort, f32, log-normal, 4096 each", sort_segments<each<4096>, log_normal>},
+    {"segmented sort, f32, log-normal, 4096 each", sort_segments<each<4096>, log_normal<float>>},
     {"segmented sort, f32, 100 values, 4096 each", sort_segments<each<4096>, of_100_values>},
     {"segmented sort, f32 with u32, normal, 500 each", sort_segments_with_values<each<500>, normal<float>>},
     {"segmented sort, f32 with u32, normal, 4096 each", sort_segments_with_values<each<4096>, normal<float>>},
     {"segmented sort, f32 with u32, 100 values, 4096 each",
      sort_segments_with_values<each<4096>, of_100_values>},
     {"segmented sort, f64, normal, 4096 each", sort_segments<each<4096>, normal<double>>},
-    {"segmented sort, u64, Zipf, 4096 each", sort_segments<each<4096>, zipf_ids>},
+    {"segmented sort, u64, Zipf, 4096 each", sort_segments<each<4096>, zipf_ids<uint64_t>>},
     {"segmented radix sort, f32, 4096 each", sort_segments<each<4096>, random_key<float>, true>},
     {"segmented radix sort, u32, 1000 each", sort_segments<each<1000>, random_key<uint32_t>, true>},
     {"segmented radix sort, u32, 100000 each", sort_segments<each<100000>, random_key<uint32_t>, true>},

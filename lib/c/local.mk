@@ -27,6 +27,7 @@ libjitprim_la_SOURCES += \
 	lib/c/library.h \
 	lib/c/literals.c \
 	lib/c/literals.h \
+	lib/c/local_values.c \
 	lib/c/macros.c \
 	lib/c/memory.c \
 	lib/c/messages.c \
@@ -46,16 +47,23 @@ libjitprim_la_SOURCES += \
 	lib/c/print_types.c \
 	lib/c/program.c \
 	lib/c/program.h \
+	lib/c/purity.c \
 	lib/c/reach.c \
 	lib/c/scopes.c \
 	lib/c/scopes.h \
+	lib/c/sort_key.c \
+	lib/c/sort_key.h \
 	lib/c/source.c \
 	lib/c/source.h \
 	lib/c/specifiers.c \
 	lib/c/statements.c \
 	lib/c/static_data.c \
+	lib/c/symbolic_execution.c \
 	lib/c/tables.c \
 	lib/c/tagged_types.c \
+	lib/c/term_code.c \
+	lib/c/terms.c \
+	lib/c/terms.h \
 	lib/c/tokens.h \
 	lib/c/tree.c \
 	lib/c/tree.h \

@@ -107,6 +107,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/kernel_builtins.c \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/sort_keys.c \
+	lib/jit/sort_keys.h \
 	lib/jit/source.c \
 	lib/jit/source.h \
 	lib/jit/table.h \

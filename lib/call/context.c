@@ -46,6 +46,7 @@ void jp_context_destroy(jp_context *ctx)
             device->runtime->leave(device);
     }
     jpi_headers_free(&ctx->jit.headers);
+    jpi_sort_keys_free(&ctx->jit.sort_keys);
     jpi_settings_free(&ctx->jit.settings);
     jpi_tuning_free(&ctx->tuning);
     free(ctx->record_path);

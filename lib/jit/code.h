@@ -5,12 +5,13 @@
 #include "cache/entry.h"
 #include "lib/config/settings.h"
 #include "lib/jit/held_code.h"
-#include "lib/jit/source.h"
+#include "lib/jit/sort_keys.h"
 
 /* A context's view of the JIT: its settings, and what it has done. */
 struct jpi_jit {
     struct jpi_settings settings;
     struct jpi_headers headers;
+    struct jpi_sort_keys sort_keys;
     uint64_t compiles, disk_hits;
     /* If set, is told of each entry that is read from a cache or is for the writable one. `error` is 0, or
      * why it was not written: EPERM if the cache is not private, EFBIG if it is too small. */

@@ -13,8 +13,11 @@ static void compose_op(struct jpi_source *source, const struct jpi_op *op)
     else
         jpi_print(text, "jp::builtin<jp::op_%s, %s", jpi_builtin_names[op->kind],
                   JPI_TYPE_ALIAS(source, op->work));
-    jpi_print(text, ", %s, %s", op->for_effects ? "void" : JPI_TYPE_ALIAS(source, op->result),
-              op->negated ? "true" : "false");
+    if (op->key_bytes)
+        jpi_print(text, ", jp::unsigned_of<%u>, false", op->key_bytes);
+    else
+        jpi_print(text, ", %s, %s", op->for_effects ? "void" : JPI_TYPE_ALIAS(source, op->result),
+                  op->negated ? "true" : "false");
     if (op->state_kind != JPI_NO_STATE)
         jpi_print(text, ", jp::%s<%s, %u>", op->state_kind == JPI_STATE_VALUE ? "bound" : "bound_array",
                   JPI_TYPE_ALIAS(source, op->state), op->state_at);

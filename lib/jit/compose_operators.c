@@ -1,5 +1,7 @@
 /* The user's operators, and whether they take and give what the call says. Each gets a function in C that
  * takes the addresses of its operands and passes them on as it wants them. */
+#include <stdio.h>
+
 #include "lib/c/preprocessor.h"
 #include "lib/jit/composer.h"
 
@@ -9,6 +11,8 @@ struct use {
     struct jpi_c_scope *scope;
     struct jpi_c_symbol *function;
     size_t count; /* of its operands and state */
+    struct jpi_c_symbol *glue;
+    struct jpi_c_sort_key key;
 };
 
 static const struct jpi_type *given(const struct use *use, size_t i)
@@ -161,20 +165,60 @@ static struct jpi_c_symbol *read_glue(struct use *use)
                                         jpi_c_string(&arguments)));
 }
 
+static struct use read_operator(struct jpi_composer *composer, const struct jpi_op *op)
+{
+    struct use use = {composer, op, .count = op->count + (op->state_kind != JPI_NO_STATE)};
+    (op->kind == JPI_OP_FUNCTION ? find_function : read_expression)(&use);
+    composer->program->here = (struct jpi_c_location){0};
+    use.glue = read_glue(&use);
+    jpi_c_reach(composer->program, use.glue);
+    return use;
+}
+
+/* Replaces a comparator's glue by a function that gives its keys. */
+static void take_keys(struct jpi_c_program *program, void *argument)
+{
+    struct use *use = argument;
+    const struct jpi_op *op = use->op;
+    struct jpi_c_comparator comparator = {
+        use->glue, jpi_c_type(use->composer, op->operands[0]),
+        op->state_kind == JPI_STATE_VALUE ? jpi_c_type(use->composer, op->state) : NULL, op->negated,
+        jpi_is_arithmetic(op->operands[0])};
+    program->here = (struct jpi_c_location){0};
+    use->glue = jpi_c_read_glue(program, use->scope,
+                                op->state ? "void jp_key(const jp_type_a *jp_1, const jp_state *jp_2) {}"
+                                          : "void jp_key(const jp_type_a *jp_1) {}");
+    use->key = jpi_c_find_sort_key(program, comparator, use->glue);
+}
+
+void jpi_seek_sort_key(struct jpi_composer *composer, const struct jpi_op *less, struct jpi_found_key *found)
+{
+    struct jpi_c_program *program = composer->program;
+    struct use use = read_operator(composer, less);
+    jp_status status = jpi_c_try(program, take_keys, &use);
+    if (status == JP_ERROR_MEMORY)
+        jpi_c_fail_again(program, &program->error);
+    found->key = use.key;
+    snprintf(found->obstacle, sizeof found->obstacle, "%.99s",
+             status == JP_ERROR_UNSUPPORTED ? program->error.cause : "is too intricate");
+}
+
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op)
 {
     struct jpi_c_program *program = composer->program;
-    struct use use = {composer, op, .count = op->count + (op->state_kind != JPI_NO_STATE)};
-    (op->kind == JPI_OP_FUNCTION ? find_function : read_expression)(&use);
-    program->here = (struct jpi_c_location){0};
-    struct jpi_c_symbol *glue = read_glue(&use);
-    jpi_c_reach(program, glue);
+    struct use use = read_operator(composer, op);
+    if (op->key_bytes) {
+        take_keys(program, &use);
+        jpi_c_reach(program, use.glue);
+    }
 
+    const struct jpi_c_symbol *glue = use.glue;
     struct jpi_c_text parameters = {0}, arguments = {0};
-    for (size_t i = 0; i < use.count; i++) {
-        jpi_c_print(program, &parameters, "%s%s const %cjp_%zu", i ? ", " : "",
+    for (size_t i = op->key_bytes ? 1 : 0; i < use.count; i++) {
+        const char *comma = parameters.count ? ", " : "";
+        jpi_c_print(program, &parameters, "%s%s const %cjp_%zu", comma,
                     JPI_TYPE_ALIAS(composer->source, given(&use, i)), is_bound_array(&use, i) ? '*' : '&', i);
-        jpi_c_print(program, &arguments, "%s%sjp_%zu", i ? ", " : "", is_bound_array(&use, i) ? "" : "&", i);
+        jpi_c_print(program, &arguments, "%s%sjp_%zu", comma, is_bound_array(&use, i) ? "" : "&", i);
     }
     const char *result = jpi_c_spell_result(program, glue->type->target);
     jpi_c_print(program, &composer->declarations, "struct %s_function { JP_DEVICE static %s call(%s); };\n",

@@ -73,6 +73,8 @@ struct job {
     const struct jpi_target *target;
     const char *member;
     struct jpi_layout *layout;
+    const struct jpi_op *less;
+    struct jpi_found_key *key;
 };
 
 static void begin(struct jpi_c_program *program, struct job *job)
@@ -119,6 +121,13 @@ static void measure(struct jpi_c_program *program, void *argument)
             jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
 }
 
+static void seek_sort_key(struct jpi_c_program *program, void *argument)
+{
+    struct job *job = argument;
+    begin(program, job);
+    jpi_seek_sort_key(&job->composer, job->less, job->key);
+}
+
 static jp_status run(struct job *job, struct jpi_headers *headers,
                      void (*work)(struct jpi_c_program *, void *))
 {
@@ -163,7 +172,18 @@ jp_status jpi_find_layout(const struct jpi_description *description, const struc
 {
     struct jpi_source source = {.description = description};
     jp_status status =
-        run(&(struct job){{&source, .unmeasured = type}, target, member, layout}, headers, measure);
+        run(&(struct job){{&source, .unmeasured = type}, target, member, .layout = layout}, headers, measure);
+    jpi_source_free(&source);
+    return status;
+}
+
+jp_status jpi_find_sort_key(const struct jpi_description *description, const struct jpi_target *target,
+                            struct jpi_headers *headers, const struct jpi_op *less,
+                            struct jpi_found_key *found)
+{
+    struct jpi_source source = {.description = description};
+    jp_status status =
+        run(&(struct job){{.source = &source}, target, .less = less, .key = found}, headers, seek_sort_key);
     jpi_source_free(&source);
     return status;
 }

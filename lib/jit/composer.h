@@ -45,6 +45,7 @@ const char *jpi_name_c_type(struct jpi_composer *composer, const struct jpi_c_ty
 
 /* compose_operators.c */
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op);
+void jpi_seek_sort_key(struct jpi_composer *composer, const struct jpi_op *less, struct jpi_found_key *found);
 
 /* compose_own_kernel.c */
 void jpi_compose_own_kernel(struct jpi_composer *composer);

@@ -81,7 +81,9 @@ struct jpi_type {
 struct jpi_op {
     enum jpi_op_kind kind;
     enum jpi_state_kind state_kind;
-    uint16_t negated;
+    uint8_t negated;
+    uint8_t
+        key_bytes; /* unless 0, a comparator is called on one item, and gives its keys as such an integer */
     uint16_t for_effects; /* its result is unused, and it may write to its bound array */
     uint32_t state_at;
     const struct jpi_text *name, *source;
@@ -120,7 +122,7 @@ static inline const struct jpi_member *jpi_previous_member(const struct jpi_memb
                                   : NULL;
 }
 
-enum { JPI_MOST_KERNELS = 12 };
+enum { JPI_MOST_KERNELS = 20 };
 
 struct jpi_algorithm {
     const char *template_name;

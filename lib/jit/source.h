@@ -4,6 +4,7 @@
 #define JPI_SOURCE_H
 
 #include "lib/backend/backend.h"
+#include "lib/c/sort_key.h"
 #include "lib/jit/description.h"
 #include "lib/jit/headers.h"
 
@@ -53,6 +54,15 @@ struct jpi_layout {
 jp_status jpi_find_layout(const struct jpi_description *description, const struct jpi_target *target,
                           struct jpi_headers *headers, const struct jpi_type *type, const char *member,
                           struct jpi_layout *layout);
+
+/* Fails only if the comparator cannot be read. */
+struct jpi_found_key {
+    struct jpi_c_sort_key key; /* with no bits if there is none */
+    char obstacle[100];        /* then why, to follow "the comparator" */
+};
+jp_status jpi_find_sort_key(const struct jpi_description *description, const struct jpi_target *target,
+                            struct jpi_headers *headers, const struct jpi_op *less,
+                            struct jpi_found_key *found);
 
 /* The rest is for composing. */
 

@@ -46,7 +46,7 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
 {
     call->argument = "options";
     struct jpi_bit_range range = {options->begin_bit, options->end_bit ? options->end_bit : bits,
-                                  options->field_count > 0, bits / 8};
+                                  options->field_count || key->kind != JPI_TYPE_NUMBER, bits / 8};
     if (range.end > bits)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "end_bit is %u, and the %s %u bits", range.end,
                    options->field_count ? "fields have" : "keys have", bits);
@@ -60,30 +60,40 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
     return call->status ? (struct jpi_bit_range){0, 1, false, 1} : range;
 }
 
-struct jpi_bit_range jpi_pass_radix_order(struct jpi_call *call, const jp_radix_options *options,
-                                          const struct jpi_type *key)
+struct jpi_radix_order jpi_read_radix_order(struct jpi_call *call, const jp_radix_options *options,
+                                            const struct jpi_type *key)
 {
     static const jp_radix_options usual = {0};
     options = options ? options : &usual;
     call->argument = "keys";
-    if (!options->field_count && key->kind != JPI_TYPE_NUMBER)
+    size_t bytes = key->kind == JPI_TYPE_NUMBER ? key->size : jpi_bytes_of_numbers(key);
+    if (!options->field_count && !bytes)
         jpi_refuse(call, JP_ERROR_TYPE,
                    "%s is no number; list its numbers in the options' fields, or use jp_sort", JPI_NAME(key));
     call->argument = "options";
     for (size_t i = 0; i < JPI_COUNT(options->reserved); i++)
         if (options->reserved[i])
             jpi_refuse(call, JP_ERROR_ARGUMENT, "a reserved field is not zero");
-    size_t bytes = options->field_count ? pass_fields(call, options, key) : key->size;
-    JPI_PASS_SETTINGS(call, radix_order, .descending = options->descending,
-                      .by_bits = options->field_count || is_float(key), .fields = options->field_count,
-                      .radix_bytes = bytes);
-    return read_range(call, options, key, 8 * bytes);
+    if (options->field_count)
+        bytes = pass_fields(call, options, key);
+    struct jpi_bit_range bits = read_range(call, options, key, 8 * bytes);
+    return (struct jpi_radix_order){bits, options->descending, bits.of_fields || is_float(key),
+                                    options->field_count ? options->field_count : bits.of_fields};
 }
 
-struct jpi_bit_range jpi_pass_number_order(struct jpi_call *call, const struct jpi_op *less,
-                                           const struct jpi_type *key)
+struct jpi_radix_order jpi_radix_order_of(struct jpi_call *call, const struct jpi_keyed_ordering *ordering)
 {
-    JPI_PASS_SETTINGS(call, radix_order, .descending = less->kind == JPI_OP_GREATER,
-                      .radix_bytes = key->size);
-    return (struct jpi_bit_range){0, 8 * key->size, false, key->size};
+    bool of_fields = ordering->keys != JPI_NUMBER_KEYS;
+    if (ordering->keys == JPI_COMPARATOR_KEYS)
+        jpi_pass_op(call, "joined_keys", jpi_joined_keys(ordering));
+    return (struct jpi_radix_order){{0, 8 * ordering->bytes, of_fields, ordering->bytes},
+                                    .descending = ordering->less->kind == JPI_OP_GREATER,
+                                    .fields = of_fields};
+}
+
+struct jpi_bit_range jpi_pass_radix_order(struct jpi_call *call, const struct jpi_radix_order *order)
+{
+    JPI_PASS_SETTINGS(call, radix_order, .descending = order->descending, .by_bits = order->by_bits,
+                      .fields = order->fields, .radix_bytes = order->bits.bytes);
+    return order->bits;
 }

@@ -1,30 +1,43 @@
 /* The sorts' arguments, and the choice between a radix sort and a merge sort. */
-#include "lib/algorithms/ordering.h"
+#include "lib/algorithms/sort/extracted_keys.h"
 #include "lib/algorithms/sort/merge_sort.h"
 #include "lib/algorithms/sort/radix_sort.h"
+#include "lib/base/log.h"
 
 static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
-                                                     {JPI_MERGE_SORT_KERNELS, JPI_COLUMN_KERNELS}};
+                                                     {JPI_MERGE_SORT_KERNELS, JPI_GATHER_KERNELS}};
 static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
-                                                         {JPI_SEGMENTED_SORT_KERNELS, JPI_COLUMN_KERNELS}};
+                                                         {JPI_SEGMENTED_SORT_KERNELS, JPI_GATHER_KERNELS}};
 
-enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16 };
+enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16, LARGEST_HELD = 16 };
+
+static bool logs(const struct jpi_call *call)
+{
+    return call->ctx->jit.settings.logs && call->n && !call->status;
+}
+
+/* Whether tiles of segments can be sorted by the bits of a radix order. */
+static bool suits_numbers(const struct jpi_columns *columns, size_t radix_bytes)
+{
+    const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
+    return radix_bytes && radix_bytes <= LARGEST_NUMBER &&
+           jpi_record_size(jpi_choose_carrying(key, value), key, value) <= LARGEST_NUMBERED_RECORD &&
+           jpi_choose_carrying(key, value) != JP_CARRY_INDICES;
+}
 
 /* `radix_bytes` is that of the call's radix order, or 0. `segments` and `of_integers` are as for
  * jpi_plan_merge_sort. */
-static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const jp_segments *segments,
-                       bool of_integers, size_t radix_bytes)
+static void merge_sort(struct jpi_call *call, struct jpi_columns *columns,
+                       const struct jpi_segments *segments, bool of_integers, size_t radix_bytes)
 {
-    struct jpi_segments spans = segments ? jpi_pass_segments(call, segments) : (struct jpi_segments){0};
     const struct jpi_type *key = columns->keys.out->type, *value = jpi_type_or_null(columns->values.out);
     jpi_pass_columns(call, columns, jpi_choose_carrying(key, value));
     size_t record_size = jpi_record_size(columns->carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
     struct jpi_merge_sort sort =
-        jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments ? &spans : NULL);
-    sort.by_numbers = radix_bytes && radix_bytes <= LARGEST_NUMBER && columns->carrying != JP_CARRY_INDICES &&
-                      record_size <= LARGEST_NUMBERED_RECORD;
+        jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments);
+    sort.by_numbers = suits_numbers(columns, radix_bytes);
     JPI_PASS_SETTINGS(call, sort, .segmented = segments != NULL, .by_numbers = sort.by_numbers);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
@@ -32,6 +45,79 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns, const
         jpi_launch_merge_sort(call, &sort, &route);
         jpi_close_route(call, columns);
     }
+}
+
+static void merge_by_bits(struct jpi_call *call, struct jpi_columns *columns,
+                          const struct jpi_segments *segments, struct jpi_radix_order order)
+{
+    struct jpi_bit_range bits = jpi_pass_radix_order(call, &order);
+    jpi_pass_view(call, "begin_bit", jpi_constant_u64(call, bits.begin));
+    jpi_pass_view(call, "end_bit", jpi_constant_u64(call, bits.end));
+    merge_sort(call, columns, segments, false, bits.bytes);
+}
+
+static void merge_by_comparator(struct jpi_call *call, struct jpi_columns *columns,
+                                const struct jpi_segments *segments,
+                                const struct jpi_keyed_ordering *ordering)
+{
+    bool of_numbers = ordering->keys == JPI_NUMBER_KEYS;
+    jpi_pass_op(call, "less", ordering->less);
+    if (of_numbers) {
+        struct jpi_radix_order order = jpi_radix_order_of(call, ordering);
+        jpi_pass_radix_order(call, &order);
+    }
+    merge_sort(call, columns, segments,
+               of_numbers && jpi_is_integer(columns->keys.out->type) && columns->values.out == &jpi_no_view,
+               of_numbers ? ordering->bytes : 0);
+}
+
+static bool has_large_items(const struct jpi_columns *columns)
+{
+    return columns->keys.out->type->size > LARGEST_HELD || columns->values.out->type->size > LARGEST_HELD;
+}
+
+/* A key of one byte takes a single pass, which moves each item once too. */
+static bool extracting_pays(const struct jpi_columns *columns, size_t radix_bytes, bool is_costly)
+{
+    return (is_costly || (has_large_items(columns) && radix_bytes > 1)) &&
+           jpi_extracted_keys_fit(columns, radix_bytes);
+}
+
+static void radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_radix_order order,
+                       bool is_costly, const char *why)
+{
+    bool extracts = order.fields && extracting_pays(columns, order.bits.bytes, is_costly);
+    if (logs(call))
+        jpi_log(true, "%s: radix sort by %u bits%s, since %s", call->function,
+                order.bits.end - order.bits.begin, extracts ? " with indices, and then a gather" : "", why);
+    call->description->root.algorithm = &jpi_radix_algorithm;
+    if (extracts)
+        jpi_sort_extracted_keys(call, columns, &order);
+    else
+        jpi_radix_sort(call, columns, jpi_pass_radix_order(call, &order));
+}
+
+#define TOO_LARGE "has keys, but the items are too large for those to pay"
+
+/* Why the keys are of no use, after "the comparator", or NULL. */
+static const char *obstacle_to_keys(const struct jpi_columns *columns,
+                                    const struct jpi_keyed_ordering *ordering, bool segmented)
+{
+    if (ordering->keys == JPI_NO_KEYS)
+        return ordering->obstacle;
+    if (ordering->keys == JPI_NUMBER_KEYS && !segmented)
+        return NULL;
+    if (ordering->bytes > LARGEST_NUMBER)
+        return "has keys of over 64 bits";
+    if (segmented)
+        return !suits_numbers(columns, ordering->bytes) ? TOO_LARGE
+               : ordering->is_costly                    ? "has keys that take long to work out"
+                                                        : NULL;
+    if (jpi_extracted_keys_fit(columns, ordering->bytes))
+        return NULL;
+    return ordering->may_vary                                ? "may read padding"
+           : has_large_items(columns) && ordering->bytes > 1 ? TOO_LARGE
+                                                             : NULL;
 }
 
 static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys, const jp_view *values,
@@ -47,14 +133,21 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
     struct jpi_columns columns = jpi_read_columns(&call, keys, values, out_keys, out_values, segments);
     const struct jpi_type *key = columns.keys.out->type;
     const struct jpi_op *op = jpi_read_ordering(&call, less, key, key);
-    if (jpi_is_number_order(op) && !segments) {
-        call.description->root.algorithm = &jpi_radix_algorithm;
-        jpi_radix_sort(&call, &columns, jpi_pass_number_order(&call, op, key));
-    } else {
-        jpi_pass_op(&call, "less", op);
-        size_t radix_bytes = jpi_is_number_order(op) ? jpi_pass_number_order(&call, op, key).bytes : 0;
-        merge_sort(&call, &columns, segments, radix_bytes && jpi_is_integer(key) && !values, radix_bytes);
+    struct jpi_segments spans = segments ? jpi_pass_segments(&call, segments) : (struct jpi_segments){0};
+    struct jpi_keyed_ordering ordering = jpi_find_keys(&call, op);
+    const char *obstacle = obstacle_to_keys(&columns, &ordering, segments);
+    if (!obstacle && !segments) {
+        radix_sort(&call, &columns, jpi_radix_order_of(&call, &ordering), ordering.is_costly,
+                   "the comparator only compares keys");
+        return jpi_finish(&call);
     }
+    if (logs(&call))
+        jpi_log(true, "%s: merge sort%s, since the comparator %s", function,
+                obstacle ? "" : " after counting sorts", obstacle ? obstacle : "only compares keys");
+    if (obstacle || ordering.keys == JPI_NUMBER_KEYS)
+        merge_by_comparator(&call, &columns, segments ? &spans : NULL, &ordering);
+    else
+        merge_by_bits(&call, &columns, &spans, jpi_radix_order_of(&call, &ordering));
     return jpi_finish(&call);
 }
 
@@ -89,7 +182,8 @@ jp_status jpi_run_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_v
     if (jpi_begin(&call, ctx, ctx->function, &jpi_radix_algorithm, n)) {
         struct jpi_columns columns =
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, false);
-        jpi_radix_sort(&call, &columns, jpi_pass_radix_order(&call, options, columns.keys.out->type));
+        radix_sort(&call, &columns, jpi_read_radix_order(&call, options, columns.keys.out->type), false,
+                   "the call asks for one");
     }
     return jpi_finish(&call);
 }
@@ -102,10 +196,9 @@ jp_status jpi_run_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view va
     if (jpi_begin(&call, ctx, ctx->function, &segmented_algorithm, n)) {
         struct jpi_columns columns =
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, true);
-        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, columns.keys.out->type);
-        jpi_pass_view(&call, "begin_bit", jpi_constant_u64(&call, bits.begin));
-        jpi_pass_view(&call, "end_bit", jpi_constant_u64(&call, bits.end));
-        merge_sort(&call, &columns, &segments, false, bits.bytes);
+        struct jpi_radix_order order = jpi_read_radix_order(&call, options, columns.keys.out->type);
+        struct jpi_segments spans = jpi_pass_segments(&call, &segments);
+        merge_by_bits(&call, &columns, &spans, order);
     }
     return jpi_finish(&call);
 }
@@ -152,7 +245,8 @@ jp_status jpi_run_radix_sort_buffers(jp_context *ctx, const jp_view *keys, const
         /* Views that differ in kind give one description, whichever is current. */
         struct jpi_columns forth = read_buffers(&call, keys, values, 0);
         struct jpi_columns back = read_buffers(&call, keys, values, 1);
-        struct jpi_bit_range bits = jpi_pass_radix_order(&call, options, forth.keys.out->type);
+        struct jpi_radix_order order = jpi_read_radix_order(&call, options, forth.keys.out->type);
+        struct jpi_bit_range bits = jpi_pass_radix_order(&call, &order);
         bool plain = is_plain(&forth.keys) && is_plain(&forth.values);
         unsigned passes = jpi_radix_sort_between(&call, &forth, plain ? NULL : &back, *current, bits);
         if (!call.status)

@@ -1,5 +1,7 @@
 #include "lib/algorithms/sort/sort_columns.h"
 
+#include "lib/algorithms/sort/extracted_keys.h"
+
 enum {
     LARGEST_CARRIED = 32,
     INDEX_BYTES = sizeof(uint64_t),
@@ -67,14 +69,24 @@ static size_t pair_size(const struct jpi_columns *columns)
     return columns->keys.out->type->size + value_size(columns);
 }
 
+void jpi_plan_gather(const struct jpi_call *call, struct jpi_columns *columns, size_t index_bytes)
+{
+    columns->in_place = call->in_place;
+    columns->index_bytes = index_bytes;
+    columns->gather_items = jpi_min(GATHER_BYTES / pair_size(columns), MOST_GATHER_ITEMS);
+}
+
 void jpi_pass_columns(struct jpi_call *call, struct jpi_columns *columns, enum jp_carrying carrying)
 {
-    jpi_check_overlap(call);
+    if (columns->extraction)
+        call->in_place = true;
+    else
+        jpi_check_overlap(call);
     columns->carrying = carrying;
     columns->keys.carried = columns->keys.out->type;
     columns->values.carried = jpi_type_or_null(columns->values.out);
     swap_for_indices(carrying, &columns->keys.carried, &columns->values.carried);
-    columns->gather_items = jpi_min(GATHER_BYTES / pair_size(columns), MOST_GATHER_ITEMS);
+    jpi_plan_gather(call, columns, INDEX_BYTES);
     jpi_pass_view(call, "keys", columns->keys.in);
     jpi_pass_view(call, "values", columns->values.in);
     jpi_pass_view(call, "out_keys", columns->keys.out);
@@ -94,27 +106,37 @@ static void carve_items(struct jpi_call *call, struct jpi_column *column, uint64
 
 /* The order comes last, so that a gather in place can grow over the buffers and then over the order itself.
  */
+void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns, size_t used)
+{
+    uint64_t n = call->n;
+    size_t pair = pair_size(columns);
+    if (columns->in_place && n) {
+        jpi_carve(call, n, pair - jpi_min(pair, used + columns->index_bytes));
+        jpi_carve(call, n / (256 / columns->index_bytes) + MOST_PIECES, pair);
+        jpi_carve(call, 2 * MOST_PIECES, call->scratch_align);
+    }
+    columns->order = jpi_carve(call, n, columns->index_bytes);
+}
+
 static void carve_indices(struct jpi_call *call, struct jpi_columns *columns)
 {
     uint64_t n = call->n;
     bool with_keys = columns->carrying == JP_CARRY_KEYS_AND_INDICES;
     struct jpi_column *indices = with_keys ? &columns->values : &columns->keys;
-    size_t key_size = with_keys ? columns->keys.carried->size : 0, pair = pair_size(columns);
+    size_t key_size = with_keys ? columns->keys.carried->size : 0;
     columns->filled = jpi_carve(call, call->in_place ? n : 0, sizeof(bool));
     columns->region = columns->keys.spare = jpi_carve(call, n, key_size);
     columns->keys.second = jpi_carve(call, n, key_size);
     indices->spare = jpi_carve(call, n, INDEX_BYTES);
-    if (call->in_place && n) {
-        jpi_carve(call, n, pair - 2 * key_size - 2 * INDEX_BYTES);
-        jpi_carve(call, n / 32 + MOST_PIECES, pair);
-        jpi_carve(call, 2 * MOST_PIECES, call->scratch_align);
-    }
-    columns->order = indices->second = jpi_carve(call, n, INDEX_BYTES);
+    jpi_carve_order(call, columns, 2 * key_size + INDEX_BYTES);
+    indices->second = columns->order;
 }
 
 void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint64_t stages)
 {
-    if (columns->carrying != JP_CARRY_ITEMS) {
+    if (columns->extraction) {
+        jpi_carve_extracted(call, columns);
+    } else if (columns->carrying != JP_CARRY_ITEMS) {
         carve_indices(call, columns);
     } else {
         carve_items(call, &columns->keys, stages);
@@ -136,6 +158,8 @@ struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi
 
 struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns)
 {
+    if (columns->extraction)
+        return jpi_extract_keys(call, columns);
     const struct jpi_column *keys = &columns->keys, *values = &columns->values;
     struct jp_route route = {.from = jpi_input_places(call, columns),
                              .spare = {call->scratch + keys->spare, call->scratch + values->spare},
@@ -161,14 +185,15 @@ static void gather_in_place(struct jpi_call *call, const struct jpi_columns *col
                             size_t vacant)
 {
     size_t key_size = columns->keys.out->type->size, align = call->scratch_align;
-    size_t room = columns->order + first * INDEX_BYTES - vacant - 2 * align;
+    size_t room = columns->order + first * columns->index_bytes - vacant - 2 * align;
     uint64_t count = jpi_min(call->n - first, room / pair_size(columns));
     uint64_t blocks = jpi_divide_up(count, columns->gather_items), filled = call->scratch + columns->filled;
     size_t values_at = jpi_round_up(vacant + count * key_size, align);
     struct jp_places gathered = {.keys = call->scratch + vacant - first * key_size,
                                  .values = call->scratch + values_at - first * value_size(columns)};
     JPI_LAUNCH(call, gather, blocks, .first = first, .end = first + count,
-               .order = call->scratch + columns->order, .filled = filled, .to = gathered);
+               .order = call->scratch + columns->order, .filled = filled, .to = gathered,
+               .index_shift = columns->index_shift, .low_bits = call->scratch + columns->low_bits);
     if (first + count < call->n)
         gather_in_place(call, columns, first + count,
                         jpi_round_up(values_at + count * value_size(columns), align));
@@ -176,13 +201,20 @@ static void gather_in_place(struct jpi_call *call, const struct jpi_columns *col
                .from = gathered);
 }
 
-void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns)
+void jpi_launch_gather(struct jpi_call *call, const struct jpi_columns *columns)
 {
-    if (columns->carrying == JP_CARRY_ITEMS || call->n == 0)
-        return;
-    if (call->in_place)
+    if (columns->in_place && call->n)
         gather_in_place(call, columns, 0, columns->region);
     else
         JPI_LAUNCH(call, gather, jpi_divide_up(call->n, columns->gather_items), .end = call->n,
-                   .order = call->scratch + columns->order);
+                   .order = call->scratch + columns->order, .index_shift = columns->index_shift,
+                   .low_bits = call->scratch + columns->low_bits);
+}
+
+void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns)
+{
+    if (columns->extraction)
+        jpi_follow_extracted(call, columns);
+    else if (columns->carrying != JP_CARRY_ITEMS)
+        jpi_launch_gather(call, columns);
 }

@@ -20,13 +20,18 @@ struct jpi_column {
 struct jpi_columns {
     struct jpi_column keys, values;
     enum jp_carrying carrying;
-    bool has_gaps; /* some of the output may stay unwritten */
-    size_t region, order, filled;
-    unsigned gather_items;
+    bool has_gaps;                     /* some of the output may stay unwritten */
+    struct jpi_extraction *extraction; /* NULL unless these stand for the caller's; see extracted_keys.h */
+
+    /* For a gather. */
+    bool in_place;
+    unsigned gather_items, index_bytes, index_shift;
+    size_t region, order, filled, low_bits;
 };
 
-/* device/by_index.h's and device/ticket.h's, for the algorithm's list. */
-#define JPI_COLUMN_KERNELS JPI_KERNEL(clear), JPI_KERNEL(gather), JPI_KERNEL(put_back)
+/* device/by_index.h's and device/ticket.h's, for the algorithm's list. A radix sort needs the second. */
+#define JPI_GATHER_KERNELS JPI_KERNEL(clear), JPI_KERNEL(gather), JPI_KERNEL(put_back)
+#define JPI_COLUMN_KERNELS JPI_GATHER_KERNELS, JPI_KERNEL(extract_keys), JPI_KERNEL(complete_indices)
 
 /* A sort's arguments. `values` is NULL for keys alone. */
 struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, const jp_view *values,
@@ -51,5 +56,11 @@ struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi
 /* These go before and after the stages. */
 struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);
+
+/* The steps of a gather, of which the first follows jpi_check_overlap. The second follows what is carved from
+ * `region` on, which takes `used` bytes for each item. */
+void jpi_plan_gather(const struct jpi_call *call, struct jpi_columns *columns, size_t index_bytes);
+void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns, size_t used);
+void jpi_launch_gather(struct jpi_call *call, const struct jpi_columns *columns);
 
 #endif

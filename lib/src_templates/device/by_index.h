@@ -3,7 +3,7 @@
 
 #include "../block/move.h"
 #include "../thread/compare_at.h"
-#include "sort_columns.h"
+#include "extracted_keys.h"
 
 namespace jp
 {
@@ -103,7 +103,9 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
 // Moves the inputs' items to their places in [first, end).
 template <class Call> JP_DEVICE void gather(const Call &call, grid grid, jp_gather_args args)
 {
-    if constexpr (Call::carrying != JP_CARRY_ITEMS) {
+    if constexpr (extracts_keys<Call>) {
+        gather_items(call, grid, args);
+    } else if constexpr (Call::carrying != JP_CARRY_ITEMS) {
         const u64 *order = args.order;
         bool *filled = args.filled;
         void *keys_to = args.to.keys;
@@ -123,7 +125,9 @@ template <class Call> JP_DEVICE void gather(const Call &call, grid grid, jp_gath
 // A sort in place gathers into scratch, and ends with this.
 template <class Call> JP_DEVICE void put_back(const Call &call, grid grid, jp_put_back_args args)
 {
-    if constexpr (Call::carrying != JP_CARRY_ITEMS) {
+    if constexpr (extracts_keys<Call>) {
+        put_items_back(call, grid, args);
+    } else if constexpr (Call::carrying != JP_CARRY_ITEMS) {
         const bool *filled = args.filled;
         item_of<decltype(Call::keys)> *keys = args.from.keys;
         item_of<decltype(Call::values)> *values = args.from.values;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "operators.h"
+#include "radix_key.h"
 
 namespace jp
 {
@@ -29,6 +30,12 @@ struct op_ranks_above {
         return op_ranks_below::apply(b, a);
     }
 };
+
+// A number's place in that order. The front end calls it on the keys that it finds in a comparator.
+template <class Key> JP_DEVICE unsigned_of<sizeof(Key)> rank_of(Key key)
+{
+    return radix_key<Key, false>::ordered(bits_as<unsigned_of<sizeof(Key)>>(key));
+}
 
 // The comparator to use for a call's `less`.
 template <class Op> JP_DEVICE Op ordering(const Op &less)

@@ -1,11 +1,25 @@
-// A key as the string of bits that a radix sort orders by: the key's own, or those of its fields in turn.
+// A key as the string of bits that a radix sort orders by: the key's own, those of its fields in turn,
+// or those that a comparator's keys were joined into.
 #pragma once
 
-#include "radix_key.h"
+#include "ordering.h"
 #include "views.h"
 
 namespace jp
 {
+// Of a zip, in order.
+template <class T, class F> JP_DEVICE void each_number(const T &item, F &f)
+{
+    if constexpr (has_fields<T>) {
+        item.jp_any(item, [&](const auto &field, const auto &) {
+            each_number(field, f);
+            return false;
+        });
+    } else {
+        f(item);
+    }
+}
+
 template <class Call> struct radix_order {
     using key = item_of<decltype(Call::keys)>;
     static constexpr unsigned bytes = Call::radix_bytes;
@@ -25,6 +39,8 @@ template <class Call> struct radix_order {
     {
         if constexpr (Call::fields == 0)
             return ordered(item) >> first;
+        else if constexpr (requires { call.joined_keys; })
+            return call.joined_keys(item) >> first;
         else if constexpr (is_bulky<key>)
             return from_bulky(u64(&item), first);
         else
@@ -48,13 +64,15 @@ private:
         constexpr bool fits = bytes <= sizeof(window);
         window bits = 0;
         int shift = 8 * bytes - (fits ? 0 : first);
-        auto add = [&](const auto &field) {
-            shift -= 8 * sizeof(field(item));
-            bits |= field_in_window<window>(ordered(field(item)), shift);
+        auto add = [&](const auto &number) {
+            shift -= 8 * sizeof number;
+            bits |= field_in_window<window>(ordered(number), shift);
         };
+        if constexpr (!requires { call.field0; })
+            each_number(item, add);
 #define JP_FIELD(n) \
-    if constexpr (Call::fields > (n)) \
-        add(call.field##n);
+    if constexpr (requires { call.field##n; }) \
+        add(call.field##n(item));
 #define JP_FIELDS(a, b, c, d) JP_FIELD(a) JP_FIELD(b) JP_FIELD(c) JP_FIELD(d)
         JP_FIELDS(0, 1, 2, 3)
         JP_FIELDS(4, 5, 6, 7)

@@ -65,6 +65,8 @@ C_TESTS = \
 	t/algorithms/radix_plans.t \
 	t/algorithms/segmented_sort.t \
 	t/algorithms/sort_scratch.t \
+	t/algorithms/sort_by_keys.t \
+	t/c/sort_keys.t \
 	t/jit/worker.t \
 	t/algorithms/bounds.t \
 	t/algorithms/find.t \

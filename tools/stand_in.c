@@ -145,9 +145,13 @@ jp_status stand_in_call(const struct stand_in *stand_in, jp_context *ctx, bool w
     jp_view out_values = pairs ? jp_array(stand_in->out_values, value->type) : JP_NONE;
     jp_view numbers = jp_array(stand_in->out_values, JP_U32), count = jp_array(stand_in->out_count, JP_U64);
     jp_op less = either(item, "a < b", "a.w[0] < b.w[0]"), equal = either(item, "a == b", "a.w[0] == b.w[0]");
+    /* The same order, in which a sort finds no key. */
+    jp_op keyless = either(item, "max(a, b) != a", "max(a.w[0], b.w[0]) != a.w[0]");
     jp_op half = either(item, "a & 1", "a.w[0] & 1"), first_word = either(item, "a", "a.w[0]");
+    /* By a longer field, large items would be gathered, and smaller ones sorted in their place. */
+    const jp_type *field = item->type->size > 16 || value->type->size > 16 ? JP_U8 : item->word;
     jp_radix_options by_word = {
-        .fields = &first_word, .field_types = &item->word, .field_count = item->type != item->word};
+        .fields = &first_word, .field_types = &field, .field_count = item->type != item->word};
 
     switch (stand_in->workload.family) {
     case JPI_FAMILY_TRANSFORM:
@@ -179,15 +183,15 @@ jp_status stand_in_call(const struct stand_in *stand_in, jp_context *ctx, bool w
     case JPI_FAMILY_RADIX_SORT:
         return jp_radix_sort(ctx, in, values, out, out_values, n, &by_word);
     case JPI_FAMILY_MERGE_SORT:
-        return pairs ? jp_sort_pairs(ctx, in, values, out, out_values, n, less)
-                     : jp_sort(ctx, in, out, n, less);
+        return pairs ? jp_sort_pairs(ctx, in, values, out, out_values, n, keyless)
+                     : jp_sort(ctx, in, out, n, keyless);
     case JPI_FAMILY_SEGMENTED_SORT:
-        return jp_segmented_sort(ctx, in, values, out, out_values, n, segments_of(n, &long_length), less);
+        return jp_segmented_sort(ctx, in, values, out, out_values, n, segments_of(n, &long_length), keyless);
     case JPI_FAMILY_MERGE:
         return pairs ? jp_merge_pairs(ctx, in, values, in, values, out, out_values, n / 2, n / 2, less)
                      : jp_merge(ctx, in, in, out, n / 2, n / 2, less);
     case JPI_FAMILY_TOPK:
-        return jp_topk(ctx, in, JP_NONE, out, JP_NONE, n, BEST, less);
+        return jp_topk(ctx, in, JP_NONE, out, JP_NONE, n, BEST, keyless);
     case JPI_FAMILY_BINARY_SEARCH:
         return jp_lower_bound(
             ctx, in,

@@ -28,9 +28,10 @@ static uint32_t *keys_of(Trial &t, Keys kind)
     return t.input(t.n, [&](size_t i) { return key_of(t, kind, i); });
 }
 
+/* The user's is a < b, written so that jitprim finds no key in it. */
 static jp_op order(bool users)
 {
-    return users ? jp_expr("a < b") : JP_LESS;
+    return users ? jp_expr("(a < b ? b : a) != a") : JP_LESS;
 }
 
 static uint64_t sum_of(Trial &t, const std::vector<jp_view> &columns, size_t count, const char *expression)

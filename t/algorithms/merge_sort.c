@@ -1,4 +1,4 @@
-/* jp_sort and jp_sort_pairs with a comparator. */
+/* jp_sort and jp_sort_pairs with a comparator that has no key, or too wide a one. */
 #include "t/harness/sorting.h"
 
 TEST(sorts_keys_at_every_size, EVERYWHERE)
@@ -83,7 +83,7 @@ TEST(large_values_move_once, ON_CPU)
     for (int merging = 0; merging < 2; merging++) {
         jp_view values = input(value, random_items(value, n), n), out = output(value, n);
         MUST(jp_sort_pairs(ctx, keys, values, jp_discard(JP_U32), out, n,
-                           merging ? jp_expr("a < b") : JP_LESS));
+                           merging ? jp_expr("max(a, b) != a") : JP_LESS));
         EXPECT(out, gathered(value, fetch(values), sorting_order(JP_U32, fetch(keys), n, false), n));
         CHECK(jp_scratch_size(ctx) < n * value->size / 2); /* so they cannot have stopped on the way */
     }
@@ -124,8 +124,9 @@ TEST(sorts_indices_by_a_table, SPREAD)
     FOR_FEW_SIZES (n, 8) {
         int8_t *table = random_items(JP_I8, n);
         jp_view order = output(JP_U32, n);
-        MUST(jp_sort(ctx, jp_counting(0, JP_U32), order, n,
-                     jp_bind_array(jp_expr("s[a] > s[b]"), address(input(JP_I8, table, n)), JP_I8)));
+        MUST(jp_sort(
+            ctx, jp_counting(0, JP_U32), order, n,
+            jp_bind_array(jp_expr("min(s[a], s[b]) != s[a]"), address(input(JP_I8, table, n)), JP_I8)));
         EXPECT(order, sorting_order(JP_I8, table, n, true));
     }
 }

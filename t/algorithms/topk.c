@@ -21,16 +21,16 @@ static struct problem of_numbers(const jp_type *type, const void *keys, size_t n
                             sorting_order(type, keys, n, descending)};
 }
 
-/* Ordered by their first two bytes. */
+/* Ordered by their first two bytes, in a way that shows no key. */
 static struct problem of_blobs(const jp_type *type, size_t n)
 {
     void *keys = random_items(type, n);
     uint16_t *heads = awkward_keys(JP_U16, n);
     for (size_t i = 0; i < n; i++)
         memcpy(item_at(type, keys, i), &heads[i], sizeof *heads);
-    jp_op less =
-        jp_function("before", "int head(const blob *a) { return a->bytes[0] + 256 * a->bytes[1]; }\n"
-                              "int before(const blob *a, const blob *b) { return head(a) < head(b); }");
+    jp_op less = jp_function(
+        "before", "int head(const blob *a) { return a->bytes[0] + 256 * a->bytes[1]; }\n"
+                  "int before(const blob *a, const blob *b) { return max(head(a), head(b)) != head(a); }");
     return (struct problem){type, keys, n, less, sorting_order(JP_U16, heads, n, false)};
 }
 
@@ -336,7 +336,7 @@ TEST(topk_gives_indices_alone, SPREAD)
     for (size_t k = 10; k < n; k *= 30) {
         jp_view order = output(JP_U32, k);
         MUST(jp_topk(ctx, input(JP_I16, keys, n), jp_counting(0, JP_U32), jp_discard(JP_F32),
-                     jp_strided(address(order), JP_U32, 4), n, k, jp_expr("a > b")));
+                     jp_strided(address(order), JP_U32, 4), n, k, jp_expr("min(a, b) != a")));
         EXPECT(order, sorting_order(JP_I16, keys, n, true));
     }
 }

@@ -48,13 +48,13 @@ struct order by_fields(const jp_type *blob, const struct field *fields, size_t m
 
 struct order by_top_byte(void)
 {
-    return (struct order){JP_U32, jp_expr("a >> 24 < b >> 24"), .fields = {{JP_U8, 3}}};
+    return (struct order){JP_U32, jp_expr("max(a, b) >> 24 != a >> 24"), .fields = {{JP_U8, 3}}};
 }
 
 struct order by_last_byte(size_t bytes, size_t align)
 {
     return (struct order){blob_type(bytes, align),
-                          jp_expr(text("a.bytes[%1$zu] < b.bytes[%1$zu]", bytes - 1)),
+                          jp_expr(text("max(a.bytes[%1$zu], b.bytes[%1$zu]) != a.bytes[%1$zu]", bytes - 1)),
                           .fields = {{JP_U8, bytes - 1}}};
 }
 

@@ -20,7 +20,7 @@ struct order by_number(const jp_type *type, bool descending);
 struct order by_bits(const jp_type *type, unsigned begin, unsigned end, bool descending);
 /* A radix sort of a blob_type. The fields end at `most`, or at one with no type. */
 struct order by_fields(const jp_type *blob, const struct field *fields, size_t most);
-/* These two have the user's comparator, and many ties between keys that differ. */
+/* These two have a comparator in which a sort finds no key, and many ties between keys that differ. */
 struct order by_top_byte(void); /* of a u32 */
 struct order by_last_byte(size_t bytes, size_t align);
 

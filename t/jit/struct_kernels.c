@@ -22,6 +22,8 @@ JP_STRUCT(gapped, {
     int64_t load;
 });
 
+#define KEYLESS "max(a.key, b.key) != a.key" /* a.key < b.key, for the merge sort */
+
 static const size_t n = 1 << 24;
 
 static void must(jp_status status)
@@ -36,7 +38,7 @@ static void compile_all(jp_context *ctx, const jp_type *type)
 {
     jp_view items = jp_array(NULL, type), numbers = jp_array(NULL, JP_U32);
     jp_segments segments = jp_offsets(numbers, 1000);
-    jp_op less = jp_expr("a.key < b.key"), equal = jp_expr("a.key == b.key"), keep = jp_expr("a.key > 3"),
+    jp_op less = jp_expr(KEYLESS), equal = jp_expr("a.key == b.key"), keep = jp_expr("a.key > 3"),
           add = jp_expr("(a.key += b.key, a)");
     must(jp_copy(ctx, items, items, n));
     must(jp_adjacent_difference(ctx, items, items, n, add));
@@ -48,6 +50,7 @@ static void compile_all(jp_context *ctx, const jp_type *type)
     must(jp_partition(ctx, items, items, numbers, n, keep));
     must(jp_sort_pairs(ctx, numbers, items, numbers, items, n, JP_LESS));
     must(jp_sort_pairs(ctx, items, numbers, items, numbers, n, less));
+    must(jp_sort(ctx, items, items, n, jp_expr("a.key < b.key")));
     must(jp_segmented_sort(ctx, items, JP_NONE, items, JP_NONE, n, segments, less));
     must(jp_merge_in_place(ctx, items, n, n, less));
     must(jp_partial_sort(ctx, items, items, n, n / 100, less));
@@ -63,7 +66,7 @@ static void compile_uneven(jp_context *ctx)
     jp_view shorts = jp_array(NULL, &three_shorts_type), tags = jp_array(NULL, &tagged_type),
             gaps = jp_array(NULL, &gapped_type), bytes = jp_array(NULL, JP_U8),
             numbers = jp_array(NULL, JP_U32);
-    jp_op less = jp_expr("a.key < b.key"), add = jp_expr("(a.key += b.key, a)");
+    jp_op less = jp_expr(KEYLESS), add = jp_expr("(a.key += b.key, a)");
     must(jp_sort(ctx, shorts, shorts, n, less));
     must(jp_segmented_inclusive_scan(ctx, shorts, shorts, n, jp_offsets(numbers, 1000), add, JP_NONE));
     must(jp_reduce_by_key(ctx, numbers, bytes, numbers, bytes, numbers, n, JP_SUM, JP_EQUAL));

@@ -4,9 +4,11 @@ enum { SEGMENT = 5000 };
 
 CALL_WITH(sort, JP_DEFAULT)
 
+/* Its comparator has no key, so this is the merge sort. */
 static jp_status sort_pairs(jp_view in, jp_view out, size_t n)
 {
-    return jp_sort_pairs(ctx, in, jp_counting(0, JP_U64), out, jp_discard(JP_U64), n, jp_expr("a < b"));
+    return jp_sort_pairs(ctx, in, jp_counting(0, JP_U64), out, jp_discard(JP_U64), n,
+                         jp_expr("max(a, b) != a"));
 }
 
 static jp_status radix_sort(jp_view in, jp_view out, size_t n)

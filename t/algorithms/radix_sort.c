@@ -79,7 +79,7 @@ static const struct {
     {"8 bytes", 8, JP_U32, {{JP_I8, 7}, {JP_F32, 0}}, false},
     {"16 bytes, descending", 16, NULL, {{JP_U8, 0}, {JP_F64, 8}, {JP_I16, 2}}, true},
     {"more bits than an integer has", 24, JP_U8, {{JP_U8, 16}, {JP_I128, 0}, {JP_I16, 18}}, false},
-    {"1000 bytes", 1000, NULL, {{JP_I16, 998}}, false}};
+    {"1000 bytes, by too many bits to extract", 1000, NULL, {{JP_I16, 998}, {JP_U128, 0}}, false}};
 
 TEST_EACH(sorts_structs_by_their_fields, SPREAD, decomposed)
 {

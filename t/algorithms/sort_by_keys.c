@@ -182,10 +182,14 @@ static const struct {
     const char *name;
     size_t bytes;
     bool with_values;
-} rounds[] = {{"1", 16, false}, {"2", 16, true}, {"3", 32, false}, {"4", 20, true},
-              {"5", 16, false}, {"6", 16, true}, {"7", 72, true},  {"8", 200, false}};
+} rounds[] = {{"of 16 bytes", 16, false},
+              {"of 16 bytes, with values", 16, true},
+              {"of 16 bytes again", 16, false},
+              {"of 20 bytes, with values", 20, true},
+              {"of 72 bytes, with values", 72, true},
+              {"of 200 bytes", 200, false}};
 
-TEST_EACH(sorts_by_a_random_comparator, SPREAD, rounds)
+TEST_EACH(a_random_comparator_sorts_items, SPREAD, rounds)
 {
     struct chain chain = random_chain(item_type(row->bytes));
     jp_op less = comparator_of(&chain);

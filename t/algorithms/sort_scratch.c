@@ -2,7 +2,7 @@
 #include "t/harness/pretend.h"
 #include "t/harness/sorting.h"
 
-enum form { WHOLE, SEGMENTED, RADIX, BUFFERS, IN_PLACE_MERGE };
+enum form { WHOLE, BY_KEY, SEGMENTED, RADIX, BUFFERS, IN_PLACE_MERGE };
 
 static const struct cap {
     const char *name;
@@ -11,6 +11,7 @@ static const struct cap {
     double share; /* of the input's bytes */
 } caps[] = {{"sort of 1 byte in segments", SEGMENTED, 1, 0, 1.1},
             {"sort of keys by index", WHOLE, 33, 0, 1.1},
+            {"sort of items by a key", BY_KEY, 32, 0, 1.1},
             {"radix sort of values by index", RADIX, 4, 33, 1.1},
             {"radix sort between buffers", BUFFERS, 4, 0, 0.1},
             {"merge in place", IN_PLACE_MERGE, 32, 0, 0.1}};
@@ -20,6 +21,8 @@ static jp_status reserve(const struct cap *row, size_t n)
     struct order order = row->key == 4 ? by_bits(JP_U32, 0, 0, false) : by_last_byte(row->key, 1);
     jp_view keys = jp_array(NULL, order.key), values = jp_array(NULL, blob_type(row->value, 1));
     struct layout layout = {.segments = jp_offsets(jp_array(NULL, JP_U64), n)};
+    if (row->form == BY_KEY)
+        order.less = jp_expr("*(const double *)&a < *(const double *)&b");
     if (row->form == BUFFERS)
         return jp_radix_sort_buffers(ctx, (jp_view[]){keys, keys}, NULL, &(int){0}, n, NULL);
     if (row->form == IN_PLACE_MERGE)

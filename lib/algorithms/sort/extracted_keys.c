@@ -80,12 +80,13 @@ void jpi_carve_extracted(struct jpi_call *call, struct jpi_columns *columns)
     extraction->borrows_output =
         !items->in_place && jpi_is_array(items->keys.out) &&
         n * (key_size + INDEX_BYTES) + 2 * call->scratch_align <= n * items->keys.out->type->size;
-    /* A byte holds those up to 2^40 items, and no device has room for more. */
-    items->low_bits = jpi_carve(call, items->index_shift ? n : 0, items->index_shift > 8 ? SIZE_MAX : 1);
-    items->region = extraction->keys = jpi_carve(call, n, key_size);
+    items->region = 0; /* the sort's own tables too are dead by the time of the gather */
+    extraction->keys = jpi_carve(call, n, key_size);
     columns->keys.spare = jpi_carve(call, extraction->borrows_output ? 0 : n, key_size);
     columns->values.spare = jpi_carve(call, extraction->borrows_output ? 0 : n, INDEX_BYTES);
-    jpi_carve_order(call, items, 2 * key_size + INDEX_BYTES);
+    jpi_carve_order(call, items);
+    /* A byte holds those of up to 2^40 items, and no device has room for more. */
+    items->low_bits = jpi_carve(call, items->index_shift ? n : 0, items->index_shift > 8 ? SIZE_MAX : 1);
 }
 
 static jp_extract_keys_args arguments_for(const struct jpi_call *call,

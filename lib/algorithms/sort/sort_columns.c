@@ -106,14 +106,17 @@ static void carve_items(struct jpi_call *call, struct jpi_column *column, uint64
 
 /* The order comes last, so that a gather in place can grow over the buffers and then over the order itself.
  */
-void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns, size_t used)
+void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns)
 {
     uint64_t n = call->n;
     size_t pair = pair_size(columns);
     if (columns->in_place && n) {
-        jpi_carve(call, n, pair - jpi_min(pair, used + columns->index_bytes));
+        size_t carved = call->scratch_bytes;
+        call->scratch_bytes = columns->region;
+        jpi_carve(call, n, pair - jpi_min(pair, columns->index_bytes));
         jpi_carve(call, n / (256 / columns->index_bytes) + MOST_PIECES, pair);
         jpi_carve(call, 2 * MOST_PIECES, call->scratch_align);
+        call->scratch_bytes = jpi_max(call->scratch_bytes, carved);
     }
     columns->order = jpi_carve(call, n, columns->index_bytes);
 }
@@ -128,7 +131,7 @@ static void carve_indices(struct jpi_call *call, struct jpi_columns *columns)
     columns->region = columns->keys.spare = jpi_carve(call, n, key_size);
     columns->keys.second = jpi_carve(call, n, key_size);
     indices->spare = jpi_carve(call, n, INDEX_BYTES);
-    jpi_carve_order(call, columns, 2 * key_size + INDEX_BYTES);
+    jpi_carve_order(call, columns);
     indices->second = columns->order;
 }
 

@@ -57,10 +57,10 @@ struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi
 struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);
 
-/* The steps of a gather, of which the first follows jpi_check_overlap. The second follows what is carved from
- * `region` on, which takes `used` bytes for each item. */
+/* The steps of a gather, of which the first follows jpi_check_overlap. In place, it overwrites all that is
+ * carved from `region` on before the second. */
 void jpi_plan_gather(const struct jpi_call *call, struct jpi_columns *columns, size_t index_bytes);
-void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns, size_t used);
+void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns);
 void jpi_launch_gather(struct jpi_call *call, const struct jpi_columns *columns);
 
 #endif

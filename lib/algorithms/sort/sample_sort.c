@@ -10,7 +10,7 @@ static const struct shape {
     unsigned counting_blocks, idle_blocks;
 } shapes[] = {
     [JPI_AMD] = {32, 256, 2304, 2048, 16, 1024, 1024},
-    [JPI_NVIDIA] = {80, 512, 4864, 3072, 16, 512, 1056},
+    [JPI_NVIDIA] = {90, 512, 4864, 3072, 16, 512, 1056},
     [JPI_SERIAL] = {1 << 15, 1, 3072, 4096, 16, 64, 64},
     /* So few samples often misjudge, which takes the tests down every path. */
     [JPI_FIBERS] = {12, 128, 640, 512, 1, 5, 3},
@@ -39,8 +39,7 @@ struct jpi_sample_sort jpi_plan_sample_sort(struct jpi_call *call, const struct 
     }
     bool ties_are_alike = call->target->wave_size > 1 && !value && !bits.of_fields && jpi_is_integer(columns->keys.carried);
     unsigned threads = call->description->root.threads, words = jpi_divide_up(size, sizeof(uint32_t));
-    size_t ranking = jpi_divide_up(threads, call->target->wave_size) * JP_MOST_BUCKETS * sizeof(uint32_t);
-    uint64_t room = jpi_min((MOST_SHARED_BYTES - 512 - ranking) / sizeof(uint32_t), (MOST_SHARED_BYTES - 512) / size);
+    uint64_t room = (MOST_SHARED_BYTES - 1024) / jpi_max(size, sizeof(uint32_t));
     unsigned scatter_items = jpi_min(room / threads, X("SW", shape->scatter_words) / (1 + words));
     room = jpi_min((MOST_SHARED_BYTES + 512) / (size + sizeof(uint16_t)), shape->group_items);
     unsigned finish_items = threads > 1 ? jpi_min(room / threads, MOST_FINISH_ITEMS) : room;
@@ -80,14 +79,13 @@ void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort)
     uint64_t buckets = jpi_min(segments * JP_MOST_BUCKETS, 2 * n / bucket_size + segments * JP_FEWEST_BUCKETS);
     sort->lengths = jpi_carve(call, 1, sizeof(struct jp_list_lengths));
     for (unsigned depth = sort->levels - jpi_min(sort->levels, 2); depth < sort->levels; depth++)
-        sort->segments[depth % 2] = jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_segment));
-    sort->tiles = jpi_carve(call, most_tiles(call, sort, sort->levels - 1), sizeof(struct jp_segment_tile));
+        sort->segments[depth % 2] = jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_sampled_segment));
+    sort->tiles = jpi_carve(call, most_tiles(call, sort, sort->levels - 1), sizeof(struct jp_bucket_tile));
     sort->words = jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + (JP_FIRST_TILE_ROW + 1) * buckets,
                             sizeof(uint32_t));
     /* Two neighbours in a segment do not fit one group, and each level leaves at most one gap for each group's
      * length. */
     sort->groups = jpi_carve(call, (2 + 2 * sort->levels) * (n / sort->group_items + 1), sizeof(struct jp_bucket_group));
-    sort->item_buckets = jpi_carve(call, n, 1);
     sort->arrivals = jpi_carve(call, most_tiles(call, sort, sort->levels - 1) + 1024, 4);
 }
 
@@ -104,7 +102,7 @@ void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort 
                             const struct jp_route *route)
 {
     const struct shape *shape = &shapes[call->target->platform];
-    uint64_t at = call->scratch, item_buckets = at + sort->item_buckets, groups = at + sort->groups;
+    uint64_t at = call->scratch, groups = at + sort->groups;
     uint64_t mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
     bool second_is_output = route->second.keys == route->to.keys &&
                             (route->second.values == route->to.values || !sort->has_values);
@@ -130,9 +128,9 @@ void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort 
         JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .mask = mask, .n = call->n,
                    .bucket_size = bucket_size, .seed = seed + depth);
         JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys,
-                   .mask = mask, .item_buckets = item_buckets, .arrivals = at + sort->arrivals);
+                   .mask = mask, .arrivals = at + sort->arrivals);
         JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
-        JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .item_buckets = item_buckets,
+        JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .mask = mask, .n = call->n,
                    .from = from, .to = to, .arrivals = at + sort->arrivals, .groups = groups,
                    .next_segments = depth + 1 < sort->levels ? at + sort->segments[(depth + 1) % 2] : 0,
                    .listing_blocks = segments, .to_output = depth % 2 && second_is_output);

@@ -82,8 +82,8 @@ public:
         unsigned longest = counts_to_starts();
         if (longest > longest_bin)
             return false;
-        store_striped<Threads, Items, true>(
-            Threads > 1 ? capacity : count,
+        store_rows<Items, Threads, true>(
+            thread_in_block(), count,
             [&](unsigned i, u64, bool) { return shared_add(count_of(held[i] = rematerialized(held[i])), 1); },
             [&](unsigned i, u64, unsigned slot) { entries[slot] = held[i]; });
         if (thread_in_block() < lane_slots) {

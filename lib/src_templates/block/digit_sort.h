@@ -76,7 +76,7 @@ private:
         rows = rows < Items ? rows : Items;
         u64 first = rematerialized(wave_id() * rows * wave_size + lane_id());
         // Calls f for each row of a batch, and then g.
-        auto each_row = [&](auto f, auto g) {
+        auto each_batch = [&](auto f, auto g) {
             JP_UNROLL
             for (unsigned start = 0; start < Items; start += row_batch) {
                 if (start > 0 && start >= rows)
@@ -94,7 +94,7 @@ private:
         u32 held[Items] = {};
         ranks.clear();
         wave_barrier();
-        each_row(
+        each_batch(
             [&](unsigned row) {
                 bool is_real = int(row * wave_size) < int(count - unsigned(first));
                 unsigned listed = order[first + row * wave_size], offset = is_real ? listed : 0;
@@ -106,9 +106,9 @@ private:
         ranks.starts(ranks.totals());
         auto store = [&](unsigned row, unsigned rank) { order[rank] = held[row]; };
         if (wave_size > 1 && (by_matching || ranks.is_crowded(held[row_batch < Items ? row_batch - 1 : 0] >> 16)))
-            each_row([&](unsigned row) { return ranks.matched(ranks.counters(), held[row] >> 16); }, store);
+            each_batch([&](unsigned row) { return ranks.matched(ranks.counters(), held[row] >> 16); }, store);
         else
-            each_row([&](unsigned row) { return ranks.drawn(ranks.counters(), held[row] >> 16); }, store);
+            each_batch([&](unsigned row) { return ranks.drawn(ranks.counters(), held[row] >> 16); }, store);
     }
 };
 }

@@ -19,26 +19,26 @@ template <class Call> class bucket_chooser
 
 public:
     // All threads call it, with a segment's begin and size.
-    JP_DEVICE void choose(const Call &call, const jp_choose_buckets_args &args, jp_segment &listed,
+    JP_DEVICE void choose(const Call &call, const jp_choose_buckets_args &args, jp_sampled_segment &listed,
                           segment_buckets<Call> segment)
     {
         segment.buckets = JP_FEWEST_BUCKETS;
         while (segment.buckets < JP_MOST_BUCKETS && u64(segment.buckets) * args.bucket_size < segment.size)
             segment.buckets *= 2;
-        unsigned count = segment.buckets * per_bucket;
+        unsigned count = segment.samples();
         if (thread_in_block() == 0)
             reserve(args.level, segment);
         for (unsigned i = thread_in_block(); i < segment.most_cells; i += threads)
             shares[i] = hits[i % 2][i / 2 % JP_MOST_BUCKETS] = 0;
-        segment.divide_evenly(take_samples(call, args, segment, count));
+        bool is_narrow = segment.divide_evenly(take_samples(call, args, segment, count));
         segment.table = table;
 
         segment.map = JP_EVENLY;
-        if (!segment.gives_each_number_a_bucket() &&
-            !is_even(count, JP_EVENLY, [&](number sample) { return segment.even_bucket(sample); })) {
+        if (!is_narrow &&
+            !is_even(count, JP_EVENLY, [&](number sample) { return segment.even_bucket(segment.position(sample)); })) {
             segment.map = JP_BY_CURVE;
             fit_curve(segment, count);
-            if (!is_even(count, JP_BY_CURVE, [&](number sample) { return segment.curved_bucket(sample, shares); })) {
+            if (!is_even(count, JP_BY_CURVE, [&](number sample) { return segment.curved_bucket(segment.position(sample), shares); })) {
                 segment.map = JP_BY_SPLITTERS;
                 sort_samples(count);
                 write_splitters(segment);
@@ -47,7 +47,7 @@ public:
 
         if (thread_in_block() == 0)
             listed = segment;
-        jp_segment_tile *tiles = args.level.tiles;
+        jp_bucket_tile *tiles = args.level.tiles;
         JP_ROLLED
         for (unsigned i = thread_in_block(); i < (args.level.depth ? segment.tiles() : 1); i += threads)
             tiles[first_tile + i] = {segment, i};
@@ -68,7 +68,7 @@ private:
 
     // One from each of `count` even ranges, which is a power of two. One barrier.
     JP_DEVICE number_range<number> take_samples(const Call &call, const jp_choose_buckets_args &args,
-                                                const jp_segment &segment, unsigned count)
+                                                const jp_sampled_segment &segment, unsigned count)
     {
         constexpr unsigned batch = threads == 1 ? 1 : 8; // reads in flight
         key_numbers<Call> number_of{call, number(args.mask)};
@@ -113,7 +113,7 @@ private:
     JP_DEVICE void fit_curve(const segment_buckets<Call> &segment, unsigned count)
     {
         each_in_batches<threads, u32>(
-            count, [&](u64 i) { return segment.cell(samples[i]); },
+            count, [&](u64 i) { return segment.cell(segment.position(samples[i])); },
             [&](u64, unsigned cell) { shared_add(&shares[cell], 1); });
         block_barrier();
         per_digit<u32, threads, radix_bits + segment_buckets<Call>::cell_bits> cells;
@@ -166,10 +166,10 @@ private:
 template <class Call> JP_DEVICE void choose_buckets(const Call &call, grid grid, jp_choose_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
-        jp_segment *segments = args.level.segments;
+        jp_sampled_segment *segments = args.level.segments;
         bool is_first = args.level.depth == 0;
         each_job(grid.block, grid.blocks, is_first ? 1 : lengths_at(args.level).segments, [&](unsigned i) {
-            jp_segment segment{};
+            jp_sampled_segment segment{};
             segment.begin = is_first ? 0 : uniform(segments[i].begin);
             segment.size = is_first ? args.n : uniform(segments[i].size);
             shared<bucket_chooser<Call>>().choose(call, args, segments[i], {segment, args.level});

@@ -4,8 +4,7 @@
 // turns into the counts before it. The row of a later tile gets the counts before it in the batch.
 #pragma once
 
-#include "../block/striped.h"
-#include "buckets.h"
+#include "bucket_map.h"
 
 namespace jp
 {
@@ -18,11 +17,7 @@ template <class Call> class bucket_counter
     static constexpr unsigned steps = (Call::scatter_items + most_rows - 1) / most_rows;
     static constexpr unsigned rows = (Call::scatter_items + steps - 1) / steps;
 
-    // This class lives in shared memory. The splitters lie breadth first, so that a level's fill few banks.
-    union {
-        number tree[JP_MOST_BUCKETS];
-        u32 shares[segment_type::most_cells];
-    };
+    bucket_map<Call> map; // this class lives in shared memory
     u32 counts[JP_MOST_BUCKETS + 1]; // the last is for unused places, which spares them a branch
 
 public:
@@ -30,20 +25,10 @@ public:
     JP_DEVICE void count(const Call &call, const jp_count_buckets_args &args, const segment_type &segment,
                          unsigned first_tile)
     {
+        map.load(segment);
         JP_ROLLED
-        for (unsigned node = thread_in_block(); node < segment.buckets; node += threads) {
-            counts[node] = 0;
-            if (unsigned above = 63 - leading_zeros(node | 1); segment.map == JP_BY_SPLITTERS && node > 0)
-                tree[node] = segment.splitters()[(2 * node + 1) * (segment.buckets / 2 >> above) - segment.buckets];
-        }
-        unsigned cells = segment.map == JP_BY_CURVE ? segment.buckets << segment.cell_bits : 0;
-        each_in_batches<threads, u64>(
-            cells,
-            [&](unsigned cell) {
-                const u16 *before = segment.curve() + cell;
-                return segment.share(*before, cell + 1 < cells ? before[1] : segment.buckets * Call::samples_per_bucket);
-            },
-            [&](unsigned cell, u32 share) { shares[cell] = share; });
+        for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
+            counts[bucket] = 0;
         unsigned end = first_tile + items_in_span(segment.tiles(), first_tile, args.level.batch_tiles);
         JP_ROLLED
         for (unsigned tile = first_tile; tile < end; tile++) {
@@ -66,60 +51,16 @@ private:
         key_numbers<Call> number_of{call, number(args.mask)};
         JP_ROLLED
         for (unsigned done = 0; done < valid; done += rows * threads) {
-            u64 at = first + done + thread_in_block();
-            int left = valid - done - thread_in_block();
-            typename radix_sort<Call>::key keys[rows] = {};
+            typename radix_sort<Call>::key keys[rows];
             radix_sort<Call>::with(carried_columns<Call>(call).keys, args.keys, [&](const auto &from) {
-                JP_UNROLL
-                for (int i = 0; i < int(rows); i++)
-                    if (i * int(threads) < left)
-                        keys[i] = load_widely(from, at + i * threads);
+                load_rows<threads>(from, first + done, thread_in_block(), valid - done, keys);
             });
-            number numbers[rows];
-            JP_UNROLL
-            for (unsigned i = 0; i < rows; i++)
-                numbers[i] = number_of(keys[i]);
-            unsigned buckets[rows];
-            classify(segment, numbers, buckets);
-            JP_UNROLL
-            for (int i = 0; i < int(rows); i++) {
-                bool is_real = i * int(threads) < left;
+            u32 buckets[rows];
+            map.classify(segment, number_of, keys, buckets);
+            each_striped<threads, rows>(valid - done, [&](unsigned i, u64, bool is_real) {
                 shared_add(&counts[is_real ? buckets[i] : JP_MOST_BUCKETS], 1);
-                if (is_real)
-                    (global<u8>(args.item_buckets) + at)[i * threads] = buckets[i];
-            }
+            });
         }
-    }
-
-    JP_DEVICE void classify(const segment_type &segment, const number (&numbers)[rows],
-                            unsigned (&buckets)[rows]) const
-    {
-        if (segment.map == JP_BY_CURVE) {
-            JP_UNROLL
-            for (unsigned i = 0; i < rows; i++)
-                buckets[i] = segment.curved_bucket(numbers[i], shares);
-            return;
-        }
-        if (segment.map == JP_EVENLY) {
-            JP_UNROLL
-            for (unsigned i = 0; i < rows; i++)
-                buckets[i] = segment.even_bucket(numbers[i]);
-            return;
-        }
-        // Nodes are offsets in bytes, which saves a step.
-        constexpr unsigned one = sizeof(number);
-        JP_UNROLL
-        for (unsigned i = 0; i < rows; i++)
-            buckets[i] = numbers[i] >= tree[1] ? 3 * one : 2 * one;
-        JP_ROLLED
-        for (unsigned width = 2; width < segment.buckets; width *= 2) {
-            JP_UNROLL
-            for (unsigned i = 0; i < rows; i++)
-                buckets[i] = 2 * buckets[i] + (numbers[i] >= *(const number *)((const char *)tree + buckets[i]) ? one : 0);
-        }
-        JP_UNROLL
-        for (unsigned i = 0; i < rows; i++)
-            buckets[i] = buckets[i] / one - segment.buckets;
     }
 };
 
@@ -188,7 +129,7 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
 template <class Call> JP_DEVICE void scan_buckets(const Call &, grid grid, jp_scan_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
-        const jp_segment *segments = args.level.segments;
+        const jp_sampled_segment *segments = args.level.segments;
         each_job(grid.block, grid.blocks, lengths_at(args.level).segments << args.slice_bits, [&](unsigned i) {
             segment_buckets<Call> segment(segments[i >> args.slice_bits], args.level);
             unsigned width = segment.buckets >> args.slice_bits;

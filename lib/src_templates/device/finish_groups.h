@@ -116,15 +116,9 @@ private:
 
     template <class F> JP_DEVICE void each_held(F f) const { each_striped<threads, items>(count, f); }
 
-    // Unused places repeat the first item.
     template <class T> JP_DEVICE void load_column(T *from, T (&held)[items]) const
     {
-        T first = load_widely(buffer(from), 0);
-        each_held([&](unsigned i, u64 offset, bool is_real) {
-            assign(held[i], first);
-            if (is_real)
-                held[i] = load_widely(buffer(from), offset);
-        });
+        load_rows<threads>(buffer(from), 0, thread_in_block(), count, held);
     }
 
     // Has a barrier before and after.
@@ -138,8 +132,8 @@ private:
     template <class T, class Write> JP_DEVICE void write_in_order(const T *staged, Write write) const
     {
         const u16 *order = shared<storage>().order;
-        store_striped<threads, items>(
-            count,
+        store_rows<items, threads>(
+            thread_in_block(), count,
             [&](unsigned, u64 rank, bool is_real) -> T {
                 unsigned offset = bin_sort::offset_in(order[rank]);
                 return JP_LOADED(staged[is_real ? offset : 0]);
@@ -173,8 +167,8 @@ private:
             if (binned) {
                 block_barrier();
                 // For integers, taking the number undoes itself.
-                return store_striped<threads, items>(
-                    count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
+                return store_rows<items, threads>(
+                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
                     [&](unsigned, u64 rank, number own) { write_key(rank, number_of(own)); });
             }
         }

@@ -34,7 +34,7 @@ public:
             if (own[i].is_sorted && args.to_output) {
                 own[i].size = 0;
             } else if (own[i].size > capacity && !own[i].is_sorted && args.next_segments) {
-                jp_segment &next = global<jp_segment>(args.next_segments)[device_add(&(&lengths_at(args.level))[1].segments, 1)];
+                jp_sampled_segment &next = global<jp_sampled_segment>(args.next_segments)[device_add(&(&lengths_at(args.level))[1].segments, 1)];
                 next.begin = own[i].begin;
                 next.size = own[i].size;
                 own[i].size = 0;

@@ -16,7 +16,7 @@ enum jp_bucket_map {
 };
 
 /* Items that one level splits into buckets. */
-struct jp_segment {
+struct jp_sampled_segment {
     jp_u64 lowest, highest;
     unsigned shift, scale;
     unsigned begin, size;
@@ -29,8 +29,8 @@ struct jp_segment {
 enum { JP_SIZES_ROW = 2, JP_FIRST_TILE_ROW = 3 };
 
 /* The first level needs no list of these. */
-struct __attribute__((aligned(16))) jp_segment_tile {
-    struct jp_segment segment;
+struct __attribute__((aligned(16))) jp_bucket_tile {
+    struct jp_sampled_segment segment;
     unsigned index;
 };
 
@@ -70,7 +70,7 @@ JP_KERNEL_ARGS(count_buckets)
     struct jp_level level;
     jp_device_address keys;
     jp_u64 mask;
-    jp_device_address item_buckets, arrivals;
+    jp_device_address arrivals;
 };
 
 JP_KERNEL_ARGS(scan_buckets)
@@ -82,10 +82,10 @@ JP_KERNEL_ARGS(scan_buckets)
 JP_KERNEL_ARGS(scatter_buckets)
 {
     struct jp_level level;
-    jp_device_address item_buckets;
+    jp_u64 mask;
     struct jp_places from, to;
     jp_device_address groups, next_segments; /* the second is 0 at the last level */
-    unsigned listing_blocks, to_output;
+    unsigned short listing_blocks, to_output; unsigned n;
     jp_device_address arrivals;
 };
 

@@ -1,8 +1,8 @@
 // Moves each tile's items to their buckets, stably.
 #pragma once
 
-#include "../block/striped.h"
 #include "../block/hopeful_rank.h"
+#include "bucket_map.h"
 #include "list_buckets.h"
 
 namespace jp
@@ -24,12 +24,11 @@ template <class Call> class bucket_scatter
     u32 is_unstable;
     union {
         struct {
-            union {
- ranking ranks;
- u32 shared_counters[unused + 1];
- };
-            u32 tags[1 + tile_items];
+            bucket_map<Call> map;
+            ranking ranks;
+            u32 counters[unused + 1]; // for all waves, where ties are alike
         } ranked;
+        u32 padded_tags[1 + tile_items];
         key keys[tile_items];
         value values[sort::has_values ? tile_items : 1];
     };
@@ -42,39 +41,43 @@ public:
         carried_columns<Call> columns(call);
         u64 first = segment.begin + tile * tile_items;
         unsigned valid = items_in_span(segment.size, tile * tile_items, tile_items);
-        const u8 *buckets = global<u8>(args.item_buckets) + first;
-
         u32 tags[items], *arrivals = args.arrivals;
         key own_keys[items];
         auto arrive = [&](u32 stage) { if (thread_in_block() == 0) device_store(arrivals + number, stage); };
         auto await = [&](u32 stage) {
-            if (thread_in_block() < Call::x3 && thread_in_block() < number && args.level.depth < 2)
+            if (thread_in_block() < number && args.level.depth < 2)
                 for (unsigned tries = 0; tries < 40 && device_load(arrivals + number - 1 - thread_in_block()) < stage; tries++) {}
         };
         JP_ROLLED
         for (u32 again = 0;; again = 1) {
-            load_buckets(buckets, valid, tags);
-            auto places = places_of(segment, args.level.batch_tiles, tile);
-            if constexpr (Call::x0 == 0)
-                load_column(columns.keys, args.from.keys, first, valid, own_keys);
-            else
-                prefetch_column(columns.keys, args.from.keys, first, valid);
-            if constexpr (sort::has_values && Call::x0 != 2)
-                prefetch_column(columns.values, args.from.values, first, valid);
-            if (sort_tags(tags, valid, places, rematerialized(again), [&] { if (Call::x2 & 1) arrive(1); }))
+        load_column(columns.keys, args.from.keys, first, valid, own_keys);
+        if constexpr (Call::x1 & 1)
+            prefetch_items<threads>(global<value>(args.from.values) + first, valid);
+        if (u64 later = first + 96 * tile_items; Call::x1 & 2 && later + tile_items < args.n)
+            prefetch_items<threads>(global<key>(args.from.keys) + later, tile_items);
+        tile_places places = places_of(segment, args.level.batch_tiles, tile);
+            ranked.map.load(segment);
+            if (segment.map != JP_EVENLY)
+                block_barrier();
+            ranked.map.classify(segment, key_numbers<Call>{call, typename key_numbers<Call>::number(args.mask)}, own_keys, tags);
+            if (valid < tile_items)
+                each_held(valid, [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
+            if (Call::x2 & 1) arrive(1);
+            if (sort_tags(tags, valid, places, rematerialized(again)))
                 break;
         }
-        if constexpr (Call::x0 != 0)
-            load_column(columns.keys, args.from.keys, first, valid, own_keys);
-        if (Call::x2 & 2) arrive(1);
-        stage(own_keys, keys, valid, [&] { if (Call::x2 & 3) await(1); });
+        if (Call::x2 & 1) await(1);
+        stage(own_keys, keys, valid);
         if constexpr (sort::has_values) {
             value own_values[items];
-            load_column(columns.values, args.from.values, first, valid, own_values);
+            if (!Call::x0)
+                load_column(columns.values, args.from.values, first, valid, own_values);
             write(tags, valid, keys, global<key>(args.to.keys));
-            if (Call::x2 & 4) arrive(2);
+            if (Call::x0)
+                load_column(columns.values, args.from.values, first, valid, own_values);
+            if (Call::x2 & 2) { arrive(2); await(2); }
             block_barrier();
-            stage(own_values, values, valid, [&] { if (Call::x2 & 4) await(2); });
+            stage(own_values, values, valid);
             write(tags, valid, values, global<value>(args.to.values));
         } else {
             write(tags, valid, keys, global<key>(args.to.keys));
@@ -82,47 +85,30 @@ public:
     }
 
 private:
-    // Calls f(i, offset, whether that is below `valid`) for this thread's items. Those of a wave are neighbours.
+    // Calls f(i, offset, whether that is below `valid`) for this thread's items, or for its ranks. Those of a
+    // wave are neighbours, so that two halves of a sector are written one straight after the other.
     template <class F> JP_DEVICE static void each_held(unsigned valid, F f)
     {
-        unsigned first = rematerialized(wave_id() * wave_size * items + lane_id());
-        JP_UNROLL
-        for (unsigned i = 0; i < items && (threads > 1 || i < valid); i++)
-            f(i, u64(first) + i * wave_size, int(i * wave_size) < int(valid - first));
-    }
-
-    JP_DEVICE static void load_buckets(const u8 *buckets, unsigned valid, u32 (&held)[items])
-    {
-        each_held(valid, [&](unsigned i, u64 offset, bool is_real) { held[i] = is_real ? buckets[offset] : unused; });
+        each_wave_striped<threads, items>(valid, f);
     }
 
     template <class View, class T>
     JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid, T (&held)[items])
     {
         sort::with(view, address, [&](const auto &from) {
-            each_held(valid, [&](unsigned i, u64 offset, bool is_real) {
-                assign(held[i], T{});
-                if (is_real)
-                    held[i] = load_widely(from, first + offset);
-            });
+            load_rows<wave_size>(from, first, first_wave_striped<items>(), valid, held);
         });
     }
 
-    template <class View> JP_DEVICE static void prefetch_column(const View &view, void *address, u64 first, unsigned valid)
-    {
-        if constexpr (is_array<View>)
-            prefetch_items<threads>((const item_of<View> *)address + first, valid);
-    }
-
-    // Where in each bucket the tile's items go, and the buckets' sizes.
+    // For each bucket: its size, where in it the tile's items go, and how many those are.
     struct tile_places {
-        per_digit<u32, threads> before, sizes, own; // the last only where ties are alike
+        per_digit<u32, threads> sizes, before, own;
     };
 
     JP_DEVICE static tile_places places_of(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned tile)
     {
         tile_places places{};
-        unsigned in_batch = tile % batch_tiles;
+        unsigned in_batch = tile % batch_tiles, next_in_batch = in_batch + 1 < batch_tiles ? in_batch + 1 : 0;
         places.sizes.each([&](unsigned i, unsigned bucket) {
             if (bucket >= segment.buckets)
                 return;
@@ -134,27 +120,22 @@ private:
             places.sizes.values[i] = size;
             places.before.values[i] = segment.begin + earlier;
             if constexpr (Call::ties_are_alike)
-                places.own.values[i] =
-                    (tile + 1 < segment.tiles() ? before(tile + 1, in_batch + 1 < batch_tiles ? in_batch + 1 : 0) : size) - earlier;
+                places.own.values[i] = (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
         });
         return places;
     }
 
-    // From the buckets of this thread's items to the tags of its ranks. False if those are out of order, which
-    // cannot happen `again`. Ends with a barrier.
-    template <class F> JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again, F counted)
+    // Sets the shifts, and gives this wave's next rank in each bucket. Ends with a barrier.
+    JP_DEVICE u32 *start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places)
     {
         ranking &ranks = ranked.ranks;
-        u32 *tags = ranked.tags + 1;
         auto starts = places.own;
         if constexpr (!Call::ties_are_alike) {
             ranks.clear();
             wave_barrier();
-            each_held(valid, [&](unsigned i, u64, bool) { ranks.count(held[i]); });
+            each_held(valid, [&](unsigned i, u64, bool) { ranks.count(buckets[i]); });
             starts = ranks.totals();
         }
-        if (thread_in_block() == 0)
-            is_unstable = tags[-1] = 0;
         // One scan gives the buckets' starts in the tile and in the segment.
         per_digit<u64, threads> both;
         both.each([&](unsigned i, unsigned) { both.values[i] = u64(places.sizes.values[i]) << 32 | starts.values[i]; });
@@ -163,51 +144,53 @@ private:
             starts.values[i] = u32(both.values[i]);
             shifts[bucket] = u32(both.values[i] >> 32) + places.before.values[i] - starts.values[i];
         });
-        counted();
-        // Where order does not show, the waves need no counters of their own.
-        u32 *counters = Call::ties_are_alike ? ranked.shared_counters : ranks.counters();
         if constexpr (Call::ties_are_alike) {
-            starts.each([&](unsigned i, unsigned bucket) { counters[bucket] = starts.values[i]; });
+            starts.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = starts.values[i]; });
             if (thread_in_block() == 0)
-                counters[unused] = valid;
+                ranked.counters[unused] = valid;
             block_barrier();
+            return ranked.counters;
         } else {
             ranks.start_at(starts);
+            return ranks.counters();
         }
+    }
 
-        auto tag_each = [&](auto rank_of) {
-            constexpr unsigned batch = threads == 1 ? 1 : 4; // atomics in flight
-            unsigned drawn[batch];
-            each_held(valid, [&](unsigned i, unsigned offset, bool) {
-                drawn[i % batch] = rank_of(held[i]);
-                held[i] = held[i] * 0x10000 + offset;
-                JP_UNROLL
-                for (unsigned k = 0; k < batch; k++)
-                    if (k <= i % batch && (i % batch == batch - 1 || i == items - 1))
-                        tags[drawn[k]] = held[i - i % batch + k];
-            });
+    // From the buckets of this thread's items to the tags of its ranks. False if those are out of order, which
+    // cannot happen `again`. Ends with a barrier.
+    JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
+    {
+        u32 *counters = start_counters(held, valid, places), *tags = padded_tags + 1;
+        auto rank_each = [&](auto rank_of) {
+            each_held(valid, [&](unsigned i, u64, bool) { held[i] = rematerialized(held[i] * 0x10000 + rank_of(counters, held[i])); });
         };
-        if (wave_size > 1 && ((again && !Call::ties_are_alike) || ranks.is_crowded(held[items * 3 / 4])))
-            tag_each([&](unsigned bucket) { return ranks.matched(counters, bucket); });
+        if (wave_size > 1 && ((again && !Call::ties_are_alike) || ranking::is_crowded(held[items * 3 / 4])))
+            rank_each([](u32 *counters, unsigned bucket) { return ranking::matched(counters, bucket); });
         else
-            tag_each([&](unsigned bucket) { return ranks.drawn(counters, bucket); });
+            rank_each([](u32 *counters, unsigned bucket) { return ranking::drawn(counters, bucket); });
+        block_barrier();
+        if (thread_in_block() == 0)
+            is_unstable = tags[-1] = 0;
+        each_held(valid, [&](unsigned i, unsigned offset, bool) {
+            u32 both = rematerialized(held[i]);
+            tags[u16(both)] = (both & ~0xffff) + offset;
+        });
         block_barrier();
         bool descends = false;
-        each_striped<threads, items>(valid, [&](unsigned i, u64 rank, bool) {
+        each_held(valid, [&](unsigned i, u64 rank, bool) {
             held[i] = tags[rank];
             descends |= wave_size > 1 && !Call::ties_are_alike && held[i] < (tags - 1)[rank];
         });
         if (descends)
             shared_max(&is_unstable, 1);
         block_barrier();
-        return !uniform(is_unstable);
+        return Call::ties_are_alike || !uniform(is_unstable);
     }
 
     // Ends with a barrier.
-    template <class T, class F> JP_DEVICE static void stage(const T (&held)[items], T *staged, unsigned valid, F f)
+    template <class T> JP_DEVICE static void stage(const T (&held)[items], T *staged, unsigned valid)
     {
         each_held(valid, [&](unsigned i, u64 offset, bool) { assign(staged[offset], held[i]); });
-        f();
         block_barrier();
     }
 
@@ -217,8 +200,8 @@ private:
             u32 place;
             T item;
         };
-        store_striped<threads, items>(
-            valid,
+        store_rows<items, wave_size>(
+            first_wave_striped<items>(), valid,
             [&](unsigned i, unsigned rank, bool) {
                 u32 tag = rematerialized(tags[i]);
                 return moved{shifts[tag >> 16] + rank, JP_LOADED(staged[u16(tag)])};
@@ -236,14 +219,15 @@ template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid
             bucket_scatter<Call> scatter;
         };
         auto &memory = shared<storage>();
-        const jp_segment *segments = args.level.segments;
+        const jp_sampled_segment *segments = args.level.segments;
         if (grid.block < args.listing_blocks)
             return each_job(grid.block, args.listing_blocks, lengths_at(args.level).segments,
                             [&](unsigned i) { memory.lister.list(args, {segments[i], args.level}); });
         each_job(grid.block - args.listing_blocks, grid.blocks - args.listing_blocks, lengths_at(args.level).tiles,
                  [&](unsigned i) {
-auto tile = segment_tile<Call>::at(args.level, i);
-memory.scatter.scatter(call, args, tile.segment, tile.index, i); });
+                     auto tile = segment_tile<Call>::at(args.level, i);
+                     memory.scatter.scatter(call, args, tile.segment, tile.index, i);
+                 });
     }
 }
 }

@@ -1,0 +1,128 @@
+/* The sample sort. Each shape of keys leads to another map of buckets, or to another way to finish them. On
+ * the fibers its levels and its samples are small, so there they also reach the paths for bad luck. */
+#include "t/harness/sorting.h"
+
+/* `bits` are random, and so are the low `width` bits of the result, at most. */
+#define SHAPE(name, value) \
+    static uint64_t name(__attribute__((unused)) uint64_t i, __attribute__((unused)) uint64_t n, \
+                         __attribute__((unused)) uint64_t bits, __attribute__((unused)) unsigned width) \
+    { \
+        return value; \
+    }
+#define HASHED(number) (((number) + 1) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - width))
+#define RANDOM (bits >> (64 - width))
+#define ONES (UINT64_MAX >> (64 - width))
+#define ZIPF (bits >> 44 >> bits % 20)
+
+SHAPE(even, RANDOM)
+SHAPE(descending, (n - i) * (ONES / n))
+SHAPE(nearly_sorted, i / 30 + (bits % 10 ? 0 : bits % 7))
+SHAPE(bell, RANDOM / 4 + HASHED(bits) / 4 + HASHED(bits >> 7) / 4 + HASHED(bits >> 19) / 4)
+SHAPE(clusters, HASHED(bits % 50) + (RANDOM >> 14))
+SHAPE(of_every_size, RANDOM >> bits % width)
+SHAPE(zipf, ZIPF)
+SHAPE(hashed_zipf, HASHED(ZIPF))
+SHAPE(both_signs, bits % 2001 - 1000)
+SHAPE(all_equal, HASHED(n))
+SHAPE(least_and_greatest, -(bits & 1) ^ (bits & 2) << (width - 2))
+SHAPE(narrow_with_strays, i % 4999 == 7 ? RANDOM : 1000 + bits % 9)
+SHAPE(as_wide_as_the_buckets, 1000 + (bits & 1 ? 0 : bits % (n < 20000 ? 15 : 255)))
+SHAPE(pairs_of_equals, HASHED(bits % (n / 2)))
+SHAPE(close_pairs, HASHED(bits % (n / 2)) ^ bits >> 61)
+SHAPE(many_copies, HASHED(bits % (n / 70)))
+SHAPE(many_copies_and_near_misses, HASHED(bits % (n / 70)) ^ (i % 97 == 0))
+
+static uint64_t (*const shapes[])(uint64_t i, uint64_t n, uint64_t bits, unsigned width) = {
+    even, descending, nearly_sorted, bell, clusters, of_every_size, zipf, hashed_zipf, both_signs, all_equal,
+    least_and_greatest, narrow_with_strays, as_wide_as_the_buckets, pairs_of_equals, close_pairs, many_copies,
+    many_copies_and_near_misses};
+
+static void *shaped_keys(size_t shape, const jp_type *type, size_t n)
+{
+    const uint64_t *bits = random_items(JP_U64, n);
+    char *keys = room(n * type->size);
+    for (size_t i = 0; i < n; i++) {
+        uint64_t key = shapes[shape](i, n, bits[i], 8 * type->size);
+        memcpy(keys + i * type->size, &key, type->size);
+    }
+    return keys;
+}
+
+/* Over the shapes, these take from one level to the most that the device has the time for. */
+static size_t some_size(size_t turn)
+{
+    static const size_t on_fibers[] = {2000, 9000, 15000, 45000}, emulated[] = {5000, 12000, 7000, 9000, 150000};
+    static const size_t on_others[] = {9000, 70000, 200000, 1200000};
+    size_t n = device.kind == ON_FIBERS     ? on_fibers[turn % COUNT(on_fibers)]
+               : device.kind == ON_EMULATOR ? emulated[turn % 10 ? turn % 4 : 4]
+                                            : heavy_or(on_others[turn % 4], on_others[turn % 3]);
+    return n + random_below(500);
+}
+
+static void check_shapes(const struct order *order, const jp_type *value)
+{
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    for (size_t shape = 0, turn = random_below(20); shape < COUNT(shapes) && !has_failed(); shape++) {
+        size_t deferred = deferred_count(), n = some_size(turn++);
+        check_sorting(order, shaped_keys(shape, order->key, n), value, n, NULL,
+                      value ? any_places() : (int)random_below(2));
+        if (has_failed())
+            fail("of shape %zu", shape);
+        run_deferred(deferred);
+    }
+}
+
+static const struct {
+    const char *name;
+    const jp_type *key, *value;
+    bool descending, by_bits;
+} forms[] = {{"i32, descending", JP_I32, NULL, true, false},
+             {"u64", JP_U64, NULL, false, false},
+             {"f32 with u32", JP_F32, JP_U32, false, false},
+             {"i64 with u8, descending", JP_I64, JP_U8, true, false},
+             {"f64 by bits", JP_F64, NULL, false, true},
+             {"u32", JP_U32, NULL, false, false},
+             {"i32 with u128", JP_I32, JP_U128, true, true}};
+
+TEST_EACH(sorts_every_shape, SPREAD, forms)
+{
+    struct order order =
+        row->by_bits ? by_bits(row->key, 0, 0, row->descending) : by_number(row->key, row->descending);
+    check_shapes(&order, row->value);
+}
+
+TEST(sorts_every_shape_by_a_bit_range, SPREAD)
+{
+    struct order order = by_bits(JP_U64, 3, 41, false);
+    check_shapes(&order, JP_U32);
+}
+
+TEST(sorts_every_shape_by_fields, SPREAD)
+{
+    struct order order = by_fields(blob_type(8, 4), (struct field[]){{JP_I16, 6}, {JP_F32, 0}}, 2);
+    check_shapes(&order, NULL);
+}
+
+TEST(sorts_every_shape_between_any_views, SPREAD)
+{
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    for (size_t shape = 0; shape < COUNT(shapes) && !has_failed(); shape++) {
+        size_t deferred = deferred_count(), n = some_size(shape);
+        uint64_t *keys = shaped_keys(shape, JP_U64, n);
+        jp_view out = output(JP_U64, n);
+        MUST(jp_sort(ctx, jp_reverse(input(JP_U64, keys, n), n), jp_reverse(out, n), n, JP_GREATER));
+        EXPECT(out, gathered(JP_U64, keys, sorting_order(JP_U64, keys, n, false), n));
+        run_deferred(deferred);
+    }
+}
+
+TEST(sorts_pointers_as_addresses, ON_FIBERS | ON_GPU)
+{
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    for (size_t n = 100; n <= 40000; n *= 400) {
+        uint64_t *keys = random_items(JP_U64, n);
+        jp_view out = output(JP_POINTER, n);
+        MUST(jp_sort(ctx, input(JP_POINTER, keys, n), out, n, JP_GREATER));
+        EXPECT(out, gathered(JP_U64, keys, sorting_order(JP_U64, keys, n, true), n));
+    }
+}

@@ -80,7 +80,6 @@ void jpi_carve_extracted(struct jpi_call *call, struct jpi_columns *columns)
     extraction->borrows_output =
         !items->in_place && jpi_is_array(items->keys.out) &&
         n * (key_size + INDEX_BYTES) + 2 * call->scratch_align <= n * items->keys.out->type->size;
-    items->region = 0; /* the sort's own tables too are dead by the time of the gather */
     extraction->keys = jpi_carve(call, n, key_size);
     columns->keys.spare = jpi_carve(call, extraction->borrows_output ? 0 : n, key_size);
     columns->values.spare = jpi_carve(call, extraction->borrows_output ? 0 : n, INDEX_BYTES);

@@ -104,7 +104,8 @@ static void carve_items(struct jpi_call *call, struct jpi_column *column, uint64
         jpi_carve(call, stages > 2 && !jpi_is_array(column->out) ? call->n : 0, column->carried->size);
 }
 
-/* The order comes last, so that a gather in place can grow over the buffers and then over the order itself.
+/* The order comes last, so that a gather in place can grow over the sort's scratch, and then over the order
+ * itself.
  */
 void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns)
 {
@@ -112,7 +113,7 @@ void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns)
     size_t pair = pair_size(columns);
     if (columns->in_place && n) {
         size_t carved = call->scratch_bytes;
-        call->scratch_bytes = columns->region;
+        call->scratch_bytes = 0;
         jpi_carve(call, n, pair - jpi_min(pair, columns->index_bytes));
         jpi_carve(call, n / (256 / columns->index_bytes) + MOST_PIECES, pair);
         jpi_carve(call, 2 * MOST_PIECES, call->scratch_align);
@@ -127,12 +128,12 @@ static void carve_indices(struct jpi_call *call, struct jpi_columns *columns)
     bool with_keys = columns->carrying == JP_CARRY_KEYS_AND_INDICES;
     struct jpi_column *indices = with_keys ? &columns->values : &columns->keys;
     size_t key_size = with_keys ? columns->keys.carried->size : 0;
-    columns->filled = jpi_carve(call, call->in_place ? n : 0, sizeof(bool));
-    columns->region = columns->keys.spare = jpi_carve(call, n, key_size);
+    columns->keys.spare = jpi_carve(call, n, key_size);
     columns->keys.second = jpi_carve(call, n, key_size);
     indices->spare = jpi_carve(call, n, INDEX_BYTES);
     jpi_carve_order(call, columns);
     indices->second = columns->order;
+    columns->filled = jpi_carve(call, call->in_place ? n : 0, sizeof(bool));
 }
 
 void jpi_carve_columns(struct jpi_call *call, struct jpi_columns *columns, uint64_t stages)
@@ -207,7 +208,7 @@ static void gather_in_place(struct jpi_call *call, const struct jpi_columns *col
 void jpi_launch_gather(struct jpi_call *call, const struct jpi_columns *columns)
 {
     if (columns->in_place && call->n)
-        gather_in_place(call, columns, 0, columns->region);
+        gather_in_place(call, columns, 0, 0);
     else
         JPI_LAUNCH(call, gather, jpi_divide_up(call->n, columns->gather_items), .end = call->n,
                    .order = call->scratch + columns->order, .index_shift = columns->index_shift,

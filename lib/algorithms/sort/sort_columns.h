@@ -26,7 +26,7 @@ struct jpi_columns {
     /* For a gather. */
     bool in_place;
     unsigned gather_items, index_bytes, index_shift;
-    size_t region, order, filled, low_bits;
+    size_t order, filled, low_bits;
 };
 
 /* device/by_index.h's and device/ticket.h's, for the algorithm's list. A radix sort needs the second. */
@@ -57,8 +57,8 @@ struct jp_places jpi_output_places(const struct jpi_call *call, const struct jpi
 struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *columns);
 void jpi_close_route(struct jpi_call *call, const struct jpi_columns *columns);
 
-/* The steps of a gather, of which the first follows jpi_check_overlap. In place, it overwrites all that is
- * carved from `region` on before the second. */
+/* The steps of a gather, of which the first follows jpi_check_overlap. In place, it overwrites all the
+ * scratch that is carved before the second. */
 void jpi_plan_gather(const struct jpi_call *call, struct jpi_columns *columns, size_t index_bytes);
 void jpi_carve_order(struct jpi_call *call, struct jpi_columns *columns);
 void jpi_launch_gather(struct jpi_call *call, const struct jpi_columns *columns);

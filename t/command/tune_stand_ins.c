@@ -1,4 +1,5 @@
 /* The calls that `jitprim tune` times do the work of those that they stand for. */
+#include "lib/call/call.h"
 #include "t/harness/harness.h"
 #include "tools/stand_in.h"
 
@@ -29,4 +30,17 @@ TEST(a_histogram_spreads_the_widest_numbers_over_its_bins, ON_CPU)
     stand_in_close(&stand_in, ctx);
     for (size_t bin = 0; bin < COUNT(counts); bin++)
         CHECK(counts[bin] > N / COUNT(counts) / 2);
+}
+
+TEST(a_sort_takes_the_settings_that_it_is_to_time, ON_CPU)
+{
+    static const struct jpi_workload sorts[] = {{JPI_FAMILY_MERGE_SORT, 4, 0},
+                                                {JPI_FAMILY_RADIX_SORT, 32, 0}};
+    for (size_t i = 0; i < COUNT(sorts); i++) {
+        struct stand_in stand_in;
+        run_stand_in(&stand_in, sorts[i].family, sorts[i].item_size);
+        stand_in_close(&stand_in, ctx);
+        SAME(ctx->workspace->workload.family, sorts[i].family);
+        SAME(ctx->workspace->workload.item_size, sorts[i].item_size);
+    }
 }

@@ -63,6 +63,7 @@ C_TESTS = \
 	t/algorithms/merge_sort.t \
 	t/algorithms/radix_sort.t \
 	t/algorithms/radix_plans.t \
+	t/algorithms/sample_sort.t \
 	t/algorithms/segmented_sort.t \
 	t/algorithms/sort_scratch.t \
 	t/algorithms/sort_by_keys.t \

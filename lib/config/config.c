@@ -29,7 +29,7 @@ const struct jpi_family_rule jpi_family_rules[JPI_FAMILY_COUNT] = {
     [JPI_FAMILY_RUN_LENGTH_ENCODE] = {"run_length_encode", {1024, 64, 16}},
     [JPI_FAMILY_RADIX_SORT] = {"radix_sort",
                                {512, 64, 16, [JPI_RADIX_BITS] = 8, [JPI_PLANNING_THRESHOLD] = UINT32_MAX}},
-    [JPI_FAMILY_MERGE_SORT] = {"merge_sort", {512, 23, 16}},
+    [JPI_FAMILY_MERGE_SORT] = {"merge_sort", {512, 23, 16, [JPI_PLANNING_THRESHOLD] = UINT32_MAX}},
     [JPI_FAMILY_SEGMENTED_SORT] = {"segmented_sort", {256, 23, 16}},
     [JPI_FAMILY_MERGE] = {"merge", {512, 31, 16}},
     [JPI_FAMILY_TOPK] = {"topk", {[JPI_ITEMS_PER_THREAD] = 32, [JPI_PLANNING_THRESHOLD] = UINT32_MAX}},

@@ -150,8 +150,20 @@ TEST(a_bad_comparator_loses_nothing_and_sees_no_junk, EVERYWHERE)
         /* Threads, not waves, cut so many tiles. */
         if (device.kind == ON_FIBERS)
             check_bad_sort(less, many(8));
+        MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+        check_bad_sort(less, device.kind == ON_GPU ? 300000 : 35000);
+        MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 0));
         EXPECT_ITEMS(switches, uint32_t, which, 0);
     }
+}
+
+static void check_inside(jp_op less, size_t n)
+{
+    jp_view out = output(JP_U32, n);
+    MUST(jp_sort(ctx, input(JP_U32, counted(0, n), n), out, n, less));
+    const uint32_t *items = fetch(out);
+    for (size_t i = 0; i < n; i++)
+        CHECK(items[i] < n);
 }
 
 /* The counter is a race where several threads run, which the emulator would report. */
@@ -160,13 +172,10 @@ TEST(a_comparator_that_changes_its_answers_stays_inside, ON_CPU | ON_FIBERS | ON
     jp_view counter = INPUT(JP_U32, uint32_t, 1);
     jp_op less = jp_bind_array(jp_expr("(*(volatile uint32_t *)s = *s * 1664525u + 1013904223u + a) >> 31"),
                                address(counter), JP_U32);
-    FOR_FEW_SIZES (n, 16) {
-        jp_view out = output(JP_U32, n);
-        MUST(jp_sort(ctx, input(JP_U32, counted(0, n), n), out, n, less));
-        const uint32_t *items = fetch(out);
-        for (size_t i = 0; i < n; i++)
-            CHECK(items[i] < n);
-    }
+    FOR_FEW_SIZES (n, 16)
+        check_inside(less, n);
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+    check_inside(less, 100000);
     fetch(counter);
 }
 

@@ -62,6 +62,7 @@ static size_t some_size(size_t turn)
 static void check_shapes(const struct order *order, const jp_type *value)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
     for (size_t shape = 0, turn = random_below(20); shape < COUNT(shapes) && !has_failed(); shape++) {
         size_t deferred = deferred_count(), n = some_size(turn++);
         check_sorting(order, shaped_keys(shape, order->key, n), value, n, NULL,
@@ -101,6 +102,23 @@ TEST(sorts_every_shape_by_fields, SPREAD)
 {
     struct order order = by_fields(blob_type(8, 4), (struct field[]){{JP_I16, 6}, {JP_F32, 0}}, 2);
     check_shapes(&order, NULL);
+}
+
+/* No key is found in these comparators. */
+TEST(sorts_every_shape_by_a_comparator, SPREAD)
+{
+    struct order order = {JP_U32, jp_expr("max(a, b) != a"), .fields = {{JP_U32, 0}}};
+    check_shapes(&order, JP_U32);
+}
+
+TEST(sorts_wide_keys_with_many_ties_by_a_comparator, SPREAD)
+{
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+    struct order order = by_last_byte(16, 4);
+    for (size_t turn = 1; turn < 4; turn++) {
+        size_t n = some_size(turn) + 10000;
+        check_sorting(&order, random_items(order.key, n), NULL, n, NULL, (int)turn % 2);
+    }
 }
 
 TEST(sorts_every_shape_between_any_views, SPREAD)

@@ -99,7 +99,7 @@ struct jpi_merge_sort jpi_plan_merge_sort(struct jpi_call *call, struct jpi_tuni
     struct jpi_merge_sort sort = {jpi_merge_items(call, tuning, record_size, !of_integers), n,
                                   .segmented = segments};
     unsigned threads = call->description->root.threads;
-    sort.tile_items = tile_items(threads, sort.thread_items);
+    sort.tile_items = sort.most_tile_items = tile_items(threads, sort.thread_items);
     JPI_PASS_SETTINGS(call, merge_sort, .sort_items = sort.thread_items, .sort_tile = sort.tile_items,
                       .sorts_integers = of_integers);
 

@@ -7,7 +7,7 @@
 const struct jpi_algorithm jpi_radix_algorithm = {
     "device/radix_sort.h",
     {JPI_KERNEL(onesweep), JPI_KERNEL(rank_keys), JPI_KERNEL(digit_histogram), JPI_KERNEL(scan_histogram),
-     JPI_SAMPLE_SORT_KERNELS, JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes),
+     JPI_SAMPLE_SORT_KERNELS, JPI_KERNEL(sort_number_groups), JPI_COLUMN_KERNELS, JPI_KERNEL(plan_passes),
      JPI_KERNEL(digit_histogram_back), JPI_KERNEL(onesweep_back)}};
 
 /* A tile's keys, and then its values, pass through shared memory, of which a block may declare 48 KiB. */
@@ -19,16 +19,17 @@ static const struct jpi_tuning tunings[] = {
 };
 
 static const struct planning {
-    /* From which examining the keys pays for its launches: for up to 4 passes, and for more. */
-    unsigned least_sampled[2], least_planned[2];
+    /* The least n that pay for more launches: for a sample sort of one level, and then, for up to 4 passes and for
+     * more, for one of several levels and for a plan. */
+    unsigned least_sampled_once, least_sampled[2], least_planned[2];
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
     unsigned count_bytes;     /* of shared memory, for copies of a block's counts */
     unsigned ranked_items;    /* whose ranking takes as long as a pass */
 } plannings[] = {
-    [JPI_AMD] = {{1 << 24, 1 << 13}, {1 << 24, 1 << 22}, 0, 0, 1024},
-    [JPI_NVIDIA] = {{1 << 23, 1 << 13}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096},
-    [JPI_SERIAL] = {{1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0},
-    [JPI_FIBERS] = {{1 << 13, 1 << 12}, {1 << 13, 1 << 12}, 5, 8 << 10, 128},
+    [JPI_AMD] = {1 << 14, {1 << 22, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024},
+    [JPI_NVIDIA] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096},
+    [JPI_SERIAL] = {1 << 15, {1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0},
+    [JPI_FIBERS] = {1 << 13, {1 << 16, 1 << 13}, {1 << 13, 1 << 12}, 5, 8 << 10, 128},
 };
 
 enum {
@@ -242,12 +243,14 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
 }
 
 /* Whether examining the keys pays, by samples or else by their digits' counts. */
-static bool examining_pays(struct jpi_call *call, const struct plan *plan, bool by_samples)
+static bool examining_pays(struct jpi_call *call, const struct plan *plan, const struct jpi_sample_sort *samples)
 {
     const struct planning *planning = &plannings[call->target->platform];
-    const unsigned *least = by_samples ? planning->least_sampled : planning->least_planned;
+    unsigned least = !samples->can_run      ? planning->least_planned[plan->places > 4]
+                     : samples->levels == 1 ? planning->least_sampled_once
+                                            : planning->least_sampled[plan->places > 4];
     return !plan->by_ranks && plan->places >= 4 &&
-           call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, least[plan->places > 4]);
+           call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, least);
 }
 
 void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct jpi_bit_range bits)
@@ -259,15 +262,13 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
                      key->size == 1 || carrying == JP_CARRY_INDICES ? JP_CARRY_ITEMS : carrying);
     bool in_place = call->in_place && columns->carrying == JP_CARRY_ITEMS;
     struct plan plan = make_plan(call, columns, bits, in_place, true);
-    struct jpi_sample_sort sample_sort = jpi_plan_sample_sort(call, columns, bits);
-    bool examines = examining_pays(call, &plan, sample_sort.tile_items);
-    bool by_samples = examines && sample_sort.tile_items && call->n <= UINT32_MAX;
-    if (by_samples) {
-        jpi_carve_sample_sort(call, &sample_sort);
-    } else {
-        plan_states(call, &plan, columns->keys.carried->size);
-        plan.on_device = examines && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1;
-    }
+    struct jpi_sample_sort samples = jpi_plan_number_samples(call, columns, bits);
+    bool examines = examining_pays(call, &plan, &samples);
+    plan.on_device = examines && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1;
+    size_t tables = call->scratch_bytes;
+    plan_states(call, &plan, columns->keys.carried->size);
+    if (!plan.by_ranks)
+        jpi_carve_sample_sort(call, &samples, tables);
     jpi_carve_columns(call, columns, plan.passes);
     if (!jpi_prepare(call))
         return;
@@ -276,8 +277,8 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
         launch_ranking(call, bits, route.from, in_place ? route.spare : route.to);
         if (in_place)
             launch_ranking(call, (struct jpi_bit_range){0}, route.spare, route.to);
-    } else if (by_samples) {
-        jpi_launch_sample_sort(call, &sample_sort, bits, &route);
+    } else if (examines && samples.can_run) {
+        jpi_launch_sample_sort(call, &samples, &route);
     } else {
         launch_passes(call, &plan, route);
     }

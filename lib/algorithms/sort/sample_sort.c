@@ -5,137 +5,239 @@
 static unsigned X(const char *name, unsigned usual) { return getenv(name) ? (unsigned)atoi(getenv(name)) : usual; }
 
 static const struct shape {
-    unsigned scatter_words, scatter_threads; /* a thread's registers for its items; resident threads */
+    unsigned scatter_words;    /* of a thread's registers, for its items */
+    unsigned resident_threads; /* that scatter, on a compute unit */
     unsigned group_items, bins, samples_per_bucket;
-    unsigned counting_blocks, idle_blocks;
+    unsigned usual_buckets; /* the most that the host reckons with */
+    unsigned ample_blocks;  /* to keep the device busy */
 } shapes[] = {
-    [JPI_AMD] = {32, 256, 2304, 2048, 16, 1024, 1024},
-    [JPI_NVIDIA] = {90, 512, 4864, 3072, 16, 512, 1056},
-    [JPI_SERIAL] = {1 << 15, 1, 3072, 4096, 16, 64, 64},
+    [JPI_AMD] = {32, 128, 2304, 1024, 16, JP_MOST_BUCKETS, 512},
+    [JPI_NVIDIA] = {90, 512, 4864, 3072, 16, JP_MOST_BUCKETS, 512},
+    [JPI_SERIAL] = {1 << 15, 1, 3072, 4096, 16, JP_MOST_BUCKETS, 32},
     /* So few samples often misjudge, which takes the tests down every path. */
-    [JPI_FIBERS] = {12, 128, 640, 512, 1, 5, 3},
+    [JPI_FIBERS] = {12, 128, 640, 512, 2, JP_FEWEST_BUCKETS, 3},
 };
 
 enum {
     LARGEST_NUMBER = 8,
     LARGEST_ITEM = 16,
-    MOST_SHARED_BYTES = 47 << 10,
-    MOST_FINISH_ITEMS = 29,
-    SLACK = 4,     /* how many buckets of the last level should fit a group */
-    IMBALANCE = 2, /* how much longer than the mean a bucket may come out */
-    SLICE_BUCKETS = 8
+    MOST_TILE_BYTES = 46 << 10,
+    MOST_GROUP_BYTES = (47 << 10) + 512,
+    MOST_GROUP_ROWS = 29, /* a lane of block/bin_sort.h has a bit for each, and a few more */
+    SLACK = 4,            /* how many buckets of the last level should fit a group */
+    IMBALANCE = 2,        /* how much longer than the mean a bucket may come out */
+    SLICE_BUCKETS = 8,
+    MANY_TILES = 16
 };
 
-/* The kernels assert that these fit. */
-struct jpi_sample_sort jpi_plan_sample_sort(struct jpi_call *call, const struct jpi_columns *columns,
-                                            struct jpi_bit_range bits)
+static size_t widest_column(const struct jpi_columns *columns)
+{
+    return jpi_max(columns->keys.carried->size, columns->values.carried ? columns->values.carried->size : 0);
+}
+
+/* Beside narrower items its tables would be large. */
+static bool suits(const struct jpi_columns *columns)
+{
+    return widest_column(columns) >= sizeof(uint32_t) && widest_column(columns) <= LARGEST_ITEM;
+}
+
+static struct jpi_sample_sort leave_out(struct jpi_call *call)
+{
+    JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = 0);
+    return (struct jpi_sample_sort){0};
+}
+
+static void set_resident(struct jpi_call *call, const char *kernel, unsigned threads)
+{
+    jpi_set_resident(call, kernel, jpi_max(threads / call->description->root.threads, 1));
+}
+
+static uint64_t last_bucket_size(const struct jpi_sample_sort *sort)
+{
+    return sort->group_items / SLACK;
+}
+
+/* Past the last n that it takes, its tables stay as they are. */
+static uint64_t listed_items(const struct jpi_call *call)
+{
+    return jpi_min(call->n, UINT32_MAX);
+}
+
+/* What both orders share. `settings` has their own. */
+static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_columns *columns, size_t sample_size,
+                                   struct jp_sample_sort_settings settings)
 {
     const struct shape *shape = &shapes[call->target->platform];
-    const struct jpi_type *value = columns->values.carried;
-    size_t key_size = columns->keys.carried->size, size = jpi_max(key_size, value ? value->size : 0);
-    if (bits.bytes <= 2 || bits.bytes > LARGEST_NUMBER || size > LARGEST_ITEM) {
-        JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = 0);
-        return (struct jpi_sample_sort){0};
-    }
-    bool ties_are_alike = call->target->wave_size > 1 && !value && !bits.of_fields && jpi_is_integer(columns->keys.carried);
-    unsigned threads = call->description->root.threads, words = jpi_divide_up(size, sizeof(uint32_t));
-    uint64_t room = (MOST_SHARED_BYTES - 1024) / jpi_max(size, sizeof(uint32_t));
-    unsigned scatter_items = jpi_min(room / threads, X("SW", shape->scatter_words) / (1 + words));
-    room = jpi_min((MOST_SHARED_BYTES + 512) / (size + sizeof(uint16_t)), shape->group_items);
-    unsigned finish_items = threads > 1 ? jpi_min(room / threads, MOST_FINISH_ITEMS) : room;
+    unsigned threads = call->description->root.threads, size = widest_column(columns);
+    settings.scatter_items = jpi_min(MOST_TILE_BYTES / size / threads,
+                                     shape->scatter_words / (1 + jpi_divide_up(size, sizeof(uint32_t))));
+    /* Shared memory has room for only half as many wide samples. */
+    settings.samples_per_bucket = jpi_max(shape->samples_per_bucket >> (sample_size > LARGEST_NUMBER), 2);
+    settings.map_rows = sample_size > LARGEST_NUMBER ? 4 : 2;
+    jpi_pass_settings(call, jpi_sample_sort_names, &settings, sizeof settings);
+    set_resident(call, JPI_KERNEL(choose_buckets), 0);
+    set_resident(call, JPI_KERNEL(count_buckets), 2 * shape->resident_threads);
+    set_resident(call, JPI_KERNEL(scan_buckets), 2 * shape->resident_threads);
+    set_resident(call, JPI_KERNEL(scatter_buckets), shape->resident_threads);
 
-    jpi_set_resident(call, JPI_KERNEL(choose_buckets), 1);
-    jpi_set_resident(call, JPI_KERNEL(scan_buckets), jpi_max(shape->scatter_threads * 2 / threads, 1));
-    jpi_set_resident(call, JPI_KERNEL(count_buckets), X("CR", jpi_max(shape->scatter_threads * 2 / threads, 1)));
-    jpi_set_resident(call, JPI_KERNEL(scatter_buckets), X("SR", jpi_max(shape->scatter_threads / threads, 1)));
-    jpi_set_resident(call, JPI_KERNEL(finish_groups), X("FR", jpi_max(shape->scatter_threads * (size > 4 ? 3 : 4) / 2 / threads, 1)));
-    JPI_PASS_SETTINGS(call, sample_sort, .scatter_items = scatter_items, .finish_items = finish_items,
-                      .thread_bins = jpi_max(X("BI", shape->bins) / threads / 4, 1) * 4,
-                      .ties_are_alike = ties_are_alike, .samples_per_bucket = shape->samples_per_bucket, .x0 = X("X0", 0), .x1 = X("X1", 0), .x2 = X("X2", 0), .x3 = X("X3", 0));
-    if (ties_are_alike && bits.end - bits.begin < 8 * bits.bytes)
-        return (struct jpi_sample_sort){0};
-    return (struct jpi_sample_sort){.tile_items = (uint64_t)threads * scatter_items,
-                                    .group_items = (uint64_t)threads * finish_items, .has_values = value != NULL};
+    struct jpi_sample_sort sort = {.can_run = call->n <= UINT32_MAX,
+                                   .has_values = columns->values.carried != NULL,
+                                   .levels = 1,
+                                   .map_rows = settings.map_rows,
+                                   .tile_items = (uint64_t)threads * settings.scatter_items,
+                                   .group_items = settings.group_items};
+    uint64_t reach = last_bucket_size(&sort) * shape->usual_buckets;
+    for (; reach < listed_items(call) && sort.levels < JP_MOST_LEVELS; sort.levels++)
+        reach *= shape->usual_buckets / IMBALANCE;
+    return sort;
+}
+
+struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const struct jpi_columns *columns,
+                                               struct jpi_bit_range bits)
+{
+    if (!suits(columns) || bits.bytes < sizeof(uint32_t) || bits.bytes > LARGEST_NUMBER)
+        return leave_out(call);
+    const struct shape *shape = &shapes[call->target->platform];
+    unsigned threads = call->description->root.threads, size = widest_column(columns);
+    /* A group's items lie in shared memory beside their order. */
+    unsigned rows = jpi_min(MOST_GROUP_BYTES / (size + sizeof(uint16_t)), shape->group_items) / threads;
+    bool are_alike = threads > 1 && !columns->values.carried && !bits.of_fields && jpi_is_integer(columns->keys.carried);
+    struct jpi_sample_sort sort = plan(
+        call, columns, bits.bytes,
+        (struct jp_sample_sort_settings){.group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows),
+                                         .ties_are_alike = are_alike, .x0 = X("X0", 0),
+                                         .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
+    set_resident(call, JPI_KERNEL(sort_number_groups), shape->resident_threads * X("FR", size > 4 ? 3 : 4) / 2);
+    sort.by_numbers = true;
+    sort.mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
+    /* Keys that tie in some of their bits are not alike, and a new range must not compile again. */
+    sort.can_run &= !are_alike || bits.end - bits.begin == 8 * bits.bytes;
+    return sort;
+}
+
+struct jpi_sample_sort jpi_plan_compared_samples(struct jpi_call *call, const struct jpi_columns *columns,
+                                                 uint64_t group_items)
+{
+    if (!suits(columns) || columns->carrying == JP_CARRY_INDICES || call->target->platform == JPI_SERIAL)
+        return leave_out(call);
+    return plan(call, columns, columns->keys.carried->size, (struct jp_sample_sort_settings){.group_items = group_items});
 }
 
 /* A segment below the first level is longer than a group. */
 static uint64_t most_segments(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
-    return depth ? jpi_min(UINT64_C(1) << 8 * depth, call->n / sort->group_items) : 1;
+    return depth ? jpi_min(UINT64_C(1) << 8 * depth, listed_items(call) / sort->group_items) : 1;
 }
 
 static uint64_t most_tiles(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
-    return (call->n - 1) / sort->tile_items + most_segments(call, sort, depth);
+    return (listed_items(call) - 1) / sort->tile_items + most_segments(call, sort, depth);
 }
 
-void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort)
+/* A short input has short groups, which are sorted sooner. */
+static uint64_t joined_items(const struct jpi_call *call, const struct jpi_sample_sort *sort)
 {
-    uint64_t n = call->n, bucket_size = sort->group_items / SLACK, reach = bucket_size * JP_MOST_BUCKETS;
-    for (sort->levels = 1; reach < n; sort->levels++)
-        reach *= JP_MOST_BUCKETS / IMBALANCE;
-    uint64_t segments = most_segments(call, sort, sort->levels - 1);
-    /* Of all a level's segments. */
-    uint64_t buckets = jpi_min(segments * JP_MOST_BUCKETS, 2 * n / bucket_size + segments * JP_FEWEST_BUCKETS);
+    return jpi_min(listed_items(call) / (shapes[call->target->platform].ample_blocks / 2) + 1, sort->group_items);
+}
+
+/* The groups that n items make if each is full. */
+static uint64_t full_groups(const struct jpi_call *call, const struct jpi_sample_sort *sort)
+{
+    return jpi_max(listed_items(call) / sort->group_items + 1, shapes[call->target->platform].ample_blocks / 2);
+}
+
+void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort, size_t first)
+{
+    if (!sort->levels || call->n == 0)
+        return;
+    size_t others = call->scratch_bytes;
+    call->scratch_bytes = first;
+    uint64_t n = listed_items(call), segments = most_segments(call, sort, sort->levels - 1);
+    /* Of all a level's segments, none of which has over twice what it needs, or else the fewest. */
+    uint64_t buckets = jpi_min(segments * JP_MOST_BUCKETS, (n / sort->group_items + 1) * JP_FEWEST_BUCKETS);
+    _Static_assert(2 * SLACK < JP_FEWEST_BUCKETS, "the bound on the buckets");
     sort->lengths = jpi_carve(call, 1, sizeof(struct jp_list_lengths));
     for (unsigned depth = sort->levels - jpi_min(sort->levels, 2); depth < sort->levels; depth++)
         sort->segments[depth % 2] = jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_sampled_segment));
     sort->tiles = jpi_carve(call, most_tiles(call, sort, sort->levels - 1), sizeof(struct jp_bucket_tile));
-    sort->words = jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + (JP_FIRST_TILE_ROW + 1) * buckets,
+    sort->words = jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + JP_TABLE_ROWS(sort->map_rows, 1) * buckets,
                             sizeof(uint32_t));
-    /* Two neighbours in a segment do not fit one group, and each level leaves at most one gap for each group's
-     * length. */
-    sort->groups = jpi_carve(call, (2 + 2 * sort->levels) * (n / sort->group_items + 1), sizeof(struct jp_bucket_group));
-    sort->arrivals = jpi_carve(call, most_tiles(call, sort, sort->levels - 1) + 1024, 4);
+    /* Two neighbours are together more than full, unless a long bucket or a segment's end lies between. */
+    sort->groups = jpi_carve(call, (2 + 2 * sort->levels) * full_groups(call, sort), sizeof(struct jp_bucket_group));
+    call->scratch_bytes = jpi_max(call->scratch_bytes, others);
 }
 
-/* Two levels share the work evenly, since fewer buckets take a smaller sample. */
+/* What the buckets of a level should have at most. Two levels share the work evenly, since fewer buckets take a
+ * smaller sample. */
 static unsigned bucket_size_at(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
-    uint64_t last = sort->group_items / SLACK, size = last;
+    uint64_t last = last_bucket_size(sort), size = last, widest = call->n;
     while (sort->levels == 2 && depth == 0 && size * size < call->n * last)
         size *= 2;
-    return size;
+    for (unsigned above = 0; above <= depth; above++)
+        widest = jpi_divide_up(widest, shapes[call->target->platform].usual_buckets);
+    return depth + 1 < sort->levels ? jpi_max(size, widest) : size;
 }
 
-void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort, struct jpi_bit_range bits,
-                            const struct jp_route *route)
+/* How many blocks scan one segment's table, as a power of two. */
+static unsigned slice_bits_at(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
-    const struct shape *shape = &shapes[call->target->platform];
-    uint64_t at = call->scratch, groups = at + sort->groups;
-    uint64_t mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
-    bool second_is_output = route->second.keys == route->to.keys &&
-                            (route->second.values == route->to.values || !sort->has_values);
-    /* The clock's last digits cannot be foreseen. */
-    unsigned seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6);
+    if (depth > 0)
+        return depth == 1 && most_tiles(call, sort, depth) > MANY_TILES * most_segments(call, sort, depth) ? 2 : 0;
+    uint64_t buckets = jpi_min(jpi_divide_up(call->n, bucket_size_at(call, sort, depth)), JP_MOST_BUCKETS);
+    unsigned bits = 0;
+    while ((uint64_t)SLICE_BUCKETS << bits < buckets)
+        bits++;
+    return bits;
+}
+
+static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth,
+                         struct jp_places from, struct jp_places to, bool to_output)
+{
+    uint64_t at = call->scratch, ample = shapes[call->target->platform].ample_blocks;
+    /* From the third level on there is often nothing to do, so few blocks take turns. */
+    uint64_t most_blocks = depth < 2 ? UINT32_MAX : 2 * ample;
+    uint64_t segments = jpi_min(most_segments(call, sort, depth), most_blocks);
+    uint64_t tiles = jpi_min(most_tiles(call, sort, depth), most_blocks);
+    struct jp_level level = {.lengths = at + sort->lengths,
+                             .segments = at + sort->segments[depth % 2],
+                             .tiles = at + sort->tiles,
+                             .words = at + sort->words,
+                             .mask = sort->mask,
+                             .depth = depth,
+                             .batch_tiles = depth ? 1 : jpi_divide_up(tiles, ample)};
+    unsigned slice_bits = slice_bits_at(call, sort, depth);
+    /* No input can be made to suit the clock's last digits. */
+    JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
+               .bucket_size = bucket_size_at(call, sort, depth), .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6),
+               .hurries = X("HU", sort->by_numbers && sort->levels <= 2));
+    JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys);
+    JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
+    JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .from = from, .to = to,
+               .groups = at + sort->groups,
+               .next_segments = depth + 1 < sort->levels ? at + sort->segments[(depth + 1) % 2] : 0,
+               .listing_blocks = segments, .to_output = to_output, .joined_items = joined_items(call, sort));
+}
+
+void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort, const struct jp_route *route)
+{
+    bool second_is_output =
+        route->second.keys == route->to.keys && (route->second.values == route->to.values || !sort->has_values);
     struct jp_places from = route->from;
     for (unsigned depth = 0; depth < sort->levels; depth++) {
-        /* From the third level on there is often nothing to do, so few blocks take turns. */
-        uint64_t most_blocks = depth < 2 ? UINT32_MAX : shape->idle_blocks;
-        uint64_t segments = jpi_min(most_segments(call, sort, depth), most_blocks);
-        uint64_t tiles = jpi_min(most_tiles(call, sort, depth), most_blocks);
-        struct jp_level level = {.lengths = at + sort->lengths,
-                                 .segments = at + sort->segments[depth % 2],
-                                 .tiles = at + sort->tiles,
-                                 .words = at + sort->words,
-                                 .depth = depth,
-                                 .batch_tiles = depth ? 1 : jpi_divide_up(tiles, X("CB", shape->counting_blocks))};
         struct jp_places to = depth % 2 ? route->second : route->spare;
-        unsigned bucket_size = bucket_size_at(call, sort, depth), slice_bits = depth == 1 && tiles > 16 * segments ? 2 : 0;
-        while (depth == 0 && (SLICE_BUCKETS << slice_bits) < JP_MOST_BUCKETS &&
-               (uint64_t)bucket_size * SLICE_BUCKETS << slice_bits < call->n)
-            slice_bits++;
-        JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .mask = mask, .n = call->n,
-                   .bucket_size = bucket_size, .seed = seed + depth);
-        JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys,
-                   .mask = mask, .arrivals = at + sort->arrivals);
-        JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
-        JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .mask = mask, .n = call->n,
-                   .from = from, .to = to, .arrivals = at + sort->arrivals, .groups = groups,
-                   .next_segments = depth + 1 < sort->levels ? at + sort->segments[(depth + 1) % 2] : 0,
-                   .listing_blocks = segments, .to_output = depth % 2 && second_is_output);
+        launch_level(call, sort, depth, from, to, depth % 2 && second_is_output);
         from = to;
     }
-    JPI_LAUNCH(call, finish_groups, call->n / sort->group_items * 3 / 2 + 1, .lengths = at + sort->lengths,
-               .groups = groups, .mask = mask, .spare = route->spare, .second = route->second, .to = route->to);
+    jp_sort_number_groups_args args = {.lengths = call->scratch + sort->lengths,
+                                       .groups = call->scratch + sort->groups,
+                                       .mask = sort->mask,
+                                       .spare = route->spare,
+                                       .second = route->second,
+                                       .to = route->to};
+    uint64_t blocks = full_groups(call, sort) * 3 / 2;
+    if (sort->by_numbers)
+        JPI_LAUNCH_WITH(call, sort_number_groups, blocks, args);
+    else
+        JPI_LAUNCH_WITH(call, sort_compared_groups, blocks, args);
 }

@@ -2,14 +2,18 @@
 #include "lib/algorithms/sort/extracted_keys.h"
 #include "lib/algorithms/sort/merge_sort.h"
 #include "lib/algorithms/sort/radix_sort.h"
+#include "lib/algorithms/sort/sample_sort.h"
 #include "lib/base/log.h"
 
-static const struct jpi_algorithm whole_algorithm = {"device/sort.h",
-                                                     {JPI_MERGE_SORT_KERNELS, JPI_GATHER_KERNELS}};
+static const struct jpi_algorithm whole_algorithm = {
+    "device/comparator_sort.h",
+    {JPI_MERGE_SORT_KERNELS, JPI_SAMPLE_SORT_KERNELS, JPI_KERNEL(sort_compared_groups), JPI_GATHER_KERNELS}};
 static const struct jpi_algorithm segmented_algorithm = {"device/sort.h",
                                                          {JPI_SEGMENTED_SORT_KERNELS, JPI_GATHER_KERNELS}};
 
 enum { LARGEST_NUMBER = 8, LARGEST_NUMBERED_RECORD = 16, LARGEST_HELD = 16 };
+
+enum { LEAST_SAMPLED = 1 << 22 }; /* from which a sample sort is quicker than merge passes */
 
 static bool logs(const struct jpi_call *call)
 {
@@ -35,14 +39,25 @@ static void merge_sort(struct jpi_call *call, struct jpi_columns *columns,
     size_t record_size = jpi_record_size(columns->carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(
         call, segments ? JPI_FAMILY_SEGMENTED_SORT : JPI_FAMILY_MERGE_SORT, key, value, record_size);
+    size_t tables = call->scratch_bytes;
     struct jpi_merge_sort sort =
         jpi_plan_merge_sort(call, tuning, record_size, of_integers, call->n, segments);
     sort.by_numbers = suits_numbers(columns, radix_bytes);
     JPI_PASS_SETTINGS(call, sort, .segmented = segments != NULL, .by_numbers = sort.by_numbers);
+    struct jpi_sample_sort samples = {0};
+    if (!segments)
+        samples = jpi_plan_compared_samples(call, columns, sort.most_tile_items);
+    bool by_samples = samples.can_run && sort.passes > 1 &&
+                      call->n >= jpi_setting(call, JPI_PLANNING_THRESHOLD, LEAST_SAMPLED);
+    if (sort.passes > 1)
+        jpi_carve_sample_sort(call, &samples, tables);
     jpi_carve_columns(call, columns, sort.passes + 1);
     if (jpi_prepare(call)) {
         struct jp_route route = jpi_open_route(call, columns);
-        jpi_launch_merge_sort(call, &sort, &route);
+        if (by_samples)
+            jpi_launch_sample_sort(call, &samples, &route);
+        else
+            jpi_launch_merge_sort(call, &sort, &route);
         jpi_close_route(call, columns);
     }
 }

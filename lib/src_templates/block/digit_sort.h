@@ -7,6 +7,10 @@
 
 namespace jp
 {
+// Short of `sure`, the order has to be checked: see hopeful_rank.h. The first also leaves out the lowest digits,
+// if they look needless.
+enum class digit_effort { top_digits, all_digits, sure };
+
 template <unsigned Threads, unsigned Items> class block_digit_sort
 {
     using ranking = block_hopeful_rank<Threads>;
@@ -20,12 +24,11 @@ template <unsigned Threads, unsigned Items> class block_digit_sort
     block_range<u32, Threads> gaps;
 
 public:
-    // All threads call it. Unless it is to be `sure`, the order has to be checked, for two reasons: see
-    // hopeful_rank.h and needed_bits.
+    // All threads call it.
     template <class Number, class NumberAt>
-    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, bool sure)
+    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, digit_effort effort)
     {
-        unsigned width = range.excess_bits(0), first = sure ? 0 : range.excess_bits(32);
+        unsigned width = range.excess_bits(0), first = effort == digit_effort::top_digits ? range.excess_bits(32) : 0;
         JP_ROLLED
         for (bool begun = false; first < width; first += 32) {
             block_barrier();
@@ -50,7 +53,7 @@ public:
             JP_ROLLED
             for (; place < 32 / radix_bits && first + place * radix_bits < width; place++) {
                 block_barrier();
-                sort_by(place, count, order, sure);
+                sort_by(place, count, order, effort == digit_effort::sure);
             }
         }
     }

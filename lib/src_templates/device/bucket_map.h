@@ -1,88 +1,143 @@
 // Finds keys' buckets, with a segment's curve or splitters in shared memory.
 #pragma once
 
-#include "../block/striped.h"
-#include "buckets.h"
+#include "number_line.h"
 
 namespace jp
 {
+// Whether the bucket's keys all tie, as far as the map shows.
+template <class Call>
+JP_DEVICE bool holds_ties(const sample_order<Call> &order, const segment_buckets<Call> &segment, unsigned bucket)
+{
+    if constexpr (sample_order<Call>::by_numbers)
+        return number_line<Call>(segment).holds_one_number(bucket);
+    else
+        return bucket > 0 && bucket + 1 < segment.buckets &&
+               !order.less(JP_LOADED(segment.splitters()[bucket]), JP_LOADED(segment.splitters()[bucket + 1]));
+}
+
 template <class Call> class bucket_map
 {
+    using order_type = sample_order<Call>;
     using segment_type = segment_buckets<Call>;
-    using number = typename segment_type::number;
+    using sample = typename order_type::sample;
+    using key = carried_key<Call>;
+    static constexpr unsigned threads = Call::threads;
+    static constexpr bool by_numbers = order_type::by_numbers;
 
     union { // this class lives in shared memory
-        u32 shares[segment_type::most_cells];
-        number tree[JP_MOST_BUCKETS]; // breadth first, so that the splitters of a level fill few banks
+        u32 shares[by_numbers ? most_cells : 1];
+        sample tree[JP_MOST_BUCKETS]; // breadth first, so that the splitters of a level fill few banks
     };
+    bool follows_ties[by_numbers ? 1 : JP_MOST_BUCKETS]; // for each bucket, whether the one before holds_ties
 
 public:
     // All threads call it, and then pass a barrier.
-    JP_DEVICE void load(const segment_type &segment)
+    JP_DEVICE void load(const order_type &order, const segment_type &segment)
     {
-        if (segment.map == JP_BY_CURVE) {
-            unsigned cells = segment.buckets << segment.cell_bits;
-            each_in_batches<Call::threads, u32, 4>(
+        if constexpr (by_numbers) {
+            unsigned cells = segment.map == JP_BY_CURVE ? segment.buckets << cell_bits : 0;
+            each_in_batches<threads, u32, 4>(
                 cells,
                 [&](unsigned cell) {
                     const u16 *before = segment.curve() + cell;
-                    return segment.share(*before, cell + 1 < cells ? before[1] : segment.samples());
+                    return number_line<Call>(segment).share(*before, cell + 1 < cells ? before[1] : segment.samples());
                 },
                 [&](unsigned cell, u32 share) { shares[cell] = share; });
-        } else if (segment.map == JP_BY_SPLITTERS) {
-            JP_ROLLED
-            for (unsigned node = 1 + thread_in_block(); node < segment.buckets; node += Call::threads) {
-                unsigned depth = 63 - leading_zeros(node);
-                tree[node] = segment.splitters()[(2 * node + 1) * (segment.buckets / 2 >> depth) - segment.buckets];
+        }
+        JP_ROLLED
+        for (unsigned bucket = thread_in_block(); segment.map == JP_BY_SPLITTERS && bucket < segment.buckets;
+             bucket += threads) {
+            if (bucket > 0)
+                assign(tree[node_of(segment, bucket)], segment.splitters()[bucket]);
+            if constexpr (!by_numbers)
+                follows_ties[bucket] = bucket > 0 && holds_ties(order, segment, bucket - 1);
+        }
+    }
+
+    template <unsigned Count>
+    JP_DEVICE void classify(const order_type &order, const segment_type &segment, const key (&keys)[Count],
+                            u32 (&buckets)[Count]) const
+    {
+        if (!by_numbers || segment.map == JP_BY_SPLITTERS)
+            return search(order, segment, keys, buckets);
+        if constexpr (by_numbers) {
+            number_line<Call> line(segment);
+            JP_UNROLL
+            for (unsigned i = 0; i < Count; i++)
+                buckets[i] = line.position(order.sample_of(keys[i]));
+            if (segment.map == JP_BY_CURVE) {
+                JP_UNROLL
+                for (u32 &position : buckets)
+                    position = line.curved_bucket(position, shares);
+            } else {
+                JP_UNROLL
+                for (u32 &position : buckets)
+                    position = line.even_bucket(position);
             }
         }
     }
 
-    template <class Key, unsigned Count>
-    JP_DEVICE void classify(const segment_type &segment, const key_numbers<Call> &number_of, const Key (&keys)[Count],
-                            u32 (&buckets)[Count]) const
+    // Calls f(offset, bucket, whether the offset is below `count`) for this thread's share of the keys from
+    // `first`, in a loop that stays rolled.
+    template <class F>
+    JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment, void *keys_at,
+                               u64 first, unsigned count, F f) const
     {
-        if (segment.map == JP_BY_SPLITTERS)
-            return search(segment, number_of, keys, buckets);
-        JP_UNROLL
-        for (unsigned i = 0; i < Count; i++)
-            buckets[i] = segment.position(number_of(keys[i]));
-        if (segment.map == JP_BY_CURVE) {
-            JP_UNROLL
-            for (u32 &position : buckets)
-                position = segment.curved_bucket(position, shares);
-        } else {
-            JP_UNROLL
-            for (u32 &position : buckets)
-                position = segment.even_bucket(position);
+        constexpr unsigned bytes = by_numbers && line_bytes ? 64 : 32;
+        constexpr unsigned most_rows = bytes / (sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample) > 4 ? sizeof(sample) : 4);
+        constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
+        JP_ROLLED
+        for (unsigned done = 0; done < count; done += rows * threads) {
+            key keys[rows];
+            with_address(carried_columns<Call>(call).keys, keys_at, [&](const auto &from) {
+                load_rows<threads>(from, first + done, thread_in_block(), count - done, keys);
+            });
+            u32 buckets[rows];
+            classify(order, segment, keys, buckets);
+            each_striped<threads, rows>(count - done, [&](unsigned i, unsigned offset, bool is_real) {
+                f(done + offset, buckets[i], is_real);
+            });
         }
     }
 
 private:
+    JP_DEVICE static unsigned node_of(const segment_type &segment, unsigned splitter)
+    {
+        return (segment.buckets + splitter) >> (trailing_zeros(splitter) + 1);
+    }
+
     // A few keys go down the tree together. Nodes are offsets in bytes, which saves a step.
-    template <class Key, unsigned Count>
-    JP_DEVICE void search(const segment_type &segment, const key_numbers<Call> &number_of, const Key (&keys)[Count],
+    template <unsigned Count>
+    JP_DEVICE void search(const order_type &order, const segment_type &segment, const key (&keys)[Count],
                           u32 (&nodes)[Count]) const
     {
-        constexpr unsigned one = sizeof(number), batch = (Count - 1) / ((Count + 7) / 8) + 1;
+        constexpr unsigned one = sizeof(sample), batch = (Count - 1) / ((Count + 7) / 8) + 1;
         JP_UNROLL
         for (unsigned start = 0; start < Count; start += batch) {
-            number numbers[batch];
+            sample samples[batch];
             auto each = [&](auto f) {
                 JP_UNROLL
                 for (unsigned i = start; i < start + batch && i < Count; i++)
-                    f(keys[i], numbers[i - start], nodes[i]);
+                    f(keys[i], samples[i - start], nodes[i]);
             };
-            each([&](const Key &key, number &own, u32 &node) {
-                own = number_of(key);
-                node = own >= tree[1] ? 3 * one : 2 * one;
+            auto descend = [&](const key &, const sample &own, u32 &node) {
+                node = 2 * node + (order.less(own, JP_LOADED(*(const sample *)((const char *)tree + node))) ? 0 : one);
+            };
+            each([&](const key &item, sample &own, u32 &node) {
+                assign(own, order.sample_of(item));
+                node = one;
+                if constexpr (by_numbers)
+                    descend(item, own, node);
             });
             JP_ROLLED
-            for (unsigned width = 2; width < segment.buckets; width *= 2)
-                each([&](const Key &, number own, u32 &node) {
-                    node = 2 * node + (own >= *(const number *)((const char *)tree + node) ? one : 0);
-                });
-            each([&](const Key &, number, u32 &node) { node = node / one - segment.buckets; });
+            for (unsigned width = by_numbers ? 2 : 1; width < segment.buckets; width *= 2)
+                each(descend);
+            each([&](const key &, const sample &own, u32 &node) {
+                node = node / one - segment.buckets;
+                if constexpr (!by_numbers)
+                    node -= follows_ties[node] && !order.less(JP_LOADED(tree[node_of(segment, node)]), own);
+            });
         }
     }
 };

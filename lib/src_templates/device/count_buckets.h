@@ -10,12 +10,8 @@ namespace jp
 {
 template <class Call> class bucket_counter
 {
-    using number = typename key_numbers<Call>::number;
     using segment_type = segment_buckets<Call>;
     static constexpr unsigned threads = Call::threads;
-    static constexpr unsigned most_rows = threads == 1 ? 8 : 64 / sizeof(number) / (line_bytes ? 1 : 2);
-    static constexpr unsigned steps = (Call::scatter_items + most_rows - 1) / most_rows;
-    static constexpr unsigned rows = (Call::scatter_items + steps - 1) / steps;
 
     bucket_map<Call> map; // this class lives in shared memory
     u32 counts[JP_MOST_BUCKETS + 1]; // the last is for unused places, which spares them a branch
@@ -25,7 +21,8 @@ public:
     JP_DEVICE void count(const Call &call, const jp_count_buckets_args &args, const segment_type &segment,
                          unsigned first_tile)
     {
-        map.load(segment);
+        sample_order<Call> order(call, args.level.mask);
+        map.load(order, segment);
         JP_ROLLED
         for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
             counts[bucket] = 0;
@@ -34,32 +31,16 @@ public:
         for (unsigned tile = first_tile; tile < end; tile++) {
             block_barrier();
             unsigned offset = tile * segment_type::tile_items;
-            count_tile(call, args, segment, segment.begin + offset,
-                       items_in_span(segment.size, offset, segment_type::tile_items));
+            map.each_bucket(call, order, segment, args.keys, segment.begin + offset,
+                            items_in_span(segment.size, offset, segment_type::tile_items),
+                            [&](unsigned, unsigned bucket, bool is_real) {
+                                shared_add(&counts[is_real ? bucket : unsigned(JP_MOST_BUCKETS)], 1);
+                            });
             block_barrier();
-            u32 *row = segment.row(JP_FIRST_TILE_ROW + (tile + 1 < end ? tile + 1 : first_tile));
+            u32 *row = segment.tile_row(tile + 1 < end ? tile + 1 : first_tile);
             JP_ROLLED
             for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
                 row[bucket] = counts[bucket];
-        }
-    }
-
-private:
-    JP_DEVICE void count_tile(const Call &call, const jp_count_buckets_args &args, const segment_type &segment,
-                              u64 first, unsigned valid)
-    {
-        key_numbers<Call> number_of{call, number(args.mask)};
-        JP_ROLLED
-        for (unsigned done = 0; done < valid; done += rows * threads) {
-            typename radix_sort<Call>::key keys[rows];
-            radix_sort<Call>::with(carried_columns<Call>(call).keys, args.keys, [&](const auto &from) {
-                load_rows<threads>(from, first + done, thread_in_block(), valid - done, keys);
-            });
-            u32 buckets[rows];
-            map.classify(segment, number_of, keys, buckets);
-            each_striped<threads, rows>(valid - done, [&](unsigned i, u64, bool is_real) {
-                shared_add(&counts[is_real ? buckets[i] : JP_MOST_BUCKETS], 1);
-            });
         }
     }
 };
@@ -70,7 +51,6 @@ template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, 
         unsigned batch = args.level.batch_tiles;
         each_job(grid.block * batch, grid.blocks * batch, lengths_at(args.level).tiles, [&](unsigned i) {
             auto first = segment_tile<Call>::at(args.level, i);
-            if (thread_in_block() < batch) global<u32>(args.arrivals)[i + thread_in_block()] = 0;
             shared<bucket_counter<Call>>().count(call, args, first.segment, first.index);
         });
     }
@@ -97,7 +77,7 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
         unsigned own = first + (thread_in_block() & (width - 1));
         if (own >= width)
             break; // only where no bucket is shared, so no barrier follows
-        u32 *column = segment.row(JP_FIRST_TILE_ROW) + first_bucket + own, sum = 0;
+        u32 *column = segment.tile_row(0) + first_bucket + own, sum = 0;
         JP_ROLLED
         for (unsigned sweep = share_bits ? 0 : 1; sweep < 2; sweep++) {
             JP_ROLLED
@@ -122,7 +102,7 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
             }
         }
         if (share + 1 == 1u << share_bits)
-            segment.row(JP_SIZES_ROW)[first_bucket + own] = sum;
+            segment.sizes()[first_bucket + own] = sum;
     }
 }
 

@@ -2,15 +2,19 @@
 // that is too long for one is a segment of the next level.
 #pragma once
 
+#include "../block/radix_rank.h"
 #include "../thread/partition_point.h"
-#include "buckets.h"
+#include "bucket_map.h"
 
 namespace jp
 {
 template <class Call> class bucket_lister
 {
-    static constexpr unsigned threads = Call::threads, capacity = threads * Call::finish_items;
+    static constexpr unsigned threads = Call::threads, capacity = Call::group_items;
     static constexpr unsigned most_pieces = 1024; // of a long run of equal keys
+    // Samples leave a last level's bucket of so many tiles less than once in 10^20 times. So the comparator is no
+    // ordering, and any order will do.
+    static constexpr unsigned most_by_chance = 32;
     using per_bucket = per_digit<u64, threads>;
 
     // This class lives in shared memory. It counts the items before each bucket, and in the upper halves the
@@ -23,9 +27,9 @@ template <class Call> class bucket_lister
 
 public:
     // All threads call it.
-    JP_DEVICE void list(const jp_scatter_buckets_args &args, const segment_buckets<Call> &segment)
+    JP_DEVICE void list(const sample_order<Call> &order, const jp_scatter_buckets_args &args, const segment_buckets<Call> &segment)
     {
-        cut(segment);
+        cut(order, segment, args.joined_items);
         jp_bucket_group own[per_bucket::count];
         unsigned slots[per_bucket::count];
         per_bucket::each([&](unsigned i, unsigned bucket) {
@@ -34,10 +38,12 @@ public:
             if (own[i].is_sorted && args.to_output) {
                 own[i].size = 0;
             } else if (own[i].size > capacity && !own[i].is_sorted && args.next_segments) {
-                jp_sampled_segment &next = global<jp_sampled_segment>(args.next_segments)[device_add(&(&lengths_at(args.level))[1].segments, 1)];
+                jp_sampled_segment &next = global<jp_sampled_segment>(args.next_segments)[device_add(&lengths_at(args.level, 1).segments, 1)];
                 next.begin = own[i].begin;
                 next.size = own[i].size;
                 own[i].size = 0;
+            } else if (!sample_order<Call>::by_numbers && own[i].size / capacity > most_by_chance) {
+                own[i].is_sorted = true;
             }
             slots[i] = shared_add(&groups, pieces_of(own[i]));
         });
@@ -68,12 +74,12 @@ private:
     }
 
     // Ends with a barrier.
-    JP_DEVICE void cut(const segment_buckets<Call> &segment)
+    JP_DEVICE void cut(const sample_order<Call> &order, const segment_buckets<Call> &segment, unsigned joined_items)
     {
         per_bucket sizes;
         sizes.each([&](unsigned i, unsigned bucket) {
-            u32 size = bucket < segment.buckets ? segment.row(JP_SIZES_ROW)[bucket] : 0;
-            sizes.values[i] = size | u64(size > 1 && !segment.holds_one_number(bucket)) << 32;
+            u32 size = bucket < segment.buckets ? segment.sizes()[bucket] : 0;
+            sizes.values[i] = size | u64(size > 1 && !holds_ties(order, segment, bucket)) << 32;
         });
         per_bucket starts = sizes.exclusive_sum(scan);
         sizes.each([&](unsigned i, unsigned bucket) {
@@ -85,7 +91,7 @@ private:
         block_barrier();
         sizes.each([&](unsigned, unsigned bucket) {
             ends[bucket] = partition_point(bucket + 1, unsigned(JP_MOST_BUCKETS), [&](unsigned last) {
-                return u32(before[last + 1] - before[bucket]) <= capacity;
+                return u32(before[last + 1] - before[bucket]) <= joined_items;
             });
         });
         block_barrier();

@@ -43,30 +43,12 @@ template <class Call> struct radix_sort {
         };
     };
 
-    // As moved_to and with_column, but the host gives every plain array's address. A choice made here would
-    // cost NVRTC's knowledge that the accesses are global.
-    template <class View> JP_DEVICE static auto place(const View &view, void *address)
-    {
-        if constexpr (is_array<View>)
-            return buffer((item_of<View> *)address);
-        else
-            return view;
-    }
-
-    template <class View, class F> JP_DEVICE static void with(const View &view, void *address, F f)
-    {
-        if constexpr (is_array<View>)
-            f(place(view, address));
-        else
-            with_column(view, address, f);
-    }
-
     // Calls f(from, to) for a column that moves between two such places.
     template <class In, class Out, class F>
     JP_DEVICE static void between(const In &in, void *from_address, const Out &out, void *to_address, F f)
     {
-        with(out, to_address,
-             [&](const auto &to) { with(in, from_address, [&](const auto &from) { f(from, to); }); });
+        with_address(out, to_address,
+             [&](const auto &to) { with_address(in, from_address, [&](const auto &from) { f(from, to); }); });
     }
 
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
@@ -146,7 +128,7 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
             Call::fields && int(i * wave_size) >= int(valid - rematerialized(sort::first_unranked()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
-    sort::with(columns.keys, keys_from, [&](const auto &from) {
+    with_address(columns.keys, keys_from, [&](const auto &from) {
         held filler{};
         if constexpr (Call::fields == 0)
             filler = bits_as<held>(radix_key<held, Call::descending, Call::by_bits>::last());
@@ -206,7 +188,7 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     if constexpr (Call::large_keys) {
         sort::between(columns.keys, keys_from, columns.out_keys, keys_to, move_by_source);
     } else {
-        sort::with(columns.out_keys, keys_to, [&](const auto &to) {
+        with_address(columns.out_keys, keys_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
                 held key = memory.sorted.keys[rank];
                 unsigned digit = digit_of(key);
@@ -224,13 +206,13 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     } else if constexpr (sort::has_values) {
         using value = typename sort::value;
         value values[sort::items] = {};
-        sort::with(columns.values, values_from, [&](const auto &from) {
+        with_address(columns.values, values_from, [&](const auto &from) {
             sort::each_loaded(first, valid, [&](unsigned i, u64 at) { values[i] = load_widely(from, at); });
         });
         block_barrier();
         sort::each_item([&](unsigned i) { assign(memory.values[ranks[i]], values[i]); });
         block_barrier();
-        sort::with(columns.out_values, values_to, [&](const auto &to) {
+        with_address(columns.out_values, values_to, [&](const auto &to) {
             auto fetch = [&](unsigned i, unsigned rank) {
                 return placed<value>{memory.shifts[digits[i]] + rank, memory.values[rank]};
             };

@@ -58,7 +58,7 @@ JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_a
     local.clear();
     block_barrier();
 
-    auto keys = sort::place(call.keys, keys_at);
+    auto keys = at_address(call.keys, keys_at);
     unsigned copy = local.own_copy();
     auto mask = order::low_bits(args.bits);
     auto count = [&](unsigned, const typename sort::key &key) {

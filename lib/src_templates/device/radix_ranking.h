@@ -26,7 +26,7 @@ template <class Call> JP_DEVICE void rank_keys(const Call &call, grid grid, jp_r
                  rank = own;
         if (args.bits) {
             unsigned used_rows = (count - 1) / wave_size + 1;
-            auto keys = sort::place(columns.keys, source.keys);
+            auto keys = at_address(columns.keys, source.keys);
             constexpr unsigned batch = 8; // reads in flight
             JP_ROLLED
             for (unsigned first = thread_in_block(); first < used_rows * wave_size;

@@ -5,6 +5,7 @@
 // runs instead.
 #pragma once
 
+#include "number_groups.h"
 #include "onesweep.h"
 #include "radix_counts.h"
 #include "radix_plan.h"

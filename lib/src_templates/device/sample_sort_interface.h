@@ -3,12 +3,17 @@
 
 #include "sort_columns_interface.h"
 
-/* The items are a thread's. `scatter_items` is 0 in a module that has no sample sort. */
-JP_SETTINGS(sample_sort, scatter_items, finish_items, thread_bins, samples_per_bucket, ties_are_alike, x0, x1, x2, x3);
+JP_SETTINGS(sample_sort, scatter_items, /* a thread's, or 0 in a module that has no sample sort */
+            group_items,                /* the most that a block sorts */
+            samples_per_bucket, map_rows,
+            ties_are_alike, /* so that their order cannot show */
+            thread_bins,    /* of block/bin_sort.h */
+            x0
+);
 
 enum { JP_FEWEST_BUCKETS = 16, JP_MOST_BUCKETS = 256, JP_MOST_LEVELS = 5 };
 
-/* How a segment's numbers map to its buckets, from the quickest way to the surest. */
+/* How a segment's keys map to its buckets, from the quickest way to the surest. Only numbers have the first two. */
 enum jp_bucket_map {
     JP_EVENLY,      /* over the range from `lowest` to `highest` */
     JP_BY_CURVE,    /* that range has even cells, whose shares of the buckets are their shares of the sample */
@@ -24,11 +29,11 @@ struct jp_sampled_segment {
     unsigned table; /* its first word */
 };
 
-/* A segment's table has rows of a word for each bucket: two for the curve or the splitters, one of the
+/* A segment's table has rows of a word for each bucket: `map_rows` for the curve or the splitters, one of the
  * buckets' sizes, and then one for each tile. */
-enum { JP_SIZES_ROW = 2, JP_FIRST_TILE_ROW = 3 };
+#define JP_TABLE_ROWS(map_rows, tiles) ((map_rows) + 1 + (tiles))
 
-/* The first level needs no list of these. */
+/* The first level lists only its first tile. */
 struct __attribute__((aligned(16))) jp_bucket_tile {
     struct jp_sampled_segment segment;
     unsigned index;
@@ -51,26 +56,23 @@ struct jp_list_lengths {
 /* What the kernels of one level share. */
 struct JP_BY_NAME jp_level {
     jp_device_address lengths, segments, tiles, words;
+    jp_u64 mask; /* the bits of the keys' numbers that are compared */
     unsigned depth;
     unsigned batch_tiles; /* that one block counts */
 };
-
-/* `mask` has the bits of the keys' numbers that are compared. */
 
 JP_KERNEL_ARGS(choose_buckets)
 {
     struct jp_level level;
     jp_device_address keys;
-    jp_u64 mask;
     unsigned n, bucket_size, seed;
+    unsigned hurries; /* splitters come from half of the samples */
 };
 
 JP_KERNEL_ARGS(count_buckets)
 {
     struct jp_level level;
     jp_device_address keys;
-    jp_u64 mask;
-    jp_device_address arrivals;
 };
 
 JP_KERNEL_ARGS(scan_buckets)
@@ -82,16 +84,16 @@ JP_KERNEL_ARGS(scan_buckets)
 JP_KERNEL_ARGS(scatter_buckets)
 {
     struct jp_level level;
-    jp_u64 mask;
     struct jp_places from, to;
     jp_device_address groups, next_segments; /* the second is 0 at the last level */
-    unsigned short listing_blocks, to_output; unsigned n;
-    jp_device_address arrivals;
+    unsigned listing_blocks, to_output;
+    unsigned joined_items; /* the most that a group of several buckets has */
 };
 
-JP_KERNEL_ARGS(finish_groups)
+JP_KERNEL_ARGS(sort_number_groups)
 {
     jp_device_address lengths, groups;
     jp_u64 mask;
     struct jp_places spare, second, to;
 };
+JP_SAME_ARGS(sort_compared_groups, sort_number_groups);

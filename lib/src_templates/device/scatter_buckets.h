@@ -9,9 +9,9 @@ namespace jp
 {
 template <class Call> class bucket_scatter
 {
-    using sort = radix_sort<Call>;
-    using key = typename sort::key;
-    using value = typename sort::value;
+    using order_type = sample_order<Call>;
+    using key = carried_key<Call>;
+    using value = carried_value<Call>;
     using ranking = block_hopeful_rank<Call::threads>;
     static constexpr unsigned threads = Call::threads, items = Call::scatter_items, tile_items = threads * items;
     static_assert(tile_items <= 1 << 16);
@@ -21,66 +21,59 @@ template <class Call> class bucket_scatter
     // This class lives in shared memory. A tag is an item's bucket above its offset in the tile.
     u32 shifts[unused + 1]; // from a rank in the tile to a place in the output
     block_scan<u64, threads> scan;
-    u32 is_unstable;
+    u32 is_unstable, has_changed;
     union {
         struct {
             bucket_map<Call> map;
             ranking ranks;
-            u32 counters[unused + 1]; // for all waves, where ties are alike
+            u32 counters[unused + 1];
+            u8 buckets[order_type::by_numbers ? 1 : tile_items];
         } ranked;
         u32 padded_tags[1 + tile_items];
         key keys[tile_items];
-        value values[sort::has_values ? tile_items : 1];
+        value values[carries_values<Call> ? tile_items : 1];
     };
 
 public:
     // All threads call it.
     JP_DEVICE void scatter(const Call &call, const jp_scatter_buckets_args &args,
-                           const segment_buckets<Call> &segment, unsigned tile, unsigned number)
+                           const segment_buckets<Call> &segment, unsigned tile)
     {
         carried_columns<Call> columns(call);
         u64 first = segment.begin + tile * tile_items;
         unsigned valid = items_in_span(segment.size, tile * tile_items, tile_items);
-        u32 tags[items], *arrivals = args.arrivals;
+        order_type order(call, args.level.mask);
+        u32 tags[items];
         key own_keys[items];
-        auto arrive = [&](u32 stage) { if (thread_in_block() == 0) device_store(arrivals + number, stage); };
-        auto await = [&](u32 stage) {
-            if (thread_in_block() < number && args.level.depth < 2)
-                for (unsigned tries = 0; tries < 40 && device_load(arrivals + number - 1 - thread_in_block()) < stage; tries++) {}
-        };
         JP_ROLLED
         for (u32 again = 0;; again = 1) {
-        load_column(columns.keys, args.from.keys, first, valid, own_keys);
-        if constexpr (Call::x1 & 1)
-            prefetch_items<threads>(global<value>(args.from.values) + first, valid);
-        if (u64 later = first + 96 * tile_items; Call::x1 & 2 && later + tile_items < args.n)
-            prefetch_items<threads>(global<key>(args.from.keys) + later, tile_items);
-        tile_places places = places_of(segment, args.level.batch_tiles, tile);
-            ranked.map.load(segment);
+            if constexpr (order_type::by_numbers)
+                load_column(columns.keys, args.from.keys, first, valid, own_keys);
+            tile_places places = places_of(segment, args.level.batch_tiles, tile);
+            ranked.map.load(order, segment);
             if (segment.map != JP_EVENLY)
                 block_barrier();
-            ranked.map.classify(segment, key_numbers<Call>{call, typename key_numbers<Call>::number(args.mask)}, own_keys, tags);
+            if constexpr (order_type::by_numbers) {
+                ranked.map.classify(order, segment, own_keys, tags);
+            } else {
+                classify_in_memory(call, order, segment, args.from.keys, first, valid, places.own);
+                each_held(valid, [&](unsigned i, u64 offset, bool) { tags[i] = ranked.buckets[offset]; });
+                load_column(columns.keys, args.from.keys, first, valid, own_keys);
+            }
             if (valid < tile_items)
                 each_held(valid, [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
-            if (Call::x2 & 1) arrive(1);
             if (sort_tags(tags, valid, places, rematerialized(again)))
                 break;
         }
-        if (Call::x2 & 1) await(1);
         stage(own_keys, keys, valid);
-        if constexpr (sort::has_values) {
+        write(tags, valid, keys, global<key>(args.to.keys));
+        // Reading the values any sooner slows the keys' stores by more than it gains.
+        if constexpr (carries_values<Call>) {
             value own_values[items];
-            if (!Call::x0)
-                load_column(columns.values, args.from.values, first, valid, own_values);
-            write(tags, valid, keys, global<key>(args.to.keys));
-            if (Call::x0)
-                load_column(columns.values, args.from.values, first, valid, own_values);
-            if (Call::x2 & 2) { arrive(2); await(2); }
+            load_column(columns.values, args.from.values, first, valid, own_values);
             block_barrier();
             stage(own_values, values, valid);
             write(tags, valid, values, global<value>(args.to.values));
-        } else {
-            write(tags, valid, keys, global<key>(args.to.keys));
         }
     }
 
@@ -95,9 +88,41 @@ private:
     template <class View, class T>
     JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid, T (&held)[items])
     {
-        sort::with(view, address, [&](const auto &from) {
+        with_address(view, address, [&](const auto &from) {
             load_rows<wave_size>(from, first, first_wave_striped<items>(), valid, held);
         });
+    }
+
+    // A comparator is compiled only a few times. If its answers differ from those that were counted, the items
+    // fill the `counted` places as they come, so that none is lost. Ends with a barrier.
+    JP_DEVICE void classify_in_memory(const Call &call, const order_type &order, const segment_buckets<Call> &segment,
+                                      void *keys_at, u64 first, unsigned valid, const per_digit<u32, threads> &counted)
+    {
+        counted.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = -counted.values[i]; });
+        if (thread_in_block() == 0)
+            has_changed = 0;
+        block_barrier();
+        ranked.map.each_bucket(call, order, segment, keys_at, first, valid, [&](unsigned offset, unsigned bucket, bool is_real) {
+            if (is_real) {
+                ranked.buckets[offset] = bucket;
+                shared_add(&ranked.counters[bucket], 1);
+            }
+        });
+        block_barrier();
+        counted.each([&](unsigned, unsigned bucket) {
+            if (ranked.counters[bucket])
+                shared_max(&has_changed, 1);
+        });
+        block_barrier();
+        if (!uniform(has_changed))
+            return;
+        auto starts = counted.exclusive_sum(ranked.ranks.scan);
+        counted.each([&](unsigned i, unsigned bucket) {
+            JP_ROLLED
+            for (unsigned k = 0; k < counted.values[i]; k++)
+                ranked.buckets[starts.values[i] + k] = bucket;
+        });
+        block_barrier();
     }
 
     // For each bucket: its size, where in it the tile's items go, and how many those are.
@@ -113,13 +138,13 @@ private:
             if (bucket >= segment.buckets)
                 return;
             auto before = [&](unsigned index, unsigned in_batch) {
-                return segment.row(JP_FIRST_TILE_ROW + index - in_batch)[bucket] +
-                       (in_batch ? segment.row(JP_FIRST_TILE_ROW + index)[bucket] : 0);
+                return segment.tile_row(index - in_batch)[bucket] +
+                       (in_batch ? segment.tile_row(index)[bucket] : 0);
             };
-            u32 size = segment.row(JP_SIZES_ROW)[bucket], earlier = before(tile, in_batch);
+            u32 size = segment.sizes()[bucket], earlier = before(tile, in_batch);
             places.sizes.values[i] = size;
             places.before.values[i] = segment.begin + earlier;
-            if constexpr (Call::ties_are_alike)
+            if constexpr (Call::ties_are_alike || !order_type::by_numbers)
                 places.own.values[i] = (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
         });
         return places;
@@ -144,6 +169,7 @@ private:
             starts.values[i] = u32(both.values[i]);
             shifts[bucket] = u32(both.values[i] >> 32) + places.before.values[i] - starts.values[i];
         });
+        // Where order cannot show, the waves share their counters.
         if constexpr (Call::ties_are_alike) {
             starts.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = starts.values[i]; });
             if (thread_in_block() == 0)
@@ -222,11 +248,11 @@ template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid
         const jp_sampled_segment *segments = args.level.segments;
         if (grid.block < args.listing_blocks)
             return each_job(grid.block, args.listing_blocks, lengths_at(args.level).segments,
-                            [&](unsigned i) { memory.lister.list(args, {segments[i], args.level}); });
+                            [&](unsigned i) { memory.lister.list({call, args.level.mask}, args, {segments[i], args.level}); });
         each_job(grid.block - args.listing_blocks, grid.blocks - args.listing_blocks, lengths_at(args.level).tiles,
                  [&](unsigned i) {
                      auto tile = segment_tile<Call>::at(args.level, i);
-                     memory.scatter.scatter(call, args, tile.segment, tile.index, i);
+                     memory.scatter.scatter(call, args, tile.segment, tile.index);
                  });
     }
 }

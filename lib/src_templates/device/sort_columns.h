@@ -40,6 +40,24 @@ template <class View, class F> JP_DEVICE void with_column(const View &view, void
     f(moved_to(view, address));
 }
 
+// As those two, where the host gives every plain array's address. A choice made here would cost NVRTC's
+// knowledge that the accesses are global.
+template <class View> JP_DEVICE auto at_address(const View &view, void *address)
+{
+    if constexpr (is_array<View>)
+        return buffer((item_of<View> *)address);
+    else
+        return view;
+}
+
+template <class View, class F> JP_DEVICE void with_address(const View &view, void *address, F f)
+{
+    if constexpr (is_array<View>)
+        f(at_address(view, address));
+    else
+        with_column(view, address, f);
+}
+
 // An array's items are often aligned better than their type promises, and then move in fewer accesses.
 template <class View> JP_DEVICE item_of<View> load_widely(const View &view, u64 i)
 {

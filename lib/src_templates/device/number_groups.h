@@ -1,20 +1,36 @@
-// The end of the sample sort: a block sorts a group of buckets in shared memory, and writes it out.
+// The sample sort of keys in a radix order: they compare as numbers, and a block sorts a group by their bits.
 #pragma once
 
 #include "../block/bin_sort.h"
 #include "../block/digit_sort.h"
 #include "../thread/partition_point.h"
-#include "buckets.h"
+#include "../thread/radix_order.h"
+#include "bucket_group.h"
+#include "sample_sort.h"
 
 namespace jp
 {
-template <class Call> class group_sorter
+template <class Call> struct sample_order {
+    static constexpr bool by_numbers = true;
+    using sample = typename radix_order<Call>::window;
+
+    const Call &call;
+    sample mask;
+
+    JP_DEVICE sample_order(const Call &call, u64 mask) : call(call), mask(Call::ties_are_alike ? ~sample(0) : mask) {}
+    JP_DEVICE sample sample_of(const carried_key<Call> &key) const { return radix_order<Call>{call}.from(key, 0) & mask; }
+    JP_DEVICE static bool less(sample a, sample b) { return a < b; }
+};
+
+template <class Call> class number_group : bucket_group<Call>
 {
-    using sort = radix_sort<Call>;
-    using key = typename sort::key;
-    using value = typename sort::value;
-    using number = typename key_numbers<Call>::number;
-    static constexpr unsigned threads = Call::threads, items = Call::finish_items, capacity = threads * items;
+    using group = bucket_group<Call>;
+    using group::count, group::in_spare, group::side_at, group::write_key, group::write_value;
+    using key = typename group::key;
+    using value = typename group::value;
+    using side = typename group::side;
+    using number = typename sample_order<Call>::sample;
+    static constexpr unsigned threads = Call::threads, capacity = Call::group_items, items = capacity / threads;
     // Such keys can be made from their numbers, and so need no order.
     static constexpr bool sorts_numbers = Call::ties_are_alike && sizeof(key) == sizeof(u32);
     using bin_sort = block_bin_sort<threads, items, Call::thread_bins, !sorts_numbers>;
@@ -24,74 +40,36 @@ template <class Call> class group_sorter
             bin_sort by_bins;
             block_digit_sort<threads, items> by_digits;
             key keys[capacity];
-            value values[sort::has_values ? capacity : 1];
+            value values[carries_values<Call> ? capacity : 1];
         };
         alignas(8) u16 order[bin_sort::slots];
         block_range<number, threads> ranges;
-        u32 is_unstable;
+        u32 failed_tries;
     };
 
-    struct side {
-        key *keys;
-        value *values;
-
-        JP_DEVICE key key_at(u64 i) const { return load_widely(buffer(keys), i); }
-        JP_DEVICE value value_at(u64 i) const { return load_widely(buffer(values), i); }
-    };
-
-    carried_columns<Call> columns;
-    key_numbers<Call> number_of;
-    const jp_finish_groups_args &args;
-    unsigned begin, count;
-    bool in_spare;
+    sample_order<Call> order;
 
 public:
-    JP_DEVICE group_sorter(const Call &call, const jp_finish_groups_args &args, const jp_bucket_group &group)
-        : columns(call), number_of{call, number(args.mask)}, args(args), begin(uniform(group.begin)),
-          count(uniform(group.size)), in_spare(uniform(group.in_spare))
+    JP_DEVICE number_group(const Call &call, const jp_sort_number_groups_args &args, const jp_bucket_group &listed)
+        : group(call, args, listed), order(call, args.mask)
     {
     }
 
     // All threads call it.
-    JP_DEVICE void finish(bool is_sorted)
+    JP_DEVICE void sort()
     {
-        if (!is_sorted && count <= capacity)
+        if (!group::is_sorted && count <= capacity)
             return sort_tile();
         JP_ROLLED
-        for (u64 run = 1; !is_sorted && run < count; run *= 2)
+        for (u64 run = 1; !group::is_sorted && run < count; run *= 2)
             merge_runs(run);
-        copy();
+        group::copy_out();
     }
+
+    JP_DEVICE void prefetch() const { prefetch_items<threads>(side_at(in_spare).keys, count < capacity ? count : 0); }
 
 private:
-    JP_DEVICE side side_at(bool spare) const
-    {
-        // NVRTC forgets that an address is global if it is chosen, but not if it is moved.
-        auto choose = [&](u64 first, u64 second) { return global<char>(first) + (spare ? 0 : second - first); };
-        return {(key *)choose(args.spare.keys, args.second.keys) + begin,
-                (value *)choose(args.spare.values, args.second.values) + begin};
-    }
-
-    JP_DEVICE void write_key(u64 i, const key &item) const
-    {
-        store_widely(sort::place(columns.out_keys, args.to.keys), begin + i, item);
-    }
-
-    JP_DEVICE void write_value(u64 i, const value &item) const
-    {
-        store_widely(sort::place(columns.out_values, args.to.values), begin + i, item);
-    }
-
-    JP_DEVICE void copy() const
-    {
-        side from = side_at(in_spare);
-        each_in_batches<threads, key>(
-            count, [&](u64 i) { return from.key_at(i); }, [&](u64 i, const key &item) { write_key(i, item); });
-        if constexpr (sort::has_values)
-            each_in_batches<threads, value>(
-                count, [&](u64 i) { return from.value_at(i); },
-                [&](u64 i, const value &item) { write_value(i, item); });
-    }
+    JP_DEVICE number number_of(const key &item) const { return order.sample_of(item); }
 
     // For a bucket that the samples misjudged at the last level, which is too rare to need speed. Ends with a
     // barrier.
@@ -108,7 +86,7 @@ private:
                 return met < own_number || (met == own_number && other < i);
             });
             assign(to.keys[place], own);
-            if constexpr (sort::has_values)
+            if constexpr (carries_values<Call>)
                 assign(to.values[place], from.values[i]);
         }
         block_barrier();
@@ -131,11 +109,11 @@ private:
 
     template <class T, class Write> JP_DEVICE void write_in_order(const T *staged, Write write) const
     {
-        const u16 *order = shared<storage>().order;
+        const u16 *listed = shared<storage>().order;
         store_rows<items, threads>(
             thread_in_block(), count,
             [&](unsigned, u64 rank, bool is_real) -> T {
-                unsigned offset = bin_sort::offset_in(order[rank]);
+                unsigned offset = bin_sort::offset_in(listed[rank]);
                 return JP_LOADED(staged[is_real ? offset : 0]);
             },
             [&](unsigned, u64 rank, const T &item) { write(rank, item); });
@@ -147,11 +125,11 @@ private:
         side from = side_at(in_spare);
         key keys[items];
         load_column(from.keys, keys);
-        if constexpr (sort::has_values)
+        if constexpr (carries_values<Call>)
             prefetch_items<threads>(from.values, count);
         memory.by_bins.clear();
         if (thread_in_block() == 0)
-            memory.is_unstable = 0;
+            memory.failed_tries = 0;
         number numbers[items];
         number_range<number> range;
         each_held([&](unsigned i, u64, bool) {
@@ -173,15 +151,14 @@ private:
             }
         }
         JP_ROLLED
-        for (u32 again = 0;; again = 1) {
-            again = rematerialized(again);
-            if (!binned) {
+        for (unsigned tries = 0;; tries++) {
+            auto effort = digit_effort(rematerialized(tries));
+            if (!binned)
                 memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count, range,
-                                      memory.order, again);
-            }
+                                      memory.order, effort);
             load_column(from.keys, keys);
             stage(keys, memory.keys);
-            if (binned || again || is_in_order(staged_number))
+            if (binned || effort == digit_effort::sure || is_in_order(staged_number, tries))
                 break;
         }
         bin_sort::mend(memory.order, count, ties, staged_number);
@@ -190,7 +167,7 @@ private:
             block_barrier();
             write_in_order(memory.keys, [&](u64 i, const key &item) { write_key(i, item); });
         };
-        if constexpr (sort::has_values) {
+        if constexpr (carries_values<Call>) {
             value values[items];
             load_column(from.values, values);
             write_keys();
@@ -202,7 +179,7 @@ private:
     }
 
     // One barrier.
-    template <class NumberAt> JP_DEVICE bool is_in_order(NumberAt number_at) const
+    template <class NumberAt> JP_DEVICE bool is_in_order(NumberAt number_at, unsigned tries) const
     {
         auto &memory = shared<storage>();
         unsigned each = (count - 1) / threads + 1 | 1, first = thread_in_block() * each, offset = 0;
@@ -217,18 +194,21 @@ private:
             offset = next;
         }
         if (descends)
-            shared_max(&memory.is_unstable, 1);
+            shared_max(&memory.failed_tries, tries + 1);
         block_barrier();
-        return !uniform(memory.is_unstable);
+        return uniform(memory.failed_tries) == tries;
     }
 };
 
-template <class Call> JP_DEVICE void finish_groups(const Call &call, grid grid, jp_finish_groups_args args)
+template <class Call> JP_DEVICE void sort_number_groups(const Call &call, grid grid, jp_sort_number_groups_args args)
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_bucket_group *groups = args.groups;
-        each_job(grid.block, grid.blocks, global<jp_list_lengths>(args.lengths)->groups, [&](unsigned i) {
-            group_sorter<Call>(call, args, groups[i]).finish(uniform(groups[i].is_sorted));
+        unsigned listed = global<jp_list_lengths>(args.lengths)->groups;
+        each_job(grid.block, grid.blocks, listed, [&](unsigned i) {
+            if (Call::x0 && line_bytes > 0 && i + Call::x0 < listed)
+                number_group<Call>(call, args, groups[i + Call::x0]).prefetch();
+            number_group<Call>(call, args, groups[i]).sort();
         });
     }
 }

@@ -73,6 +73,9 @@ static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_colum
                                      shape->scatter_words / (1 + jpi_divide_up(size, sizeof(uint32_t))));
     /* Shared memory has room for only half as many wide samples. */
     settings.samples_per_bucket = jpi_max(shape->samples_per_bucket >> (sample_size > LARGEST_NUMBER), 2);
+    /* Half of the fibers do, whose lanes keep no order, so that the tests take both ways. */
+    settings.hopes = call->target->platform == JPI_NVIDIA ||
+                     (call->target->platform == JPI_FIBERS && call->target->wave_size == 32);
     settings.map_rows = sample_size > LARGEST_NUMBER ? 4 : 2;
     jpi_pass_settings(call, jpi_sample_sort_names, &settings, sizeof settings);
     set_resident(call, JPI_KERNEL(choose_buckets), 0);

@@ -11,10 +11,10 @@ namespace jp
 // if they look needless.
 enum class digit_effort { top_digits, all_digits, sure };
 
-template <unsigned Threads, unsigned Items> class block_digit_sort
+template <unsigned Threads, unsigned Items, bool Hopes> class block_digit_sort
 {
-    using ranking = block_hopeful_rank<Threads>;
-    static constexpr unsigned row_batch = Threads == 1 ? 1 : 4;
+    using ranking = block_hopeful_rank<Threads, Hopes>;
+    static constexpr unsigned row_batch = unrolls_freely ? 4 : wave_size > 1 ? 3 : 1;
 
     ranking ranks; // this class lives in shared memory
     union {
@@ -64,6 +64,7 @@ private:
     JP_DEVICE unsigned needed_bits(unsigned count)
     {
         number_range<u32> seen;
+        JP_ROLLED
         for (unsigned i = thread_in_block(); i + 1 < count; i += Threads) {
             u32 gap = words[i] > words[i + 1] ? words[i] - words[i + 1] : words[i + 1] - words[i];
             seen.include(gap - 1, gap == 0);
@@ -73,7 +74,7 @@ private:
     }
 
     // A wave has neighbouring rows of slots, as few batches of them as will do. Unused slots stay last.
-    JP_DEVICE void sort_by(unsigned place, unsigned count, u16 *order, bool by_matching)
+    JP_DEVICE void sort_by(unsigned place, unsigned count, u16 *order, bool careful)
     {
         unsigned rows = ((count - 1) / (Threads * row_batch) + 1) * row_batch;
         rows = rows < Items ? rows : Items;
@@ -107,11 +108,10 @@ private:
             },
             [&](unsigned, unsigned digit) { ranks.count(digit); });
         ranks.starts(ranks.totals());
-        auto store = [&](unsigned row, unsigned rank) { order[rank] = held[row]; };
-        if (wave_size > 1 && (by_matching || ranks.is_crowded(held[row_batch < Items ? row_batch - 1 : 0] >> 16)))
-            each_batch([&](unsigned row) { return ranks.matched(ranks.counters(), held[row] >> 16); }, store);
-        else
-            each_batch([&](unsigned row) { return ranks.drawn(ranks.counters(), held[row] >> 16); }, store);
+        ranks.rank_each(careful, held[row_batch < Items ? row_batch - 1 : 0] >> 16, [&](auto rank_of) {
+            each_batch([&](unsigned row) { return rank_of(held[row] >> 16); },
+                       [&](unsigned row, unsigned rank) { order[rank] = held[row]; });
+        });
     }
 };
 }

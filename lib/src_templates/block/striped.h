@@ -57,7 +57,7 @@ JP_DEVICE void store_rows(unsigned first, unsigned count, Fetch fetch, Store sto
 template <unsigned Threads, class T, unsigned InFlight = (sizeof(T) > 8 ? 4 : 8), class Fetch, class Store>
 JP_DEVICE void each_in_batches(unsigned count, Fetch fetch, Store store)
 {
-    constexpr unsigned batch = Threads == 1 ? 1 : InFlight;
+    constexpr unsigned batch = unrolls_freely ? InFlight : InFlight > 4 ? 2 : 1;
     JP_ROLLED
     for (u64 first = thread_in_block(); first < count; first += batch * Threads) {
         T fetched[batch];

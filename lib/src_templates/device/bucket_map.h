@@ -84,7 +84,7 @@ public:
     JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment, void *keys_at,
                                u64 first, unsigned count, F f) const
     {
-        constexpr unsigned bytes = by_numbers && line_bytes ? 64 : 32;
+        constexpr unsigned bytes = by_numbers && unrolls_freely ? 64 : unrolls_freely ? 32 : 16;
         constexpr unsigned most_rows = bytes / (sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample) > 4 ? sizeof(sample) : 4);
         constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
         JP_ROLLED
@@ -112,6 +112,7 @@ private:
     JP_DEVICE void search(const order_type &order, const segment_type &segment, const key (&keys)[Count],
                           u32 (&nodes)[Count]) const
     {
+        constexpr bool unrolls_root = by_numbers && unrolls_freely;
         constexpr unsigned one = sizeof(sample), batch = (Count - 1) / ((Count + 7) / 8) + 1;
         JP_UNROLL
         for (unsigned start = 0; start < Count; start += batch) {
@@ -127,11 +128,11 @@ private:
             each([&](const key &item, sample &own, u32 &node) {
                 assign(own, order.sample_of(item));
                 node = one;
-                if constexpr (by_numbers)
+                if constexpr (unrolls_root)
                     descend(item, own, node);
             });
             JP_ROLLED
-            for (unsigned width = by_numbers ? 2 : 1; width < segment.buckets; width *= 2)
+            for (unsigned width = unrolls_root ? 2 : 1; width < segment.buckets; width *= 2)
                 each(descend);
             each([&](const key &, const sample &own, u32 &node) {
                 node = node / one - segment.buckets;

@@ -69,14 +69,19 @@ JP_DEVICE void load_rows(const View &view, u64 begin, unsigned first, unsigned c
     });
 }
 
-// Calls f(i) for this block's share of `count` jobs, with a barrier between two.
-template <class F> JP_DEVICE void each_job(unsigned block, unsigned blocks, unsigned count, F f)
-{
-    JP_ROLLED
-    for (unsigned i = block; i < count; i += blocks) {
-        if (i != block)
+// A block's share of `count` jobs, for a range-based loop, with a barrier between two. A function that took a
+// lambda would have AMD's compiler optimize the whole job twice more.
+struct jobs {
+    unsigned next, step, count;
+
+    JP_DEVICE jobs begin() const { return *this; }
+    JP_DEVICE unsigned end() const { return count; }
+    JP_DEVICE bool operator!=(unsigned last) const { return next < last; }
+    JP_DEVICE unsigned operator*() const { return next; }
+    JP_DEVICE void operator++()
+    {
+        if ((next += step) < count)
             block_barrier();
-        f(i);
     }
-}
+};
 }

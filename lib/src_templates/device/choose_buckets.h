@@ -22,10 +22,13 @@ public:
     JP_DEVICE void fit(segment_buckets<Call> &segment, const number *samples)
     {
         number_range<number> range;
+        JP_ROLLED
         for (unsigned i = thread_in_block(); i < segment.samples(); i += threads)
             range.include(samples[i], samples[i]);
+        JP_ROLLED
         for (unsigned i = thread_in_block(); i < most_cells; i += threads)
             shares[i] = 0;
+        JP_ROLLED
         for (unsigned i = thread_in_block(); i < JP_MOST_BUCKETS; i += threads)
             hits[JP_EVENLY][i] = hits[JP_BY_CURVE][i] = 0;
         if (thread_in_block() == 0)
@@ -54,6 +57,7 @@ public:
 private:
     JP_DEVICE bool is_even(jp_bucket_map map)
     {
+        JP_ROLLED
         for (unsigned bucket = thread_in_block(); bucket < JP_MOST_BUCKETS; bucket += threads)
             if (hits[map][bucket] > most_hits)
                 shared_max(&is_uneven[map], 1);
@@ -93,6 +97,7 @@ public:
     {
         order_type order(call, args.level.mask);
         segment.buckets = JP_FEWEST_BUCKETS;
+        JP_ROLLED
         while (segment.buckets < JP_MOST_BUCKETS && u64(segment.buckets) * args.bucket_size < segment.size)
             segment.buckets *= 2;
         if (thread_in_block() == 0)
@@ -192,12 +197,12 @@ template <class Call> JP_DEVICE void choose_buckets(const Call &call, grid grid,
     if constexpr (Call::scatter_items > 0) {
         jp_sampled_segment *segments = args.level.segments;
         bool is_first = args.level.depth == 0;
-        each_job(grid.block, grid.blocks, is_first ? 1 : lengths_at(args.level).segments, [&](unsigned i) {
+        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), is_first ? 1 : lengths_at(args.level).segments}) {
             jp_sampled_segment segment{};
             segment.begin = is_first ? 0 : uniform(segments[i].begin);
             segment.size = is_first ? args.n : uniform(segments[i].size);
             shared<bucket_chooser<Call>>().choose(call, args, segments[i], {segment, args.level});
-        });
+        }
     }
 }
 }

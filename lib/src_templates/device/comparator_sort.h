@@ -33,6 +33,7 @@ template <class Call> JP_DEVICE void sort_compared_group(const Call &call, bucke
     JP_ROLLED
     for (unsigned round = 0, first = 0; round < rounds;) {
         unsigned count = items_in_span(group.count, first, Call::group_items), each = JP_LEAST_THREAD_ITEMS;
+        JP_ROLLED
         while (each * Call::threads < count)
             each += JP_THREAD_ITEMS_STEP;
         memory.fill(count, [&](unsigned slot) { return fetch(first + slot); });
@@ -63,8 +64,7 @@ JP_DEVICE void sort_compared_groups(const Call &call, grid grid, jp_sort_compare
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_bucket_group *groups = args.groups;
-        each_job(grid.block, grid.blocks, global<jp_list_lengths>(args.lengths)->groups,
-                 [&](unsigned i) { sort_compared_group(call, {call, args, groups[i]}); });
+        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), global<jp_list_lengths>(args.lengths)->groups}) { sort_compared_group(call, {call, args, groups[i]}); }
     }
 }
 }

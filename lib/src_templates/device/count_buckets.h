@@ -49,10 +49,10 @@ template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, 
 {
     if constexpr (Call::scatter_items > 0) {
         unsigned batch = args.level.batch_tiles;
-        each_job(grid.block * batch, grid.blocks * batch, lengths_at(args.level).tiles, [&](unsigned i) {
+        for (unsigned i : jobs{u32(grid.block) * batch, u32(grid.blocks) * batch, lengths_at(args.level).tiles}) {
             auto first = segment_tile<Call>::at(args.level, i);
             shared<bucket_counter<Call>>().count(call, args, first.segment, first.index);
-        });
+        }
     }
 }
 
@@ -61,7 +61,7 @@ template <class Call>
 JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned first_bucket,
                           unsigned width)
 {
-    constexpr unsigned threads = Call::threads, in_flight = threads == 1 ? 1 : 8;
+    constexpr unsigned threads = Call::threads, in_flight = unrolls_freely ? 8 : 2;
     struct storage {
         u32 sums[threads];
     };
@@ -69,6 +69,7 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
     unsigned bits = trailing_zeros(width), share_bits = 63 - leading_zeros(threads >> bits | 1);
     unsigned share = thread_in_block() >> bits, step = batch_tiles * segment.buckets;
     unsigned words = segment.tiles() * segment.buckets, share_words = step;
+    JP_ROLLED
     while (share_words << share_bits < words)
         share_words += step;
     unsigned begin = share * share_words, end = begin + items_in_span(words, begin, share_words);
@@ -97,6 +98,7 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
                 sums[thread_in_block()] = sum;
                 block_barrier();
                 sum = 0;
+                JP_ROLLED
                 for (unsigned i = own; i < thread_in_block(); i += width)
                     sum += sums[i];
             }
@@ -110,11 +112,11 @@ template <class Call> JP_DEVICE void scan_buckets(const Call &, grid grid, jp_sc
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_sampled_segment *segments = args.level.segments;
-        each_job(grid.block, grid.blocks, lengths_at(args.level).segments << args.slice_bits, [&](unsigned i) {
+        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), lengths_at(args.level).segments << args.slice_bits}) {
             segment_buckets<Call> segment(segments[i >> args.slice_bits], args.level);
             unsigned width = segment.buckets >> args.slice_bits;
             scan_slice(segment, args.level.batch_tiles, (i & ((1 << args.slice_bits) - 1)) * width, width);
-        });
+        }
     }
 }
 }

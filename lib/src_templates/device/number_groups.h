@@ -38,7 +38,7 @@ template <class Call> class number_group : bucket_group<Call>
     struct storage {
         union {
             bin_sort by_bins;
-            block_digit_sort<threads, items> by_digits;
+            block_digit_sort<threads, items, Call::hopes> by_digits;
             key keys[capacity];
             value values[carries_values<Call> ? capacity : 1];
         };
@@ -55,11 +55,11 @@ public:
     {
     }
 
-    // All threads call it.
-    JP_DEVICE void sort()
+    JP_DEVICE bool needs_tile() const { return !group::is_sorted && count <= capacity; }
+
+    // All threads call it, or else sort_tile.
+    JP_DEVICE void sort_in_memory()
     {
-        if (!group::is_sorted && count <= capacity)
-            return sort_tile();
         JP_ROLLED
         for (u64 run = 1; !group::is_sorted && run < count; run *= 2)
             merge_runs(run);
@@ -67,6 +67,66 @@ public:
     }
 
     JP_DEVICE void prefetch() const { prefetch_items<threads>(side_at(in_spare).keys, count < capacity ? count : 0); }
+
+    JP_DEVICE void sort_tile() const
+    {
+        auto &memory = shared<storage>();
+        side from = side_at(in_spare);
+        key keys[items];
+        load_column(from.keys, keys);
+        if constexpr (carries_values<Call>)
+            prefetch_items<threads>(from.values, count);
+        memory.by_bins.clear();
+        if (thread_in_block() == 0)
+            memory.failed_tries = 0;
+        number numbers[items];
+        number_range<number> range;
+        each_held([&](unsigned i, u64, bool) {
+            numbers[i] = number_of(keys[i]);
+            range.include(numbers[i], numbers[i]);
+        });
+        range = memory.ranges.combine(range);
+
+        auto staged_number = [&](unsigned offset) { return number_of(memory.keys[offset]); };
+        u32 ties = 0;
+        bool binned = range.span() >> radix_bits && memory.by_bins.sort(numbers, count, range, memory.order, ties);
+        if constexpr (sorts_numbers) {
+            if (binned) {
+                block_barrier();
+                // For integers, taking the number undoes itself.
+                return store_rows<items, threads>(
+                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
+                    [&](unsigned, u64 rank, number own) { write_key(rank, number_of(own)); });
+            }
+        }
+        JP_ROLLED
+        for (unsigned tries = 0;; tries++) {
+            auto effort = digit_effort(rematerialized(tries));
+            if (!binned)
+                memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count, range,
+                                      memory.order, effort);
+            load_column(from.keys, keys);
+            stage(keys, memory.keys);
+            bool is_sure = effort == digit_effort::sure || (!Call::hopes && (tries > 0 || sizeof(number) == sizeof(u32)));
+            if (binned || is_sure || is_in_order(staged_number, tries))
+                break;
+        }
+        bin_sort::mend(memory.order, count, ties, staged_number);
+
+        auto write_keys = [&] {
+            block_barrier();
+            write_in_order(memory.keys, [&](u64 i, const key &item) { write_key(i, item); });
+        };
+        if constexpr (carries_values<Call>) {
+            value values[items];
+            load_column(from.values, values);
+            write_keys();
+            stage(values, memory.values);
+            write_in_order(memory.values, [&](u64 i, const value &item) { write_value(i, item); });
+        } else {
+            write_keys();
+        }
+    }
 
 private:
     JP_DEVICE number number_of(const key &item) const { return order.sample_of(item); }
@@ -119,65 +179,6 @@ private:
             [&](unsigned, u64 rank, const T &item) { write(rank, item); });
     }
 
-    JP_DEVICE void sort_tile() const
-    {
-        auto &memory = shared<storage>();
-        side from = side_at(in_spare);
-        key keys[items];
-        load_column(from.keys, keys);
-        if constexpr (carries_values<Call>)
-            prefetch_items<threads>(from.values, count);
-        memory.by_bins.clear();
-        if (thread_in_block() == 0)
-            memory.failed_tries = 0;
-        number numbers[items];
-        number_range<number> range;
-        each_held([&](unsigned i, u64, bool) {
-            numbers[i] = number_of(keys[i]);
-            range.include(numbers[i], numbers[i]);
-        });
-        range = memory.ranges.combine(range);
-
-        auto staged_number = [&](unsigned offset) { return number_of(memory.keys[offset]); };
-        u32 ties = 0;
-        bool binned = range.span() >> radix_bits && memory.by_bins.sort(numbers, count, range, memory.order, ties);
-        if constexpr (sorts_numbers) {
-            if (binned) {
-                block_barrier();
-                // For integers, taking the number undoes itself.
-                return store_rows<items, threads>(
-                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
-                    [&](unsigned, u64 rank, number own) { write_key(rank, number_of(own)); });
-            }
-        }
-        JP_ROLLED
-        for (unsigned tries = 0;; tries++) {
-            auto effort = digit_effort(rematerialized(tries));
-            if (!binned)
-                memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count, range,
-                                      memory.order, effort);
-            load_column(from.keys, keys);
-            stage(keys, memory.keys);
-            if (binned || effort == digit_effort::sure || is_in_order(staged_number, tries))
-                break;
-        }
-        bin_sort::mend(memory.order, count, ties, staged_number);
-
-        auto write_keys = [&] {
-            block_barrier();
-            write_in_order(memory.keys, [&](u64 i, const key &item) { write_key(i, item); });
-        };
-        if constexpr (carries_values<Call>) {
-            value values[items];
-            load_column(from.values, values);
-            write_keys();
-            stage(values, memory.values);
-            write_in_order(memory.values, [&](u64 i, const value &item) { write_value(i, item); });
-        } else {
-            write_keys();
-        }
-    }
-
     // One barrier.
     template <class NumberAt> JP_DEVICE bool is_in_order(NumberAt number_at, unsigned tries) const
     {
@@ -186,6 +187,7 @@ private:
         unsigned end = first + items_in_span(count, first, each + 1);
         number before = 0;
         bool descends = false;
+        JP_ROLLED
         for (unsigned slot = first; slot < end; slot++) {
             unsigned next = memory.order[slot];
             number own = number_at(next);
@@ -205,11 +207,12 @@ template <class Call> JP_DEVICE void sort_number_groups(const Call &call, grid g
     if constexpr (Call::scatter_items > 0) {
         const jp_bucket_group *groups = args.groups;
         unsigned listed = global<jp_list_lengths>(args.lengths)->groups;
-        each_job(grid.block, grid.blocks, listed, [&](unsigned i) {
+        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), listed}) {
             if (Call::x0 && line_bytes > 0 && i + Call::x0 < listed)
                 number_group<Call>(call, args, groups[i + Call::x0]).prefetch();
-            number_group<Call>(call, args, groups[i]).sort();
-        });
+            number_group<Call> group(call, args, groups[i]);
+if (group.needs_tile()) group.sort_tile(); else group.sort_in_memory();
+        }
     }
 }
 }

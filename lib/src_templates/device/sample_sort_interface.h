@@ -7,6 +7,7 @@ JP_SETTINGS(sample_sort, scatter_items, /* a thread's, or 0 in a module that has
             group_items,                /* the most that a block sorts */
             samples_per_bucket, map_rows,
             ties_are_alike, /* so that their order cannot show */
+            hopes,          /* of block/hopeful_rank.h */
             thread_bins,    /* of block/bin_sort.h */
             x0
 );

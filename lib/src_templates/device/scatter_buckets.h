@@ -12,9 +12,10 @@ template <class Call> class bucket_scatter
     using order_type = sample_order<Call>;
     using key = carried_key<Call>;
     using value = carried_value<Call>;
-    using ranking = block_hopeful_rank<Call::threads>;
+    using ranking = block_hopeful_rank<Call::threads, Call::hopes>;
     static constexpr unsigned threads = Call::threads, items = Call::scatter_items, tile_items = threads * items;
     static_assert(tile_items <= 1 << 16);
+    static constexpr bool checks_order = Call::hopes && !Call::ties_are_alike;
     // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items have.
     static constexpr unsigned unused = ranking::unused + Call::ties_are_alike;
 
@@ -150,8 +151,8 @@ private:
         return places;
     }
 
-    // Sets the shifts, and gives this wave's next rank in each bucket. Ends with a barrier.
-    JP_DEVICE u32 *start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places)
+    // Sets the shifts, and the first ranks in each bucket. Ends with a barrier.
+    JP_DEVICE void start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places)
     {
         ranking &ranks = ranked.ranks;
         auto starts = places.own;
@@ -175,10 +176,8 @@ private:
             if (thread_in_block() == 0)
                 ranked.counters[unused] = valid;
             block_barrier();
-            return ranked.counters;
         } else {
             ranks.start_at(starts);
-            return ranks.counters();
         }
     }
 
@@ -186,14 +185,15 @@ private:
     // cannot happen `again`. Ends with a barrier.
     JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
     {
-        u32 *counters = start_counters(held, valid, places), *tags = padded_tags + 1;
-        auto rank_each = [&](auto rank_of) {
-            each_held(valid, [&](unsigned i, u64, bool) { held[i] = rematerialized(held[i] * 0x10000 + rank_of(counters, held[i])); });
+        start_counters(held, valid, places);
+        auto rank_all = [&](auto rank_of) {
+            each_held(valid, [&](unsigned i, u64, bool) { held[i] = rematerialized(held[i] * 0x10000 + rank_of(held[i])); });
         };
-        if (wave_size > 1 && ((again && !Call::ties_are_alike) || ranking::is_crowded(held[items * 3 / 4])))
-            rank_each([](u32 *counters, unsigned bucket) { return ranking::matched(counters, bucket); });
+        if constexpr (Call::ties_are_alike)
+            ranking::draw_each(ranked.counters, false, held[items * 3 / 4], rank_all);
         else
-            rank_each([](u32 *counters, unsigned bucket) { return ranking::drawn(counters, bucket); });
+            ranked.ranks.rank_each(again, held[items * 3 / 4], rank_all);
+        u32 *tags = padded_tags + 1;
         block_barrier();
         if (thread_in_block() == 0)
             is_unstable = tags[-1] = 0;
@@ -205,12 +205,12 @@ private:
         bool descends = false;
         each_held(valid, [&](unsigned i, u64 rank, bool) {
             held[i] = tags[rank];
-            descends |= wave_size > 1 && !Call::ties_are_alike && held[i] < (tags - 1)[rank];
+            descends |= checks_order && held[i] < (tags - 1)[rank];
         });
         if (descends)
             shared_max(&is_unstable, 1);
         block_barrier();
-        return Call::ties_are_alike || !uniform(is_unstable);
+        return !checks_order || !uniform(is_unstable);
     }
 
     // Ends with a barrier.
@@ -246,14 +246,14 @@ template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid
         };
         auto &memory = shared<storage>();
         const jp_sampled_segment *segments = args.level.segments;
-        if (grid.block < args.listing_blocks)
-            return each_job(grid.block, args.listing_blocks, lengths_at(args.level).segments,
-                            [&](unsigned i) { memory.lister.list({call, args.level.mask}, args, {segments[i], args.level}); });
-        each_job(grid.block - args.listing_blocks, grid.blocks - args.listing_blocks, lengths_at(args.level).tiles,
-                 [&](unsigned i) {
+        if (grid.block < args.listing_blocks) {
+            for (unsigned i : jobs{u32(grid.block), args.listing_blocks, lengths_at(args.level).segments}) { memory.lister.list({call, args.level.mask}, args, {segments[i], args.level}); }
+return;
+}
+        for (unsigned i : jobs{u32(grid.block) - args.listing_blocks, u32(grid.blocks) - args.listing_blocks, lengths_at(args.level).tiles}) {
                      auto tile = segment_tile<Call>::at(args.level, i);
                      memory.scatter.scatter(call, args, tile.segment, tile.index);
-                 });
+                 }
     }
 }
 }

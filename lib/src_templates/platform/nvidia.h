@@ -28,7 +28,7 @@
 namespace jp
 {
 constexpr unsigned vector_bytes = 16, most_shared_bytes = 48 << 10;
-constexpr bool realigns_stores = true;
+constexpr bool realigns_stores = true, unrolls_freely = true;
 
 JP_DEVICE unsigned thread_in_block()
 {

@@ -23,6 +23,7 @@
 //   pinned                             the same pointer to shared memory, not worked out again at each use
 //   unhoisted                          the same pointer to device memory, but constant offsets from it are
 //                                      not added before a loop, where each would take registers
+//   unrolls_freely                     whether more reads in flight are worth their time to compile
 //   JP_KERNEL_ENTRY                    begins each kernel, which may have started before the last has ended
 //   JP_LATE                            the same count, for a loop that is quicker to compile if unrolled
 //                                      after inlining. Arrays that it indexes may end up on the stack
@@ -57,6 +58,7 @@ namespace jp
 {
 #ifndef JP_PLATFORM_NVIDIA // clang and g++ spell these alike
 #define JP_KERNEL_ENTRY
+constexpr bool unrolls_freely = false;
 constexpr unsigned line_bytes = 0;
 JP_DEVICE void prefetch_line(const void *) {}
 

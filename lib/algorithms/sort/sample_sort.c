@@ -1,8 +1,6 @@
 #include "lib/algorithms/sort/sample_sort.h"
 
 #include "lib/base/log.h"
-#include <stdlib.h>
-static unsigned X(const char *name, unsigned usual) { return getenv(name) ? (unsigned)atoi(getenv(name)) : usual; }
 
 static const struct shape {
     unsigned scatter_words;    /* of a thread's registers, for its items */
@@ -104,13 +102,15 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     unsigned threads = call->description->root.threads, size = widest_column(columns);
     /* A group's items lie in shared memory beside their order. */
     unsigned rows = jpi_min(MOST_GROUP_BYTES / (size + sizeof(uint16_t)), shape->group_items) / threads;
-    bool are_alike = threads > 1 && !columns->values.carried && !bits.of_fields && jpi_is_integer(columns->keys.carried);
+    const struct jpi_type *key = columns->keys.carried;
+    bool is_float = jpi_is_arithmetic(key) && !jpi_is_integer(key);
+    bool are_alike = !columns->values.carried && !bits.of_fields && !is_float;
     struct jpi_sample_sort sort = plan(
         call, columns, bits.bytes,
         (struct jp_sample_sort_settings){.group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows),
-                                         .ties_are_alike = are_alike, .x0 = X("X0", 0),
+                                         .ties_are_alike = are_alike,
                                          .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
-    set_resident(call, JPI_KERNEL(sort_number_groups), shape->resident_threads * X("FR", size > 4 ? 3 : 4) / 2);
+    set_resident(call, JPI_KERNEL(sort_number_groups), shape->resident_threads * (size > 4 ? 3 : 4) / 2);
     sort.by_numbers = true;
     sort.mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
     /* Keys that tie in some of their bits are not alike, and a new range must not compile again. */
@@ -213,7 +213,7 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     /* No input can be made to suit the clock's last digits. */
     JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
                .bucket_size = bucket_size_at(call, sort, depth), .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6),
-               .hurries = X("HU", sort->by_numbers && sort->levels <= 2));
+               .hurries = sort->by_numbers && sort->levels <= 2);
     JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys);
     JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
     JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .from = from, .to = to,

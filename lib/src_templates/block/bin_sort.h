@@ -1,4 +1,4 @@
-// Finds the stable order of a tile whose numbers spread fairly evenly over their range.
+// Sorts a tile whose numbers spread fairly evenly over their range, or finds its stable order.
 //
 // An entry is the top bits of a number above its offset in the tile. One counting sort into thousands of bins
 // brings each entry near its place, and odd-even transposition does the rest. Numbers that tie in those top
@@ -12,38 +12,44 @@
 
 namespace jp
 {
-// With no `Offsets`, it sorts the numbers themselves, and fails if they do not fit an entry.
-template <unsigned Threads, unsigned Items, unsigned ThreadBins, bool Offsets> class block_bin_sort
+template <unsigned Threads, unsigned Items, unsigned ThreadBins> class block_bin_sort
 {
     static constexpr unsigned capacity = Threads * Items, bins = Threads * ThreadBins;
-    static constexpr unsigned offset_bits = Offsets ? 13 : 0, usual_most = 6;
+    static constexpr unsigned offset_bits = 13, usual_most = 6;
+    static constexpr u32 offsets = (1 << offset_bits) - 1, ties_with_next = 1 << 15;
 
     // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
     static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
     static constexpr unsigned
         lane_slots = wave_size > 1 ? ((capacity - 1) / (Threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
     static constexpr unsigned longest_bin = wave_size > 1 ? lane_slots : 32;
-    static_assert(capacity < 1 << 13 && lane_slots <= 32);
+    static_assert(capacity <= offsets && lane_slots <= 32);
 
     alignas(16) u32 counts[bins]; // this class lives in shared memory
     alignas(16) u32 padded[lane_slots + capacity + lane_slots];
     block_scan<u32, Threads> scan;
-    u32 most_in_bin;
+    u32 most_in_bin, kept_scale;
 
 public:
     static constexpr unsigned slots = capacity + lane_slots; // of an order
 
-    // The top bits of a tile's numbers. A short tile has fewer, which leaves room for its unused places.
-    template <class Number> struct prefixes {
-        Number lowest;
-        unsigned shift;
+    // How a tile's numbers become entries. A short tile keeps fewer bits, which leaves room for its unused places.
+    template <class Number> struct layout {
+        number_range<Number> range;
+        unsigned count, shift, low_bits = offset_bits;
+        bool is_bare; // the entries hold the whole numbers, and no offsets
 
-        JP_DEVICE prefixes(number_range<Number> range, unsigned count)
-            : lowest(range.lowest),
-              shift(range.excess_bits(63 - leading_zeros(count * ((1 << 19) / (capacity + 1))) + (Offsets ? 0 : 12)))
+        // With `may_be_bare`, the caller needs no order if it can have the sorted numbers.
+        JP_DEVICE layout(number_range<Number> range, unsigned count, bool may_be_bare) : range(range), count(count)
         {
+            constexpr unsigned prefixes_each = (1 << (32 - offset_bits)) / (capacity + 1);
+            shift = range.excess_bits(63 - leading_zeros(count * prefixes_each));
+            is_bare = may_be_bare && shift < offset_bits;
+            if (is_bare && shift > 0)
+                shift = low_bits = 0;
         }
-        JP_DEVICE u32 operator()(Number number) const { return u32((number - lowest) >> shift); }
+
+        JP_DEVICE u32 prefix_of(Number number) const { return u32((number - range.lowest) >> shift); }
     };
 
     // All threads call it, and then pass a barrier before `sort`.
@@ -56,56 +62,75 @@ public:
             most_in_bin = usual_most;
     }
 
-    // All threads call it, with the numbers of their striped items. False if those crowd a bin. `ties` learns
-    // this thread's work for `mend`.
+    // All threads call it, with the numbers of their striped items. False if those crowd a bin. Unless the layout
+    // is bare, it writes the order, and `ties` learns this thread's work for `mend`. Results need a barrier.
     template <class Number>
-    JP_DEVICE bool sort(const Number (&numbers)[Items], unsigned count, number_range<Number> range, u16 *order,
-                        u32 &ties)
+    JP_DEVICE bool sort(const Number (&numbers)[Items], const layout<Number> &tile, u16 *order, u32 &ties)
     {
         // Unused places get entries beyond the real ones, and as dense, so that no step needs a guard.
-        prefixes<Number> prefix_of(range, count);
-        if (!Offsets && prefix_of.shift > 0)
-            return false;
-        constexpr float unit = (1 + 0x1p-21f) * (1 << offset_bits);
-        u32 stride = u32(float(prefix_of(range.highest) + 1) * unit / float(count)) + 1;
+        unsigned count = tile.count, unit = 1 << tile.low_bits;
+        float end = float(tile.prefix_of(tile.range.highest) + 1) * float(unit) * (1 + 0x1p-21f);
+        u32 stride = u32(end / float(count)) + 1;
         // Two spare bins make up for the rounding.
         float exact = (bins - 2) / (float(stride) * float(Threads > 1 ? capacity : count));
         u32 scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
+        // If no bin has two numbers, bare entries are sorted once they are binned.
+        bool is_done_when_binned = tile.is_bare && tile.low_bits && scale >> (32 - offset_bits);
+        if (is_done_when_binned)
+            scale = 1u << (63 - leading_zeros(scale));
         auto count_of = [&](u32 entry) { return &counts[rematerialized(u32(u64(entry) * scale >> 32))]; };
 
+        // In a bare entry, the low bits only keep a wave's equal numbers from one bin.
+        unsigned first_low = tile.is_bare ? lane_id() * (unit / wave_size) : thread_in_block();
+        unsigned low_step = tile.is_bare ? 0 : Threads;
         u32 held[Items], *entries = padded + lane_slots;
         each_striped<Threads, Items>(count, [&](unsigned i, unsigned offset, bool is_real) {
-            u32 real = (prefix_of(numbers[i]) << offset_bits) + (Offsets ? offset : 0), unused = offset * stride;
-            held[i] = is_real ? real : unused;
+            u32 real = tile.prefix_of(numbers[i]) * unit + first_low + i * low_step, unused = offset * stride;
+            held[i] = rematerialized(is_real ? real : unused);
             shared_add(count_of(held[i]), 1);
         });
+        // Read anew, the scale keeps ptxas from holding every bin's address, which would spill.
+        if (thread_in_block() == 0)
+            kept_scale = scale;
         unsigned longest = counts_to_starts();
-        if (longest > longest_bin)
+        scale = uniform(kept_scale);
+        if (longest > longest_bin && !is_done_when_binned)
             return false;
         store_rows<Items, Threads, true>(
             thread_in_block(), count,
-            [&](unsigned i, u64, bool) { return shared_add(count_of(held[i] = rematerialized(held[i])), 1); },
+            [&](unsigned i, u64, bool) { return shared_add(count_of(held[i]), 1); },
             [&](unsigned i, u64, unsigned slot) { entries[slot] = held[i]; });
-        if (thread_in_block() < lane_slots) {
-            padded[thread_in_block()] = 0;
-            entries[capacity + thread_in_block()] = ~0u;
-        }
-        block_barrier();
-        if constexpr (!Offsets) {
-            sort_entries(count, longest);
-        } else if constexpr (wave_size > 1) {
-            ties = write_order(count, longest, prefix_of.shift > 0, order);
+        if (is_done_when_binned)
+            return true;
+
+        if constexpr (wave_size == 1) {
+            ties = sort_serially(count, tile.is_bare, order);
         } else {
-            for (unsigned slot = 0; slot < count; slot++)
-                order[slot] = offset_in(entries[slot]);
-            ties = 1;
+            if (thread_in_block() < lane_slots) {
+                padded[thread_in_block()] = 0;
+                entries[capacity + thread_in_block()] = ~0u;
+            }
+            block_barrier();
+            u32 own[lane_slots] = {};
+            bool has_real_entries = sort_lanes(count, longest, own);
+            if (tile.is_bare)
+                write_entries(count, own);
+            else if (has_real_entries)
+                ties = write_order(count, own, tile.shift > 0, order);
         }
         return true;
     }
 
+    // Where the layout is bare.
+    template <class Number> JP_DEVICE Number number_at(const layout<Number> &tile, u64 rank) const
+    {
+        return tile.range.lowest + (padded[lane_slots + rank] >> tile.low_bits);
+    }
+
+    JP_DEVICE static unsigned offset_in(unsigned listed) { return listed & offsets; }
+
     // Sorts the runs that tie in their top bits, by insertion. The order needs a barrier before and after.
-    template <class NumberAt>
-    JP_DEVICE static void mend(u16 *order, unsigned count, u32 ties, NumberAt number_at)
+    template <class NumberAt> JP_DEVICE static void mend(u16 *order, unsigned count, u32 ties, NumberAt number_at)
     {
         JP_ROLLED
         for (; ties; ties &= ties - 1) {
@@ -126,16 +151,7 @@ public:
         }
     }
 
-    JP_DEVICE static unsigned offset_in(unsigned listed) { return listed % (1 << 13); }
-
-    // With no offsets, how far the number of this rank is above the lowest. It needs a barrier after `sort`.
-    JP_DEVICE u32 above_lowest(u64 rank) const { return padded[lane_slots + rank]; }
-
 private:
-    static constexpr u32 ties_with_next = 1 << 15;
-
-    JP_DEVICE static int first_slot() { return int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots); }
-
     // Gives a bound on a bin's count. Four barriers.
     JP_DEVICE unsigned counts_to_starts()
     {
@@ -159,27 +175,42 @@ private:
         return most;
     }
 
+    // A lone thread has one run for `mend`, which is the whole order.
+    JP_DEVICE u32 sort_serially(unsigned count, bool is_bare, u16 *order)
+    {
+        for (unsigned end = 0; end < count; end++) {
+            u32 entry = padded[end], slot = end;
+            order[end] = offset_in(entry);
+            for (; is_bare && slot > 0 && entry < padded[slot - 1]; slot--)
+                padded[slot] = padded[slot - 1];
+            padded[slot] = entry;
+        }
+        return !is_bare;
+    }
+
+    JP_DEVICE static int first_slot() { return int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots); }
+
+    JP_DEVICE static bool owns_slots(unsigned count)
+    {
+        return unsigned(first_slot()) < count && lane_id() - 1 < inner_lanes;
+    }
+
     // False in a wave that has no real entries.
     template <unsigned Slots> JP_DEVICE bool sort_lanes(unsigned count, unsigned longest, u32 (&own)[Slots]) const
     {
-        int first = first_slot();
-        if (uniform(first - int(lane_id() * Slots) + int(Slots) >= int(count)))
+        if (wave_id() * inner_lanes * lane_slots >= count)
             return false;
-        const u32 *entries = padded + Slots + (first < int(capacity) ? first : int(capacity));
+        const u32 *entries = padded + lane_slots + (first_slot() < int(capacity) ? first_slot() : int(capacity));
         JP_UNROLL
-        for (unsigned i = 0; i < Slots; i++)
+        for (unsigned i = 0; i < lane_slots; i++)
             own[i] = entries[i];
         odd_even_sort(own, longest);
         return true;
     }
 
-    JP_DEVICE static bool owns_slots(unsigned count) { return unsigned(first_slot()) < count && lane_id() - 1 < inner_lanes; }
-
     // One barrier.
-    JP_DEVICE void sort_entries(unsigned count, unsigned longest)
+    JP_DEVICE void write_entries(unsigned count, const u32 *own)
     {
-        u32 own[lane_slots] = {};
-        sort_lanes(count, longest, own);
         block_barrier();
         if (owns_slots(count)) {
             JP_UNROLL
@@ -189,16 +220,12 @@ private:
     }
 
     // Gives a bit for each of the lane's slots at which a run of ties begins.
-    JP_DEVICE u32 write_order(unsigned count, unsigned longest, bool may_tie, u16 *order) const
+    JP_DEVICE static u32 write_order(unsigned count, const u32 *own, bool may_tie, u16 *order)
     {
-        int first = first_slot();
-        u32 own[lane_slots];
-        if (!sort_lanes(count, longest, own))
-            return 0;
         u32 next = from_next_lane(own[0]), previous = from_previous_lane(own[lane_slots - 1]), ties = 0;
         if (!owns_slots(count))
             return 0;
-        constexpr u32 offsets = (1 << offset_bits) - 1;
+        unsigned first = first_slot();
         if (may_tie) {
             JP_UNROLL
             for (unsigned i = 0; i < lane_slots; i++)
@@ -206,8 +233,8 @@ private:
         }
         JP_UNROLL
         for (unsigned i = 0; i < lane_slots; i += 2)
-            ((u32 *)(order + first))[i / 2] = (own[i] & offsets) | (own[i + 1] & offsets) << 16;
-        ties &= u32((u64(1) << items_in_span(count - 1, unsigned(first), lane_slots)) - 1);
+            ((u32 *)(order + first))[i / 2] = offset_in(own[i]) | offset_in(own[i + 1]) << 16;
+        ties &= u32((u64(1) << items_in_span(count - 1, first, lane_slots)) - 1);
         JP_ROLLED
         for (u32 left = ties; left; left &= left - 1)
             order[first + trailing_zeros(left)] |= ties_with_next;

@@ -31,9 +31,10 @@ template <class Call> class number_group : bucket_group<Call>
     using side = typename group::side;
     using number = typename sample_order<Call>::sample;
     static constexpr unsigned threads = Call::threads, capacity = Call::group_items, items = capacity / threads;
-    // Such keys can be made from their numbers, and so need no order.
-    static constexpr bool sorts_numbers = Call::ties_are_alike && sizeof(key) == sizeof(u32);
-    using bin_sort = block_bin_sort<threads, items, Call::thread_bins, !sorts_numbers>;
+    using bin_sort = block_bin_sort<threads, items, Call::thread_bins>;
+    // Such keys can mostly be made from their numbers, and then need no order.
+    static constexpr bool is_alone = !carries_values<Call> && Call::fields == 0;
+    using codec = radix_key<either<is_alone, key, number>, Call::descending, Call::by_bits>;
 
     struct storage {
         union {
@@ -66,8 +67,6 @@ public:
         group::copy_out();
     }
 
-    JP_DEVICE void prefetch() const { prefetch_items<threads>(side_at(in_spare).keys, count < capacity ? count : 0); }
-
     JP_DEVICE void sort_tile() const
     {
         auto &memory = shared<storage>();
@@ -89,14 +88,16 @@ public:
 
         auto staged_number = [&](unsigned offset) { return number_of(memory.keys[offset]); };
         u32 ties = 0;
-        bool binned = range.span() >> radix_bits && memory.by_bins.sort(numbers, count, range, memory.order, ties);
-        if constexpr (sorts_numbers) {
-            if (binned) {
+        typename bin_sort::template layout<number> tile(range, count,
+                                                        is_alone && codec::are_distinct(range.lowest, range.highest));
+        // A range of one digit takes one counting sort either way, and this one could be crowded.
+        bool binned = (tile.is_bare || range.span() >> radix_bits) && memory.by_bins.sort(numbers, tile, memory.order, ties);
+        if constexpr (is_alone) {
+            if (binned && tile.is_bare) {
                 block_barrier();
-                // For integers, taking the number undoes itself.
                 return store_rows<items, threads>(
-                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return range.lowest + memory.by_bins.above_lowest(rank); },
-                    [&](unsigned, u64 rank, number own) { write_key(rank, number_of(own)); });
+                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return memory.by_bins.number_at(tile, rank); },
+                    [&](unsigned, u64 rank, number own) { write_key(rank, bits_as<key>(codec::with_rank(own))); });
             }
         }
         JP_ROLLED
@@ -206,10 +207,7 @@ template <class Call> JP_DEVICE void sort_number_groups(const Call &call, grid g
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_bucket_group *groups = args.groups;
-        unsigned listed = global<jp_list_lengths>(args.lengths)->groups;
-        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), listed}) {
-            if (Call::x0 && line_bytes > 0 && i + Call::x0 < listed)
-                number_group<Call>(call, args, groups[i + Call::x0]).prefetch();
+        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), global<jp_list_lengths>(args.lengths)->groups}) {
             number_group<Call> group(call, args, groups[i]);
 if (group.needs_tile()) group.sort_tile(); else group.sort_in_memory();
         }

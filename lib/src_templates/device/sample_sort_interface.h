@@ -8,8 +8,7 @@ JP_SETTINGS(sample_sort, scatter_items, /* a thread's, or 0 in a module that has
             samples_per_bucket, map_rows,
             ties_are_alike, /* so that their order cannot show */
             hopes,          /* of block/hopeful_rank.h */
-            thread_bins,    /* of block/bin_sort.h */
-            x0
+            thread_bins     /* of block/bin_sort.h */
 );
 
 enum { JP_FEWEST_BUCKETS = 16, JP_MOST_BUCKETS = 256, JP_MOST_LEVELS = 5 };

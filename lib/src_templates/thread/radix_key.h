@@ -26,6 +26,25 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
         return Descending ? ~rank : rank;
     }
 
+    // Whether no two keys have the same rank, of those from `lowest` to `highest`.
+    JP_DEVICE static bool are_distinct(bits lowest, bits highest)
+    {
+        auto has = [&](bits key) { return bits(ordered(key) - lowest) <= bits(highest - lowest); };
+        return !is_float<Key> || (!has(0) && (ByBits || !has(~bits(0))));
+    }
+
+    // The key of such a rank.
+    JP_DEVICE static bits with_rank(bits rank)
+    {
+        rank = Descending ? ~rank : rank;
+        if constexpr (is_float<Key> && ByBits)
+            return rank & top_bit<Key> ? rank ^ top_bit<Key> : ~rank;
+        else if constexpr (is_float<Key>)
+            return rank < infinity_bits<Key> ? (infinity_bits<Key> | top_bit<Key>)-rank : rank - infinity_bits<Key>;
+        else
+            return is_signed<Key> ? rank ^ top_bit<Key> : rank;
+    }
+
     // A key whose every digit is the highest. It fills a partial tile, and stays behind the real keys.
     JP_DEVICE static bits last()
     {

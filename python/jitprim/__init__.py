@@ -4,7 +4,8 @@ from ._accumulating import (exclusive_scan, exclusive_scan_by_key, inclusive_sca
                             reduce, reduce_by_key, segmented_exclusive_scan, segmented_inclusive_scan,
                             segmented_reduce)
 from ._batches import batch_copy, batch_memcpy
-from ._contexts import add_header, add_include_directory, set_config, trim_scratch
+from ._c_structs import lay_out, member_offset
+from ._contexts import add_header, add_include_directory, set_config, set_deterministic, trim_scratch
 from ._elementwise import (adjacent_difference, adjacent_difference_right, copy, for_each, transform,
                            transform_n)
 from ._errors import ArgumentError, CompileError, DeviceError, Error, OutOfMemoryError, TypeMismatchError
@@ -27,7 +28,8 @@ __all__ = [
     "exclusive_scan", "exclusive_scan_by_key", "inclusive_scan", "inclusive_scan_by_key", "reduce",
     "reduce_by_key", "segmented_exclusive_scan", "segmented_inclusive_scan", "segmented_reduce",
     "batch_copy", "batch_memcpy",
-    "add_header", "add_include_directory", "set_config", "trim_scratch",
+    "lay_out", "member_offset",
+    "add_header", "add_include_directory", "set_config", "set_deterministic", "trim_scratch",
     "adjacent_difference", "adjacent_difference_right", "copy", "for_each", "transform", "transform_n",
     "ArgumentError", "CompileError", "DeviceError", "Error", "OutOfMemoryError", "TypeMismatchError",
     "adjacent_find", "binary_search", "find_end", "find_first_of", "find_if", "lower_bound", "search",

@@ -6,7 +6,7 @@ import re
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
-from ._errors import BY_STATUS, Error
+from ._errors import BY_STATUS, ArgumentError, Error, TypeMismatchError
 
 
 class JpType(ctypes.Structure):
@@ -93,6 +93,17 @@ lib = _load()
 def check(status: int) -> None:
     if status:
         raise BY_STATUS.get(lib.jp_status_name(status), Error)(lib.jp_last_error().decode(errors="replace"))
+
+
+def c_text(text: object) -> bytes:
+    if not isinstance(text, str):
+        raise TypeMismatchError(f"{text!r} is no string")
+    if "\0" in text:
+        raise ArgumentError("its text holds a NUL")
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError as error:
+        raise ArgumentError(f"its text is not Unicode: {error}") from None
 
 
 def library_version() -> str:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from pathlib import Path
 
 import numpy as np
 
@@ -70,6 +71,17 @@ class Types(Case):
         self.refuses(ValueError, "another text", jp.add_header, "twice.h", "")
         self.refuses(ValueError, "nonexistent", jp.add_include_directory, "/nonexistent")
 
+    def test_a_dtype_is_made_from_a_headers_struct(self):
+        with tempfile.TemporaryDirectory() as directory:
+            Path(directory, "hit.h").write_text("struct hit { char tag; struct { double x, y; } at; };")
+            jp.add_include_directory(directory)
+            hit = "struct hit", '#include "hit.h"'
+            self.assertEqual(jp.lay_out(*hit), (24, 8))
+            self.assertEqual([jp.member_offset(*hit, name) for name in ("tag", "at.y")], [0, 16])
+            self.refuses(ValueError, "energy", jp.member_offset, *hit, "energy")
+            self.refuses(jp.CompileError, "does not define it", jp.lay_out, "miss", hit[1])
+            self.refuses(TypeError, "None is no string", jp.lay_out, "hit", None)
+
     def test_complex_numbers_are_cs(self):
         z = x[::2] + 1j * x[1::2]
         add = "(jp_type_result){a.real + b.real, a.imag + b.imag}"
@@ -133,10 +145,10 @@ class Processes(Case):
             x = np.arange(9, dtype=np.int32)
             jp.set_config("transform", "block_size", 128)
             jp.copy(x)
-            busy = jp._contexts._borrow("cpu")  # as by another thread
+            busy = jp._contexts.borrow("cpu")  # as by another thread
             jp.set_config("transform", "block_size", 0)
             jp.set_config("transform", "items_per_thread", 2)
-            jp._contexts._idle["cpu"].append(busy)
+            jp._contexts.idle["cpu"].append(busy)
             jp.copy(x)"""
         with tempfile.NamedTemporaryFile() as record:
             subprocess.run([sys.executable, "-c", script], check=True,

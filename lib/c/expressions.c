@@ -127,7 +127,9 @@ static struct jpi_c_expression *cast_or_literal(struct jpi_c_parser *parser)
     if (jpi_c_sees(parser, "{"))
         return postfix_operators(parser, jpi_c_compound_literal(parser, type));
     struct jpi_c_expression *operand = nested(parser, cast_expression);
-    return jpi_c_after_lengths(parser, lengths, jpi_c_cast(at(parser, token), operand, type));
+    struct jpi_c_expression *cast = jpi_c_cast(at(parser, token), operand, type);
+    cast->is_written_cast = true;
+    return jpi_c_after_lengths(parser, lengths, cast);
 }
 
 /* Unary expressions too. */

@@ -39,7 +39,8 @@ struct jpi_c_expression {
     enum jpi_c_expression_kind kind;
     uint16_t depth;
     bool has_effects : 1, has_statements : 1;
-    bool is_temporary : 1; /* a place that C counts as a value, as in f().x */
+    bool is_temporary : 1;    /* a place that C counts as a value, as in f().x */
+    bool is_written_cast : 1; /* the source names its type, even if that converts nothing */
     const struct jpi_c_type *type;
     struct jpi_c_location location;
     union {

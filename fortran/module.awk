@@ -32,6 +32,7 @@ BEGIN {
     kinds("address const_address", by_address)
     kinds("out_size", "integer(c_size_t), intent(out) :: @")
     kinds("type_to_fill", "type(jp_type), intent(inout) :: @")
+    kinds("out_type", "type(jp_type), intent(out) :: @")
     kinds("out_address", "type(c_ptr), intent(out) :: @")
     kinds("allocator", "type(jp_allocator), intent(in), optional :: @")
     kinds("type", "type(jp_type), value :: @")

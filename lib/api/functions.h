@@ -54,6 +54,7 @@
     X(allocator, const jp_allocator *) \
     X(type_by_value, jp_type) \
     X(type_to_fill, jp_type *) \
+    X(out_type, const jp_type **) \
     X(types, const jp_type *const *) \
     X(kernel_argument, jp_argument)
 

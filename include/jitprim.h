@@ -186,6 +186,11 @@ jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
 
+/* The type for the results of f on the views' items, as an array library would choose it: u8 + 1 is u8. With
+ * untyped_state, a bound number counts as a literal. NULL stands for a zip's or an indexed view's item. */
+jp_status jp_result_type(jp_context *ctx, const jp_view *in, size_t count, jp_op f, bool untyped_state,
+                         const jp_type **result);
+
 /* Stretches of an input. A segment is cut to lie within the n items, and is empty unless its end is past its
  * begin. Offsets, begins and ends are integers of any type. */
 typedef struct jp_segments {

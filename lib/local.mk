@@ -93,6 +93,7 @@ libjitprim_la_SOURCES = \
 	lib/jit/compose.c \
 	lib/jit/compose_operators.c \
 	lib/jit/compose_own_kernel.c \
+	lib/jit/compose_result_type.c \
 	lib/jit/compose_snippets.c \
 	lib/jit/compose_types.c \
 	lib/jit/composer.h \

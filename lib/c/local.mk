@@ -47,6 +47,8 @@ libjitprim_la_SOURCES += \
 	lib/c/program.c \
 	lib/c/program.h \
 	lib/c/reach.c \
+	lib/c/result_type.c \
+	lib/c/result_type.h \
 	lib/c/scopes.c \
 	lib/c/scopes.h \
 	lib/c/source.c \

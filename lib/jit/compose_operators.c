@@ -161,11 +161,22 @@ static struct jpi_c_symbol *read_glue(struct use *use)
                                         jpi_c_string(&arguments)));
 }
 
+static struct use read_use(struct jpi_composer *composer, const struct jpi_op *op)
+{
+    struct use use = {composer, op, .count = op->count + (op->state_kind != JPI_NO_STATE)};
+    (op->kind == JPI_OP_FUNCTION ? find_function : read_expression)(&use);
+    return use;
+}
+
+const struct jpi_c_symbol *jpi_read_operator(struct jpi_composer *composer, const struct jpi_op *op)
+{
+    return read_use(composer, op).function;
+}
+
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op)
 {
     struct jpi_c_program *program = composer->program;
-    struct use use = {composer, op, .count = op->count + (op->state_kind != JPI_NO_STATE)};
-    (op->kind == JPI_OP_FUNCTION ? find_function : read_expression)(&use);
+    struct use use = read_use(composer, op);
     program->here = (struct jpi_c_location){0};
     struct jpi_c_symbol *glue = read_glue(&use);
     jpi_c_reach(program, glue);

@@ -73,6 +73,7 @@ struct job {
     const struct jpi_target *target;
     const char *member;
     struct jpi_layout *layout;
+    struct jpi_inference *inference;
 };
 
 static void begin(struct jpi_c_program *program, struct job *job)
@@ -119,6 +120,14 @@ static void measure(struct jpi_c_program *program, void *argument)
             jpi_file_of(&job->composer, &(struct jpi_text){.raw = job->member}, "member", "member"));
 }
 
+static void infer(struct jpi_c_program *program, void *argument)
+{
+    struct job *job = argument;
+    begin(program, job);
+    job->inference->result =
+        jpi_infer_result(&job->composer, job->inference->op, job->inference->untyped_state);
+}
+
 static jp_status run(struct job *job, struct jpi_headers *headers,
                      void (*work)(struct jpi_c_program *, void *))
 {
@@ -163,7 +172,17 @@ jp_status jpi_find_layout(const struct jpi_description *description, const struc
 {
     struct jpi_source source = {.description = description};
     jp_status status =
-        run(&(struct job){{&source, .unmeasured = type}, target, member, layout}, headers, measure);
+        run(&(struct job){{&source, .unmeasured = type}, target, member, .layout = layout}, headers, measure);
+    jpi_source_free(&source);
+    return status;
+}
+
+jp_status jpi_find_result_type(const struct jpi_description *description, const struct jpi_target *target,
+                               struct jpi_headers *headers, struct jpi_inference *inference)
+{
+    struct jpi_source source = {.description = description};
+    jp_status status =
+        run(&(struct job){{.source = &source}, target, .inference = inference}, headers, infer);
     jpi_source_free(&source);
     return status;
 }

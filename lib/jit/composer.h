@@ -44,7 +44,12 @@ bool jpi_points_to(struct jpi_composer *composer, const struct jpi_c_type *param
 const char *jpi_name_c_type(struct jpi_composer *composer, const struct jpi_c_type *type);
 
 /* compose_operators.c */
+const struct jpi_c_symbol *jpi_read_operator(struct jpi_composer *composer, const struct jpi_op *op);
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op);
+
+/* compose_result_type.c */
+const struct jpi_type *jpi_infer_result(struct jpi_composer *composer, const struct jpi_op *op,
+                                        const void *untyped_state);
 
 /* compose_own_kernel.c */
 void jpi_compose_own_kernel(struct jpi_composer *composer);

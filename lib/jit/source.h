@@ -54,6 +54,15 @@ jp_status jpi_find_layout(const struct jpi_description *description, const struc
                           struct jpi_headers *headers, const struct jpi_type *type, const char *member,
                           struct jpi_layout *layout);
 
+/* Fills in the result, as jp_result_type gives it, for a snippet among the description's operators. */
+struct jpi_inference {
+    const struct jpi_op *op;
+    const void *untyped_state; /* or NULL */
+    const struct jpi_type *result;
+};
+jp_status jpi_find_result_type(const struct jpi_description *description, const struct jpi_target *target,
+                               struct jpi_headers *headers, struct jpi_inference *inference);
+
 /* The rest is for composing. */
 
 /* A type's name in generated code, and an operator's in generated code and in messages. */

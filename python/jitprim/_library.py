@@ -52,7 +52,7 @@ _KINDS_BY_TYPE: dict[Any, str] = {
     c_int64: "int64 stride",
     c_uint64: "uint64 setting size count bins",
     c_char_p: "text optional_text name",
-    c_void_p: "out_size type_to_fill "
+    c_void_p: "out_size out_type type_to_fill "
               "context const_context out_context out_unsigned address const_address out_address buffer "
               "const_buffer allocator type types views view_pair optional_view_pair radix_options image "
               "kernel kernel_arguments current bins_list",

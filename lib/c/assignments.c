@@ -46,6 +46,21 @@ static struct jpi_c_expression *store_converted(struct jpi_c_program *program, s
     return jpi_c_store(program, place, jpi_c_convert(program, value, place->type, "the value assigned"));
 }
 
+/* The function that does `place op= value` in one step, which is far quicker than a loop. NULL if none does.
+ */
+static const char *atomic_function(enum jpi_c_operator op, const struct jpi_c_type *place,
+                                   const struct jpi_c_type *value)
+{
+    static const char *const names[JPI_C_BIT_OR + 1] = {[JPI_C_ADD] = "__jitprim_atomic_add",
+                                                        [JPI_C_SUBTRACT] = "__jitprim_atomic_sub",
+                                                        [JPI_C_BIT_AND] = "__jitprim_atomic_and",
+                                                        [JPI_C_BIT_XOR] = "__jitprim_atomic_xor",
+                                                        [JPI_C_BIT_OR] = "__jitprim_atomic_or"};
+    bool may_convert_first = jpi_c_is_integer(value) ? jpi_c_is_real(place)
+                                                     : jpi_c_is_floating(place) && value->kind == place->kind;
+    return may_convert_first && jpi_c_size(place) >= sizeof(int) && op <= JPI_C_BIT_OR ? names[op] : NULL;
+}
+
 /* Gives the new value, or the old. */
 static struct jpi_c_expression *update_atomic(struct jpi_c_program *program, enum jpi_c_operator op,
                                               struct jpi_c_expression *place, struct jpi_c_expression *value,
@@ -56,6 +71,15 @@ static struct jpi_c_expression *update_atomic(struct jpi_c_program *program, enu
                             *old = jpi_c_temporary(program, jpi_c_unqualified(place->type)),
                             *new = jpi_c_temporary(program, old->type);
     value = jpi_c_once(program, jpi_c_value(program, value), &before);
+    const char *function = atomic_function(op, old->type, value->type);
+    if (function) {
+        struct jpi_c_expression *operands[] = {pointer, value};
+        JPI_C_PUSH(
+            program, before,
+            jpi_c_store(program, old, jpi_c_call_library(program, function, operands, JPI_COUNT(operands))));
+        struct jpi_c_expression *sum = jpi_c_cast(program, jpi_c_binary(program, op, old, value), old->type);
+        return jpi_c_after(program, before, gives_old ? jpi_c_value(program, old) : sum);
+    }
     JPI_C_PUSH(program, before,
                jpi_c_store(program, old, jpi_c_value(program, jpi_c_dereference(program, pointer))));
     struct jpi_c_expressions attempt = {0};

@@ -1,6 +1,6 @@
 # The C front end's tests.
-check_PROGRAMS += t/c/errors.t t/c/interface.t t/c/run_sources
+check_PROGRAMS += t/c/atomics.t t/c/errors.t t/c/interface.t t/c/run_sources
 t_c_run_sources_LDADD = libjitprim.la
 
-TESTS += t/c/agrees_with_cc.sh t/c/errors.t t/c/interface.t
+TESTS += t/c/agrees_with_cc.sh t/c/atomics.t t/c/errors.t t/c/interface.t
 EXTRA_DIST += t/c/agrees_with_cc.sh t/c/programs

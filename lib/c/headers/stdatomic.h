@@ -19,6 +19,10 @@ typedef _Atomic long atomic_long;
 typedef _Atomic unsigned long atomic_ulong;
 typedef _Atomic long long atomic_llong;
 typedef _Atomic unsigned long long atomic_ullong;
+typedef _Atomic int_least32_t atomic_int_least32_t;
+typedef _Atomic uint_least32_t atomic_uint_least32_t;
+typedef _Atomic int_least64_t atomic_int_least64_t;
+typedef _Atomic uint_least64_t atomic_uint_least64_t;
 typedef _Atomic size_t atomic_size_t;
 typedef _Atomic intptr_t atomic_intptr_t;
 typedef _Atomic uintptr_t atomic_uintptr_t;
@@ -30,6 +34,8 @@ typedef _Atomic _Bool atomic_flag;
 #define atomic_is_lock_free(p) 1
 #define atomic_thread_fence __atomic_thread_fence
 #define atomic_flag_test_and_set(p) atomic_exchange(p, 1)
+#define atomic_flag_test_and_set_explicit(p, order) atomic_exchange_explicit(p, 1, order)
+#define atomic_flag_clear_explicit(p, order) atomic_store_explicit(p, 0, order)
 #define atomic_flag_clear(p) atomic_store(p, 0)
 #define atomic_load(p) __atomic_load_n(p, 5)
 #define atomic_load_explicit __atomic_load_n
@@ -47,7 +53,12 @@ typedef _Atomic _Bool atomic_flag;
 #define atomic_fetch_or_explicit __atomic_fetch_or
 #define atomic_fetch_xor(p, x) __atomic_fetch_xor(p, x, 5)
 #define atomic_fetch_xor_explicit __atomic_fetch_xor
-#define atomic_compare_exchange_weak __atomic_compare_exchange_n
-#define atomic_compare_exchange_weak_explicit __atomic_compare_exchange_n
-#define atomic_compare_exchange_strong __atomic_compare_exchange_n
-#define atomic_compare_exchange_strong_explicit __atomic_compare_exchange_n
+#define atomic_fetch_min(p, x) __atomic_fetch_min(p, x, 5)
+#define atomic_fetch_min_explicit __atomic_fetch_min
+#define atomic_fetch_max(p, x) __atomic_fetch_max(p, x, 5)
+#define atomic_fetch_max_explicit __atomic_fetch_max
+#define atomic_compare_exchange_strong(p, expected, x) __atomic_compare_exchange_n(p, expected, x, 0, 5, 5)
+#define atomic_compare_exchange_strong_explicit(p, expected, x, order, order_if_not) \
+    __atomic_compare_exchange_n(p, expected, x, 0, order, order_if_not)
+#define atomic_compare_exchange_weak atomic_compare_exchange_strong
+#define atomic_compare_exchange_weak_explicit atomic_compare_exchange_strong_explicit

@@ -1,4 +1,4 @@
-// The built-ins that take any type: overflow checks, atomics, complex products and printf.
+// The built-ins that take any type: overflow checks, complex products and printf.
 #pragma once
 
 #include "c_support.h"
@@ -67,57 +67,6 @@ template <class A, class B, class T> JP_DEVICE bool builtin_sub_overflow(A a, B 
 template <class A, class B, class T> JP_DEVICE bool builtin_mul_overflow(A a, B b, T *result)
 {
     return exact_for<A, B, T>::of(a).times(exact_for<A, B, T>::of(b)).overflows(result);
-}
-
-// An atomic of fewer than 4 bytes is a part of its word.
-template <class T> struct atomic {
-    static constexpr unsigned bytes = sizeof(T);
-    static_assert(bytes <= 8 && alignof(T) == bytes,
-                  "jitprim: an atomic must be a number or a pointer, of up to 8 bytes");
-    using bits = jp::unsigned_of<sizeof(T)>;
-    using word = jp::unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>;
-    word *address;
-    unsigned shift;
-
-    JP_DEVICE atomic(const T *at)
-        : address((word *)((const char *)at - jp::u64(at) % sizeof(word))),
-          shift(8 * (jp::u64(at) % sizeof(word)))
-    {
-    }
-    JP_DEVICE word load() const { return *(volatile word *)address; }
-    JP_DEVICE T part(word whole) const { return jp::bits_as<T>(bits(whole >> shift)); }
-};
-
-JP_DEVICE void jitprim_fence()
-{
-    jp::fence();
-}
-
-template <class T> JP_DEVICE T jitprim_atomic_read(const T *at)
-{
-    atomic<T> place(at);
-    jp::fence();
-    auto whole = place.load();
-    jp::fence();
-    return place.part(whole);
-}
-
-template <class T, class Value> JP_DEVICE bool jitprim_atomic_replace(T *at, T *expected, Value value)
-{
-    using word = typename atomic<T>::word;
-    using bits = typename atomic<T>::bits;
-    atomic<T> place(at);
-    bits old = jp::bits_as<bits>(*expected);
-    word change = word(bits(old ^ jp::bits_as<bits>(jp::convert<T>(value)))) << place.shift;
-    jp::fence();
-    word seen = place.load();
-    for (word tried = ~seen; seen != tried && bits(seen >> place.shift) == old;) {
-        tried = seen;
-        seen = jp::compare_exchange(place.address, tried, tried ^ change);
-    }
-    jp::fence();
-    *expected = place.part(seen);
-    return bits(seen >> place.shift) == old;
 }
 
 // C's annex G: an infinity times or over a number is an infinity, though the plain formulas give NaNs.

@@ -3,6 +3,7 @@
 // library is in lib/c/headers/.
 #pragma once
 
+#include "c_atomics.h"
 #include "c_builtins.h"
 
 // clang-format off

@@ -103,37 +103,38 @@ unsigned long __builtin_bswap64(unsigned long x)
     return (unsigned long)__builtin_bswap32(x) << 32 | __builtin_bswap32(x >> 32);
 }
 
-/* Every atomic operation is sequentially consistent, whatever order it asks for. */
-__jitprim_provided __auto_type __jitprim_atomic_read();
+__jitprim_provided __auto_type __jitprim_atomic_read(), __jitprim_atomic_exchange(), __jitprim_atomic_add(),
+    __jitprim_atomic_sub(), __jitprim_atomic_and(), __jitprim_atomic_or(), __jitprim_atomic_xor(),
+    __jitprim_atomic_min(), __jitprim_atomic_max();
 __jitprim_provided _Bool __jitprim_atomic_replace();
-__jitprim_provided void __jitprim_fence(void);
+__jitprim_provided void __jitprim_fence(int);
 #define __ATOMIC_RELAXED 0
 #define __ATOMIC_CONSUME 1
 #define __ATOMIC_ACQUIRE 2
 #define __ATOMIC_RELEASE 3
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
-#define __jitprim_atomic(p) (*(_Atomic __typeof_unqual__(*(p)) *)(p))
-#define __atomic_thread_fence(order) __jitprim_fence()
-#define __atomic_load_n(p, order) __jitprim_atomic_read(p)
-#define __atomic_store_n(p, x, order) ((void)(__jitprim_atomic(p) = (x)))
-#define __atomic_compare_exchange_n(p, expected, x, ...) __jitprim_atomic_replace(p, expected, x)
-#define __jitprim_update(p, x, new) \
+#define __atomic_thread_fence(order) __jitprim_fence(order)
+#define __atomic_load_n(p, order) __jitprim_atomic_read(p, (int)(order))
+#define __atomic_store_n(p, x, order) ((void)__atomic_exchange_n(p, x, order))
+#define __atomic_exchange_n(p, x, order) __jitprim_atomic_exchange(p, x, (int)(order))
+#define __atomic_compare_exchange_n(p, expected, x, weak, order, order_if_not) \
+    __jitprim_atomic_replace(p, expected, x, (int)(order), (int)(order_if_not))
+#define __atomic_fetch_add(p, x, order) __jitprim_atomic_add(p, x, (int)(order))
+#define __atomic_fetch_sub(p, x, order) __jitprim_atomic_sub(p, x, (int)(order))
+#define __atomic_fetch_and(p, x, order) __jitprim_atomic_and(p, x, (int)(order))
+#define __atomic_fetch_or(p, x, order) __jitprim_atomic_or(p, x, (int)(order))
+#define __atomic_fetch_xor(p, x, order) __jitprim_atomic_xor(p, x, (int)(order))
+#define __atomic_fetch_min(p, x, order) __jitprim_atomic_min(p, x, (int)(order))
+#define __atomic_fetch_max(p, x, order) __jitprim_atomic_max(p, x, (int)(order))
+#define __jitprim_new_value(fetch, op, p, x, order) \
     ({ \
         __auto_type __p = (p); \
-        __typeof_unqual__(*__p) __x = (x), __old = __jitprim_atomic_read(__p); \
-        while (!__jitprim_atomic_replace(__p, &__old, new)) \
-            ; \
-        __old; \
+        __typeof_unqual__(*__p) __x = (x); \
+        (__typeof__(__x))(fetch(__p, __x, order) op __x); \
     })
-#define __atomic_exchange_n(p, x, order) __jitprim_update(p, x, __x)
-#define __atomic_fetch_add(p, x, order) __jitprim_update(p, x, __old + __x)
-#define __atomic_add_fetch(p, x, order) (__jitprim_atomic(p) += (x))
-#define __atomic_fetch_sub(p, x, order) __jitprim_update(p, x, __old - __x)
-#define __atomic_sub_fetch(p, x, order) (__jitprim_atomic(p) -= (x))
-#define __atomic_fetch_xor(p, x, order) __jitprim_update(p, x, __old ^ __x)
-#define __atomic_xor_fetch(p, x, order) (__jitprim_atomic(p) ^= (x))
-#define __atomic_fetch_and(p, x, order) __jitprim_update(p, x, __old & __x)
-#define __atomic_and_fetch(p, x, order) (__jitprim_atomic(p) &= (x))
-#define __atomic_fetch_or(p, x, order) __jitprim_update(p, x, __old | __x)
-#define __atomic_or_fetch(p, x, order) (__jitprim_atomic(p) |= (x))
+#define __atomic_add_fetch(p, x, order) __jitprim_new_value(__atomic_fetch_add, +, p, x, order)
+#define __atomic_sub_fetch(p, x, order) __jitprim_new_value(__atomic_fetch_sub, -, p, x, order)
+#define __atomic_and_fetch(p, x, order) __jitprim_new_value(__atomic_fetch_and, &, p, x, order)
+#define __atomic_or_fetch(p, x, order) __jitprim_new_value(__atomic_fetch_or, |, p, x, order)
+#define __atomic_xor_fetch(p, x, order) __jitprim_new_value(__atomic_fetch_xor, ^, p, x, order)

@@ -231,6 +231,11 @@ jp_status jp_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, 
 jp_status jp_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
                                       jp_segments segments, jp_op combine, jp_view init);
 
+/* out[b] is init, then the values whose index is b, combined in their order. Indices are integers, need not
+ * be sorted, and are dropped if outside [0, bins). An empty bin is as an empty segment. */
+jp_status jp_reduce_by_index(jp_context *ctx, jp_view indices, jp_view values, jp_view out, size_t n,
+                             size_t bins, jp_op combine, jp_view init);
+
 /* A run is a stretch of keys in which equal(previous, next) holds of all neighbours. */
 jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
                            jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal);

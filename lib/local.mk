@@ -67,6 +67,7 @@ libjitprim_la_SOURCES = \
 	lib/call/call.h \
 	lib/call/context.c \
 	lib/call/context.h \
+	lib/call/inner_call.c \
 	lib/call/launch.c \
 	lib/call/overlap.c \
 	lib/call/overlap.h \

@@ -8,6 +8,7 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/algorithms.h \
 	t/harness/algorithms/elementwise.c \
 	t/harness/algorithms/find.c \
+	t/harness/algorithms/grouping.c \
 	t/harness/algorithms/histogram.c \
 	t/harness/algorithms/reduce_and_scan.c \
 	t/harness/algorithms/runs.c \
@@ -27,6 +28,8 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/harness.h \
 	t/harness/intervals.c \
 	t/harness/intervals.h \
+	t/harness/labels.c \
+	t/harness/labels.h \
 	t/harness/numbers.c \
 	t/harness/numbers.h \
 	t/harness/operands.c \
@@ -68,6 +71,7 @@ C_TESTS = \
 	t/jit/worker.t \
 	t/algorithms/bounds.t \
 	t/algorithms/find.t \
+	t/algorithms/reduce_by_index.t \
 	t/algorithms/by_key.t \
 	t/algorithms/runs.t \
 	t/algorithms/segmented.t \

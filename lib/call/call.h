@@ -198,6 +198,19 @@ uint64_t jpi_take_zeroed_buffer(struct jpi_call *call, uint64_t bytes);
 
 jp_status jpi_finish(struct jpi_call *call);
 
+/* ---- inner_call.c ---- */
+
+/* A call of another algorithm, which works in a part of this one's scratch. */
+struct jpi_inner_call {
+    const char *function;
+    jp_status (*make)(jp_context *ctx, const void *arguments);
+    const void *arguments;
+};
+/* Makes it as a reserving call, which loads its kernels. Gives the offset of its scratch. */
+size_t jpi_carve_inner_call(struct jpi_call *call, struct jpi_inner_call inner);
+/* After jpi_prepare. */
+void jpi_make_inner_call(struct jpi_call *call, struct jpi_inner_call inner, size_t carved);
+
 /* ---- read_types.c ---- */
 
 const struct jpi_type *jpi_read_type(struct jpi_call *call, const jp_type *type);

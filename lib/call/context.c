@@ -50,6 +50,7 @@ void jp_context_destroy(jp_context *ctx)
     jpi_tuning_free(&ctx->tuning);
     free(ctx->record_path);
     free(ctx->workspace);
+    free(ctx->inner.workspace);
     free(ctx);
 }
 

@@ -14,8 +14,14 @@ struct jp_context {
     struct jpi_scratch scratch;
     struct jpi_zeroed_buffers zeroed_buffers;
     struct jpi_workspace *workspace; /* where a call is described, so that a warm one allocates nothing */
-    const char *function;            /* the public algorithm that was called last */
-    char *record_path;               /* NULL unless calls are recorded */
+    struct jpi_inner_state {
+        struct jpi_workspace *workspace; /* made at first use; the outer call's, while an inner one runs */
+        bool is_running;
+        uint64_t scratch;     /* that the outer call lends */
+        size_t scratch_bytes; /* that the inner one asked for */
+    } inner;
+    const char *function;                        /* the public algorithm that was called last */
+    char *record_path;                           /* NULL unless calls are recorded */
     struct jpi_config configs[JPI_FAMILY_COUNT]; /* the caller's */
     struct jpi_tuning_file tuning;
     char architecture[32];

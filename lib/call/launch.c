@@ -155,6 +155,12 @@ static jp_status acquire_scratch(struct jpi_call *call)
     if (call->capturing && call->result_count)
         return jpi_fail(JP_ERROR_ARGUMENT,
                         "jp_result waits, so it cannot be captured in a graph; write to an array");
+    if (ctx->inner.is_running) {
+        ctx->inner.scratch_bytes =
+            jpi_max(ctx->inner.scratch_bytes, call->scratch_bytes + call->scratch_align);
+        call->scratch = jpi_round_up(ctx->inner.scratch, call->scratch_align);
+        return JP_OK;
+    }
     return jpi_scratch_acquire(&ctx->scratch, &ctx->device, call->scratch_bytes, call->scratch_align,
                                call->capturing, &call->scratch);
 }

@@ -13,6 +13,7 @@
 #include "checks.h"
 #include "data.h"
 #include "intervals.h"
+#include "labels.h"
 #include "numbers.h"
 #include "operands.h"
 #include "pretend.h"

@@ -13,6 +13,14 @@ struct grid {
     u64 block, blocks;
 };
 
+// Calls f(i) once for each i below `count`, of which each block has `per_block`.
+template <unsigned Threads, class F> JP_DEVICE void each_in_share(grid grid, u64 count, u64 per_block, F f)
+{
+    u64 first = grid.block * per_block;
+    for (unsigned i = thread_in_block(); i < items_in_span(count, first, per_block); i += Threads)
+        f(first + i);
+}
+
 template <unsigned Bytes, bool Staged> struct alignas(16) kernel_argument {
     jp_launch_header header;
     char inline_values[Bytes];

@@ -1,0 +1,116 @@
+/* jp_reduce_by_index. */
+#include "t/harness/harness.h"
+
+/* Some are out of range, on both sides. */
+static int32_t *random_indices(size_t n, size_t bins, enum spread spread)
+{
+    int32_t *indices = (int32_t *)random_labels(n, bins, spread);
+    for (size_t i = 0; i < n; i++)
+        if (random_below(20) == 0)
+            indices[i] = (int32_t[]){-1, bins, INT32_MIN, INT32_MAX, indices[i] + (1 << 24)}[random_below(5)];
+    return indices;
+}
+
+/* The operands' items are the values in order of bin, so that each bin is a span of them. */
+static void check_bins(struct operation operation, const jp_type *index_type, size_t n, size_t bins,
+                       enum spread spread)
+{
+    int32_t *indices = random_indices(n, bins, spread);
+    struct layout layout = {.count = bins, .spans = room((bins + 1) * sizeof(struct span))};
+    for (size_t i = 0; i < n; i++)
+        layout.spans[(uint32_t)indices[i] < bins ? (size_t)indices[i] : bins].end++;
+    for (size_t bin = 0, begin = 0; bin <= bins; bin++) {
+        size_t length = layout.spans[bin].end;
+        layout.spans[bin] = (struct span){begin, begin};
+        begin += length;
+    }
+    uint32_t *places = room(n * sizeof *places);
+    for (size_t i = 0; i < n; i++)
+        places[i] = layout.spans[(uint32_t)indices[i] < bins ? (size_t)indices[i] : bins].end++;
+
+    struct operands operands = random_operands_of(operation, n);
+    const jp_type *type = operands.type;
+    jp_view out = output(type, bins);
+    MUST(jp_reduce_by_index(ctx, input(index_type, converted(index_type, JP_I32, indices, n), n),
+                            input(type, gathered(type, operands.items, places, n), n), out, n, bins,
+                            operands.combine, operands.init));
+    void *wanted = unwritten(type, bins);
+    reduce_spans(&operands, layout, wanted);
+    EXPECT(out, wanted);
+}
+
+struct bins_case {
+    const char *name;
+    struct operation operation;
+    const jp_type *index_type;
+};
+
+static void check_case(const struct bins_case *row)
+{
+    size_t size = operand_type(row->operation)->size, most = many(size);
+    FOR_FEW_SIZES (n, size) {
+        check_bins(row->operation, row->index_type, n, 0, EVEN);
+        for (size_t bins = 1; bins < 4 * most; bins = bins * 23 + random_below(9))
+            check_bins(row->operation, row->index_type, n, bins, random_below(SPREAD_COUNT));
+        for (enum spread spread = 0; spread < SPREAD_COUNT; spread++)
+            check_bins(row->operation, row->index_type, n, most, spread);
+    }
+}
+
+/* The two that go in order share a sort's kernels. */
+static const struct bins_case main_cases[] = {{"by atomics", BUILTIN(sum, I64, true), JP_I32},
+                                              {"in order", INTERVALS(12, true), JP_I32}},
+                              cases[] = {{"min of i8", BUILTIN(min, I8, false), JP_I64},
+                                         {"max of u64", BUILTIN(max, U64, false), JP_I128},
+                                         {"and of u32", BUILTIN(and, U32, true), JP_U32},
+                                         {"xor of u16", BUILTIN(xor, U16, false), JP_I32},
+                                         {"min of f32", BUILTIN(min, F32, false), JP_I32},
+                                         {"1 KiB with no init", INTERVALS(1024, false), JP_I32}};
+
+TEST_EACH(combines_each_bin, EVERYWHERE, main_cases)
+{
+    check_case(row);
+}
+
+TEST_EACH(takes_other_operators_and_types, SPREAD, cases)
+{
+    check_case(row);
+}
+
+TEST(float_sums_repeat_their_bits, ON_CPU | ON_GPU)
+{
+    size_t n = very_many();
+    jp_view values = input(JP_F32, mixed_magnitudes(n), n);
+    for (size_t bins = 5; bins < 1000000; bins *= 200) {
+        jp_view indices = input(JP_I32, random_indices(n, bins, ZIPF), n), out = output(JP_F32, bins);
+        REPEATS_ITS_BITS(jp_reduce_by_index(ctx, indices, values, out, n, bins, JP_SUM, JP_NONE), out);
+    }
+    jp_view out = output(JP_F32, 3);
+    MUST(jp_reduce_by_index(ctx, INPUT(JP_I32, int32_t, 0, 2, 0, 2),
+                            INPUT(JP_F32, float, -0.0f, 1, -0.0f, INFINITY), out, 4, 3, JP_SUM, JP_NONE));
+    EXPECT_ITEMS(out, float, -0.0f, 0, INFINITY);
+}
+
+TEST(has_more_bins_than_its_indices_reach, ON_CPU | ON_GPU)
+{
+    enum { BINS = 200000 };
+    jp_view out = output(JP_F64, BINS);
+    MUST(jp_reduce_by_index(ctx, INPUT(JP_I16, int16_t, 32767, -1, 3, -32768, 32767),
+                            INPUT(JP_F32, float, 1, 2, 4, 8, 16), out, 5, BINS, JP_SUM, JP_NONE));
+    double *wanted = room(BINS * sizeof *wanted);
+    wanted[3] = 4;
+    wanted[32767] = 17;
+    EXPECT(out, wanted);
+}
+
+TEST(refuses_bad_arguments, ON_CPU)
+{
+    jp_view ints = INPUT(JP_I32, int32_t, 0, 1), floats = INPUT(JP_F32, float, 0, 1), out = output(JP_I32, 2);
+    FAILS(JP_ERROR_TYPE, jp_reduce_by_index(ctx, floats, ints, out, 2, 2, JP_SUM, JP_NONE),
+          "jp_reduce_by_index: indices", "f32");
+    FAILS(JP_ERROR_TYPE, jp_reduce_by_index(ctx, ints, floats, out, 2, 2, JP_SUM, JP_NONE), "values", "f32");
+    FAILS(JP_ERROR_ARGUMENT, jp_reduce_by_index(ctx, ints, ints, out, 2, 2, JP_MINUS, JP_NONE), "associate");
+    FAILS(JP_ERROR_ARGUMENT, jp_reduce_by_index(ctx, ints, ints, out, 2, 2, JP_SUM, out), "init", "overlaps");
+    FAILS(JP_ERROR_LIMIT, jp_reduce_by_index(ctx, ints, ints, out, 2, -1, JP_SUM, JP_NONE), "bins",
+          "negative");
+}

@@ -1,0 +1,14 @@
+#include "harness.h"
+
+uint32_t *random_labels(size_t n, size_t count, enum spread spread)
+{
+    enum { FINENESS = 1 << 24 };
+    uint32_t *labels = room(n * sizeof *labels);
+    for (size_t i = 0; i < n && count > 0; i++)
+        labels[i] = spread == EVEN ? random_below(count)
+                    : spread == ZIPF
+                        ? (size_t)pow((double)count + 1, (double)random_below(FINENESS) / FINENESS) - 1
+                    : spread == ONE_REPEATED ? count - 1
+                                             : i * count / n;
+    return labels;
+}

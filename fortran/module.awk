@@ -22,7 +22,7 @@ BEGIN {
     by_address = "type(c_ptr), value :: @"
     kinds("context const_context", "type(jp_context), value :: @")
     kinds("out_context", "type(jp_context), intent(out) :: @")
-    kinds("status counter unsigned", "integer(c_int), value :: @")
+    kinds("status counter set_kind unsigned", "integer(c_int), value :: @")
     kinds("out_unsigned", "integer(c_int), intent(out) :: @")
     kinds("current", "integer(c_int), intent(inout) :: @")
     kinds("int64 uint64", "integer(c_int64_t), value :: @")

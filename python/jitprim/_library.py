@@ -47,7 +47,7 @@ class JpDim(ctypes.Structure):
 _KINDS_BY_TYPE: dict[Any, str] = {
     None: "nothing",
     c_bool: "flag",
-    c_int: "status counter",
+    c_int: "status counter set_kind",
     c_uint: "unsigned",
     c_int64: "int64 stride",
     c_uint64: "uint64 setting size count bins",

@@ -303,6 +303,19 @@ jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b
                          jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less);
 jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less);
 
+/* On sorted inputs, with the C++ standard's rules for repeated keys and for which input an item comes from.
+ * The three views of values are all given, or all JP_NONE. */
+typedef enum { JP_UNION, JP_INTERSECTION, JP_DIFFERENCE, JP_SYMMETRIC_DIFFERENCE } jp_set_kind;
+jp_status jp_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
+                           jp_view out, jp_view out_values, jp_view out_count, size_t na, size_t nb,
+                           jp_set_kind kind, jp_op less);
+
+/* Item i makes sizes[i] outputs, in order: out_items has i, and out_ranks 0 to sizes[i] - 1. A size below 0
+ * is 0. Only the first `room` outputs are written, and out_count is the number of all, so a caller can try
+ * again. It stops at its type's largest value, which must be above `room`. */
+jp_status jp_expand(jp_context *ctx, jp_view sizes, jp_view out_items, jp_view out_ranks, jp_view out_count,
+                    size_t n, size_t room);
+
 /* out[nth] is as in sorted order, with nothing greater before it and nothing less after it. */
 jp_status jp_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less);
 /* Writes n items, of which the first k are as in sorted order. */

@@ -72,6 +72,8 @@ C_TESTS = \
 	t/algorithms/bounds.t \
 	t/algorithms/find.t \
 	t/algorithms/reduce_by_index.t \
+	t/algorithms/expand.t \
+	t/algorithms/set_operation.t \
 	t/algorithms/by_key.t \
 	t/algorithms/runs.t \
 	t/algorithms/segmented.t \

@@ -23,6 +23,7 @@
     X(count, size_t) \
     X(current, int *) \
     X(grid, jp_dim) \
+    X(set_kind, jp_set_kind) \
     X(bins, size_t) \
     X(bins_list, const size_t *)
 #define JPI_KINDS(X) JPI_RECORDED_KINDS(X) JPI_UNRECORDED_KINDS(X)
@@ -63,7 +64,7 @@ JPI_OTHER_KINDS(JPI_KIND_TYPE)
 #define JPI_KIND_ENUMERATOR(kind, type) JPI_KIND_##kind,
 enum jpi_kind { JPI_KINDS(JPI_KIND_ENUMERATOR) };
 
-enum { JPI_RECORD_FORMAT = 1, JPI_MOST_PARAMETERS = 10 };
+enum { JPI_RECORD_FORMAT = 1, JPI_MOST_PARAMETERS = 12 };
 
 struct jpi_function {
     const char *name;
@@ -84,12 +85,12 @@ struct jpi_function {
         } \
     }
 
-/* F(kind, name) for each of up to nine parameters, with commas between. */
+/* F(kind, name) for each of up to eleven parameters, with commas between. */
 #define JPI_EACH(F, ...) \
-    JPI_TENTH(__VA_ARGS__, JPI_EACH9, JPI_EACH8, JPI_EACH7, JPI_EACH6, JPI_EACH5, JPI_EACH4, JPI_EACH3, \
-              JPI_EACH2, JPI_EACH1, ) \
+    JPI_TWELFTH(__VA_ARGS__, JPI_EACH11, JPI_EACH10, JPI_EACH9, JPI_EACH8, JPI_EACH7, JPI_EACH6, JPI_EACH5, \
+                JPI_EACH4, JPI_EACH3, JPI_EACH2, JPI_EACH1, ) \
     (F, __VA_ARGS__)
-#define JPI_TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
+#define JPI_TWELFTH(a, b, c, d, e, f, g, h, i, j, k, twelfth, ...) twelfth
 #define JPI_EACH1(F, first) F first
 #define JPI_EACH2(F, first, ...) F first, JPI_EACH1(F, __VA_ARGS__)
 #define JPI_EACH3(F, first, ...) F first, JPI_EACH2(F, __VA_ARGS__)
@@ -99,6 +100,8 @@ struct jpi_function {
 #define JPI_EACH7(F, first, ...) F first, JPI_EACH6(F, __VA_ARGS__)
 #define JPI_EACH8(F, first, ...) F first, JPI_EACH7(F, __VA_ARGS__)
 #define JPI_EACH9(F, first, ...) F first, JPI_EACH8(F, __VA_ARGS__)
+#define JPI_EACH10(F, first, ...) F first, JPI_EACH9(F, __VA_ARGS__)
+#define JPI_EACH11(F, first, ...) F first, JPI_EACH10(F, __VA_ARGS__)
 
 #define JPI_DECLARATION(kind, name) jpi_##kind##_parameter name
 

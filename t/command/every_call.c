@@ -31,6 +31,7 @@ static jp_view view_for(const char *name)
 #define A_count(name) 1
 #define A_current(name) (&(int){0})
 #define A_grid(name) ((jp_dim){1, 0, 0})
+#define A_set_kind(name) JP_DIFFERENCE
 #define A_bins(name) 100
 #define A_bins_list(name) ((const size_t[]){100})
 #define ARGUMENT(kind, name) A_##kind(#name)

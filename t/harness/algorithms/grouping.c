@@ -22,4 +22,27 @@ static size_t sums(const uint32_t *in, uint32_t *out, size_t n)
     return BINS;
 }
 
-ALGORITHMS({"jp_reduce_by_index", "values", "out", sum_by_index, sums, VARIANT, bin_count})
+#define UNUSED jp_discard(JP_U64)
+
+CALL_AS(expand, jp_expand(ctx, in, UNUSED, out, UNUSED, n, n))
+
+static size_t ranks(const uint32_t *in, uint32_t *out, size_t n)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++)
+        for (uint32_t rank = 0; rank < in[i] && count < n; rank++)
+            out[count++] = rank;
+    return count;
+}
+
+/* The values whose positions are no multiples of three. */
+CALL_AS(difference,
+        jp_set_operation(ctx, jp_counting(0, JP_U64), in,
+                         jp_map(jp_counting(0, JP_U64), jp_expr("3 * a"), JP_U64), jp_counting(0, JP_U32),
+                         UNUSED, out, UNUSED, n, n / 2 + 1, JP_DIFFERENCE, JP_LESS))
+KEPT_WHERE(two_in_three, i % 3, in[i])
+
+ALGORITHMS({"jp_reduce_by_index", "values", "out", sum_by_index, sums, VARIANT, bin_count},
+           {"jp_expand", "sizes", "out_ranks", expand, ranks, .traits = LENGTH_BY_DATA | VARIANT},
+           {"jp_set_operation", "a_values", "out_values", difference, two_in_three,
+            .traits = LENGTH_BY_DATA | VARIANT})

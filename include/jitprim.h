@@ -316,6 +316,17 @@ jp_status jp_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp_view
 jp_status jp_expand(jp_context *ctx, jp_view sizes, jp_view out_items, jp_view out_ranks, jp_view out_count,
                     size_t n, size_t room);
 
+/* Numbers the distinct keys from 0, in the order in which they first appear. out_groups has each item's
+ * number, and out_keys each group's first key; either may be jp_discard. `hash` gives a uint64_t that equal
+ * keys share. Give both operators or neither: JP_DEFAULT for both takes numbers, pointers and zips of them,
+ * where the two zeros are one key and so are all NaNs. n is at most 2^31. */
+jp_status jp_group(jp_context *ctx, jp_view keys, jp_view out_groups, jp_view out_keys, jp_view out_count,
+                   size_t n, jp_op hash, jp_op equal);
+/* The index pairs (i, j) with a[i] equal to b[j], ordered by i and then j. Keys are as for jp_group, a and b
+ * have one type, and nb is at most 2^31. `room` and out_count are as for jp_expand. */
+jp_status jp_join(jp_context *ctx, jp_view a, jp_view b, jp_view out_a, jp_view out_b, jp_view out_count,
+                  size_t na, size_t nb, size_t room, jp_op hash, jp_op equal);
+
 /* out[nth] is as in sorted order, with nothing greater before it and nothing less after it. */
 jp_status jp_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less);
 /* Writes n items, of which the first k are as in sorted order. */

@@ -74,6 +74,7 @@ C_TESTS = \
 	t/algorithms/reduce_by_index.t \
 	t/algorithms/expand.t \
 	t/algorithms/set_operation.t \
+	t/algorithms/hashing.t \
 	t/algorithms/by_key.t \
 	t/algorithms/runs.t \
 	t/algorithms/segmented.t \

@@ -42,7 +42,27 @@ CALL_AS(difference,
                          UNUSED, out, UNUSED, n, n / 2 + 1, JP_DIFFERENCE, JP_LESS))
 KEPT_WHERE(two_in_three, i % 3, in[i])
 
-ALGORITHMS({"jp_reduce_by_index", "values", "out", sum_by_index, sums, VARIANT, bin_count},
+CALL_AS(group, jp_group(ctx, in, out, UNUSED, UNUSED, n, jp_expr("a % 256"), jp_expr("a % 256 == b % 256")))
+
+static size_t groups(const uint32_t *in, uint32_t *out, size_t n)
+{
+    uint32_t numbers[256] = {0}, count = 0;
+    for (size_t i = 0; i < n; i++) {
+        if (!numbers[in[i] % 256])
+            numbers[in[i] % 256] = ++count;
+        out[i] = numbers[in[i] % 256] - 1;
+    }
+    return n;
+}
+
+/* Each of the 100 keys of b matches a 256th of the items. */
+CALL_AS(join, jp_join(ctx, in, jp_counting(0, JP_U32), UNUSED, out, UNUSED, n, 100, n, jp_expr("a % 256"),
+                      jp_expr("a % 256 == b % 256")))
+KEPT_WHERE(matches, in[i] % 256 < 100, in[i] % 256)
+
+ALGORITHMS({"jp_group", "keys", "out_groups", group, groups, .traits = VARIANT},
+           {"jp_join", "a", "out_b", join, matches, .traits = LENGTH_BY_DATA | VARIANT | MAY_SORT},
+           {"jp_reduce_by_index", "values", "out", sum_by_index, sums, VARIANT, bin_count},
            {"jp_expand", "sizes", "out_ranks", expand, ranks, .traits = LENGTH_BY_DATA | VARIANT},
            {"jp_set_operation", "a_values", "out_values", difference, two_in_three,
             .traits = LENGTH_BY_DATA | VARIANT})

@@ -1,0 +1,24 @@
+/* The host's side of device/key_table.h. */
+#ifndef JPI_KEY_TABLE_H
+#define JPI_KEY_TABLE_H
+
+#include "lib/call/call.h"
+#include "lib/src_templates/device/key_table_interface.h"
+
+/* For the algorithm's list. */
+#define JPI_KEY_TABLE_KERNELS JPI_KERNEL(insert_keys), JPI_KERNEL(clear), JPI_KERNEL(enlarge_table)
+
+struct jpi_key_table {
+    uint64_t n, mark_words, small_slots, large_slots;
+    size_t carved;
+};
+
+/* For the n `keys`, where the call names n `n_name`. Passes them and the operators, and sets the block. */
+struct jpi_key_table jpi_plan_key_table(struct jpi_call *call, const struct jpi_view *keys,
+                                        const char *n_name, uint64_t n, const jp_op *hash,
+                                        const jp_op *equal);
+/* `links` is the address of 4 bytes for each key. */
+struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_key_table *plan,
+                                       uint64_t links);
+
+#endif

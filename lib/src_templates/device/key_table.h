@@ -1,0 +1,214 @@
+// A hash table with linear probing. A slot holds 32 bits of a key's hash, its tag, and the least index at
+// which the key has been seen. So no key is reserved, and what the table ends with does not depend on timing.
+#pragma once
+
+#include "../platform/atomics.h"
+#include "../thread/hashing.h"
+#include "../wave/scan.h"
+#include "key_table_interface.h"
+#include "ticket.h"
+
+namespace jp
+{
+// A thread takes so many items at once, so that it waits for all their loads together.
+constexpr unsigned hashed_rows = wave_size > 1 ? 4 : 1;
+
+// All threads call it. For each step of the block through its items, calls f(items, real) with the thread's
+// own. Those past the first `real` repeat the block's last item.
+template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, u64 end, u64 per_block, F f)
+{
+    unsigned valid = items_in_span(end, begin, per_block);
+    JP_ROLLED
+    for (unsigned step = 0; step < valid; step += hashed_rows * Threads) {
+        u64 items[hashed_rows];
+        unsigned real = 0;
+        JP_UNROLL
+        for (unsigned row = 0; row < hashed_rows; row++) {
+            unsigned at = step + row * Threads + thread_in_block();
+            items[row] = begin + (at < valid ? at : valid - 1);
+            real += at < valid;
+        }
+        f(items, real);
+    }
+}
+
+// Where a search stands. An entry is 0 if its slot is empty. Of two with one tag, the greater is the earlier.
+struct table_probe {
+    u64 entry;
+    u32 tag, slot, steps_left;
+
+    JP_DEVICE u32 index() const { return ~u32(entry); }
+};
+
+// The table of `call.keys`.
+template <class Call> class key_table
+{
+    using Key = item_of<decltype(Call::keys)>;
+    static constexpr bool tag_is_key =
+        !Call::has_operators && is_arithmetic<Key> && sizeof(Key) <= sizeof(u32);
+    static constexpr u32 most_small_steps = 64;
+
+    const Call &call;
+    const jp_key_table &table;
+    u64 *const slots = table.slots;
+    const u32 capacity;
+
+    JP_DEVICE void advance(table_probe &probe) const
+    {
+        probe.slot = probe.slot + 1 == capacity ? 0 : probe.slot + 1;
+        probe.steps_left--;
+    }
+
+    JP_DEVICE void toggle_mark(u32 item) const
+    {
+        fetch_and_update<update::bit_xor>((u32 *)((u64 *)table.marks + item / JP_MARKS_IN_WORD),
+                                          1u << item % JP_MARKS_IN_WORD);
+    }
+
+public:
+    JP_DEVICE key_table(const Call &call, const jp_key_table &table, bool is_large)
+        : call(call), table(table), capacity(is_large ? table.large_slots : table.small_slots)
+    {
+    }
+
+    // For keys with the same tag.
+    template <class View> JP_DEVICE bool is_equal(const View &keys, u64 item, u32 own_item) const
+    {
+        if constexpr (tag_is_key)
+            return true;
+        else if constexpr (Call::has_operators)
+            return call.equal(operand(keys, item), operand(call.keys, own_item));
+        else
+            return is_same_key(operand(keys, item), operand(call.keys, own_item));
+    }
+
+    template <class View>
+    JP_DEVICE void start(const View &keys, const u64 (&items)[hashed_rows],
+                         table_probe (&probes)[hashed_rows]) const
+    {
+        JP_UNROLL
+        for (unsigned row = 0; row < hashed_rows; row++) {
+            const auto &key = operand(keys, items[row]);
+            u64 hash;
+            if constexpr (Call::has_operators)
+                hash = mixed(call.hash(key));
+            else
+                hash = hash_of(key);
+            probes[row] = {0, u32(hash), u32((hash >> 32) * capacity >> 32),
+                           capacity < table.large_slots ? most_small_steps : capacity};
+            if constexpr (tag_is_key)
+                probes[row].tag = key_bits(key);
+        }
+        JP_UNROLL
+        for (table_probe &probe : probes)
+            probe.entry = cached_load(slots + probe.slot);
+    }
+
+    // While keys are inserted, this may miss one, or give a later index than the table has by now.
+    template <class View> JP_DEVICE bool find(const View &keys, u64 item, table_probe &probe) const
+    {
+        JP_ROLLED
+        while (probe.entry) {
+            if (probe.entry >> 32 == probe.tag && is_equal(keys, item, probe.index()))
+                return true;
+            advance(probe);
+            probe.entry = probe.steps_left ? cached_load(slots + probe.slot) : 0;
+        }
+        return false;
+    }
+
+    // Goes on from where find stopped. Gives an earlier item with the same key, or else this one.
+    JP_DEVICE u32 insert(u32 item, table_probe probe) const
+    {
+        u64 own = u64(probe.tag) << 32 | ~item;
+        JP_ROLLED
+        for (; probe.steps_left; advance(probe)) {
+            u64 *slot = slots + probe.slot;
+            if (!(probe.entry = device_load(slot)) && !(probe.entry = compare_exchange<u64>(slot, 0, own))) {
+                toggle_mark(item);
+                return item;
+            }
+            if (probe.entry >> 32 != probe.tag || !is_equal(call.keys, item, probe.index()))
+                continue;
+            if (probe.entry > own || (probe.entry = fetch_and_update<update::max>(slot, own)) > own)
+                return probe.index();
+            toggle_mark(item);
+            toggle_mark(probe.index());
+            ((u32 *)table.links)[probe.index()] = item;
+            return item;
+        }
+        device_store((u64 *)table.overflowed, u64(1));
+        return item;
+    }
+
+    // All lanes call it, with neighbouring items. Of a run of equal keys, only the first goes to the table.
+    JP_DEVICE u32 insert_runs(bool pending, u32 item, const table_probe &probe) const
+    {
+        bool is_beside = from_previous_lane(probe.tag) == probe.tag;
+        is_beside &= ballot(pending) << 1 >> lane_id() & 1;
+        bool follows = pending && is_beside && is_equal(call.keys, item, item - 1);
+        u32 earlier = pending && !follows ? insert(item, probe) : probe.index();
+        return from_any_lane(earlier, highest_lane(through_own_lane(ballot(!follows))));
+    }
+};
+
+template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp_insert_keys_args args)
+{
+    if ((ballot(device_load((u64 *)args.table.overflowed)) != 0) != args.is_retry)
+        return;
+    key_table<Call> table(call, args.table, args.is_retry);
+    auto insert = [&](const u64(&items)[hashed_rows], unsigned real) {
+        table_probe probes[hashed_rows];
+        table.start(call.keys, items, probes);
+        JP_UNROLL
+        for (unsigned row = 0; row < hashed_rows; row++) {
+            u32 item = items[row];
+            bool pending =
+                row < real && !(table.find(call.keys, item, probes[row]) && probes[row].index() < item);
+            u32 earlier =
+                ballot(pending) ? table.insert_runs(pending, item, probes[row]) : probes[row].index();
+            if (row < real && earlier != item)
+                ((u32 *)args.table.links)[item] = earlier;
+        }
+    };
+    each_hashed_step<Call::threads>(args.begin + grid.block * args.table.per_block, args.end,
+                                    args.table.per_block, insert);
+}
+
+template <class Call> JP_DEVICE void enlarge_table(const Call &, grid grid, jp_enlarge_table_args args)
+{
+    u64 *words = args.table.marks;
+    if (*(const u64 *)args.table.overflowed)
+        each_in_share<Call::threads>(grid, args.words, args.per_block, [&](u64 i) { words[i] = 0; });
+}
+
+// Once all n keys are inserted. Calls f(item, its key's first item, the word that marks that).
+template <unsigned Threads, class F>
+JP_DEVICE void each_with_first(grid grid, const jp_key_table &table, u64 n, F f)
+{
+    const u64 *marks = table.marks;
+    const u32 *links = table.links;
+    auto is_marked = [](u64 word, u32 item) { return word >> item % JP_MARKS_IN_WORD & 1; };
+    each_hashed_step<Threads>(
+        grid.block * table.per_block, n, table.per_block, [&](const u64(&items)[hashed_rows], unsigned real) {
+            u32 firsts[hashed_rows];
+            u64 words[hashed_rows];
+            JP_UNROLL
+            for (unsigned row = 0; row < hashed_rows; row++) {
+                u32 item = items[row], link = links[item];
+                firsts[row] = is_marked(marks[item / JP_MARKS_IN_WORD], item) ? item : link;
+                words[row] = marks[firsts[row] / JP_MARKS_IN_WORD];
+            }
+            JP_UNROLL
+            for (unsigned row = 0; row < hashed_rows; row++) {
+                JP_ROLLED
+                while (!is_marked(words[row], firsts[row])) {
+                    firsts[row] = links[firsts[row]];
+                    words[row] = marks[firsts[row] / JP_MARKS_IN_WORD];
+                }
+                if (row < real)
+                    f(u32(items[row]), firsts[row], words[row]);
+            }
+        });
+}
+}

@@ -1,0 +1,32 @@
+/* Plain C, shared with the host library: a hash table that finds where each key first appears. */
+#pragma once
+
+#include "tiles_interface.h"
+
+JP_SETTINGS(key_table, has_operators /* the caller's `hash` and `equal` */
+);
+
+enum { JP_MARKS_IN_WORD = 32 };
+
+/* The keys first go into a small table, which the cache holds. If that overflows, they start again in a large
+ * one. The first three addresses follow each other, and are cleared as far as the table in use goes. */
+struct JP_BY_NAME jp_key_table {
+    jp_device_address overflowed; /* one word */
+    jp_device_address marks; /* in the low half of each word, a bit for each item that is its key's first */
+    jp_device_address slots;
+    jp_device_address links; /* for each of the other items, an earlier one with its key */
+    jp_u64 small_slots, large_slots;
+    jp_u64 per_block; /* of items, in all kernels that use the table */
+};
+
+JP_KERNEL_ARGS(insert_keys)
+{
+    struct jp_key_table table;
+    jp_u64 begin, end, is_retry;
+};
+
+JP_KERNEL_ARGS(enlarge_table)
+{
+    struct jp_key_table table;
+    jp_u64 words, per_block; /* to clear, from the marks on */
+};

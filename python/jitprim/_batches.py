@@ -1,6 +1,6 @@
 """Batched copies. They take lists of arrays, not pointers, so that every range can be checked."""
 
-from ctypes import c_void_p
+import operator
 from typing import Any, Sequence
 
 import numpy as np
@@ -9,7 +9,8 @@ from ._call import Call
 from ._errors import ArgumentError, TypeMismatchError
 from ._library import lib
 from ._operators import Operator
-from ._places import Array, Memory, memory_of
+from ._places import Array, Memory
+from ._prepared import prepared
 from ._types import INT64, c_type, spelled
 from ._views import Input
 
@@ -42,13 +43,12 @@ def _sources(call: Call, sources: object, destinations: list[tuple[Memory, int]]
     return _pointers(call, ranges)
 
 
-def _table(call: Call, numbers: list[int], kind: c_void_p) -> Any:
-    table = call.keep(call.place.upload(np.array(numbers, INT64)))
-    return lib.jp_array(c_void_p(memory_of(table).address), kind)
+def _table(call: Call, numbers: list[int], kind: int) -> Any:
+    return call.c.jp_array(call.upload(np.array([operator.index(each) for each in numbers], INT64)).address, kind)
 
 
 def _pointers(call: Call, ranges: list[tuple[Memory, int]]) -> Any:
-    return _table(call, [memory.address for memory, _ in ranges], c_void_p(lib.jp_builtin_type(b"pointer")))
+    return _table(call, [memory.address for memory, _ in ranges], lib.jp_builtin_type(b"pointer"))
 
 
 def _destinations(call: Call, ranges: list[tuple[Memory, int]], unit: int) -> tuple[Any, Any, int]:
@@ -57,6 +57,7 @@ def _destinations(call: Call, ranges: list[tuple[Memory, int]], unit: int) -> tu
     return _pointers(call, ranges), sizes, len(ranges)
 
 
+@prepared
 def batch_memcpy(sources: Sequence[Array], destinations: Sequence[Array]) -> None:
     """Copies the bytes of each contiguous source to its destination, which has as many."""
     with Call("batch_memcpy") as call:
@@ -64,6 +65,7 @@ def batch_memcpy(sources: Sequence[Array], destinations: Sequence[Array]) -> Non
         call.run(_sources(call, sources, targets, typed=False), *_destinations(call, targets, 1))
 
 
+@prepared
 def batch_copy(sources: Sequence[Array] | Input, destinations: Sequence[Array],
                read: Operator | None = None) -> None:
     """Copies each contiguous source to its destination. All have one dtype.
@@ -82,7 +84,7 @@ def batch_copy(sources: Sequence[Array] | Input, destinations: Sequence[Array],
         if read is None:
             # As bytes, which need no alignment, and one kernel for all types.
             item = np.dtype(np.uint8)
-            origin, op = _sources(call, sources, targets, typed=True), lib.jp_builtin_op(b"default")
+            origin, op = _sources(call, sources, targets, typed=True), call.c.jp_builtin_op(b"default")
         else:
             origin = call.input("sources", sources, len(targets))
             op = call.op("read", read, origin)

@@ -67,12 +67,6 @@ def borrowed(device: str) -> Iterator[Context]:
         idle[device].append(context)
 
 
-def run(device: str, stream: int, algorithm: str, arguments: list[object]) -> None:
-    with borrowed(device) as context:
-        check(lib.jp_set_stream(context, c_void_p(stream)))
-        check(getattr(lib, "jp_" + algorithm)(context, *arguments))
-
-
 def _choose(*choice: Any, value: Any = None) -> None:
     global _edition
     with borrowed("cpu") as context:  # to refuse a bad one now, and not in every later call

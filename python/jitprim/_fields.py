@@ -13,16 +13,16 @@ from ._types import DType
 
 
 @functools.cache
-def _has_gaps(dtype: DType) -> bool:
+def has_gaps(dtype: DType) -> bool:
     element = dtype.base
     members = [element[name] for name in element.names or ()]
     return bool(members) and (sum(member.itemsize for member in members) < element.itemsize
-                              or any(_has_gaps(member) for member in members))
+                              or any(has_gaps(member) for member in members))
 
 
 def may_hide_fields(array: object) -> bool:
     """A gap that looks like C's padding may hold a field too, unless the memory's owner has the same gap."""
-    if not isinstance(array, np.ndarray) or not _has_gaps(array.dtype):
+    if not isinstance(array, np.ndarray) or not has_gaps(array.dtype):
         return False
     owner: Any = array
     while isinstance(owner.base, np.ndarray):

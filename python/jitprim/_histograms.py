@@ -1,67 +1,72 @@
 """Histograms. Unlike NumPy's, the last bin too leaves out its upper edge."""
 
-from ctypes import byref, c_size_t
 from typing import Any, Sequence
 
 import numpy as np
 
-from ._call import Call, Items
-from ._errors import ArgumentError
-from ._library import JpImage, JpView
-from ._places import Array
-from ._types import FLOAT64, INT64, DType, name_of
+from ._call import Call
+from ._errors import ArgumentError, TypeMismatchError
+from ._items import Items, Stored, converted
+from ._places import Array, Memory
+from ._prepared import prepared
+from ._trace import Slot
+from ._types import FLOAT64, INT64, UINT64, DType, is_float
 from ._values import holds, listed
 from ._views import Input, Output
 
 
-def _bound(call: Call, name: str, given: object, samples: DType) -> JpView:
+def _bound(call: Call, name: str, given: object, samples: DType) -> Slot:
     """The samples' own type is the fastest, and for wide integers only integers are exact."""
-    exact = [dtype for dtype in (samples, INT64, np.dtype(np.uint64))
+    exact = [dtype for dtype in (samples, INT64, UINT64)
              if samples.kind in "biu" and holds(dtype, given)]
-    return call.value(name, given, exact[0] if exact else FLOAT64).view
+    bound = call.value(name, given, exact[0] if exact else FLOAT64)
+    if bound is None:
+        raise TypeMismatchError("None is no number")
+    return bound.view()
 
 
-def _rise(edges: Any) -> bool:
-    if isinstance(edges, range):
-        return edges.step > 0
-    array = edges if isinstance(edges, np.ndarray) else listed(edges)
-    return bool((array[:-1] <= array[1:]).all())
+def _require_rising(algorithm: str, edges: Any) -> None:
+    array = edges if isinstance(edges, (range, np.ndarray)) else listed(edges)
+    if not (array.step > 0 if isinstance(array, range) else (array[:-1] <= array[1:]).all()):
+        raise ArgumentError(f"{algorithm}: edges: they must rise, and none may be NaN")
 
 
-def _edges(call: Call, given: Input, samples: DType) -> tuple[JpView, int]:
+def _edges(call: Call, given: Input, samples: DType) -> tuple[Slot, int]:
     """Edges are no items, so unlike needles they are not rounded to the samples' type."""
     edges = call.input("edges", given)
     if edges.n < 2:
         raise ArgumentError(f"it has {edges.n} items, and one bin takes 2")
     if isinstance(given, (range, list, tuple, np.ndarray)) and edges.dtype.kind in "biuf":
-        if not _rise(given):
-            raise ArgumentError("they must rise, and none may be NaN")
-    if isinstance(given, (range, list, tuple)) and edges.dtype.kind in "iu" and "float" in name_of(samples):
-        edges = call.converted(edges, FLOAT64)
-    return edges.view, edges.n - 1
+        call.trace.before(_require_rising, call.algorithm, tuple(given) if isinstance(given, list) else given)
+    if isinstance(given, (range, list, tuple)) and edges.dtype.kind in "iu" and is_float(samples):
+        edges = converted(call, edges, FLOAT64)
+    return edges.view(), edges.n - 1
 
 
+@prepared
 def histogram_even(items: Input, bins: int, lower: object, upper: object, *, out: Output = None) -> Any:
     """How many items lie in each of `bins` bins of one width, from lower up to upper."""
     with Call("histogram_even") as call:
-        source = call.input("items", items)
+        source = call.any_input("items", items)
         bounds = _bound(call, "lower", lower, source.dtype), _bound(call, "upper", upper, source.dtype)
-        counts = call.output("out", out, call.number("bins", bins), INT64)
+        counts = call.output("out", out, call.number("bins", bins), call.index_dtype)
         call.run(source, counts, source.n, counts.n, *bounds)
-    return counts.array
+    return counts.result()
 
 
+@prepared
 def histogram_range(items: Input, edges: Input, *, out: Output = None) -> Any:
     """How many items lie from each of the rising edges up to the next."""
     with Call("histogram_range") as call:
-        source = call.input("items", items)
+        source = call.any_input("items", items)
         levels, bins = _edges(call, edges, source.dtype)
-        counts = call.output("out", out, bins, INT64)
+        counts = call.output("out", out, bins, call.index_dtype)
         call.run(source, counts, source.n, bins, levels)
-    return counts.array
+    return counts.result()
 
 
-def _image(call: Call, image: Array) -> tuple[JpView, DType, JpImage]:
+def _image(call: Call, image: Array) -> tuple[Items, int]:
+    """Its samples, and a pointer to its jp_image."""
     call.argument = "image"
     memory = call.memory(image)
     if len(memory.shape) not in (2, 3):
@@ -73,8 +78,8 @@ def _image(call: Call, image: Array) -> tuple[JpView, DType, JpImage]:
     if row is None or stride is None or stride < row or stride % sample:
         raise ArgumentError("its rows must each be contiguous, and in rising order in memory; give a "
                             "contiguous copy")
-    view = call.strided(memory.address, sample, memory.dtype)
-    return view, memory.dtype, JpImage(width, height, channels, stride // sample)
+    samples = Stored(call, Memory(memory.address, (height * stride // sample,), (sample,), memory.dtype))
+    return samples, call.trace.array(width, height, channels, stride // sample, call.trace.data(bytes(32)))
 
 
 def _per_channel(call: Call, name: str, given: Sequence[Any], count: int | None = None) -> Sequence[Any]:
@@ -84,34 +89,35 @@ def _per_channel(call: Call, name: str, given: Sequence[Any], count: int | None 
     return given
 
 
-def _counts(call: Call, out: Sequence[Output] | None, bins: Sequence[int]) -> list[Items]:
+def _run_on_channels(call: Call, samples: Items, layout: int, bins: Sequence[int], levels: Sequence[int],
+                     out: Sequence[Output] | None) -> list[Any]:
     given = [None] * len(bins) if out is None else _per_channel(call, "out", out, len(bins))
-    return [call.output(f"out[{c}]", given[c], n, INT64) for c, n in enumerate(bins)]
+    counts = [call.output(f"out[{c}]", given[c], n, call.index_dtype) for c, n in enumerate(bins)]
+    call.run(samples, call.trace.array(*(each.view() for each in counts)), len(bins), layout,
+             call.trace.array(*bins), *levels)
+    results: list[Any] = call.trace.after(list, tuple(each.result() for each in counts))
+    return results
 
 
+@prepared
 def multi_histogram_even(image: Array, bins: Sequence[int], lower: Sequence[object], upper: Sequence[object],
                          *, out: Sequence[Output] | None = None) -> list[Any]:
     """histogram_even of each of the first len(bins) channels, in one pass. Channels are the last axis."""
     with Call("multi_histogram_even") as call:
-        view, samples, layout = _image(call, image)
+        samples, layout = _image(call, image)
         bins = [call.number("bins", each) for each in _per_channel(call, "bins", bins)]
-        bounds = [call.c_array(JpView, (_bound(call, name, each, samples)
-                                        for each in _per_channel(call, name, given, len(bins))))
+        bounds = [call.trace.array(*(_bound(call, name, each, samples.dtype)
+                                     for each in _per_channel(call, name, given, len(bins))))
                   for name, given in (("lower", lower), ("upper", upper))]
-        counts = _counts(call, out, bins)
-        call.run(view, call.c_array(JpView, (each.view for each in counts)), len(bins), byref(layout),
-                 call.c_array(c_size_t, bins), *bounds)
-    return [each.array for each in counts]
+        return _run_on_channels(call, samples, layout, bins, bounds, out)
 
 
+@prepared
 def multi_histogram_range(image: Array, edges: Sequence[Input], *,
                           out: Sequence[Output] | None = None) -> list[Any]:
     """histogram_range of each of the first len(edges) channels, in one pass. Channels are the last axis."""
     with Call("multi_histogram_range") as call:
-        view, samples, layout = _image(call, image)
-        levels = [_edges(call, each, samples) for each in _per_channel(call, "edges", edges)]
-        bins = [n for _, n in levels]
-        counts = _counts(call, out, bins)
-        call.run(view, call.c_array(JpView, (each.view for each in counts)), len(bins), byref(layout),
-                 call.c_array(c_size_t, bins), call.c_array(JpView, (each for each, _ in levels)))
-    return [each.array for each in counts]
+        samples, layout = _image(call, image)
+        levels = [_edges(call, each, samples.dtype) for each in _per_channel(call, "edges", edges)]
+        views = call.trace.array(*(view for view, _ in levels))
+        return _run_on_channels(call, samples, layout, [n for _, n in levels], [views], out)

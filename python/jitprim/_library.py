@@ -4,9 +4,12 @@ import ctypes
 import os
 import re
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_uint64, c_void_p
+from pathlib import Path
 from typing import Any
 
 from ._errors import BY_STATUS, ArgumentError, Error, TypeMismatchError
+
+BUNDLE = Path(__file__).with_name("bundle")  # in a wheel, the library and its programs
 
 
 class JpType(ctypes.Structure):
@@ -26,22 +29,21 @@ class JpSegments(ctypes.Structure):
     _fields_ = [("private", c_uint64 * 136)]
 
 
-class JpRadixOptions(ctypes.Structure):
-    _fields_ = [("descending", c_bool), ("begin_bit", c_uint), ("end_bit", c_uint), ("fields", c_void_p),
-                ("field_types", c_void_p), ("field_count", c_size_t), ("reserved", c_uint64 * 4)]
-
-
-class JpImage(ctypes.Structure):
-    _fields_ = [("width", c_size_t), ("height", c_size_t), ("channels", c_size_t), ("row_stride", c_size_t),
-                ("reserved", c_uint64 * 4)]
-
-
 class JpArgument(ctypes.Structure):
     _fields_ = [("private", c_uint64 * 72)]
 
 
 class JpDim(ctypes.Structure):
     _fields_ = [("x", c_uint), ("y", c_uint), ("z", c_uint)]
+
+
+class JpDefinition(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("type", c_void_p), ("value", c_int64)]
+
+
+class JpKernel(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("source", c_char_p), ("block", JpDim), ("definitions", c_void_p),
+                ("definition_count", c_size_t), ("cplusplus", c_bool), ("reserved", c_uint64 * 4)]
 
 
 _KINDS_BY_TYPE: dict[Any, str] = {
@@ -79,7 +81,8 @@ def _declare_functions(library: ctypes.CDLL) -> None:
 def _load() -> ctypes.CDLL:
     soname = "libjitprim.so.0"
     try:
-        library = ctypes.CDLL(os.environ.get("JITPRIM_LIBRARY") or soname)
+        own = str(BUNDLE / soname) if BUNDLE.exists() else soname
+        library = ctypes.CDLL(os.environ.get("JITPRIM_LIBRARY") or own)
         _declare_functions(library)
     except (OSError, AttributeError) as error:
         raise ImportError(f"jitprim's C library does not load ({error}). Install it with `make install` and "

@@ -1,49 +1,73 @@
-"""Python's numbers that are looked for among items, or merged with them. They have no type of their own, so
+"""Python's values that are looked for among items, or merged with them. They have no type of their own, so
 they take the items', whether they come alone, in a list or as a range."""
 
 import numpy as np
 
-from ._call import Call, Items
-from ._errors import ArgumentError, TypeMismatchError
-from ._operands import loses_sign
+from ._call import Call
+from ._errors import TypeMismatchError
+from ._items import Constant, Counting, Items, Zip, converted
+from ._misreadings import loses_sign
 from ._operators import expression_of
-from ._types import FLOAT64, INT64, DType, name_of
+from ._shapes import require_shape
+from ._types import FLOAT64, DType, fields_of_zip, is_float, is_zip, name_of
 from ._values import holds, is_untyped, listed_like
 
 _FLOAT32: DType = np.dtype(np.float32)
 
 
-def _type_of_range(numbers: range, items: DType) -> DType:
-    ends = (numbers[0], numbers[-1]) if numbers else ()
+def _type_of_range(numbers: Counting, items: DType) -> DType:
+    ends = (numbers.first, numbers.first + numbers.steps[0] * (numbers.n - 1)) if numbers.n else ()
     if name_of(items) == "float16" and any(abs(end) > int(np.finfo(items).max) for end in ends):
         return FLOAT64
-    is_float = items.kind == "f" or name_of(items) == "bfloat16"
-    return items if is_float or items.kind in "biu" and all(holds(items, end) for end in ends) else INT64
+    fits = is_float(items) or items.kind in "biu" and all(holds(items, end) for end in ends)
+    return items if fits else numbers.dtype
 
 
 def _listed(call: Call, values: list[object] | tuple[object, ...], items: DType) -> Items:
+    if is_zip(items):
+        fields = fields_of_zip(items)
+        rows = [row for row in values if isinstance(row, tuple) and len(row) == len(fields)]
+        if len(rows) < len(values):
+            raise TypeMismatchError(f"it takes tuples of {len(fields)}, one for each array of the zip")
+        return Zip(call, [_listed(call, [row[i] for row in rows], field) for i, field in enumerate(fields)],
+                   (len(rows),))
     if name_of(items) != "bfloat16" or not all(is_untyped(value) for value in values):
         return call.uploaded(listed_like(values, items))
     floats = call.uploaded(listed_like(values, _FLOAT32))  # for the device to round
-    return call.converted(floats, items) if floats.dtype == _FLOAT32 else floats
+    return converted(call, floats, items) if floats.dtype == _FLOAT32 else floats
+
+
+def any_input_like(call: Call, name: str, given: object, items: Items) -> Items:
+    call.argument = name
+    if isinstance(given, range):
+        numbers = call.counting(given)
+        return converted(call, numbers, _type_of_range(numbers, items.dtype))
+    if isinstance(given, (list, tuple)):
+        return _listed(call, given, items.dtype)
+    if is_untyped(given) or isinstance(given, (str, bytes)) and not isinstance(given, np.generic):
+        return value_like(call, name, given, items)
+    return call.any_input(name, given)
 
 
 def input_like(call: Call, name: str, given: object, items: Items, n: int | None = None) -> Items:
-    if isinstance(given, range):
-        return call.converted(call.input(name, given, n), _type_of_range(given, items.dtype))
-    if not isinstance(given, (list, tuple)):
-        return call.input(name, given, n)
-    call.argument = name
-    if n is not None and len(given) != n:
-        raise ArgumentError(f"it has {len(given)} items, not {n}")
-    return _listed(call, given, items.dtype)
+    like = any_input_like(call, name, given, items)
+    call.require_one_dimension(like)
+    if n is not None:
+        require_shape(like.shape, (n,))
+    return like
 
 
 def value_like(call: Call, name: str, given: object, items: Items) -> Items:
     call.argument = name
     if is_untyped(given) and items.dtype.kind in "biuf":
         given = listed_like([given], items.dtype)[0]
-    return call.value(name, given, items.dtype)
+    elif isinstance(given, (str, bytes)) and items.dtype.kind in "SU":
+        host = listed_like([given], items.dtype)
+        return Constant(call, host.tobytes(), host.dtype)
+    value = call.value(name, given, items.dtype)
+    if value is None:
+        raise TypeMismatchError("it takes a value, not None")
+    return value
 
 
 def refuse_unlike_signs(given: object, wanted: Items, items: Items, op: object) -> None:

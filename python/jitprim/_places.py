@@ -1,159 +1,116 @@
-"""Where arrays live, and where their bytes are: NumPy's on the CPU, and PyTorch's on any device."""
+"""Where arrays live, and where their bytes are. This has NumPy's, and other libraries follow its pattern."""
 
-import ctypes
 import functools
-import sys
-from ctypes import POINTER, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Callable, ClassVar, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import ArgumentError, TypeMismatchError
-from ._types import BFLOAT16, DType, dtype_of, name_of
+from ._errors import TypeMismatchError
+from ._native import describe_buffer
+from ._types import BFLOAT16, DType
+
+Shape: TypeAlias = tuple[int, ...]
 
 
 class Array(Protocol):
-    """A NumPy array or a PyTorch tensor."""
+    """An array of NumPy's, PyTorch's, CuPy's or JAX's, or any other that speaks DLPack."""
 
     def __dlpack_device__(self) -> Any: ...
 
 
 @dataclass(frozen=True)
 class Place:
-    """NumPy's arrays. All the arrays of a call have one place."""
+    """NumPy's arrays. All the arrays of a call have one place. The functions that it gives run on every call,
+    so they do the least."""
 
     device: str  # as jp_context_create names it
+
+    # Whether a result of no dimensions is allocated so. If not, it is taken from an array of one item.
+    allocates_scalars: ClassVar[bool] = False
 
     def __str__(self) -> str:
         return "a NumPy array"
 
-    def allocate(self, n: int, item: DType, zeroed: bool) -> Any:
+    def narrowed(self, dtype: DType) -> DType:
+        """The type that the library has in its stead."""
+        return dtype
+
+    def element(self, item: DType) -> tuple[Any, Shape]:
+        """The library's dtype for such items, and the axes that each takes."""
         if item.base == BFLOAT16:
             raise TypeMismatchError("NumPy has no bfloat16; use tensors, or the dtype of ml_dtypes")
-        return (np.zeros if zeroed else np.empty)(n, item)
+        return item.base, item.shape
 
-    def upload(self, array: NDArray[Any]) -> Any:
-        return array
+    def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
+        return functools.partial(np.zeros if zeroed else np.empty, dtype=element)
 
-    def stream(self) -> int:
-        return 0
+    def address_getter(self) -> Callable[[Any], int]:
+        return lambda array: int(describe_buffer(array)[0])
 
-    def note_written(self, array: Any) -> None:
-        """Tells the array's owner that it has changed."""
+    def upload(self, data: NDArray[np.uint8]) -> Any:
+        return data
+
+    def stream_getter(self) -> Callable[[], int] | None:
+        """None for the default stream."""
+        return None
+
+    def must_wait(self) -> bool:
+        """Whether the library may use or free the arrays on a stream that we do not know."""
+        return False
+
+    def write_notifier(self) -> Callable[[Any], None] | None:
+        """What tells an array's owner that it has changed."""
+        return None
 
     def release_spare_memory(self) -> bool:
         """Whether there may have been some."""
         return False
 
 
-@dataclass(frozen=True)
-class TorchPlace(Place):
-    """PyTorch's tensors on one device."""
-
-    torch_device: Any
-
-    def __str__(self) -> str:
-        return f"a tensor on {self.torch_device}"
-
-    def allocate(self, n: int, item: DType, zeroed: bool) -> Any:
-        torch = sys.modules["torch"]
-        element, row = _torch_dtype(item.base), item.shape
-        if element is None:
-            element, row = torch.uint8, (item.itemsize,)
-        return (torch.zeros if zeroed else torch.empty)((n, *row), dtype=element, device=self.torch_device)
-
-    def upload(self, array: NDArray[Any]) -> Any:
-        return sys.modules["torch"].from_numpy(array).to(self.torch_device)
-
-    def stream(self) -> int:
-        if self.device == "cpu":
-            return 0
-        return int(sys.modules["torch"].cuda.current_stream(self.torch_device).cuda_stream)
-
-    def note_written(self, array: Any) -> None:
-        sys.modules["torch"].autograd.graph.increment_version(array)
-
-    def release_spare_memory(self) -> bool:
-        if self.device != "cpu":
-            sys.modules["torch"].cuda.empty_cache()
-        return self.device != "cpu"
-
-
 NUMPY = Place("cpu")
 
 
-class Memory(NamedTuple):
+class Facts(NamedTuple):
     place: Place
-    address: int
-    shape: tuple[int, ...]
-    strides: tuple[int, ...]  # in bytes
     dtype: DType
     writable: bool
+    stride_unit: int = 1  # in bytes
+
+
+class Library(NamedTuple):
+    describe: Callable[[Any], tuple[Any, ...]]
+    interpret: Callable[[Any, Any], Facts]  # from an array, and the kind in its description
+
+
+def _interpret(array: Any, kind: tuple[DType, bool]) -> Facts:
+    if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
+        raise TypeMismatchError("its mask would be ignored; give x.compressed() or x.filled()")
+    return Facts(NUMPY, kind[0], not kind[1])
+
+
+NUMPY_LIBRARY = Library(describe_buffer, _interpret)  # not by DLPack, which has no structs
+
+
+class Memory(NamedTuple):
+    address: int
+    shape: Shape
+    strides: Shape  # in bytes
+    dtype: DType
 
     def dense_size(self, first_axis: int = 0) -> int | None:
         """The bytes that the axes from that one on take, or None unless they are contiguous in C's order."""
         size = self.dtype.itemsize
         for length, stride in zip(self.shape[first_axis:][::-1], self.strides[first_axis:][::-1]):
-            if length != 1 and stride != size and 0 not in self.shape:
+            if stride != size and length != 1 and 0 not in self.shape:
                 return None
             size *= length
         return size
 
 
-class _DLTensor(ctypes.Structure):
-    """The first member of a DLManagedTensor."""
-
-    _fields_ = [("data", c_void_p), ("device_type", c_int32), ("device_id", c_int32), ("ndim", c_int32),
-                ("dtype", c_uint32), ("shape", POINTER(c_int64)), ("strides", POINTER(c_int64)),
-                ("byte_offset", c_uint64)]
-
-
-_DLPACK_DEVICES = {1: "cpu", 2: "cuda:{}", 10: "hip:{}"}
-_capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi))
-_numpy_dtype = functools.cache(dtype_of)
-
-
-@functools.cache
-def _torch_dtype(dtype: DType) -> Any:
-    is_number = dtype.kind in "biufc" or dtype == BFLOAT16
-    return getattr(sys.modules["torch"], name_of(dtype), None) if is_number else None
-
-
-def _tensor_memory(torch: Any, tensor: Any) -> Memory:
-    if tensor.requires_grad and torch.is_grad_enabled():
-        raise ArgumentError("it requires grad, and jitprim computes none; give x.detach()")
-    if tensor.is_conj() or tensor.is_neg():
-        raise ArgumentError("its memory does not hold its values; give x.resolve_conj().resolve_neg()")
-    dtype = _numpy_dtype(tensor.dtype)
-    try:
-        # Unlike __dlpack__, this takes a tensor on any device. No stream waits: we use PyTorch's own.
-        capsule = torch.utils.dlpack.to_dlpack(tensor)
-    except (BufferError, RuntimeError, TypeError, ValueError) as error:
-        raise ArgumentError(f"it is no dense tensor in memory: {error}") from None
-    exported = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
-    if exported.device_type not in _DLPACK_DEVICES:
-        raise ArgumentError(f"it is on {tensor.device}, which is no CPU, CUDA or ROCm device")
-    place = TorchPlace(_DLPACK_DEVICES[exported.device_type].format(exported.device_id), tensor.device)
-    return Memory(place, (exported.data or 0) + exported.byte_offset, tuple(exported.shape[:exported.ndim]),
-                  tuple(stride * dtype.itemsize for stride in exported.strides[:exported.ndim]), dtype, True)
-
-
-def is_array(given: object) -> bool:
-    torch = sys.modules.get("torch")
-    return isinstance(given, np.ndarray) or torch is not None and isinstance(given, torch.Tensor)
-
-
-def memory_of(array: Any) -> Memory:
-    if not is_array(array):
-        advice = "torch.from_dlpack" if hasattr(array, "__dlpack__") else "numpy.asarray"
-        raise TypeMismatchError(f"it is a {type(array).__name__}, not a NumPy array or a PyTorch tensor; "
-                                f"{advice} may make one of it")
-    if not isinstance(array, np.ndarray):
-        return _tensor_memory(sys.modules["torch"], array)
-    if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
-        raise TypeMismatchError("its mask would be ignored; give x.compressed() or x.filled()")
-    # Not by DLPack, which has no structs.
-    return Memory(NUMPY, array.ctypes.data, array.shape, array.strides, array.dtype, array.flags.writeable)
+def dense(address: int, shape: Shape, dtype: DType) -> Memory:
+    strides = [dtype.itemsize]
+    for length in shape[:0:-1]:
+        strides.insert(0, strides[0] * length)
+    return Memory(address, shape, tuple(strides[:len(shape)]), dtype)

@@ -6,10 +6,11 @@ not wait, and give their outputs whole.
 
 from typing import Any
 
-from ._call import Call, Count, Items
+from ._call import Call, Count
 from ._errors import ArgumentError
+from ._items import Items
 from ._operators import EQUAL, Operator
-from ._types import INT64
+from ._prepared import prepared
 from ._views import Input, Output
 
 
@@ -19,28 +20,31 @@ def _room(call: Call, name: str, given: Output, like: Items) -> Items:
 
 def _thin_out(algorithm: str, items: Input, name: str, test: Operator, out: Output, out_count: Output) -> Any:
     with Call(algorithm) as call:
-        source = call.input("items", items)
-        op = call.op(name, test, source)
+        source = (call.any_input if algorithm == "select" else call.input)("items", items)
+        op = call.op(name, test, *[source] * (1 if algorithm == "select" else 2))
         result, count = _room(call, "out", out, source), Count(call, "out_count", out_count)
         call.run(source, result, count.view, source.n, op)
-    return result.first(count.value)
+    return result.result(count.value)
 
 
+@prepared
 def select(items: Input, keep: Operator, *, out: Output = None, out_count: Output = None) -> Any:
-    """The items that pass, in order."""
+    """The items that pass, in order. They are flattened."""
     return _thin_out("select", items, "keep", keep, out, out_count)
 
 
+@prepared
 def select_flagged(items: Input, flags: Input, *, out: Output = None, out_count: Output = None) -> Any:
-    """The items whose flags are not zero, in order."""
+    """The items whose flags are not zero, in order. Both are flattened."""
     with Call("select_flagged") as call:
-        source = call.input("items", items)
-        marks = call.input("flags", flags, source.n)
+        source = call.any_input("items", items)
+        marks = call.spread("flags", flags, source.shape)
         result, count = _room(call, "out", out, source), Count(call, "out_count", out_count)
         call.run(source, marks, result, count.view, source.n)
-    return result.first(count.value)
+    return result.result(count.value)
 
 
+@prepared
 def partition(items: Input, keep: Operator, *, out: Output = None,
               out_count: Output = None) -> tuple[Any, Any]:
     """The items that pass, then the rest in reverse order; and how many passed."""
@@ -49,9 +53,10 @@ def partition(items: Input, keep: Operator, *, out: Output = None,
         op = call.op("keep", keep, source)
         result, count = call.output("out", out, source.n, source.dtype), Count(call, "out_count", out_count)
         call.run(source, result, count.view, source.n, op)
-    return result.array, count.value if out_count is None else out_count
+    return result.result(), count.value if out_count is None else out_count
 
 
+@prepared
 def partition_flagged(items: Input, flags: Input, *, out: Output = None,
                       out_count: Output = None) -> tuple[Any, Any]:
     """The items whose flags are not zero, then the rest in reverse order; and how many came first."""
@@ -60,7 +65,7 @@ def partition_flagged(items: Input, flags: Input, *, out: Output = None,
         marks = call.input("flags", flags, source.n)
         result, count = call.output("out", out, source.n, source.dtype), Count(call, "out_count", out_count)
         call.run(source, marks, result, count.view, source.n)
-    return result.array, count.value if out_count is None else out_count
+    return result.result(), count.value if out_count is None else out_count
 
 
 def _left_over(n: int, *counts: Count) -> int | None:
@@ -68,6 +73,7 @@ def _left_over(n: int, *counts: Count) -> int | None:
     return n - sum(known) if known else None
 
 
+@prepared
 def partition_two_way(items: Input, keep: Operator, *, out: Output = None, out_rest: Output = None,
                       out_count: Output = None) -> tuple[Any, Any]:
     """The items that pass, and the rest, each in order."""
@@ -77,9 +83,10 @@ def partition_two_way(items: Input, keep: Operator, *, out: Output = None, out_r
         passed, rest = _room(call, "out", out, source), _room(call, "out_rest", out_rest, source)
         count = Count(call, "out_count", out_count)
         call.run(source, passed, rest, count.view, source.n, op)
-    return passed.first(count.value), rest.first(_left_over(source.n, count))
+    return passed.result(count.value), rest.result(_left_over(source.n, count))
 
 
+@prepared
 def partition_two_way_flagged(items: Input, flags: Input, *, out: Output = None, out_rest: Output = None,
                               out_count: Output = None) -> tuple[Any, Any]:
     """The items whose flags are not zero, and the rest, each in order."""
@@ -89,9 +96,10 @@ def partition_two_way_flagged(items: Input, flags: Input, *, out: Output = None,
         passed, rest = _room(call, "out", out, source), _room(call, "out_rest", out_rest, source)
         count = Count(call, "out_count", out_count)
         call.run(source, marks, passed, rest, count.view, source.n)
-    return passed.first(count.value), rest.first(_left_over(source.n, count))
+    return passed.result(count.value), rest.result(_left_over(source.n, count))
 
 
+@prepared
 def partition_three_way(items: Input, first: Operator, second: Operator, *, out_first: Output = None,
                         out_second: Output = None, out_rest: Output = None, out_first_count: Output = None,
                         out_second_count: Output = None) -> tuple[Any, Any, Any]:
@@ -106,50 +114,54 @@ def partition_three_way(items: Input, first: Operator, second: Operator, *, out_
         if (out_first_count is None) != (out_second_count is None):
             raise ArgumentError("give both out_first_count and out_second_count, or neither")
         call.run(source, *parts, counts[0].view, counts[1].view, source.n, *tests)
-    return (parts[0].first(counts[0].value), parts[1].first(counts[1].value),
-            parts[2].first(_left_over(source.n, *counts)))
+    return (parts[0].result(counts[0].value), parts[1].result(counts[1].value),
+            parts[2].result(_left_over(source.n, *counts)))
 
 
+@prepared
 def unique(items: Input, equal: Operator = EQUAL, *, out: Output = None, out_count: Output = None) -> Any:
     """The first item of each run of equal neighbours. Unlike numpy.unique, it does not sort."""
     return _thin_out("unique", items, "equal", equal, out, out_count)
 
 
+@prepared
 def unique_by_key(keys: Input, values: Input, equal: Operator = EQUAL, *, out_keys: Output = None,
                   out_values: Output = None, out_count: Output = None) -> tuple[Any, Any]:
     """The first key and value of each run of equal keys."""
     with Call("unique_by_key") as call:
         labels = call.input("keys", keys)
         source = call.input("values", values, labels.n)
-        op = call.op("equal", equal, labels)
+        op = call.op("equal", equal, labels, labels)
         heads = _room(call, "out_keys", out_keys, labels)
         result = _room(call, "out_values", out_values, source)
         count = Count(call, "out_count", out_count)
         call.run(labels, source, heads, result, count.view, source.n, op)
-    return heads.first(count.value), result.first(count.value)
+    return heads.result(count.value), result.result(count.value)
 
 
+@prepared
 def run_length_encode(items: Input, equal: Operator = EQUAL, *, out: Output = None,
                       out_lengths: Output = None, out_count: Output = None) -> tuple[Any, Any]:
     """The first item and the length of each run."""
     with Call("run_length_encode") as call:
         source = call.input("items", items)
-        op = call.op("equal", equal, source)
+        op = call.op("equal", equal, source, source)
         heads = _room(call, "out", out, source)
-        lengths = call.output("out_lengths", out_lengths, source.n, INT64, at_least=True)
+        lengths = call.output("out_lengths", out_lengths, source.n, call.index_dtype, at_least=True)
         count = Count(call, "out_count", out_count)
         call.run(source, heads, lengths, count.view, source.n, op)
-    return heads.first(count.value), lengths.first(count.value)
+    return heads.result(count.value), lengths.result(count.value)
 
 
+@prepared
 def non_trivial_runs(items: Input, equal: Operator = EQUAL, *, out_offsets: Output = None,
                      out_lengths: Output = None, out_count: Output = None) -> tuple[Any, Any]:
     """The offset and the length of each run of two items or more."""
     with Call("non_trivial_runs") as call:
         source = call.input("items", items)
-        op = call.op("equal", equal, source)
-        offsets = call.output("out_offsets", out_offsets, source.n // 2, INT64, at_least=True)
-        lengths = call.output("out_lengths", out_lengths, source.n // 2, INT64, at_least=True)
+        op = call.op("equal", equal, source, source)
+        offsets = call.output("out_offsets", out_offsets, source.n // 2, call.index_dtype, at_least=True)
+        lengths = call.output("out_lengths", out_lengths, source.n // 2, call.index_dtype, at_least=True)
         count = Count(call, "out_count", out_count)
         call.run(source, offsets, lengths, count.view, source.n, op)
-    return offsets.first(count.value), lengths.first(count.value)
+    return offsets.result(count.value), lengths.result(count.value)

@@ -12,10 +12,11 @@ import numpy as np
 from ._errors import TypeMismatchError
 from ._library import JpType, lib
 
-DType: TypeAlias = "np.dtype[Any]"
+DType: TypeAlias = np.dtype[Any]
 
 BFLOAT16: DType = np.dtype([("jitprim's bfloat16", "u2")])  # NumPy has none
 INT64: DType = np.dtype(np.int64)
+UINT64: DType = np.dtype(np.uint64)
 FLOAT64: DType = np.dtype(np.float64)
 
 _NUMBERS = {"bool": ("bool", "bool"), "float16": ("f16", "jp_f16"), "bfloat16": ("bf16", "jp_bf16"),
@@ -35,7 +36,7 @@ _KEYWORDS = frozenset("""auto bool break case char const continue default do dou
 class CType:
     name: str
     align: int
-    descriptor: ctypes.c_void_p
+    descriptor: int  # its address
     out_of_order: bool = False  # some dtype in it lists its fields otherwise than memory holds them
     spellings: dict[str, str] = field(default_factory=dict)  # the dtypes behind its structs' names
     owned: object = field(default=None, repr=False)  # what the descriptor points into
@@ -45,8 +46,33 @@ def name_of(dtype: DType) -> str:
     return "bfloat16" if dtype == BFLOAT16 else dtype.name
 
 
+def is_float(dtype: DType) -> bool:
+    return dtype.kind == "f" or name_of(dtype) == "bfloat16"
+
+
+def is_number(dtype: DType) -> bool:
+    return dtype.kind in "biuc" or is_float(dtype)
+
+
+_ZIP = "jitprim's zip"  # a first field that marks the items of a zip, which have no descriptor
+
+
+def zip_of(fields: Sequence[DType]) -> DType:
+    return np.dtype([(_ZIP, "V0"), *((f"f{index}", field) for index, field in enumerate(fields))])
+
+
+def is_zip(dtype: DType) -> bool:
+    return _ZIP in (dtype.names or ())
+
+
+def fields_of_zip(dtype: DType) -> list[DType]:
+    return [dtype[name] for name in (dtype.names or ())[1:]]
+
+
 def spelled(dtype: DType) -> str:
     """As the caller would write it."""
+    if is_zip(dtype):
+        return f"zip({', '.join(map(spelled, fields_of_zip(dtype)))})"
     return str(dtype).replace(str(BFLOAT16), "bfloat16")
 
 
@@ -67,18 +93,18 @@ def dtype_of(given: Any) -> DType:
         raise TypeMismatchError(f"{given!r} is no dtype that jitprim knows") from None
 
 
-def _identifiers(names: Sequence[str]) -> dict[str, str]:
+def identifiers(names: Sequence[str]) -> dict[str, str]:
     """A name that C allows stays. One that must change never becomes what another field could be called."""
     changed = [name + "_" if name in _KEYWORDS else re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])|^$", "_", name)
                for name in names]
     uses = Counter(changed)
-    identifiers = {}
+    chosen = {}
     for index, (name, identifier) in enumerate(zip(names, changed)):
         if identifier != name and uses[identifier] > 1:
             while identifier in uses:
                 identifier += f"_{index}"
-        identifiers[name] = identifier
-    return identifiers
+        chosen[name] = identifier
+    return chosen
 
 
 def _member(dtype: DType) -> tuple[CType, str]:
@@ -92,7 +118,7 @@ def _member(dtype: DType) -> tuple[CType, str]:
     if dtype.kind in "mM":
         return c_type(INT64), ""
     if dtype.kind == "S":
-        return CType("char", 1, ctypes.c_void_p()), f"[{dtype.itemsize}]"
+        return CType("char", 1, 0), f"[{dtype.itemsize}]"
     if dtype.kind == "U" or dtype.type is np.void:
         unit = np.dtype("u4" if dtype.kind == "U" else "u1")
         return c_type(unit), f"[{dtype.itemsize // unit.itemsize}]"
@@ -128,7 +154,7 @@ def _struct(dtype: DType) -> CType:
     align = max((member.align for member, _ in members), default=1)
     packed = dtype.itemsize % align != 0 or any(offset % member.align
                                                 for (_, _, offset), (member, _) in zip(fields, members))
-    names = _identifiers(dtype.names or [name for name, _, _ in fields])
+    names = identifiers(dtype.names or [name for name, _, _ in fields])
     lines, end = [], 0
 
     def pad_to(offset: int, boundary: int) -> None:
@@ -152,13 +178,13 @@ def _struct(dtype: DType) -> CType:
     listed = [name for name in dtype.names or in_memory if name in in_memory]
     meaning = [_meaning(member) for _, member, _ in fields], [names[name] for name in listed]
     name = "dtype_" + hashlib.sha256(f"{source}{meaning}".encode()).hexdigest()[:12]
-    used = list(dict.fromkeys(member.descriptor.value for member, _ in members if member.owned))
+    used = list(dict.fromkeys(member.descriptor for member, _ in members if member.owned))
     uses = (ctypes.c_void_p * (len(used) + 1))(*used)
     struct = JpType(name.encode(), source.replace("@", name).encode(), dtype.itemsize, align,
                     ctypes.addressof(uses))
     out_of_order = listed != in_memory or any(member.out_of_order for member, _ in members)
     spellings = {name: spelling for member, _ in members for name, spelling in member.spellings.items()}
-    return CType(name, align, ctypes.c_void_p(ctypes.addressof(struct)), out_of_order,
+    return CType(name, align, ctypes.addressof(struct), out_of_order,
                  {**spellings, name: spelled(dtype)}, (struct, uses, members))
 
 
@@ -170,7 +196,17 @@ def c_type(dtype: DType) -> CType:
     return _known.get(dtype) or _known.setdefault(dtype, _describe(dtype))
 
 
+def described_by(descriptor: int) -> DType | None:
+    """None for a built-in type that NumPy lacks."""
+    for name, (builtin, _) in _NUMBERS.items():
+        if lib.jp_builtin_type(builtin.encode()) == descriptor:
+            return dtype_of(name)
+    return next((dtype for dtype, known in _known.copy().items() if known.descriptor == descriptor), None)
+
+
 def _describe(dtype: DType) -> CType:
+    if is_zip(dtype):
+        raise TypeMismatchError(f"the items of {spelled(dtype)} cannot be used here; give a structured dtype")
     require_native(dtype)
     if dtype.itemsize == 0:
         raise TypeMismatchError(f"an item of {dtype} has no bytes")
@@ -178,4 +214,4 @@ def _describe(dtype: DType) -> CType:
         return _struct(dtype)
     builtin, spelling = _NUMBERS[name_of(dtype)]
     align = dtype.itemsize // (2 if dtype.kind == "c" else 1)
-    return CType(spelling, align, ctypes.c_void_p(lib.jp_builtin_type(builtin.encode())))
+    return CType(spelling, align, lib.jp_builtin_type(builtin.encode()))

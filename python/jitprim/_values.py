@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError, TypeMismatchError
-from ._types import FLOAT64, INT64, DType, name_of
+from ._types import FLOAT64, INT64, DType, is_number, name_of
 
 
 def whole_number(value: Any, bits: int = 63) -> int:
@@ -85,7 +85,7 @@ def host_value(value: Any, dtype: DType) -> NDArray[Any]:
 
 def listed(values: Sequence[Any]) -> NDArray[Any]:
     """As NumPy makes it, but integers stay integers."""
-    if not all(isinstance(value, (int, float, np.number, np.bool_)) for value in values):
+    if not all(isinstance(value, (int, float, complex, np.number, np.bool_)) for value in values):
         raise TypeMismatchError("a list or a tuple may hold only numbers")
     array = np.array(values)
     if values and array.dtype.kind in "fO" and all(np.array(value).dtype.kind in "biuO" for value in values):
@@ -100,19 +100,31 @@ def listed(values: Sequence[Any]) -> NDArray[Any]:
 
 def is_untyped(value: object) -> bool:
     """Whether it is one of Python's own numbers. NumPy's float64 is a float too."""
-    return isinstance(value, (int, float)) and not isinstance(value, np.generic)
+    return isinstance(value, (int, float, complex)) and not isinstance(value, np.generic)
+
+
+def _listed_others(values: Sequence[Any], items: DType) -> NDArray[Any]:
+    """Strings, times or records."""
+    if items.kind in "SUmM" and any(_is_cut_short(value, items) for value in values):
+        with contextlib.suppress(OverflowError, TypeError, ValueError):
+            return np.array(values, items.kind + "8" if items.kind in "mM" else items.kind)
+    if items.shape or values and items.kind not in "SUmM" and not isinstance(values[0], (tuple, np.void)):
+        return listed(values)
+    return np.concatenate([np.zeros(0, items), *(host_value(value, items) for value in values)], dtype=items)
 
 
 def listed_like(values: Sequence[Any], items: DType) -> NDArray[Any]:
-    """Python's numbers in the type of the items that they meet, as `items == value` takes one. If that type
+    """Python's values in the type of the items that they meet, as `items == value` takes one. If that type
     has no room for some, they come in a wider one."""
+    if not is_number(items) and not (values and all(is_untyped(value) for value in values)):
+        return _listed_others(values, items)
     if not all(is_untyped(value) for value in values):
         return listed(values)
     if items.kind in "biu" and all(holds(items, value) for value in values):
         return np.array([int(value) for value in values], items)
-    if items.kind == "f":
-        with contextlib.suppress(OverflowError), np.errstate(over="ignore"):
-            wide = np.array(values, FLOAT64)
+    if items.kind in "fc":
+        with contextlib.suppress(OverflowError, TypeError), np.errstate(over="ignore"):
+            wide = np.array(values, FLOAT64 if items.kind == "f" else np.complex128)
             rounded = wide.astype(items)
             too_large = np.isinf(rounded) & np.isfinite(wide)
             return np.where(too_large, wide, rounded) if too_large.any() else rounded

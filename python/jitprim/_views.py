@@ -1,27 +1,38 @@
 """Views and segments, as the caller describes them. The call that uses one checks it."""
 
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ._operators import Operator
+import numpy as np
+
+from ._operators import Composite, Operator
 from ._places import Array
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    array: Array
-    dtype: object
+class Rows(Composite):
+    """From rows()."""
 
 
-@dataclass(frozen=True, eq=False)
-class Mapped:
-    f: Operator
-    inputs: tuple["Input", ...]
-    dtype: object
+class Mapped(Composite):
+    """From mapped()."""
 
 
-Input: TypeAlias = Array | Rows | Mapped | range | list[Any] | tuple[Any, ...]
-Output: TypeAlias = Array | Rows | None
+class Zipped(Composite):
+    """From zip()."""
+
+
+class Permuted(Composite):
+    """From permute()."""
+
+
+class Discard(Composite):
+    """An output that keeps nothing, and is returned as None."""
+
+
+DISCARD = Discard()
+
+Input: TypeAlias = (Array | Rows | Mapped | Zipped | Permuted | range | np.generic | complex | list[Any]
+                    | tuple[Any, ...])
+Output: TypeAlias = Array | Rows | Zipped | Permuted | Discard | None
 
 
 def rows(array: Array, dtype: object = None) -> Rows:
@@ -30,37 +41,43 @@ def rows(array: Array, dtype: object = None) -> Rows:
 
 
 def mapped(f: Operator, *inputs: Input, dtype: object = None) -> Mapped:
-    """f of the inputs' items, computed inside the kernel that reads it. dtype defaults to the first's."""
+    """f of the inputs' items, computed inside the kernel that reads it. The inputs broadcast."""
     return Mapped(f, inputs, dtype)
 
 
-@dataclass(frozen=True, eq=False)
-class Segments:
-    """Stretches of an input: from offsets(), ranges(), fixed() or head_flags()."""
+def zip(*fields: Input | Output) -> Zipped:
+    """Arrays of one shape as one, whose items have the members f0, f1 ... Results are tuples of arrays."""
+    return Zipped(*fields)
 
-    _kind: str
-    _parts: tuple[Any, ...]
+
+def permute(items: Input | Output, indices: Input) -> Permuted:
+    """items[indices]: a gather as an input, and a scatter as an output. An index out of range is an error."""
+    return Permuted(items, indices)
+
+
+class Segments(Composite):
+    """Stretches of an input: from offsets(), ranges(), fixed() or head_flags()."""
 
     @property
     def _may_leave_gaps(self) -> bool:
-        return self._kind in ("offsets", "ranges")
+        return self._parts[0] in ("offsets", "ranges")
 
 
 def offsets(offsets: Input) -> Segments:
     """Segment s goes from offsets[s] up to offsets[s + 1]."""
-    return Segments("offsets", (offsets,))
+    return Segments("offsets", offsets)
 
 
 def ranges(begins: Input, ends: Input) -> Segments:
     """Segment s goes from begins[s] up to ends[s]."""
-    return Segments("ranges", (begins, ends))
+    return Segments("ranges", begins, ends)
 
 
 def fixed(length: int) -> Segments:
     """Segments of one length, which must divide the input's."""
-    return Segments("fixed", (length,))
+    return Segments("fixed", length)
 
 
 def head_flags(flags: Input) -> Segments:
     """For scans only: a segment begins at each flag that is not zero."""
-    return Segments("head_flags", (flags,))
+    return Segments("head_flags", flags)

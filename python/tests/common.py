@@ -25,6 +25,6 @@ class Case(unittest.TestCase):
         if dtype is not None:
             self.assertEqual(got.dtype, dtype)
 
-    def refuses(self, kind, message, function, *arguments, **options):
+    def refuses(self, kind, message, function, /, *arguments, **options):
         with self.subTest(message), self.assertRaisesRegex(kind, message):
             function(*arguments, **options)

@@ -25,7 +25,7 @@ def scans(parts):
 class Coverage(Case):
     def test_every_algorithm_of_the_header_is_offered_and_tested(self):
         declared = re.findall(r"jp_status jp_(\w+)\(\s*jp_context \*ctx,[^;]*\bjp_view\b",
-                              (ROOT / "include/jitprim.h").read_text())
+                              (ROOT / "include/jitprim.h").read_text().partition("---- Algorithms")[2])
         self.assertLessEqual({"copy", "radix_sort_buffers", "batch_copy"}, set(declared))
         self.assertEqual([name for name in declared if name not in jp.__all__], [])
         self.assertEqual([name for name in declared if not hasattr(Algorithms, "test_" + name)], [])
@@ -86,6 +86,31 @@ class Algorithms(Case):
 
     def test_reduce_by_key(self):
         self.same(jp.reduce_by_key(keys, x, jp.MAX), (keys[heads], np.maximum.reduceat(x, heads)))
+
+    def test_reduce_by_index(self):
+        self.same(jp.reduce_by_index(x, y / 4, 40), np.bincount(x, y / 4)[:40], np.float64)
+        self.same(jp.reduce_by_index(x.reshape(3, -1), 1, 60), np.bincount(x, minlength=60), np.int64)
+
+    def test_group(self):
+        groups, distinct = jp.group(x)
+        self.same((distinct, distinct[groups]), (list(dict.fromkeys(x)), x))
+
+    def test_join(self):
+        pairs = np.nonzero(x[:300, None] == y[:99])
+        self.same(jp.join(x[:300], y[:99]), pairs)
+        self.same(jp.join(x[:300], y[:99], room=9999), pairs)
+        self.refuses(ValueError, f"room: it is 5, and there are {len(pairs[0])}", jp.join, x[:300], y[:99], room=5)
+
+    def test_expand(self):
+        self.same(jp.expand(keys), (np.repeat(range(N), keys), [rank for size in keys for rank in range(size)]))
+        self.refuses(ValueError, "room: -1 is no count", jp.expand, keys, room=-1)
+
+    def test_set_operation(self):
+        a, b = np.unique(x[:30]), np.unique(y[:30])
+        for kind, peer in [("union", np.union1d), ("intersection", np.intersect1d), ("difference", np.setdiff1d),
+                           ("symmetric_difference", np.setxor1d)]:
+            self.same(jp.set_operation(a, b, kind, a_values=-a, b_values=-b), (peer(a, b), -peer(a, b)))
+        self.refuses(ValueError, "kind: 'sum' is none of", jp.set_operation, a, b, "sum")
 
     def test_inclusive_scan_by_key(self):
         self.same(jp.inclusive_scan_by_key(keys, x), scans(np.split(x, heads)))

@@ -16,8 +16,10 @@ x.flags.writeable = False
 # A good value for each parameter that has no default, or that takes an array.
 GOOD = dict(items=x, keys=x, values=x, flags=x, a=x, b=x, a_values=x, b_values=x, needles=x, pattern=x,
             inputs=[x, x], f="a", keep="a", first="a", second="a", less=jp.LESS, segments=jp.fixed(2), k=2,
-            nth=2, count=2, value=2, bins=2, lower=0, upper=9, edges=[0, 9])
-SPECIAL = ("radix_sort_buffers", "merge_in_place", "multi_histogram_even", "multi_histogram_range")
+            nth=2, count=2, value=2, bins=2, lower=0, upper=9, edges=[0, 9], indices=x, sizes=x, room=9,
+            kind="union")
+SPECIAL = ("radix_sort_buffers", "merge_in_place", "multi_histogram_even", "multi_histogram_range",
+           "writes")
 
 
 def with_parameter(pattern):
@@ -46,7 +48,7 @@ class Lengths(Case):
 
     def test_no_size_may_be_negative(self):
         for function, name, good in with_parameter(("k", "nth", "count", "bins", "begin_bit", "end_bit")):
-            if not name.startswith("keys") and name != "keep":
+            if not name.startswith(("key", "keep", "kind")):
                 self.refuses(jp.ArgumentError, f"^{function.__name__}: {name}: -1 is negative", function,
                              **{**good, name: -1})
 
@@ -87,7 +89,7 @@ class Lengths(Case):
 class Arguments(Case):
     def test_layouts(self):
         out = np.zeros(N + 9, np.int32)
-        self.refuses(ValueError, r"items: .* \(2, 1500\).*reshape", jp.sort, x.reshape(2, -1))
+        self.refuses(ValueError, r"items: .* \(2, 1500\).*reshape", jp.unique, x.reshape(2, -1))
         self.refuses(ValueError, "row contiguous", jp.copy, jp.rows(x.reshape(2, -1).T))
         self.refuses(ValueError, "out: it is read-only", jp.sort, x, out=x)
         self.refuses(ValueError, "out: it overlaps items", jp.select, out[9:], "1", out=out[:N])

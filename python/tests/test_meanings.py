@@ -173,8 +173,8 @@ class Overlap(Case):
 
 class Messages(Case):
     def test_types_are_named_as_in_numpy(self):
-        self.refuses(jp.TypeMismatchError, r"not datetime64\[D\];", jp.sort, days)
-        self.refuses(jp.TypeMismatchError, r"not \[\('a', '<i4'\), ", jp.sort, records())
+        self.refuses(jp.TypeMismatchError, r"not datetime64\[D\];", jp.reduce, days)
+        self.refuses(jp.TypeMismatchError, r"not \[\('a', '<i4'\), ", jp.reduce, records())
         self.refuses(jp.TypeMismatchError, "int16 does not convert to the output's int8", jp.copy,
                      A([1], "i2"), dtype="i1")
         self.refuses(jp.CompileError, r"(?s)^(?!.*dtype_).*\[\('a', '<i4'\), .*\bf32\b", jp.transform,

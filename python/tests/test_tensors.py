@@ -76,6 +76,13 @@ class Anywhere(TensorCase):
         self.holds(jp.select(jp.rows(tensor(points), [("x", "i4"), ("y", "i4")]), "a.x < a.y"),
                    points[points[:, 0] < points[:, 1]], torch.int32)
 
+    def test_axes(self):
+        table = x[3:].reshape(-1, 50)
+        self.holds(jp.argsort(tensor(table)), np.argsort(table, kind="stable"), torch.int64)
+        self.holds(jp.reduce(tensor(table).T, axis=1), table.sum(0), torch.int64)
+        self.holds(jp.transform_n([tensor(table), tensor(table[0], torch.float32)], "a * b"),
+                   table * table[0], torch.float64)
+
     def test_batch_memcpy(self):
         out = tensor(np.zeros_like(x))
         jp.batch_memcpy(tensor(x).split(9999), out.split(9999))

@@ -10,16 +10,18 @@ if [[ ! -e ${top_builddir:?}/.libs/libjitprim.so ]]; then
     skip "the Python package" "this build has no shared library"
     done_testing
 fi
-if ! "$python" -c 'import setuptools, pip, numpy, tomllib' 2>/dev/null; then
-    missing "the Python package" "$python is not 3.11 or later with numpy, pip and setuptools"
+if ! "$python" -c 'import setuptools, pip, numpy, os, sysconfig, tomllib
+os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null; then
+    missing "the Python package" "$python is not 3.11 or later with its headers, numpy, pip and setuptools"
     done_testing
 fi
 
 # From a copy, since pip builds where the source is.
 install_package() {
-    cp -RL --no-preserve=mode "$top_srcdir/python" "$work/source" && rm -rf "$work/source/build" &&
+    mkdir -p "$work/source/lib" && cp -RL --no-preserve=mode "$top_srcdir"/{python,include} "$work/source" &&
+        cp -R --no-preserve=mode "$top_srcdir/lib/api" "$work/source/lib" && rm -rf "$work/source/python/build" &&
         "$python" -m pip install --no-index --no-build-isolation --no-deps --no-cache-dir --target "$work/site" \
-            "$work/source"
+            "$work/source/python"
 }
 ok "pip installs the package" install_package
 ok "with its type hints" test -e "$work/site/jitprim/py.typed"

@@ -1,0 +1,46 @@
+/* jitprim._native, which runs the plans that python/jitprim/_trace.py makes. */
+#ifndef JITPRIM_EXTENSION_H
+#define JITPRIM_EXTENSION_H
+
+#define Py_LIMITED_API 0x030b0000
+#include <Python.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* ---- steps.c ---- */
+
+/* One C call, sum or guard. `at` has the offsets in the frame of its result, and then of its arguments. */
+struct step {
+    int (*run)(char *frame, const struct step *step); /* gives 0 to go on */
+    void *function;
+    uint32_t at[16];
+};
+
+PyObject *list_steps(void); /* a dict from names to the addresses for `run` */
+
+/* ---- signature.c ---- */
+
+enum { MOST_KEYS = 256, MOST_LEAVES = 48, MOST_WORDS = 512 };
+
+/* A call's arguments, split into what decides its plan and what the plan takes anew each time. */
+struct signature {
+    PyObject *key; /* NULL, with no leaves or words, where they are too many or of an unknown kind */
+    size_t leaf_count, word_count;
+    struct leaf {
+        PyObject *object, *description;
+    } leaves[MOST_LEAVES];
+    int64_t words[MOST_WORDS];
+};
+
+bool read_signature(struct signature *signature, PyObject *describers, PyObject *args, PyObject *kwargs);
+void clear_signature(struct signature *signature);
+PyObject *describe_buffer(PyObject *module, PyObject *array);
+bool intern_names(void);
+
+/* ---- plan.c ---- */
+
+/* NULL with no exception if a guard fails. */
+PyObject *run_plan(PyObject *plan, const struct signature *signature);
+
+#endif

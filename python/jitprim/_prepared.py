@@ -1,0 +1,80 @@
+"""What makes a warm call cheap. An algorithm's Python runs once for each kind of call, and leaves a plan.
+
+Such a function runs nothing itself. What it returns stands for the result, which the plan then gives.
+"""
+
+import contextvars
+import functools
+import operator
+from typing import Any, Callable, ParamSpec, TypeVar
+
+import numpy as np
+
+from ._libraries import library_of
+from ._native import dispatch
+from ._operators import Composite, Number
+from ._trace import Description, Plan, Trace
+
+_MOST_SIGNATURES = 256  # of one function
+_MOST_PLANS = 16  # of one signature, which differ in their guards
+
+current_trace: contextvars.ContextVar[Trace] = contextvars.ContextVar("current_trace")
+
+
+def describe_range(numbers: range) -> Description:
+    return numbers.start, (len(numbers),), (0,), numbers.step
+
+
+def _describe_value(value: Any) -> Description:
+    """For those whose own equality will not do: 0j and -0j are equal, and a record can change."""
+    array = np.asarray(value)
+    return 0, (), (), (array.dtype, array.tobytes())
+
+
+class _Describers(dict[type, Any]):
+    """See python/extension/signature.c."""
+
+    def __missing__(self, kind: type) -> Any:
+        describer: Any
+        if issubclass(kind, Composite):
+            describer = True
+        elif issubclass(kind, (type, np.dtype)) or (kind.__module__, kind.__name__) == ("torch", "dtype"):
+            describer = None
+        elif issubclass(kind, (np.generic, complex)):
+            describer = _describe_value
+        elif library := library_of(kind):
+            describer = library.describe
+        else:
+            raise KeyError(kind)
+        self[kind] = describer
+        return describer
+
+
+_describers = _Describers({type(None): None, bool: None, int: None, str: None, bytes: None,
+                           range: describe_range, Number: operator.attrgetter("description")})
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+def prepared(planner: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    plans: dict[Any, tuple[Plan, ...]] = {}
+
+    def make_plan(key: Any, leaves: list[tuple[object, Description]], args: Any, kwargs: Any) -> Plan:
+        trace = Trace(leaves)
+        token = current_trace.set(trace)
+        try:
+            plan = trace.plan(planner(*args, **kwargs))
+        finally:
+            current_trace.reset(token)
+        if key is not None and trace.is_reusable:
+            for oldest in list(plans)[:-_MOST_SIGNATURES]:
+                plans.pop(oldest, None)
+            plans[key] = (plan, *plans.get(key, ()))[:_MOST_PLANS]
+        return plan
+
+    @functools.wraps(planner)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return dispatch(plans, make_plan, _describers, args, kwargs)
+
+    return call

@@ -1,0 +1,143 @@
+"""Arrays of CuPy's, of JAX's, and of a library that jitprim has never heard of."""
+
+import importlib.util
+import unittest
+from types import SimpleNamespace
+
+import numpy as np
+
+import jitprim as jp
+from common import N, Case, numbers
+
+x = numbers()
+order = np.argsort(x, kind="stable")
+
+
+class Bare:
+    """Speaks DLPack, and nothing else."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+
+class Standard(Bare):
+    """With as much of the array API as jitprim uses."""
+
+    device = "here"
+
+    def __array_namespace__(self):
+        return NAMESPACE
+
+    def __getitem__(self, index):
+        return Standard(np.asarray(self.array[index]))
+
+
+NAMESPACE = SimpleNamespace(
+    __name__="standard", int32=np.int32, int64=np.int64, asarray=lambda data, device: Standard(data.copy()),
+    empty=lambda shape, dtype, device: Standard(np.empty(shape, dtype)))
+
+
+class Unknown(Case):
+    def test_a_bare_array_on_the_cpu_goes_with_numpys(self):
+        self.same(jp.copy(Bare(x.reshape(-1, 3)[::2].T)), x.reshape(-1, 3)[::2].T, np.int32)
+        out = Bare(np.zeros_like(x))
+        self.assertIs(jp.sort(x, out=out), out)
+        self.same(out.array, x[order])
+
+    def test_results_are_of_its_library(self):
+        for got, wanted in [(jp.sort(Standard(x)), x[order]), (jp.reduce(Standard(x)), x.sum()),
+                            (jp.select(Standard(x), ~jp.expr("a % 2")), x[x % 2 == 0]),
+                            (jp.search(Standard(x), x[5:9].tolist()), 5)]:
+            self.assertIsInstance(got, Standard)
+            self.same(got.array, wanted)
+
+    def test_refusals(self):
+        self.refuses(ValueError, "out: (it is read-only|DLPack does not give)", jp.sort, x,
+                     out=Bare(np.frombuffer(x.tobytes(), np.int32)))
+        self.refuses(ValueError, "b: it is a NumPy array, but a is an array of standard", jp.merge, Standard(x), x)
+        self.refuses(TypeError, "standard has no float32", jp.copy, Standard(x), dtype="f4")
+        self.refuses(ValueError, "items: DLPack does not give", jp.copy, Bare(np.zeros(1, "i4,i4")))
+
+
+@unittest.skipUnless(importlib.util.find_spec("jax"), "JAX is not installed")
+class Jax(Case):
+    def setUp(self):
+        self.jax = importlib.import_module("jax")
+        self.x = self.jax.numpy.asarray(x)
+
+    def holds(self, got, wanted, dtype):
+        self.assertIsInstance(got, self.jax.Array)
+        self.assertEqual(got.device, self.x.device)
+        self.same(np.asarray(got), wanted, dtype)
+
+    def test_results_are_its_own_and_of_32_bits(self):
+        self.holds(jp.sort(self.x), x[order], np.int32)
+        self.holds(jp.argsort(self.x), order, np.int32)
+        self.holds(jp.reduce(self.x), x.sum(), np.int32)
+        self.holds(jp.select(self.x, ~jp.expr("a % 2")), x[x % 2 == 0], np.int32)
+        self.holds(jp.search(self.x, x[5:9].tolist()), 5, np.int32)
+        self.holds(jp.transform(self.x.reshape(3, -1), "a * 0.5"), x.reshape(3, -1) / 2, np.float32)
+
+    def test_or_of_64_where_those_are_turned_on(self):
+        self.holds(jp.reduce(self.x), x.sum(), np.int32)
+        self.refuses(TypeError, "64-bit types are turned off", jp.reduce, self.x, dtype="i8")
+        self.jax.config.update("jax_enable_x64", True)
+        self.addCleanup(self.jax.config.update, "jax_enable_x64", False)
+        self.holds(jp.reduce(self.x), x.sum(), np.int64)
+
+    def test_each_result_is_new(self):
+        sums = [jp.reduce(self.x[:n]) for n in (1, 2, 3)]
+        self.same([int(each) for each in sums], np.cumsum(x[:3]))
+
+    def test_its_pending_work_comes_first(self):
+        ones = self.jax.numpy.ones((1024, 1024))
+        self.holds(jp.copy((ones @ ones @ ones)[0, :3].astype("int32")), [2**20] * 3, np.int32)
+
+    def test_its_arrays_never_change(self):
+        self.refuses(ValueError, "out: it is read-only", jp.sort, self.x, out=self.x + 0)
+        self.refuses(jp.Error, "items: ", self.jax.jit(lambda traced: jp.sort(traced)), self.x)
+
+
+@unittest.skipUnless(importlib.util.find_spec("cupy"), "CuPy is not installed")
+class Cupy(Case):
+    def setUp(self):
+        self.cupy = importlib.import_module("cupy")
+        if not self.cupy.cuda.is_available():
+            self.skipTest("CuPy has no GPU")
+        self.x = self.cupy.asarray(x)
+
+    def holds(self, got, wanted, dtype):
+        self.assertIsInstance(got, self.cupy.ndarray)
+        self.same(got.get(), wanted, dtype)
+
+    def test_results_are_its_own(self):
+        self.holds(jp.sort(self.x[::-1]), x[order], np.int32)
+        self.holds(jp.reduce(self.x), x.sum(), np.int64)
+        self.holds(jp.reduce(self.x.reshape(3, -1), axis=0), x.reshape(3, -1).sum(0), np.int64)
+        self.holds(jp.select(self.x, ~jp.expr("a % 2")), x[x % 2 == 0], np.int32)
+        self.holds(jp.search(self.x, x[5:9].tolist()), 5, np.int64)
+
+    def test_work_is_queued_on_the_current_stream(self):
+        late, out = self.cupy.zeros_like(self.x), self.cupy.zeros(N, np.int64)
+        spin = self.cupy.RawKernel("""extern "C" __global__ void spin() {
+            for (long long start = clock64(); clock64() - start < 400000000;) {} }""", "spin")
+        spin.compile()
+        jp.inclusive_scan(late, out=out)
+        self.cupy.cuda.Device().synchronize()
+        with self.cupy.cuda.Stream(non_blocking=True):
+            # On any other stream, the scan would run before its input is there.
+            spin((1,), (1,), ())
+            late[:] = self.x
+            self.holds(jp.inclusive_scan(late, out=out), np.cumsum(x), np.int64)
+
+    def test_a_bare_array_on_a_gpu_needs_its_output_given(self):
+        self.refuses(TypeError, "no __array_namespace__", jp.sort, Bare(self.x))
+        out = self.cupy.zeros_like(self.x)
+        jp.sort(Bare(self.x[::-1]), out=Bare(out))
+        self.holds(out, x[order], np.int32)

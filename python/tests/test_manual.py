@@ -24,5 +24,5 @@ class Manual(Case):
         self.run_examples(lambda example: "torch" in example)
 
     def test_the_package_has_the_librarys_version(self):
-        project = tomllib.loads((ROOT / "python/pyproject.toml").read_text())["project"]
-        self.assertEqual(project["version"], jp.library_version())
+        for file in "pyproject.toml", "python/pyproject.toml":
+            self.assertEqual(tomllib.loads((ROOT / file).read_text())["project"]["version"], jp.library_version())

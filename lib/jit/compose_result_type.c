@@ -48,7 +48,7 @@ const struct jpi_type *jpi_infer_result(struct jpi_composer *composer, const str
                                         const void *untyped_state)
 {
     const struct jpi_description *description = composer->source->description;
-    const struct jpi_c_symbol *function = jpi_read_operator(composer, op);
+    const struct jpi_c_symbol *function = jpi_function_of(composer, op);
     const struct jpi_c_type *found = function->is_expression
                                          ? of_expression(composer, op, function, untyped_state)
                                          : function->type->target;

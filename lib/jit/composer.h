@@ -44,8 +44,9 @@ bool jpi_points_to(struct jpi_composer *composer, const struct jpi_c_type *param
 const char *jpi_name_c_type(struct jpi_composer *composer, const struct jpi_c_type *type);
 
 /* compose_operators.c */
-const struct jpi_c_symbol *jpi_read_operator(struct jpi_composer *composer, const struct jpi_op *op);
+const struct jpi_c_symbol *jpi_function_of(struct jpi_composer *composer, const struct jpi_op *op);
 void jpi_compose_operator(struct jpi_composer *composer, const struct jpi_op *op);
+void jpi_seek_sort_key(struct jpi_composer *composer, const struct jpi_op *less, struct jpi_found_key *found);
 
 /* compose_result_type.c */
 const struct jpi_type *jpi_infer_result(struct jpi_composer *composer, const struct jpi_op *op,

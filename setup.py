@@ -24,8 +24,8 @@ def build_library(source: Path) -> None:
         subprocess.run(command, cwd=source, env=environment, check=True)
 
 
-def linked_file(soname: str) -> str:
-    return subprocess.check_output(["cc", f"-print-file-name={soname}"], text=True).strip()
+def linked_file(soname: str) -> Path:
+    return Path(subprocess.check_output(["cc", f"-print-file-name={soname}"], text=True).strip())
 
 
 class BuildWithLibrary(build_ext):  # type: ignore[misc]
@@ -35,8 +35,8 @@ class BuildWithLibrary(build_ext):  # type: ignore[misc]
         bundle.mkdir(exist_ok=True)
         # In a copy, so that the caller's own build is left alone, and its path may hold spaces.
         with tempfile.TemporaryDirectory() as work:
-            source = Path(shutil.copytree(".", Path(work, "source"), symlinks=True,
-                                          ignore=shutil.ignore_patterns(".*", "build", "venv", "*.o", "*.l[oa]")))
+            built_or_private = shutil.ignore_patterns(".*", "build", "venv", "*.o", "*.l[oa]")
+            source = Path(shutil.copytree(".", Path(work, "source"), symlinks=True, ignore=built_or_private))
             build_library(source)
             for file in [*(source / name for name in BUILT), *map(linked_file, FOR_THE_COMMAND)]:
                 shutil.copy(file, bundle)

@@ -162,10 +162,14 @@ PyObject *describe_buffer(PyObject *module, PyObject *array)
     Py_buffer buffer;
     if (PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES) < 0)
         return NULL;
+    PyObject *address = PyLong_FromVoidPtr(buffer.buf), *shape = tuple_of(buffer.shape, buffer.ndim),
+             *strides = tuple_of(buffer.strides, buffer.ndim), *dtype = PyObject_GetAttr(array, dtype_name);
+    PyObject *kind = dtype ? PyTuple_Pack(2, dtype, buffer.readonly ? Py_True : Py_False) : NULL;
     PyObject *description =
-        Py_BuildValue("NNN(NO)", PyLong_FromVoidPtr(buffer.buf), tuple_of(buffer.shape, buffer.ndim),
-                      tuple_of(buffer.strides, buffer.ndim), PyObject_GetAttr(array, dtype_name),
-                      buffer.readonly ? Py_True : Py_False);
+        address && shape && strides && kind ? PyTuple_Pack(4, address, shape, strides, kind) : NULL;
+    PyObject *parts[] = {address, shape, strides, dtype, kind};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        Py_XDECREF(parts[i]);
     PyBuffer_Release(&buffer);
     return description;
 }

@@ -13,7 +13,7 @@ from ._finding import (adjacent_find, binary_search, find_end, find_first_of, fi
                        search_n, upper_bound)
 from ._grouping import expand, group, join, set_operation
 from ._histograms import histogram_even, histogram_range, multi_histogram_even, multi_histogram_range
-from ._kernels import Kernel, kernel, launch, operator, reads, writes
+from ._kernels import Kernel, kernel, launch, reads, typed_operator, writes
 from ._library import library_version
 from ._operators import (AND, ARG_MAX, ARG_MIN, EQUAL, GREATER, IDENTITY, LESS, MAX, MIN, MINUS, NOT_EQUAL,
                          OR, Op, Operator, PRODUCT, SUM, XOR, expr, function)
@@ -25,7 +25,8 @@ from ._sorting import (argsort, merge, merge_in_place, merge_pairs, nth_element,
                        radix_sort_buffers, segmented_radix_sort, segmented_sort, segmented_topk, sort,
                        sort_pairs, topk)
 from ._views import (DISCARD, Input, Output, Segments, fixed, head_flags, mapped, offsets, permute, ranges,
-                     rows, zip)
+                     rows)
+from ._views import zip as zip  # noqa: F401 (not in __all__, where it would hide Python's own)
 
 __all__ = [
     "exclusive_scan", "exclusive_scan_by_key", "inclusive_scan", "inclusive_scan_by_key", "reduce",
@@ -40,7 +41,7 @@ __all__ = [
     "search_n", "upper_bound",
     "expand", "group", "join", "set_operation",
     "histogram_even", "histogram_range", "multi_histogram_even", "multi_histogram_range",
-    "Kernel", "kernel", "launch", "operator", "reads", "writes",
+    "Kernel", "kernel", "launch", "reads", "typed_operator", "writes",
     "library_version",
     "AND", "ARG_MAX", "ARG_MIN", "EQUAL", "GREATER", "IDENTITY", "LESS", "MAX", "MIN", "MINUS", "NOT_EQUAL",
     "OR", "Op", "Operator", "PRODUCT", "SUM", "XOR", "expr", "function",
@@ -51,5 +52,5 @@ __all__ = [
     "radix_sort_buffers", "segmented_radix_sort", "segmented_sort", "segmented_topk", "sort", "sort_pairs",
     "topk",
     "DISCARD", "Input", "Output", "Segments", "fixed", "head_flags", "mapped", "offsets", "permute", "ranges",
-    "rows", "zip",
+    "rows",
 ]

@@ -28,8 +28,8 @@ class _Accumulation:
     """The arguments that all of these share."""
 
     def __init__(self, call: Call, source: Items, size: int | Shape, combine: Operator, init: object,
-                 dtype: object, out: Output, out_name: str = "out", at_least: bool = False, zeroed: bool = False,
-                 lanes: Lanes | None = None, out_walk: Walk | None = None) -> None:
+                 dtype: object, out: Output, out_name: str = "out", at_least: bool = False,
+                 zeroed: bool = False, lanes: Lanes | None = None, out_walk: Walk | None = None) -> None:
         builtin = builtin_of(combine)
         gives_index = builtin in ("arg_min", "arg_max")
         if gives_index and source.dtype.kind in "mM":
@@ -39,9 +39,10 @@ class _Accumulation:
         if gives_index or (builtin in ("sum", "product") and total.kind in "biu"
                            and total.itemsize < call.index_dtype.itemsize):
             total = call.index_dtype
-        self.result = call.output(out_name, out, size, call.dtype(dtype, total), at_least=at_least, zeroed=zeroed)
+        self.result = call.output(out_name, out, size, call.dtype(dtype, total), at_least=at_least,
+                                  zeroed=zeroed)
         self.init = call.value("init", init, self.result.dtype)
-        self.input, self.output = source.view(lanes and lanes.walk), self.result.view(out_walk)
+        self.input, self.output = source.view(lanes.walk if lanes else None), self.result.view(out_walk)
         if gives_index:
             if init is not None:
                 raise ArgumentError("ARG_MIN and ARG_MAX take none")
@@ -66,7 +67,8 @@ def reduce(items: Input, combine: Operator = SUM, *, axis: Axes = None, keepdims
     with Call("reduce") as call:
         source = call.any_input("items", items)
         lanes = call.lanes(source, axis, several=True)
-        work = _Accumulation(call, source, lanes.reduced(keepdims).shape, combine, init, dtype, out, lanes=lanes)
+        work = _Accumulation(call, source, lanes.reduced(keepdims).shape, combine, init, dtype, out,
+                             lanes=lanes)
         if _lacks_identity(combine, init, source) and lanes.length == 0 and lanes.count:
             raise ArgumentError("there are no items, and this operator has no value to give for none")
         call.run_on(lanes, [work.input, work.output], [], [work.combine, work.init])

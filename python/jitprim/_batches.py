@@ -44,7 +44,8 @@ def _sources(call: Call, sources: object, destinations: list[tuple[Memory, int]]
 
 
 def _table(call: Call, numbers: list[int], kind: int) -> Any:
-    return call.c.jp_array(call.upload(np.array([operator.index(each) for each in numbers], INT64)).address, kind)
+    table = call.upload(np.array([operator.index(each) for each in numbers], INT64))
+    return call.c.jp_array(table.address, kind)
 
 
 def _pointers(call: Call, ranges: list[tuple[Memory, int]]) -> Any:

@@ -12,7 +12,7 @@ from ._items import Computed, Items, converted
 from ._libraries import is_array
 from ._library import JpView, c_text, check, lib
 from ._misreadings import refuse_lost_sign, refuse_mixed_units
-from ._operators import Number, Op, expr, expression_of
+from ._operators import Number, Op, describe_number, expr, expression_of
 from ._storage import Storage
 from ._trace import Slot
 from ._types import FLOAT64, INT64, DType, c_type, described_by, fields_of_zip, is_float, is_zip
@@ -34,8 +34,8 @@ class Bound(NamedTuple):
 
 def as_op(given: object) -> Op:
     if not isinstance(given, (Op, str)):
-        raise TypeMismatchError(f"a {type(given).__name__} is no operator; give C as text, such as 'a + b', or "
-                                "a built-in such as jitprim.SUM")
+        raise TypeMismatchError(f"a {type(given).__name__} is no operator; give C as text, such as 'a + b', "
+                                "or a built-in such as jitprim.SUM")
     return expr(given) if isinstance(given, str) else given
 
 
@@ -46,7 +46,9 @@ def _texts(op: Op) -> tuple[bytes | None, bytes | None]:
 
 def _unbound(c: Any, name: bytes | None, source: bytes | None) -> Any:
     """`c` is the library, or a trace's stand-in for it."""
-    return c.jp_builtin_op(name) if source is None else c.jp_expr(source) if name is None else c.jp_function(name, source)
+    if source is None:
+        return c.jp_builtin_op(name)
+    return c.jp_expr(source) if name is None else c.jp_function(name, source)
 
 
 def host_state(storage: Storage, state: Any) -> tuple[Any, Any]:
@@ -55,7 +57,7 @@ def host_state(storage: Storage, state: Any) -> tuple[Any, Any]:
     like = state.like if isinstance(state, Number) else state
     host = np.array([like]) if isinstance(like, np.generic) else host_value(like, natural_dtype(like))
     if isinstance(state, Number):
-        return trace.pointer(trace.describe(state, lambda number: number.description)[0]), host
+        return trace.pointer(trace.describe(state, describe_number)[0]), host
     return trace.pointer(trace.data(host.tobytes())), host
 
 

@@ -25,7 +25,8 @@ from ._prepared import current_trace, describe_range
 from ._shapes import Axes, Lanes, broadcast, require_shape
 from ._storage import Storage
 from ._trace import Slot
-from ._types import INT64, DType, c_type, dtype_of, fields_of_zip, in_numpys_words, is_number, is_zip, spelled
+from ._types import (INT64, DType, c_type, dtype_of, fields_of_zip, in_numpys_words, is_number, is_zip,
+                     keeps_range, spelled)
 from ._values import holds, host_value, is_untyped, listed, listed_like, whole_number
 from ._views import Discard, Mapped, Permuted, Rows, Segments, Zipped
 
@@ -154,7 +155,9 @@ class Call(Storage):
         indices = self.any_input(self.argument, given)
         if indices.dtype.kind not in "iu" and indices.n:
             raise TypeMismatchError(f"permute() takes integers, not {spelled(indices.dtype)}")
-        return Gathered(self, table, indices if indices.dtype.kind in "iu" else converted(self, indices, INT64))
+        if indices.dtype.kind not in "iu":  # an empty list
+            indices = converted(self, indices, INT64)
+        return Gathered(self, table, indices)
 
     def any_input(self, name: str, given: object) -> Items:
         """Of any shape."""
@@ -181,8 +184,8 @@ class Call(Storage):
 
     def require_one_dimension(self, items: Items) -> None:
         if len(items.shape) != 1:
-            raise ArgumentError(f"it has the shape {items.shape}, not one dimension; give x.reshape(-1) for its "
-                                "elements, or jitprim.rows(x) for its rows")
+            raise ArgumentError(f"it has the shape {items.shape}, not one dimension; give x.reshape(-1) for "
+                                "its elements, or jitprim.rows(x) for its rows")
 
     def input(self, name: str, given: object, n: int | None = None) -> Items:
         items = self.any_input(name, given)
@@ -207,7 +210,7 @@ class Call(Storage):
         return items
 
     def operands(self, name: str, given: object) -> list[Items]:
-        """One or more, which broadcast. A number of Python's takes the first array's type, if that has room."""
+        """One or more, which broadcast. A number of Python's takes the first array's type if it fits."""
         self.argument = name
         if not isinstance(given, (list, tuple)) or all(is_untyped(each) for each in given):
             raise ArgumentError("it takes a list of one input or more")
@@ -229,7 +232,7 @@ class Call(Storage):
             return items
         if is_zip(dtype):
             fields = fields_of_zip(dtype)
-            if not isinstance(given, tuple) or len(given) != len(fields) or any(each is None for each in given):
+            if not isinstance(given, tuple) or len(given) != len(fields) or any(x is None for x in given):
                 raise TypeMismatchError(f"it takes a tuple of {len(fields)}, one for each array of the zip")
             return Zip(self, [item for each, field in zip(given, fields)
                               if (item := self.value(name, each, field))], ())
@@ -263,7 +266,9 @@ class Call(Storage):
         if is_zip(dtype):
             return Zip(self, [self._new_output(shape, field, zeroed, discards)
                               for field in fields_of_zip(dtype)], shape)
-        return Discarded(self, shape, dtype) if discards else Written(self, *self.allocate(shape, dtype, zeroed))
+        if discards:
+            return Discarded(self, shape, dtype)
+        return Written(self, *self.allocate(shape, dtype, zeroed))
 
     def any_output(self, name: str, given: object) -> Items:
         self.argument = name
@@ -338,19 +343,18 @@ class Call(Storage):
         bound = self._bound(name, given, dtypes, is_elementwise=True)
         result = result_dtype(self, bound, dtypes)
         if result is None:
-            raise TypeMismatchError("it gives a pointer or a 128-bit integer, which no array holds; cast it, or "
-                                    "give a dtype")
+            raise TypeMismatchError("it gives a pointer or a 128-bit integer, which no array holds; cast it, "
+                                    "or give a dtype")
         return bound.slot, widened(self, inputs, result) if expression_of(given) else inputs, result
 
     def accumulating(self, name: str, given: object, items: Items) -> tuple[Slot, DType]:
-        """An operator on two of the items, and its results' type if that has the items' range, else theirs."""
+        """An operator on two of the items, and its results' type if that has their range, else theirs."""
         dtype = items.dtype
         bound = self._bound(name, given, [dtype, dtype])
-        result = result_dtype(self, bound, [dtype, dtype]) if is_number(dtype) and not builtin_of(given) else None
-        if result is None or not is_number(result):
+        if builtin_of(given) or not is_number(dtype):
             return bound.slot, dtype
-        widens = np.can_cast(dtype, result) or dtype.kind in "iu" and result.kind in "fc" and result.itemsize > 2
-        return bound.slot, result if widens else dtype
+        result = result_dtype(self, bound, [dtype, dtype])
+        return bound.slot, result if result is not None and keeps_range(dtype, result) else dtype
 
     # ---- Segments ----
 

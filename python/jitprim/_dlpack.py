@@ -39,7 +39,7 @@ _capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p
 
 def device_name(device_type: int, device_id: int) -> str:
     if device_type not in _DEVICES:
-        raise ArgumentError(f"it is on DLPack's device type {device_type}, which is no CPU, CUDA or ROCm device")
+        raise ArgumentError(f"DLPack's device type {device_type} is no CPU, CUDA or ROCm device")
     return _DEVICES[device_type].format(device_id)
 
 
@@ -86,8 +86,8 @@ class ForeignPlace(Place):
 
     def _require_namespace(self) -> None:
         if self.namespace is None:
-            raise TypeMismatchError("these arrays have no __array_namespace__, from which to make another; give "
-                                    "every input and output as an array")
+            raise TypeMismatchError("these arrays have no __array_namespace__, from which to make another; "
+                                    "give every input and output as an array")
 
     def element(self, item: DType) -> tuple[Any, Shape]:
         self._require_namespace()

@@ -22,7 +22,8 @@ def copy(items: Input, *, dtype: object = None, out: Output = None) -> Any:
     return result.result()
 
 
-def _run_transform(call: Call, inputs: Sequence[tuple[Items, Walk]], result: Items, walk: Walk, f: Slot) -> None:
+def _run_transform(call: Call, inputs: Sequence[tuple[Items, Walk]], result: Items, walk: Walk,
+                   f: Slot) -> None:
     views = [items.view(own) for items, own in inputs]
     if call.algorithm == "transform":
         call.run(views[0], result.view(walk), walk.n, f)

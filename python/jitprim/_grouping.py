@@ -16,7 +16,8 @@ from ._views import DISCARD, Input, Output
 _SET_KINDS = ("union", "intersection", "difference", "symmetric_difference")  # as in jp_set_kind
 
 
-def _key_operators(call: Call, keys: Items, hash: Operator | None, equal: Operator | None) -> tuple[Slot, Slot]:
+def _key_operators(call: Call, keys: Items, hash: Operator | None,
+                   equal: Operator | None) -> tuple[Slot, Slot]:
     call.argument = "hash"
     if hash is None and equal is None:
         hash, equal = hash_and_equal(keys.dtype)
@@ -40,7 +41,8 @@ def group(keys: Input, *, hash: Operator | None = None, equal: Operator | None =
 
 
 # The plans below take their room as a range, whose length may change from call to call.
-def _pairs(call: Call, room: range, outputs: dict[str, Output], out_count: Output) -> tuple[list[Items], Count]:
+def _pairs(call: Call, room: range, outputs: dict[str, Output],
+           out_count: Output) -> tuple[list[Items], Count]:
     n = call.counting(room).n
     return ([call.output(name, given, n, call.index_dtype, at_least=True) for name, given in outputs.items()],
             Count(call, "out_count", out_count))
@@ -101,8 +103,8 @@ def join(a: Input, b: Input, *, hash: Operator | None = None, equal: Operator | 
 def set_operation(a: Input, b: Input, kind: str, less: Operator = LESS, *, a_values: Input | None = None,
                   b_values: Input | None = None, out: Output = None, out_values: Output = None,
                   out_count: Output = None) -> Any:
-    """The "union", "intersection", "difference" or "symmetric_difference" of two sorted inputs, or with values
-    a pair. Repeated keys are treated as in C++."""
+    """The "union", "intersection", "difference" or "symmetric_difference" of two sorted inputs, or with
+    values a pair. Repeated keys are treated as in C++."""
     with Call("set_operation") as call:
         left = call.input("a", a)
         right = input_like(call, "b", b, left)

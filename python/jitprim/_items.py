@@ -1,5 +1,5 @@
-"""A call's inputs and outputs, once they are checked. Each has a shape, and gives the library's view of itself
-for any walk through a shape that it broadcasts to."""
+"""A call's inputs and outputs, once they are checked. Each has a shape, and gives the library's view of
+itself for any walk through a shape that it broadcasts to."""
 
 import math
 from typing import Any, Sequence
@@ -58,7 +58,8 @@ def _numbers(storage: Storage, first: int, runs: Sequence[Run], dtype: DType) ->
         return c.jp_counting(first, descriptor)
     terms, place = ["s.v[0]"], "a"
     for i in range(1, 2 * len(runs), 2):
-        terms.append(f"{place} % s.v[{i}] * s.v[{i + 1}]" if i + 1 < 2 * len(runs) else f"{place} * s.v[{i + 1}]")
+        is_slowest = i + 1 == 2 * len(runs)
+        terms.append(f"{place}{'' if is_slowest else f' % s.v[{i}]'} * s.v[{i + 1}]")
         place += f" / s.v[{i}]"
     state = storage.trace.array(first, *(number for run in runs for number in run))
     f = c.jp_bind(c.jp_expr(f"(int64_t)({' + '.join(terms)})".encode()), state,
@@ -115,8 +116,8 @@ class Written(Stored):
 
     def _view(self, walk: Walk) -> Any:
         storage = self._storage
-        is_plain = not storage.reads_out_of_order and len(walk.through(self.shape, self.memory.strides)[1]) < 2
-        if not self._temporary and not is_plain and self._is_also_read():
+        _, runs = walk.through(self.shape, self.memory.strides)
+        if not self._temporary and (storage.reads_out_of_order or len(runs) > 1) and self._is_also_read():
             whole = in_order(self.shape)
             memory, array = storage.allocate(self.shape, self.dtype)
             self._temporary = Written(storage, memory, array)

@@ -9,7 +9,7 @@ from ._call import Call
 from ._errors import ArgumentError, TypeMismatchError
 from ._libraries import is_array
 from ._library import JpDefinition, JpDim, JpKernel, c_text
-from ._operators import Composite, Number, Operator, as_number
+from ._operators import Composite, Number, Operator, as_number, describe_number
 from ._prepared import prepared
 from ._types import dtype_of
 from ._values import whole_number
@@ -21,11 +21,11 @@ class Kernel(Composite):
 
 
 class Argument(Composite):
-    """From reads(), writes() or operator()."""
+    """From reads(), writes() or typed_operator()."""
 
 
-def kernel(name: str, source: str, block: int | Sequence[int], definitions: Mapping[str, object] | None = None,
-           *, cplusplus: bool = False) -> Kernel:
+def kernel(name: str, source: str, block: int | Sequence[int],
+           definitions: Mapping[str, object] | None = None, *, cplusplus: bool = False) -> Kernel:
     """The function of that name, for blocks of that shape. A definition is an int or a dtype."""
     return Kernel(name, source, _dimensions(block), tuple((definitions or {}).items()), bool(cplusplus))
 
@@ -40,7 +40,7 @@ def writes(out: Output) -> Argument:
     return Argument("output", out)
 
 
-def operator(f: Operator, result: object, *operands: object) -> Argument:
+def typed_operator(f: Operator, result: object, *operands: object) -> Argument:
     """For a parameter of type jp_op, with the dtypes that it gives and takes."""
     return Argument("operator", f, result, *operands)
 
@@ -85,7 +85,7 @@ def _grid(call: Call, given: Sequence[Any]) -> list[int]:
     call.argument = "grid"
     if not all(isinstance(each, Number) and type(each.like) is int for each in given):
         raise TypeMismatchError("it takes integers of 31 bits")
-    sizes = _three([call.trace.describe(each, lambda number: number.description)[0] for each in given])
+    sizes = _three([call.trace.describe(each, describe_number)[0] for each in given])
     if not all(0 <= size < 1 << 31 for size in sizes):
         raise ArgumentError(f"{sizes} has a size that is negative or too large")
     return sizes

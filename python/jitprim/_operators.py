@@ -1,6 +1,7 @@
 """Operators, as the caller describes them."""
 
 import math
+import operator
 import struct
 from bisect import bisect_left
 from typing import Any, TypeAlias
@@ -39,6 +40,9 @@ class Number:
     @property
     def like(self) -> Any:
         return self.description[3][1]
+
+
+describe_number = operator.attrgetter("description")
 
 
 def as_number(value: Any) -> Any:

@@ -6,6 +6,7 @@ serves with its operands both ways round.
 """
 
 import functools
+import math
 from typing import Callable, Iterator, Sequence
 
 import numpy as np
@@ -88,12 +89,13 @@ class _Keys:
         table = _MONTHS if units[0][0] in _MONTHS else _ATTOSECONDS
         if any(unit not in table for unit, _ in units):
             refuse_mixed_units([a, b])
-        sizes = [table.get(unit, 0) * count for unit, count in units] if "generic" not in dict(units) else [1, 1]
-        common = int(np.gcd.reduce(np.array(sizes, object)))
+        sizes = [1 if "generic" in dict(units) else table[unit] * count for unit, count in units]
+        common = math.gcd(*sizes)
         if max(sizes) // common >= 1 << 63:
             refuse_mixed_units([a, b])
         scale = f"_Generic({at}, {c_type(a).name}: {sizes[0] // common}L, default: {sizes[1] // common}L)"
-        yield from self._of_time(f"{at}.v", f"({at}.v == INT64_MIN ? (__int128)1 << 126 : (__int128){at}.v * {scale})")
+        key = f"{at}.v == INT64_MIN ? (__int128)1 << 126 : (__int128){at}.v * {scale}"
+        yield from self._of_time(f"{at}.v", key)
 
     def _of_text(self, a: DType, b: DType, at: str) -> Iterator[str]:
         bits = 32 if a.kind == "U" else 8
@@ -104,7 +106,8 @@ class _Keys:
                 yield self._use(" | ".join(f"(uint64_t)(uint{bits}_t){at}[{i}] << {bits * (places[-1] - i)}"
                                            for i in places))
             return
-        yield f"for (size_t i = 0; i < {max(each.itemsize // (4 if each.kind == 'U' else 1) for each in (a, b))}; i++) {{"
+        longest = max(each.itemsize // (4 if each.kind == "U" else 1) for each in (a, b))
+        yield f"for (size_t i = 0; i < {longest}; i++) {{"
         yield self._use(f"i >= LENGTH({at}) ? 0 : sizeof *{at} == 1 ? (uint8_t){at}[i] : (uint32_t){at}[i]")
         yield "}"
 
@@ -174,10 +177,10 @@ def written_out(op: Op, dtypes: Sequence[DType], is_elementwise: bool) -> Op | N
 @functools.cache
 def hash_and_equal(dtype: DType) -> tuple[Op, Op]:
     """For grouping, where all NaNs are one key."""
-    if all(is_number(field) and field.kind != "c" for field in (fields_of_zip(dtype) if is_zip(dtype) else [dtype])):
+    if _is_built_in(dtype, dtype, is_order=True):
         return Op("default", None), Op("default", None)
-    keys = _Keys(lambda key: f"hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15 + "
-                             f"IF_FLOAT({_of('a', key)}, bits_of{_of('a', key)}, (uint64_t){_of('a', key)});", True)
+    mix = "hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15 + IF_FLOAT({0}, bits_of{0}, (uint64_t){0});"
+    keys = _Keys(lambda key: mix.format(_of("a", key)), ties=True)
     return (_function("hash_of", "uint64_t hash_of(const jp_type_a *a)",
                       ["uint64_t hash = 0;", *keys.of_items(dtype, dtype, "@"), "return hash;"]),
             _equal(dtype, dtype, ties=True))

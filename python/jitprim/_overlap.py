@@ -45,7 +45,8 @@ def _as_array(span: Span) -> NDArray[Any]:
     """Never to be read: the memory may be a GPU's."""
     return np.asarray(SimpleNamespace(__array_interface__={
         "version": 3, "data": (operator.index(span.address), True), "typestr": f"|V{span.itemsize}",
-        "shape": tuple(map(operator.index, span.shape)), "strides": tuple(map(operator.index, span.strides))}))
+        "shape": tuple(map(operator.index, span.shape)),
+        "strides": tuple(map(operator.index, span.strides))}))
 
 
 def _clash(output: Span, other: Span, in_place: bool) -> bool:
@@ -66,7 +67,8 @@ def overlaps_itself(memory: Memory) -> bool:
     if len(memory.shape) < 2 or memory.dense_size() is not None:
         return False
     extent = memory.dtype.itemsize
-    for stride, length in sorted((abs(stride), length) for stride, length in zip(memory.strides, memory.shape)):
+    for stride, length in sorted((abs(stride), length)
+                                 for stride, length in zip(memory.strides, memory.shape)):
         if length > 1 and stride < extent:
             return True
         extent += (length - 1) * stride

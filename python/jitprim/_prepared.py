@@ -5,14 +5,13 @@ Such a function runs nothing itself. What it returns stands for the result, whic
 
 import contextvars
 import functools
-import operator
 from typing import Any, Callable, ParamSpec, TypeVar
 
 import numpy as np
 
 from ._libraries import library_of
 from ._native import dispatch
-from ._operators import Composite, Number
+from ._operators import Composite, Number, describe_number
 from ._trace import Description, Plan, Trace
 
 _MOST_SIGNATURES = 256  # of one function
@@ -51,7 +50,7 @@ class _Describers(dict[type, Any]):
 
 
 _describers = _Describers({type(None): None, bool: None, int: None, str: None, bytes: None,
-                           range: describe_range, Number: operator.attrgetter("description")})
+                           range: describe_range, Number: describe_number})
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")

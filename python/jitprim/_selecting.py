@@ -20,8 +20,8 @@ def _room(call: Call, name: str, given: Output, like: Items) -> Items:
 
 def _thin_out(algorithm: str, items: Input, name: str, test: Operator, out: Output, out_count: Output) -> Any:
     with Call(algorithm) as call:
-        source = (call.any_input if algorithm == "select" else call.input)("items", items)
-        op = call.op(name, test, *[source] * (1 if algorithm == "select" else 2))
+        source = call.any_input("items", items) if algorithm == "select" else call.input("items", items)
+        op = call.op(name, test, source) if algorithm == "select" else call.op(name, test, source, source)
         result, count = _room(call, "out", out, source), Count(call, "out_count", out_count)
         call.run(source, result, count.view, source.n, op)
     return result.result(count.value)

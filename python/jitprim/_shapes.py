@@ -30,7 +30,7 @@ class Walk:
         return math.prod(self._length(axis) for axis in self.order)
 
     def through(self, shape: Shape, strides: Shape) -> tuple[int, list[Run]]:
-        """Where it starts in an array that broadcasts to its shape, and its fewest runs, the fastest first."""
+        """Its start in an array that broadcasts to its shape, and its fewest runs, the fastest first."""
         start = 0
         runs: list[Run] = []
         for axis in reversed(self.order):
@@ -105,5 +105,6 @@ class Lanes:
 
     def reduced(self, keepdims: bool) -> Walk:
         """For results that have one."""
-        return in_order(tuple(1 if axis in self.axes else length for axis, length in enumerate(self.walk.shape)
+        return in_order(tuple(1 if axis in self.axes else length
+                              for axis, length in enumerate(self.walk.shape)
                               if keepdims or axis not in self.axes))

@@ -33,12 +33,13 @@ class _Columns:
         self._out_keys = call.output(names[0], out_keys, walk.shape, self.keys.dtype, zeroed=zeroed)
         self._out_values = None
         if self._values:
-            self._out_values = call.output(names[1], out_values, walk.shape, self._values.dtype, zeroed=zeroed)
+            self._out_values = call.output(names[1], out_values, walk.shape, self._values.dtype,
+                                           zeroed=zeroed)
         elif out_values is not None:
             call.argument = names[1]
             raise ArgumentError("there are no values to put there")
-        return [*(each and each.view(self.lanes.walk) for each in (self.keys, self._values)),
-                *(each and each.view(walk) for each in (self._out_keys, self._out_values))]
+        return [self.keys.view(self.lanes.walk), self._values.view(self.lanes.walk) if self._values else None,
+                self._out_keys.view(walk), self._out_values.view(walk) if self._out_values else None]
 
     def result(self) -> Any:
         keys = self._out_keys.result()
@@ -55,7 +56,8 @@ def _in_one_dimension(call: Call, keys: Input, values: Input | None) -> _Columns
     return _Columns(call, source, values, call.lanes(source, 0))
 
 
-def _reorder(algorithm: str, items: Input, less: Operator, axis: int | None, out: Output, **ranks: int) -> Any:
+def _reorder(algorithm: str, items: Input, less: Operator, axis: int | None, out: Output,
+             **ranks: int) -> Any:
     with Call(algorithm) as call:
         columns = _along(call, "items", items, None, axis)
         op = call.op("less", less, columns.keys, columns.keys)
@@ -84,7 +86,8 @@ def argsort(items: Input, less: Operator = LESS, *, axis: int | None = -1, out: 
         lanes = call.lanes(source, axis)
         columns = _Columns(call, source, call.positions(0, 1, lanes, call.index_dtype), lanes)
         op = call.op("less", less, source, source)
-        call.run_on(lanes, columns.to(DISCARD, out, names=("", "out")), [], [op], "sort_pairs", "segmented_sort")
+        call.run_on(lanes, columns.to(DISCARD, out, names=("", "out")), [], [op],
+                    "sort_pairs", "segmented_sort")
     return columns.result()[1]
 
 
@@ -255,5 +258,6 @@ def segmented_topk(keys: Input, segments: Segments, k: int, less: Operator, *, v
         spans, count = call.segments(segments, columns.n)
         k = call.number("k", k)
         op = call.op("less", less, columns.keys, columns.keys)
-        call.run(*columns.to(out_keys, out_values, in_order((count * k,)), zeroed=True), columns.n, k, spans, op)
+        call.run(*columns.to(out_keys, out_values, in_order((count * k,)), zeroed=True),
+                 columns.n, k, spans, op)
     return columns.result()

@@ -83,7 +83,8 @@ class Storage:
         stand_in = np.zeros(output.shape, output.dtype)
         copy_fields(output, stand_in)
         self.trace.after(copy_fields, stand_in, output)
-        self.spans += (span_of(self._read(column)[0], self.argument, True, True) for column in columns(output))
+        self.spans += (span_of(self._read(column)[0], self.argument, True, True)
+                       for column in columns(output))
         return self._read(stand_in)[0]
 
     def dense_memory(self, array: object, written: bool = False) -> tuple[Memory, int]:

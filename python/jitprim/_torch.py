@@ -31,7 +31,8 @@ class TorchPlace(Place):
 
     def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
         torch = sys.modules["torch"]
-        return functools.partial(torch.zeros if zeroed else torch.empty, dtype=element, device=self.torch_device)
+        return functools.partial(torch.zeros if zeroed else torch.empty, dtype=element,
+                                 device=self.torch_device)
 
     def address_getter(self) -> Callable[[Any], int]:
         getter: Callable[[Any], int] = sys.modules["torch"].Tensor.data_ptr

@@ -171,7 +171,8 @@ class Trace:
             return tuple(self._reference(each) for each in value)
         return self._indices.get(id(value), [value])
 
-    def _act(self, actions: list[Any], function: Callable[..., Any], arguments: Any, result: Any = None) -> Any:
+    def _act(self, actions: list[Any], function: Callable[..., Any], arguments: Any,
+             result: Any = None) -> Any:
         if result is None:
             result = Held(self._held_count)
             self._held_count += 1
@@ -193,4 +194,5 @@ class Trace:
 
     def plan(self, result: object) -> Plan:
         return Plan(bytes(self._frame), b"".join(self._guards), tuple(self._before), b"".join(self._steps),
-                    tuple(self._after), self._reference(result), self._held_count, *self._contexts, self._kept)
+                    tuple(self._after), self._reference(result), self._held_count, *self._contexts,
+                    self._kept)

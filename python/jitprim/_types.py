@@ -54,6 +54,13 @@ def is_number(dtype: DType) -> bool:
     return dtype.kind in "biuc" or is_float(dtype)
 
 
+def keeps_range(number: DType, other: DType) -> bool:
+    """Whether the library converts the first to the second unasked."""
+    if other.kind in "fc" and other.itemsize >= 4 and (number.kind in "iu" or name_of(number) == "bfloat16"):
+        return True
+    return is_number(other) and bool(np.can_cast(number, other))
+
+
 _ZIP = "jitprim's zip"  # a first field that marks the items of a zip, which have no descriptor
 
 

@@ -23,8 +23,13 @@ def _value(number: Any) -> Any:
     return number.value if isinstance(number, Word) else number
 
 
+def _recorder(a: Any, b: Any) -> Recorder:
+    word: Word = a if isinstance(a, Word) else b
+    return word.recorder
+
+
 def _compute(operation: str, function: Callable[[int, int], int], a: Any, b: Any) -> Any:
-    recorder = a.recorder if isinstance(a, Word) else b.recorder
+    recorder = _recorder(a, b)
     values = _value(a), _value(b)
     if None in values:
         return recorder.compute(operation, a, b, None)
@@ -39,7 +44,7 @@ def _compare(holds: str, fails: str, function: Callable[[int, int], bool], a: An
         return NotImplemented
     answer = function(_value(a), _value(b))
     if a is not b and fits(_value(a)) and fits(_value(b)):
-        (a if isinstance(a, Word) else b).recorder.expect(holds if answer else fails, a, b)
+        _recorder(a, b).expect(holds if answer else fails, a, b)
     return answer
 
 
@@ -63,7 +68,9 @@ class Word:
         return _compute("subtract", operator.sub, other, self)
 
     def __mul__(self, other: Any) -> Any:
-        return 0 if _is(other, 0) else self if _is(other, 1) else _compute("multiply", operator.mul, self, other)
+        if _is(other, 0) or _is(other, 1):
+            return self if other else 0
+        return _compute("multiply", operator.mul, self, other)
 
     __radd__, __rmul__ = __add__, __mul__
 

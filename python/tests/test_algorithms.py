@@ -99,16 +99,18 @@ class Algorithms(Case):
         pairs = np.nonzero(x[:300, None] == y[:99])
         self.same(jp.join(x[:300], y[:99]), pairs)
         self.same(jp.join(x[:300], y[:99], room=9999), pairs)
-        self.refuses(ValueError, f"room: it is 5, and there are {len(pairs[0])}", jp.join, x[:300], y[:99], room=5)
+        self.refuses(ValueError, f"room: it is 5, and there are {len(pairs[0])}",
+                     jp.join, x[:300], y[:99], room=5)
 
     def test_expand(self):
-        self.same(jp.expand(keys), (np.repeat(range(N), keys), [rank for size in keys for rank in range(size)]))
+        self.same(jp.expand(keys), (np.repeat(range(N), keys),
+                                    [rank for size in keys for rank in range(size)]))
         self.refuses(ValueError, "room: -1 is no count", jp.expand, keys, room=-1)
 
     def test_set_operation(self):
         a, b = np.unique(x[:30]), np.unique(y[:30])
-        for kind, peer in [("union", np.union1d), ("intersection", np.intersect1d), ("difference", np.setdiff1d),
-                           ("symmetric_difference", np.setxor1d)]:
+        for kind, peer in [("union", np.union1d), ("intersection", np.intersect1d),
+                           ("difference", np.setdiff1d), ("symmetric_difference", np.setxor1d)]:
             self.same(jp.set_operation(a, b, kind, a_values=-a, b_values=-b), (peer(a, b), -peer(a, b)))
         self.refuses(ValueError, "kind: 'sum' is none of", jp.set_operation, a, b, "sum")
 

@@ -47,7 +47,7 @@ class Elementwise(Case):
     def test_inputs_broadcast(self):
         for rng, shape in shapes(2, [1, 2]):
             x = rng.integers(0, 99, shape)
-            y = np.asarray(rng.integers(0, 99, [rng.choice([1, n]) for n in shape[rng.integers(len(shape)):]]))
+            y = rng.integers(0, 99, [rng.choice([1, n]) for n in shape[rng.integers(len(shape)):]])
             self.same(jp.transform_n([x, y], "a - b"), x - y)
 
     def test_so_do_ranges_numbers_maps_and_outputs(self):

@@ -60,7 +60,8 @@ class Unknown(Case):
     def test_refusals(self):
         self.refuses(ValueError, "out: (it is read-only|DLPack does not give)", jp.sort, x,
                      out=Bare(np.frombuffer(x.tobytes(), np.int32)))
-        self.refuses(ValueError, "b: it is a NumPy array, but a is an array of standard", jp.merge, Standard(x), x)
+        self.refuses(ValueError, "b: it is a NumPy array, but a is an array of standard",
+                     jp.merge, Standard(x), x)
         self.refuses(TypeError, "standard has no float32", jp.copy, Standard(x), dtype="f4")
         self.refuses(ValueError, "items: DLPack does not give", jp.copy, Bare(np.zeros(1, "i4,i4")))
 

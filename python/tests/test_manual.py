@@ -25,4 +25,5 @@ class Manual(Case):
 
     def test_the_package_has_the_librarys_version(self):
         for file in "pyproject.toml", "python/pyproject.toml":
-            self.assertEqual(tomllib.loads((ROOT / file).read_text())["project"]["version"], jp.library_version())
+            self.assertEqual(tomllib.loads((ROOT / file).read_text())["project"]["version"],
+                             jp.library_version())

@@ -14,12 +14,12 @@ x = numbers()
 
 def plans_made(call):
     made = []
-    sys.setprofile(lambda frame, event, _: made.append(event == "call" and frame.f_code.co_name == "make_plan"))
+    sys.setprofile(lambda frame, event, _: made.append((event, frame.f_code.co_name)))
     try:
         call()
     finally:
         sys.setprofile(None)
-    return sum(made)
+    return made.count(("call", "make_plan"))
 
 
 class Reuse(Case):
@@ -52,7 +52,8 @@ class Reuse(Case):
 
     def test_one_array_given_twice_is_not_taken_for_two(self):
         y = x + 1
-        self.same([jp.transform_n(pair, "a - b")[0] for pair in ([x, x], [x, y], [y, y], [y, x])], [0, -1, 0, 1])
+        self.same([jp.transform_n(pair, "a - b")[0] for pair in ([x, x], [x, y], [y, y], [y, x])],
+                  [0, -1, 0, 1])
 
     def test_equal_values_that_differ_are_told_apart(self):
         for init in 0.0, -0.0, np.float64(0.0), np.float64(-0.0):

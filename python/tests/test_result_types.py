@@ -43,10 +43,12 @@ class Values(Case):
         self.same(jp.reduce(jp.mapped("a * b", A([1, 2]), A([.5, .25]))), 1.0, np.float64)
         self.same(jp.transform(A([0, 1]), jp.expr("s[a]").bind(A([.5, 1.5], "f2"))), [.5, 1.5], np.float16)
         self.same(jp.transform(A([2], "i2"), "sqrt(a)"), [2**.5], np.float64)
-        self.same(jp.transform(A([1], "i2"), jp.function("f", "float f(int a) { return a / 4.f; }")), [.25], "f4")
+        self.same(jp.transform(A([1], "i2"), jp.function("f", "float f(int a) { return a / 4.f; }")),
+                  [.25], "f4")
 
     def test_c_computes_in_the_results_type(self):
-        for a, b in [(A([2**24 + 1], "i4"), A([1], "f4")), (A([-2], "i4"), A([1], "u4")), (A([-2]), A([1], "u8"))]:
+        for a, b in [(A([2**24 + 1], "i4"), A([1], "f4")), (A([-2], "i4"), A([1], "u4")),
+                     (A([-2]), A([1], "u8"))]:
             self.same(jp.transform_n([a, b], "a + b"), a + b, (a + b).dtype)
 
     def test_a_reduction_or_a_difference_widens_but_never_narrows(self):

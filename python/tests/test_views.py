@@ -67,7 +67,7 @@ class Kernels(Case):
         for grid, n, scale in (2, 100, 0.5), (4, 256, 2.0), ((2, 3), 380, -1.0):
             sums, last = np.zeros(np.prod(grid)), np.zeros(1, np.int32)
             jp.launch(self.kernel, grid, jp.reads(y[::2]), sums, jp.writes(last), np.int32(n), scale,
-                      jp.operator("a * a", "i4", "i4"))
+                      jp.typed_operator("a * a", "i4", "i4"))
             self.same(sums, np.add.reduceat(y[::2][:n] ** 2 * scale, range(0, n, 64)) + 3)
             self.same(last, [y[2 * n - 2]])
 

@@ -26,15 +26,15 @@ class CupyPlace(Place):
             return super().element(item)
         return np.uint8, (item.itemsize,)
 
-    def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
+    def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
         cupy = sys.modules["cupy"]
         make = cupy.zeros if zeroed else cupy.ndarray
 
-        def allocate(shape: Shape) -> Any:
+        def allocate(lengths: Shape) -> Any:
             with cupy.cuda.Device(self.index):
-                return make(shape, element)
+                return make(lengths, element)
 
-        return allocate
+        return allocate, shape
 
     def address_getter(self) -> Callable[[Any], int]:
         return operator.attrgetter("data.ptr")

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import math
 import sys
 from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
@@ -68,12 +69,12 @@ def _describe(array: Any) -> tuple[Any, ...]:
     except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
         raise ArgumentError(f"DLPack does not give its memory: {error}") from None
     shape = tuple(tensor.shape[:tensor.ndim]) if tensor.ndim else ()
-    strides = [1] * len(shape)
-    for axis in reversed(range(len(shape))):
-        strides[axis] = (tensor.strides[axis] if tensor.strides
-                         else strides[axis + 1] * shape[axis + 1] if axis + 1 < len(shape) else 1)
+    counts = tensor.strides[:len(shape)] if tensor.strides else [math.prod(shape[axis + 1:])
+                                                                 for axis in range(len(shape))]
+    # CuPy's negative strides are right only once they wrap, as they do in C.
+    strides = tuple(c_int64(count * (tensor.bits // 8)).value for count in counts)
     kind = tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id), writable
-    return (tensor.data or 0) + tensor.byte_offset, shape, tuple(strides), kind, capsule
+    return (tensor.data or 0) + tensor.byte_offset, shape, strides, kind, capsule
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,9 @@ class ForeignPlace(Place):
             raise TypeMismatchError(f"{self.namespace.__name__} has no {name_of(item.base)}")
         return getattr(self.namespace, name_of(item.base)), item.shape
 
-    def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
+    def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
         make = self.namespace.zeros if zeroed else self.namespace.empty
-        return functools.partial(make, dtype=element, device=self.own_device)
+        return functools.partial(make, dtype=element, device=self.own_device), shape
 
     def address_getter(self) -> Callable[[Any], int]:
         return lambda array: int(_describe(array)[0])
@@ -123,7 +124,7 @@ def _interpret(array: Any, kind: tuple[Any, ...]) -> Facts:
     namespace = array.__array_namespace__() if hasattr(array, "__array_namespace__") else None
     place = (NUMPY if device == "cpu" and namespace in (None, np)
              else ForeignPlace(device, namespace, getattr(array, "device", None)))
-    return Facts(place, dtype, writable, dtype.itemsize)
+    return Facts(place, dtype, writable)
 
 
 LIBRARY = Library(_describe, _interpret)
@@ -145,8 +146,7 @@ def _describe_jax(array: Any) -> tuple[Any, ...]:
 
 def _interpret_jax(array: Any, kind: tuple[Any, ...]) -> Facts:
     """Its arrays never change, though its capsules do not say so."""
-    dtype = _dtype(*kind[:3])
-    return Facts(JaxPlace(kind[3], array.__array_namespace__(), array.device), dtype, False, dtype.itemsize)
+    return Facts(JaxPlace(kind[3], array.__array_namespace__(), array.device), _dtype(*kind[:3]), False)
 
 
 JAX_LIBRARY = Library(_describe_jax, _interpret_jax)

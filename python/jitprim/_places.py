@@ -1,6 +1,5 @@
 """Where arrays live, and where their bytes are. This has NumPy's, and other libraries follow its pattern."""
 
-import functools
 from dataclasses import dataclass
 from typing import Any, Callable, ClassVar, NamedTuple, Protocol, TypeAlias
 
@@ -43,8 +42,9 @@ class Place:
             raise TypeMismatchError("NumPy has no bfloat16; use tensors, or the dtype of ml_dtypes")
         return item.base, item.shape
 
-    def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
-        return functools.partial(np.zeros if zeroed else np.empty, dtype=element)
+    def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
+        """A function that makes such an array, and its arguments."""
+        return np.zeros if zeroed else np.empty, shape, element
 
     def address_getter(self) -> Callable[[Any], int]:
         return lambda array: int(describe_buffer(array)[0])

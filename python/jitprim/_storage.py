@@ -133,7 +133,7 @@ class Storage:
                                     "are turned off")
         element, row = place.element(self._row_types.get(dtype, dtype))
         is_direct = bool(shape) or place.allocates_scalars
-        array = trace.before(place.allocator(element, zeroed), (*(shape if is_direct else (1,)), *row))
+        array = trace.before(*place.allocation((*(shape if is_direct else (1,)), *row), element, zeroed))
         memory = dense(trace.word_before(place.address_getter(), array), shape, dtype)
         return memory, array if is_direct else trace.after(operator.itemgetter(0), array)
 

@@ -29,10 +29,10 @@ class TorchPlace(Place):
             return getattr(torch, name_of(item.base)), item.shape
         return torch.uint8, (item.itemsize,)
 
-    def allocator(self, element: Any, zeroed: bool) -> Callable[[Shape], Any]:
-        torch = sys.modules["torch"]
-        return functools.partial(torch.zeros if zeroed else torch.empty, dtype=element,
-                                 device=self.torch_device)
+    def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
+        # PyTorch reads bare lengths much faster than a tuple or keywords.
+        like = sys.modules["torch"].empty(0, dtype=element, device=self.torch_device)
+        return like.new_zeros if zeroed else like.new_empty, *(shape or [()])
 
     def address_getter(self) -> Callable[[Any], int]:
         getter: Callable[[Any], int] = sys.modules["torch"].Tensor.data_ptr

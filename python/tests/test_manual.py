@@ -5,8 +5,10 @@ import re
 import tomllib
 import unittest
 
+import numpy as np
+
 import jitprim as jp
-from common import ROOT, Case
+from common import ROOT, Case, numbers
 
 
 class Manual(Case):
@@ -18,6 +20,19 @@ class Manual(Case):
 
     def test_numpy(self):
         self.run_examples(lambda example: "torch" not in example)
+
+    def test_the_table_from_numpy(self):
+        text = (ROOT / "docs/python.md").read_text().split("## From NumPy and PyTorch")[1].split("##")[0]
+        rows = [[re.findall("`(.*?)`", cell) for cell in row.split("|")[1:4]]
+                for row in text.strip().splitlines()[2:]]
+        self.assertGreater(len(rows), 20)
+        x, y = (numbers(60, seed=seed).reshape(6, 10) for seed in (0, 1))
+        names = dict(np=np, jp=jp, x=x, y=y, mask=y > 9, v=x.ravel(), w=y.ravel(), i=x.ravel() % 9, n=9, k=3,
+                     axis=1, o=np.int32([0, 7, 60]))
+        for theirs, _, ours in rows:
+            for peer, call in zip(theirs, ours):
+                with self.subTest(call):
+                    self.same(eval(call, names), eval(peer, names))
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
     def test_pytorch(self):

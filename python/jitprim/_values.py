@@ -116,7 +116,7 @@ def _listed_others(values: Sequence[Any], items: DType) -> NDArray[Any]:
 def listed_like(values: Sequence[Any], items: DType) -> NDArray[Any]:
     """Python's values in the type of the items that they meet, as `items == value` takes one. If that type
     has no room for some, they come in a wider one."""
-    if not is_number(items) and not (values and all(is_untyped(value) for value in values)):
+    if not is_number(items) and not (values and all(_is_real(value) for value in values)):
         return _listed_others(values, items)
     if not all(is_untyped(value) for value in values):
         return listed(values)

@@ -17,8 +17,7 @@ from ._views import Input, Output
 
 def _bound(call: Call, name: str, given: object, samples: DType) -> Slot:
     """The samples' own type is the fastest, and for wide integers only integers are exact."""
-    exact = [dtype for dtype in (samples, INT64, UINT64)
-             if samples.kind in "biu" and holds(dtype, given)]
+    exact = [dtype for dtype in (samples, INT64, UINT64) if samples.kind in "biu" and holds(dtype, given)]
     bound = call.value(name, given, exact[0] if exact else FLOAT64)
     if bound is None:
         raise TypeMismatchError("None is no number")

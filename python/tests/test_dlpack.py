@@ -50,6 +50,12 @@ class Unknown(Case):
         self.assertIs(jp.sort(x, out=out), out)
         self.same(out.array, x[order])
 
+    def test_a_negative_stride_may_come_unsigned_as_cupys_does(self):
+        capsule = x[::-1].__dlpack__()
+        jp._dlpack.open_capsule(capsule)[0].strides[0] = 2**62 - 1
+        reversed_items = Bare(SimpleNamespace(__dlpack__=lambda **options: capsule))
+        self.same(jp.copy(reversed_items, out=np.empty_like(x)), x[::-1])
+
     def test_results_are_of_its_library(self):
         for got, wanted in [(jp.sort(Standard(x)), x[order]), (jp.reduce(Standard(x)), x.sum()),
                             (jp.select(Standard(x), ~jp.expr("a % 2")), x[x % 2 == 0]),

@@ -22,7 +22,7 @@ BEGIN {
     by_address = "type(c_ptr), value :: @"
     kinds("context const_context", "type(jp_context), value :: @")
     kinds("out_context", "type(jp_context), intent(out) :: @")
-    kinds("status counter unsigned", "integer(c_int), value :: @")
+    kinds("status counter set_kind unsigned", "integer(c_int), value :: @")
     kinds("out_unsigned", "integer(c_int), intent(out) :: @")
     kinds("current", "integer(c_int), intent(inout) :: @")
     kinds("int64 uint64", "integer(c_int64_t), value :: @")
@@ -32,6 +32,7 @@ BEGIN {
     kinds("address const_address", by_address)
     kinds("out_size", "integer(c_size_t), intent(out) :: @")
     kinds("type_to_fill", "type(jp_type), intent(inout) :: @")
+    kinds("out_type", "type(jp_type), intent(out) :: @")
     kinds("out_address", "type(c_ptr), intent(out) :: @")
     kinds("allocator", "type(jp_allocator), intent(in), optional :: @")
     kinds("type", "type(jp_type), value :: @")

@@ -186,6 +186,11 @@ jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
 
+/* The type for the results of f on the views' items, as an array library would choose it: u8 + 1 is u8. With
+ * untyped_state, a bound number counts as a literal. NULL stands for a zip's or an indexed view's item. */
+jp_status jp_result_type(jp_context *ctx, const jp_view *in, size_t count, jp_op f, bool untyped_state,
+                         const jp_type **result);
+
 /* Stretches of an input. A segment is cut to lie within the n items, and is empty unless its end is past its
  * begin. Offsets, begins and ends are integers of any type. */
 typedef struct jp_segments {
@@ -230,6 +235,11 @@ jp_status jp_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, 
                                       jp_segments segments, jp_op combine, jp_view init);
 jp_status jp_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
                                       jp_segments segments, jp_op combine, jp_view init);
+
+/* out[b] is init, then the values whose index is b, combined in their order. Indices are integers, need not
+ * be sorted, and are dropped if outside [0, bins). An empty bin is as an empty segment. */
+jp_status jp_reduce_by_index(jp_context *ctx, jp_view indices, jp_view values, jp_view out, size_t n,
+                             size_t bins, jp_op combine, jp_view init);
 
 /* A run is a stretch of keys in which equal(previous, next) holds of all neighbours. */
 jp_status jp_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
@@ -297,6 +307,30 @@ jp_status jp_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na
 jp_status jp_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
                          jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less);
 jp_status jp_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less);
+
+/* On sorted inputs, with the C++ standard's rules for repeated keys and for which input an item comes from.
+ * The three views of values are all given, or all JP_NONE. */
+typedef enum { JP_UNION, JP_INTERSECTION, JP_DIFFERENCE, JP_SYMMETRIC_DIFFERENCE } jp_set_kind;
+jp_status jp_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
+                           jp_view out, jp_view out_values, jp_view out_count, size_t na, size_t nb,
+                           jp_set_kind kind, jp_op less);
+
+/* Item i makes sizes[i] outputs, in order: out_items has i, and out_ranks 0 to sizes[i] - 1. A size below 0
+ * is 0. Only the first `room` outputs are written, and out_count is the number of all, so a caller can try
+ * again. It stops at its type's largest value, which must be above `room`. */
+jp_status jp_expand(jp_context *ctx, jp_view sizes, jp_view out_items, jp_view out_ranks, jp_view out_count,
+                    size_t n, size_t room);
+
+/* Numbers the distinct keys from 0, in the order in which they first appear. out_groups has each item's
+ * number, and out_keys each group's first key; either may be jp_discard. `hash` gives a uint64_t that equal
+ * keys share. Give both operators or neither: JP_DEFAULT for both takes numbers, pointers and zips of them,
+ * where the two zeros are one key and so are all NaNs. n is at most 2^31. */
+jp_status jp_group(jp_context *ctx, jp_view keys, jp_view out_groups, jp_view out_keys, jp_view out_count,
+                   size_t n, jp_op hash, jp_op equal);
+/* The index pairs (i, j) with a[i] equal to b[j], ordered by i and then j. Keys are as for jp_group, a and b
+ * have one type, and nb is at most 2^31. `room` and out_count are as for jp_expand. */
+jp_status jp_join(jp_context *ctx, jp_view a, jp_view b, jp_view out_a, jp_view out_b, jp_view out_count,
+                  size_t na, size_t nb, size_t room, jp_op hash, jp_op equal);
 
 /* out[nth] is as in sorted order, with nothing greater before it and nothing less after it. */
 jp_status jp_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less);

@@ -67,6 +67,7 @@ libjitprim_la_SOURCES = \
 	lib/call/call.h \
 	lib/call/context.c \
 	lib/call/context.h \
+	lib/call/inner_call.c \
 	lib/call/launch.c \
 	lib/call/overlap.c \
 	lib/call/overlap.h \
@@ -93,6 +94,7 @@ libjitprim_la_SOURCES = \
 	lib/jit/compose.c \
 	lib/jit/compose_operators.c \
 	lib/jit/compose_own_kernel.c \
+	lib/jit/compose_result_type.c \
 	lib/jit/compose_snippets.c \
 	lib/jit/compose_types.c \
 	lib/jit/composer.h \

@@ -49,6 +49,8 @@ libjitprim_la_SOURCES += \
 	lib/c/program.h \
 	lib/c/purity.c \
 	lib/c/reach.c \
+	lib/c/result_type.c \
+	lib/c/result_type.h \
 	lib/c/scopes.c \
 	lib/c/scopes.h \
 	lib/c/sort_key.c \

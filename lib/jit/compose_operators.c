@@ -165,10 +165,21 @@ static struct jpi_c_symbol *read_glue(struct use *use)
                                         jpi_c_string(&arguments)));
 }
 
-static struct use read_operator(struct jpi_composer *composer, const struct jpi_op *op)
+static struct use read_function(struct jpi_composer *composer, const struct jpi_op *op)
 {
     struct use use = {composer, op, .count = op->count + (op->state_kind != JPI_NO_STATE)};
     (op->kind == JPI_OP_FUNCTION ? find_function : read_expression)(&use);
+    return use;
+}
+
+const struct jpi_c_symbol *jpi_function_of(struct jpi_composer *composer, const struct jpi_op *op)
+{
+    return read_function(composer, op).function;
+}
+
+static struct use read_operator(struct jpi_composer *composer, const struct jpi_op *op)
+{
+    struct use use = read_function(composer, op);
     composer->program->here = (struct jpi_c_location){0};
     use.glue = read_glue(&use);
     jpi_c_reach(composer->program, use.glue);

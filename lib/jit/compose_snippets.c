@@ -75,6 +75,7 @@ struct job {
     struct jpi_layout *layout;
     const struct jpi_op *less;
     struct jpi_found_key *key;
+    struct jpi_inference *inference;
 };
 
 static void begin(struct jpi_c_program *program, struct job *job)
@@ -126,6 +127,14 @@ static void seek_sort_key(struct jpi_c_program *program, void *argument)
     struct job *job = argument;
     begin(program, job);
     jpi_seek_sort_key(&job->composer, job->less, job->key);
+}
+
+static void infer(struct jpi_c_program *program, void *argument)
+{
+    struct job *job = argument;
+    begin(program, job);
+    job->inference->result =
+        jpi_infer_result(&job->composer, job->inference->op, job->inference->untyped_state);
 }
 
 static jp_status run(struct job *job, struct jpi_headers *headers,
@@ -184,6 +193,16 @@ jp_status jpi_find_sort_key(const struct jpi_description *description, const str
     struct jpi_source source = {.description = description};
     jp_status status =
         run(&(struct job){{.source = &source}, target, .less = less, .key = found}, headers, seek_sort_key);
+    jpi_source_free(&source);
+    return status;
+}
+
+jp_status jpi_find_result_type(const struct jpi_description *description, const struct jpi_target *target,
+                               struct jpi_headers *headers, struct jpi_inference *inference)
+{
+    struct jpi_source source = {.description = description};
+    jp_status status =
+        run(&(struct job){{.source = &source}, target, .inference = inference}, headers, infer);
     jpi_source_free(&source);
     return status;
 }

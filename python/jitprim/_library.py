@@ -4,9 +4,12 @@ import ctypes
 import os
 import re
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_uint64, c_void_p
+from pathlib import Path
 from typing import Any
 
-from ._errors import BY_STATUS, Error
+from ._errors import BY_STATUS, ArgumentError, Error, TypeMismatchError
+
+BUNDLE = Path(__file__).with_name("bundle")  # in a wheel, the library and its programs
 
 
 class JpType(ctypes.Structure):
@@ -26,16 +29,6 @@ class JpSegments(ctypes.Structure):
     _fields_ = [("private", c_uint64 * 136)]
 
 
-class JpRadixOptions(ctypes.Structure):
-    _fields_ = [("descending", c_bool), ("begin_bit", c_uint), ("end_bit", c_uint), ("fields", c_void_p),
-                ("field_types", c_void_p), ("field_count", c_size_t), ("reserved", c_uint64 * 4)]
-
-
-class JpImage(ctypes.Structure):
-    _fields_ = [("width", c_size_t), ("height", c_size_t), ("channels", c_size_t), ("row_stride", c_size_t),
-                ("reserved", c_uint64 * 4)]
-
-
 class JpArgument(ctypes.Structure):
     _fields_ = [("private", c_uint64 * 72)]
 
@@ -44,15 +37,24 @@ class JpDim(ctypes.Structure):
     _fields_ = [("x", c_uint), ("y", c_uint), ("z", c_uint)]
 
 
+class JpDefinition(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("type", c_void_p), ("value", c_int64)]
+
+
+class JpKernel(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("source", c_char_p), ("block", JpDim), ("definitions", c_void_p),
+                ("definition_count", c_size_t), ("cplusplus", c_bool), ("reserved", c_uint64 * 4)]
+
+
 _KINDS_BY_TYPE: dict[Any, str] = {
     None: "nothing",
     c_bool: "flag",
-    c_int: "status counter",
+    c_int: "status counter set_kind",
     c_uint: "unsigned",
     c_int64: "int64 stride",
     c_uint64: "uint64 setting size count bins",
     c_char_p: "text optional_text name",
-    c_void_p: "out_size type_to_fill "
+    c_void_p: "out_size out_type type_to_fill "
               "context const_context out_context out_unsigned address const_address out_address buffer "
               "const_buffer allocator type types views view_pair optional_view_pair radix_options image "
               "kernel kernel_arguments current bins_list",
@@ -79,7 +81,8 @@ def _declare_functions(library: ctypes.CDLL) -> None:
 def _load() -> ctypes.CDLL:
     soname = "libjitprim.so.0"
     try:
-        library = ctypes.CDLL(os.environ.get("JITPRIM_LIBRARY") or soname)
+        own = str(BUNDLE / soname) if BUNDLE.exists() else soname
+        library = ctypes.CDLL(os.environ.get("JITPRIM_LIBRARY") or own)
         _declare_functions(library)
     except (OSError, AttributeError) as error:
         raise ImportError(f"jitprim's C library does not load ({error}). Install it with `make install` and "
@@ -93,6 +96,17 @@ lib = _load()
 def check(status: int) -> None:
     if status:
         raise BY_STATUS.get(lib.jp_status_name(status), Error)(lib.jp_last_error().decode(errors="replace"))
+
+
+def c_text(text: object) -> bytes:
+    if not isinstance(text, str):
+        raise TypeMismatchError(f"{text!r} is no string")
+    if "\0" in text:
+        raise ArgumentError("its text holds a NUL")
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError as error:
+        raise ArgumentError(f"its text is not Unicode: {error}") from None
 
 
 def library_version() -> str:

@@ -15,6 +15,7 @@ BENCH_FAMILIES = \
 	bench/rows/batch_copy.cpp \
 	bench/rows/elementwise.cpp \
 	bench/rows/find.cpp \
+	bench/rows/grouping.cpp \
 	bench/rows/histogram.cpp \
 	bench/rows/item_sizes.cpp \
 	bench/rows/own_kernels.cpp \

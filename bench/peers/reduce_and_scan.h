@@ -71,8 +71,9 @@ template <class T, class F> void inclusive_scan(Scratch &, T *in, T *out, int n,
 template <class T, class F> void exclusive_scan(Scratch &, T *in, T *out, int n, F f, T total)
 {
     for (int i = 0; i < n; i++) {
+        T item = in[i]; /* which may be out[i] */
         out[i] = total;
-        total = f(total, in[i]);
+        total = f(total, item);
     }
 }
 

@@ -118,6 +118,7 @@ SHELL_TESTS = \
 	t/caching/memory.sh \
 	t/emulated/sorts.sh \
 	t/emulated/find.sh \
+	t/emulated/grouping.sh \
 	t/emulated/segments.sh \
 	t/emulated/selecting.sh \
 	t/emulated/gfx90a_algorithms.sh \

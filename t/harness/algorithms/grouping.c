@@ -56,8 +56,8 @@ static size_t groups(const uint32_t *in, uint32_t *out, size_t n)
 }
 
 /* Each of the 100 keys of b matches a 256th of the items. */
-CALL_AS(join, jp_join(ctx, in, jp_counting(0, JP_U32), UNUSED, out, UNUSED, n, 100, n, jp_expr("a % 256"),
-                      jp_expr("a % 256 == b % 256")))
+CALL_AS(join, jp_join(ctx, jp_map(in, JP_IDENTITY, JP_U32), jp_counting(0, JP_U32), UNUSED, out, UNUSED, n,
+                      100, n, jp_expr("a % 256"), jp_expr("a % 256 == b % 256")))
 KEPT_WHERE(matches, in[i] % 256 < 100, in[i] % 256)
 
 ALGORITHMS({"jp_group", "keys", "out_groups", group, groups, .traits = VARIANT},

@@ -131,7 +131,7 @@ inline void group(Scratch &s, uint32_t *keys, uint32_t *positions, Grouping g)
     for_each(g.n, LabelItems{g});
 }
 
-/* b is sorted, and each item of `a` searches it. There are at most na pairs, and nb is at most na. */
+/* b is sorted, and each item of `a` searches it. The outputs have room for all pairs. */
 struct Joining {
     uint32_t *a, *out_a, *out_b;
     int na, nb;
@@ -170,7 +170,7 @@ struct WritePairs : Joining {
 
 inline void join(Scratch &s, uint32_t *b, uint32_t *positions, Joining j)
 {
-    Scratch rest = carve(s, {&j.sorted, &j.order, &j.begins, &j.counts, &j.starts}, j.na);
+    Scratch rest = carve(s, {&j.sorted, &j.order, &j.begins, &j.counts, &j.starts}, std::max(j.na, j.nb));
     if (!s.data)
         return;
     sort_pairs(rest, b, positions, j.sorted, j.order, j.nb);

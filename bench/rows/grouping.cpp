@@ -87,17 +87,19 @@ static void group(Trial &t, Spread spread, int labels)
     t.theirs = [=](Scratch &s) { peer::group(s, keys, order, grouping); };
 }
 
-/* b has each key once, as a table that `a` refers to. */
-static void join(Trial &t, Spread spread, int nb)
+/* b has each key so many times. Once is as in a table that `a` refers to. There are about n pairs. */
+template <int copies> static void join(Trial &t, Spread spread, int keys)
 {
-    uint32_t *a = t.input(t.n, [&](size_t) { return key_of(spread(t.random_bits(), nb)); });
-    uint32_t *b = t.input(nb, [](size_t j) { return key_of(j); }), *order = positions(t, nb);
-    Output<uint32_t> out_a = t.output<uint32_t>(t.n), out_b = t.output<uint32_t>(t.n);
+    int na = std::max(t.n / copies, 1), labels = std::min(keys, na), nb = labels * copies,
+        pairs = na * copies;
+    uint32_t *a = t.input(na, [&](size_t) { return key_of(spread(t.random_bits(), labels)); });
+    uint32_t *b = t.input(nb, [=](size_t j) { return key_of(j % labels); }), *order = positions(t, nb);
+    Output<uint32_t> out_a = t.output<uint32_t>(pairs), out_b = t.output<uint32_t>(pairs);
     t.ours = [=, &t] {
-        return jp_join(t.ctx, view(a), view(b), view(out_a.ours), view(out_b.ours), jp_discard(JP_U64), t.n,
-                       nb, t.n, JP_DEFAULT, JP_DEFAULT);
+        return jp_join(t.ctx, view(a), view(b), view(out_a.ours), view(out_b.ours), jp_discard(JP_U64), na,
+                       nb, pairs, JP_DEFAULT, JP_DEFAULT);
     };
-    peer::Joining joining = {a, out_a.theirs, out_b.theirs, t.n, nb, {}, {}, {}, {}, {}};
+    peer::Joining joining = {a, out_a.theirs, out_b.theirs, na, nb, {}, {}, {}, {}, {}};
     t.theirs = [=](Scratch &s) { peer::join(s, b, order, joining); };
 }
 
@@ -167,7 +169,9 @@ static const Family family({
     BY_KEYS("sum by index, u32", sum_integers),
     BY_KEYS("sum by index, f32, beside our sort", sum_floats),
     BY_KEYS("group, u32", group),
-    BY_KEYS("join, u32", join),
+    BY_KEYS("join, u32", join<1>),
+    {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},
+    {"join, u32, 2^24 keys, each twice", with_keys<join<2>, even, 24>},
     {"set union, u32", set_operation<JP_UNION>},
     {"set intersection, u32", set_operation<JP_INTERSECTION>},
     {EXPAND, expand<tiny>},

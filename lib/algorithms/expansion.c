@@ -11,7 +11,7 @@ static const struct shaping {
     unsigned least_path, most_blocks; /* that write; the path is a block's items and outputs */
 } shapings[] = {
     [JPI_AMD] = {256, 4, 4, 1 << 12, 4096},
-    [JPI_NVIDIA] = {256, 4, 8, 1 << 11, 4096},
+    [JPI_NVIDIA] = {256, 4, 4, 1 << 11, 8192},
     [JPI_SERIAL] = {1, 4096, 1, 1 << 16, 256},
     [JPI_FIBERS] = {128, 4, 2, 1 << 11, 16},
 };

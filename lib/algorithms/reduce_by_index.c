@@ -12,12 +12,12 @@ static const struct jpi_algorithm in_order = {
 
 static const struct tallying {
     unsigned threads, bytes; /* of shared memory */
-    unsigned least_items, most_blocks;
+    unsigned least_items, most_blocks, resident;
 } tallyings[] = {
-    [JPI_AMD] = {256, 16 << 10, 1 << 12, 1024},
-    [JPI_NVIDIA] = {512, 32 << 10, 1 << 13, 1024},
-    [JPI_SERIAL] = {1, 1 << 20, 1 << 16, 32},
-    [JPI_FIBERS] = {128, 2 << 10, 1 << 11, 8},
+    [JPI_AMD] = {256, 16 << 10, 1 << 12, 1024, 1},
+    [JPI_NVIDIA] = {512, 32 << 10, 1 << 13, 512, 4},
+    [JPI_SERIAL] = {1, 1 << 20, 1 << 16, 32, 1},
+    [JPI_FIBERS] = {128, 2 << 10, 1 << 11, 8, 1},
 };
 
 /* These decide how floats round, so nothing tunes them. */
@@ -25,8 +25,8 @@ static const struct banding {
     unsigned threads, table_bytes, most_bits; /* of a wave's table */
     unsigned least_items, most_chunks;
 } bandings[] = {
-    [JPI_AMD] = {256, 2 << 10, 9, 512, 8192},
-    [JPI_NVIDIA] = {256, 4 << 10, 10, 512, 8192},
+    [JPI_AMD] = {256, 1 << 10, 8, 512, 8192},
+    [JPI_NVIDIA] = {256, 2 << 10, 9, 512, 16384},
     [JPI_SERIAL] = {1, 1 << 19, 16, 1 << 13, 64},
     [JPI_FIBERS] = {128, 1 << 10, 7, 128, 2048},
 };
@@ -47,7 +47,7 @@ static void reduce_by_atomics(struct jpi_call *call, const struct jpi_view *out,
     size_t word = jpi_max(out->type->size, sizeof(uint32_t));
     bool is_direct = jpi_is_array(out) && out->type->size == word;
     call->description->root.algorithm = &by_atomics;
-    jpi_set_block(call, tallying->threads, 1);
+    jpi_set_block(call, tallying->threads, tallying->resident);
     JPI_PASS_SETTINGS(call, by_atomics, .tally_words = tallying->bytes / word);
     size_t carved = jpi_carve(call, is_direct ? 0 : bins, word);
     if (!jpi_prepare(call) || bins == 0)
@@ -67,15 +67,13 @@ static void reduce_by_atomics(struct jpi_call *call, const struct jpi_view *out,
 
 static void launch_in_order(struct jpi_call *call, struct jp_banded_items items, uint64_t bands)
 {
-    uint64_t threads = call->description->root.threads, lanes = call->target->wave_size,
-             waves = threads / lanes;
+    uint64_t threads = call->description->root.threads, waves = threads / call->target->wave_size;
     uint64_t chunks = jpi_divide_up(call->n, items.chunk_items);
-    uint64_t rows = lanes > 1 ? jpi_divide_up(items.table_bins, lanes) : 1;
     if (items.band_mask)
         JPI_LAUNCH(call, find_bands, bands / threads + 1, .items = items);
     JPI_LAUNCH(call, fold_chunks, jpi_divide_up(chunks, waves), .items = items);
     for (uint64_t stride = 1; stride < chunks; stride *= JP_JOINED_CHUNKS)
-        JPI_LAUNCH(call, join_chunks, jpi_divide_up(chunks * rows, waves), .items = items, .stride = stride);
+        JPI_LAUNCH(call, join_chunks, chunks, .items = items, .stride = stride);
     JPI_LAUNCH(call, finish_bands, jpi_divide_up(bands, waves), .items = items);
 }
 
@@ -124,7 +122,6 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
                                  .bins = bins,
                                  .chunk_items = jpi_round_up(chunk_items, call->target->wave_size),
                                  .table_bins = table_bins,
-                                 .table_bits = jpi_bits_below(table_bins),
                                  .band_mask = (UINT64_C(1) << (sort->end_bit - sort->begin_bit)) - 1,
                                  .indices = sort->sorted_keys,
                                  .values = sort->sorted_values,

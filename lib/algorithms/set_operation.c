@@ -9,7 +9,7 @@ static const struct jpi_algorithm algorithm = {
 /* A thread's items are then made odd, which spreads its keys over the banks of shared memory. */
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 56, 3, 11, 1},
-    [JPI_NVIDIA] = {256, 96, 3, 19, 1},
+    [JPI_NVIDIA] = {256, 92, 3, 23, 5},
     [JPI_SERIAL] = {1, 0, 1 << 13, 1 << 13, 1},
     [JPI_FIBERS] = {128, 56, 3, 7, 1},
 };
@@ -61,7 +61,7 @@ jp_status jpi_run_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp
 
     struct jpi_tuning tuning = tunings[call.target->platform];
     unsigned items = jpi_thread_items(tuning, key->size) | 1;
-    jpi_set_block(&call, tuning.threads, tuning.resident);
+    jpi_set_block(&call, tuning.threads, jpi_column_resident(tuning, key->size));
     JPI_PASS_SETTINGS(&call, set_operation, .thread_items = items,
                       .stages_keys = tuning.threads > 1 && key->size <= LARGEST_STAGED);
     jp_cut_sets_args args = {.na = na,

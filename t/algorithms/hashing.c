@@ -63,6 +63,8 @@ static void check_pairs(const struct keying *keying, size_t n, size_t count, enu
            space = random_below(3 * n + 1);
     uint32_t *a = random_labels(na, count + 1, random_below(SPREAD_COUNT)),
              *b = random_labels(nb, count, spread);
+    if (spread == RISING && count >= nb)
+        b = random_permutation(nb);
     uint32_t *members = sorting_order(JP_U32, b, nb, false), *starts = room(4 * (count + 2));
     for (size_t j = 0; j < nb; j++)
         starts[b[j] + 1]++;
@@ -93,6 +95,8 @@ static void try_spreads(void (*check)(const struct keying *, size_t, size_t, enu
         for (enum spread spread = 0; spread < SPREAD_COUNT; spread++)
             check(keying, n, spread == RISING ? most / 9 + 1 : most, spread);
         check(keying, n, 16, EVEN);
+        for (int round = 0; round < 3; round++) /* in which a join may find no key of b repeated */
+            check(keying, n, most, RISING);
     }
 }
 
@@ -121,6 +125,7 @@ TEST(has_more_keys_than_the_small_table_holds, ON_CPU | ON_GPU)
     size_t n = device.kind == ON_GPU ? 5000000 : 300000;
     check_groups(&plain, n, n, EVEN);
     check_pairs(&plain, n, n, EVEN);
+    check_pairs(&plain, n, n, RISING);
 }
 
 TEST(takes_the_zeros_for_one_key_and_the_nans_for_another, SPREAD)

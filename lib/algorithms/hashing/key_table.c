@@ -50,7 +50,7 @@ struct jpi_key_table jpi_plan_key_table(struct jpi_call *call, const struct jpi_
     struct jpi_key_table plan = {n, jpi_divide_up(n, JP_MARKS_IN_WORD),
                                  .small_slots = jpi_min(AMPLE_SLOTS_PER_KEY * n + 1, sizing->small_slots)};
     plan.large_slots = jpi_max(plan.small_slots, n + n / 2);
-    plan.carved = jpi_carve(call, 1 + plan.mark_words + plan.large_slots, sizeof(uint64_t));
+    plan.carved = jpi_carve(call, JP_KEY_FLAGS + plan.mark_words + plan.large_slots, sizeof(uint64_t));
     return plan;
 }
 
@@ -58,9 +58,9 @@ struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_k
                                        uint64_t links)
 {
     uint64_t n = plan->n, word = sizeof(uint64_t), start = call->scratch + plan->carved;
-    struct jp_key_table table = {.overflowed = start,
-                                 .marks = start + word,
-                                 .slots = start + word * (1 + plan->mark_words),
+    struct jp_key_table table = {.flags = start,
+                                 .marks = start + word * JP_KEY_FLAGS,
+                                 .slots = start + word * (JP_KEY_FLAGS + plan->mark_words),
                                  .links = links,
                                  .small_slots = plan->small_slots,
                                  .large_slots = plan->large_slots,

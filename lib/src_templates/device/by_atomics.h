@@ -57,24 +57,36 @@ template <class Call> class bin_tally
 public:
     const bool is_whole = bins <= words;
 
-    // All threads make one. One barrier.
+    // All threads make one.
     JP_DEVICE bin_tally(word *totals, u64 bins, u64 block)
         : totals(totals), bins(bins), factor(0x9e3779b1 * u32(2 * block + 1))
     {
         while (copies < wave_size && 2 * copies * bins <= words)
             copies *= 2;
-        for (unsigned i = thread_in_block(); i < (is_whole ? bins * copies : slots); i += Call::threads) {
-            own[i] = combine::identity();
-            if (!is_whole)
-                owners[i] = 0;
-        }
+    }
+
+    // All threads call it, with the block's items. A bin that comes to its slot twice in a row is likely the
+    // most common there, and wins. Two barriers.
+    template <class Indices> JP_DEVICE void choose_bins(const Indices &indices, u64 first, unsigned count) const
+    {
+        for (unsigned i = thread_in_block(); i < slots; i += Call::threads)
+            own[i] = owners[i] = 0;
         block_barrier();
+        unsigned spacing = count / words + 1; // of the rows that are sampled
+        for (unsigned i = wave_id() * wave_size * spacing + lane_id(); i < count; i += Call::threads * spacing)
+            if (u64 bin = bin_at(indices, first + i, bins); bin < bins && bin < ~0u)
+                if (fetch_and_update<update::exchange, true, u32>(owners + slot_of(bin), bin) == bin)
+                    fetch_and_update<update::exchange, true, word>(own + slot_of(bin), bin + 1);
+        block_barrier();
+        for (unsigned i = thread_in_block(); i < slots; i += Call::threads)
+            owners[i] = own[i] ? u32(own[i]) - 1 : owners[i];
     }
 
     // A barrier goes between each two of these three.
-    JP_DEVICE void nominate(u32 bin) const
+    JP_DEVICE void clear() const
     {
-        fetch_and_update<update::exchange, true>(owners + slot_of(bin), bin);
+        for (unsigned i = thread_in_block(); i < (is_whole ? bins * copies : slots); i += Call::threads)
+            own[i] = combine::identity();
     }
 
     JP_DEVICE void add(u64 bin, word value) const
@@ -100,18 +112,14 @@ public:
 
 template <class Call> JP_DEVICE void update_bins(const Call &call, grid grid, jp_update_bins_args args)
 {
-    constexpr unsigned rows = wave_size > 1 ? 4 : 1, samples = Call::tally_words / 8;
+    constexpr unsigned rows = wave_size > 1 ? 4 : 1;
     u64 first = grid.block * args.per_block;
     unsigned valid = items_in_span(args.n, first, args.per_block);
     bin_tally<Call> tally(args.totals, args.bins, grid.block);
-    if (!tally.is_whole) {
-        // An odd step does not fall in with data that repeats every power of two.
-        unsigned step = valid / samples | 1;
-        for (unsigned i = thread_in_block() * step; i < valid; i += Call::threads * step)
-            if (u64 bin = bin_at(call.indices, first + i, args.bins); bin < args.bins)
-                tally.nominate(bin);
-        block_barrier();
-    }
+    if (!tally.is_whole)
+        tally.choose_bins(call.indices, first, valid);
+    tally.clear();
+    block_barrier();
     JP_ROLLED
     for (unsigned i = thread_in_block(); i < valid; i += rows * Call::threads) {
         u64 bins[rows];

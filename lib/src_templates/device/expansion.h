@@ -2,7 +2,6 @@
 // splits the merge path of items and outputs evenly among its waves, whatever the sizes are.
 #pragma once
 
-#include "../thread/partition_point.h"
 #include "expansion_interface.h"
 #include "tile_prefix.h"
 
@@ -55,39 +54,65 @@ template <class Passes> JP_DEVICE u64 wave_partition_point(u64 low, u64 high, Pa
     return low;
 }
 
-// All lanes call it. Leaves where each item of a share starts among the share's outputs.
-template <unsigned LaneItems, class SizeAt>
-JP_DEVICE void scan_share(u64 *starts, u64 first, unsigned valid, SizeAt size_at)
-{
-    saturating_sum add;
-    unsigned own = lane_id() * LaneItems;
-    u64 through = 0, before[wave_size > 1 ? LaneItems : 1];
-    u64 *in_lane = wave_size > 1 ? before : starts;
-    JP_UNROLL
-    for (unsigned i = 0; i < LaneItems; i++) {
-        in_lane[i] = through;
-        through = add(through, own + i < valid ? size_at(first + own + i) : 0);
-    }
-    if constexpr (wave_size > 1) {
-        wave_inclusive_scan(through, add);
-        u64 earlier = from_previous_lane(through);
+// Where the items of a share start, in a window of fewer than 2^32 of its outputs. It lives in shared memory.
+template <unsigned LaneItems> struct share_window {
+    static constexpr unsigned items = LaneItems * wave_size;
+    u32 starts[items]; // 0 for those that start before it
+    u64 skipped;       // the outputs that the item at its start has before it
+
+    // All lanes call it. The window starts at the share's output `from`.
+    template <class SizeAt> JP_DEVICE void open(u64 from, u64 first, unsigned valid, SizeAt size_at)
+    {
+        saturating_sum add;
+        unsigned own = lane_id() * LaneItems;
+        auto own_size = [&](unsigned i) { return own + i < valid ? size_at(first + own + i) : 0; };
+        u64 start = 0, sizes[wave_size > 1 ? LaneItems : 1];
+        if constexpr (wave_size > 1) {
+            JP_UNROLL
+            for (unsigned i = 0; i < LaneItems; i++)
+                start = add(start, sizes[i] = own_size(i));
+            wave_inclusive_scan(start, add);
+            start = from_previous_lane(start);
+            start = lane_id() ? start : 0;
+        }
         wave_barrier();
         JP_UNROLL
-        for (unsigned i = 0; i < LaneItems; i++)
-            starts[own + i] = add(lane_id() ? earlier : 0, before[i]);
+        for (unsigned i = 0; i < LaneItems; i++) {
+            u64 end = add(start, wave_size > 1 ? sizes[i] : own_size(i));
+            starts[own + i] = items_in_span(start, from, ~0u);
+            if (start <= from && from < end)
+                skipped = from - start;
+            start = end;
+        }
         wave_barrier();
     }
-}
+
+    // `earlier` is the item of an earlier output, or 0.
+    JP_DEVICE unsigned item_of(u32 output, unsigned earlier) const
+    {
+        if constexpr (wave_size > 1) {
+            const u32 *found = starts;
+            JP_UNROLL
+            for (unsigned step = items / 2; step; step /= 2)
+                found = pinned(found[step] <= output ? found + step : found);
+            return (u32(u64(found)) - u32(u64(starts))) / sizeof(u32);
+        }
+        while (earlier + 1 < items && starts[earlier + 1] <= output)
+            earlier++;
+        return earlier;
+    }
+};
 
 // Calls write(place, item, rank) for each output that has room. Any number of blocks will do.
 template <class Call, class SizeAt, class Write>
 JP_DEVICE void write_expansion(grid grid, jp_expansion args, SizeAt size_at, Write write)
 {
     constexpr unsigned share_items = Call::lane_items * wave_size, waves = waves_in<Call::threads>;
+    constexpr unsigned widest_window = 1 << 30;
     struct storage {
-        u64 starts[waves][share_items];
+        share_window<Call::lane_items> windows[waves];
     };
-    u64 *item_starts = shared<storage>().starts[wave_id()];
+    auto &window = *pinned(&shared<storage>().windows[wave_id()]);
     const u64 *starts = args.starts;
     auto path_before = [&](u64 share) { return starts[share] + share * share_items; };
     u64 length = path_before(args.shares) / (grid.blocks * waves) + 1;
@@ -99,21 +124,22 @@ JP_DEVICE void write_expansion(grid grid, jp_expansion args, SizeAt size_at, Wri
         u64 first = share * share_items, start = starts[share], next = starts[share + 1];
         u64 begin = low > start + first ? low - first : start,
             end = high - first < next ? high - first : next;
-        if (begin >= end)
-            continue;
-        scan_share<Call::lane_items>(item_starts, first, items_in_span(args.n, first, share_items), size_at);
-        unsigned item = 0;
         JP_ROLLED
-        for (u64 place = begin - begin % wave_size + lane_id(); place < end; place += wave_size) {
-            if (place < begin)
-                continue;
-            auto has_started = [&](unsigned other) { return item_starts[other] <= place - start; };
-            if constexpr (wave_size > 1)
-                item = last_passing<share_items>(has_started);
-            else
-                while (item + 1 < share_items && has_started(item + 1))
-                    item++;
-            write(place, first + item, place - start - item_starts[item]);
+        for (; begin < end; begin += widest_window) {
+            window.open(begin - start, first, items_in_span(args.n, first, share_items), size_at);
+            int width = items_in_span(end, begin, widest_window);
+            unsigned item = 0;
+            u64 skipped = window.skipped;
+            // Rows start where the outputs are aligned.
+            JP_ROLLED
+            for (int output = int(lane_id()) - int(begin % wave_size); output < width; output += wave_size) {
+                if (output < 0)
+                    continue;
+                item = window.item_of(output, item);
+                u32 item_start = window.starts[item];
+                write(begin + unsigned(output), first + item,
+                      (item_start ? 0 : skipped) + (output - item_start));
+            }
         }
     }
 }

@@ -49,38 +49,57 @@ template <class Given> struct banded_items : jp_banded_items {
         return band_mask ? ((const u64 *)band_starts)[band] : band ? n : 0;
     }
 
-    JP_DEVICE void read(const Call &call, u64 item, u64 &bin, T &value) const
+    static constexpr unsigned rows = wave_size > 1 && sizeof(T) <= 16 ? 4 : 1, step_items = rows * wave_size;
+    struct step {
+        index indices[rows];
+        T values[rows];
+    };
+
+    template <bool IsWhole> JP_DEVICE void read(const Call &call, u64 first, unsigned valid, step &to) const
     {
-        bin = band_mask ? bin_of(((const index *)indices)[item], bins) : bin_at(call.indices, item, bins);
-        if constexpr (!Call::carries_values)
-            call.in.read(band_mask ? ((const u64 *)values)[item] : item, value);
-        else if (band_mask)
-            value = convert<T>(((const item_of<decltype(call.values)> *)values)[item]);
+        auto each_row = [&](auto f) {
+            JP_UNROLL
+            for (unsigned row = 0; row < rows; row++)
+                if (IsWhole || row * wave_size + lane_id() < valid)
+                    f(first + lane_id() + row * wave_size, to.indices[row], to.values[row]);
+        };
+        if (band_mask)
+            each_row([&](u64 item, index &place, T &value) {
+                place = ((const index *)indices)[item];
+                if constexpr (Call::carries_values)
+                    value = convert<T>(((const item_of<decltype(call.values)> *)values)[item]);
+                else
+                    call.in.read(((const u64 *)values)[item], value);
+            });
         else
-            call.in.read(item, value);
+            each_row([&](u64 item, index &place, T &value) {
+                call.indices.read(item, place);
+                call.in.read(item, value);
+            });
     }
 
     // All lanes call it, for items of one band. Gives the wave's table.
     JP_DEVICE table &fold(const Call &call, u64 begin, u64 end) const
     {
-        constexpr unsigned rows = wave_size > 1 && sizeof(T) <= 16 ? 4 : 1;
-        table &own = shared<storage>().tables[wave_id()];
+        table &own = *pinned(&shared<storage>().tables[wave_id()]);
         own.clear(table_bins);
         JP_ROLLED
-        for (u64 first = begin; first < end; first += rows * wave_size) {
-            unsigned valid = items_in_span(end, first, rows * wave_size);
-            u64 bin[rows];
-            T value[rows] = {};
+        for (u64 first = begin; first < end; first += step_items) {
+            unsigned valid = items_in_span(end, first, step_items);
+            step held = {};
+            // Loads under guards would wait for each other.
+            if (rows > 1 && valid == step_items)
+                read<true>(call, first, valid, held);
+            else
+                read<false>(call, first, valid, held);
+            unsigned places[rows];
+            bool real[rows];
             JP_UNROLL
             for (unsigned row = 0; row < rows; row++) {
-                bin[row] = bins;
-                if (unsigned at = row * wave_size + lane_id(); at < valid)
-                    read(call, first + at, bin[row], value[row]);
+                real[row] = row * wave_size + lane_id() < valid && bin_of(held.indices[row], bins) < bins;
+                places[row] = unsigned(held.indices[row]) % (1 << Call::band_bits);
             }
-            JP_UNROLL
-            for (unsigned row = 0; row < rows; row++)
-                own.add(bin[row] < bins, bin[row] % (1 << Call::band_bits), table_bits, value[row],
-                        call.combine);
+            own.add(places, real, held.values, call.combine);
         }
         return own;
     }
@@ -111,27 +130,35 @@ template <class Given> JP_DEVICE void fold_chunks(const Given &given, grid grid,
             assign(items.partials_of(chunk)[bin], table.totals[bin]);
 }
 
-// One level of a tree that leaves a band's partial totals in its first chunk. Each wave takes a row of one
-// chunk's bins, or on the plain CPU all of them.
+// A block for each chunk. This is one level of a tree that leaves a band's partial totals in its first chunk.
 template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid, jp_join_chunks_args args)
 {
     const accumulation<Given> &call = given;
+    using T = total_of<accumulation<Given>>;
+    constexpr unsigned batch = wave_size > 1 && sizeof(T) <= 8 ? 8 : 1; // whose loads overlap
     banded_items<Given> items{args.items};
-    u32 rows = wave_size > 1 ? (items.table_bins + wave_size - 1) / wave_size : 1,
-        wave = items.own_wave(grid);
-    u64 chunk = wave / rows, begin = chunk * items.chunk_items, span = args.stride * JP_JOINED_CHUNKS;
-    u64 band = begin < items.n ? items.band_at(begin) : items.bands();
+    u64 chunk = grid.block, begin = chunk * items.chunk_items, span = args.stride * JP_JOINED_CHUNKS;
+    u64 band = items.band_at(begin);
     if (band >= items.bands() || (chunk & (span - 1) && begin >= items.start_of(band) + items.chunk_items))
         return;
     u64 end = items.chunks_before(items.start_of(band + 1));
     end = end <= (chunk | (span - 1)) ? end : (chunk | (span - 1)) + 1;
-    for (unsigned bin = wave % rows * wave_size + lane_id(); bin < items.table_bins;
-         bin += rows * wave_size) {
-        optional_total<total_of<accumulation<Given>>> joined;
+    for (unsigned bin = thread_in_block(); bin < items.table_bins; bin += Given::threads) {
+        optional_total<T> joined;
         JP_ROLLED
-        for (u64 other = chunk; other < end; other = (other | (args.stride - 1)) + 1)
-            if (items.filled_of(other)[bin])
-                joined.append(items.partials_of(other)[bin], call.combine);
+        for (u64 other = chunk; other < end;) {
+            optional_total<T> held[batch];
+            JP_UNROLL
+            for (optional_total<T> &partial : held) {
+                partial.filled = items.filled_of(other < end ? other : chunk)[bin] & (other < end);
+                assign(partial.total, items.partials_of(other < end ? other : chunk)[bin]);
+                other = (other | (args.stride - 1)) + 1;
+            }
+            JP_UNROLL
+            for (const optional_total<T> &partial : held)
+                if (partial.filled)
+                    joined.append(partial.total, call.combine);
+        }
         if ((items.filled_of(chunk)[bin] = joined.filled))
             assign(items.partials_of(chunk)[bin], joined.total);
     }

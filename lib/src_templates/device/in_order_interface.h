@@ -13,8 +13,8 @@ enum { JP_JOINED_CHUNKS = 32 };
  * band in which it starts. */
 struct JP_BY_NAME jp_banded_items {
     jp_u64 n, bins, chunk_items;
-    jp_u64 table_bins, table_bits; /* in use, and the bits that tell those apart */
-    jp_u64 band_mask; /* of the bits that were sorted by. If it is 0, the next three are unused. */
+    jp_u64 table_bins; /* in use */
+    jp_u64 band_mask;  /* of the bits that were sorted by. If it is 0, the next three are unused. */
     jp_device_address indices, values, band_starts;
     jp_device_address partials, filled;
 };

@@ -1,5 +1,6 @@
 // jp_join. The keys of b go into a table, and a stable sort puts each key's items together. Each item of `a`
-// then looks up its key's span of those, and expands to as many pairs.
+// then looks up its key's span of those, and expands to as many pairs. Where no key of b repeats,
+// as when it is a table that `a` refers to, pair_once does that in one pass.
 #pragma once
 
 #include "expansion.h"
@@ -20,15 +21,70 @@ struct alignas(8) key_matches {
 template <class Call> JP_DEVICE void find_firsts(const Call &, grid grid, jp_find_firsts_args args)
 {
     u32 *firsts = args.firsts;
-    each_with_first<Call::threads>(grid, args.table, args.n,
-                                   [&](u32 item, u32 first, u64) { firsts[item] = first; });
+    bool repeats = false;
+    each_with_first<Call::threads>(grid, args.table, args.n, [&](u32 item, u32 first, u64) {
+        firsts[item] = first;
+        repeats |= item != first;
+    });
+    if (ballot(repeats) && lane_id() == 0 && !cached_load(flag_of(args.table, JP_KEYS_REPEAT)))
+        device_store(flag_of(args.table, JP_KEYS_REPEAT), u64(1));
+}
+
+JP_DEVICE bool keys_repeat(const jp_key_table &table)
+{
+    return *flag_of(table, JP_KEYS_REPEAT);
+}
+
+// It has the tiles of sum_pairs, and takes their states in its place.
+template <class Call> JP_DEVICE void pair_once(const Call &call, grid grid, jp_pair_once_args args)
+{
+    constexpr unsigned wave_items = Call::summed_shares * Call::lane_items * wave_size;
+    constexpr u32 none = ~0u;
+    struct storage {
+        u32 partners[waves_in<Call::threads>][wave_items];
+    };
+    if (keys_repeat(args.table))
+        return;
+    const jp_expansion &pairs = args.expansion;
+    key_table<Call> table(call, args.table, *flag_of(args.table, JP_TABLE_OVERFLOWED));
+    tile_prefix<u64, Call> pass(pairs.tile_states, grid.blocks);
+    u32 *partners = shared<storage>().partners[wave_id()], count = 0;
+    u64 first = pass.share() * wave_items;
+    each_hashed_step<wave_size>(first, pairs.n, wave_items, [&](const u64(&items)[hashed_rows], unsigned real) {
+        table_probe probes[hashed_rows];
+        table.start(call.a, items, probes);
+        JP_UNROLL
+        for (unsigned row = 0; row < hashed_rows; row++) {
+            if (row >= real)
+                break;
+            bool is_found = table.find(call.a, items[row], probes[row]);
+            partners[u32(items[row] - first)] = is_found ? probes[row].index() : none;
+            count += is_found;
+        }
+    });
+    pass.template fetch_ahead<wave_items>(pairs.n, call.a);
+    u64 place = pass.before_wave(wave_inclusive_sum(count), saturating_sum());
+    JP_ROLLED
+    for (unsigned row = 0, valid = items_in_span(pairs.n, first, wave_items); row < valid; row += wave_size) {
+        u32 partner = row + lane_id() < valid ? partners[row + lane_id()] : none;
+        lane_mask paired = ballot(partner != none);
+        if (u64 own = place + count_bits(through_own_lane(paired)) - 1; partner != none && own < pairs.room) {
+            call.out_a.write(own, first + row + lane_id());
+            call.out_b.write(own, partner);
+        }
+        place += count_bits(paired);
+    }
+    if (pass.tile + 1 == grid.blocks && thread_in_block() == Call::threads - 1)
+        call.out_count.write(0, place < pairs.largest_count ? place : pairs.largest_count);
 }
 
 template <class Call> JP_DEVICE void note_spans(const Call &, grid grid, jp_note_spans_args args)
 {
+    if (!keys_repeat(args.table))
+        return;
     const u32 *firsts = args.sorted_firsts;
     member_span *spans = args.spans;
-    each_in_share<Call::threads>(grid, args.n, args.per_block, [&](u64 place) {
+    each_in_share<Call::threads>(grid, args.n, args.table.per_block, [&](u64 place) {
         u32 first = firsts[place];
         if (place == 0 || firsts[place - 1] != first)
             spans[first].begin = place;
@@ -39,7 +95,9 @@ template <class Call> JP_DEVICE void note_spans(const Call &, grid grid, jp_note
 
 template <class Call> JP_DEVICE void match_keys(const Call &call, grid grid, jp_match_keys_args args)
 {
-    key_table<Call> table(call, args.table, *(const u64 *)args.table.overflowed);
+    if (!keys_repeat(args.table))
+        return;
+    key_table<Call> table(call, args.table, *flag_of(args.table, JP_TABLE_OVERFLOWED));
     auto match = [&](const u64(&items)[hashed_rows], unsigned real) {
         table_probe probes[hashed_rows];
         member_span spans[hashed_rows] = {};
@@ -60,11 +118,14 @@ template <class Call> JP_DEVICE void match_keys(const Call &call, grid grid, jp_
 template <class Call> JP_DEVICE void sum_pairs(const Call &call, grid grid, jp_sum_pairs_args args)
 {
     const key_matches *matches = args.matches;
+    if (keys_repeat(args.table))
     find_share_starts(call, grid, args.expansion, [&](u64 item) { return u64(matches[item].count); });
 }
 
 template <class Call> JP_DEVICE void write_pairs(const Call &call, grid grid, jp_write_pairs_args args)
 {
+    if (!keys_repeat(args.table))
+        return;
     const key_matches *matches = args.matches;
     const u32 *members = args.members;
     write_expansion<Call>(

@@ -13,7 +13,8 @@ JP_KERNEL_ARGS(find_firsts)
 
 JP_KERNEL_ARGS(note_spans)
 {
-    jp_u64 n, per_block;
+    struct jp_key_table table;
+    jp_u64 n;
     jp_device_address sorted_firsts;
     jp_device_address spans; /* of each key among those, in 8 bytes at its first item */
 };
@@ -27,7 +28,9 @@ JP_KERNEL_ARGS(match_keys)
 
 JP_KERNEL_ARGS(sum_pairs)
 {
+    struct jp_key_table table;
     struct jp_expansion expansion;
     jp_device_address matches, members; /* the items of b, in order of key */
 };
 JP_SAME_ARGS(write_pairs, sum_pairs);
+JP_SAME_ARGS(pair_once, sum_pairs);

@@ -13,8 +13,8 @@ namespace jp
 // A thread takes so many items at once, so that it waits for all their loads together.
 constexpr unsigned hashed_rows = wave_size > 1 ? 4 : 1;
 
-// All threads call it. For each step of the block through its items, calls f(items, real) with the thread's
-// own. Those past the first `real` repeat the block's last item.
+// All threads of a block, or of a wave, call it. For each step through its items, calls f(items, real) with the thread's
+// own. Those past the first `real` repeat the last item.
 template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, u64 end, u64 per_block, F f)
 {
     unsigned valid = items_in_span(end, begin, per_block);
@@ -24,12 +24,17 @@ template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, 
         unsigned real = 0;
         JP_UNROLL
         for (unsigned row = 0; row < hashed_rows; row++) {
-            unsigned at = step + row * Threads + thread_in_block();
+            unsigned at = step + row * Threads + thread_in_block() % Threads;
             items[row] = begin + (at < valid ? at : valid - 1);
             real += at < valid;
         }
         f(items, real);
     }
+}
+
+JP_DEVICE u64 *flag_of(const jp_key_table &table, jp_key_flag flag)
+{
+    return (u64 *)table.flags + flag;
 }
 
 // Where a search stands. An entry is 0 if its slot is empty. Of two with one tag, the greater is the earlier.
@@ -137,7 +142,7 @@ public:
             ((u32 *)table.links)[probe.index()] = item;
             return item;
         }
-        device_store((u64 *)table.overflowed, u64(1));
+        device_store(flag_of(table, JP_TABLE_OVERFLOWED), u64(1));
         return item;
     }
 
@@ -154,7 +159,7 @@ public:
 
 template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp_insert_keys_args args)
 {
-    if ((ballot(device_load((u64 *)args.table.overflowed)) != 0) != args.is_retry)
+    if ((ballot(device_load(flag_of(args.table, JP_TABLE_OVERFLOWED))) != 0) != args.is_retry)
         return;
     key_table<Call> table(call, args.table, args.is_retry);
     auto insert = [&](const u64(&items)[hashed_rows], unsigned real) {
@@ -178,7 +183,7 @@ template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp
 template <class Call> JP_DEVICE void enlarge_table(const Call &, grid grid, jp_enlarge_table_args args)
 {
     u64 *words = args.table.marks;
-    if (*(const u64 *)args.table.overflowed)
+    if (*flag_of(args.table, JP_TABLE_OVERFLOWED))
         each_in_share<Call::threads>(grid, args.words, args.per_block, [&](u64 i) { words[i] = 0; });
 }
 

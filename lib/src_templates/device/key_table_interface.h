@@ -7,11 +7,12 @@ JP_SETTINGS(key_table, has_operators /* the caller's `hash` and `equal` */
 );
 
 enum { JP_MARKS_IN_WORD = 32 };
+enum jp_key_flag { JP_TABLE_OVERFLOWED, JP_KEYS_REPEAT /* which only a join notes */, JP_KEY_FLAGS };
 
 /* The keys first go into a small table, which the cache holds. If that overflows, they start again in a large
  * one. The first three addresses follow each other, and are cleared as far as the table in use goes. */
 struct JP_BY_NAME jp_key_table {
-    jp_device_address overflowed; /* one word */
+    jp_device_address flags; /* a word for each jp_key_flag */
     jp_device_address marks; /* in the low half of each word, a bit for each item that is its key's first */
     jp_device_address slots;
     jp_device_address links; /* for each of the other items, an earlier one with its key */

@@ -2,7 +2,6 @@
 // k-th in the other. Whatever `less` answers, it looks only inside the runs, and gives places inside them.
 #pragma once
 
-#include "merge.h"
 #include "partition_point.h"
 
 namespace jp
@@ -22,10 +21,11 @@ template <class Index> struct balanced_cut {
 };
 
 // Where [0, middle) and [middle, end) stand after `rank` items, or after one more if that would part a pair.
+// `a` is where the first stands on the merge path.
 template <class Index, class At, class Less>
-JP_DEVICE balanced_cut<Index> balanced_path(Index middle, Index end, Index rank, At at, const Less &less)
+JP_DEVICE balanced_cut<Index> balanced_path(Index middle, Index end, Index rank, Index a, At at, const Less &less)
 {
-    Index a = merge_path<Index>(0, middle, end, rank, at, less), b = middle + rank - a;
+    Index b = middle + rank - a;
     if (b == end)
         return {a, b};
     // The merge path has passed all of this key's copies in the first run before any in the second.

@@ -9,50 +9,80 @@ namespace jp
 // It lives in shared memory. All lanes call its functions.
 template <class T, unsigned Bits> struct bin_table {
     T totals[1 << Bits];
+    lane_mask lanes[wave_size > 1 ? 1 << Bits : 1]; // that have each bin in the row at hand
     bool filled[1 << Bits];
 
     JP_DEVICE void clear(unsigned bins)
     {
-        for (unsigned bin = lane_id(); bin < bins; bin += wave_size)
+        for (unsigned bin = lane_id(); bin < bins; bin += wave_size) {
             filled[bin] = false;
+            if constexpr (wave_size > 1)
+                lanes[bin] = 0;
+        }
         wave_barrier();
     }
 
-    // The bins of the real items differ only in their low `bits`.
-    template <class Op> JP_DEVICE void add(bool real, unsigned bin, unsigned bits, T item, const Op &op)
+    // Adds row after row.
+    template <unsigned Rows, class Op>
+    JP_DEVICE void add(const unsigned (&bins)[Rows], const bool (&real)[Rows], T (&items)[Rows], const Op &op)
     {
+        lane_mask peers[Rows];
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++)
+            peers[row] = wave_size > 1 ? lanes_with_bin(bins[row], real[row]) : real[row];
         if constexpr (wave_size > 1)
-            real = scan_among_peers(real, bin, bits, item, op);
-        if (real) {
-            if (filled[bin])
-                item = op(JP_LOADED(totals[bin]), item);
-            assign(totals[bin], item);
-            filled[bin] = true;
+            scan_among_peers(peers, items, op);
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++) {
+            if (peers[row] >> lane_id() == 1) {
+                if (filled[bins[row]])
+                    items[row] = op(JP_LOADED(totals[bins[row]]), items[row]);
+                assign(totals[bins[row]], items[row]);
+                filled[bins[row]] = true;
+            }
+            wave_barrier();
         }
-        wave_barrier();
     }
 
 private:
-    // By pointer jumping along the lanes that share a bin. True in the last of each, which has their total.
-    template <class Op>
-    JP_DEVICE static bool scan_among_peers(bool real, unsigned bin, unsigned bits, T &item, const Op &op)
+    // None for a lane whose item is not real.
+    JP_DEVICE lane_mask lanes_with_bin(unsigned bin, bool real)
     {
-        lane_mask peers = ballot(real);
+        if (real)
+            shared_or(&lanes[bin], lane_mask(1) << lane_id());
+        wave_barrier();
+        lane_mask peers = real ? lanes[bin] : 0;
+        wave_barrier();
+        if (peers >> lane_id() == 1)
+            lanes[bin] = 0;
+        wave_barrier();
+        return peers;
+    }
+
+    // By pointer jumping along the lanes that share a bin. The last of them ends with their total.
+    template <unsigned Rows, class Op>
+    JP_DEVICE static void scan_among_peers(const lane_mask (&peers)[Rows], T (&items)[Rows], const Op &op)
+    {
+        int previous[Rows], all_done = -1; // a lane, or -1 for none
         JP_UNROLL
-        for (unsigned bit = 0; bit < Bits; bit++)
-            if (bit < bits)
-                peers &= agreeing_on_bit(bin, 1 << bit);
-        lane_mask earlier = real ? peers & ((lane_mask(1) << lane_id()) - 1) : 0;
+        for (unsigned row = 0; row < Rows; row++) {
+            lane_mask earlier = peers[row] & ((lane_mask(1) << lane_id()) - 1);
+            all_done &= previous[row] = earlier ? int(highest_lane(earlier)) : -1;
+        }
         JP_ROLLED
-        for (unsigned previous = earlier ? highest_lane(earlier) : wave_size; ballot(previous < wave_size);) {
-            T left = from_any_lane(item, previous);
-            unsigned further = from_any_lane(previous, previous);
-            if (previous < wave_size) {
-                item = op(left, item);
-                previous = further;
+        while (ballot(all_done >= 0)) {
+            all_done = -1;
+            JP_UNROLL
+            for (unsigned row = 0; row < Rows; row++) {
+                T left = from_any_lane(items[row], previous[row]);
+                int further = from_any_lane(previous[row], previous[row]);
+                if (previous[row] >= 0) {
+                    items[row] = op(left, items[row]);
+                    previous[row] = further;
+                }
+                all_done &= previous[row];
             }
         }
-        return real && peers >> lane_id() == 1;
     }
 };
 }

@@ -47,7 +47,7 @@ struct bins_case {
 
 static void check_case(const struct bins_case *row)
 {
-    size_t size = operand_type(row->operation)->size, most = many(size);
+    size_t size = operand_type(row->operation)->size, most = many(size < 16 ? 16 : size);
     FOR_FEW_SIZES (n, size) {
         check_bins(row->operation, row->index_type, n, 0, EVEN);
         for (size_t bins = 1; bins < 4 * most; bins = bins * 23 + random_below(9))

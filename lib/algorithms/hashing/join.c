@@ -3,10 +3,10 @@
 #include "lib/algorithms/sort_in_scratch.h"
 #include "lib/src_templates/device/join_interface.h"
 
-static const struct jpi_algorithm algorithm = {"device/join.h",
-                                               {JPI_KEY_TABLE_KERNELS, JPI_KERNEL(find_firsts),
-                                                JPI_KERNEL(note_spans), JPI_KERNEL(pair_once), JPI_KERNEL(match_keys),
-                                                JPI_KERNEL(sum_pairs), JPI_KERNEL(write_pairs)}};
+static const struct jpi_algorithm algorithm = {
+    "device/join.h",
+    {JPI_KEY_TABLE_KERNELS, JPI_KERNEL(find_firsts), JPI_KERNEL(note_spans), JPI_KERNEL(pair_once),
+     JPI_KERNEL(match_keys), JPI_KERNEL(sum_pairs), JPI_KERNEL(write_pairs)}};
 
 jp_status jpi_run_join(jp_context *ctx, jp_view a, jp_view b, jp_view out_a, jp_view out_b, jp_view out_count,
                        size_t na, size_t nb, size_t room, jp_op hash, jp_op equal)
@@ -48,12 +48,14 @@ jp_status jpi_run_join(jp_context *ctx, jp_view a, jp_view b, jp_view out_a, jp_
     JPI_LAUNCH(&call, find_firsts, blocks, .table = table, .n = nb, .firsts = firsts);
     sort.keys = jp_array((void *)firsts, JP_U32);
     jpi_launch_sort_in_scratch(&call, &sort);
-    JPI_LAUNCH(&call, note_spans, blocks, .table = table, .n = nb,
-               .sorted_firsts = sort.sorted_keys, .spans = spans);
+    JPI_LAUNCH(&call, note_spans, blocks, .table = table, .n = nb, .sorted_firsts = sort.sorted_keys,
+               .spans = spans);
     JPI_LAUNCH(&call, match_keys, jpi_divide_up(na, table.per_block), .table = table, .n = na, .spans = spans,
                .matches = matches);
-    jp_sum_pairs_args args = {
-        .table = table, .expansion = jpi_start_expansion(&call, &pairs), .matches = matches, .members = sort.sorted_values};
+    jp_sum_pairs_args args = {.table = table,
+                              .expansion = jpi_start_expansion(&call, &pairs),
+                              .matches = matches,
+                              .members = sort.sorted_values};
     JPI_LAUNCH_WITH(&call, pair_once, pairs.summing_blocks, args);
     JPI_LAUNCH_WITH(&call, sum_pairs, pairs.summing_blocks, args);
     JPI_LAUNCH_WITH(&call, write_pairs, pairs.writing_blocks, args);

@@ -67,13 +67,15 @@ public:
 
     // All threads call it, with the block's items. A bin that comes to its slot twice in a row is likely the
     // most common there, and wins. Two barriers.
-    template <class Indices> JP_DEVICE void choose_bins(const Indices &indices, u64 first, unsigned count) const
+    template <class Indices>
+    JP_DEVICE void choose_bins(const Indices &indices, u64 first, unsigned count) const
     {
         for (unsigned i = thread_in_block(); i < slots; i += Call::threads)
             own[i] = owners[i] = 0;
         block_barrier();
         unsigned spacing = count / words + 1; // of the rows that are sampled
-        for (unsigned i = wave_id() * wave_size * spacing + lane_id(); i < count; i += Call::threads * spacing)
+        for (unsigned i = wave_id() * wave_size * spacing + lane_id(); i < count;
+             i += Call::threads * spacing)
             if (u64 bin = bin_at(indices, first + i, bins); bin < bins && bin < ~0u)
                 if (fetch_and_update<update::exchange, true, u32>(owners + slot_of(bin), bin) == bin)
                     fetch_and_update<update::exchange, true, word>(own + slot_of(bin), bin + 1);

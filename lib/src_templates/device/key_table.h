@@ -13,8 +13,8 @@ namespace jp
 // A thread takes so many items at once, so that it waits for all their loads together.
 constexpr unsigned hashed_rows = wave_size > 1 ? 4 : 1;
 
-// All threads of a block, or of a wave, call it. For each step through its items, calls f(items, real) with the thread's
-// own. Those past the first `real` repeat the last item.
+// All threads of a block, or of a wave, call it. For each step through its items, calls f(items, real) with
+// the thread's own. Those past the first `real` repeat the last item.
 template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, u64 end, u64 per_block, F f)
 {
     unsigned valid = items_in_span(end, begin, per_block);

@@ -23,7 +23,8 @@ template <class Index> struct balanced_cut {
 // Where [0, middle) and [middle, end) stand after `rank` items, or after one more if that would part a pair.
 // `a` is where the first stands on the merge path.
 template <class Index, class At, class Less>
-JP_DEVICE balanced_cut<Index> balanced_path(Index middle, Index end, Index rank, Index a, At at, const Less &less)
+JP_DEVICE balanced_cut<Index> balanced_path(Index middle, Index end, Index rank, Index a, At at,
+                                            const Less &less)
 {
     Index b = middle + rank - a;
     if (b == end)

@@ -1,0 +1,233 @@
+// Moves each tile's items to their buckets, stably.
+#pragma once
+
+#include "../block/hopeful_rank.h"
+#include "bucket_map.h"
+#include "list_buckets.h"
+
+namespace jp
+{
+template <class Call> class bucket_scatter
+{
+    using sort = radix_sort<Call>;
+    using key = typename sort::key;
+    using value = typename sort::value;
+    using ranking = block_hopeful_rank<Call::threads>;
+    static constexpr unsigned threads = Call::threads, items = Call::scatter_items, tile_items = threads * items;
+    static_assert(tile_items <= 1 << 16);
+    // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items have.
+    static constexpr unsigned unused = ranking::unused + Call::ties_are_alike;
+
+    // This class lives in shared memory. A tag is an item's bucket above its offset in the tile.
+    u32 shifts[unused + 1]; // from a rank in the tile to a place in the output
+    block_scan<u64, threads> scan;
+    u32 is_unstable;
+    union {
+        struct {
+            bucket_map<Call> map;
+            ranking ranks;
+            u32 counters[unused + 1]; // for all waves, where ties are alike
+        } ranked;
+        u32 padded_tags[1 + tile_items];
+        key keys[tile_items];
+        value values[sort::has_values ? tile_items : 1];
+    };
+
+public:
+    // All threads call it.
+    JP_DEVICE void scatter(const Call &call, const jp_scatter_buckets_args &args,
+                           const segment_buckets<Call> &segment, unsigned tile, unsigned number)
+    {
+        carried_columns<Call> columns(call);
+        u64 first = segment.begin + tile * tile_items;
+        unsigned valid = items_in_span(segment.size, tile * tile_items, tile_items);
+        u32 tags[items], *arrivals = args.arrivals;
+        key own_keys[items];
+        auto arrive = [&](u32 stage) { if (thread_in_block() == 0) device_store(arrivals + number, stage); };
+        auto await = [&](u32 stage) {
+            if (thread_in_block() < number && args.level.depth < 2)
+                for (unsigned tries = 0; tries < 40 && device_load(arrivals + number - 1 - thread_in_block()) < stage; tries++) {}
+        };
+        JP_ROLLED
+        for (u32 again = 0;; again = 1) {
+        load_column(columns.keys, args.from.keys, first, valid, own_keys);
+        if constexpr (Call::x1 & 1)
+            prefetch_items<threads>(global<value>(args.from.values) + first, valid);
+        if (u64 later = first + 96 * tile_items; Call::x1 & 2 && later + tile_items < args.n)
+            prefetch_items<threads>(global<key>(args.from.keys) + later, tile_items);
+        tile_places places = places_of(segment, args.level.batch_tiles, tile);
+            ranked.map.load(segment);
+            if (segment.map != JP_EVENLY)
+                block_barrier();
+            ranked.map.classify(segment, key_numbers<Call>{call, typename key_numbers<Call>::number(args.mask)}, own_keys, tags);
+            if (valid < tile_items)
+                each_held(valid, [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
+            if (Call::x2 & 1) arrive(1);
+            if (sort_tags(tags, valid, places, rematerialized(again)))
+                break;
+        }
+        if (Call::x2 & 1) await(1);
+        stage(own_keys, keys, valid);
+        if constexpr (sort::has_values) {
+            value own_values[items];
+            if (!Call::x0)
+                load_column(columns.values, args.from.values, first, valid, own_values);
+            write(tags, valid, keys, global<key>(args.to.keys));
+            if (Call::x0)
+                load_column(columns.values, args.from.values, first, valid, own_values);
+            if (Call::x2 & 2) { arrive(2); await(2); }
+            block_barrier();
+            stage(own_values, values, valid);
+            write(tags, valid, values, global<value>(args.to.values));
+        } else {
+            write(tags, valid, keys, global<key>(args.to.keys));
+        }
+    }
+
+private:
+    // Calls f(i, offset, whether that is below `valid`) for this thread's items, or for its ranks. Those of a
+    // wave are neighbours, so that two halves of a sector are written one straight after the other.
+    template <class F> JP_DEVICE static void each_held(unsigned valid, F f)
+    {
+        each_wave_striped<threads, items>(valid, f);
+    }
+
+    template <class View, class T>
+    JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid, T (&held)[items])
+    {
+        sort::with(view, address, [&](const auto &from) {
+            load_rows<wave_size>(from, first, first_wave_striped<items>(), valid, held);
+        });
+    }
+
+    // For each bucket: its size, where in it the tile's items go, and how many those are.
+    struct tile_places {
+        per_digit<u32, threads> sizes, before, own;
+    };
+
+    JP_DEVICE static tile_places places_of(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned tile)
+    {
+        tile_places places{};
+        unsigned in_batch = tile % batch_tiles, next_in_batch = in_batch + 1 < batch_tiles ? in_batch + 1 : 0;
+        places.sizes.each([&](unsigned i, unsigned bucket) {
+            if (bucket >= segment.buckets)
+                return;
+            auto before = [&](unsigned index, unsigned in_batch) {
+                return segment.row(JP_FIRST_TILE_ROW + index - in_batch)[bucket] +
+                       (in_batch ? segment.row(JP_FIRST_TILE_ROW + index)[bucket] : 0);
+            };
+            u32 size = segment.row(JP_SIZES_ROW)[bucket], earlier = before(tile, in_batch);
+            places.sizes.values[i] = size;
+            places.before.values[i] = segment.begin + earlier;
+            if constexpr (Call::ties_are_alike)
+                places.own.values[i] = (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
+        });
+        return places;
+    }
+
+    // Sets the shifts, and gives this wave's next rank in each bucket. Ends with a barrier.
+    JP_DEVICE u32 *start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places)
+    {
+        ranking &ranks = ranked.ranks;
+        auto starts = places.own;
+        if constexpr (!Call::ties_are_alike) {
+            ranks.clear();
+            wave_barrier();
+            each_held(valid, [&](unsigned i, u64, bool) { ranks.count(buckets[i]); });
+            starts = ranks.totals();
+        }
+        // One scan gives the buckets' starts in the tile and in the segment.
+        per_digit<u64, threads> both;
+        both.each([&](unsigned i, unsigned) { both.values[i] = u64(places.sizes.values[i]) << 32 | starts.values[i]; });
+        both = both.exclusive_sum(scan);
+        both.each([&](unsigned i, unsigned bucket) {
+            starts.values[i] = u32(both.values[i]);
+            shifts[bucket] = u32(both.values[i] >> 32) + places.before.values[i] - starts.values[i];
+        });
+        if constexpr (Call::ties_are_alike) {
+            starts.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = starts.values[i]; });
+            if (thread_in_block() == 0)
+                ranked.counters[unused] = valid;
+            block_barrier();
+            return ranked.counters;
+        } else {
+            ranks.start_at(starts);
+            return ranks.counters();
+        }
+    }
+
+    // From the buckets of this thread's items to the tags of its ranks. False if those are out of order, which
+    // cannot happen `again`. Ends with a barrier.
+    JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
+    {
+        u32 *counters = start_counters(held, valid, places), *tags = padded_tags + 1;
+        auto rank_each = [&](auto rank_of) {
+            each_held(valid, [&](unsigned i, u64, bool) { held[i] = rematerialized(held[i] * 0x10000 + rank_of(counters, held[i])); });
+        };
+        if (wave_size > 1 && ((again && !Call::ties_are_alike) || ranking::is_crowded(held[items * 3 / 4])))
+            rank_each([](u32 *counters, unsigned bucket) { return ranking::matched(counters, bucket); });
+        else
+            rank_each([](u32 *counters, unsigned bucket) { return ranking::drawn(counters, bucket); });
+        block_barrier();
+        if (thread_in_block() == 0)
+            is_unstable = tags[-1] = 0;
+        each_held(valid, [&](unsigned i, unsigned offset, bool) {
+            u32 both = rematerialized(held[i]);
+            tags[u16(both)] = (both & ~0xffff) + offset;
+        });
+        block_barrier();
+        bool descends = false;
+        each_held(valid, [&](unsigned i, u64 rank, bool) {
+            held[i] = tags[rank];
+            descends |= wave_size > 1 && !Call::ties_are_alike && held[i] < (tags - 1)[rank];
+        });
+        if (descends)
+            shared_max(&is_unstable, 1);
+        block_barrier();
+        return Call::ties_are_alike || !uniform(is_unstable);
+    }
+
+    // Ends with a barrier.
+    template <class T> JP_DEVICE static void stage(const T (&held)[items], T *staged, unsigned valid)
+    {
+        each_held(valid, [&](unsigned i, u64 offset, bool) { assign(staged[offset], held[i]); });
+        block_barrier();
+    }
+
+    template <class T> JP_DEVICE void write(const u32 (&tags)[items], unsigned valid, const T *staged, T *to) const
+    {
+        struct moved {
+            u32 place;
+            T item;
+        };
+        store_rows<items, wave_size>(
+            first_wave_striped<items>(), valid,
+            [&](unsigned i, unsigned rank, bool) {
+                u32 tag = rematerialized(tags[i]);
+                return moved{shifts[tag >> 16] + rank, JP_LOADED(staged[u16(tag)])};
+            },
+            [&](unsigned, u64, const moved &each) { store_widely(buffer(to), each.place, each.item); });
+    }
+};
+
+// The first blocks list the buckets instead. A launch of their own would add to the time of short sorts.
+template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid, jp_scatter_buckets_args args)
+{
+    if constexpr (Call::scatter_items > 0) {
+        union storage {
+            bucket_lister<Call> lister;
+            bucket_scatter<Call> scatter;
+        };
+        auto &memory = shared<storage>();
+        const jp_sampled_segment *segments = args.level.segments;
+        if (grid.block < args.listing_blocks)
+            return each_job(grid.block, args.listing_blocks, lengths_at(args.level).segments,
+                            [&](unsigned i) { memory.lister.list(args, {segments[i], args.level}); });
+        each_job(grid.block - args.listing_blocks, grid.blocks - args.listing_blocks, lengths_at(args.level).tiles,
+                 [&](unsigned i) {
+                     auto tile = segment_tile<Call>::at(args.level, i);
+                     memory.scatter.scatter(call, args, tile.segment, tile.index, i);
+                 });
+    }
+}
+}

@@ -91,7 +91,7 @@ TEST(float_sums_repeat_their_bits, ON_CPU | ON_GPU)
     EXPECT_ITEMS(out, float, -0.0f, 0, INFINITY);
 }
 
-TEST(has_more_bins_than_its_indices_reach, ON_CPU | ON_GPU)
+TEST(has_more_bins_than_its_indices_reach, ON_CPU | ON_GPU | ON_COMPILERS)
 {
     enum { BINS = 200000 };
     jp_view out = output(JP_F64, BINS);

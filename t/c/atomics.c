@@ -111,8 +111,7 @@ TEST(every_thread_counts_in_device_memory, EVERYWHERE | ON_COMPILERS)
     jp_view array = new_tally();
     MUST(jp_for_each(ctx, jp_counting(0, JP_I32), THREADS,
                      jp_bind_array(jp_function("count_in", count_in), address(array), &tally_type)));
-    if (device.kind != ON_COMPILERS)
-        check_tally(array);
+    check_tally(array);
 }
 
 TEST(every_thread_counts_in_shared_memory, SPREAD | ON_COMPILERS)
@@ -120,8 +119,7 @@ TEST(every_thread_counts_in_shared_memory, SPREAD | ON_COMPILERS)
     jp_view array = new_tally();
     MUST(jp_launch(ctx, &(jp_kernel){"in_a_block", count_in, .block = {.x = 128}}, (jp_dim){.x = 1},
                    (jp_argument[]){jp_pointer(address(array), &tally_type)}, 1));
-    if (device.kind != ON_COMPILERS)
-        check_tally(array);
+    check_tally(array);
 }
 
 TEST(refuses_bits_of_floats, ON_CPU)

@@ -20,7 +20,7 @@ layouts() {
     grep -E '^typedef struct .*\{|jp_\w+ ?\(' | sed -E '
         s/\(void\)/()/; s/ \(/(/g; s/\b(const|struct|typedef) //g; s/\} \w+$/}/
         s/\w+ ?\*? ?\(\*(\w+)\)\([^)]*\)/pointer \1/g; s/\w+ (\w+)\[2\]/pointer \1/g; s/\w+ ?\*+/pointer /g
-        s/\b(size_t|u?int64_t|ptrdiff_t)\b/long/g; s/\b(unsigned|u?int32_t|jp_status|jp_counter)\b/int/g; s/_Bool/bool/g
+        s/\b(size_t|u?int64_t|ptrdiff_t)\b/long/g; s/\b(unsigned|u?int32_t|jp_status|jp_counter|jp_set_kind)\b/int/g; s/_Bool/bool/g
         :a; s/([{|] )(\w+) ([^,|]+), /\1\2 \3| \2 /; ta' | sort
 }
 

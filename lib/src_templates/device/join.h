@@ -50,19 +50,19 @@ template <class Call> JP_DEVICE void pair_once(const Call &call, grid grid, jp_p
     tile_prefix<u64, Call> pass(pairs.tile_states, grid.blocks);
     u32 *partners = shared<storage>().partners[wave_id()], count = 0;
     u64 first = pass.share() * wave_items;
-    each_hashed_step<wave_size>(
-        first, pairs.n, wave_items, [&](const u64(&items)[hashed_rows], unsigned real) {
-            table_probe probes[hashed_rows];
-            table.start(call.a, items, probes);
-            JP_UNROLL
-            for (unsigned row = 0; row < hashed_rows; row++) {
-                if (row >= real)
-                    break;
+    auto look_up = [&](const u64(&items)[hashed_rows], unsigned real) {
+        table_probe probes[hashed_rows];
+        table.start(call.a, items, probes);
+        JP_UNROLL
+        for (unsigned row = 0; row < hashed_rows; row++) {
+            if (row < real) {
                 bool is_found = table.find(call.a, items[row], probes[row]);
                 partners[u32(items[row] - first)] = is_found ? probes[row].index() : none;
                 count += is_found;
             }
-        });
+        }
+    };
+    each_hashed_step<wave_size>(first, pairs.n, wave_items, look_up);
     pass.template fetch_ahead<wave_items>(pairs.n, call.a);
     u64 place = pass.before_wave(wave_inclusive_sum(count), saturating_sum());
     JP_ROLLED

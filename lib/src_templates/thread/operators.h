@@ -9,20 +9,37 @@ namespace jp
 template <class T>
 using wrapping = either<is_float<T> || is_complex<T>, T, unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>>;
 
-#define JP_ARITHMETIC(name, symbol, neutral) \
+// Operands may come from snippets, and together make a shape that snippet/amd_guards.h keeps from AMD's
+// compilers. They are then hidden from the optimizer. A sum or an XOR that shares no bits becomes an OR.
+#ifdef JP_PLATFORM_AMD
+#define JP_HIDE_IF(misleads, x, y) \
+    if constexpr (__is_integral(T) && sizeof(T) >= 4) { \
+        if (misleads) { \
+            x = opaque(x); \
+            y = opaque(y); \
+        } \
+    }
+#define JP_BECOMES_OR (__clang_major__ >= 17 && __builtin_constant_p((x & y) == 0) && (x & y) == 0)
+#else
+#define JP_HIDE_IF(misleads, x, y)
+#endif
+
+#define JP_ARITHMETIC(name, symbol, neutral, misleads) \
     struct name { \
         template <class T> JP_DEVICE static T apply(const T &a, const T &b) \
         { \
-            return T(wrapping<T>(a) symbol wrapping<T>(b)); \
+            wrapping<T> x = wrapping<T>(a), y = wrapping<T>(b); \
+            JP_HIDE_IF(misleads, x, y); \
+            return T(x symbol y); \
         } \
         template <class T> JP_DEVICE static T identity() { return T(neutral); } \
     };
-JP_ARITHMETIC(op_sum, +, 0)
-JP_ARITHMETIC(op_product, *, 1)
-JP_ARITHMETIC(op_minus, -, 0)
-JP_ARITHMETIC(op_and, &, -1)
-JP_ARITHMETIC(op_or, |, 0)
-JP_ARITHMETIC(op_xor, ^, 0)
+JP_ARITHMETIC(op_sum, +, 0, is_wide_integer<T> || JP_BECOMES_OR)
+JP_ARITHMETIC(op_product, *, 1, sizeof(T) >= 8)
+JP_ARITHMETIC(op_minus, -, 0, is_wide_integer<T>)
+JP_ARITHMETIC(op_and, &, -1, false)
+JP_ARITHMETIC(op_or, |, 0, true)
+JP_ARITHMETIC(op_xor, ^, 0, JP_BECOMES_OR)
 
 // A NaN beats every number, and no later NaN beats it.
 template <bool Highest, class T> JP_DEVICE bool beats(const T &challenger, const T &holder)

@@ -239,10 +239,12 @@ static const char *guard_of(const struct jpi_c_printer *printer, const struct jp
                             ? sizeof(__int128)
                         : binary->op == JPI_C_MULTIPLY ? sizeof(long)
                                                        : 0;
+    bool divides_doubles =
+        binary->op == JPI_C_DIVIDE && jpi_c_is_floating(type) && type->size == sizeof(double);
     bool is_guarded = jpi_c_gives_truth(binary->op)
                           ? printer->program->options.guards_comparisons && jpi_c_is_floating(type)
-                          : printer->program->options.guards_operators && jpi_c_is_integer(type) &&
-                                type->size >= least_size;
+                          : printer->program->options.guards_operators &&
+                                (divides_doubles || (jpi_c_is_integer(type) && type->size >= least_size));
     return is_guarded ? guards[binary->op] : NULL;
 }
 

@@ -62,6 +62,106 @@ TEST_EACH(integers_get_the_hosts_results, SPREAD, integer_rows)
     EXPECT(out, wanted);
 }
 
+/* Two maps, and the built-in operator into which they are inlined, can make those shapes together. */
+#define JOINED_ROWS(X) \
+    X(ones_met_by_or, uint64_t, JP_U64, b, |, JP_OR, a >> 40 & 1 ? ~(uint64_t)(uint32_t)a : ~UINT64_C(5)) \
+    X(sign_met_by_or, int32_t, JP_I32, a >> 8, |, JP_OR, (uint32_t)b << 24) \
+    X(ones_met_by_product, uint64_t, JP_U64, (uint8_t)a, *, JP_PRODUCT, 0xffffffff)
+
+#define JOINED_ON_HOST(name, T, type, left, sign, op, right) \
+    static void name(const void *first, const void *second, void *results, size_t i) \
+    { \
+        __attribute__((unused)) T a = ((const T *)first)[i], b = ((const T *)second)[i]; \
+        ((T *)results)[i] = (T)(left)sign(T)(right); \
+    }
+JOINED_ROWS(JOINED_ON_HOST)
+
+#define JOINED_ROW(name, T, type, left, sign, op, right) {#name, type, #left, #right, &op, name},
+static const struct {
+    const char *name;
+    const jp_type *type;
+    const char *left, *right;
+    const jp_op *op;
+    void (*on_host)(const void *first, const void *second, void *results, size_t i);
+} joined_rows[] = {JOINED_ROWS(JOINED_ROW)};
+
+TEST_EACH(maps_under_a_built_in_operator_get_the_hosts_results, SPREAD, joined_rows)
+{
+    enum { N = 5000 };
+    const void *a = random_items(row->type, N), *b = random_items(row->type, N);
+    void *wanted = unwritten(row->type, N);
+    for (size_t i = 0; i < N; i++)
+        row->on_host(a, b, wanted, i);
+    jp_view in[] = {input(row->type, a, N), input(row->type, b, N)}, out = output(row->type, N);
+    jp_view maps[] = {jp_map_n(in, COUNT(in), jp_expr(row->left), row->type),
+                      jp_map_n(in, COUNT(in), jp_expr(row->right), row->type)};
+    MUST(jp_transform_n(ctx, maps, COUNT(maps), out, N, *row->op));
+    EXPECT(out, wanted);
+}
+
+TEST(a_built_in_sum_of_a_byte_and_a_signed_number_keeps_the_sign, SPREAD)
+{
+    jp_view in = INPUT(JP_U64, uint64_t, 0x1281020304050607, 0x1201020304050607), out = output(JP_U64, 2);
+    jp_view parts[] = {jp_map(in, jp_expr("(uint8_t)(a >> 56)"), JP_U32),
+                       jp_map(in, jp_expr("(uint32_t)(int16_t)(a >> 40) << 8"), JP_U32)};
+    MUST(jp_transform_n(ctx, (jp_view[]){jp_map_n(parts, 2, JP_SUM, JP_U32), in}, 2, out, 2,
+                        jp_expr("a + b")));
+    EXPECT_ITEMS(out, uint64_t, 0xff810212 + 0x1281020304050607, 0x010212 + 0x1201020304050607);
+}
+
+TEST(a_built_in_difference_borrows_from_a_masked_number, SPREAD)
+{
+    const u128 one = (u128)1 << 64, six = 6;
+    jp_view in = INPUT(JP_U128, u128, 3 * one + 9, 5 * one), out = output(JP_U128, 2);
+    jp_view parts[] = {jp_map(in, jp_expr("a & ~(jp_u128)UINT64_MAX"), JP_U128), jp_constant(&six, JP_U128)};
+    MUST(jp_transform_n(ctx, parts, COUNT(parts), out, 2, JP_MINUS));
+    EXPECT_ITEMS(out, u128, 3 * one - 6, 5 * one - 6);
+}
+
+TEST(a_histogram_borrows_from_a_masked_number, SPREAD)
+{
+    const u128 one = (u128)1 << 64, lower = 6, upper = 4 * one + 6;
+    jp_view in = INPUT(JP_U128, u128, 3 * one + 9, one), out = output(JP_U32, 4);
+    MUST(jp_histogram_even(ctx, jp_map(in, jp_expr("a & ~(jp_u128)UINT64_MAX"), JP_U128), out, 2, 4,
+                           jp_constant(&lower, JP_U128), jp_constant(&upper, JP_U128)));
+    EXPECT_ITEMS(out, uint32_t, 1, 0, 1, 0);
+}
+
+TEST(a_kernels_built_in_or_keeps_a_word_of_ones, SPREAD)
+{
+    jp_kernel kernel = {"k", JP_SOURCE(void k(uint64_t * items, jp_op op) {
+                            uint64_t a = items[threadIdx.x], b = items[2 + threadIdx.x];
+                            items[threadIdx.x] = op(b, a >> 40 & 1 ? ~(uint64_t)(uint32_t)a : ~UINT64_C(5));
+                        }),
+                        .block = {.x = 2}};
+    uint64_t given[] = {UINT64_C(1) << 40 | 3, 0, 1, 4};
+    jp_view items = output(JP_U64, COUNT(given));
+    refill(items, given);
+    jp_argument arguments[] = {jp_pointer(address(items), JP_U64),
+                               jp_operator(JP_OR, JP_U64, (const jp_type *[]){JP_U64, JP_U64}, 2)};
+    MUST(jp_launch(ctx, &kernel, (jp_dim){.x = 1}, arguments, COUNT(arguments)));
+    EXPECT_ITEMS(items, uint64_t, ~UINT64_C(2), ~UINT64_C(1), 1, 4);
+}
+
+/* A third of these lie halfway between two subnormal numbers, and the rest as near to that as can be. */
+TEST(a_subnormal_quotient_is_rounded_once_and_to_even, SPREAD)
+{
+    enum { N = 3000 };
+    double *a = unwritten(JP_F64, N), *b = unwritten(JP_F64, N), *wanted = unwritten(JP_F64, N);
+    for (size_t i = 0; i < N; i++) {
+        double odd = (double)(random_below(UINT64_C(1) << i % 37) | 1),
+               divisor = (double)random_below(1 << 16) + 1;
+        int scale = (int)random_below(1000);
+        a[i] = ldexp(odd * divisor * (i & 4 ? -1 : 1), scale - 1074);
+        a[i] = i % 3 ? nextafter(a[i], i % 3 == 1 ? INFINITY : -INFINITY) : a[i];
+        b[i] = ldexp(divisor * (i & 8 ? -2 : 2), scale);
+        wanted[i] = a[i] / b[i];
+    }
+    jp_view in[] = {input(JP_F64, a, N), input(JP_F64, b, N)}, out = output(JP_F64, N);
+    MUST(jp_transform_n(ctx, in, COUNT(in), out, N, jp_expr("a / b")));
+    EXPECT(out, wanted);
+}
+
 TEST(narrow_numbers_of_unlike_signs_compare_as_ints, SPREAD)
 {
     const char *source =

@@ -43,6 +43,20 @@ template <bool Remainder, class T> JP_DEVICE T divide_wide(T x, T y)
     return Remainder ? (x < 0 ? -rest : rest) : (x < 0) != (y < 0) ? -bits : bits;
 }
 
+// The last step of a division of doubles corrects an estimate by an inexact reciprocal, so a quotient halfway
+// between two subnormal numbers can go to the odd one. The remainder, scaled into the normal range, is exact.
+JP_DEVICE double divide_doubles(double x, double y)
+{
+    double quotient = x / y;
+    if (__builtin_expect(__builtin_fabs(quotient) <= 0x1p-1022, 0)) {
+        u64 bits = bits_as<u64>(quotient);
+        double rest = __builtin_fma(quotient * -0x1p600, y, x * 0x1p600), half = __builtin_fabs(y) * 0x1p-475;
+        if (__builtin_fabs(rest) > half || (__builtin_fabs(rest) == half && bits & 1))
+            quotient = bits_as<double>((rest < 0) == (x < 0) ? bits + 1 : bits - 1);
+    }
+    return quotient;
+}
+
 // Where both operands have few bits, LLVM divides them as floats. It takes leading ones for few bits even in
 // unsigned numbers (llvm-project#194829), and trusts a float with too many (llvm-project#202753).
 template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
@@ -57,6 +71,8 @@ template <bool Remainder, class T> JP_DEVICE T divide(T x, T y)
     }
     if constexpr (Remainder)
         return x % y;
+    else if constexpr (same<T, double>)
+        return divide_doubles(x, y);
     else
         return x / y;
 }

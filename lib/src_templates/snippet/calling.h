@@ -19,6 +19,10 @@ template <class T, unsigned At> struct bound_array : array<T, At> {
 
 template <class Result, class T> JP_DEVICE Result result_as(const T &result)
 {
+#ifdef JP_PLATFORM_AMD
+    if constexpr (is_wide_integer<Result>) // a kernel may go on to add to it
+        return guarded::varying_if_wide(convert<Result>(result));
+#endif
     return convert<Result>(result);
 }
 template <class Result, class T> JP_DEVICE Result result_as(const jp_c::large<T> &result)

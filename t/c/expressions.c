@@ -48,7 +48,7 @@ static struct probe random_probe(enum c_type main)
 }
 
 /* The test on `n` keeps each expression in a basic block of its own, which is quicker to compile. */
-static void print_probe(FILE *file, const struct probe *probe, size_t index)
+static void print_probe(FILE *file, const struct probe *probe, size_t index, const char *qualifier)
 {
     const struct expression *expression = &probe->expression;
     fprintf(file, "if (n[%zu] > thread) {\n    slot results;\n", index);
@@ -58,8 +58,8 @@ static void print_probe(FILE *file, const struct probe *probe, size_t index)
     for (unsigned item = 0; item < probe->items; item++) {
         fprintf(file, "    {");
         for (size_t i = 0; i < OPERANDS; i++)
-            fprintf(file, " %1$s %2$c = in%3$zu.as_%1$s[%4$u];", c_types[expression->operands[i]].name,
-                    (int)('a' + i), i, item);
+            fprintf(file, " %5$s%1$s %2$c = in%3$zu.as_%1$s[%4$u];", c_types[expression->operands[i]].name,
+                    (int)('a' + i), i, item, qualifier);
         fprintf(file, " results.as_%s[%u] = %s; }\n", c_types[expression->result].name, item,
                 expression->text);
     }
@@ -69,8 +69,8 @@ static void print_probe(FILE *file, const struct probe *probe, size_t index)
     fprintf(file, "}\n");
 }
 
-/* Defines `evaluate`, which does one thread's part of every probe. */
-static const char *source_of(const struct probe *probes)
+/* Defines `evaluate`, which does one thread's part of every probe. The qualifier is the operands'. */
+static const char *source_of(const struct probe *probes, const char *qualifier)
 {
     char *source;
     size_t size;
@@ -84,7 +84,7 @@ static const char *source_of(const struct probe *probes)
         "} slot;\n"
         "void evaluate(const slot *in, slot *out, const uint32_t *n, uint32_t block, uint32_t thread)\n{\n");
     for (size_t i = 0; i < PER_MODULE; i++)
-        print_probe(file, &probes[i], i);
+        print_probe(file, &probes[i], i, qualifier);
     fprintf(file, "}\n");
     CHECK(fclose(file) == 0);
     defer(free, source);
@@ -101,8 +101,10 @@ static void close_library(void *library)
     dlclose(library);
 }
 
-/* Not optimized, so that the reference is quick to make and plain. */
-static void *compiled_by_host(const char *source)
+/* Not optimized, so that the reference is quick to make and plain. Even so gcc rewrites expressions, and gets
+ * `(uint16_t)a <= b ? (uint16_t)a : b` and `0.0f - (float)a` wrong. Volatile operands stop the one, and
+ * -frounding-math the other. */
+static void *compiled_by_host(const struct probe *probes)
 {
     char *directory = text("%s/expressions.XXXXXX", setting("TMPDIR", "/tmp"));
     CHECK(mkdtemp(directory));
@@ -115,10 +117,12 @@ static void *compiled_by_host(const char *source)
     fprintf(file,
             "#include <math.h>\n#include <stdint.h>\ntypedef __int128 jp_i128;\n"
             "typedef unsigned __int128 jp_u128;\ntypedef _Float16 jp_f16;\n%s",
-            source);
+            source_of(probes, "volatile "));
     CHECK(fclose(file) == 0);
 
-    char *command[] = {"cc", "-w", "-ffp-contract=off", "-shared", "-fPIC", path, "-o", object, "-lm", NULL};
+    char *command[] = {
+        "cc",  "-w", "-ffp-contract=off", "-frounding-math", "-shared", "-fPIC", path, "-o", object,
+        "-lm", NULL};
     pid_t child;
     int status;
     if (posix_spawnp(&child, *command, NULL, NULL, command, environ) != 0)
@@ -173,11 +177,10 @@ static bool check_probe(const struct probe *probe, const slot *in, const slot *g
 
 static size_t count_wrong(const struct probe *probes, const slot *in, jp_view in_on_device)
 {
-    const char *source = source_of(probes);
     const uint32_t *n = repeated(JP_U32, &(uint32_t){SLOTS}, PER_MODULE);
     slot *wanted = unwritten(JP_U128, (size_t)PER_MODULE * SLOTS);
     void (*evaluate)(const slot *, slot *, const uint32_t *, uint32_t, uint32_t);
-    *(void **)&evaluate = dlsym(compiled_by_host(source), "evaluate");
+    *(void **)&evaluate = dlsym(compiled_by_host(probes), "evaluate");
     for (uint32_t thread = 0; thread < SLOTS; thread++)
         evaluate(in, wanted, n, thread / THREADS, thread);
 
@@ -185,7 +188,7 @@ static size_t count_wrong(const struct probe *probes, const slot *in, jp_view in
         "k",
         text("%svoid k(const void *in, void *out, const uint32_t *n)\n"
              "{ evaluate((const slot *)in, (slot *)out, n, blockIdx.x, blockIdx.x * %d + threadIdx.x); }",
-             source, THREADS),
+             source_of(probes, ""), THREADS),
         .block = {.x = THREADS}};
     jp_view out = output(JP_U128, (size_t)PER_MODULE * SLOTS);
     jp_argument arguments[] = {jp_pointer(address(in_on_device), JP_U128), jp_pointer(address(out), JP_U128),

@@ -11,11 +11,11 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 64, 1, 16, 1},
 };
 
-static jp_status difference(jp_context *ctx, const char *function, const jp_view *in_view,
-                            const jp_view *out_view, size_t n, const jp_op *f, bool right)
+static jp_status difference(jp_context *ctx, const jp_view *in_view, const jp_view *out_view, size_t n,
+                            const jp_op *f, bool right)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *in = jpi_read_view(&call, "in", in_view, n, JPI_IN_PLACE);
     const struct jpi_view *out = jpi_read_view(&call, "out", out_view, n, JPI_WRITE);
@@ -44,10 +44,10 @@ static jp_status difference(jp_context *ctx, const char *function, const jp_view
 
 jp_status jpi_run_adjacent_difference(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
 {
-    return difference(ctx, ctx->function, &in, &out, n, &f, false);
+    return difference(ctx, &in, &out, n, &f, false);
 }
 
 jp_status jpi_run_adjacent_difference_right(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op f)
 {
-    return difference(ctx, ctx->function, &in, &out, n, &f, true);
+    return difference(ctx, &in, &out, n, &f, true);
 }

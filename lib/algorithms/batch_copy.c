@@ -50,12 +50,12 @@ static void pass_reading(struct jpi_call *call, const struct jpi_view *sources, 
     }
 }
 
-static jp_status batch(jp_context *ctx, const char *function, const jp_view *sources,
-                       const jp_view *destinations, const jp_view *sizes, size_t count, const jp_type *item,
-                       const jp_op *read)
+static jp_status batch(jp_context *ctx, const jp_view *sources, const jp_view *destinations,
+                       const jp_view *sizes, size_t count, const jp_type *item, const jp_op *read)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, count > 0) || !jpi_limit_count(&call, "count", count))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, count > 0) ||
+        !jpi_limit_count(&call, "count", count))
         return jpi_finish(&call);
     const struct jpi_view *from = jpi_read_view(&call, "sources", sources, count, JPI_READ);
     const struct jpi_view *to = jpi_read_view(&call, "destinations", destinations, count, JPI_READ);
@@ -96,11 +96,11 @@ static jp_status batch(jp_context *ctx, const char *function, const jp_view *sou
 jp_status jpi_run_batch_memcpy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes,
                                size_t count)
 {
-    return batch(ctx, ctx->function, &sources, &destinations, &sizes, count, JP_U8, &JP_DEFAULT);
+    return batch(ctx, &sources, &destinations, &sizes, count, JP_U8, &JP_DEFAULT);
 }
 
 jp_status jpi_run_batch_copy(jp_context *ctx, jp_view sources, jp_view destinations, jp_view sizes,
                              size_t count, const jp_type *item, jp_op read)
 {
-    return batch(ctx, ctx->function, &sources, &destinations, &sizes, count, item, &read);
+    return batch(ctx, &sources, &destinations, &sizes, count, item, &read);
 }

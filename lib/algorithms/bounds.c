@@ -35,12 +35,11 @@ static const struct jpi_view *as_flags(struct jpi_call *call, const struct jpi_v
     return jpi_output_as(call, out, JPI_NUMBER(BOOL));
 }
 
-static jp_status place(jp_context *ctx, const char *function, const jp_view *sorted_view,
-                       const jp_view *needles_view, const jp_view *out_view, size_t n, size_t m,
-                       const jp_op *less, enum answer answer)
+static jp_status place(jp_context *ctx, const jp_view *sorted_view, const jp_view *needles_view,
+                       const jp_view *out_view, size_t n, size_t m, const jp_op *less, enum answer answer)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n) || !jpi_limit_count(&call, "m", m))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n) || !jpi_limit_count(&call, "m", m))
         return jpi_finish(&call);
     const struct jpi_view *sorted = jpi_read_view(&call, "sorted", sorted_view, n, JPI_READ);
     const struct jpi_view *needles = jpi_read_view(&call, "needles", needles_view, m, JPI_READ);
@@ -84,17 +83,17 @@ static jp_status place(jp_context *ctx, const char *function, const jp_view *sor
 jp_status jpi_run_lower_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n,
                               size_t m, jp_op less)
 {
-    return place(ctx, ctx->function, &sorted, &needles, &out, n, m, &less, LOWER_BOUND);
+    return place(ctx, &sorted, &needles, &out, n, m, &less, LOWER_BOUND);
 }
 
 jp_status jpi_run_upper_bound(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out, size_t n,
                               size_t m, jp_op less)
 {
-    return place(ctx, ctx->function, &sorted, &needles, &out, n, m, &less, UPPER_BOUND);
+    return place(ctx, &sorted, &needles, &out, n, m, &less, UPPER_BOUND);
 }
 
 jp_status jpi_run_binary_search(jp_context *ctx, jp_view sorted, jp_view needles, jp_view out_found, size_t n,
                                 size_t m, jp_op less)
 {
-    return place(ctx, ctx->function, &sorted, &needles, &out_found, n, m, &less, FOUND);
+    return place(ctx, &sorted, &needles, &out_found, n, m, &less, FOUND);
 }

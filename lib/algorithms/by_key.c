@@ -43,12 +43,12 @@ static struct jpi_column_tile pass_tile(struct jpi_call *call, enum jpi_family f
     return jpi_pass_column_tile(call, tuning, key_size, total_size, SIZE_MAX);
 }
 
-jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view *heads, const jp_op *equal,
-                            const jp_view *in, const jp_view *out, size_t n, const jp_op *combine,
-                            const jp_view *init, bool exclusive)
+jp_status jpi_scan_by_heads(jp_context *ctx, const jp_view *heads, const jp_op *equal, const jp_view *in,
+                            const jp_view *out, size_t n, const jp_op *combine, const jp_view *init,
+                            bool exclusive)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &scan, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &scan, n))
         return jpi_finish(&call);
     const struct jpi_view *keys = equal ? jpi_read_view(&call, "keys", heads, n, JPI_IN_PLACE) : &jpi_no_view;
     jpi_pass_view(&call, "keys", keys);
@@ -74,13 +74,13 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const char *function, const jp_view
 jp_status jpi_run_inclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
                                         jp_op combine, jp_op equal, jp_view init)
 {
-    return jpi_scan_by_heads(ctx, ctx->function, &keys, &equal, &in, &out, n, &combine, &init, false);
+    return jpi_scan_by_heads(ctx, &keys, &equal, &in, &out, n, &combine, &init, false);
 }
 
 jp_status jpi_run_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view in, jp_view out, size_t n,
                                         jp_op combine, jp_op equal, jp_view init)
 {
-    return jpi_scan_by_heads(ctx, ctx->function, &keys, &equal, &in, &out, n, &combine, &init, true);
+    return jpi_scan_by_heads(ctx, &keys, &equal, &in, &out, n, &combine, &init, true);
 }
 
 jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,

@@ -59,12 +59,11 @@ static uint64_t begin_search(struct jpi_call *call, uint64_t position)
 }
 
 /* Without keys, m is 1. */
-static jp_status find_item(jp_context *ctx, const char *function, const jp_view *in_view,
-                           const jp_view *keys_view, const jp_view *out_index, size_t n, size_t m,
-                           const jp_op *match, bool adjacent)
+static jp_status find_item(jp_context *ctx, const jp_view *in_view, const jp_view *keys_view,
+                           const jp_view *out_index, size_t n, size_t m, const jp_op *match, bool adjacent)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &for_item, n) || !jpi_limit_count(&call, "m", m))
+    if (!jpi_begin(&call, ctx, ctx->function, &for_item, n) || !jpi_limit_count(&call, "m", m))
         return jpi_finish(&call);
     const struct jpi_view *in = jpi_read_view(&call, "in", in_view, n, JPI_READ);
     const struct jpi_view *keys = keys_view ? jpi_read_view(&call, "keys", keys_view, m, JPI_READ) : NULL;
@@ -85,13 +84,13 @@ static jp_status find_item(jp_context *ctx, const char *function, const jp_view 
 
 enum pattern_search { FIRST_OCCURRENCE, LAST_OCCURRENCE, REPEATED_VALUE };
 
-static jp_status find_pattern(jp_context *ctx, const char *function, const jp_view *in_view,
-                              const jp_view *pattern_view, const jp_view *out_index, size_t n, size_t m,
-                              const jp_op *match, enum pattern_search kind)
+static jp_status find_pattern(jp_context *ctx, const jp_view *in_view, const jp_view *pattern_view,
+                              const jp_view *out_index, size_t n, size_t m, const jp_op *match,
+                              enum pattern_search kind)
 {
     bool repeats = kind == REPEATED_VALUE, backwards = kind == LAST_OCCURRENCE;
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &for_pattern, n) ||
+    if (!jpi_begin(&call, ctx, ctx->function, &for_pattern, n) ||
         !jpi_limit_count(&call, repeats ? "count" : "m", m))
         return jpi_finish(&call);
     const struct jpi_view *in = jpi_read_view(&call, "in", in_view, n, JPI_READ);
@@ -123,34 +122,34 @@ static jp_status find_pattern(jp_context *ctx, const char *function, const jp_vi
 
 jp_status jpi_run_find_if(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
 {
-    return find_item(ctx, ctx->function, &in, NULL, &out_index, n, 1, &match, false);
+    return find_item(ctx, &in, NULL, &out_index, n, 1, &match, false);
 }
 
 jp_status jpi_run_adjacent_find(jp_context *ctx, jp_view in, jp_view out_index, size_t n, jp_op match)
 {
-    return find_item(ctx, ctx->function, &in, NULL, &out_index, n, 1, &match, true);
+    return find_item(ctx, &in, NULL, &out_index, n, 1, &match, true);
 }
 
 jp_status jpi_run_find_first_of(jp_context *ctx, jp_view in, jp_view keys, jp_view out_index, size_t n,
                                 size_t m, jp_op match)
 {
-    return find_item(ctx, ctx->function, &in, &keys, &out_index, n, m, &match, false);
+    return find_item(ctx, &in, &keys, &out_index, n, m, &match, false);
 }
 
 jp_status jpi_run_search(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n, size_t m,
                          jp_op match)
 {
-    return find_pattern(ctx, ctx->function, &in, &pattern, &out_index, n, m, &match, FIRST_OCCURRENCE);
+    return find_pattern(ctx, &in, &pattern, &out_index, n, m, &match, FIRST_OCCURRENCE);
 }
 
 jp_status jpi_run_find_end(jp_context *ctx, jp_view in, jp_view pattern, jp_view out_index, size_t n,
                            size_t m, jp_op match)
 {
-    return find_pattern(ctx, ctx->function, &in, &pattern, &out_index, n, m, &match, LAST_OCCURRENCE);
+    return find_pattern(ctx, &in, &pattern, &out_index, n, m, &match, LAST_OCCURRENCE);
 }
 
 jp_status jpi_run_search_n(jp_context *ctx, jp_view in, jp_view value, jp_view out_index, size_t n,
                            size_t count, jp_op match)
 {
-    return find_pattern(ctx, ctx->function, &in, &value, &out_index, n, count, &match, REPEATED_VALUE);
+    return find_pattern(ctx, &in, &value, &out_index, n, count, &match, REPEATED_VALUE);
 }

@@ -13,12 +13,11 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
 
-static jp_status measure(jp_context *ctx, const char *function, const jp_view *in, const jp_view *out,
-                         const jp_view *out_lengths, const jp_view *out_count, size_t n, const jp_op *equal,
-                         bool non_trivial)
+static jp_status measure(jp_context *ctx, const jp_view *in, const jp_view *out, const jp_view *out_lengths,
+                         const jp_view *out_count, size_t n, const jp_op *equal, bool non_trivial)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *keys = jpi_read_view(&call, "in", in, n, JPI_READ);
     uint64_t most = non_trivial ? n / 2 : n;
@@ -48,11 +47,11 @@ static jp_status measure(jp_context *ctx, const char *function, const jp_view *i
 jp_status jpi_run_run_length_encode(jp_context *ctx, jp_view in, jp_view out, jp_view out_lengths,
                                     jp_view out_count, size_t n, jp_op equal)
 {
-    return measure(ctx, ctx->function, &in, &out, &out_lengths, &out_count, n, &equal, false);
+    return measure(ctx, &in, &out, &out_lengths, &out_count, n, &equal, false);
 }
 
 jp_status jpi_run_non_trivial_runs(jp_context *ctx, jp_view in, jp_view out_offsets, jp_view out_lengths,
                                    jp_view out_count, size_t n, jp_op equal)
 {
-    return measure(ctx, ctx->function, &in, &out_offsets, &out_lengths, &out_count, n, &equal, true);
+    return measure(ctx, &in, &out_offsets, &out_lengths, &out_count, n, &equal, true);
 }

@@ -12,11 +12,11 @@ static const struct jpi_tuning tunings[] = {
     [JPI_FIBERS] = {128, 64, 1, 64, 1},
 };
 
-static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, const jp_view *out, size_t n,
-                      const jp_op *combine, const jp_view *init, bool exclusive)
+static jp_status scan(jp_context *ctx, const jp_view *in, const jp_view *out, size_t n, const jp_op *combine,
+                      const jp_view *init, bool exclusive)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
@@ -31,11 +31,11 @@ static jp_status scan(jp_context *ctx, const char *function, const jp_view *in, 
 jp_status jpi_run_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine,
                                  jp_view init)
 {
-    return scan(ctx, ctx->function, &in, &out, n, &combine, &init, false);
+    return scan(ctx, &in, &out, n, &combine, &init, false);
 }
 
 jp_status jpi_run_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_op combine,
                                  jp_view init)
 {
-    return scan(ctx, ctx->function, &in, &out, n, &combine, &init, true);
+    return scan(ctx, &in, &out, n, &combine, &init, true);
 }

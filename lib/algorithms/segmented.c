@@ -223,15 +223,15 @@ jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, siz
     return jpi_finish(&call);
 }
 
-static jp_status scan_segments(jp_context *ctx, const char *function, const jp_view *in, const jp_view *out,
-                               size_t n, const jp_segments *segments, const jp_op *combine,
-                               const jp_view *init, bool exclusive)
+static jp_status scan_segments(jp_context *ctx, const jp_view *in, const jp_view *out, size_t n,
+                               const jp_segments *segments, const jp_op *combine, const jp_view *init,
+                               bool exclusive)
 {
     if (jpi_head_flags_of(segments))
-        return jpi_scan_by_heads(ctx, function, jpi_head_flags_of(segments), NULL, in, out, n, combine, init,
+        return jpi_scan_by_heads(ctx, jpi_head_flags_of(segments), NULL, in, out, n, combine, init,
                                  exclusive);
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE_SOME);
@@ -243,11 +243,11 @@ static jp_status scan_segments(jp_context *ctx, const char *function, const jp_v
 jp_status jpi_run_segmented_inclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
                                            jp_segments segments, jp_op combine, jp_view init)
 {
-    return scan_segments(ctx, ctx->function, &in, &out, n, &segments, &combine, &init, false);
+    return scan_segments(ctx, &in, &out, n, &segments, &combine, &init, false);
 }
 
 jp_status jpi_run_segmented_exclusive_scan(jp_context *ctx, jp_view in, jp_view out, size_t n,
                                            jp_segments segments, jp_op combine, jp_view init)
 {
-    return scan_segments(ctx, ctx->function, &in, &out, n, &segments, &combine, &init, true);
+    return scan_segments(ctx, &in, &out, n, &segments, &combine, &init, true);
 }

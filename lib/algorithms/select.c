@@ -99,10 +99,10 @@ static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, 
                    .value_spill = spills ? call->scratch + value_spill : 0);
 }
 
-static jp_status select_items(jp_context *ctx, const char *function, size_t n, struct request request)
+static jp_status select_items(jp_context *ctx, size_t n, struct request request)
 {
     struct jpi_call call;
-    if (!jpi_begin(&call, ctx, function, &algorithm, n))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     enum jpi_use use = request.out_rest || request.rest_reversed ? JPI_READ : JPI_IN_PLACE;
     const struct jpi_view *in = jpi_read_view(&call, request.values ? "keys" : "in", request.in, n, use);
@@ -122,7 +122,7 @@ static jp_status select_items(jp_context *ctx, const char *function, size_t n, s
     return jpi_finish(&call);
 }
 
-#define SELECT(...) select_items(ctx, ctx->function, n, (struct request){__VA_ARGS__})
+#define SELECT(...) select_items(ctx, n, (struct request){__VA_ARGS__})
 
 jp_status jpi_run_select(jp_context *ctx, jp_view in, jp_view out, jp_view out_count, size_t n, jp_op keep)
 {

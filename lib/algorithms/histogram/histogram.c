@@ -175,11 +175,10 @@ static void histogram(struct jpi_call *call, const jp_view *in, jp_image image,
         launch_windows(call, &plan);
 }
 
-static jp_status of_sequence(jp_context *ctx, const char *function, const jp_view *in, size_t n,
-                             const struct channels *channel)
+static jp_status of_sequence(jp_context *ctx, const jp_view *in, size_t n, const struct channels *channel)
 {
     struct jpi_call call;
-    if (jpi_begin(&call, ctx, function, &algorithm, n))
+    if (jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         histogram(&call, in, (jp_image){.width = n, .height = 1, .channels = 1, .row_stride = n}, channel);
     return jpi_finish(&call);
 }
@@ -216,12 +215,12 @@ static bool read_image(struct jpi_call *call, const jp_image *given, jp_image *i
 }
 
 /* `missing` names an array of levels that is NULL. */
-static jp_status of_image(jp_context *ctx, const char *function, const jp_view *in, const jp_image *given,
+static jp_status of_image(jp_context *ctx, const jp_view *in, const jp_image *given,
                           const struct channels *channels, const char *missing)
 {
     struct jpi_call call;
     jp_image image;
-    if (!jpi_begin(&call, ctx, function, &algorithm, 0))
+    if (!jpi_begin(&call, ctx, ctx->function, &algorithm, 0))
         return jpi_finish(&call);
     missing = !channels->out ? "out" : !given ? "image" : !channels->bins ? "bins" : missing;
     if (missing)
@@ -240,23 +239,20 @@ static jp_status of_image(jp_context *ctx, const char *function, const jp_view *
 jp_status jpi_run_histogram_even(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins,
                                  jp_view lower, jp_view upper)
 {
-    return of_sequence(ctx, ctx->function, &in, n,
-                       &(struct channels){1, &lone_names, &out, &bins, &lower, &upper, NULL});
+    return of_sequence(ctx, &in, n, &(struct channels){1, &lone_names, &out, &bins, &lower, &upper, NULL});
 }
 
 jp_status jpi_run_histogram_range(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t bins,
                                   jp_view edges)
 {
-    return of_sequence(ctx, ctx->function, &in, n,
-                       &(struct channels){1, &lone_names, &out, &bins, .edges = &edges});
+    return of_sequence(ctx, &in, n, &(struct channels){1, &lone_names, &out, &bins, .edges = &edges});
 }
 
 jp_status jpi_run_multi_histogram_even(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
                                        const jp_image *image, const size_t *bins, const jp_view *lower,
                                        const jp_view *upper)
 {
-    return of_image(ctx, ctx->function, &in, image,
-                    &(struct channels){count, channel_names, out, bins, lower, upper, NULL},
+    return of_image(ctx, &in, image, &(struct channels){count, channel_names, out, bins, lower, upper, NULL},
                     !lower   ? "lower"
                     : !upper ? "upper"
                              : NULL);
@@ -265,7 +261,6 @@ jp_status jpi_run_multi_histogram_even(jp_context *ctx, jp_view in, const jp_vie
 jp_status jpi_run_multi_histogram_range(jp_context *ctx, jp_view in, const jp_view *out, size_t count,
                                         const jp_image *image, const size_t *bins, const jp_view *edges)
 {
-    return of_image(ctx, ctx->function, &in, image,
-                    &(struct channels){count, channel_names, out, bins, .edges = edges},
+    return of_image(ctx, &in, image, &(struct channels){count, channel_names, out, bins, .edges = edges},
                     edges ? NULL : "edges");
 }

@@ -33,10 +33,10 @@ struct plan {
     struct jpi_zeroed starts;
 };
 
-static bool begin(struct jpi_call *call, jp_context *ctx, const char *function,
-                  const struct jpi_algorithm *which, size_t na, size_t nb)
+static bool begin(struct jpi_call *call, jp_context *ctx, const struct jpi_algorithm *which, size_t na,
+                  size_t nb)
 {
-    if (!jpi_begin(call, ctx, function, which, 0) || !jpi_limit_count(call, "na", na) ||
+    if (!jpi_begin(call, ctx, ctx->function, which, 0) || !jpi_limit_count(call, "na", na) ||
         !jpi_limit_count(call, "nb", nb))
         return false;
     call->n = na + nb;
@@ -111,11 +111,11 @@ static uint64_t launch_cutting(struct jpi_call *call, const struct plan *plan)
 }
 
 /* Each list is of a, b and out. */
-static jp_status merge(jp_context *ctx, const char *function, const jp_view *const keys[3],
-                       const jp_view *const values[3], size_t na, size_t nb, const jp_op *less)
+static jp_status merge(jp_context *ctx, const jp_view *const keys[3], const jp_view *const values[3],
+                       size_t na, size_t nb, const jp_op *less)
 {
     struct jpi_call call;
-    if (!begin(&call, ctx, function, &algorithm, na, nb))
+    if (!begin(&call, ctx, &algorithm, na, nb))
         return jpi_finish(&call);
     struct column key_views = read_column(&call, (const char *[]){"a", "b", "out"}, keys, na, JPI_EXACTLY);
     struct column value_views = no_column;
@@ -135,20 +135,20 @@ static jp_status merge(jp_context *ctx, const char *function, const jp_view *con
 
 jp_status jpi_run_merge(jp_context *ctx, jp_view a, jp_view b, jp_view out, size_t na, size_t nb, jp_op less)
 {
-    return merge(ctx, ctx->function, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
+    return merge(ctx, (const jp_view *[]){&a, &b, &out}, NULL, na, nb, &less);
 }
 
 jp_status jpi_run_merge_pairs(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
                               jp_view out, jp_view out_values, size_t na, size_t nb, jp_op less)
 {
-    return merge(ctx, ctx->function, (const jp_view *[]){&a, &b, &out},
+    return merge(ctx, (const jp_view *[]){&a, &b, &out},
                  (const jp_view *[]){&a_values, &b_values, &out_values}, na, nb, &less);
 }
 
 jp_status jpi_run_merge_in_place(jp_context *ctx, jp_view items, size_t na, size_t nb, jp_op less)
 {
     struct jpi_call call;
-    if (!begin(&call, ctx, ctx->function, &in_place_algorithm, na, nb))
+    if (!begin(&call, ctx, &in_place_algorithm, na, nb))
         return jpi_finish(&call);
     struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE),
                           .b = &jpi_no_view};

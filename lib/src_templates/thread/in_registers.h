@@ -12,11 +12,11 @@ template <class T> struct parts_of {
     static constexpr unsigned count = sizeof(T) / sizeof(part);
 };
 
-// The compiler itself makes a number of 1, 2, 4 or 8 bytes.
 #ifdef JP_STRUCTS_BY_PARTS
 template <class T>
-constexpr bool goes_by_parts = __is_class(T) && __is_trivial(T) &&
-                               8 % sizeof(T) != 0 && parts_of<T>::count <= 16;
+constexpr bool has_few_parts = __is_class(T) && __is_trivial(T) && parts_of<T>::count <= 16;
+// The compiler itself makes a number of 1, 2, 4 or 8 bytes.
+template <class T> constexpr bool goes_by_parts = has_few_parts<T> && 8 % sizeof(T) != 0;
 #else
 template <class T> constexpr bool goes_by_parts = false;
 #endif
@@ -53,7 +53,7 @@ template <class T> JP_DEVICE decltype(auto) loaded(const T &item)
 template <class T> JP_DEVICE decltype(auto) one_of(bool takes_first, const T &first, const T &second)
 {
     // Even the smallest structs, since ?: would choose between their addresses.
-    if constexpr (__is_class(T) && __is_trivial(T) && parts_of<T>::count <= 16) {
+    if constexpr (has_few_parts<T>) {
         T chosen;
         using part = typename parts_of<T>::part;
         JP_UNROLL

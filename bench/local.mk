@@ -43,7 +43,7 @@ bench/objects/cpu/%.o: bench/%.cpp
 bench/objects/cuda/%.o: bench/%.cpp
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) $(BENCH_COMPILE)
 bench/objects/hip/%.o: bench/%.cpp
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) $(HIPCCFLAGS) $(BENCH_COMPILE)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) $(BENCH_COMPILE) $(HIPCCFLAGS)
 .PRECIOUS: bench/objects/cpu/%.o bench/objects/cuda/%.o bench/objects/hip/%.o
 -include $(wildcard bench/objects/*/*.d bench/objects/*/*/*.d)
 
@@ -68,9 +68,9 @@ bench/cuda-%: $(BENCH_CUDA) bench/objects/cuda/rows/%.o
 bench/hip-%: $(BENCH_HIP) bench/objects/hip/rows/%.o
 	$(AM_V_GEN)$(BENCH_LINK_HIP)
 
-# Finds the rows' errors in less than half of nvcc's time, with objects that are of no use.
+# Finds the rows' errors in a fraction of nvcc's time, with objects that are of no use.
 bench/objects/cuda-syntax/%.o: bench/%.cpp
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) -fdevice-syntax-only $(filter-out -O3,$(BENCH_COMPILE))
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) -ptx -fdevice-syntax-only $(filter-out -O3 -c,$(BENCH_COMPILE))
 bench-cuda-syntax: $(call bench_objects,cuda-syntax,$(BENCH_FAMILIES))
 
 .PHONY: bench-cuda-syntax clean-bench-objects

@@ -86,6 +86,7 @@ t_gfxsim_libemulator_la_SOURCES = \
 # Its speed sets the tests' running time. A GPU fuses a multiply and an add only when told to.
 t_gfxsim_libemulator_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-semantic-interposition \
 	-fno-math-errno -fno-trapping-math -ffp-contract=off
+t_gfxsim_libemulator_la_LIBTOOLFLAGS = --tag=disable-static
 t_gfxsim_libemulator_la_LIBADD = t/gfxsim/libbase.la -lelf -lm
 
 t_gfxsim_probe_SOURCES = t/gfxsim/probe.c

@@ -142,6 +142,15 @@ static bool find_companion(const char *file, const char *library, struct version
            find_version_on(jpi_environment("LD_LIBRARY_PATH", ""), "$ORIGIN", library, wanted, path);
 }
 
+/* Every ROCm 5 opens comgr 2. Searching its file of 14 MB would take longer than a hit in the cache. */
+static struct version comgr_opened_by(const char *hiprtc)
+{
+    char soname[NAME_MAX + 1];
+    return version_in(version_of(hiprtc).major == 5
+                          ? "libamd_comgr.so.2"
+                          : jpi_soname_mentioned(hiprtc, "libamd_comgr.so.", soname));
+}
+
 static void locate(void)
 {
     if (find_first(NAMES("libamdhip64"), rocm.runtime)) {
@@ -152,10 +161,7 @@ static void locate(void)
     } else if (!find_first(NAMES("libhiprtc"), rocm.hiprtc)) { /* a build machine needs no runtime */
         return;
     }
-    char comgr[NAME_MAX + 1];
-    struct version opened_by_hiprtc =
-        version_in(jpi_soname_mentioned(rocm.hiprtc, "libamd_comgr.so.", comgr));
-    find_companion(rocm.hiprtc, "libamd_comgr", opened_by_hiprtc, rocm.comgr);
+    find_companion(rocm.hiprtc, "libamd_comgr", comgr_opened_by(rocm.hiprtc), rocm.comgr);
     find_companion(rocm.hiprtc, "libhiprtc-builtins", version_of(rocm.hiprtc), rocm.builtins);
 }
 

@@ -18,7 +18,7 @@ TEST_EXTENSIONS = .t .sh
 T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(T_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' CC='$(CC)' \
-	JITPRIM_TUNING=off;
+	JITPRIM_TUNING=off; test -n "$$JITPRIM_TEST_MATRIX" || export JITPRIM_TEST_STRIDE="$${JITPRIM_TEST_STRIDE:-4}";
 
 include lib/local.mk
 include lib/c/local.mk
@@ -28,12 +28,12 @@ include packaging/local.mk
 include fortran/local.mk
 include examples/local.mk
 include bench/local.mk
+include python/local.mk
 include t/local.mk
 include t/c/local.mk
 include t/caching/local.mk
 include t/command/local.mk
 include t/gfxsim/local.mk
-include python/local.mk
 include fuzz/local.mk
 
 # It reads the logs of all the others.

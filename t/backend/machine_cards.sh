@@ -50,6 +50,8 @@ close_to_user dev/dri/*
 ok "a user outside the group is refused" is_refused hip "/dev/kfd; ask to join the group $group,"
 ok "and gets the CPU by asking" shows '.default_device | startswith("cpu")' JITPRIM_DEVICE=cpu
 ok "naming the card is refused too" is_refused hip /dev/kfd JITPRIM_DEVICE=hip
+JITPRIM_TEST_DEVICES=hip ok "the tests skip the card, and say why" \
+    gives 0 "^ok 1 - hip # SKIP .*no permission to open /dev/kfd" inside "$top_builddir/t/call/context.t"
 for setting in ROCR_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=2 CUDA_VISIBLE_DEVICES=NoDevFiles; do
     ok "$setting hides the cards" gets_cpu hip "${setting%=*} is '${setting#*=}'" "$setting"
 done

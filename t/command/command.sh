@@ -27,6 +27,7 @@ ok "output that is lost" gives 1 "cannot write the output" to_a_full_disk "$jitp
 
 # ---- info
 
+export JITPRIM_DEVICE=cpu # the default may be a card that is closed to this user
 ok "info finds the CPU, its compiler, the worker and the cache" reports '
     (.devices[] | select(.device == "cpu") | .usable and .wave_size == 32) and (.compilers.cpu.identity | length == 16) and
     (.compilers.worker.file | endswith("/tools/jitprim-worker")) and .cache.directory == env.JITPRIM_CACHE_DIR and
@@ -41,6 +42,7 @@ JITPRIM_CACHE_DIR=$sample/cache ok "or cannot be made" gives 0 "cannot be writte
 JITPRIM_CACHE_PATH=open:absent ok "or that a read-only one is missing" \
     reports '[.cache.read_only[].problem] == [null, "No such file or directory"]' info
 JITPRIM_CACHE_DIR=$'caf\xE9' ok "a path that is no UTF-8 still gives JSON" reports '.cache.directory | endswith("caf?")' info
+unset JITPRIM_DEVICE
 if have gfx90a,gfx1030/system; then
     ok "it lists every GPU" gives 0 '^  hip:1 +yes +gfx1030 +32 ' on gfx90a,gfx1030/system "$jitprim" info
 fi

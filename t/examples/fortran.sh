@@ -24,7 +24,11 @@ else
     missing "the compiled module" "configure did not choose gfortran"
 fi
 ok "particles builds on the module's source" builds_from_source
-ok "and is right on the best device" says "$right" env JITPRIM_DEVICE= ./from_source
+if refusal=$(JITPRIM_DEVICE='' "${top_builddir:?}/examples/textstats" /dev/null 2>&1 | grep 'no permission to open'); then
+    skip "and is right on the best device" "$refusal"
+else
+    ok "and is right on the best device" says "$right" env JITPRIM_DEVICE= ./from_source
+fi
 ok "an unknown device is named" fails_saying abacus env JITPRIM_DEVICE=abacus ./from_source
 have gfx90a/system && ok "it is right on an emulated gfx90a" \
     says "gfx90a.*: $right" on gfx90a/system env JITPRIM_DEVICE=hip ./from_source

@@ -104,8 +104,8 @@ if have gfx90a/system; then
         ok "emulated gfx90a agrees with the CPU: ${file#*/}" same_on "hip.*gfx90a" "$file" on gfx90a/system
     done
 fi
-if JITPRIM_DEVICE='' "$textstats" small/empty | grep -qE '^device: +cpu'; then
-    skip "on a GPU" "there is none"
+if JITPRIM_DEVICE='' "$textstats" small/empty 2>&1 | grep -qE '^device: +cpu|no permission to open'; then
+    skip "on a GPU" "there is none that this user may open"
 else
     for file in small/* large/*; do
         ok "the GPU agrees with the CPU: ${file#*/}" same_on "(hip|cuda)" "$file"

@@ -150,6 +150,18 @@ static void name_case(char *name, size_t room, const struct test *test, size_t i
     snprintf(name, room, "%s%s%s", test->name, row ? ": " : "", row ? *row : "");
 }
 
+static bool is_variant(const struct test *test, size_t index)
+{
+    return test->rows == algorithms && algorithms[index].traits & VARIANT;
+}
+
+static bool is_left_to_matrix(const struct test *test, size_t index)
+{
+    unsigned long stride = strtoul(setting("JITPRIM_TEST_STRIDE", "1"), NULL, 10);
+    return device.kind != ON_GPU && (test->where & IN_TURN || is_variant(test, index)) && stride &&
+           index % stride;
+}
+
 static void run_case(const struct test *test, size_t index)
 {
     const char *const *row = row_of(test, index);
@@ -159,7 +171,9 @@ static void run_case(const struct test *test, size_t index)
     running.skipped = NULL;
     seed_random(hash_of(test->name) + index + (strtoull(setting("JITPRIM_TEST_SEED", "0"), NULL, 10) << 32));
     alarm(PATIENCE_SECONDS);
-    if (setjmp(running.end) == 0) {
+    if (is_left_to_matrix(test, index)) {
+        running.skipped = "it is left to JITPRIM_TEST_MATRIX=1";
+    } else if (setjmp(running.end) == 0) {
         reopen_context();
         test->run(row);
     }
@@ -194,12 +208,18 @@ static enum where kind_of(const char *name)
     return strncmp(name, "hip", 3) == 0 && setting("GFXSIM_TARGETS", NULL) ? ON_EMULATOR : ON_GPU;
 }
 
-/* A missing GPU is a skip, but for the emulator's. So is a missing vendor's compiler, but in CI. */
+static bool is_out_of_reach(jp_status status)
+{
+    return status == JP_ERROR_NO_DEVICE ||
+           (status == JP_ERROR_DEVICE && strstr(jp_last_error(), "no permission to open"));
+}
+
+/* A GPU out of reach is a skip, but for the emulator's. So is a missing vendor's compiler, but in CI. */
 static bool is_usable(struct device candidate)
 {
     jp_context *probe = NULL;
     jp_status status = jp_context_create(&probe, candidate.name);
-    bool excused = status == JP_ERROR_NO_DEVICE && candidate.kind == ON_GPU;
+    bool excused = is_out_of_reach(status) && candidate.kind == ON_GPU;
     if (!status && candidate.kind == ON_COMPILERS) {
         status = jp_copy(probe, jp_counting(0, JP_I32), jp_discard(JP_I32), 0);
         excused = status == JP_ERROR_COMPILE && strstr(jp_last_error(), "was not found") &&
@@ -244,11 +264,6 @@ static bool is_our_seat(int where, uint64_t turn, const struct turns *turns)
             return seat == turns->seat;
     }
     return true;
-}
-
-static bool is_variant(const struct test *test, size_t index)
-{
-    return test->rows == algorithms && algorithms[index].traits & VARIANT;
 }
 
 static int where_to_run(const struct test *test, size_t index)

@@ -121,11 +121,18 @@ static jp_status compile(const struct jpi_compiler_files *files, const char *sou
     return JP_OK;
 }
 
+/* For a kernel that recurses or calls through a pointer, as in ROCm 5.2. Later ones leave it the runtime's
+ * 1 KiB, past which a thread writes on other threads' stacks. */
+#define STACK_FOR_UNKNOWN_CALLS "-amdgpu-assume-external-call-stack-size=16384"
+
 /* The cures are in every version's key, so that a node with no compiler finds the same entries. */
 static const char *const options[] = {"-O3",
                                       "-std=c++20",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
+                                      "-fbracket-depth=1100", /* the front end prints 4 for a loop */
+                                      "-mllvm",
+                                      STACK_FOR_UNKNOWN_CALLS,
                                       "-fuse-cuid=none", /* the same bytes from every compile */
                                       "-Wno-everything",
                                       "-Wno-c++11-narrowing",

@@ -38,8 +38,8 @@ static struct jpi_c_expression *pack(struct jpi_c_program *program, struct jpi_c
     struct jpi_c_expression *slots = jpi_c_temporary(
         program, jpi_c_aligned(program, jpi_c_array_of(program, JPI_C_TYPE(CHAR), bytes), SLOT_BYTES));
     struct jpi_c_expressions before = {0};
-    for (uint64_t i = named, offset = 0; i < given.count;
-         offset += jpi_round_up(jpi_c_size(arguments[i++]->type), SLOT_BYTES)) {
+    for (uint64_t i = given.count, offset = bytes - SLOT_BYTES; i-- > named;) {
+        offset -= jpi_round_up(jpi_c_size(arguments[i]->type), SLOT_BYTES);
         struct jpi_c_member *slot = JPI_C_NEW(program, struct jpi_c_member, .type = arguments[i]->type,
                                               .offset = offset, .is_nested = true);
         JPI_C_PUSH(program, before, jpi_c_store(program, jpi_c_part(program, slots, slot), arguments[i]));

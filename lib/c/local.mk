@@ -42,6 +42,7 @@ libjitprim_la_SOURCES += \
 	lib/c/print.h \
 	lib/c/print_data.c \
 	lib/c/print_expressions.c \
+	lib/c/print_order.c \
 	lib/c/print_statements.c \
 	lib/c/print_types.c \
 	lib/c/program.c \

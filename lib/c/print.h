@@ -40,7 +40,8 @@ struct jpi_c_printer {
     struct jpi_c_program *program;
     struct jpi_c_text text;
     const struct jpi_c_symbol *function;
-    struct jpi_c_location line; /* the last that a #line gave */
+    struct jpi_c_location line;                       /* the last that a #line gave */
+    JPI_C_LIST(struct jpi_c_symbol *) early_operands; /* temporaries that the function must declare */
 };
 
 JPI_PRINTF(2) void jpi_c_emit(struct jpi_c_printer *printer, const char *format, ...);
@@ -65,6 +66,14 @@ void jpi_c_print_condition(struct jpi_c_printer *printer, const struct jpi_c_exp
                            int precedence);
 void jpi_c_print_discarded(struct jpi_c_printer *printer, const struct jpi_c_expression *expression);
 void jpi_c_print_number(struct jpi_c_printer *printer, const struct jpi_c_expression *number);
+
+/* print_order.c. Steady is a value that nothing which a function does can change while that function runs. */
+bool jpi_c_is_steady(const struct jpi_c_printer *printer, const struct jpi_c_expression *value);
+/* These give what is left to print. Unless that is the expression itself, a ')' must follow it. */
+const struct jpi_c_expression *jpi_c_print_early_arguments(struct jpi_c_printer *printer,
+                                                           const struct jpi_c_expression *call);
+const struct jpi_c_expression *jpi_c_print_early_operands(struct jpi_c_printer *printer,
+                                                         const struct jpi_c_expression *binary);
 
 /* print_statements.c */
 void jpi_c_print_prototype(struct jpi_c_printer *printer, const struct jpi_c_symbol *function);

@@ -246,19 +246,21 @@ static const char *guard_of(const struct jpi_c_printer *printer, const struct jp
     return is_guarded ? guards[binary->op] : NULL;
 }
 
-static void print_binary(struct jpi_c_printer *printer, const struct jpi_c_expression *binary)
+static void print_binary(struct jpi_c_printer *printer, const struct jpi_c_expression *whole)
 {
+    const struct jpi_c_expression *binary = jpi_c_print_early_operands(printer, whole);
     const struct jpi_c_operator_facts *op = &jpi_c_operators[binary->op];
     void (*print)(struct jpi_c_printer *, const struct jpi_c_expression *, int) =
         binary->op >= JPI_C_AND ? jpi_c_print_condition : jpi_c_print_expression;
     if (guard_of(printer, binary)) {
         jpi_c_emit(printer, "jp::guarded::%s", guard_of(printer, binary));
         print_list(printer, "(", binary, ")");
-        return;
+    } else {
+        print(printer, binary->operands[0], op->precedence);
+        jpi_c_emit(printer, " %s ", op->text);
+        print(printer, binary->operands[1], op->precedence + 1);
     }
-    print(printer, binary->operands[0], op->precedence);
-    jpi_c_emit(printer, " %s ", op->text);
-    print(printer, binary->operands[1], op->precedence + 1);
+    jpi_c_emit(printer, binary != whole ? ")" : "");
 }
 
 void jpi_c_print_condition(struct jpi_c_printer *printer, const struct jpi_c_expression *condition,
@@ -288,19 +290,9 @@ static void print_conditional(struct jpi_c_printer *printer, const struct jpi_c_
     }
 }
 
-/* Whether nothing that a function does can change the value while the function runs. */
-static bool is_steady(const struct jpi_c_printer *printer, const struct jpi_c_expression *value)
+static void print_call(struct jpi_c_printer *printer, const struct jpi_c_expression *whole)
 {
-    if (value->kind != JPI_C_LOAD || !printer->function->location.file)
-        return value->kind == JPI_C_CALL || !printer->function->location.file;
-    for (value = value->operands[0]; value->kind == JPI_C_MEMBER;)
-        value = value->operands[0];
-    return value->kind == JPI_C_SYMBOL && !value->symbol->is_exposed &&
-           (value->symbol->storage <= JPI_C_TEMPORARY || !value->symbol->is_written);
-}
-
-static void print_call(struct jpi_c_printer *printer, const struct jpi_c_expression *call)
-{
+    const struct jpi_c_expression *call = jpi_c_print_early_arguments(printer, whole);
     const struct jpi_c_symbol *callee = jpi_c_callee(call->operands[0]);
     bool is_foreign = callee ? !callee->is_defined : call->operands[0]->type->opaque != NULL;
     if (is_foreign)
@@ -312,7 +304,7 @@ static void print_call(struct jpi_c_printer *printer, const struct jpi_c_express
     jpi_c_emit(printer, "(");
     for (size_t i = 1; i < call->count; i++) {
         const struct jpi_c_expression *argument = call->operands[i];
-        bool copies = jpi_c_is_large(argument->type) && !is_steady(printer, argument);
+        bool copies = jpi_c_is_large(argument->type) && !jpi_c_is_steady(printer, argument);
         jpi_c_emit(printer, i > 1 ? ", " : "");
         if (copies)
             jpi_c_emit(printer, "jp_c::large<%s>(", SPELL(argument->type));
@@ -320,6 +312,7 @@ static void print_call(struct jpi_c_printer *printer, const struct jpi_c_express
         jpi_c_emit(printer, copies ? ").item" : "");
     }
     jpi_c_emit(printer, is_foreign ? "))" : jpi_c_is_large(call->type) ? ").item" : ")");
+    jpi_c_emit(printer, call != whole ? ")" : "");
 }
 
 static void print_sequence(struct jpi_c_printer *printer, const struct jpi_c_expression *sequence,
@@ -372,7 +365,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         return print_sequence(printer, expression, false);
     case JPI_C_PAIR:
         jpi_c_emit(printer, "%s", SPELL(expression->type));
-        return print_list(printer, "(", expression, ")");
+        return print_list(printer, "{", expression, "}");
     case JPI_C_ASSIGN: /* a value in C, and a place in C++ */
         jpi_c_emit(printer,
                    jpi_c_is_large(expression->type) || expression->type->kind == JPI_C_ARRAY ? "(" : "(%s)(",

@@ -209,6 +209,17 @@ void jpi_c_print_prototype(struct jpi_c_printer *printer, const struct jpi_c_sym
     }
 }
 
+/* Printing it shows which temporaries its operands need, and they are declared before it. */
+static void print_outermost_block(struct jpi_c_printer *printer, const struct jpi_c_statement *block)
+{
+    struct jpi_c_printer inner = {printer->program, .function = printer->function, .line = printer->line};
+    print_statement(&inner, block);
+    for (size_t i = 0; i < inner.early_operands.count; i++)
+        print_variable(printer, inner.early_operands.items[i]);
+    jpi_c_append(printer->program, &printer->text, inner.text.items, inner.text.count);
+    JPI_C_RELEASE(printer->program, inner.text);
+}
+
 void jpi_c_print_function(struct jpi_c_printer *printer, const struct jpi_c_symbol *function)
 {
     struct jpi_c_program *program = printer->program;
@@ -230,7 +241,7 @@ void jpi_c_print_function(struct jpi_c_printer *printer, const struct jpi_c_symb
     }
     for (size_t i = 0; i < function->temporaries.count; i++)
         print_variable(printer, function->temporaries.items[i]);
-    print_statement(printer, function->body);
+    print_outermost_block(printer, function->body);
     bool has_returned =
         function->body->statements.count && JPI_C_LAST(function->body->statements)->kind == JPI_C_RETURN;
     jpi_c_emit(printer, "%s} }\n", has_returned ? "" : return_of_zero(printer));

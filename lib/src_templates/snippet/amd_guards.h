@@ -88,10 +88,15 @@ template <class T> JP_DEVICE T operand_of_or(T value)
 // An OR loses a word of ones that shows only once a choice between longer numbers is split into words.
 template <class T> JP_DEVICE T unsplit(T value)
 {
+    return __builtin_constant_p(value) ? value : opaque(value);
+}
+
+template <class T, class Other> JP_DEVICE auto bit_or(T x, Other y)
+{
     if constexpr (sizeof(T) >= 8)
-        if (!__builtin_constant_p(value))
-            return opaque(value);
-    return value;
+        return varying_if_wide(unsplit(x) | unsplit(y));
+    else
+        return x | operand_of_or(y);
 }
 
 // `x < 0 ? x : 0` and its like become v_min or v_max, which tell -0 from 0 where C's comparison does not.
@@ -123,7 +128,6 @@ JP_GUARDED(difference, varying_if_wide(x) - varying_if_wide(y))
 JP_GUARDED(bit_xor, x ^ operand_of_sum(y, x))
 JP_GUARDED(quotient, divide<false>(x, y))
 JP_GUARDED(remainder_of, divide<true>(x, y))
-JP_GUARDED(bit_or, varying_if_wide(unsplit(x) | unsplit(operand_of_or(y))))
 JP_GUARDED(shift_left, varying_if_wide(x << y))
 JP_GUARDED(below, compared(x, y) < compared(y, x))
 JP_GUARDED(above, compared(x, y) > compared(y, x))

@@ -31,7 +31,7 @@ BEGIN {
     kinds("stride", "integer(c_ptrdiff_t), value :: @")
     kinds("address const_address", by_address)
     kinds("out_size", "integer(c_size_t), intent(out) :: @")
-    kinds("type_to_fill", "type(jp_type), intent(inout) :: @")
+    kinds("type_to_fill", "type(c_type), intent(inout), optional :: @")
     kinds("out_address", "type(c_ptr), intent(out) :: @")
     kinds("allocator", "type(jp_allocator), intent(in), optional :: @")
     kinds("type", "type(jp_type), value :: @")

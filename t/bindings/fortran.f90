@@ -36,6 +36,8 @@ program calls
     call constants()
     call copies()
     call types_and_state()
+    call headers_and_layouts()
+    call complex_numbers()
     call options_and_scratch()
     call own_kernel()
     call jp_context_destroy(ctx)
@@ -111,7 +113,7 @@ contains
         character(9), parameter :: op_names(*) = [character(9) :: "default", "sum", "product", "minus", "min", &
             "max", "arg_min", "arg_max", "and", "or", "xor", "equal", "not_equal", "less", "greater", "identity"]
         character(7), parameter :: type_names(*) = [character(7) :: "bool", "i8", "i16", "i32", "i64", "i128", &
-            "u8", "u16", "u32", "u64", "u128", "f16", "bf16", "f32", "f64", "pointer"]
+            "u8", "u16", "u32", "u64", "u128", "f16", "bf16", "f32", "f64", "c64", "c128", "pointer"]
         type(jp_op) :: ops(size(op_names))
         type(jp_type) :: types(size(type_names)), named
         logical :: right
@@ -119,7 +121,7 @@ contains
         ops = [JP_DEFAULT(), JP_SUM(), JP_PRODUCT(), JP_MINUS(), JP_MIN(), JP_MAX(), JP_ARG_MIN(), JP_ARG_MAX(), &
             JP_AND(), JP_OR(), JP_XOR(), JP_EQUAL(), JP_NOT_EQUAL(), JP_LESS(), JP_GREATER(), JP_IDENTITY()]
         types = [JP_BOOL(), JP_I8(), JP_I16(), JP_I32(), JP_I64(), JP_I128(), JP_U8(), JP_U16(), JP_U32(), &
-            JP_U64(), JP_U128(), JP_F16(), JP_BF16(), JP_F32(), JP_F64(), JP_TYPE_POINTER()]
+            JP_U64(), JP_U128(), JP_F16(), JP_BF16(), JP_F32(), JP_F64(), JP_C64(), JP_C128(), JP_TYPE_POINTER()]
         call ok("operators are those of their names", &
             all([(same(ops(i), jp_builtin_op(op_names(i))), i = 1, size(ops))]))
         call ok("and none is unknown", .not. any([(same(ops(i), jp_builtin_op("unknown")), i = 1, size(ops))]))
@@ -170,6 +172,42 @@ contains
         status = jp_copy(ctx, jp_array(c_loc(numbers), jp_struct("wide", "double x;", 4_c_size_t, 4)), &
             jp_discard(jp_struct("wide", "double x;", 4_c_size_t, 4)), n)
         call ok("a struct that differs from Fortran's is refused", status == JP_ERROR_TYPE)
+    end subroutine
+
+    subroutine headers_and_layouts()
+        type, bind(C) :: sample
+            integer(c_int) :: id
+            real(c_double) :: place(3)
+        end type
+        type(sample), target :: samples(n)
+        type(jp_type) :: described, unset
+        integer(c_size_t) :: bytes, offset
+        integer(c_int) :: status
+        integer :: align, unit
+        open (newunit=unit, file="axes.h")
+        write (unit, '(a)') "#define AXES 3"
+        close (unit)
+        call must(jp_add_include_directory(ctx, ".   "))
+        call must(jp_add_header(ctx, "sample.h   ", "#include <axes.h>" // new_line("") // &
+            "typedef struct { int id; double place[AXES]; } sample;"))
+        described = jp_type("sample", "#include <sample.h>")
+        call must(jp_lay_out(ctx, described, bytes, align))
+        call ok("a type from headers is laid out", bytes == c_sizeof(samples(1)) .and. align == 8)
+        call must(jp_member_offset(ctx, described, "place[2]   ", offset))
+        call ok("a member has its offset", offset == 24)
+        call must(jp_transform(ctx, ints(numbers), jp_array(c_loc(samples), described), n, &
+            jp_expr("(sample){a, {0, 0, a / 2.}}")))
+        call ok("and the type can be used", all(samples%id == numbers .and. nint(2 * samples%place(3)) == numbers))
+        status = jp_lay_out(ctx, unset)
+        call ok("a type that was never set is refused", status == JP_ERROR_ARGUMENT)
+    end subroutine
+
+    subroutine complex_numbers()
+        complex(c_float_complex), target :: factors(2) = [(2, 2), (4, -1)]
+        complex(c_double_complex), target :: total
+        call must(jp_reduce(ctx, jp_array(c_loc(factors), JP_C64()), jp_result(c_loc(total), JP_C128()), 2_c_size_t, &
+            JP_PRODUCT(), JP_NONE()))
+        call ok("complex numbers are Fortran's", abs(total - (10, 6)) < epsilon(1d0))
     end subroutine
 
     subroutine options_and_scratch()

@@ -1,4 +1,4 @@
-/* gcc's attributes. Those that change no result are ignored, and so are C23's. */
+/* gcc's attributes. Those that change no result are ignored, as all of C23's own are. */
 #include "lib/base/sizes.h"
 #include "lib/c/parser.h"
 
@@ -71,11 +71,31 @@ static void attribute(struct jpi_c_parser *parser, struct jpi_c_attributes *attr
         jpi_c_skip_brackets(parser);
 }
 
+/* From the second '[' on. */
+static void bracketed_attributes(struct jpi_c_parser *parser, struct jpi_c_attributes *attributes)
+{
+    jpi_c_advance(parser);
+    do {
+        if (!parser->at->name)
+            continue;
+        const char *word = word_of(parser);
+        bool has_prefix = jpi_c_accept(parser, ":") && jpi_c_accept(parser, ":");
+        if (has_prefix && strcmp(word, "gnu") == 0)
+            attribute(parser, attributes);
+        else if (has_prefix)
+            word_of(parser);
+        if (jpi_c_sees(parser, "("))
+            jpi_c_skip_brackets(parser);
+    } while (jpi_c_accept(parser, ","));
+    jpi_c_expect(parser, "]");
+    jpi_c_expect(parser, "]");
+}
+
 bool jpi_c_attributes(struct jpi_c_parser *parser, struct jpi_c_attributes *attributes)
 {
     for (const struct jpi_c_token *first = parser->at;;) {
-        if (jpi_c_sees(parser, "[") && jpi_c_is(parser->at + 1, "[")) {
-            jpi_c_skip_brackets(parser);
+        if (jpi_c_sees(parser, "[") && jpi_c_is(parser->at + 1, "[") && jpi_c_advance(parser)) {
+            bracketed_attributes(parser, attributes);
             continue;
         }
         if (!jpi_c_accept(parser, "__attribute__"))

@@ -134,6 +134,12 @@ static void define_host_macros(struct jpi_c_program *program)
     INTEGER(MANT_DIG), INTEGER(DIG), INTEGER(DECIMAL_DIG), INTEGER(MIN_EXP), INTEGER(MAX_EXP),
         INTEGER(MIN_10_EXP), INTEGER(MAX_10_EXP);
     REAL(MAX), REAL(MIN), REAL(TRUE_MIN), REAL(EPSILON);
+    /* For our own functions, which see no macros. */
+    int precision = is_double ? DBL_MANT_DIG : LDBL_MANT_DIG;
+    jpi_c_extend_library(
+        program,
+        jpi_c_format(program, "enum { __jitprim_long_double_precision = %d, __jitprim_long_double_lowest = %d };\n",
+                     precision, (is_double ? DBL_MIN_EXP : LDBL_MIN_EXP) - precision));
 }
 
 struct jpi_c_scope *jpi_c_open_library(struct jpi_c_program *program)

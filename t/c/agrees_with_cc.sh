@@ -40,6 +40,9 @@ everywhere() {
 on_host 32 "$programs/language.c" >"$work/expected"
 everywhere "C's corners" "gfx90a/system gfx1100/rocm6" 32 "$programs/language.c"
 
+on_host 128 "$programs/library.c" >"$work/expected"
+everywhere "C's library" gfx1100/rocm6 128 "$programs/library.c"
+
 if [[ -e /usr/include/cglm/struct.h && -e /usr/include/stb/stb_perlin.h ]]; then
     for file in "$programs"/with_*.c; do on_host 12 "$file"; done >"$work/expected"
     everywhere "xxHash, cglm and stb_perlin" "gfx90a/system gfx942/rocm6" 12 "$programs"/with_*.c

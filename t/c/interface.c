@@ -1,5 +1,6 @@
 /* Headers, layouts, complex numbers, assertions and printf, through the public functions. */
 #include <complex.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,6 +79,15 @@ TEST(every_standard_header_can_be_included, ON_CPU)
                    "time", "uchar", "wchar", "wctype");
          *name; name++)
         SAME(size_of(text("#include <%s.h>\ntypedef short T;", *name)), 2);
+}
+
+TEST(so_can_the_commonest_of_posix, ON_CPU)
+{
+    for (const char *const *name = WORDS("arpa/inet", "dirent", "fcntl", "features", "pthread", "sys/mman",
+                                         "sys/param", "sys/stat", "sys/time", "unistd");
+         *name; name++)
+        SAME(size_of(text("#include <%s.h>\ntypedef short T;", *name)), 2);
+    SAME(size_of("#include <pthread.h>\ntypedef pthread_rwlock_t T;"), sizeof(pthread_rwlock_t));
 }
 
 JP_STRUCT(point, { float x, y; });
@@ -164,6 +174,17 @@ TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
         GIVES(JP_ERROR_COMPILE, status, "printf is not available on this device");
     else
         MENTIONS(status ? jp_last_error() : printed, "3 1.5 x\n");
+}
+
+TEST(a_vendors_function_can_be_called_once_it_is_declared, ON_CPU | ON_EMULATOR | ON_GPU)
+{
+    const char *form = "double %1$s(double); int f(int a) { return lround(%1$s(a)); }",
+               *name = strncmp(device.name, "hip", 3) == 0 ? "__ocml_exp10_f64" : "exp10";
+    jp_view in = jp_counting(1, JP_I32), out = output(JP_I32, 2);
+    MUST(jp_transform(ctx, in, out, 2, jp_function("f", text(form, name))));
+    EXPECT_ITEMS(out, int32_t, 10, 100);
+    GIVES(JP_ERROR_COMPILE, jp_transform(ctx, in, out, 2, jp_function("f", text(form, "exp11"))),
+          "'exp11' is declared but never defined");
 }
 
 TEST(atomics_count_every_thread, ON_CPU | ON_GPU | ON_COMPILERS)

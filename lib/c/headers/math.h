@@ -124,3 +124,25 @@ long double nanl(const char *payload)
 {
     return nan(payload);
 }
+float nexttowardf(float x, long double y)
+{
+    return x == y || isnan(y) ? y : nextafterf(x, x < y ? 1.0f / 0 : -1.0f / 0);
+}
+double nexttoward(double x, long double y)
+{
+    return x == y || isnan(y) ? y : nextafter(x, x < y ? 1.0 / 0 : -1.0 / 0);
+}
+long double nexttowardl(long double x, long double y)
+{
+    return nextafterl(x, y);
+}
+
+/* Of the GNU C library. */
+void sincosf(float x, float *sine, float *cosine)
+{
+    *sine = sinf(x), *cosine = cosf(x);
+}
+void sincos(double x, double *sine, double *cosine)
+{
+    *sine = sin(x), *cosine = cos(x);
+}

@@ -1,6 +1,9 @@
+#include <jitprim/parse.h>
+
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
+#define MB_CUR_MAX 1UL
 
 __jitprim_provided int abs(int);
 __jitprim_provided long labs(long);
@@ -60,10 +63,56 @@ void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, 
     }
 }
 
+long strtol(const char *text, char **end, int base)
+{
+    return __jitprim_parse_integer(text, end, base, true);
+}
+long long strtoll(const char *text, char **end, int base)
+{
+    return strtol(text, end, base);
+}
+unsigned long strtoul(const char *text, char **end, int base)
+{
+    return __jitprim_parse_integer(text, end, base, false);
+}
+unsigned long long strtoull(const char *text, char **end, int base)
+{
+    return strtoul(text, end, base);
+}
+float strtof(const char *text, char **end)
+{
+    unsigned words[8 + 149 / 8];
+    return __jitprim_parse_real(text, end, 24, -149, words);
+}
+double strtod(const char *text, char **end)
+{
+    unsigned words[8 + 1074 / 8];
+    return __jitprim_parse_real(text, end, 53, -1074, words);
+}
+long double strtold(const char *text, char **end)
+{
+    unsigned words[8 - __jitprim_long_double_lowest / 8];
+    return __jitprim_parse_real(text, end, __jitprim_long_double_precision, __jitprim_long_double_lowest, words);
+}
+int atoi(const char *text)
+{
+    return strtol(text, 0, 10);
+}
+long atol(const char *text)
+{
+    return strtol(text, 0, 10);
+}
+long long atoll(const char *text)
+{
+    return strtol(text, 0, 10);
+}
+double atof(const char *text)
+{
+    return strtod(text, 0);
+}
+
 void *aligned_alloc(), *alloca(), *calloc(), *malloc(), *realloc();
 void _Exit(), abort(), exit(), free(), quick_exit(), srand();
-int atexit(), atoi(), mblen(), mbtowc(), posix_memalign(), rand(), system(), wctomb();
-long atol(), atoll(), strtol(), strtoll();
-unsigned long mbstowcs(), strtoul(), strtoull(), wcstombs();
-double atof(), strtod(), strtof(), strtold();
+int at_quick_exit(), atexit(), mblen(), mbtowc(), posix_memalign(), rand(), system(), wctomb();
+unsigned long mbstowcs(), wcstombs();
 char *getenv();

@@ -36,6 +36,20 @@ int strcoll(const char *a, const char *b)
 {
     return strcmp(a, b);
 }
+size_t strxfrm(char *to, const char *from, size_t size)
+{
+    if (strlen(from) < size)
+        strcpy(to, from);
+    return strlen(from);
+}
+char *strtok_r(char *text, const char *separators, char **rest)
+{
+    text = text ? text : *rest;
+    text += strspn(text, separators);
+    *rest = text + strcspn(text, separators);
+    if (**rest)
+        *(*rest)++ = 0;
+    return *text ? text : 0;
+}
 
 char *strdup(), *strerror(), *strndup(), *strtok();
-size_t strxfrm();

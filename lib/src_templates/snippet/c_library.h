@@ -110,6 +110,20 @@ constexpr float infinity = __builtin_bit_cast(float, 0x7f800000),
 enum { jp_nan, jp_infinite, jp_zero, jp_subnormal, jp_normal }; // FP_NAN and the others
 
 // C's type-generic macros.
+#ifdef JP_PLATFORM_CPU // whose long double has a wider range than a double
+JP_DEVICE int isinf(long double x)
+{
+    return __builtin_isinf(x) != 0;
+}
+JP_DEVICE int isfinite(long double x)
+{
+    return __builtin_isfinite(x);
+}
+JP_DEVICE int fpclassify(long double x)
+{
+    return __builtin_fpclassify(jp_nan, jp_infinite, jp_normal, jp_subnormal, jp_zero, x);
+}
+#endif
 template <class T> using jp_real = jp::either<jp::is_float<T> && sizeof(T) < 8, float, double>;
 template <class T> JP_DEVICE int isnan(T x)
 {

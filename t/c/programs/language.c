@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <complex.h>
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -94,11 +95,13 @@ CASE(layouts)
     struct packed packed = {1, 2.5, {3, 4, 5}, {6, 7}, 8};
     struct by_two two = {1, -a, -1, a};
     struct { char tag; vector v; char rest[]; } spaced;
+    struct [[gnu::packed, deprecated("")]] bracketed { char tag; int tight; [[gnu::aligned(2)]] int apart; };
     int i = a % 2;
     MIX(bits.low += a), MIX(bits.low - 8 < 0), MIX(bits.tiny--), MIX(bits.tiny), MIX(bits.high * 3), MIX(bits.flag);
     packed.items[i++] += a, packed.point.y *= a, packed.real /= 2, packed.bits -= a + 9;
     MIX(packed.items[0] + packed.items[1] + i), MIX(packed.point.y), MIX(packed.real * 8), MIX(packed.bits);
     MIX(two.wide), MIX(two.few), MIX(two.more), MIX(sizeof two), MIX(sizeof packed), MIX(sizeof bits);
+    MIX(sizeof(struct bracketed)), MIX(__DBL_MANT_DIG__ + __INT_WIDTH__ + __UINT32_MAX__);
     return MIX(sizeof spaced + offsetof(typeof(spaced), v[2]));
 }
 
@@ -146,6 +149,8 @@ static int bump(int *p) { return ++*p; }
 struct large { int items[300]; };
 static struct large changed(struct large copy, struct large *same) { same->items[1]++, copy.items[2] = copy.items[1]; return copy; }
 static int seen(struct large copy, struct large *same) { return same->items[1]++, copy.items[1]; }
+static int digits(int a, int b, int c) { return 10000 * a + 100 * b + c; }
+__attribute__((noinline)) static int deep(int n) { volatile int own[20]; own[n % 20] = n; return n ? deep(n - 1) + own[n % 20] : 0; }
 static void never_called(void) { free(malloc(1)), fclose(fopen("", "")); __asm__("nop"); }
 CASE(calls)
 {
@@ -154,12 +159,19 @@ CASE(calls)
     x += bump(&x);
     MIX(x), MIX(total(2, (struct point){1, a}, 1.5f, 'a', 2.5, true)), MIX(trace(2, matrix)), MIX(old_style(a, 2.5));
     MIX(changed(large, &large).items[2]), MIX(seen(large, &large)), MIX(large.items[1] + large.items[2]);
+    MIX(deep(30 + a));
+#if defined __JITPRIM__ || (defined __x86_64__ && !defined __clang__) /* C leaves this order open, and snippets have gcc's */
+    MIX(digits(bump(&x), x, bump(&x))), MIX(total(1, (struct point){0, bump(&x)}, 2.0 * bump(&x), 9 * bump(&x)));
+    MIX(x + bump(&x)), MIX(x - bump(&x)), MIX(bump(&x) - digits(bump(&x), bump(&x), 0)), MIX(hash((double complex[]){CMPLX(bump(&x), bump(&x))}, 16));
+#endif
     if (0)
         never_called();
     assert(a >= 0);
     return sum;
 }
 
+#define TIMES_4(x) x x x x
+#define TIMES_8(x) TIMES_4(x x)
 CASE(wide_numbers)
 {
     __int128 wide = ((__int128)a << 100) + 12345;
@@ -167,6 +179,8 @@ CASE(wide_numbers)
     uint64_t large;
     MIX(wide / (a + 3) >> 60), MIX(wide % 1000003), MIX((double)wide / 0x1p90), MIX((__int128)(a * 0x1p70) >> 68);
     MIX(__builtin_add_overflow(INT32_MAX, a, &small)), MIX(small), MIX(__builtin_mul_overflow(~0ul / 4, a, &large));
+    MIX(__builtin_uadd_overflow(-1, a, &(unsigned){0})), MIX(__builtin_ssub_overflow(1l << 32, a, &small));
+    MIX(!!isfinite(LDBL_MAX / a) + 2 * !!isnormal(LDBL_MIN * a)), MIX(TIMES_8(TIMES_8(TIMES_4(+a - small))));
     MIX(large), MIX(__builtin_sub_overflow(1u, a, &large)), MIX(__builtin_bswap64(a + 0x1234)), MIX(__builtin_clz(a));
     return MIX(__builtin_popcountll(-a) + __builtin_ffs(a) + toupper('a' + a) + strspn("aab", "a") + div(a, 3).rem);
 }

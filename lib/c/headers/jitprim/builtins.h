@@ -29,24 +29,24 @@ __jitprim_provided _Noreturn void __jitprim_unreachable(void);
 #define __builtin_unreachable __jitprim_unreachable
 __jitprim_provided __auto_type __jitprim_complex_product(), __jitprim_complex_quotient();
 __jitprim_provided _Bool __builtin_add_overflow(), __builtin_sub_overflow(), __builtin_mul_overflow();
-#define __builtin_sadd_overflow __builtin_add_overflow
-#define __builtin_saddl_overflow __builtin_add_overflow
-#define __builtin_saddll_overflow __builtin_add_overflow
-#define __builtin_uadd_overflow __builtin_add_overflow
-#define __builtin_uaddl_overflow __builtin_add_overflow
-#define __builtin_uaddll_overflow __builtin_add_overflow
-#define __builtin_ssub_overflow __builtin_sub_overflow
-#define __builtin_ssubl_overflow __builtin_sub_overflow
-#define __builtin_ssubll_overflow __builtin_sub_overflow
-#define __builtin_usub_overflow __builtin_sub_overflow
-#define __builtin_usubl_overflow __builtin_sub_overflow
-#define __builtin_usubll_overflow __builtin_sub_overflow
-#define __builtin_smul_overflow __builtin_mul_overflow
-#define __builtin_smull_overflow __builtin_mul_overflow
-#define __builtin_smulll_overflow __builtin_mul_overflow
-#define __builtin_umul_overflow __builtin_mul_overflow
-#define __builtin_umull_overflow __builtin_mul_overflow
-#define __builtin_umulll_overflow __builtin_mul_overflow
+#define __builtin_sadd_overflow(a, b, to) __builtin_add_overflow((int)(a), (int)(b), to)
+#define __builtin_saddl_overflow(a, b, to) __builtin_add_overflow((long)(a), (long)(b), to)
+#define __builtin_saddll_overflow(a, b, to) __builtin_add_overflow((long long)(a), (long long)(b), to)
+#define __builtin_uadd_overflow(a, b, to) __builtin_add_overflow((unsigned)(a), (unsigned)(b), to)
+#define __builtin_uaddl_overflow(a, b, to) __builtin_add_overflow((unsigned long)(a), (unsigned long)(b), to)
+#define __builtin_uaddll_overflow(a, b, to) __builtin_add_overflow((unsigned long long)(a), (unsigned long long)(b), to)
+#define __builtin_ssub_overflow(a, b, to) __builtin_sub_overflow((int)(a), (int)(b), to)
+#define __builtin_ssubl_overflow(a, b, to) __builtin_sub_overflow((long)(a), (long)(b), to)
+#define __builtin_ssubll_overflow(a, b, to) __builtin_sub_overflow((long long)(a), (long long)(b), to)
+#define __builtin_usub_overflow(a, b, to) __builtin_sub_overflow((unsigned)(a), (unsigned)(b), to)
+#define __builtin_usubl_overflow(a, b, to) __builtin_sub_overflow((unsigned long)(a), (unsigned long)(b), to)
+#define __builtin_usubll_overflow(a, b, to) __builtin_sub_overflow((unsigned long long)(a), (unsigned long long)(b), to)
+#define __builtin_smul_overflow(a, b, to) __builtin_mul_overflow((int)(a), (int)(b), to)
+#define __builtin_smull_overflow(a, b, to) __builtin_mul_overflow((long)(a), (long)(b), to)
+#define __builtin_smulll_overflow(a, b, to) __builtin_mul_overflow((long long)(a), (long long)(b), to)
+#define __builtin_umul_overflow(a, b, to) __builtin_mul_overflow((unsigned)(a), (unsigned)(b), to)
+#define __builtin_umull_overflow(a, b, to) __builtin_mul_overflow((unsigned long)(a), (unsigned long)(b), to)
+#define __builtin_umulll_overflow(a, b, to) __builtin_mul_overflow((unsigned long long)(a), (unsigned long long)(b), to)
 
 __jitprim_provided int __builtin_popcount(unsigned), __builtin_clz(unsigned), __builtin_ctz(unsigned);
 int __builtin_parity(unsigned x)

@@ -1,0 +1,2 @@
+typedef struct __dirstream DIR;
+DIR *opendir();

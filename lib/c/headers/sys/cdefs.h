@@ -1,0 +1,3 @@
+#define __BEGIN_DECLS
+#define __END_DECLS
+#define __THROW

@@ -1,0 +1,4 @@
+#include <sys/types.h>
+
+void *mmap();
+int munmap();

@@ -356,7 +356,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         jpi_c_emit(printer, expression->kind == JPI_C_NEGATE ? "-" : "~");
         return jpi_c_print_expression(printer, operands[0], JPI_C_POSTFIX_PRECEDENCE);
     case JPI_C_BINARY:
-        jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? "int(" : "");
+        jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? "static_cast<int>(" : "");
         print_binary(printer, expression);
         return jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? ")" : "");
     case JPI_C_CONDITIONAL:

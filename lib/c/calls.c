@@ -74,15 +74,42 @@ static struct jpi_c_expression *call_opaque(struct jpi_c_program *program, struc
     return finish(program, opaque->result ? opaque->result : first, callee, arguments);
 }
 
+static bool points_to_integer(const struct jpi_c_type *type)
+{
+    return type->kind == JPI_C_POINTER && jpi_c_is_integer(type->target) &&
+           !(type->target->qualifiers & JPI_C_CONST);
+}
+
+/* The templates that a source calls by their own names. */
+static const struct template_parameters {
+    const char *names;
+    size_t count;
+    bool (*accepts[3])(const struct jpi_c_type *);
+} templates[] = {
+    {" fpclassify isfinite isinf isnan isnormal signbit ", 1, {jpi_c_is_real}},
+    {" isgreater isgreaterequal isless islessequal islessgreater isunordered ", 2, {jpi_c_is_real, jpi_c_is_real}},
+    {" __builtin_add_overflow __builtin_sub_overflow __builtin_mul_overflow ",
+     3,
+     {jpi_c_is_integer, jpi_c_is_integer, points_to_integer}}};
+
+static const struct template_parameters *parameters_of(const struct jpi_c_name *name)
+{
+    for (size_t i = 0; i < JPI_COUNT(templates); i++)
+        if (jpi_c_is_among(name->text, name->length, templates[i].names))
+            return &templates[i];
+    return NULL;
+}
+
 /* A provided function with no prototype is a template, which takes scalars as they are. If its result is
  * inferred, that is the type of its first argument, or what that points to. */
 static struct jpi_c_expression *call_template(struct jpi_c_program *program, struct jpi_c_expression *callee,
                                               struct jpi_c_expressions arguments)
 {
     const struct jpi_c_type *result = callee->type->target->target;
-    check_count(program, jpi_c_callee(callee), 1, true, arguments.count);
+    const struct template_parameters *known = parameters_of(jpi_c_callee(callee)->name);
+    check_count(program, jpi_c_callee(callee), known ? known->count : 1, !known, arguments.count);
     for (size_t i = 0; i < arguments.count; i++)
-        if (!jpi_c_is_scalar(arguments.items[i]->type))
+        if (!(known ? known->accepts[i] : jpi_c_is_scalar)(arguments.items[i]->type))
             jpi_c_fail_at(program, arguments.items[i]->location, "%s cannot take a '%s'",
                           title_of(program, jpi_c_callee(callee)),
                           jpi_c_type_name(program, arguments.items[i]->type));

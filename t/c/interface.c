@@ -176,6 +176,16 @@ TEST(printf_prints_or_is_refused, ON_CPU | ON_EMULATOR | ON_GPU)
         MENTIONS(status ? jp_last_error() : printed, "3 1.5 x\n");
 }
 
+TEST(gccs_older_atomics_work_too, ON_CPU)
+{
+    jp_op op = jp_function("f", "int f(int a) { int x = a, sum = __sync_add_and_fetch(&x, 2);"
+                                " int old = __sync_val_compare_and_swap(&x, 2, 7);"
+                                " return 100 * sum + 10 * old + __sync_bool_compare_and_swap(&x, 7, 0); }");
+    jp_view out = output(JP_I32, 2);
+    MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 2, op));
+    EXPECT_ITEMS(out, int32_t, 221, 330);
+}
+
 TEST(a_vendors_function_can_be_called_once_it_is_declared, ON_CPU | ON_EMULATOR | ON_GPU)
 {
     const char *form = "double %1$s(double); int f(int a) { return lround(%1$s(a)); }",

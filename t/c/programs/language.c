@@ -162,6 +162,7 @@ CASE(calls)
     MIX(deep(30 + a));
 #if defined __JITPRIM__ || (defined __x86_64__ && !defined __clang__) /* C leaves this order open, and snippets have gcc's */
     MIX(digits(bump(&x), x, bump(&x))), MIX(total(1, (struct point){0, bump(&x)}, 2.0 * bump(&x), 9 * bump(&x)));
+    MIX(2 * (((x + 1 > bump(&x)) > 0) + 1)); /* C++ could take this for a function's type */
     MIX(x + bump(&x)), MIX(x - bump(&x)), MIX(bump(&x) - digits(bump(&x), bump(&x), 0)), MIX(hash((double complex[]){CMPLX(bump(&x), bump(&x))}, 16));
 #endif
     if (0)
@@ -181,6 +182,8 @@ CASE(wide_numbers)
     MIX(__builtin_add_overflow(INT32_MAX, a, &small)), MIX(small), MIX(__builtin_mul_overflow(~0ul / 4, a, &large));
     MIX(__builtin_uadd_overflow(-1, a, &(unsigned){0})), MIX(__builtin_ssub_overflow(1l << 32, a, &small));
     MIX(!!isfinite(LDBL_MAX / a) + 2 * !!isnormal(LDBL_MIN * a)), MIX(TIMES_8(TIMES_8(TIMES_4(+a - small))));
+    MIX(__builtin_mul_overflow_p(a, 20, (signed char)0)), MIX(__builtin_bswap128(wide) >> 20), MIX(*__builtin_FUNCTION());
+    MIX(__builtin_fpclassify(5, 6, 7, 8, 9, 0x1p-1021 / a)), MIX(__builtin_isinf_sign(-0x1p1022 * a));
     MIX(large), MIX(__builtin_sub_overflow(1u, a, &large)), MIX(__builtin_bswap64(a + 0x1234)), MIX(__builtin_clz(a));
     return MIX(__builtin_popcountll(-a) + __builtin_ffs(a) + toupper('a' + a) + strspn("aab", "a") + div(a, 3).rem);
 }

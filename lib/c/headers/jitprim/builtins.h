@@ -7,6 +7,8 @@
 #define __builtin_offsetof(T, member) ((unsigned long)&((__typeof__(T) *)0)->member)
 #define __builtin_trap() __jitprim_fail("__builtin_trap was called")
 #define __builtin_LINE() __LINE__
+#define __builtin_FILE() __FILE__
+#define __builtin_FUNCTION() __func__
 #define __builtin_inff() (1.0f / 0)
 #define __builtin_inf() (1.0 / 0)
 #define __builtin_infl() (1.0L / 0)
@@ -16,6 +18,36 @@
 #define __builtin_nanf(payload) (0.0f / 0)
 #define __builtin_nan(payload) (0.0 / 0)
 #define __builtin_nanl(payload) (0.0L / 0)
+#define __builtin_signbitf __builtin_signbit
+#define __builtin_signbitl __builtin_signbit
+#define __builtin_fpclassify(nan, infinite, normal, subnormal, zero, x) \
+    ((int[]){nan, infinite, zero, subnormal, normal}[fpclassify(x)])
+int __builtin_isinf_sign(long double x)
+{
+    return !isinf(x) ? 0 : x < 0 ? -1 : 1;
+}
+
+#define __sync_fetch_and_add(p, x) __atomic_fetch_add(p, x, __ATOMIC_SEQ_CST)
+#define __sync_add_and_fetch(p, x) __atomic_add_fetch(p, x, __ATOMIC_SEQ_CST)
+#define __sync_fetch_and_sub(p, x) __atomic_fetch_sub(p, x, __ATOMIC_SEQ_CST)
+#define __sync_sub_and_fetch(p, x) __atomic_sub_fetch(p, x, __ATOMIC_SEQ_CST)
+#define __sync_fetch_and_and(p, x) __atomic_fetch_and(p, x, __ATOMIC_SEQ_CST)
+#define __sync_and_and_fetch(p, x) __atomic_and_fetch(p, x, __ATOMIC_SEQ_CST)
+#define __sync_fetch_and_or(p, x) __atomic_fetch_or(p, x, __ATOMIC_SEQ_CST)
+#define __sync_or_and_fetch(p, x) __atomic_or_fetch(p, x, __ATOMIC_SEQ_CST)
+#define __sync_fetch_and_xor(p, x) __atomic_fetch_xor(p, x, __ATOMIC_SEQ_CST)
+#define __sync_xor_and_fetch(p, x) __atomic_xor_fetch(p, x, __ATOMIC_SEQ_CST)
+#define __sync_lock_test_and_set(p, x) __atomic_exchange_n(p, x, __ATOMIC_ACQUIRE)
+#define __sync_lock_release(p) __atomic_store_n(p, 0, __ATOMIC_RELEASE)
+#define __sync_synchronize() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define __jitprim_sync_swap(p, expected, x, result) \
+    ({ \
+        __typeof_unqual__(*(p)) __seen = (expected); \
+        _Bool __swapped = __atomic_compare_exchange_n(p, &__seen, x, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
+        result; \
+    })
+#define __sync_bool_compare_and_swap(p, expected, x) __jitprim_sync_swap(p, expected, x, __swapped)
+#define __sync_val_compare_and_swap(p, expected, x) __jitprim_sync_swap(p, expected, x, __seen)
 
 /* Each of a call's further arguments takes a multiple of 16 bytes. */
 typedef char *__builtin_va_list;
@@ -29,6 +61,9 @@ __jitprim_provided _Noreturn void __jitprim_unreachable(void);
 #define __builtin_unreachable __jitprim_unreachable
 __jitprim_provided __auto_type __jitprim_complex_product(), __jitprim_complex_quotient();
 __jitprim_provided _Bool __builtin_add_overflow(), __builtin_sub_overflow(), __builtin_mul_overflow();
+#define __builtin_add_overflow_p(a, b, like) __builtin_add_overflow(a, b, &(__typeof_unqual__(like)){0})
+#define __builtin_sub_overflow_p(a, b, like) __builtin_sub_overflow(a, b, &(__typeof_unqual__(like)){0})
+#define __builtin_mul_overflow_p(a, b, like) __builtin_mul_overflow(a, b, &(__typeof_unqual__(like)){0})
 #define __builtin_sadd_overflow(a, b, to) __builtin_add_overflow((int)(a), (int)(b), to)
 #define __builtin_saddl_overflow(a, b, to) __builtin_add_overflow((long)(a), (long)(b), to)
 #define __builtin_saddll_overflow(a, b, to) __builtin_add_overflow((long long)(a), (long long)(b), to)
@@ -97,6 +132,10 @@ unsigned short __builtin_bswap16(unsigned short x)
 unsigned __builtin_bswap32(unsigned x)
 {
     return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+jp_u128 __builtin_bswap128(jp_u128 x)
+{
+    return (jp_u128)__builtin_bswap64(x) << 64 | __builtin_bswap64(x >> 64);
 }
 unsigned long __builtin_bswap64(unsigned long x)
 {

@@ -162,7 +162,7 @@ CASE(calls)
     MIX(deep(30 + a));
 #if defined __JITPRIM__ || (defined __x86_64__ && !defined __clang__) /* C leaves this order open, and snippets have gcc's */
     MIX(digits(bump(&x), x, bump(&x))), MIX(total(1, (struct point){0, bump(&x)}, 2.0 * bump(&x), 9 * bump(&x)));
-    MIX(2 * (((x + 1 > bump(&x)) > 0) + 1)); /* C++ could take this for a function's type */
+    MIX(3 > (((bump(&x) > bump(&x)) < a, 5) & a)); /* g++ could take a part of this for a function's type */
     MIX(x + bump(&x)), MIX(x - bump(&x)), MIX(bump(&x) - digits(bump(&x), bump(&x), 0)), MIX(hash((double complex[]){CMPLX(bump(&x), bump(&x))}, 16));
 #endif
     if (0)

@@ -53,17 +53,35 @@ static void print_list(struct jpi_c_printer *printer, const char *before,
     jpi_c_emit(printer, "%s", after);
 }
 
-static bool is_misaligned(const struct jpi_c_expression *place)
+static bool is_behind_pointer(const struct jpi_c_expression *place)
 {
-    return place->kind != JPI_C_ITEM && jpi_c_known_align(place) < jpi_c_natural_align(place->type);
+    while (place->kind == JPI_C_MEMBER || place->kind == JPI_C_DEREFERENCE) {
+        const struct jpi_c_expression *inner = place->operands[0];
+        while (inner->kind == JPI_C_BINARY)
+            inner = inner->operands[0];
+        if (place->kind == JPI_C_DEREFERENCE && inner->kind != JPI_C_ADDRESS)
+            return true;
+        place = place->kind == JPI_C_MEMBER ? inner : inner->operands[0];
+    }
+    return false;
+}
+
+static uint32_t known_align(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
+{
+    return printer->program->has_misaligned_pointers && is_behind_pointer(place) ? 1 : jpi_c_known_align(place);
+}
+
+static bool is_misaligned(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
+{
+    return place->kind != JPI_C_ITEM && known_align(printer, place) < jpi_c_natural_align(place->type);
 }
 
 /* Whether C++ can name the member as C does. */
-static bool is_named_member(const struct jpi_c_expression *place)
+static bool is_named_member(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
     const struct jpi_c_expression *whole = place->operands[0];
     return place->member->name && !place->member->is_nested && whole->type->record->is_regular &&
-           !is_misaligned(whole);
+           !is_misaligned(printer, whole);
 }
 
 /* Gives a pointer of no stated type, as a unary expression. */
@@ -71,7 +89,7 @@ static void print_pointer(struct jpi_c_printer *printer, const struct jpi_c_expr
 {
     if (place->kind == JPI_C_DEREFERENCE) {
         jpi_c_print_expression(printer, place->operands[0], JPI_C_UNARY_PRECEDENCE);
-    } else if (place->kind == JPI_C_MEMBER && !is_named_member(place)) {
+    } else if (place->kind == JPI_C_MEMBER && !is_named_member(printer, place)) {
         jpi_c_emit(printer, "((char *)");
         print_pointer(printer, place->operands[0]);
         jpi_c_emit(printer, " + %lu)", place->member->offset);
@@ -113,7 +131,7 @@ static void print_place(struct jpi_c_printer *printer, const struct jpi_c_expres
         jpi_c_emit(printer, "(*");
         jpi_c_print_expression(printer, inner, JPI_C_UNARY_PRECEDENCE);
         jpi_c_emit(printer, ")");
-    } else if (place->kind == JPI_C_MEMBER && is_named_member(place)) {
+    } else if (place->kind == JPI_C_MEMBER && is_named_member(printer, place)) {
         print_place(printer, inner);
         jpi_c_emit(printer, ".%s", jpi_c_spell_name(printer->program, place->member->name));
     } else {
@@ -121,11 +139,15 @@ static void print_place(struct jpi_c_printer *printer, const struct jpi_c_expres
     }
 }
 
+static bool is_volatile(const struct jpi_c_type *type)
+{
+    return type->qualifiers & JPI_C_VOLATILE && (jpi_c_is_real(type) || type->kind == JPI_C_POINTER) &&
+           !jpi_c_is_short_float(type);
+}
+
 static void print_access(struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
-    const struct jpi_c_type *type = place->type;
-    if (type->qualifiers & JPI_C_VOLATILE && (jpi_c_is_real(type) || type->kind == JPI_C_POINTER) &&
-        !jpi_c_is_short_float(type))
+    if (is_volatile(place->type))
         print_through_pointer(printer, place, " volatile");
     else
         print_place(printer, place);
@@ -137,10 +159,10 @@ static void open_helper(struct jpi_c_printer *printer, const char *verb, const s
 {
     const struct jpi_c_member *member = place->member;
     if (!jpi_c_is_bit_field(place)) {
-        jpi_c_emit(printer, "jp_c::%s_unaligned<%s>(", verb, SPELL(type));
+        jpi_c_emit(printer, "jp_c::%s_unaligned<%s%s>(", verb, SPELL(type), is_volatile(place->type) ? ", true" : "");
     } else {
         /* The least aligned word that holds all its bits, if there is one. */
-        uint32_t align = jpi_min(jpi_c_known_align(place->operands[0]), sizeof(long)), word = 1;
+        uint32_t align = jpi_min(known_align(printer, place->operands[0]), sizeof(long)), word = 1;
         while (word <= align && 8 * (member->offset % word) + member->bit + member->width > 8ul * word)
             word *= 2;
         jpi_c_emit(printer, "jp_c::bit_field<%s, %s, %u, %u, %u, %lu>::%s(", SPELL(type),
@@ -153,7 +175,7 @@ static void open_helper(struct jpi_c_printer *printer, const char *verb, const s
 static void print_load(struct jpi_c_printer *printer, const struct jpi_c_expression *load)
 {
     const struct jpi_c_expression *place = load->operands[0];
-    if (jpi_c_is_bit_field(place) || (load->type->kind != JPI_C_ARRAY && is_misaligned(place))) {
+    if (jpi_c_is_bit_field(place) || (load->type->kind != JPI_C_ARRAY && is_misaligned(printer, place))) {
         open_helper(printer, "load", place, load->type);
         jpi_c_emit(printer, ")");
     } else {
@@ -161,16 +183,16 @@ static void print_load(struct jpi_c_printer *printer, const struct jpi_c_express
     }
 }
 
-static bool assigns_plainly(const struct jpi_c_expression *place)
+static bool assigns_plainly(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
     return !jpi_c_is_bit_field(place) && place->type->kind != JPI_C_ARRAY && !jpi_c_is_large(place->type) &&
-           !is_misaligned(place);
+           !is_misaligned(printer, place);
 }
 
 static void print_assignment(struct jpi_c_printer *printer, const struct jpi_c_expression *assignment)
 {
     const struct jpi_c_expression *place = assignment->operands[0], *value = assignment->operands[1];
-    if (assigns_plainly(place)) {
+    if (assigns_plainly(printer, place)) {
         print_access(printer, place);
         jpi_c_emit(printer, " = ");
         jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
@@ -180,7 +202,7 @@ static void print_assignment(struct jpi_c_printer *printer, const struct jpi_c_e
         jpi_c_emit(printer, "void()");
         return;
     }
-    if (jpi_c_is_bit_field(place) || is_misaligned(place)) {
+    if (jpi_c_is_bit_field(place) || is_misaligned(printer, place)) {
         open_helper(printer, "store", place, assignment->type);
     } else {
         jpi_c_emit(printer, "jp_c::assign<%s>(", SPELL(place->type));
@@ -374,7 +396,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         return jpi_c_emit(printer, ")");
     case JPI_C_CLEAR:
         jpi_c_emit(printer, "jp_c::clear<%lu, %u>(", jpi_c_size(operands[0]->type),
-                   jpi_c_known_align(operands[0]));
+                   known_align(printer, operands[0]));
         print_pointer(printer, operands[0]);
         return jpi_c_emit(printer, ")");
     case JPI_C_CALL:

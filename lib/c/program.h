@@ -116,6 +116,8 @@ struct jpi_c_program {
     struct jpi_c_location here;             /* of what is being built */
     uint32_t declarations, serial, counter;
     size_t nesting, tokens, steps;
+    /* What is reached takes a pointer to a packed member, so any pointer may be such. x86 does not mind. */
+    bool has_misaligned_pointers;
 
     jmp_buf *escape;
     struct jpi_c_error {

@@ -102,6 +102,13 @@ static void visit_target(struct jpi_c_program *program, struct jpi_c_symbol *fun
     }
 }
 
+/* As memcpy's arguments are, which may lie anywhere. */
+static bool is_cast_to_bytes(const struct jpi_c_expression *expression)
+{
+    return expression->kind == JPI_C_CAST && expression->type->kind == JPI_C_POINTER &&
+           expression->operands[0]->type->kind == JPI_C_POINTER && jpi_c_align(expression->type->target) <= 1;
+}
+
 static enum use use_of_operand(const struct jpi_c_expression *expression, size_t index, enum use use)
 {
     switch (expression->kind) {
@@ -150,6 +157,13 @@ static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
         visit_target(program, function, expression->operands[0], use);
         return;
     }
+    if (is_cast_to_bytes(expression)) {
+        visit_target(program, function, expression->operands[0], EXPOSED);
+        return;
+    }
+    program->has_misaligned_pointers |=
+        expression->kind == JPI_C_ADDRESS &&
+        jpi_c_known_align(expression->operands[0]) < jpi_c_align(expression->type->target);
     if (expression->kind == JPI_C_SYMBOL) {
         struct jpi_c_symbol *symbol = expression->symbol;
         if (symbol->is_provided &&
@@ -203,6 +217,7 @@ static void visit_data(struct jpi_c_program *program, struct jpi_c_symbol *varia
         if (!relocation->symbol)
             continue;
         relocation->symbol = jpi_c_definition_of(program, relocation->symbol->scope, relocation->symbol);
+        program->has_misaligned_pointers |= relocation->is_misaligned;
         program->here = variable->location;
         visit(program, variable, jpi_c_refer_to(program, relocation->symbol), EXPOSED);
     }

@@ -118,6 +118,8 @@ void jpi_c_write_static(struct jpi_c_program *program, struct jpi_c_symbol *vari
         write_real(to, value->operands[0]);
         write_real(to + size / 2, value->operands[1]);
     } else if (!member->is_bit_field && jpi_c_constant_address(value, &address) && address.symbol) {
+        uint32_t align = value->type->kind == JPI_C_POINTER ? jpi_c_align(value->type->target) : 1;
+        address.is_misaligned = align > 1 && (address.addend | jpi_c_align(address.symbol->type)) % align;
         relocate(program, variable, member->offset, address);
     } else if (!member->is_bit_field && value->kind == JPI_C_LOAD &&
                (source = settled_source(value->operands[0], &from))) {

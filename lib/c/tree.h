@@ -105,6 +105,7 @@ struct jpi_c_relocation {
     uint64_t offset;
     int64_t addend;
     struct jpi_c_symbol *symbol; /* NULL once it has been overwritten */
+    bool is_misaligned;          /* for the pointer's type */
 };
 
 struct jpi_c_parser;

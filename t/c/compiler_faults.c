@@ -175,6 +175,30 @@ TEST(the_lesser_of_two_zeros_is_the_one_that_c_picks, SPREAD)
     EXPECT_ITEMS(out, float, -1);
 }
 
+TEST(a_pointer_to_a_packed_member_can_be_followed, SPREAD)
+{
+    const char *form =
+        "static const struct __attribute__((packed)) { char tag; int all[2]; } table = {1, {20, 300}};\n"
+        "static const int *const kept = &table.all[1];\n"
+        "__attribute__((noinline)) static int read(const int *p) { return *p + *(const volatile int *)p; }\n"
+        "int f(int a) { return read(%s); }";
+    for (const char *const *pointer = WORDS("table.all + a", "kept"); *pointer; pointer++) {
+        jp_view out = output(JP_I32, 1);
+        MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, 1), out, 1, jp_function("f", text(form, *pointer))));
+        EXPECT_ITEMS(out, int32_t, 600);
+    }
+}
+
+TEST(recursion_has_room_on_amd, SPREAD)
+{
+    jp_op op = jp_function("f", "int f(int n) { volatile int own[20]; own[n % 20] = n;"
+                                " return n ? f(n - 1) + own[n % 20] : 0; }");
+    int32_t depth = strncmp(device.name, "cuda", 4) == 0 ? 4 : 60;
+    jp_view out = output(JP_I32, 1);
+    MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, depth), out, 1, op));
+    EXPECT_ITEMS(out, int32_t, depth * (depth + 1) / 2);
+}
+
 TEST(lanes_vote_apart_in_arms_that_are_alike, SPREAD)
 {
     enum { THREADS = 64 };

@@ -36,15 +36,26 @@ template <class T> struct large {
     JP_DEVICE operator const T &() const { return item; }
 };
 
-template <class T> JP_DEVICE T load_unaligned(const void *from)
+// A volatile access stays one if its address turns out to be aligned.
+template <class T, bool Volatile = false> JP_DEVICE T load_unaligned(const void *from)
 {
+    if constexpr (Volatile)
+        if (jp::u64(from) % alignof(T) == 0)
+            return *(const volatile T *)from;
     T value;
     jp::copy_bytes(&value, (const char *)from, sizeof value);
     return value;
 }
 
-template <class T, class From> JP_DEVICE const From &store_unaligned(const void *to, const From &value)
+template <class T, bool Volatile = false, class From>
+JP_DEVICE const From &store_unaligned(const void *to, const From &value)
 {
+    if constexpr (Volatile) {
+        if (jp::u64(to) % alignof(T) == 0) {
+            *(volatile T *)to = value;
+            return value;
+        }
+    }
     jp::copy_bytes((char *)to, &value, sizeof(T));
     return value;
 }

@@ -150,7 +150,6 @@ struct large { int items[300]; };
 static struct large changed(struct large copy, struct large *same) { same->items[1]++, copy.items[2] = copy.items[1]; return copy; }
 static int seen(struct large copy, struct large *same) { return same->items[1]++, copy.items[1]; }
 static int digits(int a, int b, int c) { return 10000 * a + 100 * b + c; }
-__attribute__((noinline)) static int deep(int n) { volatile int own[20]; own[n % 20] = n; return n ? deep(n - 1) + own[n % 20] : 0; }
 static void never_called(void) { free(malloc(1)), fclose(fopen("", "")); __asm__("nop"); }
 CASE(calls)
 {
@@ -159,7 +158,6 @@ CASE(calls)
     x += bump(&x);
     MIX(x), MIX(total(2, (struct point){1, a}, 1.5f, 'a', 2.5, true)), MIX(trace(2, matrix)), MIX(old_style(a, 2.5));
     MIX(changed(large, &large).items[2]), MIX(seen(large, &large)), MIX(large.items[1] + large.items[2]);
-    MIX(deep(30 + a));
 #if defined __JITPRIM__ || (defined __x86_64__ && !defined __clang__) /* C leaves this order open, and snippets have gcc's */
     MIX(digits(bump(&x), x, bump(&x))), MIX(total(1, (struct point){0, bump(&x)}, 2.0 * bump(&x), 9 * bump(&x)));
     MIX(3 > (((bump(&x) > bump(&x)) < a, 5) & a)); /* g++ could take a part of this for a function's type */

@@ -53,22 +53,26 @@ static void print_list(struct jpi_c_printer *printer, const char *before,
     jpi_c_emit(printer, "%s", after);
 }
 
-static bool is_behind_pointer(const struct jpi_c_expression *place)
+static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place);
+
+/* The variable that it points into, or NULL if that is not known. */
+static const struct jpi_c_expression *whole_behind(const struct jpi_c_expression *pointer)
 {
-    while (place->kind == JPI_C_MEMBER || place->kind == JPI_C_DEREFERENCE) {
-        const struct jpi_c_expression *inner = place->operands[0];
-        while (inner->kind == JPI_C_BINARY)
-            inner = inner->operands[0];
-        if (place->kind == JPI_C_DEREFERENCE && inner->kind != JPI_C_ADDRESS)
-            return true;
-        place = place->kind == JPI_C_MEMBER ? inner : inner->operands[0];
-    }
-    return false;
+    while (pointer->kind == JPI_C_BINARY)
+        pointer = pointer->operands[0];
+    return pointer->kind == JPI_C_ADDRESS ? whole_of(pointer->operands[0]) : NULL;
+}
+
+static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place)
+{
+    while (place->kind == JPI_C_MEMBER)
+        place = place->operands[0];
+    return place->kind == JPI_C_DEREFERENCE ? whole_behind(place->operands[0]) : place;
 }
 
 static uint32_t known_align(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
-    return printer->program->has_misaligned_pointers && is_behind_pointer(place) ? 1 : jpi_c_known_align(place);
+    return printer->program->has_misaligned_pointers && !whole_of(place) ? 1 : jpi_c_known_align(place);
 }
 
 static bool is_misaligned(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
@@ -183,6 +187,20 @@ static void print_load(struct jpi_c_printer *printer, const struct jpi_c_express
     }
 }
 
+/* For one of several values that a variable or a conditional may have. */
+static void print_alternative(struct jpi_c_printer *printer, const struct jpi_c_expression *value)
+{
+    const struct jpi_c_expression *pointer = value;
+    while (pointer->kind == JPI_C_CAST || pointer->kind == JPI_C_SEQUENCE)
+        pointer = pointer->operands[pointer->count - 1];
+    const struct jpi_c_expression *whole = value->type->kind == JPI_C_POINTER ? whole_behind(pointer) : NULL;
+    bool is_guarded = printer->program->options.guards_comparisons && whole && whole->kind == JPI_C_SYMBOL &&
+                      whole->symbol->storage <= JPI_C_TEMPORARY;
+    jpi_c_emit(printer, is_guarded ? "jp::guarded::chosen_local(" : "");
+    jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
+    jpi_c_emit(printer, is_guarded ? ")" : "");
+}
+
 static bool assigns_plainly(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
     return !jpi_c_is_bit_field(place) && place->type->kind != JPI_C_ARRAY && !jpi_c_is_large(place->type) &&
@@ -195,7 +213,10 @@ static void print_assignment(struct jpi_c_printer *printer, const struct jpi_c_e
     if (assigns_plainly(printer, place)) {
         print_access(printer, place);
         jpi_c_emit(printer, " = ");
-        jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
+        if (place->kind == JPI_C_SYMBOL && place->symbol->origins > 1)
+            print_alternative(printer, value);
+        else
+            jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
         return;
     }
     if (place->type->kind == JPI_C_ARRAY && !jpi_c_size(place->type)) {
@@ -308,7 +329,7 @@ static void print_conditional(struct jpi_c_printer *printer, const struct jpi_c_
         jpi_c_emit(printer, i == 1 ? " ? " : " : ");
         if (copies)
             jpi_c_emit(printer, "(%s)", SPELL(arm->type));
-        jpi_c_print_expression(printer, arm, JPI_C_ASSIGNMENT_PRECEDENCE);
+        print_alternative(printer, arm);
     }
 }
 

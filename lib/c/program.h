@@ -85,7 +85,7 @@ struct jpi_c_options {
     bool short_long_double;  /* it is a double */
     bool lacks_printf;       /* so that a call of it is refused */
     bool guards_operators;   /* those that snippet/amd_guards.h has are printed as calls */
-    bool guards_comparisons; /* so are those of floats, as in snippet/nvidia_guards.h */
+    bool guards_comparisons; /* so are those in snippet/nvidia_guards.h */
     bool keeps_member_names; /* for C++ that is written by hand */
 };
 

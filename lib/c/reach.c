@@ -109,6 +109,11 @@ static bool is_cast_to_bytes(const struct jpi_c_expression *expression)
            expression->operands[0]->type->kind == JPI_C_POINTER && jpi_c_align(expression->type->target) <= 1;
 }
 
+static bool is_step(const struct jpi_c_expression *value)
+{
+    return value->kind == JPI_C_BINARY && value->operands[0]->kind == JPI_C_LOAD;
+}
+
 static enum use use_of_operand(const struct jpi_c_expression *expression, size_t index, enum use use)
 {
     switch (expression->kind) {
@@ -171,6 +176,8 @@ static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
             jpi_c_fail(program, "'%s' is built in, and can only be called", symbol->name->text);
         reach_symbol(program, function, symbol, use);
     }
+    if (expression->kind == JPI_C_ASSIGN && expression->operands[0]->kind == JPI_C_SYMBOL)
+        expression->operands[0]->symbol->origins += !is_step(expression->operands[1]);
     if (expression->kind == JPI_C_CALL)
         visit_call(program, function, expression, use);
     function->is_collective |= expression->kind == JPI_C_FOREIGN && expression->is_collective;
@@ -235,6 +242,8 @@ void jpi_c_reach(struct jpi_c_program *program, struct jpi_c_symbol *symbol)
             visit_data(program, next);
         else if (next->is_defined && !next->body)
             jpi_c_read_body(program, next);
+        for (size_t i = 0; next->body && i < next->type->prototype->parameters.count; i++)
+            next->type->prototype->parameters.items[i]->origins++;
         visit_statement(program, next, next->body);
     }
     for (size_t i = first; i < program->reached.count; i++) {

@@ -153,6 +153,7 @@ struct jpi_c_symbol {
     /* What reach.c finds. */
     uint32_t number;             /* 0 until it is reached */
     bool is_written, is_exposed; /* the second if its address is taken */
+    unsigned origins;            /* how many values it is given, but for steps such as p + 1 */
     bool result_is_used, has_return, is_collective;
     const struct jpi_c_symbol *caller; /* that first reached it, and where */
     struct jpi_c_location reached_at;

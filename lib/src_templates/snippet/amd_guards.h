@@ -118,6 +118,12 @@ template <class T> JP_DEVICE T operand_of_sum(T value, T other)
     return value;
 }
 
+// Only NVIDIA's needs this one.
+template <class T> JP_DEVICE T *chosen_local(T *address)
+{
+    return address;
+}
+
 #define JP_GUARDED(name, result) \
     template <class T, class Other> JP_DEVICE auto name(T x, Other y) \
     { \

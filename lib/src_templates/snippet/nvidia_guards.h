@@ -1,5 +1,4 @@
-// NVIDIA's compiler makes `x < 0 ? x : 0` a minimum, which tells -0 from 0 where C's comparison does not. The
-// front end prints a snippet's comparisons of floats as calls of these, which hide what is compared.
+// What NVIDIA's compiler gets wrong. The front end prints it as calls of these, which hide the operands.
 #pragma once
 
 #include "../platform/platform.h"
@@ -7,6 +6,14 @@
 #ifdef JP_PLATFORM_NVIDIA
 namespace jp::guarded
 {
+// NVRTC 13 drops the stores through `p ? p : &local` if nothing reads the local, whichever is chosen.
+template <class T> JP_DEVICE T *chosen_local(T *address)
+{
+    asm("" : "+l"(address));
+    return address;
+}
+
+// `x < 0 ? x : 0` becomes a minimum, which tells -0 from 0 where C's comparison does not.
 template <class T> JP_DEVICE T compared(T value)
 {
     if constexpr (same<T, float>)

@@ -87,7 +87,8 @@ __attribute__((noinline))
             void *to = is_skipped ? 0 : *(void **)__jitprim_next_argument(&arguments);
             at = strchr("c[n", how.letter) ? at : __jitprim_skip_spaces(at);
             if (how.letter == 'n') {
-                memcpy(to ?: &length, &(size_t){at - text}, how.bytes);
+                if (to)
+                    memcpy(to, &(size_t){at - text}, how.bytes);
                 continue;
             }
             if (how.letter && strchr("diouxXpaAeEfFgG", how.letter))

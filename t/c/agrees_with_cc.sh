@@ -51,12 +51,15 @@ else
 fi
 
 # Each runs once, in one thread, so nothing shares its variables. Some never end, and are left out.
+# Inlining the checksum would take most of the compile.
 add_csmith_program() {
     local file=$work/csmith$1.c
     {
-        printf '%s\n' '#include <stdio.h>' '#define printf(...) 0' '#include "csmith.h"' '#define main csmith_main'
+        printf '%s\n' '#include <stdint.h>' '#include <stdio.h>' '#define printf(...) 0' \
+            '__attribute__((noinline)) static void transparent_crc(uint64_t, char *, int), crc32_gentab(void);' \
+            '#include "csmith.h"' '#define main csmith_main'
         (cd "$work" && csmith --seed "$1" --no-argc --max-funcs 4 --max-array-len-per-dim 4)
-        echo 'uint64_t run(int i) { return main(), crc32_context; }'
+        echo '__attribute__((noinline)) uint64_t run(int i) { return main(), crc32_context; }'
     } >"$file"
     on_host 1 "$file" >>"$work/expected" && files+=("$file")
 }

@@ -85,12 +85,13 @@ static const struct template_parameters {
     const char *names;
     size_t count;
     bool (*accepts[3])(const struct jpi_c_type *);
-} templates[] = {
-    {" fpclassify isfinite isinf isnan isnormal signbit ", 1, {jpi_c_is_real}},
-    {" isgreater isgreaterequal isless islessequal islessgreater isunordered ", 2, {jpi_c_is_real, jpi_c_is_real}},
-    {" __builtin_add_overflow __builtin_sub_overflow __builtin_mul_overflow ",
-     3,
-     {jpi_c_is_integer, jpi_c_is_integer, points_to_integer}}};
+} templates[] = {{" fpclassify isfinite isinf isnan isnormal signbit ", 1, {jpi_c_is_real}},
+                 {" isgreater isgreaterequal isless islessequal islessgreater isunordered ",
+                  2,
+                  {jpi_c_is_real, jpi_c_is_real}},
+                 {" __builtin_add_overflow __builtin_sub_overflow __builtin_mul_overflow ",
+                  3,
+                  {jpi_c_is_integer, jpi_c_is_integer, points_to_integer}}};
 
 static const struct template_parameters *parameters_of(const struct jpi_c_name *name)
 {

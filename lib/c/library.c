@@ -138,7 +138,8 @@ static void define_host_macros(struct jpi_c_program *program)
     int precision = is_double ? DBL_MANT_DIG : LDBL_MANT_DIG;
     jpi_c_extend_library(
         program,
-        jpi_c_format(program, "enum { __jitprim_long_double_precision = %d, __jitprim_long_double_lowest = %d };\n",
+        jpi_c_format(program,
+                     "enum { __jitprim_long_double_precision = %d, __jitprim_long_double_lowest = %d };\n",
                      precision, (is_double ? DBL_MIN_EXP : LDBL_MIN_EXP) - precision));
 }
 

@@ -73,7 +73,7 @@ bool jpi_c_is_steady(const struct jpi_c_printer *printer, const struct jpi_c_exp
 const struct jpi_c_expression *jpi_c_print_early_arguments(struct jpi_c_printer *printer,
                                                            const struct jpi_c_expression *call);
 const struct jpi_c_expression *jpi_c_print_early_operands(struct jpi_c_printer *printer,
-                                                         const struct jpi_c_expression *binary);
+                                                          const struct jpi_c_expression *binary);
 
 /* print_statements.c */
 void jpi_c_print_prototype(struct jpi_c_printer *printer, const struct jpi_c_symbol *function);

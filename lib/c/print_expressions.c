@@ -163,7 +163,8 @@ static void open_helper(struct jpi_c_printer *printer, const char *verb, const s
 {
     const struct jpi_c_member *member = place->member;
     if (!jpi_c_is_bit_field(place)) {
-        jpi_c_emit(printer, "jp_c::%s_unaligned<%s%s>(", verb, SPELL(type), is_volatile(place->type) ? ", true" : "");
+        jpi_c_emit(printer, "jp_c::%s_unaligned<%s%s>(", verb, SPELL(type),
+                   is_volatile(place->type) ? ", true" : "");
     } else {
         /* The least aligned word that holds all its bits, if there is one. */
         uint32_t align = jpi_min(known_align(printer, place->operands[0]), sizeof(long)), word = 1;

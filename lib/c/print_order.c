@@ -30,8 +30,8 @@ static bool needs_order(const struct jpi_c_printer *printer, const struct jpi_c_
 }
 
 /* Prints the value's assignment to a temporary, and gives what reads that. */
-static struct jpi_c_expression *print_early(struct jpi_c_printer *printer, const struct jpi_c_expression *value,
-                                            bool is_first)
+static struct jpi_c_expression *print_early(struct jpi_c_printer *printer,
+                                            const struct jpi_c_expression *value, bool is_first)
 {
     struct jpi_c_program *program = printer->program;
     struct jpi_c_expression *temporary = jpi_c_temporary(program, value->type);
@@ -43,7 +43,8 @@ static struct jpi_c_expression *print_early(struct jpi_c_printer *printer, const
     return jpi_c_value(program, temporary);
 }
 
-static struct jpi_c_expression *copy_of(struct jpi_c_printer *printer, const struct jpi_c_expression *expression)
+static struct jpi_c_expression *copy_of(struct jpi_c_printer *printer,
+                                        const struct jpi_c_expression *expression)
 {
     return jpi_c_copy(printer->program, expression, sizeof *expression + expression->count * sizeof(void *));
 }
@@ -96,7 +97,8 @@ static size_t earlier_operand(const struct jpi_c_expression *binary)
     const struct jpi_c_expression *left = binary->operands[0];
     bool can_swap = binary->op == JPI_C_MULTIPLY || binary->op >= JPI_C_BIT_AND ||
                     (binary->op == JPI_C_ADD && left->type->kind != JPI_C_POINTER);
-    return can_swap && !left->has_effects && left->kind == JPI_C_LOAD && left->operands[0]->kind == JPI_C_SYMBOL;
+    return can_swap && !left->has_effects && left->kind == JPI_C_LOAD &&
+           left->operands[0]->kind == JPI_C_SYMBOL;
 }
 
 const struct jpi_c_expression *jpi_c_print_early_operands(struct jpi_c_printer *printer,

@@ -14,8 +14,8 @@ static void check_library_symbol(struct jpi_c_program *program, const struct jpi
                    jpi_c_is_among(name->text, name->length, ALLOCATORS)
                        ? "; use an array of fixed length, or one from jp_bind_array"
                    : strcmp(name->text, "exit") == 0 ? "; use abort"
-                   : strstr(name->text, "printf") ? "; use printf or snprintf"
-                                                  : "");
+                   : strstr(name->text, "printf")    ? "; use printf or snprintf"
+                                                     : "");
     if (program->options.lacks_printf && strcmp(name->text, "printf") == 0)
         jpi_c_fail(program,
                    "printf is not available on this device; debug on the device \"cpu\", or use assert");

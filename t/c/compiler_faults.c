@@ -193,7 +193,8 @@ TEST(a_store_through_a_pointer_that_might_be_a_locals_is_kept, SPREAD)
 {
     const char *form = "int f(int a, int *out) { int sink[4], from[4] = {a, 2 * a, 3 * a, 4 * a}, *to = out;"
                        " %s; to[0] = from[a]; return 0; }";
-    for (const char *const *choice = WORDS("to = a ? out : sink", "if (!a) to = sink + 1"); *choice; choice++) {
+    for (const char *const *choice = WORDS("to = a ? out : sink", "if (!a) to = sink + 1"); *choice;
+         choice++) {
         jp_view stored = INPUT(JP_I32, int32_t, 0);
         MUST(jp_transform(ctx, INPUT(JP_I32, int32_t, 2), jp_discard(JP_I32), 1,
                           jp_bind_array(jp_function("f", text(form, *choice)), address(stored), JP_I32)));

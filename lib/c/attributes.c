@@ -79,7 +79,9 @@ static void bracketed_attributes(struct jpi_c_parser *parser, struct jpi_c_attri
         if (!parser->at->name)
             continue;
         const char *word = word_of(parser);
-        bool has_prefix = jpi_c_accept(parser, ":") && jpi_c_accept(parser, ":");
+        bool has_prefix = jpi_c_accept(parser, ":");
+        if (has_prefix)
+            jpi_c_expect(parser, ":");
         if (has_prefix && strcmp(word, "gnu") == 0)
             attribute(parser, attributes);
         else if (has_prefix)

@@ -60,6 +60,12 @@ JP_DEVICE const From &store_unaligned(const void *to, const From &value)
     return value;
 }
 
+template <class T, bool Volatile = false, class From>
+JP_DEVICE From store_unaligned(const void *to, const volatile From &value)
+{
+    return store_unaligned<T, Volatile>(to, From(value));
+}
+
 // To a bit-field's width, with the sign of T.
 template <unsigned Width, class T> JP_DEVICE T narrow(T value)
 {

@@ -99,6 +99,7 @@ CASE(layouts)
     int i = a % 2;
     MIX(bits.low += a), MIX(bits.low - 8 < 0), MIX(bits.tiny--), MIX(bits.tiny), MIX(bits.high * 3), MIX(bits.flag);
     packed.items[i++] += a, packed.point.y *= a, packed.real /= 2, packed.bits -= a + 9;
+    packed.point.x = *(volatile int *)&a, MIX(packed.point.x);
     MIX(packed.items[0] + packed.items[1] + i), MIX(packed.point.y), MIX(packed.real * 8), MIX(packed.bits);
     MIX(two.wide), MIX(two.few), MIX(two.more), MIX(sizeof two), MIX(sizeof packed), MIX(sizeof bits);
     MIX(sizeof(struct bracketed)), MIX(__DBL_MANT_DIG__ + __INT_WIDTH__ + __UINT32_MAX__);

@@ -63,8 +63,11 @@ C_TESTS = \
 	t/algorithms/merge_sort.t \
 	t/algorithms/radix_sort.t \
 	t/algorithms/radix_plans.t \
+	t/algorithms/sample_sort.t \
 	t/algorithms/segmented_sort.t \
 	t/algorithms/sort_scratch.t \
+	t/algorithms/sort_by_keys.t \
+	t/c/sort_keys.t \
 	t/jit/worker.t \
 	t/algorithms/bounds.t \
 	t/algorithms/find.t \

@@ -1,4 +1,4 @@
-/* jp_sort and jp_sort_pairs with a comparator. */
+/* jp_sort and jp_sort_pairs with a comparator that has no key, or too wide a one. */
 #include "t/harness/sorting.h"
 
 TEST(sorts_keys_at_every_size, EVERYWHERE)
@@ -83,7 +83,7 @@ TEST(large_values_move_once, ON_CPU)
     for (int merging = 0; merging < 2; merging++) {
         jp_view values = input(value, random_items(value, n), n), out = output(value, n);
         MUST(jp_sort_pairs(ctx, keys, values, jp_discard(JP_U32), out, n,
-                           merging ? jp_expr("a < b") : JP_LESS));
+                           merging ? jp_expr("max(a, b) != a") : JP_LESS));
         EXPECT(out, gathered(value, fetch(values), sorting_order(JP_U32, fetch(keys), n, false), n));
         CHECK(jp_scratch_size(ctx) < n * value->size / 2); /* so they cannot have stopped on the way */
     }
@@ -124,8 +124,9 @@ TEST(sorts_indices_by_a_table, SPREAD)
     FOR_FEW_SIZES (n, 8) {
         int8_t *table = random_items(JP_I8, n);
         jp_view order = output(JP_U32, n);
-        MUST(jp_sort(ctx, jp_counting(0, JP_U32), order, n,
-                     jp_bind_array(jp_expr("s[a] > s[b]"), address(input(JP_I8, table, n)), JP_I8)));
+        MUST(jp_sort(
+            ctx, jp_counting(0, JP_U32), order, n,
+            jp_bind_array(jp_expr("min(s[a], s[b]) != s[a]"), address(input(JP_I8, table, n)), JP_I8)));
         EXPECT(order, sorting_order(JP_I8, table, n, true));
     }
 }
@@ -149,8 +150,20 @@ TEST(a_bad_comparator_loses_nothing_and_sees_no_junk, EVERYWHERE)
         /* Threads, not waves, cut so many tiles. */
         if (device.kind == ON_FIBERS)
             check_bad_sort(less, many(8));
+        MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+        check_bad_sort(less, device.kind == ON_GPU ? 300000 : 35000);
+        MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 0));
         EXPECT_ITEMS(switches, uint32_t, which, 0);
     }
+}
+
+static void check_inside(jp_op less, size_t n)
+{
+    jp_view out = output(JP_U32, n);
+    MUST(jp_sort(ctx, input(JP_U32, counted(0, n), n), out, n, less));
+    const uint32_t *items = fetch(out);
+    for (size_t i = 0; i < n; i++)
+        CHECK(items[i] < n);
 }
 
 /* The counter is a race where several threads run, which the emulator would report. */
@@ -159,13 +172,10 @@ TEST(a_comparator_that_changes_its_answers_stays_inside, ON_CPU | ON_FIBERS | ON
     jp_view counter = INPUT(JP_U32, uint32_t, 1);
     jp_op less = jp_bind_array(jp_expr("(*(volatile uint32_t *)s = *s * 1664525u + 1013904223u + a) >> 31"),
                                address(counter), JP_U32);
-    FOR_FEW_SIZES (n, 16) {
-        jp_view out = output(JP_U32, n);
-        MUST(jp_sort(ctx, input(JP_U32, counted(0, n), n), out, n, less));
-        const uint32_t *items = fetch(out);
-        for (size_t i = 0; i < n; i++)
-            CHECK(items[i] < n);
-    }
+    FOR_FEW_SIZES (n, 16)
+        check_inside(less, n);
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+    check_inside(less, 100000);
     fetch(counter);
 }
 

@@ -53,17 +53,39 @@ static void print_list(struct jpi_c_printer *printer, const char *before,
     jpi_c_emit(printer, "%s", after);
 }
 
-static bool is_misaligned(const struct jpi_c_expression *place)
+static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place);
+
+/* The variable that it points into, or NULL if that is not known. */
+static const struct jpi_c_expression *whole_behind(const struct jpi_c_expression *pointer)
 {
-    return place->kind != JPI_C_ITEM && jpi_c_known_align(place) < jpi_c_natural_align(place->type);
+    while (pointer->kind == JPI_C_BINARY)
+        pointer = pointer->operands[0];
+    return pointer->kind == JPI_C_ADDRESS ? whole_of(pointer->operands[0]) : NULL;
+}
+
+static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place)
+{
+    while (place->kind == JPI_C_MEMBER)
+        place = place->operands[0];
+    return place->kind == JPI_C_DEREFERENCE ? whole_behind(place->operands[0]) : place;
+}
+
+static uint32_t known_align(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
+{
+    return printer->program->has_misaligned_pointers && !whole_of(place) ? 1 : jpi_c_known_align(place);
+}
+
+static bool is_misaligned(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
+{
+    return place->kind != JPI_C_ITEM && known_align(printer, place) < jpi_c_natural_align(place->type);
 }
 
 /* Whether C++ can name the member as C does. */
-static bool is_named_member(const struct jpi_c_expression *place)
+static bool is_named_member(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
     const struct jpi_c_expression *whole = place->operands[0];
     return place->member->name && !place->member->is_nested && whole->type->record->is_regular &&
-           !is_misaligned(whole);
+           !is_misaligned(printer, whole);
 }
 
 /* Gives a pointer of no stated type, as a unary expression. */
@@ -71,7 +93,7 @@ static void print_pointer(struct jpi_c_printer *printer, const struct jpi_c_expr
 {
     if (place->kind == JPI_C_DEREFERENCE) {
         jpi_c_print_expression(printer, place->operands[0], JPI_C_UNARY_PRECEDENCE);
-    } else if (place->kind == JPI_C_MEMBER && !is_named_member(place)) {
+    } else if (place->kind == JPI_C_MEMBER && !is_named_member(printer, place)) {
         jpi_c_emit(printer, "((char *)");
         print_pointer(printer, place->operands[0]);
         jpi_c_emit(printer, " + %lu)", place->member->offset);
@@ -113,7 +135,7 @@ static void print_place(struct jpi_c_printer *printer, const struct jpi_c_expres
         jpi_c_emit(printer, "(*");
         jpi_c_print_expression(printer, inner, JPI_C_UNARY_PRECEDENCE);
         jpi_c_emit(printer, ")");
-    } else if (place->kind == JPI_C_MEMBER && is_named_member(place)) {
+    } else if (place->kind == JPI_C_MEMBER && is_named_member(printer, place)) {
         print_place(printer, inner);
         jpi_c_emit(printer, ".%s", jpi_c_spell_name(printer->program, place->member->name));
     } else {
@@ -121,11 +143,15 @@ static void print_place(struct jpi_c_printer *printer, const struct jpi_c_expres
     }
 }
 
+static bool is_volatile(const struct jpi_c_type *type)
+{
+    return type->qualifiers & JPI_C_VOLATILE && (jpi_c_is_real(type) || type->kind == JPI_C_POINTER) &&
+           !jpi_c_is_short_float(type);
+}
+
 static void print_access(struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
-    const struct jpi_c_type *type = place->type;
-    if (type->qualifiers & JPI_C_VOLATILE && (jpi_c_is_real(type) || type->kind == JPI_C_POINTER) &&
-        !jpi_c_is_short_float(type))
+    if (is_volatile(place->type))
         print_through_pointer(printer, place, " volatile");
     else
         print_place(printer, place);
@@ -137,10 +163,11 @@ static void open_helper(struct jpi_c_printer *printer, const char *verb, const s
 {
     const struct jpi_c_member *member = place->member;
     if (!jpi_c_is_bit_field(place)) {
-        jpi_c_emit(printer, "jp_c::%s_unaligned<%s>(", verb, SPELL(type));
+        jpi_c_emit(printer, "jp_c::%s_unaligned<%s%s>(", verb, SPELL(type),
+                   is_volatile(place->type) ? ", true" : "");
     } else {
         /* The least aligned word that holds all its bits, if there is one. */
-        uint32_t align = jpi_min(jpi_c_known_align(place->operands[0]), sizeof(long)), word = 1;
+        uint32_t align = jpi_min(known_align(printer, place->operands[0]), sizeof(long)), word = 1;
         while (word <= align && 8 * (member->offset % word) + member->bit + member->width > 8ul * word)
             word *= 2;
         jpi_c_emit(printer, "jp_c::bit_field<%s, %s, %u, %u, %u, %lu>::%s(", SPELL(type),
@@ -153,7 +180,7 @@ static void open_helper(struct jpi_c_printer *printer, const char *verb, const s
 static void print_load(struct jpi_c_printer *printer, const struct jpi_c_expression *load)
 {
     const struct jpi_c_expression *place = load->operands[0];
-    if (jpi_c_is_bit_field(place) || (load->type->kind != JPI_C_ARRAY && is_misaligned(place))) {
+    if (jpi_c_is_bit_field(place) || (load->type->kind != JPI_C_ARRAY && is_misaligned(printer, place))) {
         open_helper(printer, "load", place, load->type);
         jpi_c_emit(printer, ")");
     } else {
@@ -161,26 +188,43 @@ static void print_load(struct jpi_c_printer *printer, const struct jpi_c_express
     }
 }
 
-static bool assigns_plainly(const struct jpi_c_expression *place)
+/* For one of several values that a variable or a conditional may have. */
+static void print_alternative(struct jpi_c_printer *printer, const struct jpi_c_expression *value)
+{
+    const struct jpi_c_expression *pointer = value;
+    while (pointer->kind == JPI_C_CAST || pointer->kind == JPI_C_SEQUENCE)
+        pointer = pointer->operands[pointer->count - 1];
+    const struct jpi_c_expression *whole = value->type->kind == JPI_C_POINTER ? whole_behind(pointer) : NULL;
+    bool is_guarded = printer->program->options.guards_comparisons && whole && whole->kind == JPI_C_SYMBOL &&
+                      whole->symbol->storage <= JPI_C_TEMPORARY;
+    jpi_c_emit(printer, is_guarded ? "jp::guarded::chosen_local(" : "");
+    jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
+    jpi_c_emit(printer, is_guarded ? ")" : "");
+}
+
+static bool assigns_plainly(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
     return !jpi_c_is_bit_field(place) && place->type->kind != JPI_C_ARRAY && !jpi_c_is_large(place->type) &&
-           !is_misaligned(place);
+           !is_misaligned(printer, place);
 }
 
 static void print_assignment(struct jpi_c_printer *printer, const struct jpi_c_expression *assignment)
 {
     const struct jpi_c_expression *place = assignment->operands[0], *value = assignment->operands[1];
-    if (assigns_plainly(place)) {
+    if (assigns_plainly(printer, place)) {
         print_access(printer, place);
         jpi_c_emit(printer, " = ");
-        jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
+        if (place->kind == JPI_C_SYMBOL && place->symbol->origins > 1)
+            print_alternative(printer, value);
+        else
+            jpi_c_print_expression(printer, value, JPI_C_ASSIGNMENT_PRECEDENCE);
         return;
     }
     if (place->type->kind == JPI_C_ARRAY && !jpi_c_size(place->type)) {
         jpi_c_emit(printer, "void()");
         return;
     }
-    if (jpi_c_is_bit_field(place) || is_misaligned(place)) {
+    if (jpi_c_is_bit_field(place) || is_misaligned(printer, place)) {
         open_helper(printer, "store", place, assignment->type);
     } else {
         jpi_c_emit(printer, "jp_c::assign<%s>(", SPELL(place->type));
@@ -248,19 +292,21 @@ static const char *guard_of(const struct jpi_c_printer *printer, const struct jp
     return is_guarded ? guards[binary->op] : NULL;
 }
 
-static void print_binary(struct jpi_c_printer *printer, const struct jpi_c_expression *binary)
+static void print_binary(struct jpi_c_printer *printer, const struct jpi_c_expression *whole)
 {
+    const struct jpi_c_expression *binary = jpi_c_print_early_operands(printer, whole);
     const struct jpi_c_operator_facts *op = &jpi_c_operators[binary->op];
     void (*print)(struct jpi_c_printer *, const struct jpi_c_expression *, int) =
         binary->op >= JPI_C_AND ? jpi_c_print_condition : jpi_c_print_expression;
     if (guard_of(printer, binary)) {
         jpi_c_emit(printer, "jp::guarded::%s", guard_of(printer, binary));
         print_list(printer, "(", binary, ")");
-        return;
+    } else {
+        print(printer, binary->operands[0], op->precedence);
+        jpi_c_emit(printer, " %s ", op->text);
+        print(printer, binary->operands[1], op->precedence + 1);
     }
-    print(printer, binary->operands[0], op->precedence);
-    jpi_c_emit(printer, " %s ", op->text);
-    print(printer, binary->operands[1], op->precedence + 1);
+    jpi_c_emit(printer, binary != whole ? ")" : "");
 }
 
 void jpi_c_print_condition(struct jpi_c_printer *printer, const struct jpi_c_expression *condition,
@@ -286,23 +332,13 @@ static void print_conditional(struct jpi_c_printer *printer, const struct jpi_c_
         jpi_c_emit(printer, i == 1 ? " ? " : " : ");
         if (copies)
             jpi_c_emit(printer, "(%s)", SPELL(arm->type));
-        jpi_c_print_expression(printer, arm, JPI_C_ASSIGNMENT_PRECEDENCE);
+        print_alternative(printer, arm);
     }
 }
 
-/* Whether nothing that a function does can change the value while the function runs. */
-static bool is_steady(const struct jpi_c_printer *printer, const struct jpi_c_expression *value)
+static void print_call(struct jpi_c_printer *printer, const struct jpi_c_expression *whole)
 {
-    if (value->kind != JPI_C_LOAD || !printer->function->location.file)
-        return value->kind == JPI_C_CALL || !printer->function->location.file;
-    for (value = value->operands[0]; value->kind == JPI_C_MEMBER;)
-        value = value->operands[0];
-    return value->kind == JPI_C_SYMBOL && !value->symbol->is_exposed &&
-           (value->symbol->storage <= JPI_C_TEMPORARY || !value->symbol->is_written);
-}
-
-static void print_call(struct jpi_c_printer *printer, const struct jpi_c_expression *call)
-{
+    const struct jpi_c_expression *call = jpi_c_print_early_arguments(printer, whole);
     const struct jpi_c_symbol *callee = jpi_c_callee(call->operands[0]);
     bool is_foreign = callee ? !callee->is_defined : call->operands[0]->type->opaque != NULL;
     if (is_foreign)
@@ -314,7 +350,7 @@ static void print_call(struct jpi_c_printer *printer, const struct jpi_c_express
     jpi_c_emit(printer, "(");
     for (size_t i = 1; i < call->count; i++) {
         const struct jpi_c_expression *argument = call->operands[i];
-        bool copies = jpi_c_is_large(argument->type) && !is_steady(printer, argument);
+        bool copies = jpi_c_is_large(argument->type) && !jpi_c_is_steady(printer, argument);
         jpi_c_emit(printer, i > 1 ? ", " : "");
         if (copies)
             jpi_c_emit(printer, "jp_c::large<%s>(", SPELL(argument->type));
@@ -322,6 +358,7 @@ static void print_call(struct jpi_c_printer *printer, const struct jpi_c_express
         jpi_c_emit(printer, copies ? ").item" : "");
     }
     jpi_c_emit(printer, is_foreign ? "))" : jpi_c_is_large(call->type) ? ").item" : ")");
+    jpi_c_emit(printer, call != whole ? ")" : "");
 }
 
 static void print_sequence(struct jpi_c_printer *printer, const struct jpi_c_expression *sequence,
@@ -365,7 +402,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         jpi_c_emit(printer, expression->kind == JPI_C_NEGATE ? "-" : "~");
         return jpi_c_print_expression(printer, operands[0], JPI_C_POSTFIX_PRECEDENCE);
     case JPI_C_BINARY:
-        jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? "int(" : "");
+        jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? "static_cast<int>(" : "");
         print_binary(printer, expression);
         return jpi_c_emit(printer, jpi_c_gives_truth(expression->op) ? ")" : "");
     case JPI_C_CONDITIONAL:
@@ -374,7 +411,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         return print_sequence(printer, expression, false);
     case JPI_C_PAIR:
         jpi_c_emit(printer, "%s", SPELL(expression->type));
-        return print_list(printer, "(", expression, ")");
+        return print_list(printer, "{", expression, "}");
     case JPI_C_ASSIGN: /* a value in C, and a place in C++ */
         jpi_c_emit(printer,
                    jpi_c_is_large(expression->type) || expression->type->kind == JPI_C_ARRAY ? "(" : "(%s)(",
@@ -383,7 +420,7 @@ static void print_bare(struct jpi_c_printer *printer, const struct jpi_c_express
         return jpi_c_emit(printer, ")");
     case JPI_C_CLEAR:
         jpi_c_emit(printer, "jp_c::clear<%lu, %u>(", jpi_c_size(operands[0]->type),
-                   jpi_c_known_align(operands[0]));
+                   known_align(printer, operands[0]));
         print_pointer(printer, operands[0]);
         return jpi_c_emit(printer, ")");
     case JPI_C_CALL:

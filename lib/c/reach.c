@@ -13,8 +13,9 @@ static void check_library_symbol(struct jpi_c_program *program, const struct jpi
         jpi_c_fail(program, "'%s' is not available in a snippet%s", name->text,
                    jpi_c_is_among(name->text, name->length, ALLOCATORS)
                        ? "; use an array of fixed length, or one from jp_bind_array"
-                   : strstr(name->text, "printf") ? "; use printf"
-                                                  : "");
+                   : strcmp(name->text, "exit") == 0 ? "; use abort"
+                   : strstr(name->text, "printf")    ? "; use printf or snprintf"
+                                                     : "");
     if (program->options.lacks_printf && strcmp(name->text, "printf") == 0)
         jpi_c_fail(program,
                    "printf is not available on this device; debug on the device \"cpu\", or use assert");
@@ -101,6 +102,18 @@ static void visit_target(struct jpi_c_program *program, struct jpi_c_symbol *fun
     }
 }
 
+/* As memcpy's arguments are, which may lie anywhere. */
+static bool is_cast_to_bytes(const struct jpi_c_expression *expression)
+{
+    return expression->kind == JPI_C_CAST && expression->type->kind == JPI_C_POINTER &&
+           expression->operands[0]->type->kind == JPI_C_POINTER && jpi_c_align(expression->type->target) <= 1;
+}
+
+static bool is_step(const struct jpi_c_expression *value)
+{
+    return value->kind == JPI_C_BINARY && value->operands[0]->kind == JPI_C_LOAD;
+}
+
 static enum use use_of_operand(const struct jpi_c_expression *expression, size_t index, enum use use)
 {
     switch (expression->kind) {
@@ -149,6 +162,13 @@ static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
         visit_target(program, function, expression->operands[0], use);
         return;
     }
+    if (is_cast_to_bytes(expression)) {
+        visit_target(program, function, expression->operands[0], EXPOSED);
+        return;
+    }
+    program->has_misaligned_pointers |=
+        expression->kind == JPI_C_ADDRESS &&
+        jpi_c_known_align(expression->operands[0]) < jpi_c_align(expression->type->target);
     if (expression->kind == JPI_C_SYMBOL) {
         struct jpi_c_symbol *symbol = expression->symbol;
         if (symbol->is_provided &&
@@ -156,6 +176,8 @@ static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
             jpi_c_fail(program, "'%s' is built in, and can only be called", symbol->name->text);
         reach_symbol(program, function, symbol, use);
     }
+    if (expression->kind == JPI_C_ASSIGN && expression->operands[0]->kind == JPI_C_SYMBOL)
+        expression->operands[0]->symbol->origins += !is_step(expression->operands[1]);
     if (expression->kind == JPI_C_CALL)
         visit_call(program, function, expression, use);
     function->is_collective |= expression->kind == JPI_C_FOREIGN && expression->is_collective;
@@ -202,6 +224,7 @@ static void visit_data(struct jpi_c_program *program, struct jpi_c_symbol *varia
         if (!relocation->symbol)
             continue;
         relocation->symbol = jpi_c_definition_of(program, relocation->symbol->scope, relocation->symbol);
+        program->has_misaligned_pointers |= relocation->is_misaligned;
         program->here = variable->location;
         visit(program, variable, jpi_c_refer_to(program, relocation->symbol), EXPOSED);
     }
@@ -219,6 +242,8 @@ void jpi_c_reach(struct jpi_c_program *program, struct jpi_c_symbol *symbol)
             visit_data(program, next);
         else if (next->is_defined && !next->body)
             jpi_c_read_body(program, next);
+        for (size_t i = 0; next->body && i < next->type->prototype->parameters.count; i++)
+            next->type->prototype->parameters.items[i]->origins++;
         visit_statement(program, next, next->body);
     }
     for (size_t i = first; i < program->reached.count; i++) {

@@ -106,6 +106,7 @@ struct jpi_c_relocation {
     uint64_t offset;
     int64_t addend;
     struct jpi_c_symbol *symbol; /* NULL once it has been overwritten */
+    bool is_misaligned;          /* for the pointer's type */
 };
 
 struct jpi_c_parser;
@@ -153,6 +154,7 @@ struct jpi_c_symbol {
     /* What reach.c finds. */
     uint32_t number;             /* 0 until it is reached */
     bool is_written, is_exposed; /* the second if its address is taken */
+    unsigned origins;            /* how many values it is given, but for steps such as p + 1 */
     bool result_is_used, has_return, is_collective;
     const struct jpi_c_symbol *caller; /* that first reached it, and where */
     struct jpi_c_location reached_at;

@@ -17,7 +17,8 @@ static void check_masks(const struct order *order, const jp_type *value)
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
     for (size_t i = 0; i < COUNT(masks) && !has_failed(); i++) {
         size_t deferred = deferred_count(), n = many(8) + random_below(1000);
-        check_sorting(order, masked_keys(masks[i], n), value, n, NULL, value ? any_places() : (int)random_below(2));
+        check_sorting(order, masked_keys(masks[i], n), value, n, NULL,
+                      value ? any_places() : (int)random_below(2));
         run_deferred(deferred);
     }
 }

@@ -32,10 +32,24 @@ SHAPE(close_pairs, HASHED(bits % (n / 2)) ^ bits >> 61)
 SHAPE(many_copies, HASHED(bits % (n / 70)))
 SHAPE(many_copies_and_near_misses, HASHED(bits % (n / 70)) ^ (i % 97 == 0))
 
-static uint64_t (*const shapes[])(uint64_t i, uint64_t n, uint64_t bits, unsigned width) = {
-    even, descending, nearly_sorted, bell, clusters, of_every_size, zipf, hashed_zipf, both_signs, all_equal,
-    least_and_greatest, narrow_with_strays, as_wide_as_the_buckets, pairs_of_equals, close_pairs, many_copies,
-    many_copies_and_near_misses};
+static uint64_t (*const shapes[])(uint64_t i, uint64_t n, uint64_t bits,
+                                  unsigned width) = {even,
+                                                     descending,
+                                                     nearly_sorted,
+                                                     bell,
+                                                     clusters,
+                                                     of_every_size,
+                                                     zipf,
+                                                     hashed_zipf,
+                                                     both_signs,
+                                                     all_equal,
+                                                     least_and_greatest,
+                                                     narrow_with_strays,
+                                                     as_wide_as_the_buckets,
+                                                     pairs_of_equals,
+                                                     close_pairs,
+                                                     many_copies,
+                                                     many_copies_and_near_misses};
 
 static void *shaped_keys(size_t shape, const jp_type *type, size_t n)
 {
@@ -51,7 +65,8 @@ static void *shaped_keys(size_t shape, const jp_type *type, size_t n)
 /* Over the shapes, these take from one level to the most that the device has the time for. */
 static size_t some_size(size_t turn)
 {
-    static const size_t on_fibers[] = {2000, 9000, 15000, 45000}, emulated[] = {5000, 12000, 7000, 9000, 150000};
+    static const size_t on_fibers[] = {2000, 9000, 15000, 45000},
+                        emulated[] = {5000, 12000, 7000, 9000, 150000};
     static const size_t on_others[] = {9000, 70000, 200000, 1200000};
     size_t n = device.kind == ON_FIBERS     ? on_fibers[turn % COUNT(on_fibers)]
                : device.kind == ON_EMULATOR ? emulated[turn % 10 ? turn % 4 : 4]
@@ -77,13 +92,11 @@ static const struct {
     const char *name;
     const jp_type *key, *value;
     bool descending, by_bits;
-} forms[] = {{"i32, descending", JP_I32, NULL, true, false},
-             {"u64", JP_U64, NULL, false, false},
-             {"f32 with u32", JP_F32, JP_U32, false, false},
-             {"i64 with u8, descending", JP_I64, JP_U8, true, false},
-             {"f64 by bits", JP_F64, NULL, false, true},
-             {"u32", JP_U32, NULL, false, false},
-             {"i32 with u128", JP_I32, JP_U128, true, true}};
+} forms[] = {
+    {"i32, descending", JP_I32, NULL, true, false}, {"u64", JP_U64, NULL, false, false},
+    {"f32 with u32", JP_F32, JP_U32, false, false}, {"i64 with u8, descending", JP_I64, JP_U8, true, false},
+    {"f64 by bits", JP_F64, NULL, false, true},     {"u32", JP_U32, NULL, false, false},
+    {"i32 with u128", JP_I32, JP_U128, true, true}};
 
 TEST_EACH(sorts_every_shape, SPREAD, forms)
 {

@@ -15,7 +15,7 @@ struct jpi_merge_sort {
     unsigned thread_items;
     uint64_t n, tile_items, tiles; /* of segments, the most that the long ones can have */
     uint64_t most_tile_items;
-    unsigned passes;               /* after the tiles are sorted */
+    unsigned passes; /* after the tiles are sorted */
     bool segmented;
     bool by_numbers; /* the planner's caller sets it, if it passed the setting of that name */
     struct jpi_segments segments;

@@ -19,8 +19,8 @@ static const struct jpi_tuning tunings[] = {
 };
 
 static const struct planning {
-    /* The least n that pay for more launches: for a sample sort of one level, and then, for up to 4 passes and for
-     * more, for one of several levels and for a plan. */
+    /* The least n that pay for more launches: for a sample sort of one level, and then, for up to 4 passes
+     * and for more, for one of several levels and for a plan. */
     unsigned least_sampled_once, least_sampled[2], least_planned[2];
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
     unsigned count_bytes;     /* of shared memory, for copies of a block's counts */
@@ -53,8 +53,8 @@ struct plan {
     uint64_t places, passes, tile_items, tiles;
     uint64_t portions, portion_tiles; /* each launch sweeps one portion, so that all share the same states */
     uint64_t count_step, most_counted, most_blocks, most_ranked;
-    bool by_ranks;         /* one launch of rank_keys stands for all passes */
-    bool on_device;        /* the device chooses among the passes */
+    bool by_ranks;                  /* one launch of rank_keys stands for all passes */
+    bool on_device;                 /* the device chooses among the passes */
     struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
     size_t choices, starts, states; /* from the tables' start */
     uint64_t tables_at;             /* their address, once they are zeroed */
@@ -243,7 +243,8 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
 }
 
 /* Whether examining the keys pays, by samples or else by their digits' counts. */
-static bool examining_pays(struct jpi_call *call, const struct plan *plan, const struct jpi_sample_sort *samples)
+static bool examining_pays(struct jpi_call *call, const struct plan *plan,
+                           const struct jpi_sample_sort *samples)
 {
     const struct planning *planning = &plannings[call->target->platform];
     unsigned least = !samples->can_run      ? planning->least_planned[plan->places > 4]

@@ -62,8 +62,8 @@ static uint64_t listed_items(const struct jpi_call *call)
 }
 
 /* What both orders share. `settings` has their own. */
-static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_columns *columns, size_t sample_size,
-                                   struct jp_sample_sort_settings settings)
+static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_columns *columns,
+                                   size_t sample_size, struct jp_sample_sort_settings settings)
 {
     const struct shape *shape = &shapes[call->target->platform];
     unsigned threads = call->description->root.threads, size = widest_column(columns);
@@ -105,11 +105,12 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     const struct jpi_type *key = columns->keys.carried;
     bool is_float = jpi_is_arithmetic(key) && !jpi_is_integer(key);
     bool are_alike = !columns->values.carried && !bits.of_fields && !is_float;
-    struct jpi_sample_sort sort = plan(
-        call, columns, bits.bytes,
-        (struct jp_sample_sort_settings){.group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows),
-                                         .ties_are_alike = are_alike,
-                                         .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
+    struct jpi_sample_sort sort =
+        plan(call, columns, bits.bytes,
+             (struct jp_sample_sort_settings){
+                 .group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows),
+                 .ties_are_alike = are_alike,
+                 .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
     set_resident(call, JPI_KERNEL(sort_number_groups), shape->resident_threads * (size > 4 ? 3 : 4) / 2);
     sort.by_numbers = true;
     sort.mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
@@ -123,7 +124,8 @@ struct jpi_sample_sort jpi_plan_compared_samples(struct jpi_call *call, const st
 {
     if (!suits(columns) || columns->carrying == JP_CARRY_INDICES || call->target->platform == JPI_SERIAL)
         return leave_out(call);
-    return plan(call, columns, columns->keys.carried->size, (struct jp_sample_sort_settings){.group_items = group_items});
+    return plan(call, columns, columns->keys.carried->size,
+                (struct jp_sample_sort_settings){.group_items = group_items});
 }
 
 /* A segment below the first level is longer than a group. */
@@ -140,13 +142,15 @@ static uint64_t most_tiles(const struct jpi_call *call, const struct jpi_sample_
 /* A short input has short groups, which are sorted sooner. */
 static uint64_t joined_items(const struct jpi_call *call, const struct jpi_sample_sort *sort)
 {
-    return jpi_min(listed_items(call) / (shapes[call->target->platform].ample_blocks / 2) + 1, sort->group_items);
+    return jpi_min(listed_items(call) / (shapes[call->target->platform].ample_blocks / 2) + 1,
+                   sort->group_items);
 }
 
 /* The groups that n items make if each is full. */
 static uint64_t full_groups(const struct jpi_call *call, const struct jpi_sample_sort *sort)
 {
-    return jpi_max(listed_items(call) / sort->group_items + 1, shapes[call->target->platform].ample_blocks / 2);
+    return jpi_max(listed_items(call) / sort->group_items + 1,
+                   shapes[call->target->platform].ample_blocks / 2);
 }
 
 void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort, size_t first)
@@ -161,18 +165,22 @@ void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort, 
     _Static_assert(2 * SLACK < JP_FEWEST_BUCKETS, "the bound on the buckets");
     sort->lengths = jpi_carve(call, 1, sizeof(struct jp_list_lengths));
     for (unsigned depth = sort->levels - jpi_min(sort->levels, 2); depth < sort->levels; depth++)
-        sort->segments[depth % 2] = jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_sampled_segment));
+        sort->segments[depth % 2] =
+            jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_sampled_segment));
     sort->tiles = jpi_carve(call, most_tiles(call, sort, sort->levels - 1), sizeof(struct jp_bucket_tile));
-    sort->words = jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + JP_TABLE_ROWS(sort->map_rows, 1) * buckets,
-                            sizeof(uint32_t));
+    sort->words =
+        jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + JP_TABLE_ROWS(sort->map_rows, 1) * buckets,
+                  sizeof(uint32_t));
     /* Two neighbours are together more than full, unless a long bucket or a segment's end lies between. */
-    sort->groups = jpi_carve(call, (2 + 2 * sort->levels) * full_groups(call, sort), sizeof(struct jp_bucket_group));
+    sort->groups =
+        jpi_carve(call, (2 + 2 * sort->levels) * full_groups(call, sort), sizeof(struct jp_bucket_group));
     call->scratch_bytes = jpi_max(call->scratch_bytes, others);
 }
 
-/* What the buckets of a level should have at most. Two levels share the work evenly, since fewer buckets take a
- * smaller sample. */
-static unsigned bucket_size_at(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
+/* What the buckets of a level should have at most. Two levels share the work evenly, since fewer buckets take
+ * a smaller sample. */
+static unsigned bucket_size_at(const struct jpi_call *call, const struct jpi_sample_sort *sort,
+                               unsigned depth)
 {
     uint64_t last = last_bucket_size(sort), size = last, widest = call->n;
     while (sort->levels == 2 && depth == 0 && size * size < call->n * last)
@@ -186,7 +194,9 @@ static unsigned bucket_size_at(const struct jpi_call *call, const struct jpi_sam
 static unsigned slice_bits_at(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
     if (depth > 0)
-        return depth == 1 && most_tiles(call, sort, depth) > MANY_TILES * most_segments(call, sort, depth) ? 2 : 0;
+        return depth == 1 && most_tiles(call, sort, depth) > MANY_TILES * most_segments(call, sort, depth)
+                   ? 2
+                   : 0;
     uint64_t buckets = jpi_min(jpi_divide_up(call->n, bucket_size_at(call, sort, depth)), JP_MOST_BUCKETS);
     unsigned bits = 0;
     while ((uint64_t)SLICE_BUCKETS << bits < buckets)
@@ -212,9 +222,11 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     unsigned slice_bits = slice_bits_at(call, sort, depth);
     /* No input can be made to suit the clock's last digits. */
     JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
-               .bucket_size = bucket_size_at(call, sort, depth), .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6),
+               .bucket_size = bucket_size_at(call, sort, depth),
+               .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6),
                .hurries = sort->by_numbers && sort->levels <= 2);
-    JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level, .keys = from.keys);
+    JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level,
+               .keys = from.keys);
     JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);
     JPI_LAUNCH(call, scatter_buckets, segments + tiles, .level = level, .from = from, .to = to,
                .groups = at + sort->groups,
@@ -222,10 +234,11 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
                .listing_blocks = segments, .to_output = to_output, .joined_items = joined_items(call, sort));
 }
 
-void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort, const struct jp_route *route)
+void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort,
+                            const struct jp_route *route)
 {
-    bool second_is_output =
-        route->second.keys == route->to.keys && (route->second.values == route->to.values || !sort->has_values);
+    bool second_is_output = route->second.keys == route->to.keys &&
+                            (route->second.values == route->to.values || !sort->has_values);
     struct jp_places from = route->from;
     for (unsigned depth = 0; depth < sort->levels; depth++) {
         struct jp_places to = depth % 2 ? route->second : route->spare;

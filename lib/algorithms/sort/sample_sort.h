@@ -8,7 +8,8 @@
 
 /* For the algorithm's list, beside its kernel that sorts the groups. */
 #define JPI_SAMPLE_SORT_KERNELS \
-    JPI_KERNEL(choose_buckets), JPI_KERNEL(count_buckets), JPI_KERNEL(scan_buckets), JPI_KERNEL(scatter_buckets)
+    JPI_KERNEL(choose_buckets), JPI_KERNEL(count_buckets), JPI_KERNEL(scan_buckets), \
+        JPI_KERNEL(scatter_buckets)
 
 struct jpi_sample_sort {
     bool can_run; /* on these columns and this n */
@@ -29,6 +30,7 @@ struct jpi_sample_sort jpi_plan_compared_samples(struct jpi_call *call, const st
  * whichever runs, so that a shorter input never takes more. */
 void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort, size_t first);
 /* The route needs its `second`. */
-void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort, const struct jp_route *route);
+void jpi_launch_sample_sort(struct jpi_call *call, const struct jpi_sample_sort *sort,
+                            const struct jp_route *route);
 
 #endif

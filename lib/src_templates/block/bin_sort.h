@@ -33,14 +33,16 @@ template <unsigned Threads, unsigned Items, unsigned ThreadBins> class block_bin
 public:
     static constexpr unsigned slots = capacity + lane_slots; // of an order
 
-    // How a tile's numbers become entries. A short tile keeps fewer bits, which leaves room for its unused places.
+    // How a tile's numbers become entries. A short tile keeps fewer bits, which leaves room for its unused
+    // places.
     template <class Number> struct layout {
         number_range<Number> range;
         unsigned count, shift, low_bits = offset_bits;
         bool is_bare; // the entries hold the whole numbers, and no offsets
 
         // With `may_be_bare`, the caller needs no order if it can have the sorted numbers.
-        JP_DEVICE layout(number_range<Number> range, unsigned count, bool may_be_bare) : range(range), count(count)
+        JP_DEVICE layout(number_range<Number> range, unsigned count, bool may_be_bare)
+            : range(range), count(count)
         {
             constexpr unsigned prefixes_each = (1 << (32 - offset_bits)) / (capacity + 1);
             shift = range.excess_bits(63 - leading_zeros(count * prefixes_each));
@@ -62,8 +64,9 @@ public:
             most_in_bin = usual_most;
     }
 
-    // All threads call it, with the numbers of their striped items. False if those crowd a bin. Unless the layout
-    // is bare, it writes the order, and `ties` learns this thread's work for `mend`. Results need a barrier.
+    // All threads call it, with the numbers of their striped items. False if those crowd a bin. Unless the
+    // layout is bare, it writes the order, and `ties` learns this thread's work for `mend`. Results need a
+    // barrier.
     template <class Number>
     JP_DEVICE bool sort(const Number (&numbers)[Items], const layout<Number> &tile, u16 *order, u32 &ties)
     {
@@ -97,8 +100,7 @@ public:
         if (longest > longest_bin && !is_done_when_binned)
             return false;
         store_rows<Items, Threads, true>(
-            thread_in_block(), count,
-            [&](unsigned i, u64, bool) { return shared_add(count_of(held[i]), 1); },
+            thread_in_block(), count, [&](unsigned i, u64, bool) { return shared_add(count_of(held[i]), 1); },
             [&](unsigned i, u64, unsigned slot) { entries[slot] = held[i]; });
         if (is_done_when_binned)
             return true;
@@ -130,7 +132,8 @@ public:
     JP_DEVICE static unsigned offset_in(unsigned listed) { return listed & offsets; }
 
     // Sorts the runs that tie in their top bits, by insertion. The order needs a barrier before and after.
-    template <class NumberAt> JP_DEVICE static void mend(u16 *order, unsigned count, u32 ties, NumberAt number_at)
+    template <class NumberAt>
+    JP_DEVICE static void mend(u16 *order, unsigned count, u32 ties, NumberAt number_at)
     {
         JP_ROLLED
         for (; ties; ties &= ties - 1) {
@@ -141,7 +144,8 @@ public:
                 unsigned listed = order[end], slot = end;
                 auto number = number_at(offset_in(listed));
                 JP_ROLLED
-                for (; number < highest && slot > begin && number < number_at(offset_in(order[slot - 1])); slot--)
+                for (; number < highest && slot > begin && number < number_at(offset_in(order[slot - 1]));
+                     slot--)
                     order[slot] = order[slot - 1];
                 order[slot] = listed;
                 highest = number > highest ? number : highest;
@@ -188,7 +192,10 @@ private:
         return !is_bare;
     }
 
-    JP_DEVICE static int first_slot() { return int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots); }
+    JP_DEVICE static int first_slot()
+    {
+        return int(wave_id() * inner_lanes + lane_id() - 1) * int(lane_slots);
+    }
 
     JP_DEVICE static bool owns_slots(unsigned count)
     {
@@ -196,11 +203,13 @@ private:
     }
 
     // False in a wave that has no real entries.
-    template <unsigned Slots> JP_DEVICE bool sort_lanes(unsigned count, unsigned longest, u32 (&own)[Slots]) const
+    template <unsigned Slots>
+    JP_DEVICE bool sort_lanes(unsigned count, unsigned longest, u32 (&own)[Slots]) const
     {
         if (wave_id() * inner_lanes * lane_slots >= count)
             return false;
-        const u32 *entries = padded + lane_slots + (first_slot() < int(capacity) ? first_slot() : int(capacity));
+        const u32 *entries =
+            padded + lane_slots + (first_slot() < int(capacity) ? first_slot() : int(capacity));
         JP_UNROLL
         for (unsigned i = 0; i < lane_slots; i++)
             own[i] = entries[i];

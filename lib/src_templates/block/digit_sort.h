@@ -7,8 +7,8 @@
 
 namespace jp
 {
-// Short of `sure`, the order has to be checked: see hopeful_rank.h. The first also leaves out the lowest digits,
-// if they look needless.
+// Short of `sure`, the order has to be checked: see hopeful_rank.h. The first also leaves out the lowest
+// digits, if they look needless.
 enum class digit_effort { top_digits, all_digits, sure };
 
 template <unsigned Threads, unsigned Items, bool Hopes> class block_digit_sort
@@ -26,9 +26,11 @@ template <unsigned Threads, unsigned Items, bool Hopes> class block_digit_sort
 public:
     // All threads call it.
     template <class Number, class NumberAt>
-    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order, digit_effort effort)
+    JP_DEVICE void sort(NumberAt number_at, unsigned count, number_range<Number> range, u16 *order,
+                        digit_effort effort)
     {
-        unsigned width = range.excess_bits(0), first = effort == digit_effort::top_digits ? range.excess_bits(32) : 0;
+        unsigned width = range.excess_bits(0),
+                 first = effort == digit_effort::top_digits ? range.excess_bits(32) : 0;
         JP_ROLLED
         for (bool begun = false; first < width; first += 32) {
             block_barrier();
@@ -59,8 +61,8 @@ public:
     }
 
 private:
-    // How many top bits of the words most likely tell the numbers apart, from the gaps between neighbours. Those
-    // are few of all the pairs, but a greater share if numbers repeat. One barrier.
+    // How many top bits of the words most likely tell the numbers apart, from the gaps between neighbours.
+    // Those are few of all the pairs, but a greater share if numbers repeat. One barrier.
     JP_DEVICE unsigned needed_bits(unsigned count)
     {
         number_range<u32> seen;

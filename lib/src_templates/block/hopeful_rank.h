@@ -8,12 +8,15 @@
 
 namespace jp
 {
-// Without `Hopes` it is always careful, and needs no check. All threads call it as they would block_radix_rank.
-template <unsigned Threads, bool Hopes> struct block_hopeful_rank : block_radix_rank<Threads, radix_bits, Hopes> {
+// Without `Hopes` it is always careful, and needs no check. All threads call it as they would
+// block_radix_rank.
+template <unsigned Threads, bool Hopes>
+struct block_hopeful_rank : block_radix_rank<Threads, radix_bits, Hopes> {
     using base = block_radix_rank<Threads, radix_bits, Hopes>;
     static constexpr unsigned unused = base::digits - 1; // the digit of a place past the tile's end
 
-    // In place of `rank`. Calls rank_all(f), which calls f(digit) for each key. `typical` is any of those digits.
+    // In place of `rank`. Calls rank_all(f), which calls f(digit) for each key. `typical` is any of those
+    // digits.
     template <class RankAll> JP_DEVICE void rank_each(bool careful, unsigned typical, RankAll rank_all)
     {
         if constexpr (Hopes)

@@ -1,12 +1,13 @@
-// Loops over a tile's rows. In a striped tile the items go to the threads in turn. In a wave-striped one, each
-// wave has neighbouring rows of its own.
+// Loops over a tile's rows. In a striped tile the items go to the threads in turn. In a wave-striped one,
+// each wave has neighbouring rows of its own.
 #pragma once
 
 #include "../thread/in_registers.h"
 
 namespace jp
 {
-// Calls f(i, offset, whether that is below `count`) for this thread's items, which are `Step` apart. It unrolls.
+// Calls f(i, offset, whether that is below `count`) for this thread's items, which are `Step` apart. It
+// unrolls.
 template <unsigned Items, unsigned Step, class F> JP_DEVICE void each_row(unsigned first, unsigned count, F f)
 {
     first = rematerialized(first);
@@ -30,8 +31,9 @@ template <unsigned Threads, unsigned Items, class F> JP_DEVICE void each_wave_st
     each_row<Items, wave_size>(first_wave_striped<Items>(), count, f);
 }
 
-// Calls store(i, offset, fetch(i, offset, whether that is below `count`)) for the items that are. Fetches go a
-// few at a time and unguarded, so that their reads overlap. A tile that is known to be `Whole` needs no guards.
+// Calls store(i, offset, fetch(i, offset, whether that is below `count`)) for the items that are. Fetches go
+// a few at a time and unguarded, so that their reads overlap. A tile that is known to be `Whole` needs no
+// guards.
 template <unsigned Items, unsigned Step, bool Whole = false, class Fetch, class Store>
 JP_DEVICE void store_rows(unsigned first, unsigned count, Fetch fetch, Store store)
 {

@@ -22,7 +22,8 @@ template <class Call> struct bucket_group {
     unsigned begin, count;
     bool in_spare, is_sorted;
 
-    JP_DEVICE bucket_group(const Call &call, const jp_sort_number_groups_args &args, const jp_bucket_group &group)
+    JP_DEVICE bucket_group(const Call &call, const jp_sort_number_groups_args &args,
+                           const jp_bucket_group &group)
         : columns(call), args(args), begin(uniform(group.begin)), count(uniform(group.size)),
           in_spare(uniform(group.in_spare)), is_sorted(uniform(group.is_sorted))
     {
@@ -31,7 +32,9 @@ template <class Call> struct bucket_group {
     JP_DEVICE side side_at(bool spare) const
     {
         // NVRTC forgets that an address is global if it is chosen, but not if it is moved.
-        auto choose = [&](u64 first, u64 second) { return global<char>(first) + (spare ? 0 : second - first); };
+        auto choose = [&](u64 first, u64 second) {
+            return global<char>(first) + (spare ? 0 : second - first);
+        };
         return {(key *)choose(args.spare.keys, args.second.keys) + begin,
                 (value *)choose(args.spare.values, args.second.values) + begin};
     }
@@ -51,7 +54,8 @@ template <class Call> struct bucket_group {
     {
         side from = side_at(in_spare);
         each_in_batches<Call::threads, key>(
-            count, [&](u64 i) { return from.key_at(i); }, [&](u64 i, const key &item) { write_key(i, item); });
+            count, [&](u64 i) { return from.key_at(i); },
+            [&](u64 i, const key &item) { write_key(i, item); });
         if constexpr (carries_values<Call>)
             each_in_batches<Call::threads, value>(
                 count, [&](u64 i) { return from.value_at(i); },

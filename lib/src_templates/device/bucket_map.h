@@ -7,13 +7,15 @@ namespace jp
 {
 // Whether the bucket's keys all tie, as far as the map shows.
 template <class Call>
-JP_DEVICE bool holds_ties(const sample_order<Call> &order, const segment_buckets<Call> &segment, unsigned bucket)
+JP_DEVICE bool holds_ties(const sample_order<Call> &order, const segment_buckets<Call> &segment,
+                          unsigned bucket)
 {
     if constexpr (sample_order<Call>::by_numbers)
         return number_line<Call>(segment).holds_one_number(bucket);
     else
         return bucket > 0 && bucket + 1 < segment.buckets &&
-               !order.less(JP_LOADED(segment.splitters()[bucket]), JP_LOADED(segment.splitters()[bucket + 1]));
+               !order.less(JP_LOADED(segment.splitters()[bucket]),
+                           JP_LOADED(segment.splitters()[bucket + 1]));
 }
 
 template <class Call> class bucket_map
@@ -41,7 +43,8 @@ public:
                 cells,
                 [&](unsigned cell) {
                     const u16 *before = segment.curve() + cell;
-                    return number_line<Call>(segment).share(*before, cell + 1 < cells ? before[1] : segment.samples());
+                    return number_line<Call>(segment).share(*before,
+                                                            cell + 1 < cells ? before[1] : segment.samples());
                 },
                 [&](unsigned cell, u32 share) { shares[cell] = share; });
         }
@@ -81,11 +84,15 @@ public:
     // Calls f(offset, bucket, whether the offset is below `count`) for this thread's share of the keys from
     // `first`, in a loop that stays rolled.
     template <class F>
-    JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment, void *keys_at,
-                               u64 first, unsigned count, F f) const
+    JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment,
+                               void *keys_at, u64 first, unsigned count, F f) const
     {
-        constexpr unsigned bytes = by_numbers && unrolls_freely ? 8 * sizeof(sample) + 32 : unrolls_freely ? 32 : 16;
-        constexpr unsigned most_rows = bytes / (sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample) > 4 ? sizeof(sample) : 4);
+        constexpr unsigned bytes = by_numbers && unrolls_freely ? 8 * sizeof(sample) + 32
+                                   : unrolls_freely             ? 32
+                                                                : 16;
+        constexpr unsigned most_rows = bytes / (sizeof(key) > sizeof(sample) ? sizeof(key)
+                                                : sizeof(sample) > 4         ? sizeof(sample)
+                                                                             : 4);
         constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
         JP_ROLLED
         for (unsigned done = 0; done < count; done += rows * threads) {
@@ -123,7 +130,8 @@ private:
                     f(keys[i], samples[i - start], nodes[i]);
             };
             auto descend = [&](const key &, const sample &own, u32 &node) {
-                node = 2 * node + (order.less(own, JP_LOADED(*(const sample *)((const char *)tree + node))) ? 0 : one);
+                node = 2 * node +
+                       (order.less(own, JP_LOADED(*(const sample *)((const char *)tree + node))) ? 0 : one);
             };
             each([&](const key &item, sample &own, u32 &node) {
                 assign(own, order.sample_of(item));

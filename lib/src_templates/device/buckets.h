@@ -8,8 +8,8 @@
 
 namespace jp
 {
-// How keys are ordered. It is made from the call and the level's mask. It turns a key into a `sample`, and has
-// `less` for two of those. Where they are unsigned numbers, `by_numbers` is true.
+// How keys are ordered. It is made from the call and the level's mask. It turns a key into a `sample`, and
+// has `less` for two of those. Where they are unsigned numbers, `by_numbers` is true.
 template <class Call> struct sample_order;
 
 template <class Call> using carried_key = item_of<decltype(carried_columns<Call>::keys)>;

@@ -72,7 +72,8 @@ private:
         cells.each([&](unsigned i, unsigned cell) { cells.values[i] = shares[cell]; });
         auto before = cells.exclusive_sum(scan);
         cells.each([&](unsigned i, unsigned cell) {
-            shares[cell] = number_line<Call>(segment).share(before.values[i], before.values[i] + cells.values[i]);
+            shares[cell] =
+                number_line<Call>(segment).share(before.values[i], before.values[i] + cells.values[i]);
             if (cell < unsigned(segment.buckets) << cell_bits)
                 segment.curve()[cell] = before.values[i];
         });
@@ -146,7 +147,8 @@ private:
                 [&](unsigned i) {
                     u32 range = 2 * i + (i >> (bits - 1));
                     u32 fraction = range << (32 - bits) | scrambled(segment.begin + i, args.seed) >> bits;
-                    return order.sample_of(load_widely(keys, segment.begin + (u64(fraction) * segment.size >> 32)));
+                    return order.sample_of(
+                        load_widely(keys, segment.begin + (u64(fraction) * segment.size >> 32)));
                 },
                 [&](unsigned i, const sample &taken) { assign(samples[i], taken); });
         });
@@ -166,7 +168,9 @@ private:
                 unsigned flip = step == run ? 2 * run - 1 : step;
                 each_in_batches<threads, pair, 2>(
                     count / 2,
-                    [&](unsigned i) { return pair{JP_LOADED(samples[low_of(i)]), JP_LOADED(samples[low_of(i) ^ flip])}; },
+                    [&](unsigned i) {
+                        return pair{JP_LOADED(samples[low_of(i)]), JP_LOADED(samples[low_of(i) ^ flip])};
+                    },
                     [&](unsigned i, const pair &met) {
                         if (order.less(met.high, met.low)) {
                             assign(samples[low_of(i)], met.high);
@@ -197,7 +201,8 @@ template <class Call> JP_DEVICE void choose_buckets(const Call &call, grid grid,
     if constexpr (Call::scatter_items > 0) {
         jp_sampled_segment *segments = args.level.segments;
         bool is_first = args.level.depth == 0;
-        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), is_first ? 1 : lengths_at(args.level).segments}) {
+        for (unsigned i :
+             jobs{u32(grid.block), u32(grid.blocks), is_first ? 1 : lengths_at(args.level).segments}) {
             jp_sampled_segment segment{};
             segment.begin = is_first ? 0 : uniform(segments[i].begin);
             segment.size = is_first ? args.n : uniform(segments[i].size);

@@ -13,7 +13,7 @@ template <class Call> class bucket_counter
     using segment_type = segment_buckets<Call>;
     static constexpr unsigned threads = Call::threads;
 
-    bucket_map<Call> map; // this class lives in shared memory
+    bucket_map<Call> map;            // this class lives in shared memory
     u32 counts[JP_MOST_BUCKETS + 1]; // the last is for unused places, which spares them a branch
 
 public:
@@ -49,7 +49,8 @@ template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, 
 {
     if constexpr (Call::scatter_items > 0) {
         unsigned batch = args.level.batch_tiles;
-        for (unsigned i : jobs{u32(grid.block) * batch, u32(grid.blocks) * batch, lengths_at(args.level).tiles}) {
+        for (unsigned i :
+             jobs{u32(grid.block) * batch, u32(grid.blocks) * batch, lengths_at(args.level).tiles}) {
             auto first = segment_tile<Call>::at(args.level, i);
             shared<bucket_counter<Call>>().count(call, args, first.segment, first.index);
         }
@@ -112,7 +113,8 @@ template <class Call> JP_DEVICE void scan_buckets(const Call &, grid grid, jp_sc
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_sampled_segment *segments = args.level.segments;
-        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), lengths_at(args.level).segments << args.slice_bits}) {
+        for (unsigned i :
+             jobs{u32(grid.block), u32(grid.blocks), lengths_at(args.level).segments << args.slice_bits}) {
             segment_buckets<Call> segment(segments[i >> args.slice_bits], args.level);
             unsigned width = segment.buckets >> args.slice_bits;
             scan_slice(segment, args.level.batch_tiles, (i & ((1 << args.slice_bits) - 1)) * width, width);

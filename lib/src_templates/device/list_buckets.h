@@ -12,8 +12,8 @@ template <class Call> class bucket_lister
 {
     static constexpr unsigned threads = Call::threads, capacity = Call::group_items;
     static constexpr unsigned most_pieces = 1024; // of a long run of equal keys
-    // Samples leave a last level's bucket of so many tiles less than once in 10^20 times. So the comparator is no
-    // ordering, and any order will do.
+    // Samples leave a last level's bucket of so many tiles less than once in 10^20 times. So the comparator
+    // is no ordering, and any order will do.
     static constexpr unsigned most_by_chance = 32;
     using per_bucket = per_digit<u64, threads>;
 
@@ -27,18 +27,21 @@ template <class Call> class bucket_lister
 
 public:
     // All threads call it.
-    JP_DEVICE void list(const sample_order<Call> &order, const jp_scatter_buckets_args &args, const segment_buckets<Call> &segment)
+    JP_DEVICE void list(const sample_order<Call> &order, const jp_scatter_buckets_args &args,
+                        const segment_buckets<Call> &segment)
     {
         cut(order, segment, args.joined_items);
         jp_bucket_group own[per_bucket::count];
         unsigned slots[per_bucket::count];
         per_bucket::each([&](unsigned i, unsigned bucket) {
             u64 within = begins[bucket] ? before[ends[bucket]] - before[bucket] : 0;
-            own[i] = {segment.begin + u32(before[bucket]), u32(within), args.level.depth % 2 == 0, !(within >> 32)};
+            own[i] = {segment.begin + u32(before[bucket]), u32(within), args.level.depth % 2 == 0,
+                      !(within >> 32)};
             if (own[i].is_sorted && args.to_output) {
                 own[i].size = 0;
             } else if (own[i].size > capacity && !own[i].is_sorted && args.next_segments) {
-                jp_sampled_segment &next = global<jp_sampled_segment>(args.next_segments)[device_add(&lengths_at(args.level, 1).segments, 1)];
+                jp_sampled_segment &next = global<jp_sampled_segment>(
+                    args.next_segments)[device_add(&lengths_at(args.level, 1).segments, 1)];
                 next.begin = own[i].begin;
                 next.size = own[i].size;
                 own[i].size = 0;
@@ -74,7 +77,8 @@ private:
     }
 
     // Ends with a barrier.
-    JP_DEVICE void cut(const sample_order<Call> &order, const segment_buckets<Call> &segment, unsigned joined_items)
+    JP_DEVICE void cut(const sample_order<Call> &order, const segment_buckets<Call> &segment,
+                       unsigned joined_items)
     {
         per_bucket sizes;
         sizes.each([&](unsigned i, unsigned bucket) {

@@ -17,8 +17,14 @@ template <class Call> struct sample_order {
     const Call &call;
     sample mask;
 
-    JP_DEVICE sample_order(const Call &call, u64 mask) : call(call), mask(Call::ties_are_alike ? ~sample(0) : mask) {}
-    JP_DEVICE sample sample_of(const carried_key<Call> &key) const { return radix_order<Call>{call}.from(key, 0) & mask; }
+    JP_DEVICE sample_order(const Call &call, u64 mask)
+        : call(call), mask(Call::ties_are_alike ? ~sample(0) : mask)
+    {
+    }
+    JP_DEVICE sample sample_of(const carried_key<Call> &key) const
+    {
+        return radix_order<Call>{call}.from(key, 0) & mask;
+    }
     JP_DEVICE static bool less(sample a, sample b) { return a < b; }
 };
 
@@ -30,7 +36,8 @@ template <class Call> class number_group : bucket_group<Call>
     using value = typename group::value;
     using side = typename group::side;
     using number = typename sample_order<Call>::sample;
-    static constexpr unsigned threads = Call::threads, capacity = Call::group_items, items = capacity / threads;
+    static constexpr unsigned threads = Call::threads, capacity = Call::group_items,
+                              items = capacity / threads;
     using bin_sort = block_bin_sort<threads, items, Call::thread_bins>;
     // Such keys can mostly be made from their numbers, and then need no order.
     static constexpr bool is_alone = !carries_values<Call> && Call::fields == 0;
@@ -51,7 +58,8 @@ template <class Call> class number_group : bucket_group<Call>
     sample_order<Call> order;
 
 public:
-    JP_DEVICE number_group(const Call &call, const jp_sort_number_groups_args &args, const jp_bucket_group &listed)
+    JP_DEVICE number_group(const Call &call, const jp_sort_number_groups_args &args,
+                           const jp_bucket_group &listed)
         : group(call, args, listed), order(call, args.mask)
     {
     }
@@ -88,27 +96,32 @@ public:
 
         auto staged_number = [&](unsigned offset) { return number_of(memory.keys[offset]); };
         u32 ties = 0;
-        typename bin_sort::template layout<number> tile(range, count,
-                                                        is_alone && codec::are_distinct(range.lowest, range.highest));
+        typename bin_sort::template layout<number> tile(
+            range, count, is_alone && codec::are_distinct(range.lowest, range.highest));
         // A range of one digit takes one counting sort either way, and this one could be crowded.
-        bool binned = (tile.is_bare || range.span() >> radix_bits) && memory.by_bins.sort(numbers, tile, memory.order, ties);
+        bool binned = (tile.is_bare || range.span() >> radix_bits) &&
+                      memory.by_bins.sort(numbers, tile, memory.order, ties);
         if constexpr (is_alone) {
             if (binned && tile.is_bare) {
                 block_barrier();
                 return store_rows<items, threads>(
-                    thread_in_block(), count, [&](unsigned, u64 rank, bool) { return memory.by_bins.number_at(tile, rank); },
-                    [&](unsigned, u64 rank, number own) { write_key(rank, bits_as<key>(codec::with_rank(own))); });
+                    thread_in_block(), count,
+                    [&](unsigned, u64 rank, bool) { return memory.by_bins.number_at(tile, rank); },
+                    [&](unsigned, u64 rank, number own) {
+                        write_key(rank, bits_as<key>(codec::with_rank(own)));
+                    });
             }
         }
         JP_ROLLED
         for (unsigned tries = 0;; tries++) {
             auto effort = digit_effort(rematerialized(tries));
             if (!binned)
-                memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count, range,
-                                      memory.order, effort);
+                memory.by_digits.sort([&](unsigned offset) { return number_of(from.key_at(offset)); }, count,
+                                      range, memory.order, effort);
             load_column(from.keys, keys);
             stage(keys, memory.keys);
-            bool is_sure = effort == digit_effort::sure || (!Call::hopes && (tries > 0 || sizeof(number) == sizeof(u32)));
+            bool is_sure = effort == digit_effort::sure ||
+                           (!Call::hopes && (tries > 0 || sizeof(number) == sizeof(u32)));
             if (binned || is_sure || is_in_order(staged_number, tries))
                 break;
         }
@@ -203,13 +216,18 @@ private:
     }
 };
 
-template <class Call> JP_DEVICE void sort_number_groups(const Call &call, grid grid, jp_sort_number_groups_args args)
+template <class Call>
+JP_DEVICE void sort_number_groups(const Call &call, grid grid, jp_sort_number_groups_args args)
 {
     if constexpr (Call::scatter_items > 0) {
         const jp_bucket_group *groups = args.groups;
-        for (unsigned i : jobs{u32(grid.block), u32(grid.blocks), global<jp_list_lengths>(args.lengths)->groups}) {
+        for (unsigned i :
+             jobs{u32(grid.block), u32(grid.blocks), global<jp_list_lengths>(args.lengths)->groups}) {
             number_group<Call> group(call, args, groups[i]);
-if (group.needs_tile()) group.sort_tile(); else group.sort_in_memory();
+            if (group.needs_tile())
+                group.sort_tile();
+            else
+                group.sort_in_memory();
         }
     }
 }

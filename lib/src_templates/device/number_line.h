@@ -19,7 +19,8 @@ template <class Call> class number_line
 public:
     JP_DEVICE number_line(const segment_buckets<Call> &segment) : segment(segment) {}
 
-    // Lays the buckets over the range of the samples. True if each of those then has one for its number alone.
+    // Lays the buckets over the range of the samples. True if each of those then has one for its number
+    // alone.
     JP_DEVICE static bool spread(segment_buckets<Call> &segment, number_range<number> range)
     {
         // The outer buckets also take whatever the sample missed.
@@ -34,8 +35,9 @@ public:
         constexpr float unit = 0x1p32f * (1 << fraction_bits);
         float step = float(line.stretched(range.lowest + 1)), top = float(line.stretched(range.highest));
         // A little less than exact makes up for the rounding.
-        segment.scale = u32(line.is_exact() ? unit / step
-                                            : segment.buckets * unit * (1 - 0x1p-20f) / (top + (step > 1 ? step : 1)));
+        segment.scale =
+            u32(line.is_exact() ? unit / step
+                                : segment.buckets * unit * (1 - 0x1p-20f) / (top + (step > 1 ? step : 1)));
         return is_narrow;
     }
 
@@ -67,7 +69,8 @@ public:
     {
         const number *splitters = segment.splitters();
         if (segment.map == JP_BY_SPLITTERS)
-            return (bucket ? splitters[bucket] : 0) == (bucket + 1 < segment.buckets ? splitters[bucket + 1] - 1 : most);
+            return (bucket ? splitters[bucket] : 0) ==
+                   (bucket + 1 < segment.buckets ? splitters[bucket + 1] - 1 : most);
         number own = segment.lowest + bucket;
         return segment.map == JP_EVENLY && is_exact() && (bucket > 0 || own == 0) &&
                (own < segment.highest || own == most);

@@ -47,8 +47,9 @@ template <class Call> struct radix_sort {
     template <class In, class Out, class F>
     JP_DEVICE static void between(const In &in, void *from_address, const Out &out, void *to_address, F f)
     {
-        with_address(out, to_address,
-             [&](const auto &to) { with_address(in, from_address, [&](const auto &from) { f(from, to); }); });
+        with_address(out, to_address, [&](const auto &to) {
+            with_address(in, from_address, [&](const auto &from) { f(from, to); });
+        });
     }
 
     JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }

@@ -5,8 +5,8 @@
 
 namespace jp
 {
-// One block. Each of the host's passes has its own buffers, so they are left out in pairs, and never the first
-// or the last.
+// One block. Each of the host's passes has its own buffers, so they are left out in pairs, and never the
+// first or the last.
 template <class Call> JP_DEVICE void plan_passes(const Call &, grid, jp_plan_passes_args args)
 {
     if (thread_in_block() > 0)

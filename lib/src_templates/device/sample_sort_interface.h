@@ -5,18 +5,18 @@
 
 JP_SETTINGS(sample_sort, scatter_items, /* a thread's, or 0 in a module that has no sample sort */
             group_items,                /* the most that a block sorts */
-            samples_per_bucket, map_rows,
-            ties_are_alike, /* so that their order cannot show */
-            hopes,          /* of block/hopeful_rank.h */
-            thread_bins     /* of block/bin_sort.h */
+            samples_per_bucket, map_rows, ties_are_alike, /* so that their order cannot show */
+            hopes,                                        /* of block/hopeful_rank.h */
+            thread_bins                                   /* of block/bin_sort.h */
 );
 
 enum { JP_FEWEST_BUCKETS = 16, JP_MOST_BUCKETS = 256, JP_MOST_LEVELS = 5 };
 
-/* How a segment's keys map to its buckets, from the quickest way to the surest. Only numbers have the first two. */
+/* How a segment's keys map to its buckets, from the quickest way to the surest. Only numbers have the first
+ * two. */
 enum jp_bucket_map {
-    JP_EVENLY,      /* over the range from `lowest` to `highest` */
-    JP_BY_CURVE,    /* that range has even cells, whose shares of the buckets are their shares of the sample */
+    JP_EVENLY,   /* over the range from `lowest` to `highest` */
+    JP_BY_CURVE, /* that range has even cells, whose shares of the buckets are their shares of the sample */
     JP_BY_SPLITTERS /* from the sorted sample */
 };
 

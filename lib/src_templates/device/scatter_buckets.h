@@ -13,10 +13,12 @@ template <class Call> class bucket_scatter
     using key = carried_key<Call>;
     using value = carried_value<Call>;
     using ranking = block_hopeful_rank<Call::threads, Call::hopes>;
-    static constexpr unsigned threads = Call::threads, items = Call::scatter_items, tile_items = threads * items;
+    static constexpr unsigned threads = Call::threads, items = Call::scatter_items,
+                              tile_items = threads * items;
     static_assert(tile_items <= 1 << 16);
     static constexpr bool checks_order = Call::hopes && !Call::ties_are_alike;
-    // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items have.
+    // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items
+    // have.
     static constexpr unsigned unused = ranking::unused + Call::ties_are_alike;
 
     // This class lives in shared memory. A tag is an item's bucket above its offset in the tile.
@@ -62,7 +64,8 @@ public:
                 load_column(columns.keys, args.from.keys, first, valid, own_keys);
             }
             if (valid < tile_items)
-                each_held(valid, [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
+                each_held(valid,
+                          [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
             if (sort_tags(tags, valid, places, rematerialized(again)))
                 break;
         }
@@ -87,28 +90,31 @@ private:
     }
 
     template <class View, class T>
-    JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid, T (&held)[items])
+    JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid,
+                                      T (&held)[items])
     {
         with_address(view, address, [&](const auto &from) {
             load_rows<wave_size>(from, first, first_wave_striped<items>(), valid, held);
         });
     }
 
-    // A comparator is compiled only a few times. If its answers differ from those that were counted, the items
-    // fill the `counted` places as they come, so that none is lost. Ends with a barrier.
-    JP_DEVICE void classify_in_memory(const Call &call, const order_type &order, const segment_buckets<Call> &segment,
-                                      void *keys_at, u64 first, unsigned valid, const per_digit<u32, threads> &counted)
+    // A comparator is compiled only a few times. If its answers differ from those that were counted, the
+    // items fill the `counted` places as they come, so that none is lost. Ends with a barrier.
+    JP_DEVICE void classify_in_memory(const Call &call, const order_type &order,
+                                      const segment_buckets<Call> &segment, void *keys_at, u64 first,
+                                      unsigned valid, const per_digit<u32, threads> &counted)
     {
         counted.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = -counted.values[i]; });
         if (thread_in_block() == 0)
             has_changed = 0;
         block_barrier();
-        ranked.map.each_bucket(call, order, segment, keys_at, first, valid, [&](unsigned offset, unsigned bucket, bool is_real) {
-            if (is_real) {
-                ranked.buckets[offset] = bucket;
-                shared_add(&ranked.counters[bucket], 1);
-            }
-        });
+        ranked.map.each_bucket(call, order, segment, keys_at, first, valid,
+                               [&](unsigned offset, unsigned bucket, bool is_real) {
+                                   if (is_real) {
+                                       ranked.buckets[offset] = bucket;
+                                       shared_add(&ranked.counters[bucket], 1);
+                                   }
+                               });
         block_barrier();
         counted.each([&](unsigned, unsigned bucket) {
             if (ranked.counters[bucket])
@@ -131,7 +137,8 @@ private:
         per_digit<u32, threads> sizes, before, own;
     };
 
-    JP_DEVICE static tile_places places_of(const segment_buckets<Call> &segment, unsigned batch_tiles, unsigned tile)
+    JP_DEVICE static tile_places places_of(const segment_buckets<Call> &segment, unsigned batch_tiles,
+                                           unsigned tile)
     {
         tile_places places{};
         unsigned in_batch = tile % batch_tiles, next_in_batch = in_batch + 1 < batch_tiles ? in_batch + 1 : 0;
@@ -146,7 +153,8 @@ private:
             places.sizes.values[i] = size;
             places.before.values[i] = segment.begin + earlier;
             if constexpr (Call::ties_are_alike || !order_type::by_numbers)
-                places.own.values[i] = (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
+                places.own.values[i] =
+                    (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
         });
         return places;
     }
@@ -164,7 +172,9 @@ private:
         }
         // One scan gives the buckets' starts in the tile and in the segment.
         per_digit<u64, threads> both;
-        both.each([&](unsigned i, unsigned) { both.values[i] = u64(places.sizes.values[i]) << 32 | starts.values[i]; });
+        both.each([&](unsigned i, unsigned) {
+            both.values[i] = u64(places.sizes.values[i]) << 32 | starts.values[i];
+        });
         both = both.exclusive_sum(scan);
         both.each([&](unsigned i, unsigned bucket) {
             starts.values[i] = u32(both.values[i]);
@@ -181,13 +191,15 @@ private:
         }
     }
 
-    // From the buckets of this thread's items to the tags of its ranks. False if those are out of order, which
-    // cannot happen `again`. Ends with a barrier.
+    // From the buckets of this thread's items to the tags of its ranks. False if those are out of order,
+    // which cannot happen `again`. Ends with a barrier.
     JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
     {
         start_counters(held, valid, places);
         auto rank_all = [&](auto rank_of) {
-            each_held(valid, [&](unsigned i, u64, bool) { held[i] = rematerialized(held[i] * 0x10000 + rank_of(held[i])); });
+            each_held(valid, [&](unsigned i, u64, bool) {
+                held[i] = rematerialized(held[i] * 0x10000 + rank_of(held[i]));
+            });
         };
         if constexpr (Call::ties_are_alike)
             ranking::draw_each(ranked.counters, false, held[items * 3 / 4], rank_all);
@@ -220,7 +232,8 @@ private:
         block_barrier();
     }
 
-    template <class T> JP_DEVICE void write(const u32 (&tags)[items], unsigned valid, const T *staged, T *to) const
+    template <class T>
+    JP_DEVICE void write(const u32 (&tags)[items], unsigned valid, const T *staged, T *to) const
     {
         struct moved {
             u32 place;
@@ -237,7 +250,8 @@ private:
 };
 
 // The first blocks list the buckets instead. A launch of their own would add to the time of short sorts.
-template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid, jp_scatter_buckets_args args)
+template <class Call>
+JP_DEVICE void scatter_buckets(const Call &call, grid grid, jp_scatter_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
         union storage {
@@ -247,13 +261,16 @@ template <class Call> JP_DEVICE void scatter_buckets(const Call &call, grid grid
         auto &memory = shared<storage>();
         const jp_sampled_segment *segments = args.level.segments;
         if (grid.block < args.listing_blocks) {
-            for (unsigned i : jobs{u32(grid.block), args.listing_blocks, lengths_at(args.level).segments}) { memory.lister.list({call, args.level.mask}, args, {segments[i], args.level}); }
-return;
-}
-        for (unsigned i : jobs{u32(grid.block) - args.listing_blocks, u32(grid.blocks) - args.listing_blocks, lengths_at(args.level).tiles}) {
-                     auto tile = segment_tile<Call>::at(args.level, i);
-                     memory.scatter.scatter(call, args, tile.segment, tile.index);
-                 }
+            for (unsigned i : jobs{u32(grid.block), args.listing_blocks, lengths_at(args.level).segments}) {
+                memory.lister.list({call, args.level.mask}, args, {segments[i], args.level});
+            }
+            return;
+        }
+        for (unsigned i : jobs{u32(grid.block) - args.listing_blocks, u32(grid.blocks) - args.listing_blocks,
+                               lengths_at(args.level).tiles}) {
+            auto tile = segment_tile<Call>::at(args.level, i);
+            memory.scatter.scatter(call, args, tile.segment, tile.index);
+        }
     }
 }
 }

@@ -40,7 +40,8 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
         if constexpr (is_float<Key> && ByBits)
             return rank & top_bit<Key> ? rank ^ top_bit<Key> : ~rank;
         else if constexpr (is_float<Key>)
-            return rank < infinity_bits<Key> ? (infinity_bits<Key> | top_bit<Key>)-rank : rank - infinity_bits<Key>;
+            return rank < infinity_bits<Key> ? (infinity_bits<Key> | top_bit<Key>)-rank
+                                             : rank - infinity_bits<Key>;
         else
             return is_signed<Key> ? rank ^ top_bit<Key> : rank;
     }

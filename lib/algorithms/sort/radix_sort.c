@@ -26,7 +26,7 @@ static const struct planning {
     unsigned count_bytes;     /* of shared memory, for copies of a block's counts */
     unsigned ranked_items;    /* whose ranking takes as long as a pass */
 } plannings[] = {
-    [JPI_AMD] = {1 << 14, {1 << 22, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024},
+    [JPI_AMD] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024},
     [JPI_NVIDIA] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096},
     [JPI_SERIAL] = {1 << 15, {1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0},
     [JPI_FIBERS] = {1 << 13, {1 << 16, 1 << 13}, {1 << 13, 1 << 12}, 5, 8 << 10, 128},

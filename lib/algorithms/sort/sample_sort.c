@@ -61,6 +61,16 @@ static uint64_t listed_items(const struct jpi_call *call)
     return jpi_min(call->n, UINT32_MAX);
 }
 
+/* Whether its tables take at most a byte an item, as jpi_carve_sample_sort has them for the longest input. */
+static bool tables_are_small(const struct jp_sample_sort_settings *settings, uint64_t tile_items)
+{
+    size_t for_tile = JP_MOST_BUCKETS * sizeof(uint32_t) + sizeof(struct jp_bucket_tile);
+    size_t for_group = JP_TABLE_ROWS(settings->map_rows, 1) * sizeof(uint32_t) * JP_FEWEST_BUCKETS +
+                       sizeof(struct jp_bucket_tile) + 2 * sizeof(struct jp_sampled_segment) +
+                       (2 + 2 * JP_MOST_LEVELS) * sizeof(struct jp_bucket_group);
+    return for_tile * settings->group_items + for_group * tile_items <= tile_items * settings->group_items;
+}
+
 /* What both orders share. `settings` has their own. */
 static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_columns *columns,
                                    size_t sample_size, struct jp_sample_sort_settings settings)
@@ -75,6 +85,10 @@ static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_colum
     settings.hopes = call->target->platform == JPI_NVIDIA ||
                      (call->target->platform == JPI_FIBERS && call->target->wave_size == 32);
     settings.map_rows = sample_size > LARGEST_NUMBER ? 4 : 2;
+    uint64_t tile_items = (uint64_t)threads * settings.scatter_items;
+    /* The fibers have small tiles for the tests' sake. */
+    if (call->target->platform != JPI_FIBERS && !tables_are_small(&settings, tile_items))
+        return leave_out(call);
     jpi_pass_settings(call, jpi_sample_sort_names, &settings, sizeof settings);
     set_resident(call, JPI_KERNEL(choose_buckets), 0);
     set_resident(call, JPI_KERNEL(count_buckets), 2 * shape->resident_threads);
@@ -85,7 +99,7 @@ static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_colum
                                    .has_values = columns->values.carried != NULL,
                                    .levels = 1,
                                    .map_rows = settings.map_rows,
-                                   .tile_items = (uint64_t)threads * settings.scatter_items,
+                                   .tile_items = tile_items,
                                    .group_items = settings.group_items};
     uint64_t reach = last_bucket_size(&sort) * shape->usual_buckets;
     for (; reach < listed_items(call) && sort.levels < JP_MOST_LEVELS; sort.levels++)

@@ -87,12 +87,17 @@ public:
     JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment,
                                void *keys_at, u64 first, unsigned count, F f) const
     {
-        constexpr unsigned bytes = by_numbers && unrolls_freely ? 8 * sizeof(sample) + 32
-                                   : unrolls_freely             ? 32
-                                                                : 16;
-        constexpr unsigned most_rows = bytes / (sizeof(key) > sizeof(sample) ? sizeof(key)
-                                                : sizeof(sample) > 4         ? sizeof(sample)
-                                                                             : 4);
+        constexpr unsigned size = sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample);
+        constexpr unsigned most_rows = threads == 1      ? 64
+                                       : !unrolls_freely ? (size > 8   ? 1
+                                                            : size > 4 ? 2
+                                                                       : 4)
+                                       : by_numbers      ? (size > 8   ? 6
+                                                            : size > 4 ? 12
+                                                                       : 16)
+                                                         : (size > 8   ? 2
+                                                            : size > 4 ? 4
+                                                                       : 8);
         constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
         JP_ROLLED
         for (unsigned done = 0; done < count; done += rows * threads) {

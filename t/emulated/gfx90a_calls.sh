@@ -4,7 +4,10 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate gfx90a,gfx90a/system 1/1 arguments interface context operators scratch snippets streams threads types views
+emulate gfx90a,gfx90a/system 1/1 context streams threads
+if in_matrix "the other calls on the emulator"; then
+    emulate gfx90a,gfx90a/system 1/1 arguments interface operators scratch snippets types views
+fi
 
 # with-gfx links the compiler's libraries into the stand-in's directory, where the library looks for them.
 without_a_compiler() {

@@ -155,11 +155,15 @@ static bool is_variant(const struct test *test, size_t index)
     return test->rows == algorithms && algorithms[index].traits & VARIANT;
 }
 
+/* A quick run spares compiles, but plain `cpu` keeps every row that is not taken in turn. */
 static bool is_left_to_matrix(const struct test *test, size_t index)
 {
-    unsigned long stride = strtoul(setting("JITPRIM_TEST_STRIDE", "1"), NULL, 10);
-    return device.kind != ON_GPU && (test->where & IN_TURN || is_variant(test, index)) && stride &&
-           index % stride;
+    enum { ROW_STRIDE = 4 }; /* prime to the number of CPU modes that take turns */
+    if (device.kind == ON_GPU || !setting("JITPRIM_TEST_QUICK", NULL))
+        return false;
+    if (test->where & IN_TURN || is_variant(test, index))
+        return index % ROW_STRIDE;
+    return strcmp(device.name, "cpu:wave32") == 0 || (device.kind != ON_CPU && index % ROW_STRIDE);
 }
 
 static void run_case(const struct test *test, size_t index)

@@ -19,7 +19,7 @@ fi
 
 if ! command -v nvcc >/dev/null; then
     skip nvcc "it is not installed"
-else
+elif nvidia-smi -L >/dev/null 2>&1 || in_matrix nvcc; then
     ok "nvcc builds it" env -C "$work" nvcc -x cu -Werror all-warnings "${flags[@]}" -o cuda
     if nvidia-smi -L >/dev/null 2>&1; then
         ok "cuda: its checks pass" "$work/cuda"

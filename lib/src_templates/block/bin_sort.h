@@ -72,10 +72,10 @@ public:
     {
         // Unused places get entries beyond the real ones, and as dense, so that no step needs a guard.
         unsigned count = tile.count, unit = 1 << tile.low_bits;
-        float end = float(tile.prefix_of(tile.range.highest) + 1) * float(unit) * (1 + 0x1p-21f);
-        u32 stride = u32(end / float(count)) + 1;
+        float end = float(tile.prefix_of(tile.range.highest) + 1) * float(unit) * (1 + 0x1p-20f);
+        u32 stride = u32(rough_quotient(end, float(count))) + 1;
         // Two spare bins make up for the rounding.
-        float exact = (bins - 2) / (float(stride) * float(Threads > 1 ? capacity : count));
+        float exact = rough_quotient(bins - 2, float(stride) * float(Threads > 1 ? capacity : count));
         u32 scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
         // If no bin has two numbers, bare entries are sorted once they are binned.
         bool is_done_when_binned = tile.is_bare && tile.low_bits && scale >> (32 - offset_bits);

@@ -98,11 +98,12 @@ public:
         u32 ties = 0;
         typename bin_sort::template layout<number> tile(
             range, count, is_alone && codec::are_distinct(range.lowest, range.highest));
-        // A range of one digit takes one counting sort either way, and this one could be crowded.
-        bool binned = (tile.is_bare || range.span() >> radix_bits) &&
+        // Otherwise a range of one digit takes one counting sort either way, and this one could be crowded.
+        constexpr bool is_mostly_bare = Call::ties_are_alike && sizeof(number) == sizeof(u32);
+        bool binned = (tile.is_bare || (!is_mostly_bare && range.span() >> radix_bits)) &&
                       memory.by_bins.sort(numbers, tile, memory.order, ties);
         if constexpr (is_alone) {
-            if (binned && tile.is_bare) {
+            if (binned && (is_mostly_bare || tile.is_bare)) {
                 block_barrier();
                 return store_rows<items, threads>(
                     thread_in_block(), count,

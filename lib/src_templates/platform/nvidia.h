@@ -236,6 +236,11 @@ template <class T> JP_DEVICE T *pinned(T *pointer)
     return (T *)__cvta_shared_to_generic(rematerialized(__cvta_generic_to_shared(pointer)));
 }
 
+JP_DEVICE float rough_quotient(float dividend, float divisor)
+{
+    return __fdividef(dividend, divisor);
+}
+
 JP_DEVICE unsigned count_bits(lane_mask bits)
 {
     return __popc(bits);

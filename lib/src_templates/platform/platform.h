@@ -23,6 +23,7 @@
 //   pinned                             the same pointer to shared memory, not worked out again at each use
 //   unhoisted                          the same pointer to device memory, but constant offsets from it are
 //                                      not added before a loop, where each would take registers
+//   rough_quotient                     of floats, within 2 ulp; NVIDIA's exact one is a call, which spills
 //   unrolls_freely                     whether more reads in flight are worth their time to compile
 //   JP_KERNEL_ENTRY                    begins each kernel, which may have started before the last has ended
 //   JP_LATE                            the same count, for a loop that is quicker to compile if unrolled
@@ -93,6 +94,11 @@ template <class T> JP_DEVICE T *pinned(T *pointer)
 JP_DEVICE u32 rematerialized(u32 word)
 {
     return word;
+}
+
+JP_DEVICE float rough_quotient(float dividend, float divisor)
+{
+    return dividend / divisor;
 }
 
 JP_DEVICE unsigned count_bits(lane_mask bits)

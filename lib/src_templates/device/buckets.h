@@ -49,7 +49,7 @@ template <class Call> struct segment_tile {
     // The level's i-th.
     JP_DEVICE static segment_tile at(const jp_level &level, unsigned i)
     {
-        const jp_bucket_tile *tile = global<jp_bucket_tile>(level.tiles) + (level.depth ? i : 0);
+        const jp_bucket_tile *tile = read_only<jp_bucket_tile>(level.tiles) + (level.depth ? i : 0);
         return {{tile->segment, level}, level.depth ? tile->index : i};
     }
 };

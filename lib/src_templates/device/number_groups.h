@@ -221,7 +221,7 @@ template <class Call>
 JP_DEVICE void sort_number_groups(const Call &call, grid grid, jp_sort_number_groups_args args)
 {
     if constexpr (Call::scatter_items > 0) {
-        const jp_bucket_group *groups = args.groups;
+        const jp_bucket_group *groups = read_only<jp_bucket_group>(args.groups);
         for (unsigned i :
              jobs{u32(grid.block), u32(grid.blocks), global<jp_list_lengths>(args.lengths)->groups}) {
             number_group<Call> group(call, args, groups[i]);

@@ -70,6 +70,11 @@ template <class T> JP_DEVICE T *global(u64 address)
     return (T *)(__attribute__((address_space(1))) char *)address;
 }
 
+template <class T> JP_DEVICE const T *read_only(u64 address)
+{
+    return (const T *)(const __attribute__((address_space(4))) char *)address;
+}
+
 template <class T> JP_DEVICE T *unhoisted(T *pointer)
 {
     u64 address = u64(pointer);

@@ -118,7 +118,7 @@ def result_dtype(storage: Storage, bound: Bound, operands: Sequence[DType]) -> D
         dtype = _inferred(*_texts(bound.op), bound.state, tuple(operands))
     except (ArgumentError, CompileError, TypeMismatchError):
         # The call itself will say what is wrong, in its own words. A header may yet cure it.
-        storage.trace.is_reusable = False
+        storage.trace.serve_once()
         return operands[0]
     return None if dtype is None else storage.narrowed(dtype)
 

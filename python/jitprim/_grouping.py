@@ -1,16 +1,16 @@
 """Groups, joins, expansions and sets."""
 
-import numbers
 from typing import Any, Callable
 
 from ._call import Call, Count
-from ._errors import ArgumentError
+from ._errors import ArgumentError, Error
 from ._items import Items
 from ._like import input_like
 from ._operators import LESS, Operator
 from ._orders import hash_and_equal
 from ._prepared import prepared
 from ._trace import Slot
+from ._values import whole_number
 from ._views import DISCARD, Input, Output
 
 _SET_KINDS = ("union", "intersection", "difference", "symmetric_difference")  # as in jp_set_kind
@@ -72,8 +72,10 @@ def _join(a: Input, b: Input, hash: Operator | None, equal: Operator | None, roo
 def _with_room(name: str, run: Callable[..., Any], room: Any, *outputs: Output) -> tuple[Any, Any]:
     if room is None:
         room = run(range(0), DISCARD, DISCARD, None)[0]
-    if not isinstance(room, numbers.Integral) or room < 0:
-        raise ArgumentError(f"{name}: room: {room!r} is no count")
+    try:
+        room = whole_number(room)
+    except Error:
+        raise ArgumentError(f"{name}: room: {room!r} is no count") from None
     count, results = run(range(room), *outputs)
     if count is not None and count > room:
         raise ArgumentError(f"{name}: room: it is {room}, and there are {count} results")

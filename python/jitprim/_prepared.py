@@ -5,11 +5,11 @@ Such a function runs nothing itself. What it returns stands for the result, whic
 
 import contextvars
 import functools
-from typing import Any, Callable, ParamSpec, TypeVar
+from typing import Any, Callable, Iterator, ParamSpec, TypeVar
 
 import numpy as np
 
-from ._libraries import library_of
+from ._libraries import is_array, library_of
 from ._native import dispatch
 from ._operators import Composite, Number, describe_number
 from ._trace import Description, Plan, Trace
@@ -52,6 +52,17 @@ class _Describers(dict[type, Any]):
 _describers = _Describers({type(None): None, bool: None, int: None, str: None, bytes: None,
                            range: describe_range, Number: describe_number})
 
+
+def _arrays_in(given: object) -> Iterator[object]:
+    parts = given._parts if isinstance(given, Composite) else given
+    if isinstance(parts, (tuple, list)):
+        for part in parts:
+            if not isinstance(part, (int, float)):  # as the many of a long list are
+                yield from _arrays_in(part)
+    elif is_array(given):
+        yield given
+
+
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
@@ -60,7 +71,7 @@ def prepared(planner: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
     plans: dict[Any, tuple[Plan, ...]] = {}
 
     def make_plan(key: Any, leaves: list[tuple[object, Description]], args: Any, kwargs: Any) -> Plan:
-        trace = Trace(leaves)
+        trace = Trace(leaves, list(_arrays_in((*args, *kwargs.values()))))
         token = current_trace.set(trace)
         try:
             plan = trace.plan(planner(*args, **kwargs))

@@ -72,7 +72,7 @@ class Storage:
         if notify := facts.place.write_notifier():
             self.trace.after(notify, array)
         if has_gaps(memory.dtype):
-            self.trace.is_reusable = False  # since the next one may have another owner
+            self.trace.serve_once()  # since the next one may have another owner
         return self._stand_in(array) if may_hide_fields(array) else memory
 
     def is_writable(self, array: object) -> bool:

@@ -7,6 +7,7 @@ guards, actions of Python's such as allocating, the library's functions, and act
 import ctypes
 import functools
 import struct
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Callable, NamedTuple, TypeAlias
 
@@ -68,8 +69,11 @@ class _Functions:
 
 
 class Trace:
-    def __init__(self, leaves: list[tuple[object, Description]]) -> None:
-        self.is_reusable = True
+    def __init__(self, leaves: list[tuple[object, Description]], arrays: list[object]) -> None:
+        """`arrays` are those among the arguments, as often as they are given."""
+        self.arrays = arrays
+        self._undescribed = Counter(map(id, arrays))
+        self._is_reusable = True
         self._frame = bytearray()
         self._guards: list[bytes] = []
         self._steps: list[bytes] = []
@@ -83,6 +87,14 @@ class Trace:
         self._held_count = len(leaves)
 
     @property
+    def is_reusable(self) -> bool:
+        """An array that was never described was read on the host, as a count of no dimensions is."""
+        return self._is_reusable and not +self._undescribed
+
+    def serve_once(self) -> None:
+        self._is_reusable = False
+
+    @property
     def c(self) -> Any:
         return _Functions(self)
 
@@ -94,9 +106,10 @@ class Trace:
 
     def describe(self, leaf: object, describer: Callable[[Any], Description]) -> Description:
         """In words, if it is among the call's leaves."""
+        self._undescribed[id(leaf)] -= 1
         if id(leaf) in self._indices:
             return self._descriptions[self._indices[id(leaf)]]
-        self.is_reusable = False
+        self.serve_once()
         description: Description = self.keep((leaf, describer(leaf)))[1]
         return description[:4]
 

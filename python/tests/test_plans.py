@@ -50,6 +50,15 @@ class Reuse(Case):
         jp.copy(range(2**62, 2**62 + 9, 2**61))
         self.refuses(ValueError, "too wide", jp.copy, range(2**62, 2**63 + 9, 2**61))
 
+    def test_a_number_that_comes_in_an_array_is_read_again(self):
+        table = np.ones((2, 3), np.int64)
+        for axis, bins in (0, 2), (1, 5):
+            self.same(jp.reduce(table, axis=np.array(axis)), table.sum(axis))
+            self.same(jp.reduce(table, axis=0, keepdims=np.array(axis)), table.sum(0, keepdims=axis))
+            both = np.array(bins, np.int32)
+            self.same(jp.histogram_even(x, both, 0, both), np.bincount(x)[:bins])
+            self.same(jp.expand(x[:0], room=both), ([], []))
+
     def test_one_array_given_twice_is_not_taken_for_two(self):
         y = x + 1
         self.same([jp.transform_n(pair, "a - b")[0] for pair in ([x, x], [x, y], [y, y], [y, x])],

@@ -6,7 +6,7 @@ import math
 import sys
 from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any, Callable, Hashable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,7 +73,9 @@ def _describe(array: Any) -> tuple[Any, ...]:
                                                                  for axis in range(len(shape))]
     # CuPy's negative strides are right only once they wrap, as they do in C.
     strides = tuple(c_int64(count * (tensor.bits // 8)).value for count in counts)
-    kind = tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id), writable
+    own_device = getattr(array, "device", None)  # of which the CPU may have several
+    kind = (tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id), writable,
+            own_device if isinstance(own_device, Hashable) else repr(own_device))
     return (tensor.data or 0) + tensor.byte_offset, shape, strides, kind, capsule
 
 
@@ -120,7 +122,7 @@ def _dtype(code: int, bits: int, lanes: int) -> DType:
 
 
 def _interpret(array: Any, kind: tuple[Any, ...]) -> Facts:
-    dtype, (device, writable) = _dtype(*kind[:3]), kind[3:]
+    dtype, (device, writable) = _dtype(*kind[:3]), kind[3:5]
     namespace = array.__array_namespace__() if hasattr(array, "__array_namespace__") else None
     place = (NUMPY if device == "cpu" and namespace in (None, np)
              else ForeignPlace(device, namespace, getattr(array, "device", None)))
@@ -141,7 +143,7 @@ class JaxPlace(ForeignPlace):
 
 def _describe_jax(array: Any) -> tuple[Any, ...]:
     address, shape, strides, kind, capsule = _describe(array)
-    return address, shape, strides, (*kind[:4], sys.modules["jax"].config.jax_enable_x64), capsule
+    return address, shape, strides, (*kind, sys.modules["jax"].config.jax_enable_x64), capsule
 
 
 def _interpret_jax(array: Any, kind: tuple[Any, ...]) -> Facts:

@@ -55,6 +55,11 @@ class Inputs(Storage):
     def uploaded(self, host: NDArray[Any]) -> Items:
         return Stored(self, self.upload(host))
 
+    def _narrowed_if_whole(self, host: NDArray[Any]) -> NDArray[Any]:
+        """A list of integers has a range's type."""
+        narrow = host.astype(self.index_dtype, copy=False) if host.dtype == INT64 else host
+        return narrow if (narrow == host).all() else host
+
     def _zipped(self, fields: Sequence[Items]) -> Items:
         if not fields:
             raise ArgumentError("zip() takes one array or more")
@@ -76,7 +81,7 @@ class Inputs(Storage):
         if isinstance(given, range):
             return self.counting(given)
         if isinstance(given, (list, tuple)):
-            return self.uploaded(listed(given))
+            return self.uploaded(self._narrowed_if_whole(listed(given)))
         if isinstance(given, np.generic):
             return Constant(self, np.array(given).tobytes(), given.dtype)
         if isinstance(given, Zipped):

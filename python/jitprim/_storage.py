@@ -1,12 +1,14 @@
 """The memory of one call: that of its arguments, and that which it allocates."""
 
+import contextlib
+import functools
 import operator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import ArgumentError, TypeMismatchError
+from ._errors import ArgumentError, Error, TypeMismatchError
 from ._fields import columns, copy_fields, has_gaps, may_hide_fields
 from ._libraries import library_of
 from ._overlap import Span, find_overlap, span_of
@@ -25,7 +27,6 @@ class Storage:
         self.results: list[DType] = []  # the types that operators may make
         self.reads_out_of_order = False
         self.staged: list[tuple[Any, Any, int]] = []  # a view, the one that it is then copied to, and n
-        self._place: Place | None = None
         self._first_array = ""
         self._row_types: dict[DType, DType] = {}
         self._has_stream = False
@@ -39,15 +40,17 @@ class Storage:
         self.results.append(dtype)
         return self.type(dtype).descriptor
 
-    @property
+    @functools.cached_property
     def place(self) -> Place:
-        """That of the first array."""
-        if self._place is None:
-            self._place, self._first_array = NUMPY, "what comes before it"
-        return self._place
+        """That of the first array, even for the lists and ranges that come before it."""
+        for array in self.trace.arrays:
+            with contextlib.suppress(Error):  # which comes again, with the argument's name
+                if library := library_of(type(array)):
+                    return library.interpret(array, library.describe(array)[3]).place
+        return NUMPY
 
     def narrowed(self, dtype: DType) -> DType:
-        return self._place.narrowed(dtype) if self._place else dtype
+        return self.place.narrowed(dtype)
 
     def _read(self, array: object) -> tuple[Memory, Facts]:
         library = library_of(type(array))
@@ -61,10 +64,10 @@ class Storage:
 
     def memory(self, array: object, written: bool = False) -> Memory:
         memory, facts = self._read(array)
-        if self._place is None:
-            self._place, self._first_array = facts.place, self.argument
-        if facts.place != self._place:
-            raise ArgumentError(f"it is {facts.place}, but {self._first_array} is {self._place}")
+        if facts.place != self.place:
+            other = self._first_array or "another argument"
+            raise ArgumentError(f"it is {facts.place}, but {other} is {self.place}")
+        self._first_array = self._first_array or self.argument
         if not written:
             return memory
         if not facts.writable:

@@ -29,7 +29,8 @@ class Bare:
 class Standard(Bare):
     """With as much of the array API as jitprim uses."""
 
-    device = "here"
+    def __init__(self, array, device="here"):
+        self.array, self.device = array, device
 
     def __array_namespace__(self):
         return NAMESPACE
@@ -40,7 +41,7 @@ class Standard(Bare):
 
 NAMESPACE = SimpleNamespace(
     __name__="standard", int32=np.int32, int64=np.int64, asarray=lambda data, device: Standard(data.copy()),
-    empty=lambda shape, dtype, device: Standard(np.empty(shape, dtype)))
+    empty=lambda shape, dtype, device: Standard(np.empty(shape, dtype), device))
 
 
 class Unknown(Case):
@@ -62,6 +63,13 @@ class Unknown(Case):
                             (jp.search(Standard(x), x[5:9].tolist()), 5)]:
             self.assertIsInstance(got, Standard)
             self.same(got.array, wanted)
+
+    def test_results_are_on_its_device(self):
+        devices = ["here", "there", ["unhashable"]]
+        self.assertEqual([jp.sort(Standard(x, device)).device for device in devices], devices)
+
+    def test_a_list_may_come_first(self):
+        self.same(jp.lower_bound([0, 20, 40], Standard(x)).array, np.searchsorted([0, 20, 40], x))
 
     def test_refusals(self):
         self.refuses(ValueError, "out: (it is read-only|DLPack does not give)", jp.sort, x,
@@ -90,6 +98,10 @@ class Jax(Case):
         self.holds(jp.select(self.x, ~jp.expr("a % 2")), x[x % 2 == 0], np.int32)
         self.holds(jp.search(self.x, x[5:9].tolist()), 5, np.int32)
         self.holds(jp.transform(self.x.reshape(3, -1), "a * 0.5"), x.reshape(3, -1) / 2, np.float32)
+
+    def test_so_are_ranges_and_lists_wherever_they_stand(self):
+        for indices in range(N), list(range(N)):
+            self.holds(jp.select_flagged(indices, self.x), np.flatnonzero(x), np.int32)
 
     def test_or_of_64_where_those_are_turned_on(self):
         self.holds(jp.reduce(self.x), x.sum(), np.int32)

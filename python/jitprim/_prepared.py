@@ -74,10 +74,11 @@ def prepared(planner: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
         trace = Trace(leaves, list(_arrays_in((*args, *kwargs.values()))))
         token = current_trace.set(trace)
         try:
-            plan = trace.plan(planner(*args, **kwargs))
+            plan, is_reusable = trace.plan(planner(*args, **kwargs)), trace.is_reusable
         finally:
             current_trace.reset(token)
-        if key is not None and trace.is_reusable:
+            trace.close()
+        if key is not None and is_reusable:
             for oldest in list(plans)[:-_MOST_SIGNATURES]:
                 plans.pop(oldest, None)
             plans[key] = (plan, *plans.get(key, ()))[:_MOST_PLANS]

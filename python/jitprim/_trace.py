@@ -209,3 +209,7 @@ class Trace:
         return Plan(bytes(self._frame), b"".join(self._guards), tuple(self._before), b"".join(self._steps),
                     tuple(self._after), self._reference(result), self._held_count, *self._contexts,
                     self._kept)
+
+    def close(self) -> None:
+        """Its words refer back to it, so the caller's arrays would else last until Python collects cycles."""
+        vars(self).clear()

@@ -74,11 +74,13 @@ class Reuse(Case):
                              repr(np.array(state).item()))
 
     def test_a_plan_holds_no_array(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
         items, out = x.copy(), np.empty_like(x)
         references = [weakref.ref(each) for each in (items, out, jp.copy(items, dtype="<i4"))]
         jp.copy(items, dtype="<i4", out=out)
+        jp.lower_bound(items, x.tolist())  # too long for a plan that lasts
         del items, out
-        gc.collect()
         self.assertEqual([each() for each in references], [None] * 3)
 
     def test_more_signatures_than_are_kept(self):

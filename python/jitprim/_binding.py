@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import re
 from typing import Any, NamedTuple, Sequence
 
 import numpy as np
@@ -11,13 +12,15 @@ from ._errors import ArgumentError, CompileError, TypeMismatchError
 from ._items import Computed, Items, converted
 from ._libraries import is_array
 from ._library import JpView, c_text, check, lib
-from ._misreadings import refuse_lost_sign, refuse_mixed_units
+from ._misreadings import compares_operands, refuse_lost_sign, refuse_mixed_units
 from ._operators import Number, Op, describe_number, expr, expression_of
 from ._storage import Storage
 from ._trace import Slot
 from ._types import FLOAT64, INT64, DType, c_type, described_by, fields_of_zip, is_float, is_zip
 from ._values import host_value, is_untyped, natural_dtype
 from ._views import Rows
+
+_NAMES_WIDE_TYPE = re.compile(r"\b(?:u?int64_t|long|double)\b")
 
 
 class _State(NamedTuple):
@@ -110,6 +113,15 @@ def _inferred(name: bytes | None, source: bytes | None, state: _State | None,
     return same[0] if same else described_by(result.value)
 
 
+def _asks_for_64_bits(bound: Bound, operands: Sequence[DType]) -> bool:
+    """As against getting them by NumPy's rules, in which case a library that has none takes 32."""
+    source, state = bound.op._source, bound.op._state
+    if isinstance(state, Number) and isinstance(state.like, int) and not -1 << 31 <= state.like < 1 << 31:
+        return True
+    return (any(dtype.kind in "iu" and dtype.itemsize == 8 for dtype in operands)
+            or source is not None and (bound.op._name is not None or bool(_NAMES_WIDE_TYPE.search(source))))
+
+
 def result_dtype(storage: Storage, bound: Bound, operands: Sequence[DType]) -> DType | None:
     """None if NumPy has no such type."""
     if bound.op._negated:
@@ -120,18 +132,21 @@ def result_dtype(storage: Storage, bound: Bound, operands: Sequence[DType]) -> D
         # The call itself will say what is wrong, in its own words. A header may yet cure it.
         storage.trace.serve_once()
         return operands[0]
-    return None if dtype is None else storage.narrowed(dtype)
+    return dtype if dtype is None or _asks_for_64_bits(bound, operands) else storage.narrowed(dtype)
 
 
-def widened(storage: Storage, inputs: Sequence[Items], result: DType) -> list[Items]:
+def widened(storage: Storage, expression: str, inputs: Sequence[Items], result: DType) -> list[Items]:
     """Where two kinds of number meet in an expression, C may compute in a type that is narrower than the
     result's: in float for an int32 and a float32, and as unsigned for an int32 and a uint32."""
+    if result == np.bool_ and compares_operands(expression):
+        result = np.result_type(result, *(each.dtype for each in inputs if each.dtype.kind in "iuf"))
+
     def widen(items: Items) -> Items:
         dtype, others = items.dtype, [each.dtype for each in inputs]
         if is_float(dtype) and result == FLOAT64 and any(other.kind in "iu" for other in others):
             return converted(storage, items, FLOAT64)
         if dtype.kind == "u" and any(other.kind == "i" for other in others):
-            if dtype.itemsize == 4 and result == INT64:
+            if dtype.itemsize == 4 and result in (INT64, FLOAT64):
                 return converted(storage, items, INT64)
             if dtype.itemsize == 8 and result == FLOAT64:
                 return Computed(storage, storage.c.jp_builtin_op(b"identity"), [items], dtype,

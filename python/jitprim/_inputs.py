@@ -19,7 +19,7 @@ from ._shapes import Lanes, broadcast, require_shape
 from ._storage import Storage
 from ._trace import Slot
 from ._types import INT64, DType, dtype_of, fields_of_zip, is_number, is_zip, keeps_range, spelled
-from ._values import holds, host_value, is_untyped, listed, listed_like
+from ._values import holds, host_value, is_untyped, listed, type_beside
 from ._views import Mapped, Permuted, Rows, Zipped
 
 
@@ -126,15 +126,21 @@ class Inputs(Storage):
         return items
 
     def operands(self, name: str, given: object) -> list[Items]:
-        """One or more, which broadcast. A number of Python's takes the first array's type if it fits."""
+        """One or more, which broadcast. A number of Python's takes the arrays' type, as in NumPy 2."""
         self.argument = name
         if not isinstance(given, (list, tuple)) or all(is_untyped(each) for each in given):
             raise ArgumentError("it takes a list of one input or more")
         arrays = [self.any_input(name, each) for each in given if not is_untyped(each)]
         broadcast([each.shape for each in arrays])
-        in_turn = iter(arrays)
-        return [self.any_input(name, listed_like([each], arrays[0].dtype)[0]) if is_untyped(each)
-                else next(in_turn) for each in given]
+        in_turn, dtypes = iter(arrays), [each.dtype for each in arrays]
+        return [self._number_beside(each, dtypes) if is_untyped(each) else next(in_turn) for each in given]
+
+    def _number_beside(self, number: Any, dtypes: Sequence[DType]) -> Items:
+        dtype = type_beside(number, dtypes)
+        if dtype == INT64 and holds(self.index_dtype, number):
+            dtype = self.index_dtype
+        host = host_value(number, dtype)
+        return converted(self, Constant(self, host.tobytes(), host.dtype), dtype)
 
     def value(self, name: str, given: object, dtype: DType) -> Items | None:
         """One item, or none. What has no type of its own takes `dtype`."""
@@ -184,7 +190,8 @@ class Inputs(Storage):
         if result is None:
             raise TypeMismatchError("it gives a pointer or a 128-bit integer, which no array holds; cast it, "
                                     "or give a dtype")
-        return bound.slot, widened(self, inputs, result) if expression_of(given) else inputs, result
+        expression = expression_of(given)
+        return bound.slot, widened(self, expression, inputs, result) if expression else inputs, result
 
     def accumulating(self, name: str, given: object, items: Items) -> tuple[Slot, DType]:
         """An operator on two of the items, and its results' type if that has their range, else theirs."""

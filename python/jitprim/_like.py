@@ -1,6 +1,8 @@
 """Python's values that are looked for among items, or merged with them. They have no type of their own, so
 they take the items', whether they come alone, in a list or as a range."""
 
+import datetime
+
 import numpy as np
 
 from ._call import Call
@@ -9,10 +11,8 @@ from ._items import Constant, Counting, Items, Zip, converted
 from ._misreadings import loses_sign
 from ._operators import expression_of
 from ._shapes import require_shape
-from ._types import FLOAT64, DType, fields_of_zip, is_float, is_zip, name_of
+from ._types import FLOAT32, FLOAT64, DType, fields_of_zip, is_float, is_zip, name_of
 from ._values import holds, is_untyped, listed_like
-
-_FLOAT32: DType = np.dtype(np.float32)
 
 
 def _type_of_range(numbers: Counting, items: DType) -> DType:
@@ -33,8 +33,13 @@ def _listed(call: Call, values: list[object] | tuple[object, ...], items: DType)
                    (len(rows),))
     if name_of(items) != "bfloat16" or not all(is_untyped(value) for value in values):
         return call.uploaded(listed_like(values, items))
-    floats = call.uploaded(listed_like(values, _FLOAT32))  # for the device to round
-    return converted(call, floats, items) if floats.dtype == _FLOAT32 else floats
+    floats = call.uploaded(listed_like(values, FLOAT32))  # for the device to round
+    return converted(call, floats, items) if floats.dtype == FLOAT32 else floats
+
+
+def _single(call: Call, value: object, items: DType) -> Items:
+    host = listed_like([value], items)
+    return Constant(call, host.tobytes(), host.dtype)
 
 
 def any_input_like(call: Call, name: str, given: object, items: Items) -> Items:
@@ -44,6 +49,8 @@ def any_input_like(call: Call, name: str, given: object, items: Items) -> Items:
         return converted(call, numbers, _type_of_range(numbers, items.dtype))
     if isinstance(given, (list, tuple)):
         return _listed(call, given, items.dtype)
+    if isinstance(given, (str, datetime.date, datetime.timedelta)) and items.dtype.kind in "mM":
+        return _single(call, given, items.dtype)
     if is_untyped(given) or isinstance(given, (str, bytes)) and not isinstance(given, np.generic):
         return value_like(call, name, given, items)
     return call.any_input(name, given)
@@ -62,8 +69,7 @@ def value_like(call: Call, name: str, given: object, items: Items) -> Items:
     if is_untyped(given) and items.dtype.kind in "biuf":
         given = listed_like([given], items.dtype)[0]
     elif isinstance(given, (str, bytes)) and items.dtype.kind in "SU":
-        host = listed_like([given], items.dtype)
-        return Constant(call, host.tobytes(), host.dtype)
+        return _single(call, given, items.dtype)
     value = call.value(name, given, items.dtype)
     if value is None:
         raise TypeMismatchError("it takes a value, not None")

@@ -11,6 +11,7 @@ from ._types import DType, spelled
 
 _COMPARISON = r"(?:[=!<>]=|(?<![<>-])[<>](?![<>]))"
 _COMPARES_STATE = re.compile(rf"{_COMPARISON}\s*s\s*(?:$|[)?&|,])|(?:^|[(?:&|,])\s*s\s*{_COMPARISON}")
+_COMPARES_OPERANDS = re.compile(rf"(?:^|[(?:&|,])\s*[a-p]\s*{_COMPARISON}\s*[a-p]\s*(?:$|[)?&|,])")
 _BY_POSITION = re.compile(r"jp_type_\w+\s*(?:\)|\w+\s*=)\s*\{(?!\s*(?:\.\s*[A-Za-z_]|0?\s*\}))")
 
 
@@ -59,6 +60,11 @@ def refuse_lost_sign(expression: str, state: Any, operands: Sequence[DType]) -> 
         if loses_sign(operand, state.dtype) and _COMPARES_STATE.search(expression):
             raise TypeMismatchError(f"C would take {operand} as unsigned, to compare it with the bound "
                                     f"{state.dtype}; bind a signed number, or view the items as unsigned")
+
+
+def compares_operands(expression: str) -> bool:
+    """Whether it has such a comparison as a < b."""
+    return bool(_COMPARES_OPERANDS.search(expression))
 
 
 def fills_by_position(source: str) -> bool:

@@ -17,6 +17,7 @@ DType: TypeAlias = np.dtype[Any]
 BFLOAT16: DType = np.dtype([("jitprim's bfloat16", "u2")])  # NumPy has none
 INT64: DType = np.dtype(np.int64)
 UINT64: DType = np.dtype(np.uint64)
+FLOAT32: DType = np.dtype(np.float32)
 FLOAT64: DType = np.dtype(np.float64)
 
 _NUMBERS = {"bool": ("bool", "bool"), "float16": ("f16", "jp_f16"), "bfloat16": ("bf16", "jp_bf16"),

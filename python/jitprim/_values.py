@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError, TypeMismatchError
-from ._types import FLOAT64, INT64, DType, is_number, name_of
+from ._types import FLOAT32, FLOAT64, INT64, DType, is_float, is_number, name_of
 
 
 def whole_number(value: Any, bits: int = 63) -> int:
@@ -129,6 +129,21 @@ def listed_like(values: Sequence[Any], items: DType) -> NDArray[Any]:
             too_large = np.isinf(rounded) & np.isfinite(wide)
             return np.where(too_large, wide, rounded) if too_large.any() else rounded
     return listed(values)
+
+
+def type_beside(number: Any, others: Sequence[DType]) -> DType:
+    """That in which one of Python's numbers meets such operands. Unlike a needle, 2.0 stays a float."""
+    own = natural_dtype(number)
+    numeric = [dtype for dtype in others if is_number(dtype)]
+    inexact = [dtype for dtype in numeric if dtype.kind not in "biu"]
+    if inexact and all(name_of(dtype) == "bfloat16" for dtype in inexact) and own.kind != "c":
+        return inexact[0] if listed_like([number], FLOAT32).dtype == FLOAT32 else own
+    common = np.result_type(np.bool_, *(dtype if dtype.kind in "biufc" else FLOAT32 for dtype in numeric))
+    if own.kind == "c" and is_float(common):
+        common = np.promote_types(common, np.complex64)
+    if common.kind in "fc" or own.kind == "b" or own.kind in "iu" and common.kind in "iu":
+        return listed_like([number], common).dtype
+    return own
 
 
 def natural_dtype(value: Any) -> DType:

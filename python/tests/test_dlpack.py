@@ -102,6 +102,12 @@ class Jax(Case):
     def test_so_are_ranges_and_lists_wherever_they_stand(self):
         for indices in range(N), list(range(N)):
             self.holds(jp.select_flagged(indices, self.x), np.flatnonzero(x), np.int32)
+        self.holds(jp.transform_n([self.x > 9, 2], "a * b"), (x > 9) * 2, np.int32)
+
+    def test_64_bits_that_are_asked_for_are_not_cut(self):
+        wide = jp.function("wide", "int64_t wide(int64_t a) { return a << 33; }")
+        for f, *others in ["(int64_t)a << 33"], [wide], [jp.expr("a + s").bind(2**40)], ["a + b", 2**40]:
+            self.refuses(TypeError, "64-bit types are turned off", jp.transform_n, [self.x, *others], f)
 
     def test_or_of_64_where_those_are_turned_on(self):
         self.holds(jp.reduce(self.x), x.sum(), np.int32)

@@ -1,6 +1,8 @@
 """NumPy's order and equality, for items that are no plain numbers. A sort compiles slowly, so most of these
 compare each of some items with each other instead."""
 
+import datetime
+
 import numpy as np
 
 import jitprim as jp
@@ -78,6 +80,8 @@ class Needles(Case):
         needles = A(["NaT", "1969-12-31T23", "1970-01-01T00", "2020-02-29T01"], "M8[h]")
         self.same(jp.binary_search(np.sort(DAYS), needles), [True, False, True, False])
         self.same(jp.binary_search(np.sort(DAYS), ["1970-01-01T01", "2020-02-29"]), [False, True])
+        for needle, found in ("1970-01-01T01", False), (datetime.date(2020, 2, 29), True):
+            self.same(jp.binary_search(np.sort(DAYS), needle), found)
 
     def test_records_from_tuples(self):
         x = A([(1, b"a"), (2, b"b")], "i4,S1")

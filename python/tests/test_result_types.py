@@ -13,8 +13,9 @@ NUMBERS = [np.dtype(name) for name in "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16
 
 def type_of(f, *dtypes):
     """From the refusal to use such results as indices, or as dates: nothing is compiled."""
+    inputs = [np.zeros(0, each) if isinstance(each, np.dtype) else each for each in dtypes]
     try:
-        jp.lower_bound(np.zeros(0, "M8[s]"), jp.mapped(f, *(np.zeros(0, each) for each in dtypes)))
+        jp.lower_bound(np.zeros(0, "M8[s]"), jp.mapped(f, *inputs))
     except jp.TypeMismatchError as error:
         return np.dtype(str(error).split()[-4])
 
@@ -33,6 +34,12 @@ class Types(Case):
                 self.assertEqual(type_of(f, a), a if a.kind in "fc" else np.float64)
             self.assertEqual(type_of(jp.expr("a * s").bind(np.float64(2)), a), np.promote_types(a, "f8"))
 
+    def test_so_do_numbers_among_the_inputs(self):
+        for a in NUMBERS:
+            for number, f in (1, "a * 1"), (2.0, "a * 2.0"), (1j, jp.expr("a * s").bind(1j)):
+                self.assertEqual(type_of("a * b", a, number), type_of(f, a), (a, number))
+                self.assertEqual(type_of("a ? b : c", NUMBERS[0], a, number), type_of(f, a), (a, number))
+
     def test_a_bound_number_that_does_not_fit_widens(self):
         for state, dtype in [(255, "u1"), (256, "i8"), (3, "u1"), (-1, "i8"), (0.5, "f8"), (1j, "c16")] * 2:
             self.same(jp.transform(A([0], "u1"), jp.expr("a + s").bind(state)), [state], dtype)
@@ -50,6 +57,16 @@ class Values(Case):
         for a, b in [(A([2**24 + 1], "i4"), A([1], "f4")), (A([-2], "i4"), A([1], "u4")),
                      (A([-2]), A([1], "u8"))]:
             self.same(jp.transform_n([a, b], "a + b"), a + b, (a + b).dtype)
+        self.same(jp.transform_n([A([-2], "i4"), A([1], "u4")], "(a + b) * 0.5"), [-0.5])
+
+    def test_a_number_among_the_inputs_keeps_its_value(self):
+        self.same(jp.transform_n([A([3]), 2.0], "a / b"), [1.5])
+        self.same(jp.transform_n([A([1], "f2"), A([1.]), 0.1], "b * c"), [0.1])
+
+    def test_operands_are_compared_by_value(self):
+        for pair in ([A([-1], "i4"), A([1], "u4")], [-1, A([1], "u8")],
+                     [A([2**24], "f4"), A([2**24 + 1], "i4")]):
+            self.same(jp.transform_n(pair, "a < b"), [True])
 
     def test_a_reduction_or_a_difference_widens_but_never_narrows(self):
         add = jp.function("add", "int64_t add(int64_t a, int64_t b) { return a + b; }")

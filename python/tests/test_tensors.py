@@ -76,6 +76,9 @@ class Anywhere(TensorCase):
         self.holds(jp.select(jp.rows(tensor(points), [("x", "i4"), ("y", "i4")]), "a.x < a.y"),
                    points[points[:, 0] < points[:, 1]], torch.int32)
 
+    def test_a_number_beside_bfloat16_has_its_type(self):
+        self.holds(jp.transform_n([tensor([3], torch.bfloat16), 0.5], "a * b"), [1.5], torch.bfloat16)
+
     def test_axes(self):
         table = x[3:].reshape(-1, 50)
         self.holds(jp.argsort(tensor(table)), np.argsort(table, kind="stable"), torch.int64)

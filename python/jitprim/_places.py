@@ -44,7 +44,10 @@ class Place:
 
     def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
         """A function that makes such an array, and its arguments."""
-        return np.zeros if zeroed else np.empty, shape, element
+        make: Any = np.zeros if zeroed else np.empty
+        if element.names:  # each gets a copy, since its fields can be renamed in place
+            return lambda lengths: make(lengths, element.newbyteorder("|")), shape
+        return make, shape, element
 
     def address_getter(self) -> Callable[[Any], int]:
         return lambda array: int(describe_buffer(array)[0])

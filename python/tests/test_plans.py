@@ -59,6 +59,10 @@ class Reuse(Case):
             self.same(jp.histogram_even(x, both, 0, both), np.bincount(x)[:bins])
             self.same(jp.expand(x[:0], room=both), ([], []))
 
+    def test_renaming_a_results_fields_leaves_later_results_alone(self):
+        jp.copy(np.zeros(0, "i4,i4"), dtype="i4,i4").dtype.names = "a", "b"
+        self.assertEqual(jp.copy(np.zeros(0, "i4,i4"), dtype="i4,i4").dtype.names, ("f0", "f1"))
+
     def test_one_array_given_twice_is_not_taken_for_two(self):
         y = x + 1
         self.same([jp.transform_n(pair, "a - b")[0] for pair in ([x, x], [x, y], [y, y], [y, x])],

@@ -12,7 +12,7 @@ from ._errors import ArgumentError, CompileError, TypeMismatchError
 from ._items import Computed, Items, converted
 from ._libraries import is_array
 from ._library import JpView, c_text, check, lib
-from ._misreadings import compares_operands, refuse_lost_sign, refuse_mixed_units
+from ._misreadings import compares_operands, refuse_floor_division, refuse_lost_sign, refuse_mixed_units
 from ._operators import Number, Op, describe_number, expr, expression_of
 from ._storage import Storage
 from ._trace import Slot
@@ -83,6 +83,7 @@ def _bind_state(storage: Storage, slot: Slot, op: Op, operands: Sequence[DType],
 
 def bind(storage: Storage, op: Op, operands: Sequence[DType], writes_state: bool) -> Bound:
     bound = Bound(op, _unbound(storage.c, *_texts(op)), None)
+    refuse_floor_division(expression_of(op) or "")
     if op._state is not None:
         bound = _bind_state(storage, bound.slot, op, operands, writes_state)
     return bound._replace(slot=storage.c.jp_not(bound.slot)) if op._negated else bound

@@ -74,8 +74,8 @@ def _describe(array: Any) -> tuple[Any, ...]:
     # CuPy's negative strides are right only once they wrap, as they do in C.
     strides = tuple(c_int64(count * (tensor.bits // 8)).value for count in counts)
     own_device = getattr(array, "device", None)  # of which the CPU may have several
-    kind = (tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id), writable,
-            own_device if isinstance(own_device, Hashable) else repr(own_device))
+    kind = (tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id),
+            writable, own_device if isinstance(own_device, Hashable) else repr(own_device))
     return (tensor.data or 0) + tensor.byte_offset, shape, strides, kind, capsule
 
 

@@ -6,12 +6,13 @@ from typing import Any, Iterator, Sequence
 
 import numpy as np
 
-from ._errors import TypeMismatchError
+from ._errors import ArgumentError, TypeMismatchError
 from ._types import DType, spelled
 
 _COMPARISON = r"(?:[=!<>]=|(?<![<>-])[<>](?![<>]))"
 _COMPARES_STATE = re.compile(rf"{_COMPARISON}\s*s\s*(?:$|[)?&|,])|(?:^|[(?:&|,])\s*s\s*{_COMPARISON}")
 _COMPARES_OPERANDS = re.compile(rf"(?:^|[(?:&|,])\s*[a-p]\s*{_COMPARISON}\s*[a-p]\s*(?:$|[)?&|,])")
+_NUMBER_OR_OPERAND = re.compile(r"\b(?:\d\w*|[a-ps](?:\.\w+)*)\b")
 _BY_POSITION = re.compile(r"jp_type_\w+\s*(?:\)|\w+\s*=)\s*\{(?!\s*(?:\.\s*[A-Za-z_]|0?\s*\}))")
 
 
@@ -60,6 +61,15 @@ def refuse_lost_sign(expression: str, state: Any, operands: Sequence[DType]) -> 
         if loses_sign(operand, state.dtype) and _COMPARES_STATE.search(expression):
             raise TypeMismatchError(f"C would take {operand} as unsigned, to compare it with the bound "
                                     f"{state.dtype}; bind a signed number, or view the items as unsigned")
+
+
+def refuse_floor_division(expression: str) -> None:
+    """A comment that has no words of its own was meant as one."""
+    for comment in re.findall(r"\S[ \t]*//(.*)", expression):
+        rest, count = _NUMBER_OR_OPERAND.subn("", comment)
+        if count and not re.search(r"\w", rest):
+            raise ArgumentError(f"C takes //{comment} as a comment; divide with /, which rounds integers "
+                                "towards 0")
 
 
 def compares_operands(expression: str) -> bool:

@@ -80,6 +80,11 @@ class Values(Case):
     def test_a_type_that_no_array_has_is_refused(self):
         self.refuses(TypeError, "f: it gives a pointer or a 128-bit", jp.transform, A([1]), "(__int128)a")
 
+    def test_pythons_floor_division_is_not_taken_for_a_comment(self):
+        for f in "a // 2", "a//s + 1", "a.x // (b.y - 0.5f) > 0":
+            self.refuses(ValueError, "f: C takes //.* as a comment", jp.transform, A([1]), f)
+        self.assertEqual(type_of("// 2\na / 2 // a half", np.dtype("u1")), "u1")
+
     def test_a_header_that_comes_late_counts(self):
         half = '#include "half.h"\nHALF(a)'
         self.refuses(jp.CompileError, "half.h", jp.transform, A([1]), half)

@@ -24,7 +24,7 @@ class Manual(Case):
     def test_the_table_from_numpy(self):
         text = (ROOT / "docs/python.md").read_text().split("## From NumPy and PyTorch")[1].split("##")[0]
         rows = [[re.findall("`(.*?)`", cell) for cell in row.split("|")[1:4]]
-                for row in text.strip().splitlines()[2:]]
+                for row in re.findall(r"(?m)^\|.*", text)[2:]]
         self.assertGreater(len(rows), 20)
         x, y = (numbers(60, seed=seed).reshape(6, 10) for seed in (0, 1))
         names = dict(np=np, jp=jp, x=x, y=y, mask=y > 9, v=x.ravel(), w=y.ravel(), i=x.ravel() % 9, n=9, k=3,

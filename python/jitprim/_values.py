@@ -134,16 +134,19 @@ def listed_like(values: Sequence[Any], items: DType) -> NDArray[Any]:
 def type_beside(number: Any, others: Sequence[DType]) -> DType:
     """That in which one of Python's numbers meets such operands. Unlike a needle, 2.0 stays a float."""
     own = natural_dtype(number)
+    whole = [dtype for dtype in others if dtype.kind in "iu" and holds(dtype, number)]
+    if whole and own.kind in "iu":
+        return min(whole, key=lambda dtype: (dtype.itemsize, dtype.kind))
     numeric = [dtype for dtype in others if is_number(dtype)]
     inexact = [dtype for dtype in numeric if dtype.kind not in "biu"]
-    if inexact and all(name_of(dtype) == "bfloat16" for dtype in inexact) and own.kind != "c":
+    if not inexact or own.kind == "b":
+        return own
+    if all(name_of(dtype) == "bfloat16" for dtype in inexact) and own.kind != "c":
         return inexact[0] if listed_like([number], FLOAT32).dtype == FLOAT32 else own
-    common = np.result_type(np.bool_, *(dtype if dtype.kind in "biufc" else FLOAT32 for dtype in numeric))
+    common = np.result_type(*(dtype if dtype.kind in "biufc" else FLOAT32 for dtype in numeric))
     if own.kind == "c" and is_float(common):
         common = np.promote_types(common, np.complex64)
-    if common.kind in "fc" or own.kind == "b" or own.kind in "iu" and common.kind in "iu":
-        return listed_like([number], common).dtype
-    return own
+    return listed_like([number], common).dtype
 
 
 def natural_dtype(value: Any) -> DType:

@@ -39,6 +39,8 @@ class Types(Case):
             for number, f in (1, "a * 1"), (2.0, "a * 2.0"), (1j, jp.expr("a * s").bind(1j)):
                 self.assertEqual(type_of("a * b", a, number), type_of(f, a), (a, number))
                 self.assertEqual(type_of("a ? b : c", NUMBERS[0], a, number), type_of(f, a), (a, number))
+        self.assertEqual(type_of("a % c", np.dtype("i8"), np.dtype("f4"), 2), "i8")
+        self.assertEqual(type_of("c", np.dtype("i8"), np.dtype("f4"), 0.1), "f8")
 
     def test_a_bound_number_that_does_not_fit_widens(self):
         for state, dtype in [(255, "u1"), (256, "i8"), (3, "u1"), (-1, "i8"), (0.5, "f8"), (1j, "c16")] * 2:

@@ -50,6 +50,19 @@ class Reuse(Case):
         jp.copy(range(2**62, 2**62 + 9, 2**61))
         self.refuses(ValueError, "too wide", jp.copy, range(2**62, 2**63 + 9, 2**61))
 
+    def test_a_number_that_comes_in_an_array_is_read_again(self):
+        table = np.ones((2, 3), np.int64)
+        for axis, bins in (0, 2), (1, 5):
+            self.same(jp.reduce(table, axis=np.array(axis)), table.sum(axis))
+            self.same(jp.reduce(table, axis=0, keepdims=np.array(axis)), table.sum(0, keepdims=axis))
+            both = np.array(bins, np.int32)
+            self.same(jp.histogram_even(x, both, 0, both), np.bincount(x)[:bins])
+            self.same(jp.expand(x[:0], room=both), ([], []))
+
+    def test_renaming_a_results_fields_leaves_later_results_alone(self):
+        jp.copy(np.zeros(0, "i4,i4"), dtype="i4,i4").dtype.names = "a", "b"
+        self.assertEqual(jp.copy(np.zeros(0, "i4,i4"), dtype="i4,i4").dtype.names, ("f0", "f1"))
+
     def test_one_array_given_twice_is_not_taken_for_two(self):
         y = x + 1
         self.same([jp.transform_n(pair, "a - b")[0] for pair in ([x, x], [x, y], [y, y], [y, x])],
@@ -65,11 +78,13 @@ class Reuse(Case):
                              repr(np.array(state).item()))
 
     def test_a_plan_holds_no_array(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
         items, out = x.copy(), np.empty_like(x)
         references = [weakref.ref(each) for each in (items, out, jp.copy(items, dtype="<i4"))]
         jp.copy(items, dtype="<i4", out=out)
+        jp.lower_bound(items, x.tolist())  # too long for a plan that lasts
         del items, out
-        gc.collect()
         self.assertEqual([each() for each in references], [None] * 3)
 
     def test_more_signatures_than_are_kept(self):

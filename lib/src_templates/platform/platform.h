@@ -4,8 +4,8 @@
 //   block_in_grid, grid_shape          the same in three dimensions, and their extent
 //   shared<T>()                        the block's one T in shared memory, uninitialized
 //   global<T>(address)                 a pointer known to lead to device memory
-//   read_only<T>(address)              the same, for what no thread of this launch writes; AMD reads it as scalars
-//   block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
+//   read_only<T>(address)              the same, for what no thread of this launch writes; AMD reads it as
+//   scalars block_barrier, wave_barrier        wait for all threads or lanes, and order their memory accesses
 //   ballot, uniform                    a mask of the lanes that pass; a value that all lanes agree on
 //   agreeing_on_bit                    a ballot of that bit of a word, inverted in the lanes that lack it
 //   matching_lanes                     those with the same word, only if can_match; quick for few words

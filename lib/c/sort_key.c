@@ -258,6 +258,18 @@ static void find_keys(struct search *search)
         jpi_c_give_up(search->terms, "is never true");
 }
 
+/* A key's rank gives its NaNs one place. A comparator that passes them on may give them another, by a later
+ * key that can tell them from numbers. A flag may be there to mark them. */
+static bool may_place_nans(struct search *search, size_t key)
+{
+    const struct candidate *passing = search->keys[key];
+    for (size_t i = key + 1; i < search->key_count && passing->relations & UNORDERED; i++)
+        if (jpi_c_is_flag(search->keys[i]->term) ||
+            jpi_c_share_bytes(search->terms, passing->term, search->keys[i]->term))
+            return true;
+    return false;
+}
+
 static unsigned bits_of(const struct jpi_c_term *key)
 {
     return jpi_c_is_integer(key->type) ? key->bits : 8 * key->type->size;
@@ -325,6 +337,8 @@ struct jpi_c_sort_key jpi_c_find_sort_key(struct jpi_c_program *program, struct 
     for (size_t i = 0; i < search->key_count; i++) {
         if (!jpi_c_is_safe(terms, search->keys[i]->term))
             jpi_c_give_up(terms, "has a key that it does not always work out, and that might fault");
+        if (may_place_nans(search, i))
+            jpi_c_give_up(terms, "may place a key's NaNs by a later key");
         found.bits += bits_of(search->keys[i]->term);
     }
     if (found.is_item)

@@ -106,10 +106,14 @@ static void find_range(struct jpi_c_term *term)
     }
 }
 
+static uint64_t bytes_read(const struct jpi_c_term *read)
+{
+    return read->width ? (read->field_bit + read->width + 7u) / 8 : jpi_c_size(read->type);
+}
+
 static bool reads_within_object(const struct jpi_c_terms *terms, const struct jpi_c_term *read)
 {
-    uint64_t offset = 0,
-             size = read->width ? (read->field_bit + read->width + 7u) / 8 : jpi_c_size(read->type);
+    uint64_t offset = 0, size = bytes_read(read);
     const struct jpi_c_term *base = jpi_c_base_of(read->operands[0], &offset);
     const struct jpi_c_type *object = base->kind == JPI_C_TERM_ARGUMENT ? terms->arguments[base->number]
                                       : base->kind == JPI_C_TERM_STATIC ? base->symbol->type
@@ -288,4 +292,37 @@ bool jpi_c_is_safe(struct jpi_c_terms *terms, struct jpi_c_term *term)
     safe = safe || term->is_always_run || jpi_c_mirror(terms, term)->is_always_run;
     jpi_c_put(terms->program, answers, term, &answers[safe]);
     return safe;
+}
+
+/* What is no number may lead a call to any bytes. */
+static bool is_source(const struct jpi_c_term *term)
+{
+    return term->kind == JPI_C_TERM_READ || !jpi_c_is_arithmetic(term->type);
+}
+
+static bool sources_overlap(const struct jpi_c_term *first, const struct jpi_c_term *second)
+{
+    uint64_t at[2] = {0};
+    if (!jpi_c_is_arithmetic(first->type) || !jpi_c_is_arithmetic(second->type))
+        return true;
+    return jpi_c_base_of(first->operands[0], &at[0]) == jpi_c_base_of(second->operands[0], &at[1]) &&
+           (at[1] - at[0] < bytes_read(first) || at[0] - at[1] < bytes_read(second));
+}
+
+bool jpi_c_share_bytes(struct jpi_c_terms *terms, struct jpi_c_term *first, struct jpi_c_term *second)
+{
+    static const bool answers[] = {false, true};
+    if (!first->sides || !second->sides)
+        return false;
+    if (is_source(first))
+        return is_source(second) ? sources_overlap(first, second) : jpi_c_share_bytes(terms, second, first);
+    const bool *known = jpi_c_get(terms->program, first, second);
+    if (known)
+        return *known;
+    jpi_c_step(terms);
+    bool shared = false;
+    for (size_t i = 0; i < first->count && !shared; i++)
+        shared = jpi_c_share_bytes(terms, first->operands[i], second);
+    jpi_c_put(terms->program, first, second, &answers[shared]);
+    return shared;
 }

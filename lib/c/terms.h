@@ -98,6 +98,8 @@ struct jpi_c_term *jpi_c_mirror(struct jpi_c_terms *terms, struct jpi_c_term *te
 struct jpi_c_term *jpi_c_narrowest(struct jpi_c_term *term);
 /* Whether it can be worked out for any item. */
 bool jpi_c_is_safe(struct jpi_c_terms *terms, struct jpi_c_term *term);
+/* Whether two values may come from the same bytes. An index that leads to those does not count. */
+bool jpi_c_share_bytes(struct jpi_c_terms *terms, struct jpi_c_term *first, struct jpi_c_term *second);
 
 static inline bool jpi_c_is_flag(const struct jpi_c_term *term)
 {

@@ -241,6 +241,14 @@ TEST_EACH(keeps_the_order_of_nans, SPREAD, with_nans)
     EXPECT(array, gathered(chain.type, items, order_by(chain, same_order, N, N), N));
 }
 
+/* This is an order too, though its first key leaves the NaNs for the second to place. */
+TEST(puts_nans_where_a_later_key_says, SPREAD)
+{
+    jp_view array = INPUT(JP_F32, float, 2, NAN, -1, NAN, 0);
+    MUST(jp_sort(ctx, array, array, 5, jp_expr("a < b || (!(a > b) && isnan(a) > isnan(b))")));
+    EXPECT_ITEMS(array, float, NAN, NAN, -1, 0, 2);
+}
+
 TEST(nan_keys_lose_no_items, SPREAD)
 {
     FOR_FEW_SIZES (n, 4) {

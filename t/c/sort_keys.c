@@ -73,6 +73,9 @@ static const struct {
     {"a.x - b.x > 0", 4},
     {LESS("if (a.h != b.h) return a.h < b.h; return a.x < b.x;"), 6},
     {LESS("if (a.x < b.x) return true; if (a.x > b.x) return false; return a.u < b.u;"), 8},
+    {"a.x < b.x || (!(a.x > b.x) && a.y < b.y)", 8},
+    {"s[a.i] * .5f < s[b.i] * .5f || (!(s[a.i] * .5f > s[b.i] * .5f) && a.i < b.i)", 8},
+    {"fabsf(a.x) != fabsf(b.x) ? fabsf(a.x) < fabsf(b.x) : a.x < b.x", 8},
     {LESS("for (int i = 0; i < 3; i++) if (a.v[i] != b.v[i]) return a.v[i] < b.v[i]; return 0;"), 3},
     {LESS("int i = 0; while (i < 2 && a.v[i] == b.v[i]) i++; return i == 0 ? a.v[0] < b.v[0] : i == 1 && "
           "a.v[1] < b.v[1];"),
@@ -111,6 +114,7 @@ TEST(finds_keys_and_their_widths, ON_CPU)
 
 #define NO_CHAIN "does more than compare keys"
 #define MIGHT_FAULT "might fault"
+#define PLACES_NANS "NaNs by a later key"
 
 static const struct {
     const char *source, *why;
@@ -134,6 +138,13 @@ static const struct {
     {"memcmp(a.v, b.v, 3) < 0", NO_CHAIN},
     {"0", "never true"},
     {"a.d != b.d ? a.d < b.d : a.flag < b.flag", "65 bits"},
+    {"a.x < b.x || (!(a.x > b.x) && isnan(a.x) > isnan(b.x))", PLACES_NANS},
+    {"a.x < b.x || (!(a.x > b.x) && ((short *)&a.x)[1] > ((short *)&b.x)[1])", PLACES_NANS},
+    {"a.x < b.x || (!(a.x > b.x) && a.flag > b.flag)", PLACES_NANS},
+    {"sqrtf(a.x) < sqrtf(b.x) || (!(sqrtf(a.x) > sqrtf(b.x)) && a.x < b.x)", PLACES_NANS},
+    {"float key(const thing *t) { switch (t->i) { case 3: return 0; default: return t->x; } }" LESS(
+         "return key(&a) < key(&b) || (!(key(&a) > key(&b)) && isnan(a.x) > isnan(b.x));"),
+     PLACES_NANS},
     {"a.h != b.h ? a.h < b.h : s[a.i] < s[b.i]", MIGHT_FAULT},
     {"a.h != b.h ? a.h < b.h : *a.p < *b.p", MIGHT_FAULT},
     {"a.h != b.h ? a.h < b.h : 9 / a.i < 9 / b.i", MIGHT_FAULT},

@@ -147,6 +147,19 @@ TEST(sorts_every_shape_between_any_views, SPREAD)
     }
 }
 
+/* Two long runs leave a group of three between them, whose greatest digit is that of its unused slots. */
+TEST(a_short_group_loses_no_item_where_lanes_keep_no_order, ON_FIBERS | ON_GPU)
+{
+    enum { N = 9000, LEAST = 500000, GREATEST = LEAST + 255 };
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    struct order order = by_bits(JP_U64, 0, 41, false);
+    uint64_t *keys = room(N * sizeof *keys);
+    for (size_t i = 0; i < N; i++)
+        keys[i] = i == 0 || i == N - 1 ? GREATEST : i == N / 2 ? LEAST : i % 2 * 2 * LEAST;
+    for (int turn = 0; turn < 4; turn++)
+        check_sorting(&order, keys, JP_U32, N, NULL, 0);
+}
+
 TEST(sorts_pointers_as_addresses, ON_FIBERS | ON_GPU)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));

@@ -193,11 +193,11 @@ private:
             [&](unsigned, u64 rank, const T &item) { write(rank, item); });
     }
 
-    // One barrier.
+    // An offset that comes twice is out of order too: an unused slot has overtaken an item. One barrier.
     template <class NumberAt> JP_DEVICE bool is_in_order(NumberAt number_at, unsigned tries) const
     {
         auto &memory = shared<storage>();
-        unsigned each = (count - 1) / threads + 1 | 1, first = thread_in_block() * each, offset = 0;
+        unsigned each = (count - 1) / threads + 1 | 1, first = thread_in_block() * each, least_tie = 0;
         unsigned end = first + items_in_span(count, first, each + 1);
         number before = 0;
         bool descends = false;
@@ -205,9 +205,9 @@ private:
         for (unsigned slot = first; slot < end; slot++) {
             unsigned next = memory.order[slot];
             number own = number_at(next);
-            descends |= (own < before) | ((own == before) & (next < offset));
+            descends |= (own < before) | ((own == before) & (next < least_tie));
             before = own;
-            offset = next;
+            least_tie = next + 1;
         }
         if (descends)
             shared_max(&memory.failed_tries, tries + 1);

@@ -23,6 +23,7 @@ SHAPE(of_every_size, RANDOM >> bits % width)
 SHAPE(zipf, ZIPF)
 SHAPE(hashed_zipf, HASHED(ZIPF))
 SHAPE(both_signs, bits % 2001 - 1000)
+SHAPE(around_both_zeros, bits << (width - 1) | (bits >> 1) % (n / 4))
 SHAPE(all_equal, HASHED(n))
 SHAPE(least_and_greatest, -(bits & 1) ^ (bits & 2) << (width - 2))
 SHAPE(narrow_with_strays, i % 4999 == 7 ? RANDOM : 1000 + bits % 9)
@@ -42,6 +43,7 @@ static uint64_t (*const shapes[])(uint64_t i, uint64_t n, uint64_t bits,
                                                      zipf,
                                                      hashed_zipf,
                                                      both_signs,
+                                                     around_both_zeros,
                                                      all_equal,
                                                      least_and_greatest,
                                                      narrow_with_strays,
@@ -96,7 +98,7 @@ static const struct {
     {"i32, descending", JP_I32, NULL, true, false}, {"u64", JP_U64, NULL, false, false},
     {"f32 with u32", JP_F32, JP_U32, false, false}, {"i64 with u8, descending", JP_I64, JP_U8, true, false},
     {"f64 by bits", JP_F64, NULL, false, true},     {"u32", JP_U32, NULL, false, false},
-    {"i32 with u128", JP_I32, JP_U128, true, true}};
+    {"i32 with u128", JP_I32, JP_U128, true, true}, {"f32, descending", JP_F32, NULL, true, false}};
 
 TEST_EACH(sorts_every_shape, SPREAD, forms)
 {
@@ -117,20 +119,34 @@ TEST(sorts_every_shape_by_fields, SPREAD)
     check_shapes(&order, NULL);
 }
 
-/* No key is found in these comparators. */
-TEST(sorts_every_shape_by_a_comparator, SPREAD)
+/* No key is found in these comparators, which the plain CPU device would merge. */
+TEST(sorts_every_shape_by_a_comparator, SPREAD & ~ON_CPU)
 {
     struct order order = {JP_U32, jp_expr("max(a, b) != a"), .fields = {{JP_U32, 0}}};
     check_shapes(&order, JP_U32);
 }
 
-TEST(sorts_wide_keys_with_many_ties_by_a_comparator, SPREAD)
+TEST(sorts_wide_keys_with_many_ties_by_a_comparator, SPREAD & ~ON_CPU)
 {
     MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
     struct order order = by_last_byte(16, 4);
     for (size_t turn = 1; turn < 4; turn++) {
         size_t n = some_size(turn) + 10000;
         check_sorting(&order, random_items(order.key, n), NULL, n, NULL, (int)turn % 2);
+    }
+}
+
+/* Chance seldom leaves a group of several tiles. Under a <= b, which merges as a < b does, a frequent key
+ * gets no bucket of its own, and so leaves one with its neighbours. */
+TEST(sorts_a_long_group_by_a_comparator, ON_FIBERS | IN_TURN)
+{
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+    struct order order = {JP_U32, jp_expr("max(a, b) == b"), .fields = {{JP_U32, 0}}};
+    for (size_t n = 6000; n < 9000; n += 450) {
+        uint32_t *keys = random_items(JP_U32, n);
+        for (size_t i = 0; i < n / 2; i++)
+            keys[i] = UINT32_MAX / 2;
+        check_sorting(&order, keys, NULL, n, NULL, (int)random_below(2));
     }
 }
 
@@ -144,6 +160,23 @@ TEST(sorts_every_shape_between_any_views, SPREAD)
         MUST(jp_sort(ctx, jp_reverse(input(JP_U64, keys, n), n), jp_reverse(out, n), n, JP_GREATER));
         EXPECT(out, gathered(JP_U64, keys, sorting_order(JP_U64, keys, n, false), n));
         run_deferred(deferred);
+    }
+}
+
+/* This is as much as one level takes on the fibers, and several of these sorts get a bucket that is longer
+ * than a tile. */
+TEST(keeps_ties_in_order_in_a_misjudged_bucket, ON_FIBERS)
+{
+    enum { N = 2560 };
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    struct order order = by_bits(JP_U64, 0, 41, false);
+    uint64_t *keys = room(N * sizeof *keys);
+    for (int turn = 0; turn < 30; turn++) {
+        for (size_t i = 0; i < N; i++) {
+            uint64_t kind = random_below(N / 4);
+            keys[i] = kind << kind % 30;
+        }
+        check_sorting(&order, keys, JP_U32, N, NULL, any_places());
     }
 }
 

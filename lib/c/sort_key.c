@@ -27,9 +27,9 @@ struct candidate {
 };
 
 struct value {
-    enum { EXACT, SIGN_ONLY, ZERO_OR_NAN, UNDECIDED, UNKNOWN } kind;
     unsigned __int128 number;
     uint64_t round;
+    enum { EXACT, SIGN_ONLY, ZERO_OR_NAN, UNDECIDED, UNKNOWN } kind;
 };
 
 struct search {

@@ -150,6 +150,19 @@ TEST(sorts_a_long_group_by_a_comparator, ON_FIBERS | IN_TURN)
     }
 }
 
+/* It is no strict order, but people write it, and merge passes sort rightly by it. */
+TEST(sorts_a_frequent_key_by_less_or_equal, ON_FIBERS | ON_GPU)
+{
+    MUST(jp_set_config(ctx, "merge_sort", "planning_threshold", 1));
+    size_t n = device.kind == ON_GPU ? 600000 : 70000;
+    uint32_t *keys = random_items(JP_U32, n);
+    for (size_t i = 0; i < n; i++)
+        keys[i] = keys[i] % 3 ? 1U << 31 : keys[i];
+    jp_view out = output(JP_U32, n);
+    MUST(jp_sort(ctx, input(JP_U32, keys, n), out, n, jp_expr("a <= b")));
+    EXPECT(out, gathered(JP_U32, keys, sorting_order(JP_U32, keys, n, false), n));
+}
+
 TEST(sorts_every_shape_between_any_views, SPREAD)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));

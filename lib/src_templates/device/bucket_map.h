@@ -10,12 +10,14 @@ template <class Call>
 JP_DEVICE bool holds_ties(const sample_order<Call> &order, const segment_buckets<Call> &segment,
                           unsigned bucket)
 {
-    if constexpr (sample_order<Call>::by_numbers)
+    if constexpr (sample_order<Call>::by_numbers) {
         return number_line<Call>(segment).holds_one_number(bucket);
-    else
-        return bucket > 0 && bucket + 1 < segment.buckets &&
-               !order.less(JP_LOADED(segment.splitters()[bucket]),
-                           JP_LOADED(segment.splitters()[bucket + 1]));
+    } else {
+        if (bucket == 0 || bucket >= segment.buckets - 1u)
+            return false;
+        auto low = JP_LOADED(segment.splitters()[bucket]), high = JP_LOADED(segment.splitters()[bucket + 1]);
+        return order.less(low, high) == order.less(high, low);
+    }
 }
 
 template <class Call> class bucket_map
@@ -31,7 +33,9 @@ template <class Call> class bucket_map
         u32 shares[by_numbers ? most_cells : 1];
         sample tree[JP_MOST_BUCKETS]; // breadth first, so that the splitters of a level fill few banks
     };
-    bool follows_ties[by_numbers ? 1 : JP_MOST_BUCKETS]; // for each bucket, whether the one before holds_ties
+    // The search leaves keys that tie with a repeated splitter just after their bucket, or just before it if
+    // the comparator is like `a <= b`. For each bucket, this is the step to that neighbour, or 0.
+    signed char steps_to_ties[by_numbers ? 1 : JP_MOST_BUCKETS];
 
 public:
     // All threads call it, and then pass a barrier.
@@ -53,8 +57,11 @@ public:
              bucket += threads) {
             if (bucket > 0)
                 assign(tree[node_of(segment, bucket)], segment.splitters()[bucket]);
-            if constexpr (!by_numbers)
-                follows_ties[bucket] = bucket > 0 && holds_ties(order, segment, bucket - 1);
+            if constexpr (!by_numbers) {
+                sample any = JP_LOADED(segment.splitters()[1]);
+                int step = order.less(any, any) ? 1 : -1;
+                steps_to_ties[bucket] = holds_ties(order, segment, bucket + step) ? step : 0;
+            }
         }
     }
 
@@ -149,8 +156,12 @@ private:
                 each(descend);
             each([&](const key &, const sample &own, u32 &node) {
                 node = node / one - segment.buckets;
-                if constexpr (!by_numbers)
-                    node -= follows_ties[node] && !order.less(JP_LOADED(tree[node_of(segment, node)]), own);
+                if constexpr (!by_numbers) {
+                    int step = steps_to_ties[node];
+                    if (step &&
+                        order.less(JP_LOADED(tree[node_of(segment, node + (step > 0))]), own) == (step > 0))
+                        node += step;
+                }
             });
         }
     }

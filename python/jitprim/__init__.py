@@ -5,7 +5,8 @@ from ._accumulating import (exclusive_scan, exclusive_scan_by_key, inclusive_sca
                             segmented_inclusive_scan, segmented_reduce)
 from ._batches import batch_copy, batch_memcpy
 from ._c_structs import lay_out, member_offset
-from ._contexts import add_header, add_include_directory, set_config, set_deterministic, trim_scratch
+from ._contexts import (add_header, add_include_directory, counters, scratch_size, set_config, set_debug,
+                        set_deterministic, trim_scratch)
 from ._elementwise import (adjacent_difference, adjacent_difference_right, copy, for_each, transform,
                            transform_n)
 from ._errors import ArgumentError, CompileError, DeviceError, Error, OutOfMemoryError, TypeMismatchError
@@ -24,8 +25,8 @@ from ._selecting import (non_trivial_runs, partition, partition_flagged, partiti
 from ._sorting import (argsort, merge, merge_in_place, merge_pairs, nth_element, partial_sort, radix_sort,
                        radix_sort_buffers, segmented_radix_sort, segmented_sort, segmented_topk, sort,
                        sort_pairs, topk)
-from ._views import (DISCARD, Input, Output, Segments, fixed, head_flags, mapped, offsets, permute, ranges,
-                     rows)
+from ._views import (DISCARD, Input, Output, Segments, fixed, head_flags, mapped, mapped_output, offsets,
+                     permute, ranges, rows)
 from ._views import zip as zip  # noqa: F401 (not in __all__, where it would hide Python's own)
 
 __all__ = [
@@ -34,7 +35,8 @@ __all__ = [
     "segmented_reduce",
     "batch_copy", "batch_memcpy",
     "lay_out", "member_offset",
-    "add_header", "add_include_directory", "set_config", "set_deterministic", "trim_scratch",
+    "add_header", "add_include_directory", "counters", "scratch_size", "set_config", "set_debug",
+    "set_deterministic", "trim_scratch",
     "adjacent_difference", "adjacent_difference_right", "copy", "for_each", "transform", "transform_n",
     "ArgumentError", "CompileError", "DeviceError", "Error", "OutOfMemoryError", "TypeMismatchError",
     "adjacent_find", "binary_search", "find_end", "find_first_of", "find_if", "lower_bound", "search",
@@ -51,6 +53,6 @@ __all__ = [
     "argsort", "merge", "merge_in_place", "merge_pairs", "nth_element", "partial_sort", "radix_sort",
     "radix_sort_buffers", "segmented_radix_sort", "segmented_sort", "segmented_topk", "sort", "sort_pairs",
     "topk",
-    "DISCARD", "Input", "Output", "Segments", "fixed", "head_flags", "mapped", "offsets", "permute", "ranges",
-    "rows",
+    "DISCARD", "Input", "Output", "Segments", "fixed", "head_flags", "mapped", "mapped_output", "offsets",
+    "permute", "ranges", "rows",
 ]

@@ -16,7 +16,8 @@ from ._misreadings import compares_operands, refuse_floor_division, refuse_lost_
 from ._operators import Number, Op, describe_number, expr, expression_of
 from ._storage import Storage
 from ._trace import Slot
-from ._types import FLOAT64, INT64, DType, c_type, described_by, fields_of_zip, is_float, is_zip
+from ._types import (FLOAT64, INT64, DType, c_type, described_by, dtype_of, fields_of_zip, is_float, is_zip,
+                     typedefs)
 from ._values import host_value, is_untyped, natural_dtype
 from ._views import Rows
 
@@ -42,16 +43,25 @@ def as_op(given: object) -> Op:
     return expr(given) if isinstance(given, str) else given
 
 
-def _texts(op: Op) -> tuple[bytes | None, bytes | None]:
-    return (None if op._name is None else c_text(op._name),
-            None if op._source is None and op._name is not None else c_text(op._source))
+class _Code(NamedTuple):
+    name: bytes | None
+    source: bytes | None
+    uses: tuple[tuple[str, DType], ...]
 
 
-def _unbound(c: Any, name: bytes | None, source: bytes | None) -> Any:
+def _code(op: Op) -> _Code:
+    return _Code(None if op._name is None else c_text(op._name),
+                 None if op._source is None and op._name is not None else c_text(op._source),
+                 tuple((name, dtype_of(dtype)) for name, dtype in op._uses))
+
+
+def _unbound(c: Any, code: _Code) -> Any:
     """`c` is the library, or a trace's stand-in for it."""
+    name, source, uses = code
     if source is None:
         return c.jp_builtin_op(name)
-    return c.jp_expr(source) if name is None else c.jp_function(name, source)
+    op = c.jp_expr(source) if name is None else c.jp_function(name, source)
+    return c.jp_using(op, ctypes.addressof(typedefs(uses))) if uses else op
 
 
 def host_state(storage: Storage, state: Any) -> tuple[Any, Any]:
@@ -82,7 +92,7 @@ def _bind_state(storage: Storage, slot: Slot, op: Op, operands: Sequence[DType],
 
 
 def bind(storage: Storage, op: Op, operands: Sequence[DType], writes_state: bool) -> Bound:
-    bound = Bound(op, _unbound(storage.c, *_texts(op)), None)
+    bound = Bound(op, _unbound(storage.c, _code(op)), None)
     refuse_floor_division(expression_of(op) or "")
     if op._state is not None:
         bound = _bind_state(storage, bound.slot, op, operands, writes_state)
@@ -97,9 +107,8 @@ def _empty_view(dtype: DType) -> Any:
 
 
 @functools.lru_cache(1024)
-def _inferred(name: bytes | None, source: bytes | None, state: _State | None,
-              operands: tuple[DType, ...]) -> DType | None:
-    op = _unbound(lib, name, source)
+def _inferred(code: _Code, state: _State | None, operands: tuple[DType, ...]) -> DType | None:
+    op = _unbound(lib, code)
     if state:
         value = state.literal or bytes(state.dtype.itemsize)
         op = (lib.jp_bind_array if state.is_array else lib.jp_bind)(op, value, c_type(state.dtype).descriptor)
@@ -119,7 +128,9 @@ def _asks_for_64_bits(bound: Bound, operands: Sequence[DType]) -> bool:
     source, state = bound.op._source, bound.op._state
     if isinstance(state, Number) and isinstance(state.like, int) and not -1 << 31 <= state.like < 1 << 31:
         return True
+    named = [dtype for _, dtype in _code(bound.op).uses]
     return (any(dtype.kind in "iu" and dtype.itemsize == 8 for dtype in operands)
+            or any(dtype.itemsize >= 8 for dtype in named)
             or source is not None and (bound.op._name is not None or bool(_NAMES_WIDE_TYPE.search(source))))
 
 
@@ -128,7 +139,7 @@ def result_dtype(storage: Storage, bound: Bound, operands: Sequence[DType]) -> D
     if bound.op._negated:
         return np.dtype(np.bool_)
     try:
-        dtype = _inferred(*_texts(bound.op), bound.state, tuple(operands))
+        dtype = _inferred(_code(bound.op), bound.state, tuple(operands))
     except (ArgumentError, CompileError, TypeMismatchError):
         # The call itself will say what is wrong, in its own words. A header may yet cure it.
         storage.trace.serve_once()

@@ -7,7 +7,7 @@ import contextlib
 import os
 from collections import defaultdict
 from ctypes import byref, c_void_p
-from typing import Any, Iterator
+from typing import Any, Iterator, NamedTuple
 
 from ._errors import ArgumentError
 from ._library import c_text, check, lib
@@ -87,6 +87,11 @@ def set_deterministic(on: bool = True) -> None:
     _choose("jp_set_deterministic", value=bool(on))
 
 
+def set_debug(on: bool = True) -> None:
+    """Has later calls log each launch on stderr, wait for it and check it, on every thread and device."""
+    _choose("jp_set_debug", value=bool(on))
+
+
 def add_header(name: str, text: str) -> None:
     """Lets later calls' snippets #include the text by that name. A name keeps its first text."""
     _choose("jp_add_header", c_text(name), value=c_text(text))
@@ -97,9 +102,36 @@ def add_include_directory(directory: "str | os.PathLike[str]") -> None:
     _choose("jp_add_include_directory", c_text(os.fsdecode(os.path.abspath(directory))))
 
 
+@contextlib.contextmanager
+def _all_idle() -> Iterator[list[Context]]:
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(borrowed(device))
+               for device, waiting in list(idle.items()) for _ in range(len(waiting))]
+
+
 def trim_scratch() -> None:
     """Waits for the devices, and frees the scratch kept for later calls. Captured graphs become invalid."""
-    for device, waiting in list(idle.items()):
-        with contextlib.ExitStack() as stack:
-            for context in [stack.enter_context(borrowed(device)) for _ in range(len(waiting))]:
-                check(lib.jp_trim_scratch(context))
+    with _all_idle() as contexts:
+        for context in contexts:
+            check(lib.jp_trim_scratch(context))
+
+
+def scratch_size() -> int:
+    """The bytes of scratch that are kept for later calls, on all devices."""
+    with _all_idle() as contexts:
+        return sum(lib.jp_scratch_size(context) for context in contexts)
+
+
+class Counters(NamedTuple):
+    """In the order of jp_counter."""
+
+    compiles: int
+    disk_hits: int
+    launches: int
+
+
+def counters() -> Counters:
+    """The totals so far, on all devices. They are whole only while no other thread is in a call."""
+    with _all_idle() as contexts:
+        return Counters(*(sum(lib.jp_count(context, which) for context in contexts)
+                          for which in range(len(Counters._fields))))

@@ -171,6 +171,20 @@ def converted(storage: Storage, items: Items, dtype: DType) -> Items:
     return Computed(storage, storage.c.jp_builtin_op(b"identity"), [items], dtype)
 
 
+class Forwarded(Items):
+    """An output that gives f of each item to another."""
+
+    def __init__(self, storage: Storage, f: Slot, target: Items, dtype: DType) -> None:
+        super().__init__(storage, target.shape, dtype)
+        self._f, self._target, self._descriptor = f, target, storage.result_type(dtype)
+
+    def _view(self, walk: Walk) -> Any:
+        return self._c.jp_map_output(self._target.view(walk), self._f, self._descriptor)
+
+    def result(self, count: int | None = None) -> Any:
+        return self._target.result(count)
+
+
 class Zip(Items):
     def __init__(self, storage: Storage, fields: Sequence[Items], shape: Shape) -> None:
         super().__init__(storage, shape, zip_of([field.dtype for field in fields]))

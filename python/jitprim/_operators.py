@@ -63,11 +63,12 @@ def as_number(value: Any) -> Any:
 class Op(Composite):
     """An operator: from expr() or function(), or built in. ~op negates a predicate."""
 
-    __slots__ = ("_name", "_source", "_negated", "_state")
+    __slots__ = ("_name", "_source", "_negated", "_state", "_uses")
 
-    def __init__(self, name: str | None, source: str | None, negated: bool = False,
-                 state: object = None) -> None:
-        self._parts = self._name, self._source, self._negated, self._state = name, source, negated, state
+    def __init__(self, name: str | None, source: str | None, negated: bool = False, state: object = None,
+                 uses: tuple[tuple[str, object], ...] = ()) -> None:
+        self._parts = name, source, negated, state, uses
+        self._name, self._source, self._negated, self._state, self._uses = self._parts
 
     def bind(self, state: object) -> "Op":
         """With state: `s` in an expression, or a function's last parameter.
@@ -75,16 +76,21 @@ class Op(Composite):
         An array or a tensor becomes a pointer, a NumPy scalar keeps its type, an int is an int64_t and a
         float a double. New state does not compile again.
         """
-        return Op(self._name, self._source, self._negated, as_number(state))
+        return Op(self._name, self._source, self._negated, as_number(state), self._uses)
+
+    def using(self, /, **dtypes: object) -> "Op":
+        """With names by which its source can refer to dtypes, as in op.using(point=points.dtype)."""
+        return Op(self._name, self._source, self._negated, self._state, tuple(dtypes.items()))
 
     def __invert__(self) -> "Op":
-        return Op(self._name, self._source, not self._negated, self._state)
+        return Op(self._name, self._source, not self._negated, self._state, self._uses)
 
     def __repr__(self) -> str:
         text = (f"jitprim.{str(self._name).upper()}" if self._source is None
                 else f"jitprim.expr({self._source!r})" if self._name is None
                 else f"jitprim.function({self._name!r}, ...)")
-        return "~" * self._negated + text + ".bind(...)" * (self._state is not None)
+        using = ".using(...)" * bool(self._uses)
+        return "~" * self._negated + text + using + ".bind(...)" * (self._state is not None)
 
 
 Operator: TypeAlias = Op | str  # a string is an expression

@@ -4,12 +4,12 @@ import math
 
 from ._errors import ArgumentError
 from ._inputs import Inputs
-from ._items import Discarded, Items, Written, Zip
+from ._items import Discarded, Forwarded, Items, Written, Zip
 from ._overlap import overlaps_itself, span_of
 from ._places import Shape
 from ._shapes import broadcast, require_shape
-from ._types import DType, fields_of_zip, is_zip
-from ._views import Discard, Permuted, Zipped
+from ._types import DType, dtype_of, fields_of_zip, is_zip
+from ._views import Discard, MappedOutput, Permuted, Zipped
 
 
 class Outputs(Inputs):
@@ -22,6 +22,11 @@ class Outputs(Inputs):
             return self._zipped(parts)
         if isinstance(given, Permuted):
             return self._gathered(self._given_output(given._parts[0], dtype, None), given._parts[1])
+        if isinstance(given, MappedOutput):
+            f, target, taken = given._parts
+            dtype = dtype_of(taken)
+            return Forwarded(self, self.op_on(self.argument, f, [dtype]),
+                             self._given_output(target, dtype, most), dtype)
         if isinstance(given, Discard) and dtype is not None and most is not None:
             return self._new_output((most,), dtype, discards=True)
         memory, array = self.items_of(given, written=True)

@@ -1,6 +1,7 @@
 """From NumPy's dtypes, which describe every item here, to C's types."""
 
 import ctypes
+import functools
 import hashlib
 import re
 from collections import Counter
@@ -9,7 +10,7 @@ from typing import Any, Sequence, TypeAlias
 
 import numpy as np
 
-from ._errors import TypeMismatchError
+from ._errors import ArgumentError, TypeMismatchError
 from ._library import JpType, lib
 
 DType: TypeAlias = np.dtype[Any]
@@ -202,6 +203,20 @@ _known: dict[DType, CType] = {}
 def c_type(dtype: DType) -> CType:
     """Descriptors are kept for ever, since views hold only their addresses."""
     return _known.get(dtype) or _known.setdefault(dtype, _describe(dtype))
+
+
+@functools.cache
+def typedefs(named: tuple[tuple[str, DType], ...]) -> Any:
+    """A list for jp_using, of types that give those names to the dtypes. It is kept for ever."""
+    types = []
+    for name, dtype in named:
+        if identifiers([name])[name] != name:
+            raise ArgumentError(f"{name!r} cannot name a type in C")
+        own = c_type(dtype)
+        uses = (ctypes.c_void_p * 2)(own.descriptor)
+        types.append(ctypes.pointer(JpType(name.encode(), f"typedef {own.name} {name};".encode(),
+                                           dtype.itemsize, own.align, ctypes.cast(uses, ctypes.c_void_p))))
+    return (ctypes.POINTER(JpType) * (len(types) + 1))(*types)
 
 
 def described_by(descriptor: int) -> DType | None:

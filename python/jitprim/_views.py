@@ -16,6 +16,10 @@ class Mapped(Composite):
     """From mapped()."""
 
 
+class MappedOutput(Composite):
+    """From mapped_output()."""
+
+
 class Zipped(Composite):
     """From zip()."""
 
@@ -32,7 +36,7 @@ DISCARD = Discard()
 
 Input: TypeAlias = (Array | Rows | Mapped | Zipped | Permuted | range | np.generic | complex | list[Any]
                     | tuple[Any, ...])
-Output: TypeAlias = Array | Rows | Zipped | Permuted | Discard | None
+Output: TypeAlias = Array | Rows | MappedOutput | Zipped | Permuted | Discard | None
 
 
 def rows(array: Array, dtype: object = None) -> Rows:
@@ -43,6 +47,11 @@ def rows(array: Array, dtype: object = None) -> Rows:
 def mapped(f: Operator, *inputs: Input, dtype: object = None) -> Mapped:
     """f of the inputs' items, computed inside the kernel that reads it. The inputs broadcast."""
     return Mapped(f, inputs, dtype)
+
+
+def mapped_output(f: Operator, out: Output, dtype: object) -> MappedOutput:
+    """An output that takes results of that dtype, and writes f of each to `out`."""
+    return MappedOutput(f, out, dtype)
 
 
 def zip(*fields: Input | Output) -> Zipped:

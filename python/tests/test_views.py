@@ -1,4 +1,4 @@
-"""Zips, permutes, and the caller's own kernels."""
+"""Zips, permutes, mapped outputs, named types, and the caller's own kernels."""
 
 import numpy as np
 
@@ -50,6 +50,43 @@ class Permutes(Case):
             self.refuses(jp.DeviceError, "index < length", jp.copy, jp.permute(y, np.int32([0, index])))
         self.refuses(ValueError, "no items", jp.copy, jp.permute(y[:0], x))
         self.refuses(TypeError, "integers, not bool", jp.copy, jp.permute(y, x > 0))
+
+
+class MappedOutputs(Case):
+    def test_it_accumulates_in_its_own_type(self):
+        table = y.reshape(-1, 3)
+        for divisor in len(table), 7:
+            means = np.zeros(3, np.uint8)
+            out = jp.mapped_output(jp.expr("a / s").bind(divisor), means, "i8")
+            self.assertIs(jp.reduce(table, axis=0, out=out), means)
+            self.same(means, (table.sum(0) // divisor).astype(np.uint8))
+
+    def test_it_is_cut_to_the_count(self):
+        self.same(jp.select(y, "a > 9", out=jp.mapped_output("-a", np.zeros_like(y), "i4")), -y[y > 9])
+
+    def test_refusals(self):
+        room = np.zeros(N + 1, np.int32)
+        self.refuses(ValueError, f"out: it has {N + 1} items", jp.copy, x,
+                     out=jp.mapped_output("a", room, "i4"))
+        self.refuses(ValueError, "out: it overlaps items", jp.copy, room[1:],
+                     out=jp.mapped_output("a", room[:N], "i4"))
+
+
+class NamedTypes(Case):
+    def test_an_operator_names_dtypes_that_the_call_does_not_have(self):
+        pair = np.dtype([("low", "u1"), ("high", "f8")])
+        f = jp.expr("(pair){(byte)(a + s), a * 0.5}").using(pair=pair, byte="u1").bind(250)
+        pairs = jp.transform(y, f)
+        self.assertEqual(pairs.dtype, pair)
+        self.same((pairs["low"], pairs["high"]), ((y + 250) % 256, y / 2))
+
+    def test_one_name_may_stand_for_another_dtype_in_the_next_call(self):
+        for dtype in "u1", "i2":
+            self.same(jp.transform(-y, jp.expr("(T)a").using(T=dtype)), (-y).astype(dtype), dtype)
+
+    def test_refusals(self):
+        self.refuses(ValueError, "f: 'int' cannot name", jp.transform, x, jp.expr("a").using(int="i4"))
+        self.refuses(TypeError, "f: 3 is no dtype", jp.transform, x, jp.expr("a").using(T=3))
 
 
 class Kernels(Case):

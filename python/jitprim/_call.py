@@ -10,6 +10,7 @@ from . import _contexts
 from ._errors import ArgumentError, CompileError, Error, OutOfMemoryError, TypeMismatchError
 from ._items import Items
 from ._library import check
+from ._operators import Number, describe_number
 from ._outputs import Outputs
 from ._places import Place
 from ._prepared import current_trace
@@ -89,7 +90,13 @@ class Call(Outputs):
 
     def number(self, name: str, given: object, bits: int = 63) -> int:
         self.argument = name
-        return whole_number(given, bits)
+        if not isinstance(given, Number):
+            return whole_number(given, bits)
+        whole_number(given.value, bits)
+        word: int = self.trace.describe(given, describe_number)[0]
+        self.trace.expect("at_least", word, 0)
+        self.trace.expect("at_least", (1 << bits) - 1, word)
+        return word
 
     def dtype(self, given: object, default: DType) -> DType:
         self.argument = "dtype"

@@ -1,5 +1,6 @@
 """Reading a call's inputs, and the operators that may lie inside them."""
 
+import struct
 from typing import Any, Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from ._errors import ArgumentError, TypeMismatchError
 from ._items import Computed, Constant, Counting, Gathered, Items, Stored, Zip, converted
 from ._libraries import is_array
 from ._misreadings import fills_by_position, refuse_mixed_units
-from ._operators import builtin_of, expression_of
+from ._operators import Number, builtin_of, describe_number, expression_of
 from ._orders import written_out
 from ._overlap import span_of
 from ._places import Shape
@@ -18,9 +19,15 @@ from ._prepared import describe_range
 from ._shapes import Lanes, broadcast, require_shape
 from ._storage import Storage
 from ._trace import Slot
-from ._types import INT64, DType, dtype_of, fields_of_zip, is_number, is_zip, keeps_range, spelled
+from ._types import (FLOAT32, FLOAT64, INT64, DType, dtype_of, fields_of_zip, is_float, is_number, is_zip,
+                     keeps_range, spelled)
 from ._values import holds, host_value, is_untyped, listed, type_beside
 from ._views import Mapped, Permuted, Rows, Zipped
+
+
+def _bits_as(code: str, number: Number) -> int:
+    """NumPy's and struct's codes for floats are the same."""
+    return int.from_bytes(struct.pack(code, number.value), "little", signed=True)
 
 
 class Inputs(Storage):
@@ -142,11 +149,32 @@ class Inputs(Storage):
         host = host_value(number, dtype)
         return converted(self, Constant(self, host.tobytes(), host.dtype), dtype)
 
+    def _changing(self, number: Number, dtype: DType) -> Items:
+        """The plan serves for other values too, if all that are like this one fit the type."""
+        word, like = self.trace.describe(number, describe_number)[0], number.like
+        if isinstance(like, np.generic):
+            return Constant(self, word, like.dtype)
+        if holds(dtype, like) if isinstance(like, int) else dtype == FLOAT64:
+            return Constant(self, word, dtype)
+        held = dtype if dtype.kind == "f" else FLOAT32  # which the device rounds to bfloat16
+        if is_float(dtype) and held.itemsize <= 8 and abs(like) <= float(np.finfo(held).max):
+            rounded = self.trace.word_before(_bits_as, held.char, number)
+            return converted(self, Constant(self, rounded, held), dtype)
+        self.trace.expect("equal", word, describe_number(number)[0])
+        return self._fixed(number.value, dtype)
+
+    def _fixed(self, given: object, dtype: DType) -> Items:
+        host = host_value(given, dtype)
+        held = dtype if host.nbytes == dtype.itemsize else host.dtype
+        return converted(self, Constant(self, host.tobytes(), held), dtype)
+
     def value(self, name: str, given: object, dtype: DType) -> Items | None:
         """One item, or none. What has no type of its own takes `dtype`."""
         self.argument = name
         if given is None:
             return None
+        if isinstance(given, Number) and (not is_zip(dtype) or isinstance(given.like, np.generic)):
+            return self._changing(given, dtype)
         if is_array(given) or isinstance(given, (Rows, np.generic)):
             items = self.any_input(name, given)
             if items.n != 1:
@@ -158,9 +186,7 @@ class Inputs(Storage):
                 raise TypeMismatchError(f"it takes a tuple of {len(fields)}, one for each array of the zip")
             return Zip(self, [item for each, field in zip(given, fields)
                               if (item := self.value(name, each, field))], ())
-        host = host_value(given, dtype)
-        held = dtype if host.nbytes == dtype.itemsize else host.dtype
-        return converted(self, Constant(self, host.tobytes(), held), dtype)
+        return self._fixed(given, dtype)
 
     def _bound(self, name: str, given: object, dtypes: Sequence[DType], writes_state: bool = False,
                is_elementwise: bool = False) -> Bound:

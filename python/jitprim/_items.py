@@ -143,13 +143,16 @@ class Counting(Items):
 
 
 class Constant(Items):
-    def __init__(self, storage: Storage, data: bytes, dtype: DType) -> None:
+    """Its bytes may come as a word, which begins with them."""
+
+    def __init__(self, storage: Storage, data: bytes | int, dtype: DType) -> None:
         super().__init__(storage, (), dtype)
         self._data, self._type = data, storage.type(dtype)
 
     def _view(self, walk: Walk) -> Any:
         trace = self._storage.trace
-        return self._c.jp_constant(trace.pointer(trace.data(self._data)), self._type.descriptor)
+        held = trace.data(self._data) if isinstance(self._data, bytes) else self._data
+        return self._c.jp_constant(trace.pointer(held), self._type.descriptor)
 
 
 class Computed(Items):

@@ -5,17 +5,20 @@ Such a function runs nothing itself. What it returns stands for the result, whic
 
 import contextvars
 import functools
+import inspect
 from typing import Any, Callable, Iterator, ParamSpec, TypeVar
 
 import numpy as np
 
 from ._libraries import is_array, library_of
 from ._native import dispatch
-from ._operators import Composite, Number, describe_number
+from ._operators import Composite, Number, as_number, describe_number
 from ._trace import Description, Plan, Trace
 
 _MOST_SIGNATURES = 256  # of one function
 _MOST_PLANS = 16  # of one signature, which differ in their guards
+# Parameters that a planner gets as Numbers, and must pass to Call.number or Inputs.value.
+_CHANGING = frozenset({"bins", "count", "init", "k", "middle", "nth"})
 
 current_trace: contextvars.ContextVar[Trace] = contextvars.ContextVar("current_trace")
 
@@ -84,8 +87,16 @@ def prepared(planner: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
             plans[key] = (plan, *plans.get(key, ()))[:_MOST_PLANS]
         return plan
 
+    changing = [(at, name) for at, name in enumerate(inspect.signature(planner).parameters)
+                if name in _CHANGING]
+
     @functools.wraps(planner)
     def call(*args: Any, **kwargs: Any) -> Any:
+        for at, name in changing:
+            if at < len(args):
+                args = (*args[:at], as_number(args[at]), *args[at + 1:])
+            elif name in kwargs:
+                kwargs[name] = as_number(kwargs[name])
         return dispatch(plans, make_plan, _describers, args, kwargs)
 
     return call

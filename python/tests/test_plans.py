@@ -35,6 +35,34 @@ class Reuse(Case):
         self.assertEqual(plans_made(lambda: [calls(n) for n in (11, 300, 4321, 2)]), 0)
         self.assertEqual(plans_made(lambda: jp.copy(x, dtype="=i4")), 1)
 
+    def test_nor_do_other_counts(self):
+        def calls(k):
+            self.same(jp.topk(x, k, jp.GREATER), np.sort(x)[::-1][:k])
+            self.same(jp.partial_sort(x, k=np.int32(k))[:k], np.sort(x)[:k])
+            self.same(jp.histogram_even(x, k, 0, 64).sum(), N)
+
+        calls(10)
+        self.assertEqual(plans_made(lambda: [calls(k) for k in (11, 2, 127)]), 0)
+        self.same(jp.topk(x, N + 1, jp.GREATER), np.sort(x)[::-1])
+        self.same(jp.topk(x, N - 1, jp.GREATER), np.sort(x)[:0:-1])
+        jp.topk(x, np.uint64(1), jp.GREATER)
+        for k, message in (-1, "-1 is negative"), (np.uint64(2**63), ".* too large"), (2.0, "2.0 is no int"):
+            self.refuses(jp.Error, "k: " + message, jp.topk, x, k, jp.GREATER)
+
+    def test_nor_does_another_init(self):
+        for dtype, first, *others in [("i8", -1, -2, -128), ("i8", np.int64(1), np.int64(2**62)),
+                                      ("f8", 0.5, 0.1, -np.inf), ("f8", 1, 2), ("f4", 0.5, -0.1, np.nan)]:
+            items = np.zeros(1, dtype)
+            jp.reduce(items, init=first)
+            got = []
+            self.assertEqual(plans_made(lambda: got.extend(jp.reduce(items, init=i) for i in others)), 0)
+            self.same(got, np.array(others, dtype))
+
+    def test_an_init_that_does_not_fit_is_refused_after_one_that_does(self):
+        for dtype, good, bad in ("i8", 2.0, 2.5), ("i8", 2**63 - 1, 2**63), ("f4", 2.0**127, 1e39):
+            self.same(jp.reduce(np.zeros(1, dtype), init=good), good)
+            self.refuses(ValueError, "init: .* does not hold", jp.reduce, np.zeros(1, dtype), init=bad)
+
     def test_what_a_plan_checked_is_checked_again(self):
         room = np.zeros(2 * N, np.int32)
         fixed = room.copy()
@@ -88,4 +116,4 @@ class Reuse(Case):
         self.assertEqual([each() for each in references], [None] * 3)
 
     def test_more_signatures_than_are_kept(self):
-        self.same([jp.reduce(x, init=init) for init in range(600)], x.sum() + np.arange(600))
+        self.same([jp.copy(np.int32(each)) for each in range(600)], np.arange(600))

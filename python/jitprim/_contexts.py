@@ -34,7 +34,11 @@ class Context(int):
     def catch_up(self) -> None:
         edition = _edition
         for choice, value in _choices.copy().items():
-            self.tell(choice, value)
+            try:
+                self.tell(choice, value)
+            except ArgumentError:
+                if choice[0] != "jp_add_include_directory":  # which may have been removed since
+                    raise
         self.edition = edition
 
 

@@ -1,4 +1,4 @@
-"""Watching what the library does."""
+"""The library's contexts, which all calls share."""
 
 import os
 import tempfile
@@ -18,6 +18,14 @@ def stderr_of(call):
             os.dup2(saved.fileno(), 2)
         file.seek(0)
         return file.read().decode()
+
+
+class Choices(Case):
+    def test_an_include_directory_that_is_gone_stops_no_new_context(self):
+        with tempfile.TemporaryDirectory() as directory:
+            jp.add_include_directory(directory)
+        with jp._contexts._all_idle():  # as if other threads were in calls
+            self.same(jp.copy(x), x)
 
 
 class Watching(Case):

@@ -19,7 +19,7 @@ GOOD = dict(items=x, keys=x, values=x, flags=x, a=x, b=x, a_values=x, b_values=x
             nth=2, count=2, value=2, bins=2, lower=0, upper=9, edges=[0, 9], indices=x, sizes=x, room=9,
             kind="union")
 SPECIAL = ("radix_sort_buffers", "merge_in_place", "multi_histogram_even", "multi_histogram_range",
-           "writes")
+           "writes", "mapped_output")
 
 
 def with_parameter(pattern):

@@ -35,8 +35,13 @@ struct signature {
 
 bool read_signature(struct signature *signature, PyObject *describers, PyObject *args, PyObject *kwargs);
 void clear_signature(struct signature *signature);
-PyObject *describe_buffer(PyObject *module, PyObject *array);
 bool intern_names(void);
+extern PyObject *dtype_name;
+
+/* ---- arrays.c ---- */
+
+PyObject *describe_buffer(PyObject *module, PyObject *array);
+PyObject *describe_capsule(PyObject *module, PyObject *capsule);
 
 /* ---- plan.c ---- */
 

@@ -50,6 +50,7 @@ PyMODINIT_FUNC PyInit__native(void)
 {
     static PyMethodDef methods[] = {{"dispatch", (PyCFunction)(void (*)(void))dispatch, METH_FASTCALL, NULL},
                                     {"describe_buffer", describe_buffer, METH_O, NULL},
+                                    {"describe_capsule", describe_capsule, METH_O, NULL},
                                     {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "jitprim._native", .m_size = -1,
                                      .m_methods = methods};

@@ -3,7 +3,8 @@
  * A leaf's kind goes into the key, and its numbers into the words. */
 #include "extension.h"
 
-static PyObject *parts_name, *dtype_name;
+static PyObject *parts_name;
+PyObject *dtype_name;
 
 bool intern_names(void)
 {
@@ -141,35 +142,4 @@ void clear_signature(struct signature *signature)
     }
     signature->leaf_count = signature->word_count = 0;
     Py_CLEAR(signature->key);
-}
-
-static PyObject *tuple_of(const Py_ssize_t *numbers, int count)
-{
-    PyObject *tuple = PyTuple_New(count);
-    for (int i = 0; tuple && i < count; i++) {
-        PyObject *number = PyLong_FromSsize_t(numbers[i]);
-        if (!number || PyTuple_SetItem(tuple, i, number) < 0)
-            Py_CLEAR(tuple);
-    }
-    return tuple;
-}
-
-/* For NumPy's arrays, whose kind is their dtype and whether they are read-only. With no format asked for,
- * every dtype has a buffer. */
-PyObject *describe_buffer(PyObject *module, PyObject *array)
-{
-    (void)module;
-    Py_buffer buffer;
-    if (PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES) < 0)
-        return NULL;
-    PyObject *address = PyLong_FromVoidPtr(buffer.buf), *shape = tuple_of(buffer.shape, buffer.ndim),
-             *strides = tuple_of(buffer.strides, buffer.ndim), *dtype = PyObject_GetAttr(array, dtype_name);
-    PyObject *kind = dtype ? PyTuple_Pack(2, dtype, buffer.readonly ? Py_True : Py_False) : NULL;
-    PyObject *description =
-        address && shape && strides && kind ? PyTuple_Pack(4, address, shape, strides, kind) : NULL;
-    PyObject *parts[] = {address, shape, strides, dtype, kind};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        Py_XDECREF(parts[i]);
-    PyBuffer_Release(&buffer);
-    return description;
 }

@@ -1,57 +1,27 @@
 """Any array that speaks DLPack. Its library's results come from the array API's namespace."""
 
-import ctypes
 import functools
-import math
+import operator
 import sys
-from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
-from dataclasses import dataclass
-from typing import Any, Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError, TypeMismatchError
+from ._native import describe_capsule
 from ._places import NUMPY, Facts, Library, Place, Shape
 from ._types import DType, dtype_of, is_number, name_of
 
-
-class _Tensor(ctypes.Structure):
-    """The first member of a DLManagedTensor."""
-
-    _fields_ = [("data", c_void_p), ("device_type", c_int32), ("device_id", c_int32), ("ndim", c_int32),
-                ("code", c_uint8), ("bits", c_uint8), ("lanes", c_uint16), ("shape", POINTER(c_int64)),
-                ("strides", POINTER(c_int64)), ("byte_offset", c_uint64)]
-
-
-class _VersionedTensor(ctypes.Structure):
-    _fields_ = [("major", c_uint32), ("minor", c_uint32), ("manager", c_void_p), ("deleter", c_void_p),
-                ("flags", c_uint64), ("tensor", _Tensor)]
-
-
-_READ_ONLY, _IS_COPIED = 1, 2
 _DEVICES = {1: "cpu", 2: "cuda:{}", 3: "cpu", 10: "hip:{}", 11: "cpu", 13: "cuda:{}"}
 _CODES = {0: "int{}", 1: "uint{}", 2: "float{}", 4: "bfloat{}", 5: "complex{}", 6: "bool"}
-
-_capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
-_capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi))
 
 
 def device_name(device_type: int, device_id: int) -> str:
     if device_type not in _DEVICES:
         raise ArgumentError(f"DLPack's device type {device_type} is no CPU, CUDA or ROCm device")
     return _DEVICES[device_type].format(device_id)
-
-
-def open_capsule(capsule: object) -> tuple[Any, bool]:
-    """The DLTensor, which lasts as long as the capsule, and whether writing to it changes the array."""
-    if _capsule_name(capsule) == b"dltensor":
-        return _Tensor.from_address(_capsule_pointer(capsule, b"dltensor")), True
-    versioned = _VersionedTensor.from_address(_capsule_pointer(capsule, b"dltensor_versioned"))
-    if versioned.major != 1:
-        raise ArgumentError(f"it speaks DLPack {versioned.major}, and jitprim DLPack 1")
-    return versioned.tensor, not versioned.flags & (_READ_ONLY | _IS_COPIED)
 
 
 def _export(array: Any) -> Any:
@@ -65,18 +35,12 @@ def _export(array: Any) -> Any:
 def _describe(array: Any) -> tuple[Any, ...]:
     try:
         capsule = _export(array)
-        tensor, writable = open_capsule(capsule)
+        address, shape, strides, kind = describe_capsule(capsule)
     except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
         raise ArgumentError(f"DLPack does not give its memory: {error}") from None
-    shape = tuple(tensor.shape[:tensor.ndim]) if tensor.ndim else ()
-    counts = tensor.strides[:len(shape)] if tensor.strides else [math.prod(shape[axis + 1:])
-                                                                 for axis in range(len(shape))]
-    # CuPy's negative strides are right only once they wrap, as they do in C.
-    strides = tuple(c_int64(count * (tensor.bits // 8)).value for count in counts)
     own_device = getattr(array, "device", None)  # of which the CPU may have several
-    kind = (tensor.code, tensor.bits, tensor.lanes, device_name(tensor.device_type, tensor.device_id),
-            writable, own_device if isinstance(own_device, Hashable) else repr(own_device))
-    return (tensor.data or 0) + tensor.byte_offset, shape, strides, kind, capsule
+    key = own_device if type(own_device).__hash__ is not None else repr(own_device)
+    return address, shape, strides, (kind, key), capsule
 
 
 @dataclass(frozen=True)
@@ -115,14 +79,15 @@ class ForeignPlace(Place):
         return self.device != "cpu"
 
 
-def _dtype(code: int, bits: int, lanes: int) -> DType:
+def _read_kind(code: int, bits: int, lanes: int, device_type: int, device_id: int,
+               writable: bool) -> tuple[DType, str, bool]:
     if code not in _CODES or lanes != 1 or code == 6 and bits != 8:
         raise TypeMismatchError(f"jitprim has no type for DLPack's code {code}, with {lanes} of {bits} bits")
-    return dtype_of(_CODES[code].format(bits))
+    return dtype_of(_CODES[code].format(bits)), device_name(device_type, device_id), writable
 
 
 def _interpret(array: Any, kind: tuple[Any, ...]) -> Facts:
-    dtype, (device, writable) = _dtype(*kind[:3]), kind[3:5]
+    dtype, device, writable = _read_kind(*kind[0])
     namespace = array.__array_namespace__() if hasattr(array, "__array_namespace__") else None
     place = (NUMPY if device == "cpu" and namespace in (None, np)
              else ForeignPlace(device, namespace, getattr(array, "device", None)))
@@ -134,6 +99,21 @@ LIBRARY = Library(_describe, _interpret)
 
 @dataclass(frozen=True)
 class JaxPlace(ForeignPlace):
+    is_committed: bool = field(compare=False)  # to its device, as JAX's own results would then be
+
+    def allocation(self, shape: Shape, element: Any, zeroed: bool) -> tuple[Any, ...]:
+        on_own_device, _ = super().allocation(shape, element, zeroed)
+
+        def allocate(lengths: Shape) -> Any:
+            """Naming a device commits the array to it, and takes JAX twice as long."""
+            array = self.namespace.zeros(lengths, element)
+            return array if getattr(array, "device", None) == self.own_device else on_own_device(lengths)
+
+        return on_own_device if self.is_committed else allocate, shape
+
+    def scalar_getter(self, row: Shape) -> Callable[[Any], Any]:
+        return operator.methodcaller("reshape", row)  # in half the time of an index
+
     def narrowed(self, dtype: DType) -> DType:
         """Unless told otherwise, JAX has no numbers of 64 bits."""
         if dtype.base.kind not in "iufc":
@@ -143,12 +123,14 @@ class JaxPlace(ForeignPlace):
 
 def _describe_jax(array: Any) -> tuple[Any, ...]:
     address, shape, strides, kind, capsule = _describe(array)
-    return address, shape, strides, (*kind, sys.modules["jax"].config.jax_enable_x64), capsule
+    kind = *kind, sys.modules["jax"].config.jax_enable_x64, getattr(array, "committed", True)
+    return address, shape, strides, kind, capsule
 
 
 def _interpret_jax(array: Any, kind: tuple[Any, ...]) -> Facts:
     """Its arrays never change, though its capsules do not say so."""
-    return Facts(JaxPlace(kind[3], array.__array_namespace__(), array.device), _dtype(*kind[:3]), False)
+    dtype, device, _ = _read_kind(*kind[0])
+    return Facts(JaxPlace(device, array.__array_namespace__(), array.device, kind[-1]), dtype, False)
 
 
 JAX_LIBRARY = Library(_describe_jax, _interpret_jax)

@@ -1,5 +1,6 @@
 """Where arrays live, and where their bytes are. This has NumPy's, and other libraries follow its pattern."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any, Callable, ClassVar, NamedTuple, Protocol, TypeAlias
 
@@ -51,6 +52,10 @@ class Place:
 
     def address_getter(self) -> Callable[[Any], int]:
         return lambda array: int(describe_buffer(array)[0])
+
+    def scalar_getter(self, row: Shape) -> Callable[[Any], Any]:
+        """From an array of one item, which has those axes."""
+        return operator.itemgetter(0)
 
     def upload(self, data: NDArray[np.uint8]) -> Any:
         return data

@@ -138,7 +138,7 @@ class Storage:
         is_direct = bool(shape) or place.allocates_scalars
         array = trace.before(*place.allocation((*(shape if is_direct else (1,)), *row), element, zeroed))
         memory = dense(trace.word_before(place.address_getter(), array), shape, dtype)
-        return memory, array if is_direct else trace.after(operator.itemgetter(0), array)
+        return memory, array if is_direct else trace.after(place.scalar_getter(row), array)
 
     def upload(self, host: NDArray[Any]) -> Memory:
         """As bytes, which every library has."""

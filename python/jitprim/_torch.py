@@ -8,8 +8,9 @@ from typing import Any, Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ._dlpack import device_name, open_capsule
+from ._dlpack import device_name
 from ._errors import ArgumentError
+from ._native import describe_capsule
 from ._places import Facts, Library, Place, Shape
 from ._types import DType, dtype_of, is_number, name_of
 
@@ -76,8 +77,7 @@ def library(torch: Any) -> Library:
             capsule = torch.utils.dlpack.to_dlpack(tensor)
         except (BufferError, RuntimeError, TypeError, ValueError) as error:
             raise ArgumentError(f"it is no dense tensor in memory: {error}") from None
-        exported, _ = open_capsule(capsule)
-        place = TorchPlace(device_name(exported.device_type, exported.device_id), kind[1])
+        place = TorchPlace(device_name(*describe_capsule(capsule)[3][3:5]), kind[1])
         return Facts(place, dtype, True, dtype.itemsize)
 
     return Library(describe, interpret)

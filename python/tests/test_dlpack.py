@@ -1,5 +1,6 @@
 """Arrays of CuPy's, of JAX's, and of a library that jitprim has never heard of."""
 
+import ctypes
 import importlib.util
 import unittest
 from types import SimpleNamespace
@@ -44,6 +45,19 @@ NAMESPACE = SimpleNamespace(
     empty=lambda shape, dtype, device: Standard(np.empty(shape, dtype), device))
 
 
+def exporting(capsule):
+    return Bare(SimpleNamespace(__dlpack__=lambda **options: capsule))
+
+
+def member(capsule, offset, kind):
+    """Of the DLTensor in a capsule."""
+    get = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    return kind.from_address(get(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor") + offset)
+
+
+DATA, DEVICE_TYPE, RANK, STRIDES, BYTE_OFFSET = 0, 8, 16, 32, 40
+
+
 class Unknown(Case):
     def test_a_bare_array_on_the_cpu_goes_with_numpys(self):
         self.same(jp.copy(Bare(x.reshape(-1, 3)[::2].T)), x.reshape(-1, 3)[::2].T, np.int32)
@@ -53,9 +67,23 @@ class Unknown(Case):
 
     def test_a_negative_stride_may_come_unsigned_as_cupys_does(self):
         capsule = x[::-1].__dlpack__()
-        jp._dlpack.open_capsule(capsule)[0].strides[0] = 2**62 - 1
-        reversed_items = Bare(SimpleNamespace(__dlpack__=lambda **options: capsule))
-        self.same(jp.copy(reversed_items, out=np.empty_like(x)), x[::-1])
+        member(capsule, STRIDES, ctypes.POINTER(ctypes.c_int64))[0] = 2**62 - 1
+        self.same(jp.copy(exporting(capsule), out=np.empty_like(x)), x[::-1])
+
+    def test_a_capsule_may_have_an_offset_and_no_strides(self):
+        table = x.reshape(10, -1, 3)
+        capsule = table.__dlpack__()
+        member(capsule, STRIDES, ctypes.c_void_p).value = None
+        member(capsule, DATA, ctypes.c_void_p).value -= 64
+        member(capsule, BYTE_OFFSET, ctypes.c_uint64).value += 64
+        self.same(jp.copy(exporting(capsule)), table)
+
+    def test_capsules_that_cannot_be_used(self):
+        self.refuses(ValueError, "items: DLPack does not give", jp.copy, exporting(None))
+        for offset, message in (DEVICE_TYPE, "device type 99"), (RANK, "99 dimensions"):
+            capsule = x.__dlpack__()
+            member(capsule, offset, ctypes.c_int32).value = 99
+            self.refuses(ValueError, "items: .*" + message, jp.copy, exporting(capsule))
 
     def test_results_are_of_its_library(self):
         for got, wanted in [(jp.sort(Standard(x)), x[order]), (jp.reduce(Standard(x)), x.sum()),
@@ -119,6 +147,23 @@ class Jax(Case):
     def test_each_result_is_new(self):
         sums = [jp.reduce(self.x[:n]) for n in (1, 2, 3)]
         self.same([int(each) for each in sums], np.cumsum(x[:3]))
+
+    def test_a_result_of_one_row_keeps_its_axis(self):
+        self.holds(jp.reduce(jp.rows(self.x.reshape(-1, 3)), "b"), x[-3:], np.int32)
+
+    def test_results_are_committed_as_its_own_are(self):
+        committed = self.jax.device_put(self.x, self.x.device)
+        results = [jp.sort(each) for each in (self.x, committed, self.x)]
+        self.assertEqual([each.committed for each in results], [False, True, False])
+        self.holds(jp.lower_bound(jp.sort(self.x), committed), np.searchsorted(x[order], x), np.int32)
+
+    def test_results_stay_with_their_inputs_under_another_default_device(self):
+        others = [device for device in self.jax.devices("cpu") if device != self.x.device]
+        if not others:
+            self.skipTest("JAX has one device")
+        jp.sort(self.x)
+        with self.jax.default_device(others[0]):
+            self.holds(jp.sort(self.x), x[order], np.int32)
 
     def test_its_pending_work_comes_first(self):
         ones = self.jax.numpy.ones((1024, 1024))

@@ -143,13 +143,16 @@ class Counting(Items):
 
 
 class Constant(Items):
-    def __init__(self, storage: Storage, data: bytes, dtype: DType) -> None:
+    """Its bytes may come as a word, which begins with them."""
+
+    def __init__(self, storage: Storage, data: bytes | int, dtype: DType) -> None:
         super().__init__(storage, (), dtype)
         self._data, self._type = data, storage.type(dtype)
 
     def _view(self, walk: Walk) -> Any:
         trace = self._storage.trace
-        return self._c.jp_constant(trace.pointer(trace.data(self._data)), self._type.descriptor)
+        held = trace.data(self._data) if isinstance(self._data, bytes) else self._data
+        return self._c.jp_constant(trace.pointer(held), self._type.descriptor)
 
 
 class Computed(Items):
@@ -169,6 +172,20 @@ def converted(storage: Storage, items: Items, dtype: DType) -> Items:
     if items.dtype == dtype:
         return items
     return Computed(storage, storage.c.jp_builtin_op(b"identity"), [items], dtype)
+
+
+class Forwarded(Items):
+    """An output that gives f of each item to another."""
+
+    def __init__(self, storage: Storage, f: Slot, target: Items, dtype: DType) -> None:
+        super().__init__(storage, target.shape, dtype)
+        self._f, self._target, self._descriptor = f, target, storage.result_type(dtype)
+
+    def _view(self, walk: Walk) -> Any:
+        return self._c.jp_map_output(self._target.view(walk), self._f, self._descriptor)
+
+    def result(self, count: int | None = None) -> Any:
+        return self._target.result(count)
 
 
 class Zip(Items):

@@ -66,11 +66,11 @@ static struct layout of_lengths(const int32_t *lengths)
     return (struct layout){jp_offsets(input(JP_I32, offsets, count + 1), count), count, spans};
 }
 
-enum spread { EVEN, FEW_VALUES, NARROW, OUTLIERS, SMALL_KNOTS, LARGE_KNOTS, SPREADS };
+enum key_spread { EVENLY, FEW_VALUES, NARROW, OUTLIERS, SMALL_KNOTS, LARGE_KNOTS, SPREADS };
 
 /* Keys of 4 or 8 bytes, by their bits. Outliers ask for more passes. The keys of a knot differ only in their
  * last bits and are neighbours, which no sample sees: small knots are mended, and large ones are too much. */
-static void *spread_keys(const jp_type *type, size_t n, enum spread spread)
+static void *spread_keys(const jp_type *type, size_t n, enum key_spread spread)
 {
     uint64_t *bits = random_items(JP_U64, n), last_byte = UINT64_C(0xff) << (64 - 8 * type->size);
     size_t knot = spread == SMALL_KNOTS ? 5 : 50;
@@ -104,7 +104,7 @@ TEST_EACH(sorts_numbers_however_they_spread, ON_FIBERS | ON_EMULATOR | ON_GPU, n
     struct span even[9];
     for (size_t s = 0; s < COUNT(even); s++)
         even[s] = (struct span){298 * s, 298 * (s + 1)};
-    for (enum spread spread = EVEN; spread < SPREADS; spread++) {
+    for (enum key_spread spread = EVENLY; spread < SPREADS; spread++) {
         struct layout layouts[] = {of_lengths((int32_t[]){200, 0, 333, 1, 257, 640, 3, 1024, 3500, 6001, -1}),
                                    {jp_fixed(298, COUNT(even)), COUNT(even), even}};
         for (size_t i = 0; i < COUNT(layouts); i++) {

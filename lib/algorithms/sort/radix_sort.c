@@ -57,6 +57,7 @@ struct plan {
     bool on_device;                 /* the device chooses among the passes */
     struct jpi_zeroed tables;       /* a counter of tickets, and then the three below */
     size_t choices, starts, states; /* from the tables' start */
+    uint64_t condition;             /* as radix_interface.h has it */
     uint64_t tables_at;             /* their address, once they are zeroed */
 };
 
@@ -188,6 +189,7 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, bool back,
                                         .counts = counts + done / plan->digit_bits * starts_bytes(plan),
                                         .first_bit = plan->bits.begin + done,
                                         .bits = jpi_min(bits - done, at_once),
+                                        .condition = plan->condition,
                                         .tables = zeroed};
         if (back)
             JPI_LAUNCH_WITH(call, digit_histogram_back, jpi_divide_up(call->n, per_block), args);
@@ -196,8 +198,8 @@ static void launch_counting(struct jpi_call *call, struct plan *plan, bool back,
     }
     JPI_LAUNCH(call, scan_histogram, plan->places, .n = call->n, .counts = counts, .plan = choices_at(plan));
     if (plan->on_device)
-        JPI_LAUNCH(call, plan_passes, 1, .plan = choices_at(plan), .passes = plan->passes,
-                   .counted_places = plan->places);
+        JPI_LAUNCH(call, plan_passes, 1, .plan = choices_at(plan), .condition = plan->condition,
+                   .passes = plan->passes, .counted_places = plan->places);
 }
 
 static void launch_pass(struct jpi_call *call, const struct plan *plan, bool back, uint64_t pass,
@@ -242,12 +244,20 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
     }
 }
 
+/* For lone keys of four digits, the passes take less time than two levels of splitters. So there the sample
+ * sort may decline, and the passes follow it. Those cost little if it did not, since their blocks are few. */
+static bool may_decline(const struct plan *plan, const struct jpi_sample_sort *samples)
+{
+    return plan->places <= 4 && !samples->has_values && samples->levels > 1;
+}
+
 /* Whether examining the keys pays, by samples or else by their digits' counts. */
 static bool examining_pays(struct jpi_call *call, const struct plan *plan,
                            const struct jpi_sample_sort *samples)
 {
     const struct planning *planning = &plannings[call->target->platform];
-    unsigned least = !samples->can_run      ? planning->least_planned[plan->places > 4]
+    unsigned least = !samples->can_run || may_decline(plan, samples)
+                         ? planning->least_planned[plan->places > 4]
                      : samples->levels == 1 ? planning->least_sampled_once
                                             : planning->least_sampled[plan->places > 4];
     return !plan->by_ranks && plan->places >= 4 &&
@@ -266,6 +276,7 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
     struct jpi_sample_sort samples = jpi_plan_number_samples(call, columns, bits);
     bool examines = examining_pays(call, &plan, &samples);
     plan.on_device = examines && plan.passes <= JP_MOST_PLANNED_PASSES && plan.tiles > 1;
+    size_t declined = jpi_carve(call, plan.tiles > 1 && !plan.by_ranks, sizeof(uint32_t));
     size_t tables = call->scratch_bytes;
     plan_states(call, &plan, columns->keys.carried->size);
     if (!plan.by_ranks)
@@ -279,7 +290,11 @@ void jpi_radix_sort(struct jpi_call *call, struct jpi_columns *columns, struct j
         if (in_place)
             launch_ranking(call, (struct jpi_bit_range){0}, route.spare, route.to);
     } else if (examines && samples.can_run) {
+        if (plan.on_device && may_decline(&plan, &samples))
+            samples.declined = plan.condition = call->scratch + declined;
         jpi_launch_sample_sort(call, &samples, &route);
+        if (plan.condition)
+            launch_passes(call, &plan, route);
     } else {
         launch_passes(call, &plan, route);
     }

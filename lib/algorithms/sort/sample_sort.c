@@ -130,6 +130,9 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     sort.mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
     /* Keys that tie in some of their bits are not alike, and a new range must not compile again. */
     sort.can_run &= !are_alike || bits.end - bits.begin == 8 * bits.bytes;
+    /* Four passes take less time than three busy levels. */
+    sort.can_run &=
+        bits.end - bits.begin > 32 || call->n <= sort.group_items * JP_MOST_BUCKETS * JP_MOST_BUCKETS / 8 * 7;
     return sort;
 }
 
@@ -237,7 +240,7 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     /* No input can be made to suit the clock's last digits. */
     JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
                .bucket_size = bucket_size_at(call, sort, depth),
-               .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6),
+               .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6), .declined = depth ? 0 : sort->declined,
                .hurries = sort->by_numbers && sort->levels <= 2);
     JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level,
                .keys = from.keys);

@@ -109,7 +109,12 @@ public:
         segment.map = JP_BY_SPLITTERS;
         if constexpr (order_type::by_numbers)
             fitter.fit(segment, samples);
-        if (segment.map == JP_BY_SPLITTERS) {
+        if (args.declined && thread_in_block() == 0) {
+            *global<u32>(args.declined) = segment.map == JP_BY_SPLITTERS;
+            if (segment.map == JP_BY_SPLITTERS)
+                lengths_at(args.level).segments = lengths_at(args.level).tiles = 0;
+        }
+        if (segment.map == JP_BY_SPLITTERS && !args.declined) {
             unsigned per_bucket = Call::samples_per_bucket >> args.hurries;
             sort_samples(order, segment.buckets * per_bucket);
             write_splitters(segment, per_bucket);

@@ -49,6 +49,8 @@ JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_a
     void *keys_at = args.keys;
     u64 *counts = args.counts;
     zero_other_buffer<Call::threads>(args.tables, grid);
+    if (args.condition && !uniform(*global<u32>(args.condition)))
+        return;
     using sort = radix_sort<Call>;
     using order = radix_order<Call>;
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;

@@ -31,12 +31,13 @@ struct jp_radix_plan {
     struct jp_radix_pass passes[JP_MOST_PLANNED_PASSES];
 };
 
-/* Below, `plan` is the address of that, or 0 where the host's passes all run. */
+/* Below, `plan` is the address of that, or 0 where the host's passes all run. A `condition` is 0, or the
+ * address of a word that says whether to sort at all. */
 
 JP_KERNEL_ARGS(digit_histogram)
 {
     jp_u64 n, per_block;
-    jp_device_address keys, counts;
+    jp_device_address keys, counts, condition;
     jp_u64 first_bit, bits;
     jp_zeroed_scratch tables; /* which hold the counts */
 };
@@ -50,7 +51,7 @@ JP_KERNEL_ARGS(scan_histogram)
 
 JP_KERNEL_ARGS(plan_passes)
 {
-    jp_device_address plan;
+    jp_device_address plan, condition;
     jp_u64 passes, counted_places;
 };
 

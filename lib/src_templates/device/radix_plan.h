@@ -9,7 +9,7 @@ namespace jp
 // first or the last.
 template <class Call> JP_DEVICE void plan_passes(const Call &, grid, jp_plan_passes_args args)
 {
-    if (thread_in_block() > 0)
+    if (thread_in_block() > 0 || (args.condition && !*global<u32>(args.condition)))
         return;
     jp_radix_plan *plan = args.plan;
     u32 places = 0;

@@ -66,6 +66,8 @@ JP_KERNEL_ARGS(choose_buckets)
     struct jp_level level;
     jp_device_address keys;
     unsigned n, bucket_size, seed;
+    jp_device_address
+        declined;     /* if given, it learns whether splitters were needed, and then nothing is sorted */
     unsigned hurries; /* splitters come from half of the samples */
 };
 

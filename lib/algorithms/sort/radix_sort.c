@@ -245,10 +245,10 @@ static void launch_passes(struct jpi_call *call, struct plan *plan, struct jp_ro
 }
 
 /* For lone keys of four digits, the passes take less time than two levels of splitters. So there the sample
- * sort may decline, and the passes follow it. Those cost little if it did not, since their blocks are few. */
+ * sort may decline, and the passes follow it, provided that few blocks have to learn that they are idle. */
 static bool may_decline(const struct plan *plan, const struct jpi_sample_sort *samples)
 {
-    return plan->places <= 4 && !samples->has_values && samples->levels > 1;
+    return plan->places <= 4 && plan->most_blocks && samples->levels > 1;
 }
 
 /* Whether examining the keys pays, by samples or else by their digits' counts. */

@@ -55,12 +55,6 @@ static uint64_t last_bucket_size(const struct jpi_sample_sort *sort)
     return sort->group_items / SLACK;
 }
 
-/* Past the last n that it takes, its tables stay as they are. */
-static uint64_t listed_items(const struct jpi_call *call)
-{
-    return jpi_min(call->n, UINT32_MAX);
-}
-
 /* Whether its tables take at most a byte an item, as jpi_carve_sample_sort has them for the longest input. */
 static bool tables_are_small(const struct jp_sample_sort_settings *settings, uint64_t tile_items)
 {
@@ -73,7 +67,8 @@ static bool tables_are_small(const struct jp_sample_sort_settings *settings, uin
 
 /* What both orders share. `settings` has their own. */
 static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_columns *columns,
-                                   size_t sample_size, struct jp_sample_sort_settings settings)
+                                   size_t sample_size, uint64_t most_items,
+                                   struct jp_sample_sort_settings settings)
 {
     const struct shape *shape = &shapes[call->target->platform];
     unsigned threads = call->description->root.threads, size = widest_column(columns);
@@ -95,14 +90,15 @@ static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_colum
     set_resident(call, JPI_KERNEL(scan_buckets), 2 * shape->resident_threads);
     set_resident(call, JPI_KERNEL(scatter_buckets), shape->resident_threads);
 
-    struct jpi_sample_sort sort = {.can_run = call->n <= UINT32_MAX,
+    struct jpi_sample_sort sort = {.can_run = call->n <= most_items,
+                                   .listed_items = jpi_min(call->n, most_items),
                                    .has_values = columns->values.carried != NULL,
                                    .levels = 1,
                                    .map_rows = settings.map_rows,
                                    .tile_items = tile_items,
                                    .group_items = settings.group_items};
     uint64_t reach = last_bucket_size(&sort) * shape->usual_buckets;
-    for (; reach < listed_items(call) && sort.levels < JP_MOST_LEVELS; sort.levels++)
+    for (; reach < sort.listed_items && sort.levels < JP_MOST_LEVELS; sort.levels++)
         reach *= shape->usual_buckets / IMBALANCE;
     return sort;
 }
@@ -119,20 +115,20 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     const struct jpi_type *key = columns->keys.carried;
     bool is_float = jpi_is_arithmetic(key) && !jpi_is_integer(key);
     bool are_alike = !columns->values.carried && !bits.of_fields && !is_float;
+    unsigned group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows);
+    /* Four passes take less time than three busy levels. */
+    uint64_t most_items =
+        bits.end - bits.begin > 32 ? UINT32_MAX : group_items * JP_MOST_BUCKETS * JP_MOST_BUCKETS / 8 * 7;
     struct jpi_sample_sort sort =
-        plan(call, columns, bits.bytes,
-             (struct jp_sample_sort_settings){
-                 .group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows),
-                 .ties_are_alike = are_alike,
-                 .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
+        plan(call, columns, bits.bytes, most_items,
+             (struct jp_sample_sort_settings){.group_items = group_items,
+                                              .ties_are_alike = are_alike,
+                                              .thread_bins = jpi_max(shape->bins / threads / 4, 1) * 4});
     set_resident(call, JPI_KERNEL(sort_number_groups), shape->resident_threads * (size > 4 ? 3 : 4) / 2);
     sort.by_numbers = true;
     sort.mask = UINT64_MAX >> (64 - bits.end) & UINT64_MAX << bits.begin;
     /* Keys that tie in some of their bits are not alike, and a new range must not compile again. */
     sort.can_run &= !are_alike || bits.end - bits.begin == 8 * bits.bytes;
-    /* Four passes take less time than three busy levels. */
-    sort.can_run &=
-        bits.end - bits.begin > 32 || call->n <= sort.group_items * JP_MOST_BUCKETS * JP_MOST_BUCKETS / 8 * 7;
     return sort;
 }
 
@@ -141,32 +137,32 @@ struct jpi_sample_sort jpi_plan_compared_samples(struct jpi_call *call, const st
 {
     if (!suits(columns) || columns->carrying == JP_CARRY_INDICES || call->target->platform == JPI_SERIAL)
         return leave_out(call);
-    return plan(call, columns, columns->keys.carried->size,
+    return plan(call, columns, columns->keys.carried->size, UINT32_MAX,
                 (struct jp_sample_sort_settings){.group_items = group_items});
 }
 
 /* A segment below the first level is longer than a group. */
-static uint64_t most_segments(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
+static uint64_t most_segments(const struct jpi_sample_sort *sort, unsigned depth)
 {
-    return depth ? jpi_min(UINT64_C(1) << 8 * depth, listed_items(call) / sort->group_items) : 1;
+    return depth ? jpi_min(UINT64_C(1) << 8 * depth, sort->listed_items / sort->group_items) : 1;
 }
 
-static uint64_t most_tiles(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
+static uint64_t most_tiles(const struct jpi_sample_sort *sort, unsigned depth)
 {
-    return (listed_items(call) - 1) / sort->tile_items + most_segments(call, sort, depth);
+    return (sort->listed_items - 1) / sort->tile_items + most_segments(sort, depth);
 }
 
 /* A short input has short groups, which are sorted sooner. */
 static uint64_t joined_items(const struct jpi_call *call, const struct jpi_sample_sort *sort)
 {
-    return jpi_min(listed_items(call) / (shapes[call->target->platform].ample_blocks / 2) + 1,
+    return jpi_min(sort->listed_items / (shapes[call->target->platform].ample_blocks / 2) + 1,
                    sort->group_items);
 }
 
 /* The groups that n items make if each is full. */
 static uint64_t full_groups(const struct jpi_call *call, const struct jpi_sample_sort *sort)
 {
-    return jpi_max(listed_items(call) / sort->group_items + 1,
+    return jpi_max(sort->listed_items / sort->group_items + 1,
                    shapes[call->target->platform].ample_blocks / 2);
 }
 
@@ -176,15 +172,15 @@ void jpi_carve_sample_sort(struct jpi_call *call, struct jpi_sample_sort *sort, 
         return;
     size_t others = call->scratch_bytes;
     call->scratch_bytes = first;
-    uint64_t n = listed_items(call), segments = most_segments(call, sort, sort->levels - 1);
+    uint64_t n = sort->listed_items, segments = most_segments(sort, sort->levels - 1);
     /* Of all a level's segments, none of which has over twice what it needs, or else the fewest. */
     uint64_t buckets = jpi_min(segments * JP_MOST_BUCKETS, (n / sort->group_items + 1) * JP_FEWEST_BUCKETS);
     _Static_assert(2 * SLACK < JP_FEWEST_BUCKETS, "the bound on the buckets");
     sort->lengths = jpi_carve(call, 1, sizeof(struct jp_list_lengths));
     for (unsigned depth = sort->levels - jpi_min(sort->levels, 2); depth < sort->levels; depth++)
         sort->segments[depth % 2] =
-            jpi_carve(call, most_segments(call, sort, depth), sizeof(struct jp_sampled_segment));
-    sort->tiles = jpi_carve(call, most_tiles(call, sort, sort->levels - 1), sizeof(struct jp_bucket_tile));
+            jpi_carve(call, most_segments(sort, depth), sizeof(struct jp_sampled_segment));
+    sort->tiles = jpi_carve(call, most_tiles(sort, sort->levels - 1), sizeof(struct jp_bucket_tile));
     sort->words =
         jpi_carve(call, n / sort->tile_items * JP_MOST_BUCKETS + JP_TABLE_ROWS(sort->map_rows, 1) * buckets,
                   sizeof(uint32_t));
@@ -211,9 +207,7 @@ static unsigned bucket_size_at(const struct jpi_call *call, const struct jpi_sam
 static unsigned slice_bits_at(const struct jpi_call *call, const struct jpi_sample_sort *sort, unsigned depth)
 {
     if (depth > 0)
-        return depth == 1 && most_tiles(call, sort, depth) > MANY_TILES * most_segments(call, sort, depth)
-                   ? 2
-                   : 0;
+        return depth == 1 && most_tiles(sort, depth) > MANY_TILES * most_segments(sort, depth) ? 2 : 0;
     uint64_t buckets = jpi_min(jpi_divide_up(call->n, bucket_size_at(call, sort, depth)), JP_MOST_BUCKETS);
     unsigned bits = 0;
     while ((uint64_t)SLICE_BUCKETS << bits < buckets)
@@ -227,8 +221,8 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     uint64_t at = call->scratch, ample = shapes[call->target->platform].ample_blocks;
     /* From the third level on there is often nothing to do, so few blocks take turns. */
     uint64_t most_blocks = depth < 2 ? UINT32_MAX : 2 * ample;
-    uint64_t segments = jpi_min(most_segments(call, sort, depth), most_blocks);
-    uint64_t tiles = jpi_min(most_tiles(call, sort, depth), most_blocks);
+    uint64_t segments = jpi_min(most_segments(sort, depth), most_blocks);
+    uint64_t tiles = jpi_min(most_tiles(sort, depth), most_blocks);
     struct jp_level level = {.lengths = at + sort->lengths,
                              .segments = at + sort->segments[depth % 2],
                              .tiles = at + sort->tiles,

@@ -16,6 +16,7 @@ struct jpi_sample_sort {
     bool by_numbers, has_values;
     uint64_t declined; /* the caller may set it, for the first level's choose_buckets */
     unsigned levels, map_rows;
+    uint64_t listed_items; /* n, or the most that it takes: past that, its tables stay as they are */
     uint64_t tile_items, group_items, mask;
     size_t lengths, segments[2], tiles, words, groups; /* in scratch */
 };

@@ -81,13 +81,13 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
     return JP_ERROR_UNSUPPORTED;
 }
 
-/* Three optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
+/* Four optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
  * or 16 bits, other sums of products are taken for dot products of bytes, and the SLP vectorizer compares an
- * int8_t with a uint16_t in 16 bits. ROCm 7 also crashes on some of the vectors that it and the loop
- * vectorizer make. */
+ * int8_t with a uint16_t in 16 bits. Machine CSE lets a uniform select share an instruction with a branch,
+ * which a later pass drops (LLVM's bug 215745). ROCm 7 also crashes on some of the vectorizers' vectors. */
 #define CURES \
     "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts", \
-        "-fno-slp-vectorize", "-fno-vectorize"
+        "-fno-slp-vectorize", "-fno-vectorize", "-mllvm", "-disable-machine-cse"
 
 /* ROCm 5.2, with comgr 2.4, has none of these faults, and under the cures it would not inline its math. */
 static size_t needless_cures(const struct jpi_comgr *comgr)

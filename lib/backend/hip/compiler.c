@@ -81,21 +81,24 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
     return JP_ERROR_UNSUPPORTED;
 }
 
-/* Four optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
+/* Three optimizations make wrong code. The SDWA peephole loses the comparison in `a > b ? a - b : b - a` on 8
  * or 16 bits, other sums of products are taken for dot products of bytes, and the SLP vectorizer compares an
- * int8_t with a uint16_t in 16 bits. Machine CSE lets a uniform select share an instruction with a branch,
- * which a later pass drops (LLVM's bug 215745). ROCm 7 also crashes on some of the vectorizers' vectors. */
+ * int8_t with a uint16_t in 16 bits. ROCm 7 also crashes on some of the vectorizers' vectors. */
 #define CURES \
     "-mllvm", "-amdgpu-sdwa-peephole=0", "-Xclang", "-target-feature", "-Xclang", "-dot7-insts", \
-        "-fno-slp-vectorize", "-fno-vectorize", "-mllvm", "-disable-machine-cse"
+        "-fno-slp-vectorize", "-fno-vectorize", ROCM_7_CURES
+/* Machine CSE lets a uniform select share an instruction with a branch, which a later pass drops (LLVM's bug
+ * 215745). ROCm 6.3 cannot take this cure: with it, a sum of 64 bits comes out wrong on the emulated gfx942.
+ */
+#define ROCM_7_CURES "-mllvm", "-disable-machine-cse"
 
 /* ROCm 5.2, with comgr 2.4, has none of these faults, and under the cures it would not inline its math. */
 static size_t needless_cures(const struct jpi_comgr *comgr)
 {
-    static const char *const cures[] = {CURES};
+    static const char *const cures[] = {CURES}, *const rocm_7_cures[] = {ROCM_7_CURES};
     size_t major, minor;
     comgr->amd_comgr_get_version(&major, &minor);
-    return major == 2 && minor <= 4 ? JPI_COUNT(cures) : 0;
+    return major > 2 ? 0 : minor <= 4 ? JPI_COUNT(cures) : JPI_COUNT(rocm_7_cures);
 }
 
 static jp_status compile(const struct jpi_compiler_files *files, const char *source,

@@ -16,6 +16,8 @@ static bool begins(const char *text, const char *prefix)
 
 bool jpi_c_is_among(const char *word, size_t length, const char *words)
 {
+    if (memchr(word, ' ', length))
+        return false;
     for (const char *at = words, *end = at + strlen(at); length && (at = memmem(at, end - at, word, length));
          at++)
         if (at[-1] == ' ' && at[length] == ' ')

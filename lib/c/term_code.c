@@ -94,7 +94,7 @@ static struct jpi_c_expression *way_of_choice(struct writer *writer, const struc
 static struct jpi_c_expression *operation(struct writer *writer, struct block *block, struct jpi_c_term *term)
 {
     struct jpi_c_program *program = writer->program;
-    struct jpi_c_expression *operands[JPI_C_MOST_TERM_OPERANDS] = {0};
+    struct jpi_c_expression **operands = jpi_c_allocate(program, term->count * sizeof *operands);
     for (size_t i = 0; i < term->count; i++)
         operands[i] = term->kind == JPI_C_TERM_CHOICE && i ? way_of_choice(writer, block, term->operands[i])
                                                            : code_of(writer, block, term->operands[i]);

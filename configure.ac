@@ -14,6 +14,7 @@ AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT
+AC_DEFINE_UNQUOTED([JPI_HOST_CPU], ["$host_cpu"], [The cpu target, where it has no vector levels.])
 
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing: install libxxhash-dev])])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing: install uthash-dev])])

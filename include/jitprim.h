@@ -185,6 +185,9 @@ jp_view jp_zip(const jp_view *fields, size_t count, const jp_type *as_struct);
 jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
+/* An input whose length is the first item of `count`, an integer that is read in stream order. The call's n
+ * (or m, na, nb) is then its capacity. As an output it is its plain view. */
+jp_view jp_counted(jp_view view, jp_view count);
 
 /* The type for the results of f on the views' items, as an array library would choose it: u8 + 1 is u8. With
  * untyped_state, a bound number counts as a literal. NULL stands for a zip's or an indexed view's item. */
@@ -201,6 +204,7 @@ jp_segments jp_offsets(jp_view offsets, size_t count); /* count + 1 offsets, as 
 jp_segments jp_ranges(jp_view begins, jp_view ends, size_t count);
 jp_segments jp_fixed(size_t length, size_t count);
 jp_segments jp_head_flags(jp_view flags); /* scans only: one for each item, not zero where a segment begins */
+jp_segments jp_counted_segments(jp_segments segments, jp_view count); /* only the first `count` of them */
 
 /* The constants again, for languages that bind functions only. */
 const jp_type *jp_builtin_type(const char *name); /* "f32"; NULL if unknown */

@@ -25,6 +25,10 @@ libjitprim_la_SOURCES = \
 	lib/backend/cpu/compiler.c \
 	lib/backend/cpu/fibers.c \
 	lib/backend/cpu/fibers.h \
+	lib/backend/cpu/launch.c \
+	lib/backend/cpu/launch.h \
+	lib/backend/cpu/levels.c \
+	lib/backend/cpu/levels.h \
 	lib/backend/cpu/pool.c \
 	lib/backend/cpu/pool.h \
 	lib/backend/cpu/runtime.c \
@@ -67,6 +71,7 @@ libjitprim_la_SOURCES = \
 	lib/call/call.h \
 	lib/call/context.c \
 	lib/call/context.h \
+	lib/call/counts.c \
 	lib/call/inner_call.c \
 	lib/call/launch.c \
 	lib/call/overlap.c \

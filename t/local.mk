@@ -22,6 +22,8 @@ t_harness_libharness_la_SOURCES = \
 	t/harness/buffers.h \
 	t/harness/checks.c \
 	t/harness/checks.h \
+	t/harness/counts.c \
+	t/harness/counts.h \
 	t/harness/combining.h \
 	t/harness/data.c \
 	t/harness/data.h \
@@ -56,6 +58,7 @@ t_harness_libharness_la_SOURCES = \
 C_TESTS = \
 	t/own_kernels/own_kernels.t \
 	t/own_kernels/toolkit.t \
+	t/call/counted.t \
 	t/call/limits.t \
 	t/algorithms/batch_copy.t \
 	t/algorithms/histogram.t \

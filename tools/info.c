@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cache/store.h"
+#include "lib/backend/cpu/levels.h"
 #include "lib/backend/hip/rocm.h"
 #include "lib/config/tuning_file.h"
 #include "lib/worker/worker.h"
@@ -64,7 +65,7 @@ static json_t *describe_compiling(const struct jpi_settings *settings)
     struct jpi_target amd, nvidia, cpu;
     jpi_gpu_target(&amd, "gfx900");
     jpi_gpu_target(&nvidia, "sm_70");
-    jpi_cpu_target(&cpu, 1);
+    jpi_cpu_target(&cpu, jpi_cpu_levels[0].name, 1);
     char path[PATH_MAX];
     jp_status status = jpi_find_worker(path);
     json_t *worker =

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/api/descriptors.h"
 #include "lib/api/functions.h"
 #include "lib/base/hash.h"
 #include "lib/call/context.h"
@@ -94,7 +95,7 @@ PARSER(type)
     return read_type(reader, value);
 }
 
-PARSER(segments)
+static jp_segments plain_segments(struct reader *reader, json_t *value)
 {
     const char *kind = "";
     json_t *of = NULL;
@@ -110,6 +111,15 @@ PARSER(segments)
     if (count != 0 || strcmp(kind, "fixed") != 0)
         reject(reader, "there are no segments '%.80s' of %zu views", kind, count);
     return jp_fixed(0, 0);
+}
+
+PARSER(segments)
+{
+    jp_segments segments = plain_segments(reader, value);
+    json_t *counts = json_object_get(value, "counts");
+    if (counts)
+        ((struct jpi_segments_record *)&segments)->views[1] = read_view(reader, counts);
+    return segments;
 }
 
 PARSER(radix_options)

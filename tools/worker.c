@@ -77,10 +77,11 @@ static jp_status compile(const struct jpi_message *request, struct jpi_buffer *c
 {
     const struct jpi_field *fields = request->fields;
     struct jpi_target target;
-    jp_status status = JP_OK;
-    if (request->number == JPI_SERIAL || request->number == JPI_FIBERS)
-        jpi_cpu_target(&target, 1); /* the source holds the wave's size */
-    else if ((status = jpi_gpu_target(&target, fields[JPI_TARGET_NAME].bytes)))
+    const char *name = fields[JPI_TARGET_NAME].bytes;
+    jp_status status = request->number == JPI_SERIAL || request->number == JPI_FIBERS
+                           ? jpi_cpu_target(&target, name, 1) /* the source holds the wave's size */
+                           : jpi_gpu_target(&target, name);
+    if (status)
         return status;
     struct jpi_compiler_files files;
     snprintf(files.main, PATH_MAX, "%s", fields[JPI_MAIN_FILE].bytes);

@@ -144,6 +144,7 @@ static const uint8_t record_sizes[] = {
     [JPI_VIEW_INDEXED] = BEFORE(type),
     [JPI_VIEW_REVERSE] = BEFORE(address),
     [JPI_VIEW_PERMUTE] = BEFORE(type),
+    [JPI_VIEW_COUNTED] = BEFORE(type),
 };
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault)
@@ -166,6 +167,13 @@ const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape)
     const struct jpi_view_record *record = (const struct jpi_view_record *)tape->next;
     tape->next += size;
     return record->count <= JPI_MOST_OPERANDS ? record : NULL;
+}
+
+void jpi_tape_skip(struct jpi_tape *tape)
+{
+    const struct jpi_view_record *record;
+    for (size_t left = 1; left && (record = jpi_tape_read(tape)); left--)
+        left += record->count;
 }
 
 static jp_view faulty(enum jpi_view_fault fault)
@@ -278,6 +286,11 @@ jp_view jp_permute(jp_view view, jp_view indices)
     return around(RECORD(PERMUTE), (jp_view[]){view, indices}, 2);
 }
 
+jp_view jp_counted(jp_view view, jp_view count)
+{
+    return around(RECORD(COUNTED), (jp_view[]){view, count}, 2);
+}
+
 static jp_segments segments_from(struct jpi_segments_record record)
 {
     jp_segments segments;
@@ -304,4 +317,13 @@ jp_segments jp_fixed(size_t length, size_t count)
 jp_segments jp_head_flags(jp_view flags)
 {
     return segments_from((struct jpi_segments_record){JPI_HEAD_FLAGS, .views = {flags}});
+}
+
+jp_segments jp_counted_segments(jp_segments segments, jp_view count)
+{
+    struct jpi_segments_record record;
+    memcpy(&record, &segments, sizeof record);
+    record.views[1] =
+        jp_counted(jpi_has_second_view(&record) ? record.views[1] : jp_counting(0, JP_U64), count);
+    return segments_from(record);
 }

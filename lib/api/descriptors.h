@@ -48,13 +48,20 @@ struct jpi_tape {
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault);
 const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape); /* NULL if it is damaged */
+void jpi_tape_skip(struct jpi_tape *tape);                          /* one view, with those inside it */
 
 enum jpi_segments_kind { JPI_SEGMENTS_UNSET, JPI_OFFSETS, JPI_RANGES, JPI_FIXED, JPI_HEAD_FLAGS };
 
+/* jp_counted_segments counts the second view: the ends of ranges, or else a stand-in. */
 struct __attribute__((may_alias)) jpi_segments_record {
     uint64_t kind, count, length, spare[5];
     jp_view views[2];
 };
+
+static inline bool jpi_has_second_view(const struct jpi_segments_record *record)
+{
+    return record->kind == JPI_RANGES || record->views[1].private_[0];
+}
 
 /* JP_NOT_A_NUMBER for any but a built-in type, or a copy of one. */
 enum jp_number jpi_number_of(const jp_type *type);

@@ -13,7 +13,7 @@ struct jpi_target {
     const struct jpi_compiler *compiler;
     enum jpi_platform platform;
     unsigned wave_size;
-    char name[64]; /* "gfx90a:sramecc+:xnack-", "sm_90", "x86_64" */
+    char name[64]; /* "gfx90a:sramecc+:xnack-", "sm_90", "x86-64-v3" */
 };
 
 struct jpi_compiler_files {
@@ -38,7 +38,7 @@ struct jpi_compiler {
 jp_status jpi_amd_target(struct jpi_target *target, const char *name);
 jp_status jpi_nvidia_target(struct jpi_target *target, const char *name);
 jp_status jpi_gpu_target(struct jpi_target *target, const char *name); /* either of those */
-void jpi_cpu_target(struct jpi_target *target, unsigned wave_size);
+jp_status jpi_cpu_target(struct jpi_target *target, const char *level, unsigned wave_size);
 /* With no features, as a tuning file names it: "gfx90a", "sm_90", "cpu:wave32". */
 void jpi_architecture_of(const struct jpi_target *target, char architecture[32]);
 
@@ -47,6 +47,7 @@ struct jpi_device {
     struct jpi_target target;
     char name[384];
     void *stream;
+    unsigned host_threads; /* that a cpu kernel may use */
 
     /* The runtime's own. */
     const struct jpi_gpu_api *api;
@@ -73,8 +74,10 @@ static inline uint64_t jpi_volume(jp_dim dim)
 static inline struct jpi_target jpi_own_kernels_target(const struct jpi_device *device)
 {
     struct jpi_target target = device->target;
-    if (target.platform == JPI_SERIAL)
-        jpi_cpu_target(&target, 32);
+    if (target.platform == JPI_SERIAL) {
+        target.platform = JPI_FIBERS;
+        target.wave_size = 32;
+    }
     return target;
 }
 

@@ -48,7 +48,8 @@ void jpi_check_overlap(struct jpi_call *call)
     const struct jpi_access *accesses = call->workspace->accesses, *end = accesses + call->access_count;
     for (const struct jpi_access *written = accesses; written < end; written++) {
         for (const struct jpi_access *other = accesses; written->use == JPI_WRITE && other < end; other++) {
-            if (other == written || !jpi_spans_overlap(written->span, other->span))
+            if (other == written || other->use == JPI_AS_COUNT ||
+                !jpi_spans_overlap(written->span, other->span))
                 continue;
             call->in_place = true;
             call->argument = NULL;

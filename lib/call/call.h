@@ -20,6 +20,7 @@ enum {
     JPI_LONGEST_TEXT = 1024 * 1024,
     JPI_VALUE_BYTES = 64 * 1024,
     JPI_MOST_ACCESSES = 1024,
+    JPI_MOST_COUNTS = 256,
     JPI_SCRATCH_ALIGN = 256
 };
 
@@ -27,6 +28,7 @@ enum {
 enum jpi_use {
     JPI_READ,
     JPI_IN_PLACE, /* an input that may be identical to an output */
+    JPI_AS_COUNT, /* jp_counted's, which may lie in an output */
     JPI_WRITE,
     JPI_WRITE_SOME /* an output whose items may be left unwritten */
 };
@@ -38,6 +40,7 @@ struct jpi_reach {
     bool backwards, in_order;
     bool open_ended; /* more may follow, as the data decides */
     bool may_be_skipped;
+    bool heeds_counts, is_reversed; /* what jp_counted means here */
 };
 
 struct jpi_workspace {
@@ -60,6 +63,16 @@ struct jpi_workspace {
         size_t size, in_scratch, at;
         bool may_be_skipped;
     } results[JPI_MOST_ACCESSES];
+    struct jpi_waiting_count { /* for jpi_pass_counts */
+        const char *argument;
+        const struct jpi_view *view;
+    } waiting_counts[JPI_MOST_COUNTS];
+    struct jpi_count_in_memory {
+        uint64_t address, size;
+        uint32_t at; /* of its view's address, among the values */
+        bool is_saved;
+        size_t in_scratch;
+    } counts_in_memory[JPI_MOST_COUNTS];
     struct jpi_known_type {
         const jp_type *given;
         const struct jpi_type *type; /* NULL while its uses are being read */
@@ -76,6 +89,8 @@ struct jpi_call {
     struct jpi_description *description;
     const struct jpi_target *target;
     size_t access_count, result_count, known_type_count;
+    uint16_t waiting_counts, counts_in_memory;
+    bool is_counted;       /* some size is on the device */
     size_t narrowest_read; /* the smallest item that is read from memory */
     bool in_place;         /* after jpi_check_overlap */
     size_t scratch_bytes, scratch_align;
@@ -246,6 +261,8 @@ extern const struct jpi_view jpi_no_view;
 
 const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,
                                const struct jpi_op *op);
+/* For thread/list.h. */
+const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count);
 void jpi_require_conversion(struct jpi_call *call, const char *argument, const struct jpi_type *from,
                             const struct jpi_type *to, enum jpi_conversion how);
 /* The same input or output, seen as items of `type`. */
@@ -265,15 +282,30 @@ static inline bool jpi_is_array(const struct jpi_view *view)
     return view->kind == JPI_VIEW_ARRAY || view->kind == JPI_VIEW_RESULT;
 }
 
+/* ---- counts.c ---- */
+
+/* Passes, for thread/counts.h, the counts of the inputs that were read since the last time. So call it right
+ * after the inputs of each size. True if there were any. jpi_prepare refuses those that are left. */
+bool jpi_pass_counts(struct jpi_call *call, const char *name);
+/* The same, but the earliest `kept` go on waiting. */
+bool jpi_pass_later_counts(struct jpi_call *call, const char *name, size_t kept);
+
+void jpi_add_count(struct jpi_call *call, const struct jpi_view *count);
+/* Notes where a view inside a count has its one item. */
+void jpi_add_count_in_memory(struct jpi_call *call, const struct jpi_view *view, uint64_t address);
+/* For jpi_prepare: carves scratch for the counts that the call would overwrite. */
+void jpi_plan_counts(struct jpi_call *call);
+
 /* ---- read_segments.c ---- */
 
 struct jpi_segments {
     uint64_t count;
     uint64_t longest; /* as far as the host knows */
-    bool fixed;       /* all are that long, one after another from item 0 */
+    bool fixed;       /* all are that long, one after another from item 0, unless a count cuts them short */
+    bool is_counted;  /* `count` is their capacity */
 };
 
-/* Passes what thread/segments.h's segment_at needs. Refuses head flags. */
+/* Passes what thread/segments.h's segment_at needs, and `segment_counts`. Refuses head flags. */
 struct jpi_segments jpi_pass_segments(struct jpi_call *call, const jp_segments *segments);
 const jp_view *jpi_head_flags_of(const jp_segments *segments); /* NULL for other kinds */
 

@@ -110,13 +110,34 @@ uint64_t jpi_zeroed(struct jpi_call *call, struct jpi_zeroed carved)
     return call->scratch + carved.offset;
 }
 
+/* Of the kernels that run ahead of an algorithm's own. */
+struct staging_argument {
+    _Alignas(16) struct jp_launch_header header;
+    unsigned char values[JP_INLINE_VALUE_BYTES];
+};
+
+/* Its view is then moved, so that the call's kernels read the copy. */
+static jp_status save_count(struct jpi_call *call, const struct jpi_count_in_memory *count)
+{
+    jp_save_count_args args = {
+        .from = count->address, .to = call->scratch + count->in_scratch, .bytes = count->size};
+    unsigned char *value = call->workspace->argument.values + count->at;
+    uint64_t base;
+    memcpy(&base, value, sizeof base);
+    base += args.to - args.from;
+    memcpy(value, &base, sizeof base);
+
+    struct staging_argument argument = {0};
+    memcpy(argument.header.args, &args, sizeof args);
+    struct jpi_launch launch = {
+        call->module->save_count, {1, 1, 1}, call->description->root.threads, &argument, false};
+    return launch_once(call, JPI_KERNEL(save_count), &launch);
+}
+
 static jp_status stage_values(struct jpi_call *call, uint64_t address)
 {
     const struct jpi_root *root = &call->description->root;
-    struct {
-        _Alignas(16) struct jp_launch_header header;
-        unsigned char values[JP_INLINE_VALUE_BYTES];
-    } piece = {0};
+    struct staging_argument piece = {0};
     struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece, false};
     jp_status status = JP_OK;
     for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
@@ -170,6 +191,8 @@ bool jpi_prepare(struct jpi_call *call)
     struct jpi_device *device = &call->ctx->device;
     const struct jpi_root *root = &call->description->root;
     struct jpi_result *results = call->workspace->results;
+    if (call->is_counted)
+        jpi_plan_counts(call);
     size_t staged = root->staged ? jpi_carve(call, jpi_round_up(root->value_bytes, sizeof(uint32_t)), 1) : 0;
     for (size_t i = 0; i < call->result_count; i++)
         results[i].in_scratch = jpi_carve(call, 1, results[i].size);
@@ -186,6 +209,9 @@ bool jpi_prepare(struct jpi_call *call)
         if (results[i].may_be_skipped)
             call->status = device->runtime->upload(device, (void *)address, results[i].host, results[i].size);
     }
+    for (size_t i = 0; i < call->counts_in_memory && !call->status && device->runtime->launch; i++)
+        if (call->workspace->counts_in_memory[i].is_saved)
+            call->status = save_count(call, &call->workspace->counts_in_memory[i]);
     if (!call->status && root->staged && device->runtime->launch)
         call->status = stage_values(call, call->scratch + staged);
     return !call->status;
@@ -198,7 +224,8 @@ jp_status jpi_finish(struct jpi_call *call)
     struct jpi_device *device = &call->ctx->device;
     if (call->status && call->wants_zeroed_buffer && call->launched)
         call->ctx->zeroed_buffers.next = 0;
-    bool used_scratch = call->scratch && (call->launched || call->description->root.staged);
+    bool used_scratch =
+        call->scratch && (call->launched || call->description->root.staged || call->is_counted);
     jp_status status = used_scratch ? jpi_scratch_used(&call->ctx->scratch, device, call->capturing) : JP_OK;
     status = status ? status : call->status;
     for (size_t i = 0; i < call->result_count && call->launched && !status; i++) {

@@ -27,7 +27,9 @@ static void read_memory(struct jpi_call *call, struct jpi_view *view, const stru
     view->at = jpi_add_word(call, record->address);
     if (view->kind == JPI_VIEW_STRIDED)
         jpi_add_word(call, stride);
-    if (reach->use != JPI_WRITE)
+    if (reach->use == JPI_AS_COUNT)
+        jpi_add_count_in_memory(call, view, record->address + reach->first * stride);
+    else if (reach->use != JPI_WRITE)
         call->narrowest_read = jpi_min(call->narrowest_read, view->type->size);
 }
 
@@ -82,7 +84,8 @@ static struct jpi_reach reach_inside(struct jpi_call *call, const struct jpi_vie
                                      size_t index, struct jpi_reach reach)
 {
     if (record->kind == JPI_VIEW_PERMUTE && index == 0)
-        return (struct jpi_reach){.use = reach.use, .count = reach.count > 0};
+        return (struct jpi_reach){reach.use == JPI_AS_COUNT ? JPI_READ : reach.use, .count = reach.count > 0};
+    reach.is_reversed |= record->kind == JPI_VIEW_REVERSE;
     if (record->kind == JPI_VIEW_PERMUTE && reach.use == JPI_WRITE)
         reach.use = JPI_READ;
     if (record->kind == JPI_VIEW_REVERSE && reach.count) {
@@ -158,6 +161,26 @@ static void refuse_faulty(struct jpi_call *call, enum jpi_view_fault fault)
 }
 
 static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
+                                        const struct jpi_reach *reach, unsigned depth);
+
+static const struct jpi_view *read_counted(struct jpi_call *call, struct jpi_tape *tape,
+                                           const struct jpi_reach *reach, unsigned depth)
+{
+    if (reach->is_reversed)
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "a counted view cannot be reversed");
+    const struct jpi_view *view = read_view(call, tape, reach, depth);
+    if (!reach->heeds_counts) {
+        jpi_tape_skip(tape);
+        return view;
+    }
+    bool operator_ran = call->operator_runs;
+    call->operator_runs = true;
+    jpi_add_count(call, read_view(call, tape, &(struct jpi_reach){JPI_AS_COUNT, .count = 1}, depth));
+    call->operator_runs = operator_ran;
+    return view;
+}
+
+static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
                                         const struct jpi_reach *reach, unsigned depth)
 {
     if (depth > JPI_DEEPEST_VIEW)
@@ -165,6 +188,8 @@ static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *
     const struct jpi_view_record *record = jpi_tape_read(tape);
     if (!record)
         refuse_faulty(call, JPI_VIEW_UNSET);
+    else if (record->kind == JPI_VIEW_COUNTED && !call->status)
+        return read_counted(call, tape, reach, depth + 1);
     else
         check_direction(call, record->kind, reach->use == JPI_WRITE);
     /* Filled where it stays, since copying what was just stored would stall. */
@@ -200,6 +225,7 @@ static const struct jpi_view *read_argument(struct jpi_call *call, const char *a
     }
     reach->may_be_skipped = reach->use == JPI_WRITE_SOME;
     reach->use = reach->may_be_skipped ? JPI_WRITE : reach->use;
+    reach->heeds_counts = reach->use != JPI_WRITE;
     call->operator_runs = reach->count > 0;
     const struct jpi_view *read = read_view(call, &tape, reach, 0);
     call->operator_runs = call->n > 0;
@@ -229,6 +255,11 @@ const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *con
                                const struct jpi_op *op)
 {
     return keep(call, (struct jpi_view){JPI_VIEW_MAP, 0, op->result, op, inputs, count});
+}
+
+const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count)
+{
+    return keep(call, (struct jpi_view){JPI_VIEW_LIST, 0, JPI_NUMBER(U8), NULL, views, count});
 }
 
 void jpi_require_conversion(struct jpi_call *call, const char *argument, const struct jpi_type *from,

@@ -135,6 +135,14 @@ struct jpi_alias jpi_entry_name(const struct jpi_root *root, const char *kernel)
     return name;
 }
 
+static void compose_staging_kernel(struct jpi_buffer *text, const struct jpi_root *root, const char *kernel)
+{
+    jpi_print(text,
+              "JP_KERNEL(%1$s, %2$u, 1, jp::staging_argument)\n"
+              "{ JP_KERNEL_ENTRY\njp::%3$s<%2$u>(argument);\n}\n",
+              jpi_entry_name(root, kernel).text, root->threads, kernel);
+}
+
 static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root)
 {
     jpi_print(text, "using jp_argument = jp::kernel_argument<%u, %s>;\n",
@@ -147,10 +155,9 @@ static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root
                   "argument.args<::jp_%4$s_args>());\n}\n",
                   jpi_entry_name(root, kernels[i]).text, root->threads, root->resident[i], kernels[i]);
     if (root->staged)
-        jpi_print(text,
-                  "JP_KERNEL(%1$s, %2$u, 1, jp::staging_argument)\n"
-                  "{ JP_KERNEL_ENTRY\njp::stage_values<%2$u>(argument);\n}\n",
-                  jpi_entry_name(root, "stage_values").text, root->threads);
+        compose_staging_kernel(text, root, "stage_values");
+    if (root->reads_count)
+        compose_staging_kernel(text, root, "save_count");
 }
 
 jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *description,

@@ -54,7 +54,8 @@ enum jpi_view_kind {
     JPI_VIEW_INDEXED,
     JPI_VIEW_REVERSE,
     JPI_VIEW_PERMUTE,
-    JPI_VIEW_LIST /* of an algorithm's own making, for thread/list.h */
+    JPI_VIEW_COUNTED, /* in descriptors only: a call takes it apart */
+    JPI_VIEW_LIST     /* of an algorithm's own making, for thread/list.h */
 };
 
 /* The caller's string. Those that differ only in a byte order mark or in line ends are one text. */
@@ -164,7 +165,8 @@ struct jpi_root {
     uint32_t threads;                   /* in a block */
     uint8_t resident[JPI_MOST_KERNELS]; /* each kernel's blocks that should fit on a compute unit */
     uint32_t value_bytes;
-    uint32_t staged; /* the values go through scratch, not with the kernel's argument */
+    uint16_t staged;      /* the values go through scratch, not with the kernel's argument */
+    uint16_t reads_count; /* from the device's memory, so the module has the kernel save_count */
     uint64_t texts_hash[2];
 };
 

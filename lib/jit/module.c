@@ -36,6 +36,9 @@ static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *
     if (!status && root->staged)
         status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, "stage_values").text,
                                       &module->stage_values);
+    if (!status && root->reads_count)
+        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, "save_count").text,
+                                      &module->save_count);
     return status;
 }
 

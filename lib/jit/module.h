@@ -9,7 +9,7 @@ struct jpi_module {
     uint64_t key[2];
     void *handle;
     void *kernels[JPI_MOST_KERNELS]; /* in the algorithm's order */
-    void *stage_values;
+    void *stage_values, *save_count;
     struct jpi_code *code;
     uint64_t last_use;
     struct jpi_assertions assertions;

@@ -178,7 +178,8 @@ static void put_tape(struct writer *writer, struct jpi_tape *tape)
                  [JPI_VIEW_ZIP] = {"zip", true},
                  [JPI_VIEW_INDEXED] = {"indexed"},
                  [JPI_VIEW_REVERSE] = {"reverse"},
-                 [JPI_VIEW_PERMUTE] = {"permute"}};
+                 [JPI_VIEW_PERMUTE] = {"permute"},
+                 [JPI_VIEW_COUNTED] = {"counted"}};
     const struct jpi_view_record *record = jpi_tape_read(tape);
     if (!record) {
         PUT("null");
@@ -261,6 +262,10 @@ WRITER(segments)
     const struct jpi_segments_record *record = (const struct jpi_segments_record *)value;
     PUT("{\"segments\":\"%s\",\"of\":", names[record->kind]);
     put_views(writer, record->views, record->kind == JPI_RANGES ? 2 : record->kind != JPI_FIXED);
+    if (record->kind != JPI_RANGES && jpi_has_second_view(record)) {
+        next(writer, "counts");
+        put_view(writer, &record->views[1]);
+    }
     PUT("}");
 }
 

@@ -23,6 +23,8 @@ enum {
      * target of each compiler. */
     VARIANT = 4,
     MAY_SORT = 8, /* it loads jp_sort's module beside its own */
+    /* It passes n on for other ends than as the size of `in`, so its family tests jp_counted by itself. */
+    USES_N = 16,
 };
 
 size_t one_item(size_t n); /* an out_count */

@@ -11,6 +11,7 @@
 #include "algorithms.h"
 #include "buffers.h"
 #include "checks.h"
+#include "counts.h"
 #include "data.h"
 #include "intervals.h"
 #include "labels.h"

@@ -4,16 +4,6 @@
 
 #include "lib/base/float_mode.h"
 
-const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count)
-{
-    struct jpi_view list = {.kind = JPI_VIEW_LIST,
-                            .type = JPI_NUMBER(U8),
-                            .parts = jpi_keep_node(call, views, count * sizeof *views),
-                            .count = count};
-    const struct jpi_view *kept = jpi_keep_node(call, &list, sizeof list);
-    return kept ? kept : &jpi_no_view;
-}
-
 const struct jpi_view *jpi_read_numbers(struct jpi_call *call, struct jpi_named_view given, uint64_t count)
 {
     const struct jpi_view *view = jpi_read_view(call, given.name, given.view, count, JPI_READ);

@@ -16,6 +16,5 @@ const struct jpi_view *jpi_read_edges(struct jpi_call *call, const struct jpi_ty
                                       struct jpi_named_view edges, uint64_t bins);
 
 const struct jpi_view *jpi_read_numbers(struct jpi_call *call, struct jpi_named_view given, uint64_t count);
-const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count);
 
 #endif

@@ -4,11 +4,11 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/backend/backend.h"
+#include "lib/backend/cpu/levels.h"
 #include "lib/backend/library.h"
 #include "lib/base/environment.h"
 
@@ -126,16 +126,16 @@ static int spawn_and_wait(const char **arguments, const char *log, bool *succeed
     return error;
 }
 
-static jp_status run_compiler(const char *program, const struct workshop *files, struct jpi_buffer *code,
-                              struct jpi_buffer *log)
+static jp_status run_compiler(const char *program, const struct jpi_cpu_level *level,
+                              const struct workshop *files, struct jpi_buffer *code, struct jpi_buffer *log)
 {
     char flags[4096], *rest = NULL;
     const char *arguments[MOST_ARGUMENTS] = {program, files->source, "-o", files->module};
     size_t count = 4;
     for (const char *const *option = options; *option; option++)
         arguments[count++] = *option;
-    bool fits =
-        snprintf(flags, sizeof flags, "%s", jpi_environment("JITPRIM_CXXFLAGS", "")) < (int)sizeof flags;
+    bool fits = snprintf(flags, sizeof flags, "%s %s", level->flags,
+                         jpi_environment("JITPRIM_CXXFLAGS", "")) < (int)sizeof flags;
     /* An undefined function should fail the compile, but a sanitizer's own are found only on loading. */
     if (!strstr(flags, "-fsanitize"))
         arguments[count++] = "-Wl,-z,defs";
@@ -163,7 +163,6 @@ static jp_status run_compiler(const char *program, const struct workshop *files,
 static jp_status compile(const struct jpi_compiler_files *compiler, const char *source,
                          const struct jpi_target *target, struct jpi_buffer *code, struct jpi_buffer *log)
 {
-    (void)target;
     struct workshop files;
     const char *temporary = jpi_environment("TMPDIR", "/tmp");
     snprintf(files.directory, sizeof files.directory, "%s/jitprim-XXXXXX", temporary);
@@ -178,7 +177,7 @@ static jp_status compile(const struct jpi_compiler_files *compiler, const char *
     bool written = file && fputs(source, file) >= 0;
     jp_status status =
         file && fclose(file) == 0 && written
-            ? run_compiler(compiler->main, &files, code, log)
+            ? run_compiler(compiler->main, jpi_cpu_level_named(target->name), &files, code, log)
             : jpi_fail(JP_ERROR_COMPILE, "cannot write %s: %s; set TMPDIR to a directory with room",
                        files.source, strerror(errno));
     unlink(files.source);
@@ -192,10 +191,12 @@ static const char *const variables[] = {"JITPRIM_CXXFLAGS", NULL};
 static const struct jpi_compiler compiler = {"the C++ compiler", options, variables, locate,
                                              identify,           compile};
 
-void jpi_cpu_target(struct jpi_target *target, unsigned wave_size)
+jp_status jpi_cpu_target(struct jpi_target *target, const char *level, unsigned wave_size)
 {
-    struct utsname system;
-    uname(&system);
+    if (!jpi_cpu_level_named(level))
+        return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a, sm_90 or %s", level,
+                        jpi_cpu_levels[0].name);
     *target = (struct jpi_target){&compiler, wave_size == 1 ? JPI_SERIAL : JPI_FIBERS, wave_size, ""};
-    snprintf(target->name, sizeof target->name, "%.63s", system.machine);
+    snprintf(target->name, sizeof target->name, "%s", level);
+    return JP_OK;
 }

@@ -63,6 +63,11 @@ jp_status jpi_pool_configure(unsigned *threads)
     return status;
 }
 
+unsigned jpi_pool_threads(void)
+{
+    return thread_limit;
+}
+
 static void *serve(void *opened)
 {
     unsigned seat = (pthread_cond_t *)opened - seat_opened;

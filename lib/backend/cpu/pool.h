@@ -14,4 +14,6 @@ unsigned jpi_pool_start(void);
 typedef void jpi_pool_work(void *job, unsigned seat);
 void jpi_pool_run(unsigned most, jpi_pool_work *work, void *job);
 
+unsigned jpi_pool_threads(void); /* after jpi_pool_configure */
+
 #endif

@@ -1,9 +1,7 @@
-/* Modules are shared objects, and a launch runs its blocks on the thread pool before it returns. */
+/* The cpu device's memory and modules, which are shared objects. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,29 +9,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "lib/backend/cpu/fibers.h"
+#include "lib/backend/cpu/launch.h"
+#include "lib/backend/cpu/levels.h"
 #include "lib/backend/cpu/pool.h"
 #include "lib/backend/once.h"
 #include "lib/base/environment.h"
-#include "lib/base/float_mode.h"
 
-/* Each fiber's stack takes two of the process's limited memory mappings. */
-enum { MOST_THREADS_WITH_FIBERS = 16 };
 enum { CACHE_LINE_BYTES = 128 };
-
-/* Not a thread-local variable: where this library is loaded by dlopen, a thread's first use of one allocates.
- */
-static pthread_key_t running_key;
-
-static jp_status make_key(void)
-{
-    return pthread_key_create(&running_key, NULL) ? jpi_out_of_memory() : JP_OK;
-}
-
-static const struct jp_cpu_thread *running(void)
-{
-    return pthread_getspecific(running_key);
-}
 
 static jp_status allocate(struct jpi_device *device, void **memory, size_t bytes)
 {
@@ -115,7 +97,9 @@ static jp_status give_shared_memory(struct jp_cpu_module *module, unsigned seats
 {
     size_t align = module->shared_align > CACHE_LINE_BYTES ? module->shared_align : CACHE_LINE_BYTES;
     module->shared_bytes = (module->shared_bytes + align - 1) & -align;
-    module->running = running;
+    module->running = jpi_running_thread;
+    module->seats = seats;
+    module->run_tasks = jpi_run_tasks;
     return posix_memalign((void **)&module->shared, align, seats * module->shared_bytes) ? jpi_out_of_memory()
                                                                                          : JP_OK;
 }
@@ -142,81 +126,20 @@ static void unload(struct jpi_device *device, void *module)
     jpi_allow_forks();
 }
 
-struct job {
-    const struct jpi_launch *launch;
-    uint64_t blocks;
-    unsigned wave_size;
-    _Atomic uint64_t taken;
-};
-
-/* Gives false if memory has run out. */
-static bool take_seat(struct jp_cpu_thread *thread, unsigned seat)
-{
-    thread->seat = seat;
-    return pthread_setspecific(running_key, thread) == 0;
-}
-
-static void run_plain_blocks(struct job *job, unsigned seat)
-{
-    struct jp_cpu_thread thread = {.yield = sched_yield};
-    if (!take_seat(&thread, seat))
-        return;
-    for (uint64_t block; (block = atomic_fetch_add(&job->taken, 1)) < job->blocks;) {
-        thread.block = block;
-        ((jp_cpu_kernel *)job->launch->kernel)(job->launch->argument);
-    }
-}
-
-/* Last block first: a kernel that trusts the order of blocks then fails here, not on someone's GPU. */
-static void run_fiber_blocks(struct job *job, unsigned seat)
-{
-    struct jpi_fibers *fibers = jpi_fibers_prepare(job->launch->threads);
-    if (!fibers || !take_seat(jpi_fibers_thread(fibers), seat))
-        return;
-    for (uint64_t taken; (taken = atomic_fetch_add(&job->taken, 1)) < job->blocks;)
-        jpi_fibers_run_block(fibers, job->launch, job->blocks - 1 - taken, job->wave_size);
-}
-
-static void run_blocks(void *pointer, unsigned seat)
-{
-    struct job *job = pointer;
-    struct jpi_float_mode callers = jpi_use_default_float_mode();
-    if (job->wave_size == 1)
-        run_plain_blocks(job, seat);
-    else
-        run_fiber_blocks(job, seat);
-    jpi_restore_float_mode(callers);
-}
-
-static jp_status launch(struct jpi_device *device, const struct jpi_launch *launch)
-{
-    struct job job = {launch, jpi_volume(launch->grid), device->target.wave_size, 0};
-    bool limited = job.wave_size > 1 && job.blocks > MOST_THREADS_WITH_FIBERS;
-    jpi_pool_run(limited ? MOST_THREADS_WITH_FIBERS : job.blocks, run_blocks, &job);
-    return job.taken < job.blocks ? jpi_out_of_memory() : JP_OK;
-}
-
-static const struct jpi_runtime runtime = {jpi_enter_nothing,
-                                           jpi_leave_nothing,
-                                           allocate,
-                                           release,
-                                           copy,
-                                           copy,
-                                           load,
-                                           unload,
-                                           find_symbol,
-                                           launch,
-                                           NULL};
+static const struct jpi_runtime runtime = {
+    jpi_enter_nothing, jpi_leave_nothing, allocate, release, copy, copy, load, unload,
+    find_symbol,       jpi_cpu_launch,    NULL};
 
 jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size)
 {
-    static struct jpi_once key_made = JPI_ONCE_INIT;
     unsigned threads;
+    const struct jpi_cpu_level *level;
     jp_status status;
-    if ((status = jpi_pool_configure(&threads)) || (status = jpi_once(&key_made, make_key)))
+    if ((status = jpi_choose_cpu_level(&level)) || (status = jpi_pool_configure(&threads)) ||
+        (status = jpi_prepare_launches()))
         return status;
-    *device = (struct jpi_device){.runtime = &runtime};
-    jpi_cpu_target(&device->target, wave_size);
+    *device = (struct jpi_device){.runtime = &runtime, .host_threads = threads};
+    jpi_cpu_target(&device->target, level->name, wave_size);
     const char *mode = wave_size == 1 ? "" : wave_size == 32 ? ":wave32" : ":wave64";
     snprintf(device->name, sizeof device->name, "cpu%s (%s, %u thread%s)", mode, device->target.name, threads,
              threads == 1 ? "" : "s");

@@ -4,6 +4,7 @@
 
 #include "../platform/launch_interface.h"
 #include "../thread/adaptors.h"
+#include "../thread/counts.h"
 #include "../thread/operators.h"
 #include "kernel_interface.h"
 
@@ -12,6 +13,19 @@ namespace jp
 struct grid {
     u64 block, blocks;
 };
+
+// Makes a launch that was planned for the capacity `n` look like one for the count: it cuts `n`, and cuts the
+// grid to the blocks that then have items, or to one. Gives false in the other blocks, which just end.
+template <class Counts> JP_DEVICE bool cut_to_count(const Counts &counts, u64 &n, grid &grid, u64 block_items)
+{
+    if constexpr (present<Counts>) {
+        n = counted(counts, n);
+        if (grid.block > 0 && grid.block * block_items >= n)
+            return false;
+        grid.blocks = n > block_items ? (n - 1) / block_items + 1 : 1;
+    }
+    return true;
+}
 
 // Calls f(i) once for each i below `count`, of which each block has `per_block`.
 template <unsigned Threads, class F> JP_DEVICE void each_in_share(grid grid, u64 count, u64 per_block, F f)
@@ -42,5 +56,15 @@ template <unsigned Threads> JP_DEVICE void stage_values(const staging_argument &
     u32 *to = args.to;
     for (u64 i = thread_in_block(); i * 4 < args.bytes; i += Threads)
         to[i] = ((const u32 *)argument.inline_values)[i];
+}
+
+// Copies a count that the call will overwrite, so that blocks which start late still find it.
+template <unsigned Threads> JP_DEVICE void save_count(const staging_argument &argument)
+{
+    auto args = argument.args<jp_save_count_args>();
+    u8 *from = args.from, *to = args.to;
+    JP_ROLLED
+    for (unsigned i = thread_in_block(); i < args.bytes; i += Threads)
+        to[i] = from[i];
 }
 }

@@ -55,3 +55,9 @@ JP_KERNEL_ARGS(stage_values)
     jp_device_address to;
     jp_u64 bytes;
 };
+
+JP_KERNEL_ARGS(save_count)
+{
+    jp_device_address from, to;
+    jp_u64 bytes;
+};

@@ -70,11 +70,28 @@ template <class Call> JP_DEVICE void write_reduction(const Call &call, total_of<
     call.out.write(0, total);
 }
 
+// As cut_to_count, but with thinner shares, which keep as many blocks busy.
+template <class Call>
+JP_DEVICE bool share_out_count(const Call &call, u64 &n, u64 &items_per_wave, grid &grid)
+{
+    constexpr unsigned waves = Call::threads / wave_size, step = wave_size * Call::rows * Call::run;
+    items_per_wave = (counted(call.counts, n) / (grid.blocks * waves * step) + 1) * step;
+    return cut_to_count(call.counts, n, grid, items_per_wave * waves);
+}
+
 template <class Given> JP_DEVICE void reduce_tiles(const Given &given, grid grid, jp_reduce_tiles_args args)
 {
     using Call = accumulation<Given>;
     const Call &call = given;
     total_of<Call> total, *totals = args.block_totals;
+    if constexpr (is_counted<Call>) {
+        if (!share_out_count(call, args.n, args.items_per_wave, grid))
+            return;
+        if (grid.blocks == 1) {
+            zero_other_buffer<Call::threads>(args.slots, grid);
+            args.slots = {};
+        }
+    }
     bool holds_total = reduce_block<true>(call, call.in, grid.block, args.n, args.items_per_wave, total);
 
     if (grid.blocks > 1 && !args.slots) {
@@ -101,6 +118,14 @@ template <class Given> JP_DEVICE void reduce_totals(const Given &given, grid, jp
 {
     using Call = accumulation<Given>;
     const Call &call = given;
+    if constexpr (is_counted<Call>) {
+        grid first = {0, args.count};
+        u64 items_per_wave;
+        share_out_count(call, args.n, items_per_wave, first);
+        if (first.blocks == 1) // which has written the result
+            return;
+        args.count = first.blocks;
+    }
     total_of<Call> total;
     if (reduce_block_totals<Call>(call, args.block_totals, args.count, total))
         write_reduction(call, total);

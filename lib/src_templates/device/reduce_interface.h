@@ -18,4 +18,5 @@ JP_KERNEL_ARGS(reduce_totals)
 {
     jp_u64 count;
     jp_device_address block_totals;
+    jp_u64 n; /* as reduce_tiles had it */
 };

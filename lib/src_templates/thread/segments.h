@@ -1,7 +1,7 @@
 // The segments that the host passed with jpi_pass_segments.
 #pragma once
 
-#include "views.h"
+#include "counts.h"
 
 namespace jp
 {
@@ -13,14 +13,6 @@ struct span {
 struct numbered_span : span {
     u64 number;
 };
-
-template <class Integer> JP_DEVICE u64 clamped(Integer offset, u64 n)
-{
-    if constexpr (is_signed<Integer>)
-        if (offset < 0)
-            return 0;
-    return unsigned_of<sizeof(Integer)>(offset) < n ? u64(offset) : n;
-}
 
 // For a thread that will soon call segment_at.
 template <class Call> JP_DEVICE void prefetch_segment(const Call &call, u64 segment)
@@ -36,6 +28,8 @@ template <class Call> JP_DEVICE span segment_at(const Call &call, u64 segment, u
 {
     if constexpr (present<decltype(call.segment_length)>) {
         u64 length = load(call.segment_length, 0);
+        if constexpr (is_counted<Call>)
+            return {clamped(segment * length, n), clamped(segment * length + length, n)};
         return {segment * length, segment * length + length};
     } else {
         u64 begin = clamped(load(call.segment_begins, segment), n), end;

@@ -1,0 +1,154 @@
+// The total of a range of items, on one thread. How they are grouped follows from their number alone, and not
+// from the width of the processor's vectors, so floats have the same bits at every level.
+#pragma once
+
+#include "../thread/accumulation.h"
+#include "parallel.h"
+
+namespace jp::cpu
+{
+template <class Op> struct kind_of_op : type_is<void> {
+};
+template <class Kind, class T> struct kind_of_op<builtin<Kind, T, T>> : type_is<Kind> {
+};
+template <class Op, class... Kinds>
+constexpr bool is_op = (same<typename kind_of_op<Op>::type, Kinds> || ...);
+
+// Any grouping of an associative operator gives the same bits.
+template <class T> constexpr bool is_exact = is_arithmetic<T> && !is_float<T>;
+
+// Enough for two of the widest vectors.
+template <class T> constexpr unsigned lanes_of = 128 / sizeof(T);
+
+// Combines `total` with each item in turn.
+template <class View, class Op, class T>
+JP_DEVICE void fold_into(T &total, const View &view, u64 begin, u64 end, const Op &op)
+{
+    for (u64 i = begin; i < end; i++)
+        total = op(total, load(view, i));
+}
+
+// Leaves the total in the first. Each step is a loop of a known length, which becomes one vector operation.
+template <unsigned Count, class T, class Op> JP_DEVICE void fold_lanes(T *lanes, const Op &op)
+{
+    if constexpr (Count > 1) {
+        for (unsigned lane = 0; lane < Count / 2; lane++)
+            lanes[lane] = op(lanes[lane], lanes[lane + Count / 2]);
+        fold_lanes<Count / 2>(lanes, op);
+    }
+}
+
+// For an operator that commutes. Takes whole rows of `Lanes` items, at least one, and moves `at` past them.
+template <unsigned Lanes, class Read, class Op>
+JP_DEVICE auto fold_rows(Read read, u64 &at, u64 end, const Op &op)
+{
+    decltype(read(at)) lanes[Lanes];
+    for (unsigned lane = 0; lane < Lanes; lane++)
+        lanes[lane] = read(at + lane);
+    for (at += Lanes; at + Lanes <= end; at += Lanes)
+        for (unsigned lane = 0; lane < Lanes; lane++)
+            lanes[lane] = op(lanes[lane], read(at + lane));
+    fold_lanes<Lanes>(lanes, op);
+    return lanes[0];
+}
+
+// The least or greatest of some numbers, or a NaN if there is one. It may be any NaN, and either zero.
+template <bool Highest, class Read> JP_DEVICE auto rough_extreme(Read read, u64 at, u64 end)
+{
+    using T = decltype(read(at));
+    auto better = [](T a, T b) { return (Highest ? b > a : b < a) | is_nan(b) ? b : a; };
+    T best = read(at);
+    if constexpr (is_float<T>)
+        if (end - at >= lanes_of<T>)
+            best = fold_rows<lanes_of<T>>(read, at, end, better);
+    for (; at < end; at++)
+        best = better(best, read(at));
+    return best;
+}
+
+// Numbers that compare equal have the same bits, but for these.
+template <class T> JP_DEVICE bool has_twins(const T &value)
+{
+    return is_float<T> && !(value < T(0) || value > T(0));
+}
+
+template <class T> JP_DEVICE bool ties(const T &a, const T &b)
+{
+    return (a == b) | (is_nan(a) & is_nan(b));
+}
+
+template <bool Highest, class View> JP_DEVICE item_of<View> fold_extreme(const View &view, u64 begin, u64 end)
+{
+    auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i); }, begin, end);
+    for (u64 i = begin; has_twins(best) && i < end; i++)
+        if (auto item = load(view, i); ties(item, best))
+            return item;
+    return best;
+}
+
+// Values alone are compared, a stretch at a time. Only a stretch that may hold the winner is read again.
+template <bool Highest, class View, class Op>
+JP_DEVICE item_of<View> fold_arg_extreme(const View &view, u64 begin, u64 end, const Op &op)
+{
+    constexpr u64 stretch = 1024;
+    auto total = load(view, begin);
+    for (u64 first = begin, last; first < end; first = last) {
+        last = least(first + stretch, end);
+        auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i).value; }, first, last);
+        if (beats<Highest>(total.value, best))
+            continue;
+        u64 index = ~0ul;
+        for (u64 i = first; i < last; i++) {
+            auto item = load(view, i);
+            index = least(index, item.index | -u64(!ties(item.value, best)));
+        }
+        if (!has_twins(best))
+            total = op(total, item_of<View>{index, best});
+        else if (index < total.index || beats<Highest>(best, total.value))
+            fold_into(total, view, first, last, op);
+    }
+    return total;
+}
+
+// For any operator. The quarters go side by side, so that one's step need not wait for another's.
+template <class View, class Op>
+JP_DEVICE item_of<View> fold_quarters(const View &view, u64 &at, u64 end, const Op &op)
+{
+    u64 each = (end - at) / 4;
+    item_of<View> a = load(view, at), b = load(view, at + each), c = load(view, at + 2 * each),
+                  d = load(view, at + 3 * each);
+    for (u64 i = at + 1; i < at + each; i++) {
+        a = op(a, load(view, i));
+        b = op(b, load(view, i + each));
+        c = op(c, load(view, i + 2 * each));
+        d = op(d, load(view, i + 3 * each));
+    }
+    at += 4 * each;
+    return op(op(a, b), op(c, d));
+}
+
+// Of at least one item.
+template <class View, class Op>
+JP_DEVICE item_of<View> fold(const View &view, u64 begin, u64 end, const Op &op)
+{
+    using T = item_of<View>;
+    constexpr u64 few = 16;
+    if constexpr (is_op<Op, op_min, op_max> && is_float<T>) {
+        return fold_extreme<is_op<Op, op_max>>(view, begin, end);
+    } else if constexpr (is_op<Op, op_arg_min, op_arg_max>) {
+        if (end - begin >= few)
+            return fold_arg_extreme<is_op<Op, op_arg_max>>(view, begin, end, op);
+    }
+    T total;
+    if constexpr (is_op<Op, op_sum, op_product> && (is_float<T> || is_complex<T>)) {
+        auto read = [&](u64 i) { return load(view, i); };
+        total = end - begin >= lanes_of<T> ? fold_rows<lanes_of<T>>(read, begin, end, op) : read(begin++);
+    } else if constexpr (!is_builtin<Op> && sizeof(T) <= 16) {
+        total = end - begin >= few ? fold_quarters(view, begin, end, op) : load(view, begin++);
+    } else {
+        view.read(begin++, total);
+    }
+    fold_into(total, view, begin, end, op);
+    return total;
+}
+}

@@ -1,5 +1,7 @@
 /* jp_copy, and the transforms, which copy from a map. */
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/cpu/pass_interface.h"
 #include "lib/src_templates/device/copy_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/copy.h", {JPI_KERNEL(copy_tiles)}};
@@ -7,23 +9,35 @@ static const struct jpi_algorithm algorithm = {"device/copy.h", {JPI_KERNEL(copy
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 32, 1, 16, 1},
     [JPI_NVIDIA] = {256, 32, 1, 32, 1},
-    [JPI_SERIAL] = {1, 1 << 18, 1, 1 << 16, 1},
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
 
 enum { LARGEST_IN_REGISTERS = 32, LARGE_TILE_BYTES = 1 << 15 };
 
+static void copy_on_cpu(struct jpi_call *call, size_t size)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/copy.h", {JPI_KERNEL(copy_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){JPI_FAMILY_TRANSFORM, size, 0});
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, copy_pieces, call->n > 0, .n = call->n);
+}
+
 static void copy(struct jpi_call *call, const struct jpi_view *in, const struct jpi_view *out, size_t n)
 {
     jpi_check_overlap(call);
+    jpi_pass_counts(call, "counts");
     jpi_pass_view(call, "in", in);
     jpi_pass_view(call, "out", out);
     size_t size = out->type->size;
+    if (jpi_is_on_cpu(call)) {
+        copy_on_cpu(call, size);
+        return;
+    }
     struct jpi_tile tile = jpi_pass_tile(call, JPI_FAMILY_TRANSFORM, tunings, size, size);
-    bool serial = call->target->platform == JPI_SERIAL, large = size > LARGEST_IN_REGISTERS;
-    JPI_PASS_SETTINGS(call, copy, .item_by_item = serial || large);
+    bool large = size > LARGEST_IN_REGISTERS;
+    JPI_PASS_SETTINGS(call, copy, .item_by_item = large);
     /* Threads share an item only if both views are plain memory. */
-    if (large && !serial && jpi_is_array(in) && jpi_is_array(out))
+    if (large && jpi_is_array(in) && jpi_is_array(out))
         tile.items = jpi_divide_up(LARGE_TILE_BYTES, size);
     if (jpi_prepare(call))
         JPI_LAUNCH(call, copy_tiles, jpi_divide_up(n, tile.items), .n = n, .tile_items = tile.items);

@@ -15,6 +15,8 @@
 #else
 #define JP_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+// For a short loop of a known length, whose arrays should be registers.
+#define JP_UNROLL_ALL _Pragma("GCC unroll 64")
 
 namespace jp::cpu
 {
@@ -72,6 +74,14 @@ template <class F> JP_DEVICE void each_piece(u64 n, u64 piece_items, F f)
         n <= piece_items ? n > 0 : divide_up(n, piece_items),
         [=](u64 piece) { f(piece, piece * piece_items, least(n, (piece + 1) * piece_items)); },
         n < surely_long_items);
+}
+
+// For work whose result does not depend on the pieces: small enough to share a short call of a costly
+// operator.
+template <class F> JP_DEVICE void each_range(u64 n, u64 item_bytes, F f)
+{
+    u64 fewest = most(4096 / item_bytes, 1), items = least(most(n / 64, fewest), 64 * fewest);
+    each_piece(n, items / fewest * fewest, [=](u64, u64 begin, u64 end) { f(begin, end); });
 }
 
 // Passes a value, such as a scan's prefix, from each task to the next. Tasks hold it by its address.

@@ -17,6 +17,9 @@ template <class Call> JP_DEVICE void save_edges(const Call &call, grid grid, jp_
 {
     input_of<Call> *edges = args.edges;
     u64 edge = grid.block * Call::threads + thread_in_block();
+    if constexpr (is_counted<Call>)
+        if ((edge + 1) * difference_tile<Call> >= counted(call.counts, args.n))
+            return;
     if (edge < args.count)
         call.in.read((edge + 1) * difference_tile<Call> - !Call::right, edges[edge]);
 }
@@ -29,6 +32,8 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, jp_difference_tiles
     constexpr unsigned run = Call::run, outer = Call::right ? run - 1 : 0;
     constexpr int step = Call::right ? 1 : -1;
     const input_of<Call> *edges = args.edges;
+    if (!cut_to_count(call.counts, args.n, grid, difference_tile<Call>))
+        return;
 
     u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
     u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? args.n - 1 : 0;
@@ -64,26 +69,17 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, jp_difference_tiles
     }
     block_barrier();
 
-    if constexpr (wave_size == 1) {
-        const T *items = rows.items[0];
-        for (u64 i = !Call::right; i + Call::right < valid; i++)
-            call.out.write(first + i, call.f(items[i], items[i + step]));
-        unsigned edge = Call::right ? valid - 1 : 0;
-        bool alone = first + edge == without_neighbour;
-        call.out.write(first + edge, alone ? call.lone(items[edge]) : call.f(items[edge], neighbours[0]));
-    } else {
-        wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
-        results.each(valid, [&](unsigned offset, auto &result) {
-            unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
-            const T &item = rows.items[row][i];
-            if (lane_first + offset == without_neighbour)
-                result = call.lone(item);
-            else if (i == outer)
-                result = call.f(item, neighbours[row]);
-            else
-                result = call.f(item, rows.items[row][i + step]);
-        });
-        results.store(call.out, first, valid);
-    }
+    wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
+    results.each(valid, [&](unsigned offset, auto &result) {
+        unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
+        const T &item = rows.items[row][i];
+        if (lane_first + offset == without_neighbour)
+            result = call.lone(item);
+        else if (i == outer)
+            result = call.f(item, neighbours[row]);
+        else
+            result = call.f(item, rows.items[row][i + step]);
+    });
+    results.store(call.out, first, valid);
 }
 }

@@ -9,6 +9,7 @@ JP_KERNEL_ARGS(save_edges)
 {
     jp_u64 count;
     jp_device_address edges;
+    jp_u64 n;
 };
 
 JP_KERNEL_ARGS(difference_tiles)

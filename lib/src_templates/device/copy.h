@@ -11,6 +11,8 @@ namespace jp
 template <class Call> JP_DEVICE void copy_tiles(const Call &call, grid grid, jp_copy_tiles_args args)
 {
     using T = item_of<decltype(call.out)>;
+    if (!cut_to_count(call.counts, args.n, grid, args.tile_items))
+        return;
     if constexpr (Call::item_by_item) {
         u64 first = grid.block * args.tile_items;
         auto position = [=](unsigned k) { return first + k; };

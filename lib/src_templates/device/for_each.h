@@ -9,6 +9,8 @@ namespace jp
 {
 template <class Call> JP_DEVICE void for_each_item(const Call &call, grid grid, jp_for_each_item_args args)
 {
+    if (!cut_to_count(call.counts, args.n, grid, args.tile_items))
+        return;
     u64 first = grid.block * args.tile_items;
     unsigned valid = items_in_span(args.n, first, args.tile_items);
     if constexpr (Call::held_items > 0) {

@@ -14,6 +14,8 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, jp
     using rows_type = wave_rows<T, Call::rows, Call::run>;
     constexpr unsigned tile_items = Call::threads * Call::rows * Call::run;
     auto start = scan_start(call);
+    if (!cut_to_count(call.counts, args.n, grid, tile_items))
+        return;
 
     tile_prefix<T, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * rows_type::size;

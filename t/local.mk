@@ -66,6 +66,7 @@ C_TESTS = \
 	t/jit/modules.t \
 	t/algorithms/topk.t \
 	t/algorithms/merge.t \
+	t/algorithms/counted_sort.t \
 	t/algorithms/merge_sort.t \
 	t/algorithms/radix_sort.t \
 	t/algorithms/radix_plans.t \

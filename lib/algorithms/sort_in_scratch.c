@@ -6,7 +6,9 @@ static const jp_type *const types[] = {JP_NUMBERS(TYPE_OF_NUMBER)};
 static jp_status radix_sort(jp_context *ctx, const void *arguments)
 {
     const struct jpi_sort_in_scratch *sort = arguments;
-    return jpi_run_radix_sort(ctx, sort->keys, sort->values,
+    jp_view keys =
+        sort->is_counted ? jp_counted(sort->keys, jp_array((void *)sort->count, JP_U64)) : sort->keys;
+    return jpi_run_radix_sort(ctx, keys, sort->values,
                               jp_array((void *)sort->sorted_keys, types[sort->key_number]),
                               jp_array((void *)sort->sorted_values, types[sort->value_number]), sort->n,
                               &(jp_radix_options){.begin_bit = sort->begin_bit, .end_bit = sort->end_bit});

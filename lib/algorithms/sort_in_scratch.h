@@ -10,6 +10,8 @@ struct jpi_sort_in_scratch {
     enum jp_number key_number, value_number;
     uint64_t n; /* 0 only loads the kernels */
     unsigned begin_bit, end_bit;
+    bool is_counted; /* n is then the capacity */
+    uint64_t count;  /* in that case, the address of a uint64_t, which may come with the launch */
 
     size_t keys_at, values_at, own_at; /* in scratch */
     uint64_t sorted_keys, sorted_values;

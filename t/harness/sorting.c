@@ -130,7 +130,7 @@ static int64_t *sources(const struct order *order, const void *keys, size_t n, c
     for (size_t i = 0; i < n; i++)
         from[i] = segment_of[i] = NO_ITEM;
     for (size_t s = 0; s < layout->count; s++)
-        for (size_t i = next[s] = layout->spans[s].begin; i < layout->spans[s].end; i++)
+        for (size_t i = next[s] = layout->spans[s].begin; i < layout->spans[s].end && i < n; i++)
             segment_of[i] = (int64_t)s;
     const uint32_t *indices = stable_order(order, keys, n);
     for (size_t i = 0; i < n; i++)
@@ -139,29 +139,67 @@ static int64_t *sources(const struct order *order, const void *keys, size_t n, c
     return from;
 }
 
-static void check_column(jp_view out, const jp_type *type, const void *items, const int64_t *from, size_t n,
-                         bool in_place)
+/* Keys or values, as a call takes them and as its output should end. */
+struct column {
+    const jp_type *type;
+    const void *items;
+    jp_view in, out;
+    void *wanted;
+};
+
+static struct column make_column(const jp_type *type, const void *items, size_t n, size_t capacity,
+                                 bool in_place)
 {
-    void *wanted = in_place ? gathered(type, items, counted(0, n), n) : unwritten(type, n);
+    struct column column = {type, items, .in = JP_NONE, .out = JP_NONE};
+    if (!type)
+        return column;
+    column.wanted = unwritten(type, capacity);
+    if (in_place) {
+        memcpy(column.wanted, items, n * type->size);
+        column.in = column.out = input(type, column.wanted, capacity);
+    } else {
+        column.in = n < capacity ? partly_filled(type, items, n, capacity) : input(type, items, n);
+        column.out = output(type, capacity);
+    }
+    return column;
+}
+
+static void check_column(const struct column *column, const int64_t *from, size_t n)
+{
+    const jp_type *type = column->type;
     for (size_t i = 0; i < n; i++)
         if (from[i] != NO_ITEM)
-            memcpy(item_at(type, wanted, i), item_at(type, items, from[i]), type->size);
-    EXPECT(out, wanted);
+            memcpy(item_at(type, column->wanted, i), item_at(type, column->items, from[i]), type->size);
+    EXPECT(column->out, column->wanted);
+}
+
+enum { NOT_COUNTED = -1 };
+
+void check_counted_sorting(const struct order *order, const void *keys, const jp_type *value, size_t n,
+                           size_t capacity, const struct layout *layout, int in_place)
+{
+    bool is_counted = capacity != (size_t)NOT_COUNTED;
+    capacity = is_counted ? capacity : n;
+    const void *values = value ? random_items(value, n) : NULL;
+    struct column of_keys = make_column(order->key, keys, n, capacity, in_place & KEYS_IN_PLACE);
+    struct column of_values = make_column(value, values, n, capacity, in_place & VALUES_IN_PLACE);
+    if (is_counted) {
+        jp_view *either = value && random_below(2) ? &of_values.in : &of_keys.in;
+        *either = jp_counted(*either, count_on_device(n));
+    }
+    MUST(run_sort(order, of_keys.in, value ? &of_values.in : NULL, of_keys.out, &of_values.out, capacity,
+                  layout));
+    struct layout whole = {.count = 1, .spans = &(struct span){0, n}};
+    const int64_t *from = sources(order, keys, n, layout ? layout : &whole);
+    check_column(&of_keys, from, n);
+    if (value)
+        check_column(&of_values, from, n);
 }
 
 void check_sorting(const struct order *order, const void *keys, const jp_type *value, size_t n,
                    const struct layout *layout, int in_place)
 {
-    const void *values = value ? random_items(value, n) : NULL;
-    jp_view in = input(order->key, keys, n), out = in_place & KEYS_IN_PLACE ? in : output(order->key, n);
-    jp_view in_values = value ? input(value, values, n) : JP_NONE;
-    jp_view out_values = !value || in_place & VALUES_IN_PLACE ? in_values : output(value, n);
-    MUST(run_sort(order, in, value ? &in_values : NULL, out, &out_values, n, layout));
-    struct layout whole = {.count = 1, .spans = &(struct span){0, n}};
-    const int64_t *from = sources(order, keys, n, layout ? layout : &whole);
-    check_column(out, order->key, keys, from, n, in_place & KEYS_IN_PLACE);
-    if (value)
-        check_column(out_values, value, values, from, n, in_place & VALUES_IN_PLACE);
+    check_counted_sorting(order, keys, value, n, NOT_COUNTED, layout, in_place);
 }
 
 int any_places(void)

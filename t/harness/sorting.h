@@ -38,6 +38,9 @@ int any_places(void);
 /* Sorts the keys, with random values unless `value` is NULL, and checks all of both outputs. */
 void check_sorting(const struct order *order, const void *keys, const jp_type *value, size_t n,
                    const struct layout *layout, int in_place);
+/* The same, with n on the device. The layout's spans may reach past it. */
+void check_counted_sorting(const struct order *order, const void *keys, const jp_type *value, size_t n,
+                           size_t capacity, const struct layout *layout, int in_place);
 
 /* A comparator of floats that is no strict weak order. It makes `switches`, two u32: the first picks a < b on
  * NaNs, a <= b, always true, or answers at random. The second is set if it sees what marked_keys cannot give.

@@ -77,8 +77,9 @@ void jpi_carve_extracted(struct jpi_call *call, struct jpi_columns *columns)
     struct jpi_columns *items = extraction->items;
     uint64_t n = call->n;
     size_t key_size = columns->keys.carried->size;
+    /* The output past a count must stay as it is. */
     extraction->borrows_output =
-        !items->in_place && jpi_is_array(items->keys.out) &&
+        !items->in_place && !call->is_counted && jpi_is_array(items->keys.out) &&
         n * (key_size + INDEX_BYTES) + 2 * call->scratch_align <= n * items->keys.out->type->size;
     extraction->keys = jpi_carve(call, n, key_size);
     columns->keys.spare = jpi_carve(call, extraction->borrows_output ? 0 : n, key_size);

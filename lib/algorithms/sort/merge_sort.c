@@ -220,7 +220,8 @@ static void launch_whole(struct jpi_call *call, const struct jpi_merge_sort *sor
 {
     JPI_LAUNCH(call, sort_tiles, sort->tiles, .n = sort->n, .thread_items = sort->thread_items,
                .tile_items = sort->tile_items, .starts = call->scratch + sort->starts, .from = route->from,
-               .to = jpi_stage_output(route, sort->passes));
+               .to = jpi_stage_output(route, sort->passes), .spare = route->spare, .second = route->second,
+               .last = route->to);
     launch_passes(call, sort, route, 0, sort->tiles);
 }
 

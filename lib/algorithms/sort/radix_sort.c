@@ -25,11 +25,12 @@ static const struct planning {
     unsigned sweeping_blocks; /* that take tile after tile; 0 for a block to each */
     unsigned count_bytes;     /* of shared memory, for copies of a block's counts */
     unsigned ranked_items;    /* whose ranking takes as long as a pass */
+    unsigned state_bytes;     /* that the tiles' states may always take, before a pass is cut into portions */
 } plannings[] = {
-    [JPI_AMD] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024},
-    [JPI_NVIDIA] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096},
-    [JPI_SERIAL] = {1 << 15, {1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0},
-    [JPI_FIBERS] = {1 << 13, {1 << 16, 1 << 13}, {1 << 13, 1 << 12}, 5, 8 << 10, 128},
+    [JPI_AMD] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024, 8 << 20},
+    [JPI_NVIDIA] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096, 8 << 20},
+    [JPI_SERIAL] = {1 << 15, {1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0, 8 << 20},
+    [JPI_FIBERS] = {1 << 13, {1 << 16, 1 << 13}, {1 << 13, 1 << 12}, 5, 8 << 10, 128, 48 << 10},
 };
 
 enum {
@@ -43,8 +44,7 @@ enum {
     LARGEST_WINDOW = 16,
     FEWEST_COUNTING_BLOCKS = 128,
     MOST_COUNTING_BLOCKS = 2048,
-    MOST_PORTION_ITEMS = (1 << 30) - 1, /* a tile's state holds a count of 30 bits */
-    AMPLE_STATE_BYTES = 8 << 20
+    MOST_PORTION_ITEMS = (1 << 30) - 1 /* a tile's state holds a count of 30 bits */
 };
 
 struct plan {
@@ -131,7 +131,7 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
         return;
     uint64_t tile_state = sizeof(uint32_t) << plan->digit_bits;
     uint64_t affordable =
-        jpi_max(AMPLE_STATE_BYTES, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
+        jpi_max(plannings[call->target->platform].state_bytes, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
     uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
     plan->portions = jpi_divide_up(plan->tiles, most_tiles);
     plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);

@@ -79,6 +79,7 @@ static struct jpi_sample_sort plan(struct jpi_call *call, const struct jpi_colum
     /* Half of the fibers do, whose lanes keep no order, so that the tests take both ways. */
     settings.hopes = call->target->platform == JPI_NVIDIA ||
                      (call->target->platform == JPI_FIBERS && call->target->wave_size == 32);
+    settings.counting_blocks = shape->ample_blocks;
     settings.map_rows = sample_size > LARGEST_NUMBER ? 4 : 2;
     uint64_t tile_items = (uint64_t)threads * settings.scatter_items;
     /* The fibers have small tiles for the tests' sake. */

@@ -260,6 +260,7 @@ jp_status jpi_run_radix_sort_buffers(jp_context *ctx, const jp_view *keys, const
         /* Views that differ in kind give one description, whichever is current. */
         struct jpi_columns forth = read_buffers(&call, keys, values, 0);
         struct jpi_columns back = read_buffers(&call, keys, values, 1);
+        jpi_pass_counts(&call, "counts");
         struct jpi_radix_order order = jpi_read_radix_order(&call, options, forth.keys.out->type);
         struct jpi_bit_range bits = jpi_pass_radix_order(&call, &order);
         bool plain = is_plain(&forth.keys) && is_plain(&forth.values);

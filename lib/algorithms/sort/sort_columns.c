@@ -7,6 +7,7 @@ enum {
     INDEX_BYTES = sizeof(uint64_t),
     GATHER_BYTES = 256 << 10,
     MOST_GATHER_ITEMS = 512,
+    CLEARED_BY_A_BLOCK = 1 << 10,
     MOST_PIECES = 8 /* of a gather in place, which takes 4 or 5 */
 };
 
@@ -30,6 +31,7 @@ struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, 
     if (values)
         columns.values =
             read_column(call, "values", values, "out_values", out_values, use, JPI_KEEPING_RANGE);
+    jpi_pass_counts(call, "counts");
     return columns;
 }
 
@@ -170,7 +172,9 @@ struct jp_route jpi_open_route(struct jpi_call *call, const struct jpi_columns *
                              .second = {call->scratch + keys->second, call->scratch + values->second}};
     if (columns->carrying != JP_CARRY_ITEMS) {
         if (columns->has_gaps)
-            jpi_launch_clear(call, call->scratch + columns->order, call->n * INDEX_BYTES);
+            JPI_LAUNCH(call, clear, jpi_divide_up(call->n, CLEARED_BY_A_BLOCK),
+                       .words = call->scratch + columns->order, .count = call->n,
+                       .per_block = CLEARED_BY_A_BLOCK, .one_for_each_item = true);
         route.from.values = 0; /* the indices are counted, not read */
         route.to = route.second;
         return route;

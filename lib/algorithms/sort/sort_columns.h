@@ -33,7 +33,7 @@ struct jpi_columns {
 #define JPI_GATHER_KERNELS JPI_KERNEL(clear), JPI_KERNEL(gather), JPI_KERNEL(put_back)
 #define JPI_COLUMN_KERNELS JPI_GATHER_KERNELS, JPI_KERNEL(extract_keys), JPI_KERNEL(complete_indices)
 
-/* A sort's arguments. `values` is NULL for keys alone. */
+/* A sort's arguments, whose counts it passes. `values` is NULL for keys alone. */
 struct jpi_columns jpi_read_columns(struct jpi_call *call, const jp_view *keys, const jp_view *values,
                                     const jp_view *out_keys, const jp_view *out_values, bool has_gaps);
 

@@ -42,6 +42,14 @@ JP_DEVICE auto &lengths_at(const jp_level &level, unsigned deeper = 0)
     return global<jp_list_lengths>(level.lengths)->levels[level.depth + deeper];
 }
 
+// The host made the first level's batches for the capacity.
+template <class Call> JP_DEVICE void cut_batches(jp_level &level)
+{
+    if constexpr (is_counted<Call>)
+        if (level.depth == 0)
+            level.batch_tiles = (lengths_at(level).tiles + Call::counting_blocks - 1) / Call::counting_blocks;
+}
+
 template <class Call> struct segment_tile {
     segment_buckets<Call> segment;
     unsigned index;

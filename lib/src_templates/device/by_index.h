@@ -79,6 +79,9 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
         u32 count;
     };
     auto &memory = shared<storage>();
+    if constexpr (is_counted<Call>)
+        if (first + grid.block * Call::gather_items >= end)
+            return;
     if (thread_in_block() == 0)
         memory.count = 0;
     block_barrier();
@@ -103,6 +106,8 @@ JP_DEVICE void move_by_ordinal(grid grid, u64 first, u64 end, OrdinalAt ordinal_
 // Moves the inputs' items to their places in [first, end).
 template <class Call> JP_DEVICE void gather(const Call &call, grid grid, jp_gather_args args)
 {
+    if constexpr (is_counted<Call>)
+        args.end = counted(call.counts, args.end);
     if constexpr (extracts_keys<Call>) {
         gather_items(call, grid, args);
     } else if constexpr (Call::carrying != JP_CARRY_ITEMS) {
@@ -125,6 +130,8 @@ template <class Call> JP_DEVICE void gather(const Call &call, grid grid, jp_gath
 // A sort in place gathers into scratch, and ends with this.
 template <class Call> JP_DEVICE void put_back(const Call &call, grid grid, jp_put_back_args args)
 {
+    if constexpr (is_counted<Call>)
+        args.end = counted(call.counts, args.end);
     if constexpr (extracts_keys<Call>) {
         put_items_back(call, grid, args);
     } else if constexpr (Call::carrying != JP_CARRY_ITEMS) {

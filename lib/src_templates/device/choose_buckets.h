@@ -201,11 +201,24 @@ private:
     }
 };
 
+// For an input with no items, so that all later kernels are idle.
+JP_DEVICE void list_nothing(const jp_choose_buckets_args &args)
+{
+    if (thread_in_block() > 0)
+        return;
+    assign(*global<jp_list_lengths>(args.level.lengths), {});
+    if (args.declined)
+        *global<u32>(args.declined) = 0;
+}
+
 template <class Call> JP_DEVICE void choose_buckets(const Call &call, grid grid, jp_choose_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
         jp_sampled_segment *segments = args.level.segments;
         bool is_first = args.level.depth == 0;
+        if constexpr (is_counted<Call>)
+            if (is_first && (args.n = counted(call.counts, args.n)) == 0)
+                return list_nothing(args);
         for (unsigned i :
              jobs{u32(grid.block), u32(grid.blocks), is_first ? 1 : lengths_at(args.level).segments}) {
             jp_sampled_segment segment{};

@@ -48,6 +48,7 @@ public:
 template <class Call> JP_DEVICE void count_buckets(const Call &call, grid grid, jp_count_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
+        cut_batches<Call>(args.level);
         unsigned batch = args.level.batch_tiles;
         for (unsigned i :
              jobs{u32(grid.block) * batch, u32(grid.blocks) * batch, lengths_at(args.level).tiles}) {
@@ -112,12 +113,21 @@ JP_DEVICE void scan_slice(const segment_buckets<Call> &segment, unsigned batch_t
 template <class Call> JP_DEVICE void scan_buckets(const Call &, grid grid, jp_scan_buckets_args args)
 {
     if constexpr (Call::scatter_items > 0) {
+        cut_batches<Call>(args.level);
         const jp_sampled_segment *segments = args.level.segments;
         for (unsigned i :
              jobs{u32(grid.block), u32(grid.blocks), lengths_at(args.level).segments << args.slice_bits}) {
             segment_buckets<Call> segment(segments[i >> args.slice_bits], args.level);
             unsigned width = segment.buckets >> args.slice_bits;
-            scan_slice(segment, args.level.batch_tiles, (i & ((1 << args.slice_bits) - 1)) * width, width);
+            unsigned slice = i & ((1 << args.slice_bits) - 1);
+            // The host chose the slices for the capacity's buckets, so there may be too many.
+            if constexpr (is_counted<Call>) {
+                constexpr unsigned narrowest = 4;
+                width = width > narrowest ? width : narrowest;
+                if (slice * width >= segment.buckets)
+                    continue;
+            }
+            scan_slice(segment, args.level.batch_tiles, slice * width, width);
         }
     }
 }

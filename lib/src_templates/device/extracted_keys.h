@@ -56,6 +56,7 @@ template <class Call> JP_DEVICE void extract_keys(const Call &call, grid grid, j
         on_items<Call> items(call);
         item_of<decltype(Call::keys)> *keys = args.keys;
         u32 *order = args.order;
+        args.n = counted(call.counts, args.n);
         u64 first = grid.block * args.per_block;
         fetch_and_store<Call::threads, 4>(
             items_in_span(args.n, first, args.per_block),
@@ -77,6 +78,7 @@ JP_DEVICE void complete_indices(const Call &call, grid grid, jp_complete_indices
         const item_of<decltype(Call::keys)> *keys = args.keys;
         const u32 *order = args.order;
         u8 *low_bits = args.low_bits;
+        args.n = counted(call.counts, args.n);
         u64 first = grid.block * args.per_block, end = first + items_in_span(args.n, first, args.per_block);
         JP_ROLLED
         for (u64 i = first + thread_in_block(); i < end; i += Call::threads) {

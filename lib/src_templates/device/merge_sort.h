@@ -179,20 +179,41 @@ template <class Call> struct merge_sort {
     }
 };
 
+// Cuts a whole input's n and its list to the count. False if that leaves the pass nothing to do.
+template <class Call, class Args> JP_DEVICE bool cut_pass(const Call &call, Args &args)
+{
+    if constexpr (is_counted<Call> && !merge_sort<Call>::segmented) {
+        args.n = counted(call.counts, args.n);
+        args.list.room = (args.n + args.tile_items - 1) / args.tile_items;
+        return args.pass < merge_passes(args.list.room);
+    }
+    return true;
+}
+
 // Of a whole input.
 template <class Call> JP_DEVICE void sort_tiles(const Call &call, grid grid, jp_sort_tiles_args args)
 {
+    places to = pointers_to(args.to);
+    if constexpr (is_counted<Call>) {
+        if (!cut_to_count(call.counts, args.n, grid, args.tile_items) || args.n == 0)
+            return;
+        typename merge_sort<Call>::route route{pointers_to(args.spare), pointers_to(args.second),
+                                               pointers_to(args.last)};
+        to = route.after(0, grid.blocks);
+    }
     tile_start<sort_ways> *starts = args.starts;
     if (grid.blocks > 1 && thread_in_block() == 0)
         starts[grid.block].disordered = 0;
     u64 first = grid.block * args.tile_items;
     merge_sort<Call>::sort_tile(sort_job<Call>(call), first, items_in_span(args.n, first, args.tile_items),
-                                args.thread_items, pointers_to(args.from), pointers_to(args.to));
+                                args.thread_items, pointers_to(args.from), to);
 }
 
 template <class Call> JP_DEVICE void partition_runs(const Call &call, grid grid, jp_partition_runs_args args)
 {
     using sort_type = merge_sort<Call>;
+    if (!cut_pass(call, args))
+        return;
     tile_start<sort_ways> *starts = args.starts;
     sort_job<Call> job(call);
     sort_type sort(args.n, tile_list::at(args.list), 0, args.tile_items);
@@ -209,6 +230,8 @@ template <class Call> JP_DEVICE void partition_runs(const Call &call, grid grid,
 template <class Call> JP_DEVICE void merge_runs(const Call &call, grid grid, jp_merge_runs_args args)
 {
     using sort_type = merge_sort<Call>;
+    if (!cut_pass(call, args))
+        return;
     const tile_start<sort_ways> *starts = args.starts;
     u64 pass = args.pass;
     sort_job<Call> job(call);

@@ -40,6 +40,7 @@ JP_KERNEL_ARGS(sort_tiles)
     jp_u64 n, thread_items, tile_items;
     jp_device_address starts;
     struct jp_places from, to;
+    struct jp_places spare, second, last; /* from which a counted call picks its `to` */
 };
 
 JP_KERNEL_ARGS(partition_runs)

@@ -223,11 +223,29 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     }
 }
 
+// Shares the tiles that have items among as few of the host's portions as hold them. So all launches that run
+// still have as many tiles and blocks. False in a block that is not needed.
+template <class Call> JP_DEVICE bool cut_portions(const Call &call, grid &grid, jp_onesweep_args &args)
+{
+    args.n = counted(call.counts, args.n);
+    if (args.n == 0)
+        return false;
+    u64 tiles = (args.n - 1) / radix_sort<Call>::tile_items + 1;
+    bool needs_several = tiles > args.tiles;
+    args.portions = needs_several ? (tiles - 1) / args.tiles + 1 : 1;
+    args.tiles = needs_several ? (tiles - 1) / args.portions + 1 : tiles;
+    grid.blocks = clamped(grid.blocks, args.tiles);
+    return args.portion < args.portions && grid.block < grid.blocks;
+}
+
 // One pass over one portion of the input. With fewer blocks than tiles, a block takes tickets until one is
 // too high.
 template <class Call> JP_DEVICE void onesweep(const Call &call, grid grid, jp_onesweep_args args)
 {
     using sort = radix_sort<Call>;
+    if constexpr (is_counted<Call>)
+        if (!cut_portions(call, grid, args))
+            return;
     u64 *counter = args.counter;
     u32 *states = args.tile_states;
     u64 *starts = args.starts;

@@ -52,6 +52,15 @@ JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_a
     if (args.condition && !uniform(*global<u32>(args.condition)))
         return;
     using sort = radix_sort<Call>;
+    if constexpr (is_counted<Call>) {
+        // The blocks share out the keys that there are, in whole steps.
+        constexpr unsigned step = sort::threads * Call::count_rows * Call::count_run;
+        args.n = counted(call.counts, args.n);
+        u64 even = args.n / grid.blocks > sort::tile_items ? args.n / grid.blocks : sort::tile_items;
+        args.per_block = clamped((even / step + 1) * step, args.per_block);
+        if (grid.block * args.per_block >= args.n)
+            return;
+    }
     using order = radix_order<Call>;
     constexpr unsigned radix_bits = Call::radix_bits, radix = 1 << radix_bits;
     constexpr unsigned width = 8 * order::bytes < order::window_bits ? 8 * order::bytes : order::window_bits;
@@ -92,8 +101,9 @@ JP_DEVICE void digit_histogram(const Call &call, grid grid, jp_digit_histogram_a
 }
 
 // Turns counts into where each digit's keys start. One block for each place.
-template <class Call> JP_DEVICE void scan_histogram(const Call &, grid grid, jp_scan_histogram_args args)
+template <class Call> JP_DEVICE void scan_histogram(const Call &call, grid grid, jp_scan_histogram_args args)
 {
+    args.n = counted(call.counts, args.n);
     u64 *counts = args.counts;
     per_digit<u64, Call::threads, Call::radix_bits> digits;
     counts += grid.block * digits.digits;

@@ -19,6 +19,9 @@ template <class Call> JP_DEVICE void rank_keys(const Call &call, grid grid, jp_r
             alignas(16) window keys[rows][wave_size];
             u32 ranks[wave_size];
         };
+        if constexpr (is_counted<Call>)
+            if ((args.n = counted(call.counts, args.n)) <= grid.block * wave_size)
+                return;
         auto &memory = shared<storage>();
         places source = pointers_to(args.from), target = pointers_to(args.to);
         carried_columns<Call> columns(call);

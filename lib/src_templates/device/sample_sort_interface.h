@@ -6,6 +6,7 @@
 JP_SETTINGS(sample_sort, scatter_items, /* a thread's, or 0 in a module that has no sample sort */
             group_items,                /* the most that a block sorts */
             samples_per_bucket, map_rows, ties_are_alike, /* so that their order cannot show */
+            counting_blocks,                              /* that the first level's batches are made for */
             hopes,                                        /* of block/hopeful_rank.h */
             thread_bins                                   /* of block/bin_sort.h */
 );

@@ -294,6 +294,7 @@ JP_DEVICE void scatter_buckets(const Call &call, grid grid, jp_scatter_buckets_a
             }
             return;
         }
+        cut_batches<Call>(args.level);
         for (unsigned i : jobs{u32(grid.block) - args.listing_blocks, u32(grid.blocks) - args.listing_blocks,
                                lengths_at(args.level).tiles}) {
             auto tile = segment_tile<Call>::at(args.level, i);

@@ -89,6 +89,32 @@ template <class Call> struct tile_job {
     }
 };
 
+// The host shared out the segments by their capacity, and by the mean length that the capacities give. Where
+// there are fewer, this gives each block as few tiles' worth as will do, and `blocks` learns how many have some.
+template <class Call> JP_DEVICE void cut_shares(const Call &call, jp_sort_segments_args &args, u64 &blocks)
+{
+    auto divide_up = [](u64 count, u64 each) { return (count + each - 1) / each; };
+    u64 capacity = args.segments;
+    args.n = counted(call.counts, args.n);
+    args.segments = counted(call.segment_counts, capacity);
+    if constexpr (present<decltype(call.segment_length)>) {
+        u64 length = load(call.segment_length, 0);
+        args.n = clamped(args.segments * length, args.n);
+        args.segments = divide_up(args.n, length);
+    }
+    if (args.segments == capacity)
+        return;
+    if (args.segments > 0) {
+        unsigned mean = clamped(args.n / args.segments, Call::sort_tile);
+        unsigned in_tile = Call::threads / clamped(mean / args.thread_items + 1, Call::threads);
+        unsigned needed = divide_up(args.segments, blocks);
+        needed = clamped((needed + in_tile - 1) / in_tile * in_tile, args.per_block);
+        args.per_group = clamped(args.per_group, needed);
+        args.per_block = (needed + args.per_group - 1) / args.per_group * args.per_group;
+    }
+    blocks = divide_up(args.segments, args.per_block);
+}
+
 // Each block sorts its share of the segments, in groups that lie far apart, so that a crowd of longish ones
 // is spread over many blocks. It lists the long ones, and a second launch sorts their tiles. The two jobs are
 // one kernel because another copy of the block's sort would be slow to compile.
@@ -100,8 +126,15 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
     places from = pointers_to(args.route.from);
     typename merge_sort<Call>::route route{pointers_to(args.route.spare), pointers_to(args.route.second),
                                            pointers_to(args.route.to)};
-    u64 sharing_blocks = grid.blocks - args.finding_blocks;
-    bool finds_tile = Call::by_numbers && grid.block >= sharing_blocks, takes_tiles = finds_tile || !segments;
+    u64 first_finding = grid.blocks - args.finding_blocks, sharing_blocks = first_finding, real = segments;
+    if constexpr (is_counted<Call> || present<decltype(call.segment_counts)>) {
+        if (segments)
+            cut_shares(call, args, sharing_blocks);
+        if (grid.block >= sharing_blocks)
+            args.per_block = 0;
+        n = args.n, real = args.segments;
+    }
+    bool finds_tile = Call::by_numbers && grid.block >= first_finding, takes_tiles = finds_tile || !segments;
     unsigned share = finds_tile ? 1 : args.per_block,
              each = takes_tiles ? Call::sort_items : args.thread_items;
     auto segment_after = [&](unsigned done) {
@@ -110,7 +143,7 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
             return span{};
         unsigned group = own / args.per_group;
         u64 number = (group * sharing_blocks + grid.block - group) * args.per_group + own;
-        return number < segments ? job.segment(number, n) : span{};
+        return number < real ? job.segment(number, n) : span{};
     };
     if (!segments) {
         share = (list.count(0) + grid.blocks - 1 - grid.block) / grid.blocks;
@@ -127,7 +160,7 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
         if (finds_tile) {
             to = route.spare;
             if (whole_wave_id() == 0)
-                offered = find_tile(job, n, segments, grid.block - sharing_blocks, list);
+                offered = find_tile(job, n, real, grid.block - first_finding, list);
         } else if (!segments) {
             u64 number = grid.block + done * grid.blocks;
             jp_segment_tile tile = list.tiles[number];

@@ -38,8 +38,11 @@ template <unsigned Threads> JP_DEVICE void zero_other_buffer(u64 given, grid gri
 }
 
 // The kernel that zeroes counters and tile states before their use.
-template <class Call> JP_DEVICE void clear(const Call &, grid grid, jp_clear_args args)
+template <class Call> JP_DEVICE void clear(const Call &call, grid grid, jp_clear_args args)
 {
+    if constexpr (is_counted<Call>)
+        if (args.one_for_each_item)
+            args.count = counted(call.counts, args.count);
     u64 *words = args.words;
     u64 first = grid.block * args.per_block;
     for (unsigned i = thread_in_block(); i < items_in_span(args.count, first, args.per_block);

@@ -14,6 +14,7 @@ JP_KERNEL_ARGS(clear)
 {
     jp_device_address words;
     jp_u64 count, per_block;
+    jp_u64 one_for_each_item; /* so a counted call clears only as many */
 };
 
 /* Any other address stays as it is. */

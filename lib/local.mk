@@ -31,6 +31,8 @@ libjitprim_la_SOURCES = \
 	lib/backend/cpu/levels.h \
 	lib/backend/cpu/pool.c \
 	lib/backend/cpu/pool.h \
+	lib/backend/cpu/quota.c \
+	lib/backend/cpu/quota.h \
 	lib/backend/cpu/runtime.c \
 	lib/backend/cuda/compiler.c \
 	lib/backend/cuda/runtime.c \

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cache/layout.h"
+#include "lib/backend/cpu/levels.h"
 #include "lib/call/context.h"
 #include "lib/worker/worker.h"
 #include "tools/command.h"
@@ -14,6 +15,7 @@ enum { MOST_TARGETS = 64, NAME_ROOM = 96 };
 
 static struct target {
     char name[NAME_ROOM], device[NAME_ROOM + sizeof "compile:"];
+    bool has_levels; /* the plain CPU, which stands for each vector level that another node may have */
     json_int_t warmed, compiled, failed;
 } targets[MOST_TARGETS];
 static size_t target_count;
@@ -92,42 +94,55 @@ static void note_entry(const struct jpi_store_key *key, int error)
     pthread_mutex_unlock(&work.lock);
 }
 
-static jp_status open_target(jp_context **ctx, const struct target *target)
+static jp_status open_device(jp_context **ctx, const char *device)
 {
-    jp_status status = jp_context_create(ctx, *target->device ? target->device : NULL);
+    jp_status status = jp_context_create(ctx, *device ? device : NULL);
     if (status)
         return status;
     (*ctx)->jit.note_entry = note_entry;
     return jp_set_reserving(*ctx, true);
 }
 
-/* With the lock held. */
-static void close_target(jp_context *ctx, struct target *target)
+/* `contexts` are opened as they are needed. */
+static jp_status warm_call(jp_context *contexts[JPI_MOST_CPU_LEVELS], const struct target *target,
+                           const struct recorded_call *call)
 {
-    if (!ctx)
-        return;
-    target->compiled += (json_int_t)jp_count(ctx, JP_COUNT_COMPILES);
-    jp_context_destroy(ctx);
+    jp_status status = JP_OK;
+    for (size_t i = 0; !status && (target->has_levels ? jpi_cpu_levels[i].name != NULL : i == 0); i++) {
+        char level[sizeof target->device];
+        snprintf(level, sizeof level, "compile:%s", jpi_cpu_levels[i].name);
+        status = contexts[i] ? JP_OK : open_device(&contexts[i], target->has_levels ? level : target->device);
+        status = status ? status : replay_run(call->replay, contexts[i]);
+    }
+    return status;
+}
+
+/* With the lock held. */
+static void close_target(jp_context *contexts[JPI_MOST_CPU_LEVELS], struct target *target)
+{
+    for (size_t i = 0; i < JPI_MOST_CPU_LEVELS && contexts[i]; i++) {
+        target->compiled += (json_int_t)jp_count(contexts[i], JP_COUNT_COMPILES);
+        jp_context_destroy(contexts[i]);
+        contexts[i] = NULL;
+    }
 }
 
 static void *take_calls(__attribute__((unused)) void *nothing)
 {
-    jp_context *ctx = NULL;
+    jp_context *contexts[JPI_MOST_CPU_LEVELS] = {0};
     struct target *target = NULL;
     pthread_mutex_lock(&work.lock);
     while (work.next_call && work.next_target < target_count) {
         const struct recorded_call *call = work.next_call;
         if (target != &targets[work.next_target]) {
-            close_target(ctx, target);
-            ctx = NULL;
+            close_target(contexts, target);
             target = &targets[work.next_target];
         }
         work.next_call = call->hh.next ? call->hh.next : work.calls;
         work.next_target += !call->hh.next;
         pthread_mutex_unlock(&work.lock);
 
-        jp_status status = ctx ? JP_OK : open_target(&ctx, target);
-        status = status ? status : replay_run(call->replay, ctx);
+        jp_status status = warm_call(contexts, target, call);
 
         pthread_mutex_lock(&work.lock);
         if (status)
@@ -137,7 +152,7 @@ static void *take_calls(__attribute__((unused)) void *nothing)
         work.done++;
         draw_progress(work.done, work.total, "");
     }
-    close_target(ctx, target);
+    close_target(contexts, target);
     pthread_mutex_unlock(&work.lock);
     return NULL;
 }
@@ -171,8 +186,10 @@ static enum exit_code check_targets(void)
     target_count += target_count == 0; /* the default device, which has no name yet */
     for (struct target *target = targets; target < targets + target_count; target++) {
         jp_context *ctx;
-        jp_status status = open_target(&ctx, target);
+        jp_status status = open_device(&ctx, target->device);
         status = status ? status : check_compiler(&ctx->device.target, &ctx->jit.settings);
+        target->has_levels =
+            !status && ctx->device.target.platform == JPI_SERIAL && ctx->device.runtime->launch;
         if (!*target->name)
             snprintf(target->name, sizeof target->name, "%.*s", (int)strcspn(jp_device_name(ctx), " "),
                      jp_device_name(ctx));

@@ -39,6 +39,8 @@ jp_status jpi_amd_target(struct jpi_target *target, const char *name);
 jp_status jpi_nvidia_target(struct jpi_target *target, const char *name);
 jp_status jpi_gpu_target(struct jpi_target *target, const char *name); /* either of those */
 jp_status jpi_cpu_target(struct jpi_target *target, const char *level, unsigned wave_size);
+/* The vector level below this one, whose code a processor also runs, or NULL. */
+const char *jpi_lower_cpu_level(const char *level);
 /* With no features, as a tuning file names it: "gfx90a", "sm_90", "cpu:wave32". */
 void jpi_architecture_of(const struct jpi_target *target, char architecture[32]);
 
@@ -71,15 +73,7 @@ static inline uint64_t jpi_volume(jp_dim dim)
 }
 
 /* The caller's own kernels have blocks of many threads, so on the plain CPU they run as fibers. */
-static inline struct jpi_target jpi_own_kernels_target(const struct jpi_device *device)
-{
-    struct jpi_target target = device->target;
-    if (target.platform == JPI_SERIAL) {
-        target.platform = JPI_FIBERS;
-        target.wave_size = 32;
-    }
-    return target;
-}
+struct jpi_target jpi_own_kernels_target(const struct jpi_device *device);
 
 /* Every other call stands between enter and leave, which puts the caller's current device back. */
 struct jpi_runtime {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/backend/backend.h"
+#include "lib/backend/cpu/levels.h"
 
 #define UNUSED __attribute__((unused))
 
@@ -50,15 +51,18 @@ jp_status jpi_gpu_target(struct jpi_target *target, const char *name)
         return jpi_nvidia_target(target, name);
     if (strncmp(name, "gfx", 3) == 0)
         return jpi_amd_target(target, name);
-    return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a or sm_90", name);
+    return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a, sm_90 or %s", name,
+                    jpi_cpu_levels[0].name);
 }
 
 jp_status jpi_compile_only_open(struct jpi_device *device, const char *target)
 {
-    jp_status status = jpi_gpu_target(&device->target, target);
+    jp_status status = jpi_cpu_level_named(target) ? jpi_cpu_target(&device->target, target, 1)
+                                                   : jpi_gpu_target(&device->target, target);
     if (status)
         return status;
     device->runtime = &runtime;
+    device->host_threads = 1;
     snprintf(device->name, sizeof device->name, "compile:%s", target);
     return JP_OK;
 }

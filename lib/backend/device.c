@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/backend/backend.h"
+#include "lib/backend/cpu/levels.h"
 #include "lib/base/environment.h"
 
 /* Matches "hip" and "hip:1". */
@@ -68,6 +69,14 @@ jp_status jpi_device_open(struct jpi_device *device, const char *name)
         return jpi_report("JITPRIM_DEVICE", open_named(device, name));
     char *message = jpi_set_error_aside();
     return jpi_restore_error_if_ok(message, open_default(device));
+}
+
+struct jpi_target jpi_own_kernels_target(const struct jpi_device *device)
+{
+    struct jpi_target target = device->target;
+    if (target.platform == JPI_SERIAL)
+        jpi_cpu_target(&target, jpi_cpu_levels[0].name, 32);
+    return target;
 }
 
 void jpi_architecture_of(const struct jpi_target *target, char architecture[32])

@@ -165,6 +165,11 @@ static jp_status search_disk(struct request *request)
         if (strcmp(name, full) != 0)
             status = search_caches(request, key_for(request, name));
     }
+    /* So does a lower vector level's, but it is slower, so only where a compile is ruled out. */
+    bool can_compile = request->jit->settings.may_compile && request->has_compiler;
+    for (const char *level = full;
+         status == JP_ERROR_NOT_CACHED && !can_compile && (level = jpi_lower_cpu_level(level));)
+        status = search_caches(request, key_for(request, level));
     return status;
 }
 

@@ -194,8 +194,7 @@ static const struct jpi_compiler compiler = {"the C++ compiler", options, variab
 jp_status jpi_cpu_target(struct jpi_target *target, const char *level, unsigned wave_size)
 {
     if (!jpi_cpu_level_named(level))
-        return jpi_fail(JP_ERROR_ARGUMENT, "unknown target '%s'; name one such as gfx90a, sm_90 or %s", level,
-                        jpi_cpu_levels[0].name);
+        return jpi_fail(JP_ERROR_ARGUMENT, "this kind of processor has no vector level '%s'", level);
     *target = (struct jpi_target){&compiler, wave_size == 1 ? JPI_SERIAL : JPI_FIBERS, wave_size, ""};
     snprintf(target->name, sizeof target->name, "%s", level);
     return JP_OK;

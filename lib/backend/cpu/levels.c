@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "lib/backend/backend.h"
 #include "lib/base/environment.h"
 
 #if defined(__x86_64__)
@@ -51,6 +52,12 @@ const struct jpi_cpu_level *jpi_cpu_level_named(const char *name)
         if (strcmp(level->name, name) == 0)
             return level;
     return NULL;
+}
+
+const char *jpi_lower_cpu_level(const char *level)
+{
+    const struct jpi_cpu_level *known = jpi_cpu_level_named(level);
+    return known && known != jpi_cpu_levels ? known[-1].name : NULL;
 }
 
 jp_status jpi_choose_cpu_level(const struct jpi_cpu_level **level)

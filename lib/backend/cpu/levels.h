@@ -10,8 +10,10 @@ struct jpi_cpu_level {
     const char *flags; /* the compiler's, with spaces between */
 };
 
-/* From the lowest up. The last has no name. */
-extern const struct jpi_cpu_level jpi_cpu_levels[];
+enum { JPI_MOST_CPU_LEVELS = 4 };
+
+/* From the lowest up, until one with no name. */
+extern const struct jpi_cpu_level jpi_cpu_levels[JPI_MOST_CPU_LEVELS + 1];
 
 const struct jpi_cpu_level *jpi_cpu_level_named(const char *name); /* or NULL */
 /* This processor's, or $JITPRIM_CPU_LEVEL if that is lower. */

@@ -1,37 +1,49 @@
+/* A kernel's phases follow each other within microseconds, so threads watch for the next run for a while
+ * before they sleep, and join or leave one without a lock. */
 #include "lib/backend/cpu/pool.h"
 
 #include <sched.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "lib/backend/cpu/quota.h"
 #include "lib/backend/once.h"
 #include "lib/base/environment.h"
+#include "lib/base/log.h"
 #include "lib/base/thread.h"
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, CACHE_LINE_BYTES = 128, WOKEN_BY_EACH = 4 };
+static const double watching_milliseconds = 0.05;
 
 static unsigned thread_limit;
 
-struct pool {
-    pthread_mutex_t lock;
-    pthread_cond_t all_left;
-    unsigned started, working;
-    unsigned open_seats; /* seats 1 to this may join the run */
-    uint64_t runs;
-    jpi_pool_work *work; /* NULL while the pool is free */
-    void *job;
+/* Small enough to change at once. */
+struct run {
+    _Alignas(uint64_t) uint32_t number;
+    uint16_t open_seats; /* seats 1 to this may join */
+    uint16_t working;
 };
-#define EMPTY_POOL \
-    { \
-        .lock = PTHREAD_MUTEX_INITIALIZER, .all_left = PTHREAD_COND_INITIALIZER \
-    }
 
-static struct pool pool = EMPTY_POOL;
-static pthread_cond_t seat_opened[MOST_THREADS]; /* one each, so that a short run wakes few */
+static struct pool {
+    _Atomic struct run run;
+    jpi_pool_work *work;
+    void *job;
+    _Alignas(CACHE_LINE_BYTES) atomic_bool is_taken; /* its taker may start a run, and threads */
+    unsigned started;
+} pool;
+
+/* Seat 0 is for whoever has taken the pool. */
+static struct seat {
+    _Alignas(CACHE_LINE_BYTES) atomic_bool is_asleep;
+    sem_t woken;
+} seats[MOST_THREADS];
 
 /* A child of fork has none of the threads. */
 static void forget_threads(void)
 {
-    pool = (struct pool)EMPTY_POOL;
+    memset(&pool, 0, sizeof pool);
 }
 
 __attribute__((constructor)) static void watch_forks(void)
@@ -44,7 +56,9 @@ static jp_status configure(void)
     const char *setting = jpi_environment("JITPRIM_CPU_THREADS", NULL);
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_THREADS;
-    if (setting) {
+    if (!setting) {
+        count = jpi_cores_within_quota(count);
+    } else {
         char *end;
         count = strtol(setting, &end, 10);
         if (*end || count < 1 || count > MOST_THREADS)
@@ -68,31 +82,83 @@ unsigned jpi_pool_threads(void)
     return thread_limit;
 }
 
-static void *serve(void *opened)
+static void wake(unsigned seat)
 {
-    unsigned seat = (pthread_cond_t *)opened - seat_opened;
-    pthread_mutex_lock(&pool.lock);
-    for (uint64_t joined = 0;;) {
-        while (seat > pool.open_seats || joined == pool.runs)
-            pthread_cond_wait(opened, &pool.lock);
-        joined = pool.runs;
-        pool.working++;
-        pthread_mutex_unlock(&pool.lock);
+    if (atomic_exchange(&seats[seat].is_asleep, false))
+        sem_post(&seats[seat].woken);
+}
+
+/* Threads wake each other as a tree, so that the caller's cost does not grow with their number. */
+static void wake_next(unsigned seat, unsigned open_seats)
+{
+    for (unsigned next = seat * WOKEN_BY_EACH + 1; next <= (seat + 1) * WOKEN_BY_EACH && next <= open_seats;
+         next++)
+        wake(next);
+}
+
+/* The caller waits for all to leave, and the others for a run that is new to them. */
+static bool is_awaited(struct run run, unsigned seat, uint32_t joined)
+{
+    return seat == 0 ? run.working == 0 : seat <= run.open_seats && run.number != joined;
+}
+
+static struct run await(unsigned seat, uint32_t joined)
+{
+    for (double since = jpi_milliseconds();; sched_yield()) {
+        struct run run = pool.run;
+        if (is_awaited(run, seat, joined))
+            return run;
+        if (jpi_milliseconds() - since < watching_milliseconds)
+            continue;
+        seats[seat].is_asleep = true;
+        if (is_awaited(pool.run, seat, joined))
+            wake(seat);
+        while (sem_wait(&seats[seat].woken) != 0) /* the caller's thread takes signals */
+            ;
+        since = jpi_milliseconds();
+    }
+}
+
+static void leave(void)
+{
+    struct run run = pool.run;
+    while (!atomic_compare_exchange_weak(&pool.run, &run,
+                                         ((struct run){run.number, run.open_seats, run.working - 1})))
+        ;
+    if (run.working == 1 && run.open_seats == 0)
+        wake(0);
+}
+
+static void *serve(void *own)
+{
+    unsigned seat = (struct seat *)own - seats;
+    for (uint32_t joined = 0;;) {
+        struct run run = await(seat, joined);
+        if (!atomic_compare_exchange_strong(&pool.run, &run,
+                                            ((struct run){run.number, run.open_seats, run.working + 1})))
+            continue;
+        joined = run.number;
+        wake_next(seat, run.open_seats);
         pool.work(pool.job, seat);
-        pthread_mutex_lock(&pool.lock);
-        if (--pool.working == 0)
-            pthread_cond_signal(&pool.all_left);
+        leave();
     }
     return NULL;
+}
+
+static void prepare_seat(unsigned seat)
+{
+    seats[seat].is_asleep = false;
+    sem_init(&seats[seat].woken, 0, 0);
 }
 
 /* Fewer threads than asked for only cost time. */
 static void start_threads(unsigned count)
 {
     for (pthread_t thread; pool.started < count; pool.started++) {
-        pthread_cond_t *opened = &seat_opened[pool.started + 1];
-        *opened = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-        if (!jpi_start_thread(&thread, serve, opened))
+        if (pool.started == 0)
+            prepare_seat(0);
+        prepare_seat(pool.started + 1);
+        if (!jpi_start_thread(&thread, serve, &seats[pool.started + 1]))
             return;
         pthread_detach(thread);
     }
@@ -100,41 +166,32 @@ static void start_threads(unsigned count)
 
 unsigned jpi_pool_start(void)
 {
-    pthread_mutex_lock(&pool.lock);
-    start_threads(thread_limit - 1);
-    pthread_mutex_unlock(&pool.lock);
-    return thread_limit;
-}
-
-/* Gives whether any other thread may join. */
-static bool offer(unsigned helpers, jpi_pool_work *work, void *job)
-{
-    unsigned seats = 0;
-    pthread_mutex_lock(&pool.lock);
-    start_threads(helpers); /* after a fork */
-    if (!pool.work && pool.started) {
-        pool.work = work;
-        pool.job = job;
-        pool.runs++;
-        seats = pool.open_seats = helpers < pool.started ? helpers : pool.started;
+    /* If it is taken, they are being started, or have been. */
+    if (!atomic_exchange(&pool.is_taken, true)) {
+        start_threads(thread_limit - 1);
+        pool.is_taken = false;
     }
-    pthread_mutex_unlock(&pool.lock);
-    for (unsigned seat = 1; seat <= seats; seat++)
-        pthread_cond_signal(&seat_opened[seat]);
-    return seats > 0;
+    return thread_limit;
 }
 
 void jpi_pool_run(unsigned most, jpi_pool_work *work, void *job)
 {
     unsigned threads = most < thread_limit ? most : thread_limit;
-    bool shared = threads > 1 && offer(threads - 1, work, job);
-    work(job, 0);
-    if (!shared)
+    if (threads <= 1 || atomic_exchange(&pool.is_taken, true)) {
+        work(job, 0);
         return;
-    pthread_mutex_lock(&pool.lock);
-    pool.open_seats = 0;
-    while (pool.working > 0)
-        pthread_cond_wait(&pool.all_left, &pool.lock);
-    pool.work = NULL;
-    pthread_mutex_unlock(&pool.lock);
+    }
+    start_threads(threads - 1); /* after a fork */
+    pool.work = work;
+    pool.job = job;
+    struct run run = pool.run;
+    run = (struct run){run.number + 1, threads - 1 < pool.started ? threads - 1 : pool.started, 0};
+    pool.run = run;
+    wake_next(0, run.open_seats);
+
+    work(job, 0);
+    while (!atomic_compare_exchange_weak(&pool.run, &run, ((struct run){run.number, 0, run.working})))
+        ;
+    await(0, 0);
+    pool.is_taken = false;
 }

@@ -139,7 +139,8 @@ jp_status jpi_cpu_open(struct jpi_device *device, unsigned wave_size)
         (status = jpi_prepare_launches()))
         return status;
     *device = (struct jpi_device){.runtime = &runtime, .host_threads = threads};
-    jpi_cpu_target(&device->target, level->name, wave_size);
+    /* Fibers gain little from vectors, and at the lowest level one entry serves every node. */
+    jpi_cpu_target(&device->target, (wave_size == 1 ? level : jpi_cpu_levels)->name, wave_size);
     const char *mode = wave_size == 1 ? "" : wave_size == 32 ? ":wave32" : ":wave64";
     snprintf(device->name, sizeof device->name, "cpu%s (%s, %u thread%s)", mode, device->target.name, threads,
              threads == 1 ? "" : "s");

@@ -1,6 +1,7 @@
 # Benchmarks. Plain `make` builds none of them, since those for GPUs need the vendor's compiler.
 #
 #   make bench/cpu     beside qsort and plain loops
+#   make bench/cpu-libraries    beside Highway's vqsort and oneTBB
 #   make bench/cuda    beside CUB;     NVCCFLAGS=-arch=sm_90 builds for a card that is not here
 #   make bench/hip     beside rocPRIM; HIPCCFLAGS=--offload-arch=gfx90a likewise
 #   make bench/cuda-sort    has only the rows of rows/sort.cpp; so with any platform and family
@@ -10,6 +11,8 @@ NVCC = nvcc
 NVCCFLAGS = -arch=native
 HIPCC = hipcc
 HIPCCFLAGS =
+# For the plain loops alone: the driver is also linked into benchmarks that are copied to other machines.
+LOOP_FLAGS = -march=native -ffp-contract=off
 
 BENCH_FAMILIES = \
 	bench/rows/batch_copy.cpp \
@@ -28,7 +31,7 @@ BENCH_FAMILIES = \
 
 BENCH_DRIVER = bench/main.cpp bench/tables.cpp bench/trial.cpp
 EXTRA_DIST += $(BENCH_DRIVER) $(BENCH_FAMILIES) bench/keys.h bench/operands.h bench/shapes.h bench/tables.h bench/trial.h \
-	bench/block_kernels.h bench/peers bench/compare.py bench/compile-times bench/report build-aux/failed-tests
+	bench/block_kernels.h bench/rows/libraries.cpp bench/peers bench/compare.py bench/compile-times bench/report build-aux/failed-tests
 CLEANFILES += bench/cpu bench/cuda bench/hip bench/cpu-* bench/cuda-* bench/hip-* bench/first_call$(EXEEXT)
 
 # The driver is plain C++, so that only the rows and the runtime wait for a vendor's compiler.
@@ -41,11 +44,13 @@ BENCH_HIP = $(BENCH_COMMON) bench/objects/hip/peers/gpu_runtime.o
 BENCH_COMPILE = -std=c++17 -O3 -I$(top_srcdir) -I$(top_srcdir)/include -MMD -MP -MF $@.d -c -o $@ $<
 bench/objects/cpu/%.o: bench/%.cpp
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CXX) -Wall -Wextra $(WERROR) $(BENCH_COMPILE)
+bench/objects/cpu/rows/%.o: bench/rows/%.cpp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CXX) -Wall -Wextra $(WERROR) $(LOOP_FLAGS) $(BENCH_COMPILE)
 bench/objects/cuda/%.o: bench/%.cpp
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -x cu $(NVCCFLAGS) $(BENCH_COMPILE)
 bench/objects/hip/%.o: bench/%.cpp
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(HIPCC) -Wall -Wextra $(WERROR) $(BENCH_COMPILE) $(HIPCCFLAGS)
-.PRECIOUS: bench/objects/cpu/%.o bench/objects/cuda/%.o bench/objects/hip/%.o
+.PRECIOUS: bench/objects/cpu/%.o bench/objects/cpu/rows/%.o bench/objects/cuda/%.o bench/objects/hip/%.o
 -include $(wildcard bench/objects/*/*.d bench/objects/*/*/*.d)
 
 # Linked with the static library, so that a benchmark can be copied to the machine with the card.
@@ -62,6 +67,8 @@ bench/cuda: $(BENCH_CUDA) $(call bench_objects,cuda,$(BENCH_FAMILIES))
 	$(AM_V_GEN)$(BENCH_LINK_CUDA)
 bench/hip: $(BENCH_HIP) $(call bench_objects,hip,$(BENCH_FAMILIES))
 	$(AM_V_GEN)$(BENCH_LINK_HIP)
+bench/cpu-libraries: $(BENCH_CPU) bench/objects/cpu/rows/libraries.o
+	$(AM_V_GEN)$(BENCH_LINK_CPU) -lhwy_contrib -lhwy -ltbb
 bench/cpu-%: $(BENCH_CPU) bench/objects/cpu/rows/%.o
 	$(AM_V_GEN)$(BENCH_LINK_CPU)
 bench/cuda-%: $(BENCH_CUDA) bench/objects/cuda/rows/%.o

@@ -7,6 +7,7 @@ declare -A package_groups=(
     [test]="cmake man-db jq csmith libcsmith-dev libcglm-dev libstb-dev"
     [rocm]="libamdhip64-dev libamd-comgr-dev hipcc librocprim-dev"
     [examples]="gfortran libopenmpi-dev openmpi-bin libcsv-dev sqlite3 ieee-data"
+    [bench]="libhwy-dev libtbb-dev"
     [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-dev python3-numpy"
     [abi]="abigail-tools"
     [python]="python3-dev python3-matplotlib python3-numpy python3-pip python3-setuptools python3-wheel"

@@ -138,6 +138,8 @@ SHELL_TESTS = \
 	t/install/install.sh \
 	t/backend/machine_libraries.sh \
 	t/backend/machine_cards.sh \
+	t/backend/cpu_levels.sh \
+	t/backend/cpu_quota.sh \
 	t/backend/vendor_api.sh
 
 check_PROGRAMS += $(C_TESTS) t/jit/kernels.t t/caching/cached_sum t/jit/struct_kernels

@@ -1,4 +1,6 @@
 /* jp_batch_memcpy and jp_batch_copy. */
+#include "lib/algorithms/cpu/on_cpu.h"
+#include "lib/algorithms/expansion.h"
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/batch_copy_interface.h"
 
@@ -14,7 +16,6 @@ static const struct tuning {
 } tunings[] = {
     [JPI_AMD] = {256, 1, 16 << 10, 4, 64, 1, 1024},
     [JPI_NVIDIA] = {256, 4, 8 << 10, 4, 32, 1, 4096},
-    [JPI_SERIAL] = {1, 1, 64 << 10, 2, 1, 512, 64},
     [JPI_FIBERS] = {128, 1, 8 << 10, 4, 32, 1, 3},
 };
 
@@ -50,6 +51,18 @@ static void pass_reading(struct jpi_call *call, const struct jpi_view *sources, 
     }
 }
 
+static const struct jpi_workload workload = {JPI_FAMILY_BATCH_COPY, 1, 0};
+
+static jp_status copy_on_cpu(struct jpi_call *call, uint64_t count)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/batch_copy.h", {JPI_KERNEL(copy_ranges)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, workload);
+    size_t starts = jpi_carve_piece_starts(call, count, JP_COPIED_PIECE_RANGES);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, copy_ranges, count > 0, .count = count, .starts = call->scratch + starts);
+    return jpi_finish(call);
+}
+
 static jp_status batch(jp_context *ctx, const jp_view *sources, const jp_view *destinations,
                        const jp_view *sizes, size_t count, const jp_type *item, const jp_op *read)
 {
@@ -63,14 +76,16 @@ static jp_status batch(jp_context *ctx, const jp_view *sources, const jp_view *d
     const struct jpi_view *lengths = jpi_read_view(&call, "sizes", sizes, count, JPI_READ);
     if (!jpi_is_integer(lengths->type))
         jpi_refuse(&call, JP_ERROR_TYPE, "they are %s, not integers", JPI_NAME(lengths->type));
+    jpi_pass_counts(&call, "counts");
     jpi_pass_view(&call, "sources", from);
     jpi_pass_view(&call, "destinations", to);
     jpi_pass_view(&call, "sizes", lengths);
     pass_reading(&call, from, item, read);
+    if (jpi_is_on_cpu(&call))
+        return copy_on_cpu(&call, count);
 
     struct tuning tuning = tunings[call.target->platform];
-    tuning.threads = jpi_tune_block(&call, (struct jpi_workload){JPI_FAMILY_BATCH_COPY, 1, 0}, tuning.threads,
-                                    tuning.resident);
+    tuning.threads = jpi_tune_block(&call, workload, tuning.threads, tuning.resident);
     unsigned wave_bytes = jpi_setting(&call, JPI_WAVE_THRESHOLD, tuning.least_bulk * PIECE_BYTES);
     JPI_PASS_SETTINGS(&call, batch_copy,
                       .slice_bytes = jpi_setting(&call, JPI_BLOCK_THRESHOLD, tuning.slice_bytes),

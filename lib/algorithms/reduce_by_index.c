@@ -1,14 +1,17 @@
 /* jp_reduce_by_index: by atomics where the order cannot show, and otherwise in order. */
 #include "lib/algorithms/accumulate.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/sort_in_scratch.h"
+#include "lib/src_templates/cpu/bins_interface.h"
 #include "lib/src_templates/device/by_atomics_interface.h"
 #include "lib/src_templates/device/in_order_interface.h"
 
 static const struct jpi_algorithm by_atomics = {
     "device/by_atomics.h", {JPI_KERNEL(start_bins), JPI_KERNEL(update_bins), JPI_KERNEL(write_bins)}};
-static const struct jpi_algorithm in_order = {
-    "device/in_order.h",
-    {JPI_KERNEL(join_chunks), JPI_KERNEL(fold_chunks), JPI_KERNEL(finish_bands), JPI_KERNEL(find_bands)}};
+static const struct jpi_algorithm in_order = {"device/in_order.h",
+                                              {JPI_KERNEL(join_chunks), JPI_KERNEL(fold_chunks),
+                                               JPI_KERNEL(finish_bands), JPI_KERNEL(find_bands),
+                                               JPI_KERNEL(note_count)}};
 
 static const struct tallying {
     unsigned threads, bytes; /* of shared memory */
@@ -16,7 +19,6 @@ static const struct tallying {
 } tallyings[] = {
     [JPI_AMD] = {256, 16 << 10, 1 << 12, 1024, 1},
     [JPI_NVIDIA] = {512, 32 << 10, 1 << 13, 512, 4},
-    [JPI_SERIAL] = {1, 1 << 20, 1 << 16, 32, 1},
     [JPI_FIBERS] = {128, 2 << 10, 1 << 11, 8, 1},
 };
 
@@ -27,11 +29,26 @@ static const struct banding {
 } bandings[] = {
     [JPI_AMD] = {256, 1 << 10, 8, 512, 8192},
     [JPI_NVIDIA] = {256, 2 << 10, 9, 512, 16384},
-    [JPI_SERIAL] = {1, 1 << 19, 16, 1 << 13, 64},
     [JPI_FIBERS] = {128, 1 << 10, 7, 128, 2048},
 };
 
-enum { MOST_BLOCK_ITEMS = 1 << 30, LEAST_ITEMS_PER_PARTIAL = 4 };
+enum { MOST_BLOCK_ITEMS = 1 << 30 };
+
+static void reduce_on_cpu(struct jpi_call *call, const struct jpi_view *out, const struct jpi_op *op,
+                          uint64_t bins)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/reduce_by_index.h", {JPI_KERNEL(reduce_into_bins)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){0});
+    bool is_direct = jpi_is_array(out) && out->type == op->result;
+    bool has_neutral = !jpi_is_snippet(op) && jpi_is_arithmetic(op->result);
+    JPI_PASS_SETTINGS(call, into_bins, .has_neutral = has_neutral);
+    size_t totals = jpi_carve(call, is_direct ? 0 : bins, op->result->size),
+           filled = jpi_carve(call, has_neutral ? 0 : bins, sizeof(bool));
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, reduce_into_bins, bins > 0, .n = call->n, .bins = bins,
+                   .totals = is_direct ? jpi_array_address(call, out) : call->scratch + totals,
+                   .filled = call->scratch + filled);
+}
 
 static bool order_cannot_show(const struct jpi_op *op)
 {
@@ -60,7 +77,7 @@ static void reduce_by_atomics(struct jpi_call *call, const struct jpi_view *out,
     per_block = jpi_min(jpi_round_up(per_block, tallying->threads), MOST_BLOCK_ITEMS);
     JPI_LAUNCH_WITH(call, start_bins, jpi_divide_up(bins, all_bins.per_block), all_bins);
     JPI_LAUNCH(call, update_bins, jpi_divide_up(call->n, per_block), .n = call->n, .per_block = per_block,
-               .bins = bins, .totals = all_bins.totals);
+               .bins = bins, .totals = all_bins.totals, .least_per_block = tallying->least_items);
     if (!is_direct)
         JPI_LAUNCH_WITH(call, write_bins, jpi_divide_up(bins, all_bins.per_block), all_bins);
 }
@@ -86,7 +103,8 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
     band_bits -= band_bits > 0;
     bool carries_values = sort->value_number != JP_NOT_A_NUMBER;
     jpi_set_block(call, banding->threads, 1);
-    JPI_PASS_SETTINGS(call, in_order, .band_bits = band_bits, .carries_values = carries_values);
+    JPI_PASS_SETTINGS(call, in_order, .band_bits = band_bits, .carries_values = carries_values,
+                      .least_chunk_items = banding->least_items);
     if (!carries_values) {
         sort->values = jp_counting(0, JP_U64);
         sort->value_number = JP_NUMBER_U64;
@@ -103,16 +121,19 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
     jpi_plan_sort_in_scratch(call, sort);
 
     uint64_t table_bins = jpi_min(bins, 1 << band_bits), bands = jpi_divide_up(bins, 1 << band_bits);
-    uint64_t least = jpi_max(banding->least_items, LEAST_ITEMS_PER_PARTIAL * table_bins);
+    uint64_t least = jpi_max(banding->least_items, JP_LEAST_ITEMS_PER_PARTIAL * table_bins);
     /* What is reserved covers fewer items, and fewer bins. */
     uint64_t most_partials =
         jpi_min(table_bins * jpi_min(jpi_divide_up(call->n, banding->least_items), banding->most_chunks),
-                call->n / LEAST_ITEMS_PER_PARTIAL + table_bins);
+                call->n / JP_LEAST_ITEMS_PER_PARTIAL + table_bins);
     size_t partials = jpi_carve(call, most_partials, size),
            filled = jpi_carve(call, most_partials, sizeof(bool));
     size_t band_starts = jpi_carve(call, sort->n ? bands + 1 : 0, sizeof(uint64_t));
+    size_t count = jpi_carve(call, sort->is_counted, sizeof(uint64_t));
     if (!jpi_prepare(call) || bins == 0)
         return;
+    sort->count = call->scratch + count;
+    JPI_LAUNCH(call, note_count, sort->n && sort->is_counted, .n = call->n, .count = sort->count);
     if (sort->n)
         jpi_launch_sort_in_scratch(call, sort);
     uint64_t chunk_items = jpi_max(jpi_divide_up(call->n, banding->most_chunks), least);
@@ -142,6 +163,7 @@ jp_status jpi_run_reduce_by_index(jp_context *ctx, jp_view indices, jp_view valu
         jpi_refuse(&call, JP_ERROR_TYPE, "they are %s, not integers", JPI_NAME(places->type));
     jpi_pass_view(&call, "indices", places);
     const struct jpi_view *input = jpi_read_view(&call, "values", &values, n, JPI_READ);
+    jpi_pass_counts(&call, "counts");
     bool has_init = !jpi_is_none(&init);
     const struct jpi_view *output =
         jpi_read_view(&call, "out", &out, bins, has_init ? JPI_WRITE : JPI_WRITE_SOME);
@@ -149,12 +171,16 @@ jp_status jpi_run_reduce_by_index(jp_context *ctx, jp_view indices, jp_view valu
     const struct jpi_op *op = jpi_pass_accumulation(&call, "values", input, output, &combine, start);
     if (call.status)
         return jpi_finish(&call);
-    if (order_cannot_show(op)) {
+    if (jpi_is_on_cpu(&call)) {
+        reduce_on_cpu(&call, output, op, bins);
+    } else if (order_cannot_show(op)) {
         reduce_by_atomics(&call, output, bins);
     } else {
         jpi_pass_view(&call, "values", input);
         struct jpi_sort_in_scratch sort = {indices, values, places->type->number,
                                            .value_number = input->type->number};
+        /* The sort sees the counts of the caller's views by itself, but it may not get the values. */
+        sort.is_counted = call.is_counted && sort.value_number == JP_NOT_A_NUMBER;
         reduce_in_order(&call, &sort, op->result->size, bins);
     }
     return jpi_finish(&call);

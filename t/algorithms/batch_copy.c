@@ -92,16 +92,34 @@ TEST(copies_every_short_size_at_any_alignment, EVERYWHERE)
 
 TEST(shares_out_huge_ranges_among_small_ones, EVERYWHERE)
 {
-    size_t count = 1000;
+    size_t count = device.kind == ON_CPU ? 5000 : 1000;
     int64_t *sizes = room(count * sizeof *sizes);
     for (size_t i = 0; i < count; i++)
-        sizes[i] = (int64_t)random_below(i == 500 ? heavy_or(1 << 28, 1 << 20) : i % 50 ? 30 : 150000);
+        sizes[i] = (int64_t)random_below(i == 500                  ? heavy_or(1 << 28, 1 << 20)
+                                         : i % 50 || i / 1024 == 2 ? 30
+                                                                   : 150000);
     check_memcpy(new_batch(sizes, count, JP_U8));
 }
 
 TEST(negative_sizes_copy_nothing, EVERYWHERE | ON_COMPILERS)
 {
     check_memcpy(new_batch((int64_t[]){5, -1, INT64_MIN, 0, 700, -700}, 6, JP_U8));
+}
+
+TEST(copies_as_many_ranges_as_the_device_says, SPREAD | ON_COMPILERS)
+{
+    size_t capacity = 3000;
+    FOR_COUNTS (count, capacity) {
+        int64_t *sizes = room(capacity * sizeof *sizes);
+        for (size_t i = 0; i < capacity; i++)
+            sizes[i] = (int64_t)random_below(i % 400 == 7 ? 150000 : 30);
+        struct batch batch = new_batch(sizes, capacity, JP_U8);
+        batch.count = count;
+        jp_view sources = random_sources(&batch, JP_U8);
+        MUST(jp_batch_memcpy(ctx, partly_filled(JP_POINTER, fetch(sources), count, capacity),
+                             batch.destinations, counted_input(JP_I64, sizes, count, capacity), capacity));
+        EXPECT(batch.out, batch.wanted);
+    }
 }
 
 static const struct {

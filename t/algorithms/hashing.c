@@ -6,12 +6,14 @@ struct keying {
     struct item_type type;
     const char *hash; /* NULL for the defaults */
     size_t most_labels;
+    bool is_counted;
 };
 
 static const struct keying plain = {"u32", OF(U32), .most_labels = SIZE_MAX},
+                           counted_keys = {"u32", OF(U32), .most_labels = SIZE_MAX, .is_counted = true},
                            keyings[] = {{"u64", OF(U64), .most_labels = SIZE_MAX},
-                                        {"records", BLOB(72, 4), "*(uint32_t *)a.bytes", SIZE_MAX},
-                                        {"a constant hash", BLOB(8, 4), "0", 150}};
+                                        {"records", BLOB(72, 4), "*(uint32_t *)a.bytes", SIZE_MAX, false},
+                                        {"a constant hash", BLOB(8, 4), "0", 150, false}};
 
 static jp_op hash_of(const struct keying *keying)
 {
@@ -38,8 +40,9 @@ static void *keys_of(const struct keying *keying, const uint32_t *labels, size_t
 static void check_groups(const struct keying *keying, size_t n, size_t count, enum spread spread)
 {
     const jp_type *type = type_of(keying->type);
-    uint32_t *labels = random_labels(n, count, spread), *numbers = room(4 * count), *groups = room(4 * n),
-             found = 0;
+    struct extent size = random_extent(n, keying->is_counted, many(8));
+    uint32_t *labels = random_labels(n, count, spread), *numbers = room(4 * count),
+             *groups = unwritten(JP_U32, size.capacity), found = 0;
     void *keys = keys_of(keying, labels, n), *first_keys = unwritten(type, n);
     for (size_t i = 0; i < n; i++) {
         if (!numbers[labels[i]]) {
@@ -48,9 +51,10 @@ static void check_groups(const struct keying *keying, size_t n, size_t count, en
         }
         groups[i] = numbers[labels[i]] - 1;
     }
-    jp_view out_groups = output(JP_U32, n), out_keys = output(type, n), out_count = output(JP_U32, 1);
-    MUST(jp_group(ctx, input(type, keys, n), out_groups, out_keys, out_count, n, hash_of(keying),
-                  equal_of(keying)));
+    jp_view out_groups = output(JP_U32, size.capacity), out_keys = output(type, n),
+            out_count = output(JP_U32, 1);
+    MUST(jp_group(ctx, input_of(type, keys, size), out_groups, out_keys, out_count, size.capacity,
+                  hash_of(keying), equal_of(keying)));
     EXPECT(out_count, &found);
     EXPECT(out_groups, groups);
     EXPECT(out_keys, first_keys);
@@ -80,8 +84,11 @@ static void check_pairs(const struct keying *keying, size_t n, size_t count, enu
         pairs += starts[a[i] + 1] - starts[a[i]];
     }
     jp_view out_a = output(JP_U32, space), out_b = output(JP_U32, space);
-    MUST(jp_join(ctx, input(type, keys_of(keying, a, na), na), input(type, keys_of(keying, b, nb), nb), out_a,
-                 out_b, jp_result(&got, JP_U64), na, nb, space, hash_of(keying), equal_of(keying)));
+    struct extent a_size = random_extent(na, keying->is_counted, many(8)),
+                  b_size = random_extent(nb, keying->is_counted, many(8));
+    MUST(jp_join(ctx, input_of(type, keys_of(keying, a, na), a_size),
+                 input_of(type, keys_of(keying, b, nb), b_size), out_a, out_b, jp_result(&got, JP_U64),
+                 a_size.capacity, b_size.capacity, space, hash_of(keying), equal_of(keying)));
     SAME(got, pairs);
     EXPECT(out_a, from_a);
     EXPECT(out_b, from_b);
@@ -120,12 +127,35 @@ TEST_EACH(joins_other_keys, SPREAD, keyings)
     try_spreads(check_pairs, row);
 }
 
+TEST(groups_counted_keys, SPREAD)
+{
+    try_spreads(check_groups, &counted_keys);
+}
+
+TEST(joins_counted_keys, SPREAD | ON_COMPILERS)
+{
+    try_spreads(check_pairs, &counted_keys);
+}
+
+TEST(writes_its_count_over_that_of_its_keys, SPREAD)
+{
+    size_t n = many(8) / 2;
+    uint32_t *labels = random_labels(n, 7, RISING), *groups = unwritten(JP_U32, 2 * n);
+    jp_view count = count_on_device(n), out = output(JP_U32, 2 * n), keys = output(JP_U32, 7);
+    MUST(jp_group(ctx, jp_counted(partly_filled(JP_U32, labels, n, 2 * n), count), out, keys, count, 2 * n,
+                  JP_DEFAULT, JP_DEFAULT));
+    EXPECT(out, memcpy(groups, labels, 4 * n));
+    EXPECT(keys, counted(0, 7));
+    EXPECT_ITEMS(count, uint32_t, 7);
+}
+
 TEST(has_more_keys_than_the_small_table_holds, ON_CPU | ON_GPU)
 {
     size_t n = device.kind == ON_GPU ? 5000000 : 300000;
     check_groups(&plain, n, n, EVEN);
     check_pairs(&plain, n, n, EVEN);
-    check_pairs(&plain, n, n, RISING);
+    for (int round = 0; round < 3; round++) /* b is short in some */
+        check_pairs(&plain, n, n, RISING);
 }
 
 TEST(takes_the_zeros_for_one_key_and_the_nans_for_another, SPREAD)

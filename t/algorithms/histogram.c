@@ -56,14 +56,14 @@ TEST_EACH(bins_between_edges, SPREAD, edge_types)
 
 TEST(counts_any_skew_around_every_limit_of_shared_memory, EVERYWHERE)
 {
-    size_t limits[] = {128, 4 << 10, 6 << 10, 10 << 10, 64 << 10};
+    size_t limits[] = {128, 4 << 10, 6 << 10, 10 << 10, device.kind == ON_CPU ? 256 << 10 : 64 << 10};
     for (size_t i = 0; i < 2 * COUNT(limits); i++)
         check_bins(random_even_bins(JP_U32, limits[i / 2] + i % 2), many(4), i % SKEW_COUNT, JP_U32);
 }
 
-TEST(rereads_a_large_input_for_a_few_windows_of_bins, ON_CPU | ON_GPU)
+TEST(rereads_a_large_input_for_a_few_windows_of_bins, ON_FIBERS | ON_GPU)
 {
-    size_t n = 5000000, bins = device.kind == ON_CPU ? 140001 : 30001;
+    size_t n = 5000000, bins = device.kind == ON_FIBERS ? 5001 : 30001;
     uint32_t *wanted = room(4 * bins);
     for (size_t i = 0; i < n - 9; i++)
         wanted[i * bins / (n - 9)]++;
@@ -83,6 +83,20 @@ TEST(counts_any_size_at_any_alignment, EVERYWHERE)
         jp_view all = input(JP_U32, samples, skipped + n), out = output(JP_U32, 100);
         MUST(count_into(&bins, jp_array(address(all) + 4 * skipped, JP_U32), out, n));
         EXPECT(out, counts_of(&bins, samples + skipped, n, JP_U32));
+    }
+}
+
+TEST(counts_only_as_many_samples_as_the_device_says, SPREAD)
+{
+    FOR_FEW_SIZES (n, 4) {
+        for (size_t count = 7; count < 1000000; count *= 200) {
+            struct bins bins = random_even_bins(JP_U32, count);
+            struct extent size = random_extent(n, true, 5 * many(4));
+            uint32_t *samples = random_samples(&bins, n, random_below(SKEW_COUNT));
+            jp_view out = output(JP_U32, count);
+            MUST(count_into(&bins, input_of(JP_U32, samples, size), out, size.capacity));
+            EXPECT(out, counts_of(&bins, samples, n, JP_U32));
+        }
     }
 }
 
@@ -272,6 +286,8 @@ TEST(refuses_bad_arguments_by_name, ON_CPU | ON_GPU)
     FAILS(JP_ERROR_TYPE, jp_histogram_range(ctx, in, out, 3, 4, output(JP_POINTER, 5)), "edges: ", "numbers");
     FAILS(JP_ERROR_TYPE, jp_histogram_even(ctx, output(JP_I64, 3), out, 3, 4, I32(0), F64(1)),
           "upper: ", "i64", "f64");
+    FAILS(JP_ERROR_ARGUMENT, jp_histogram_range(ctx, in, out, 3, 4, jp_counted(edges, I32(2))),
+          "edges: ", "counted");
     FAILS(JP_ERROR_ARGUMENT, jp_histogram_range(ctx, in, out, 3, 4, I32(1)), "edges: ", "rise");
     FAILS(JP_ERROR_ARGUMENT, jp_histogram_range(ctx, in, out, 3, 4, jp_reverse(jp_counting(0, JP_I32), 5)),
           "edges: ", "rise");

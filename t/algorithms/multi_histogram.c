@@ -8,11 +8,13 @@ static const struct form {
     const char *name;
     const jp_type *type;
     size_t count;
-    bool even;
-} forms[] = {{"three of u8, even", JP_U8, 3, true},      {"three of f32, even", JP_F32, 3, true},
-             {"one of u16, even", JP_U16, 1, true},      {"four of i16, by edges", JP_I16, 4, false},
-             {"two of f64, by edges", JP_F64, 2, false}, {"sixteen of i8, even", JP_I8, 16, true},
-             {"five of i32, even", JP_I32, 5, true}};
+    bool even, is_counted;
+} forms[] = {
+    {"three of u8, even", JP_U8, 3, true, false},      {"three of f32, even", JP_F32, 3, true, false},
+    {"one of u16, even", JP_U16, 1, true, false},      {"four of i16, by edges", JP_I16, 4, false, false},
+    {"two of f64, by edges", JP_F64, 2, false, false}, {"sixteen of i8, even", JP_I8, 16, true, false},
+    {"five of i32, even", JP_I32, 5, true, false},     {"three of u8, counted", JP_U8, 3, true, true},
+    {"two of i32, counted", JP_I32, 2, true, true}};
 
 /* What lies in the gaps and the other channels is in range too, so that counting it would show. */
 static void check_image(const struct form *form, jp_image image, size_t most_bins)
@@ -21,6 +23,11 @@ static void check_image(const struct form *form, jp_image image, size_t most_bin
     size_t pixels = image.width * image.height, row = image.width * image.channels, counts[MOST_CHANNELS];
     size_t stride = image.row_stride ? image.row_stride : row,
            n = pixels ? (image.height - 1) * stride + row : 0;
+    struct extent size = {form->is_counted && random_below(4) ? random_below(n + 1) : n, n, form->is_counted};
+    size_t whole = 0; /* pixels */
+    while (whole < pixels &&
+           whole / image.width * stride + (whole % image.width + 1) * image.channels <= size.count)
+        whole++;
     jp_view out[MOST_CHANNELS], lower[MOST_CHANNELS], upper[MOST_CHANNELS], edges[MOST_CHANNELS];
     void *samples = NULL, *wanted[MOST_CHANNELS];
     for (size_t c = 0; c < form->count; c++) {
@@ -32,14 +39,14 @@ static void check_image(const struct form *form, jp_image image, size_t most_bin
             memcpy(item_at(type, samples, i / image.width * stride + i % image.width * image.channels + c),
                    item_at(type, channel, i), type->size);
         const jp_type *count_type = c % 3 == 0 ? JP_U32 : c % 3 == 1 ? JP_U128 : JP_I64;
-        wanted[c] = counts_of(&bins, channel, pixels, count_type);
+        wanted[c] = counts_of(&bins, channel, whole, count_type);
         out[c] = output(count_type, counts[c]);
         edges[c] = input(type, bins.edges, counts[c] + 1);
         lower[c] = c % 2 ? edges[c] : jp_constant(bins.edges, type);
         upper[c] = jp_constant(upper_of(&bins), type);
     }
     inputs_end_at_guard = random_below(2); /* else it starts aligned */
-    jp_view in = input(type, samples, n);
+    jp_view in = input_of(type, samples, size);
     MUST(form->even ? jp_multi_histogram_even(ctx, in, out, form->count, &image, counts, lower, upper)
                     : jp_multi_histogram_range(ctx, in, out, form->count, &image, counts, edges));
     for (size_t c = 0; c < form->count; c++)

@@ -11,9 +11,15 @@ static int32_t *random_indices(size_t n, size_t bins, enum spread spread)
     return indices;
 }
 
+struct bins_case {
+    const char *name;
+    struct operation operation;
+    const jp_type *index_type;
+    bool is_counted;
+};
+
 /* The operands' items are the values in order of bin, so that each bin is a span of them. */
-static void check_bins(struct operation operation, const jp_type *index_type, size_t n, size_t bins,
-                       enum spread spread)
+static void check_bins(const struct bins_case *row, size_t n, size_t bins, enum spread spread)
 {
     int32_t *indices = random_indices(n, bins, spread);
     struct layout layout = {.count = bins, .spans = room((bins + 1) * sizeof(struct span))};
@@ -28,44 +34,43 @@ static void check_bins(struct operation operation, const jp_type *index_type, si
     for (size_t i = 0; i < n; i++)
         places[i] = layout.spans[(uint32_t)indices[i] < bins ? (size_t)indices[i] : bins].end++;
 
-    struct operands operands = random_operands_of(operation, n);
+    struct operands operands = random_operands_of(row->operation, n);
     const jp_type *type = operands.type;
     jp_view out = output(type, bins);
-    MUST(jp_reduce_by_index(ctx, input(index_type, converted(index_type, JP_I32, indices, n), n),
-                            input(type, gathered(type, operands.items, places, n), n), out, n, bins,
-                            operands.combine, operands.init));
+    struct extent size = random_extent(n, row->is_counted, 2 * many(type->size));
+    void *keys = converted(row->index_type, JP_I32, indices, n);
+    /* Only the values have the count, which a sort of the indices must still heed. */
+    MUST(jp_reduce_by_index(ctx,
+                            row->is_counted ? partly_filled(row->index_type, keys, n, size.capacity)
+                                            : input(row->index_type, keys, n),
+                            input_of(type, gathered(type, operands.items, places, n), size), out,
+                            size.capacity, bins, operands.combine, operands.init));
     void *wanted = unwritten(type, bins);
     reduce_spans(&operands, layout, wanted);
     EXPECT(out, wanted);
 }
 
-struct bins_case {
-    const char *name;
-    struct operation operation;
-    const jp_type *index_type;
-};
-
 static void check_case(const struct bins_case *row)
 {
     size_t size = operand_type(row->operation)->size, most = many(size < 16 ? 16 : size);
     FOR_FEW_SIZES (n, size) {
-        check_bins(row->operation, row->index_type, n, 0, EVEN);
+        check_bins(row, n, 0, EVEN);
         for (size_t bins = 1; bins < 4 * most; bins = bins * 23 + random_below(9))
-            check_bins(row->operation, row->index_type, n, bins, random_below(SPREAD_COUNT));
+            check_bins(row, n, bins, random_below(SPREAD_COUNT));
         for (enum spread spread = 0; spread < SPREAD_COUNT; spread++)
-            check_bins(row->operation, row->index_type, n, most, spread);
+            check_bins(row, n, most, spread);
     }
 }
 
 /* The two that go in order share a sort's kernels. */
-static const struct bins_case main_cases[] = {{"by atomics", BUILTIN(sum, I64, true), JP_I32},
-                                              {"in order", INTERVALS(12, true), JP_I32}},
-                              cases[] = {{"min of i8", BUILTIN(min, I8, false), JP_I64},
-                                         {"max of u64", BUILTIN(max, U64, false), JP_I128},
-                                         {"and of u32", BUILTIN(and, U32, true), JP_U32},
-                                         {"xor of u16", BUILTIN(xor, U16, false), JP_I32},
-                                         {"min of f32", BUILTIN(min, F32, false), JP_I32},
-                                         {"1 KiB with no init", INTERVALS(1024, false), JP_I32}};
+static const struct bins_case main_cases[] = {{"by atomics", BUILTIN(sum, I64, true), JP_I32, false},
+                                              {"in order", INTERVALS(12, true), JP_I32, false}},
+                              cases[] = {{"min of i8", BUILTIN(min, I8, false), JP_I64, false},
+                                         {"max of u64", BUILTIN(max, U64, false), JP_I128, false},
+                                         {"and of u32", BUILTIN(and, U32, true), JP_U32, false},
+                                         {"xor of u16", BUILTIN(xor, U16, false), JP_I32, false},
+                                         {"min of f32", BUILTIN(min, F32, false), JP_I32, false},
+                                         {"1 KiB with no init", INTERVALS(1024, false), JP_I32, false}};
 
 TEST_EACH(combines_each_bin, EVERYWHERE, main_cases)
 {
@@ -77,6 +82,21 @@ TEST_EACH(takes_other_operators_and_types, SPREAD, cases)
     check_case(row);
 }
 
+static const struct bins_case counted_cases[] = {{"by atomics", BUILTIN(sum, I32, false), JP_I32, true},
+                                                 {"in order", INTERVALS(12, true), JP_I32, true},
+                                                 {"floats", BUILTIN(sum, F32, false), JP_I32, true}};
+
+TEST_EACH(takes_counted_values, SPREAD, counted_cases)
+{
+    check_case(row);
+}
+
+TEST_EACH(has_more_bins_than_a_thread_can_copy, ON_CPU, main_cases)
+{
+    for (enum spread spread = 0; spread < SPREAD_COUNT; spread++)
+        check_bins(row, 600000, 300000, spread);
+}
+
 TEST(float_sums_repeat_their_bits, ON_CPU | ON_GPU)
 {
     size_t n = very_many();
@@ -85,10 +105,11 @@ TEST(float_sums_repeat_their_bits, ON_CPU | ON_GPU)
         jp_view indices = input(JP_I32, random_indices(n, bins, ZIPF), n), out = output(JP_F32, bins);
         REPEATS_ITS_BITS(jp_reduce_by_index(ctx, indices, values, out, n, bins, JP_SUM, JP_NONE), out);
     }
-    jp_view out = output(JP_F32, 3);
-    MUST(jp_reduce_by_index(ctx, INPUT(JP_I32, int32_t, 0, 2, 0, 2),
-                            INPUT(JP_F32, float, -0.0f, 1, -0.0f, INFINITY), out, 4, 3, JP_SUM, JP_NONE));
-    EXPECT_ITEMS(out, float, -0.0f, 0, INFINITY);
+    jp_view out = output(JP_F32, 5);
+    MUST(jp_reduce_by_index(ctx, INPUT(JP_I32, int32_t, 0, 2, 0, 2, 3, 3, 4, 4, 4),
+                            INPUT(JP_F32, float, -0.0f, 1, -0.0f, INFINITY, -0.0f, 0, 2, -2, -0.0f), out, 9,
+                            5, JP_SUM, JP_NONE));
+    EXPECT_ITEMS(out, float, -0.0f, 0, INFINITY, 0, 0);
 }
 
 TEST(has_more_bins_than_its_indices_reach, ON_CPU | ON_GPU | ON_COMPILERS)

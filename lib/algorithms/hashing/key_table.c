@@ -8,14 +8,13 @@ static const struct sizing {
 } sizings[] = {
     [JPI_AMD] = {256, 1 << 12, 1 << 19},
     [JPI_NVIDIA] = {256, 1 << 12, 1 << 21},
-    [JPI_SERIAL] = {1, 1 << 14, 1 << 17},
     [JPI_FIBERS] = {128, 1 << 10, 1 << 11},
 };
 
 /* Indices and slots have 32 bits. */
 #define MOST_KEYS (UINT64_C(1) << 31)
 
-enum { AMPLE_SLOTS_PER_KEY = 4, MOST_CLEARING_BLOCKS = 4096, SETTLING_BLOCKS = 2, LEAST_SETTLED_BLOCKS = 64 };
+enum { MOST_CLEARING_BLOCKS = 4096, SETTLING_BLOCKS = 2, LEAST_SETTLED_BLOCKS = 64 };
 
 static void pass_operators(struct jpi_call *call, const struct jpi_type *key, const jp_op *hash,
                            const jp_op *equal)
@@ -37,21 +36,41 @@ static void pass_operators(struct jpi_call *call, const struct jpi_type *key, co
     jpi_pass_op(call, "equal", jpi_read_op(call, matching, JPI_OP_EQUAL, operands, 2, JPI_NUMBER(BOOL)));
 }
 
-struct jpi_key_table jpi_plan_key_table(struct jpi_call *call, const struct jpi_view *keys,
-                                        const char *n_name, uint64_t n, const jp_op *hash, const jp_op *equal)
+struct jpi_key_table jpi_pass_keys(struct jpi_call *call, const struct jpi_view *keys, const char *n_name,
+                                   uint64_t n, const jp_op *hash, const jp_op *equal)
 {
-    const struct sizing *sizing = &sizings[call->target->platform];
     call->argument = NULL;
     if (n > MOST_KEYS)
         jpi_refuse(call, JP_ERROR_LIMIT, "%s is %" PRIu64 ", and the limit is 2^31", n_name, n);
     jpi_pass_view(call, "keys", keys);
+    struct jpi_key_table plan = {.n = n, .is_counted = jpi_pass_counts(call, "key_counts")};
     pass_operators(call, keys->type, hash, equal);
-    jpi_set_block(call, sizing->threads, 1);
-    struct jpi_key_table plan = {n, jpi_divide_up(n, JP_MARKS_IN_WORD),
-                                 .small_slots = jpi_min(AMPLE_SLOTS_PER_KEY * n + 1, sizing->small_slots)};
-    plan.large_slots = jpi_max(plan.small_slots, n + n / 2);
-    plan.carved = jpi_carve(call, JP_KEY_FLAGS + plan.mark_words + plan.large_slots, sizeof(uint64_t));
     return plan;
+}
+
+void jpi_carve_numbered_keys(struct jpi_call *call, struct jpi_key_table *plan)
+{
+    plan->large_slots = JP_MOST_KEY_SLOTS(plan->n);
+    plan->carved = jpi_carve(call, plan->large_slots + jpi_divide_up(plan->n, 2), sizeof(uint64_t));
+}
+
+struct jp_numbered_keys jpi_numbered_keys(const struct jpi_call *call, const struct jpi_key_table *plan)
+{
+    uint64_t slots = call->scratch + plan->carved;
+    return (struct jp_numbered_keys){
+        .n = plan->n, .slots = slots, .firsts = slots + plan->large_slots * sizeof(uint64_t)};
+}
+
+void jpi_plan_key_table(struct jpi_call *call, struct jpi_key_table *plan)
+{
+    const struct sizing *sizing = &sizings[call->target->platform];
+    jpi_set_block(call, sizing->threads, 1);
+    if (plan->is_counted)
+        jpi_pass_view(call, "key_capacity", jpi_constant_u64(call, plan->n));
+    plan->mark_words = jpi_divide_up(plan->n, JP_MARKS_IN_WORD);
+    plan->small_slots = jpi_min(JP_AMPLE_SLOTS(plan->n), sizing->small_slots);
+    plan->large_slots = jpi_max(plan->small_slots, JP_ENOUGH_SLOTS(plan->n));
+    plan->carved = jpi_carve(call, JP_KEY_FLAGS + plan->mark_words + plan->large_slots, sizeof(uint64_t));
 }
 
 struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_key_table *plan,
@@ -65,7 +84,11 @@ struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_k
                                  .small_slots = plan->small_slots,
                                  .large_slots = plan->large_slots,
                                  .per_block = sizings[call->target->platform].block_items};
-    jpi_launch_clear(call, start, table.slots - start + word * plan->small_slots);
+    uint64_t small_words = JP_KEY_FLAGS + plan->mark_words + plan->small_slots;
+    if (plan->is_counted)
+        JPI_LAUNCH(call, clear_counted_table, jpi_divide_up(small_words, table.per_block), .table = table);
+    else
+        jpi_launch_clear(call, start, word * small_words);
     /* A few blocks go ahead and settle the common keys, for which all would otherwise compete at once. */
     uint64_t blocks = jpi_divide_up(n, table.per_block),
              ahead = blocks < LEAST_SETTLED_BLOCKS ? 0 : SETTLING_BLOCKS;

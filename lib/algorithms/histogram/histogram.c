@@ -1,6 +1,8 @@
 /* All four histograms. Those of one channel count an image of one row. */
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/histogram/histogram_levels.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/cpu/bins_interface.h"
 #include "lib/src_templates/device/histogram_interface.h"
 
 static const struct jpi_algorithm algorithm = {
@@ -16,7 +18,6 @@ static const struct tuning {
 } tunings[] = {
     [JPI_AMD] = {512, 1, 6 << 10, 4 << 10, 32 << 10, 1024, 8 << 10, 2048},
     [JPI_NVIDIA] = {512, 3, 10 << 10, 4 << 10, 32 << 10, 2048, 2 << 10, 2048},
-    [JPI_SERIAL] = {1, 1, 64 << 10, 16 << 10, 512 << 10, 64, 512 << 10, 1 << 16},
     [JPI_FIBERS] = {128, 1, 4 << 10, 1 << 10, 32 << 10, 64, 16 << 10, 1 << 14},
 };
 
@@ -54,8 +55,8 @@ struct channels {
 };
 
 struct plan {
-    jp_image image;
-    uint64_t pixels, input_bytes, share;
+    struct jp_pixels image;
+    uint64_t pixels, input_bytes, share, share_unit;
     const struct jpi_type *sample;
     uint64_t most_bins, window;
     bool uses_scratch, few;
@@ -108,21 +109,37 @@ static unsigned plan_blocks(struct jpi_call *call, struct plan *plan, const stru
     /* Bytes are so quickly counted that clearing and flushing would show. */
     uint64_t even_share =
         jpi_divide_up(plan->pixels, size == 1 ? tuning.most_blocks / 4 : tuning.most_blocks);
-    uint64_t unit = jpi_min(jpi_round_up(plan->pixels / IDLE_BLOCKS + 1, tuning.least_bytes / size),
-                            tuning.usual_bytes / size);
-    plan->share = jpi_min(jpi_round_up(jpi_max(even_share, 1), unit), MOST_IN_32_BITS);
+    plan->share_unit = jpi_min(jpi_round_up(plan->pixels / IDLE_BLOCKS + 1, tuning.least_bytes / size),
+                               tuning.usual_bytes / size);
+    plan->share = jpi_min(jpi_round_up(jpi_max(even_share, 1), plan->share_unit), MOST_IN_32_BITS);
     return tally_words;
+}
+
+/* For so many channels at once. */
+static void carve_windows(struct jpi_call *call, struct plan *plan, size_t count)
+{
+    plan->window = jpi_min(plan->most_bins, MOST_IN_32_BITS);
+    if (plan->uses_scratch) {
+        uint64_t affordable = (AMPLE_SCRATCH + plan->input_bytes / 64) / sizeof(uint64_t);
+        plan->window = jpi_min(plan->window, affordable / count);
+        plan->totals = jpi_carve(call, plan->window * count, sizeof(uint64_t));
+    }
+}
+
+static void count_on_cpu(struct jpi_call *call, struct plan *plan)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/histogram.h", {JPI_KERNEL(count_into_bins)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){JPI_FAMILY_HISTOGRAM, plan->sample->size, 0});
+    carve_windows(call, plan, 1);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, count_into_bins, 1, .image = plan->image, .window = plan->window,
+                   .scratch = call->scratch + plan->totals);
 }
 
 static void plan_windows(struct jpi_call *call, struct plan *plan, const struct channels *channels,
                          uint64_t tally_words)
 {
-    plan->window = jpi_min(plan->most_bins, MOST_IN_32_BITS);
-    if (plan->uses_scratch) {
-        uint64_t affordable = (AMPLE_SCRATCH + plan->input_bytes / 64) / sizeof(uint64_t);
-        plan->window = jpi_min(plan->window, affordable / channels->count);
-        plan->totals = jpi_carve(call, plan->window * channels->count, sizeof(uint64_t));
-    }
+    carve_windows(call, plan, channels->count);
     /* Reading a large input a few times is quicker than an atomic in device memory for each sample. */
     unsigned reads = !channels->edges && plan->pixels >= LEAST_TO_REREAD ? MOST_READS : 1;
     bool by_value = plan->sample->size == 1;
@@ -134,17 +151,12 @@ static void plan_windows(struct jpi_call *call, struct plan *plan, const struct 
 static void launch_windows(struct jpi_call *call, const struct plan *plan)
 {
     uint64_t per_block = tunings[call->target->platform].totals_per_block;
-    const jp_image *image = &plan->image;
     for (uint64_t first = 0; first < plan->most_bins && !call->status; first += plan->window) {
         uint64_t blocks = jpi_divide_up(jpi_min(plan->window, plan->most_bins - first), per_block);
         struct jp_bin_window window = {
             .first = first, .size = plan->window, .scratch = call->scratch + plan->totals};
-        jp_count_few_args counting = {.window = window,
-                                      .per_block = plan->share,
-                                      .width = image->width,
-                                      .height = image->height,
-                                      .channels = image->channels,
-                                      .row_stride = image->row_stride};
+        jp_count_few_args counting = {
+            .window = window, .per_block = plan->share, .image = plan->image, .unit = plan->share_unit};
         JPI_LAUNCH(call, clear_totals, blocks, .window = window, .per_block = per_block);
         if (plan->few)
             JPI_LAUNCH_WITH(call, count_few, jpi_divide_up(plan->pixels, plan->share), counting);
@@ -159,9 +171,14 @@ static void launch_windows(struct jpi_call *call, const struct plan *plan)
 static void histogram(struct jpi_call *call, const jp_view *in, jp_image image,
                       const struct channels *channels)
 {
-    struct plan plan = {.image = image, .pixels = image.width * image.height};
+    struct plan plan = {.image = {.width = image.width,
+                                  .height = image.height,
+                                  .channels = image.channels,
+                                  .row_stride = image.row_stride},
+                        .pixels = image.width * image.height};
     uint64_t samples = plan.pixels ? (image.height - 1) * image.row_stride + image.width * image.channels : 0;
     const struct jpi_view *input = jpi_read_numbers(call, (struct jpi_named_view){"in", in}, samples);
+    jpi_pass_counts(call, "counts");
     plan.sample = input->type;
     plan.input_bytes = plan.pixels * image.channels * jpi_min(call->narrowest_read, input->type->size);
     const struct jpi_view *lists[MOST_CHANNELS];
@@ -170,6 +187,10 @@ static void histogram(struct jpi_call *call, const jp_view *in, jp_image image,
     jpi_pass_view(call, "in", input);
     jpi_pass_view(call, "channels", jpi_list(call, lists, channels->count));
     jpi_check_overlap(call);
+    if (jpi_is_on_cpu(call)) {
+        count_on_cpu(call, &plan);
+        return;
+    }
     plan_windows(call, &plan, channels, plan_blocks(call, &plan, channels));
     if (jpi_prepare(call))
         launch_windows(call, &plan);

@@ -79,7 +79,7 @@ template <unsigned Threads, unsigned Wanted, unsigned Ahead, class View> class p
         if (at >= valid)
             return;
         lattice_cursor cursor(places, block * (share / Pixels) + at, Threads);
-        if constexpr (Depth > 1 && wave_size > 1) {
+        if constexpr (Depth > 1) {
             JP_ROLLED
             for (; (at | (wave_size - 1)) + (Depth - 1) * Threads < valid; at += Depth * Threads)
                 step<Pixels, Channels, Depth>(cursor, f);
@@ -154,6 +154,17 @@ public:
         JP_ROLLED
         for (unsigned side = done.begin == 0; side < 2; side++)
             walk_singly({side ? done.end : 0, side ? pixels.columns : done.begin}, f);
+    }
+
+    // This block's part of the `count` pixels that follow the last row.
+    template <class F> JP_DEVICE void in_short_row(u64 count, u64 blocks, F f) const
+    {
+        JP_ROLLED
+        for (u64 i = block * Threads + thread_in_block(); i < count; i += blocks * Threads) {
+            T samples[Wanted];
+            read<1>(pixels.rows * pixels.row_step + i * pixels.column_step, samples);
+            f(samples);
+        }
     }
 
     // Up to `most` pixels, and no more than one in 16.

@@ -9,7 +9,7 @@ namespace jp
 // Counts every bin. Where there is room, lanes have copies of their own, which no skew can make collide.
 template <unsigned Threads, unsigned Words> class whole_tally
 {
-    static constexpr unsigned banks = wave_size == 1 ? 1 : 32;
+    static constexpr unsigned banks = 32;
     static_assert(Words % banks == 0);
 
     u32 *counts;

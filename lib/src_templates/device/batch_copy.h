@@ -79,23 +79,17 @@ public:
     JP_DEVICE void fill(u64 slice) const
     {
         part own = part_of(slice);
-        if constexpr (wave_size == 1) {
-            if (own.end)
-                copier.fill_alone(first_range, own.to + own.skipped * item_bytes, own.from + own.skipped,
-                                  own.end - own.skipped);
-        } else {
-            fill_in_bulk(own);
-            load_balance<Call::threads>(
-                own, (own.end + run - 1) / run - own.bulk, [&](const work_item<part> &work) {
-                    const part &job = work.job;
-                    unsigned piece =
-                        unsigned(work.index) + (unsigned(work.index) < job.before_bulk ? 0 : job.bulk);
-                    if (work.real)
-                        copier.fill_piece(first_range + job.lane, job.to + piece * piece_bytes,
-                                          job.from + piece * run, piece ? 0 : job.skipped,
-                                          items_in_span(job.end, piece * run, run));
-                });
-        }
+        fill_in_bulk(own);
+        load_balance<Call::threads>(
+            own, (own.end + run - 1) / run - own.bulk, [&](const work_item<part> &work) {
+                const part &job = work.job;
+                unsigned piece =
+                    unsigned(work.index) + (unsigned(work.index) < job.before_bulk ? 0 : job.bulk);
+                if (work.real)
+                    copier.fill_piece(first_range + job.lane, job.to + piece * piece_bytes,
+                                      job.from + piece * run, piece ? 0 : job.skipped,
+                                      items_in_span(job.end, piece * run, run));
+            });
     }
 };
 
@@ -108,6 +102,13 @@ template <class Call>
 JP_DEVICE void fill_first_slices(const Call &call, grid grid, jp_fill_first_slices_args args)
 {
     u64 *list = args.batch.list;
+    if constexpr (is_counted<Call>) {
+        args.batch.end = counted(call.counts, args.batch.end);
+        u64 ranges = args.batch.end > args.batch.first ? args.batch.end - args.batch.first : 1;
+        grid.blocks = (ranges - 1) / (Call::threads * args.groups_per_wave) + 1;
+        if (grid.block >= grid.blocks)
+            return;
+    }
     zero_other_buffer<Call::threads>(args.batch.list_head, grid);
     u64 group = (grid.block * (Call::threads / wave_size) + whole_wave_id()) * args.groups_per_wave;
     JP_ROLLED
@@ -134,6 +135,7 @@ JP_DEVICE void fill_listed_slices(const Call &call, grid grid, jp_fill_listed_sl
     last = last < slices ? last : slices;
     if (slice >= last)
         return;
+    args.batch.end = counted(call.counts, args.batch.end);
     const u64 *entry = list, *last_entry = list + (head >> slice_bits) - 1;
     for (u32 count = head >> slice_bits; count > 1; count -= count / 2)
         entry += entry[count / 2] % most_slices <= slice ? count / 2 : 0;

@@ -4,6 +4,7 @@
 #include "../platform/atomics.h"
 #include "../thread/accumulation.h"
 #include "../thread/bin_index.h"
+#include "../thread/shares.h"
 #include "by_atomics_interface.h"
 #include "kernel.h"
 
@@ -43,7 +44,7 @@ template <class Call> class bin_tally
 
     JP_DEVICE void update_own(unsigned at, word value) const
     {
-        if constexpr (how == update::add && sizeof(word) == 8 && wave_size > 1) {
+        if constexpr (how == update::add && sizeof(word) == 8) {
             // NVIDIA would add 8 bytes of shared memory in a loop.
             u32 *halves = (u32 *)(own + at), low = value, high = u64(value) >> 32;
             high += shared_add(halves, low) > ~low;
@@ -114,7 +115,13 @@ public:
 
 template <class Call> JP_DEVICE void update_bins(const Call &call, grid grid, jp_update_bins_args args)
 {
-    constexpr unsigned rows = wave_size > 1 ? 4 : 1;
+    constexpr unsigned rows = 4;
+    if constexpr (is_counted<Call>) {
+        args.n = counted(call.counts, args.n);
+        args.per_block = thinner_share(args.n, grid.blocks, args.least_per_block, Call::threads);
+        if (grid.block * args.per_block >= args.n)
+            return;
+    }
     u64 first = grid.block * args.per_block;
     unsigned valid = items_in_span(args.n, first, args.per_block);
     bin_tally<Call> tally(args.totals, args.bins, grid.block);

@@ -17,4 +17,5 @@ JP_KERNEL_ARGS(update_bins)
 {
     jp_u64 n, per_block, bins;
     jp_device_address totals;
+    jp_u64 least_per_block;
 };

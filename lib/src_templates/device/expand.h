@@ -22,7 +22,7 @@ template <class Call> JP_DEVICE void sum_sizes(const Call &call, grid grid, jp_s
 
 template <class Call> JP_DEVICE void expand_items(const Call &call, grid grid, jp_expand_items_args args)
 {
-    write_expansion<Call>(grid, args.expansion, sizes_of<Call>{call}, [&](u64 place, u64 item, u64 rank) {
+    write_expansion(call, grid, args.expansion, sizes_of<Call>{call}, [&](u64 place, u64 item, u64 rank) {
         call.out_items.write(place, item);
         call.out_ranks.write(place, rank);
     });

@@ -11,11 +11,31 @@ struct saturating_sum {
     JP_DEVICE u64 operator()(u64 a, u64 b) const { return a + b < a ? ~0ul : a + b; }
 };
 
+template <class Call> JP_DEVICE void cut_shares(const Call &call, jp_expansion &args)
+{
+    constexpr unsigned share_items = Call::lane_items * wave_size;
+    args.n = counted(call.counts, args.n);
+    args.shares = (args.n + share_items - 1) / share_items;
+}
+
+// As cut_to_count, for the launch that sums.
+template <class Call> JP_DEVICE bool cut_summing(const Call &call, jp_expansion &args, grid &grid)
+{
+    if constexpr (is_counted<Call>) {
+        cut_shares(call, args);
+        grid.blocks = args.shares / (waves_in<Call::threads> * Call::summed_shares) + 1;
+        return grid.block < grid.blocks;
+    }
+    return true;
+}
+
 // The blocks also cover the share after the last. Writes `out_count`.
 template <class Call, class SizeAt>
 JP_DEVICE void find_share_starts(const Call &call, grid grid, jp_expansion args, SizeAt size_at)
 {
     constexpr unsigned share_items = Call::lane_items * wave_size;
+    if (!cut_summing(call, args, grid))
+        return;
     saturating_sum add;
     tile_prefix<u64, Call> pass(args.tile_states, grid.blocks);
     u64 first_share = pass.share() * Call::summed_shares, first = first_share * share_items;
@@ -66,19 +86,17 @@ template <unsigned LaneItems> struct share_window {
         saturating_sum add;
         unsigned own = lane_id() * LaneItems;
         auto own_size = [&](unsigned i) { return own + i < valid ? size_at(first + own + i) : 0; };
-        u64 start = 0, sizes[wave_size > 1 ? LaneItems : 1];
-        if constexpr (wave_size > 1) {
-            JP_UNROLL
-            for (unsigned i = 0; i < LaneItems; i++)
-                start = add(start, sizes[i] = own_size(i));
-            wave_inclusive_scan(start, add);
-            start = from_previous_lane(start);
-            start = lane_id() ? start : 0;
-        }
+        u64 start = 0, sizes[LaneItems];
+        JP_UNROLL
+        for (unsigned i = 0; i < LaneItems; i++)
+            start = add(start, sizes[i] = own_size(i));
+        wave_inclusive_scan(start, add);
+        start = from_previous_lane(start);
+        start = lane_id() ? start : 0;
         wave_barrier();
         JP_UNROLL
         for (unsigned i = 0; i < LaneItems; i++) {
-            u64 end = add(start, wave_size > 1 ? sizes[i] : own_size(i));
+            u64 end = add(start, sizes[i]);
             starts[own + i] = items_in_span(start, from, ~0u);
             if (start <= from && from < end)
                 skipped = from - start;
@@ -87,25 +105,19 @@ template <unsigned LaneItems> struct share_window {
         wave_barrier();
     }
 
-    // `earlier` is the item of an earlier output, or 0.
-    JP_DEVICE unsigned item_of(u32 output, unsigned earlier) const
+    JP_DEVICE unsigned item_of(u32 output) const
     {
-        if constexpr (wave_size > 1) {
-            const u32 *found = starts;
-            JP_UNROLL
-            for (unsigned step = items / 2; step; step /= 2)
-                found = pinned(found[step] <= output ? found + step : found);
-            return (u32(u64(found)) - u32(u64(starts))) / sizeof(u32);
-        }
-        while (earlier + 1 < items && starts[earlier + 1] <= output)
-            earlier++;
-        return earlier;
+        const u32 *found = starts;
+        JP_UNROLL
+        for (unsigned step = items / 2; step; step /= 2)
+            found = pinned(found[step] <= output ? found + step : found);
+        return (u32(u64(found)) - u32(u64(starts))) / sizeof(u32);
     }
 };
 
 // Calls write(place, item, rank) for each output that has room. Any number of blocks will do.
 template <class Call, class SizeAt, class Write>
-JP_DEVICE void write_expansion(grid grid, jp_expansion args, SizeAt size_at, Write write)
+JP_DEVICE void write_expansion(const Call &call, grid grid, jp_expansion args, SizeAt size_at, Write write)
 {
     constexpr unsigned share_items = Call::lane_items * wave_size, waves = waves_in<Call::threads>;
     constexpr unsigned widest_window = 1 << 30;
@@ -115,6 +127,12 @@ JP_DEVICE void write_expansion(grid grid, jp_expansion args, SizeAt size_at, Wri
     auto &window = *pinned(&shared<storage>().windows[wave_id()]);
     const u64 *starts = args.starts;
     auto path_before = [&](u64 share) { return starts[share] + share * share_items; };
+    if constexpr (is_counted<Call>) {
+        cut_shares(call, args);
+        grid.blocks = clamped(path_before(args.shares) / Call::least_path + 1, grid.blocks);
+        if (grid.block >= grid.blocks)
+            return;
+    }
     u64 length = path_before(args.shares) / (grid.blocks * waves) + 1;
     u64 low = (grid.block * waves + whole_wave_id()) * length, high = low + length;
     u64 share =
@@ -128,14 +146,13 @@ JP_DEVICE void write_expansion(grid grid, jp_expansion args, SizeAt size_at, Wri
         for (; begin < end; begin += widest_window) {
             window.open(begin - start, first, items_in_span(args.n, first, share_items), size_at);
             int width = items_in_span(end, begin, widest_window);
-            unsigned item = 0;
             u64 skipped = window.skipped;
             // Rows start where the outputs are aligned.
             JP_ROLLED
             for (int output = int(lane_id()) - int(begin % wave_size); output < width; output += wave_size) {
                 if (output < 0)
                     continue;
-                item = window.item_of(output, item);
+                unsigned item = window.item_of(output);
                 u32 item_start = window.starts[item];
                 write(begin + unsigned(output), first + item,
                       (item_start ? 0 : skipped) + (output - item_start));

@@ -4,7 +4,8 @@
 #include "tiles_interface.h"
 
 JP_SETTINGS(expansion, lane_items, /* in a share, which is what a wave expands at once */
-            summed_shares          /* by each wave, at most its lanes */
+            summed_shares,         /* by each wave, at most its lanes */
+            least_path             /* of items and outputs, for a block that writes */
 );
 
 struct JP_BY_NAME jp_expansion {

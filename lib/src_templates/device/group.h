@@ -10,6 +10,12 @@ namespace jp
 // Leaves in the high half of each word the count of the marks in all words before it.
 template <class Call> JP_DEVICE void count_groups(const Call &call, grid grid, jp_count_groups_args args)
 {
+    if constexpr (counts_keys<Call>) {
+        u64 n = load(call.key_capacity, 0);
+        if (!cut_to_count(call.key_counts, n, grid, Call::threads * Call::lane_words * JP_MARKS_IN_WORD))
+            return;
+        args.words = mark_words(n);
+    }
     tile_prefix<u32, Call> pass(args.tile_states, grid.blocks);
     u64 first = (pass.share() * wave_size + lane_id()) * Call::lane_words, *words = (u64 *)args.marks + first;
     unsigned valid = items_in_span(args.words, first, Call::lane_words), own = 0;
@@ -28,6 +34,7 @@ template <class Call> JP_DEVICE void count_groups(const Call &call, grid grid, j
 
 template <class Call> JP_DEVICE void label_items(const Call &call, grid grid, jp_label_items_args args)
 {
+    args.n = counted(call.key_counts, args.n);
     each_with_first<Call::threads>(grid, args.table, args.n, [&](u32 item, u32 first, u64 word) {
         u32 group = u32(word >> 32) + count_bits(u32(word) & ((1u << first % JP_MARKS_IN_WORD) - 1));
         call.out_groups.write(item, group);

@@ -5,6 +5,8 @@
 #include "../block/bin_finders.h"
 #include "../block/pixels.h"
 #include "../block/tallies.h"
+#include "../thread/counted_image.h"
+#include "../thread/shares.h"
 #include "histogram_interface.h"
 #include "kernel.h"
 
@@ -146,8 +148,8 @@ template <class Call, unsigned C, class Tally> struct channel_counter : channel_
     }
 };
 
-template <class Tally, class Reader, class... Counters>
-JP_DEVICE void count_pixels(const Reader &reader, const Counters &...counters)
+template <class Tally, bool IsCounted, class Reader, class... Counters>
+JP_DEVICE void count_pixels(const Reader &reader, u64 short_row, u64 blocks, const Counters &...counters)
 {
     auto add = [&](const auto *pixel) { (counters.add(pixel), ...); };
     if constexpr (Tally::is_whole) {
@@ -159,32 +161,43 @@ JP_DEVICE void count_pixels(const Reader &reader, const Counters &...counters)
         block_barrier();
         reader.one_by_one(add);
     }
+    if constexpr (IsCounted)
+        reader.in_short_row(short_row, blocks, add);
     block_barrier();
     (counters.flush(), ...);
 }
 
 template <class Tally, class Call, class... Slots>
-JP_DEVICE void count_share(const Call &call, const list<Slots...> &, u64 block, jp_count_few_args args)
+JP_DEVICE void count_share(const Call &call, const list<Slots...> &, grid grid, jp_count_few_args args)
 {
+    u64 block = grid.block, short_row = cut_image(call.counts, args.image);
+    if constexpr (is_counted<Call>) {
+        u64 count = args.image.width * args.image.height + short_row;
+        args.per_block = clamped(thinner_share(count, grid.blocks, 1, args.unit), args.per_block);
+        if (block * args.per_block >= count)
+            return;
+        grid.blocks = (count - 1) / args.per_block + 1;
+    }
     bin_window window = args.window;
-    lattice pixels{0, args.width, args.height, args.channels, args.row_stride};
+    lattice pixels{0, args.image.width, args.image.height, args.image.channels, args.image.row_stride};
     (channel_counter<Call, Slots::position, Tally>::prepare({call, window}, block), ...);
     block_barrier();
-    count_pixels<Tally>(pixel_reader<Call::threads, sizeof...(Slots), Call::ahead, decltype(call.in)>(
-                            call.in, pixels, block, args.per_block),
-                        channel_counter<Call, Slots::position, Tally>({call, window}, block)...);
+    count_pixels<Tally, is_counted<Call>>(
+        pixel_reader<Call::threads, sizeof...(Slots), Call::ahead, decltype(call.in)>(call.in, pixels, block,
+                                                                                      args.per_block),
+        short_row, grid.blocks, channel_counter<Call, Slots::position, Tally>({call, window}, block)...);
 }
 
 // For a window that fits in shared memory, of fewer than 2^32 bins, and for samples of one byte.
 template <class Call> JP_DEVICE void count_few(const Call &call, grid grid, jp_count_few_args args)
 {
-    count_share<whole_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block, args);
+    count_share<whole_tally<Call::threads, Call::tally_words>>(call, call.channels, grid, args);
 }
 
 template <class Call> JP_DEVICE void count_many(const Call &call, grid grid, jp_count_many_args args)
 {
     if constexpr (!counts_values<Call>)
-        count_share<common_tally<Call::threads, Call::tally_words>>(call, call.channels, grid.block, args);
+        count_share<common_tally<Call::threads, Call::tally_words>>(call, call.channels, grid, args);
 }
 
 template <class Call, class F, class... Slots>

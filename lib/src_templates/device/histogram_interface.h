@@ -21,9 +21,16 @@ JP_KERNEL_ARGS(clear_totals)
 };
 JP_SAME_ARGS(write_totals, clear_totals);
 
+/* A jp_image that has been checked. Rows with no gap between them have become one. */
+struct JP_BY_NAME jp_pixels {
+    jp_u64 width, height, channels, row_stride;
+};
+
 JP_KERNEL_ARGS(count_few)
 {
     struct jp_bin_window window;
-    jp_u64 per_block, width, height, channels, row_stride;
+    jp_u64 per_block;
+    struct jp_pixels image;
+    jp_u64 unit; /* per_block is a multiple of it */
 };
 JP_SAME_ARGS(count_many, count_few);

@@ -5,6 +5,7 @@
 #include "../thread/accumulation.h"
 #include "../thread/bin_index.h"
 #include "../thread/partition_point.h"
+#include "../thread/shares.h"
 #include "../wave/bin_table.h"
 #include "in_order_interface.h"
 #include "kernel.h"
@@ -49,7 +50,7 @@ template <class Given> struct banded_items : jp_banded_items {
         return band_mask ? ((const u64 *)band_starts)[band] : band ? n : 0;
     }
 
-    static constexpr unsigned rows = wave_size > 1 && sizeof(T) <= 16 ? 4 : 1, step_items = rows * wave_size;
+    static constexpr unsigned rows = sizeof(T) <= 16 ? 4 : 1, step_items = rows * wave_size;
     struct step {
         index indices[rows];
         T values[rows];
@@ -105,9 +106,29 @@ template <class Given> struct banded_items : jp_banded_items {
     }
 };
 
-// A thread for each band, and one for the end.
-template <class Call> JP_DEVICE void find_bands(const Call &, grid grid, jp_find_bands_args args)
+// For a count on the device. There are then no more chunks than the host planned, but they may be shorter.
+template <class Call> JP_DEVICE void cut_chunks(const Call &call, jp_banded_items &items)
 {
+    if constexpr (is_counted<Call>) {
+        u64 chunks = items.n ? (items.n - 1) / items.chunk_items + 1 : 1;
+        u64 least = JP_LEAST_ITEMS_PER_PARTIAL * items.table_bins;
+        items.n = counted(call.counts, items.n);
+        items.chunk_items = thinner_share(
+            items.n, chunks, least > Call::least_chunk_items ? least : Call::least_chunk_items, wave_size);
+    }
+}
+
+template <class Call> JP_DEVICE void note_count(const Call &call, grid, jp_note_count_args args)
+{
+    if constexpr (is_counted<Call>)
+        if (thread_in_block() == 0)
+            *(u64 *)args.count = counted(call.counts, args.n);
+}
+
+// A thread for each band, and one for the end.
+template <class Call> JP_DEVICE void find_bands(const Call &call, grid grid, jp_find_bands_args args)
+{
+    args.items.n = counted(call.counts, args.items.n);
     banded_items<Call> items{args.items};
     if (u64 band = grid.block * Call::threads + thread_in_block(); band <= items.bands())
         ((u64 *)items.band_starts)[band] =
@@ -118,6 +139,7 @@ template <class Call> JP_DEVICE void find_bands(const Call &, grid grid, jp_find
 template <class Given> JP_DEVICE void fold_chunks(const Given &given, grid grid, jp_fold_chunks_args args)
 {
     const accumulation<Given> &call = given;
+    cut_chunks(given, args.items);
     banded_items<Given> items{args.items};
     u64 chunk = items.own_wave(grid), begin = chunk * items.chunk_items;
     u64 band = begin < items.n ? items.band_at(begin) : items.bands();
@@ -135,9 +157,12 @@ template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid,
 {
     const accumulation<Given> &call = given;
     using T = total_of<accumulation<Given>>;
-    constexpr unsigned batch = wave_size > 1 && sizeof(T) <= 8 ? 8 : 1; // whose loads overlap
+    constexpr unsigned batch = sizeof(T) <= 8 ? 8 : 1; // whose loads overlap
+    cut_chunks(given, args.items);
     banded_items<Given> items{args.items};
     u64 chunk = grid.block, begin = chunk * items.chunk_items, span = args.stride * JP_JOINED_CHUNKS;
+    if (is_counted<Given> && (begin >= items.n || args.stride * items.chunk_items >= items.n))
+        return;
     u64 band = items.band_at(begin);
     if (band >= items.bands() || (chunk & (span - 1) && begin >= items.start_of(band) + items.chunk_items))
         return;
@@ -168,6 +193,7 @@ template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid,
 template <class Given> JP_DEVICE void finish_bands(const Given &given, grid grid, jp_finish_bands_args args)
 {
     const accumulation<Given> &call = given;
+    cut_chunks(given, args.items);
     banded_items<Given> items{args.items};
     u64 band = items.own_wave(grid), first_bin = band << Given::band_bits;
     if (band >= items.bands())

@@ -4,10 +4,10 @@
 #include "kernel_interface.h"
 
 JP_SETTINGS(in_order, band_bits, /* a band is 2^band_bits neighbouring bins, which a wave's table holds */
-            carries_values       /* the sort moved the values, and not their positions */
-);
+            carries_values,      /* the sort moved the values, and not their positions */
+            least_chunk_items);
 
-enum { JP_JOINED_CHUNKS = 32 };
+enum { JP_JOINED_CHUNKS = 32, JP_LEAST_ITEMS_PER_PARTIAL = 4 };
 
 /* The items are in order of band, and are cut into chunks. A chunk has a table of partial totals, for the
  * band in which it starts. */
@@ -17,6 +17,12 @@ struct JP_BY_NAME jp_banded_items {
     jp_u64 band_mask;  /* of the bits that were sorted by. If it is 0, the next three are unused. */
     jp_device_address indices, values, band_starts;
     jp_device_address partials, filled;
+};
+
+JP_KERNEL_ARGS(note_count)
+{
+    jp_u64 n;
+    jp_device_address count; /* for the sort */
 };
 
 JP_KERNEL_ARGS(find_bands)

@@ -18,8 +18,9 @@ struct alignas(8) key_matches {
     u32 begin, count;
 };
 
-template <class Call> JP_DEVICE void find_firsts(const Call &, grid grid, jp_find_firsts_args args)
+template <class Call> JP_DEVICE void find_firsts(const Call &call, grid grid, jp_find_firsts_args args)
 {
+    args.n = counted(call.key_counts, args.n);
     u32 *firsts = args.firsts;
     bool repeats = false;
     each_with_first<Call::threads>(grid, args.table, args.n, [&](u32 item, u32 first, u64) {
@@ -27,7 +28,7 @@ template <class Call> JP_DEVICE void find_firsts(const Call &, grid grid, jp_fin
         repeats |= item != first;
     });
     if (ballot(repeats) && lane_id() == 0 && !cached_load(flag_of(args.table, JP_KEYS_REPEAT)))
-        device_store(flag_of(args.table, JP_KEYS_REPEAT), u64(1));
+        device_store(flag_of(args.table, JP_KEYS_REPEAT), counts_keys<Call> ? args.n : 1);
 }
 
 JP_DEVICE bool keys_repeat(const jp_key_table &table)
@@ -43,8 +44,10 @@ template <class Call> JP_DEVICE void pair_once(const Call &call, grid grid, jp_p
     struct storage {
         u32 partners[waves_in<Call::threads>][wave_items];
     };
-    if (keys_repeat(args.table))
+    if (!cut_summing(call, args.expansion, grid) || keys_repeat(args.table))
         return;
+    if constexpr (counts_keys<Call>)
+        cut_table(call, args.table);
     const jp_expansion &pairs = args.expansion;
     key_table<Call> table(call, args.table, *flag_of(args.table, JP_TABLE_OVERFLOWED));
     tile_prefix<u64, Call> pass(pairs.tile_states, grid.blocks);
@@ -79,10 +82,11 @@ template <class Call> JP_DEVICE void pair_once(const Call &call, grid grid, jp_p
         call.out_count.write(0, place < pairs.largest_count ? place : pairs.largest_count);
 }
 
-template <class Call> JP_DEVICE void note_spans(const Call &, grid grid, jp_note_spans_args args)
+template <class Call> JP_DEVICE void note_spans(const Call &call, grid grid, jp_note_spans_args args)
 {
     if (!keys_repeat(args.table))
         return;
+    args.n = counted(call.key_counts, args.n);
     const u32 *firsts = args.sorted_firsts;
     member_span *spans = args.spans;
     each_in_share<Call::threads>(grid, args.n, args.table.per_block, [&](u64 place) {
@@ -98,6 +102,9 @@ template <class Call> JP_DEVICE void match_keys(const Call &call, grid grid, jp_
 {
     if (!keys_repeat(args.table))
         return;
+    args.n = counted(call.counts, args.n);
+    if constexpr (counts_keys<Call>)
+        cut_table(call, args.table);
     key_table<Call> table(call, args.table, *flag_of(args.table, JP_TABLE_OVERFLOWED));
     auto match = [&](const u64(&items)[hashed_rows], unsigned real) {
         table_probe probes[hashed_rows];
@@ -129,8 +136,8 @@ template <class Call> JP_DEVICE void write_pairs(const Call &call, grid grid, jp
         return;
     const key_matches *matches = args.matches;
     const u32 *members = args.members;
-    write_expansion<Call>(
-        grid, args.expansion, [&](u64 item) { return u64(matches[item].count); },
+    write_expansion(
+        call, grid, args.expansion, [&](u64 item) { return u64(matches[item].count); },
         [&](u64 place, u64 item, u64 rank) {
             key_matches own = matches[item];
             call.out_a.write(place, item);

@@ -11,7 +11,7 @@
 namespace jp
 {
 // A thread takes so many items at once, so that it waits for all their loads together.
-constexpr unsigned hashed_rows = wave_size > 1 ? 4 : 1;
+constexpr unsigned hashed_rows = 4;
 
 // All threads of a block, or of a wave, call it. For each step through its items, calls f(items, real) with
 // the thread's own. Those past the first `real` repeat the last item.
@@ -35,6 +35,23 @@ template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, 
 JP_DEVICE u64 *flag_of(const jp_key_table &table, jp_key_flag flag)
 {
     return (u64 *)table.flags + flag;
+}
+
+template <class Call> constexpr bool counts_keys = present<decltype(Call::key_counts)>;
+
+JP_DEVICE u64 mark_words(u64 keys)
+{
+    return (keys + JP_MARKS_IN_WORD - 1) / JP_MARKS_IN_WORD;
+}
+
+// Makes a table that was planned for the keys' capacity into one for their count, and gives that.
+template <class Call> JP_DEVICE u64 cut_table(const Call &call, jp_key_table &table)
+{
+    u64 n = counted(call.key_counts, load(call.key_capacity, 0));
+    table.slots.bits = table.marks.bits + mark_words(n) * sizeof(u64);
+    table.small_slots = clamped(JP_AMPLE_SLOTS(n), table.small_slots);
+    table.large_slots = JP_ENOUGH_SLOTS(n) > table.small_slots ? JP_ENOUGH_SLOTS(n) : table.small_slots;
+    return n;
 }
 
 // Where a search stands. An entry is 0 if its slot is empty. Of two with one tag, the greater is the earlier.
@@ -81,10 +98,8 @@ public:
     {
         if constexpr (tag_is_key)
             return true;
-        else if constexpr (Call::has_operators)
-            return call.equal(operand(keys, item), operand(call.keys, own_item));
         else
-            return is_same_key(operand(keys, item), operand(call.keys, own_item));
+            return are_equal_under(call, operand(keys, item), operand(call.keys, own_item));
     }
 
     template <class View>
@@ -94,11 +109,7 @@ public:
         JP_UNROLL
         for (unsigned row = 0; row < hashed_rows; row++) {
             const auto &key = operand(keys, items[row]);
-            u64 hash;
-            if constexpr (Call::has_operators)
-                hash = mixed(call.hash(key));
-            else
-                hash = hash_of(key);
+            u64 hash = hash_under(call, key);
             probes[row] = {0, u32(hash), u32((hash >> 32) * capacity >> 32),
                            capacity < table.large_slots ? most_small_steps : capacity};
             if constexpr (tag_is_key)
@@ -159,6 +170,11 @@ public:
 
 template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp_insert_keys_args args)
 {
+    if constexpr (counts_keys<Call>) {
+        args.end = cut_table(call, args.table);
+        if (args.begin + grid.block * args.table.per_block >= args.end)
+            return;
+    }
     if ((ballot(device_load(flag_of(args.table, JP_TABLE_OVERFLOWED))) != 0) != args.is_retry)
         return;
     key_table<Call> table(call, args.table, args.is_retry);
@@ -180,8 +196,23 @@ template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp
                                     args.table.per_block, insert);
 }
 
-template <class Call> JP_DEVICE void enlarge_table(const Call &, grid grid, jp_enlarge_table_args args)
+template <class Call>
+JP_DEVICE void clear_counted_table(const Call &call, grid grid, jp_clear_counted_table_args args)
 {
+    if constexpr (counts_keys<Call>) {
+        u64 n = cut_table(call, args.table), *words = args.table.flags;
+        each_in_share<Call::threads>(grid, JP_KEY_FLAGS + mark_words(n) + args.table.small_slots,
+                                     args.table.per_block, [&](u64 i) { words[i] = 0; });
+    }
+}
+
+template <class Call> JP_DEVICE void enlarge_table(const Call &call, grid grid, jp_enlarge_table_args args)
+{
+    if constexpr (counts_keys<Call>) {
+        u64 n = cut_table(call, args.table);
+        args.words = mark_words(n) + args.table.large_slots;
+        args.per_block = (args.words / grid.blocks / args.table.per_block + 1) * args.table.per_block;
+    }
     u64 *words = args.table.marks;
     if (*flag_of(args.table, JP_TABLE_OVERFLOWED))
         each_in_share<Call::threads>(grid, args.words, args.per_block, [&](u64 i) { words[i] = 0; });

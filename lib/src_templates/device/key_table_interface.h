@@ -7,7 +7,12 @@ JP_SETTINGS(key_table, has_operators /* the caller's `hash` and `equal` */
 );
 
 enum { JP_MARKS_IN_WORD = 32 };
-enum jp_key_flag { JP_TABLE_OVERFLOWED, JP_KEYS_REPEAT /* which only a join notes */, JP_KEY_FLAGS };
+/* Only a join notes that keys repeat. If their number is on the device, it does so with that. */
+enum jp_key_flag { JP_TABLE_OVERFLOWED, JP_KEYS_REPEAT, JP_KEY_FLAGS };
+
+/* For n keys: the most that a small table needs, and the fewest that a large one does. */
+#define JP_AMPLE_SLOTS(n) (4 * (n) + 1)
+#define JP_ENOUGH_SLOTS(n) ((n) + (n) / 2)
 
 /* The keys first go into a small table, which the cache holds. If that overflows, they start again in a large
  * one. The first three addresses follow each other, and are cleared as far as the table in use goes. */
@@ -30,4 +35,9 @@ JP_KERNEL_ARGS(enlarge_table)
 {
     struct jp_key_table table;
     jp_u64 words, per_block; /* to clear, from the marks on */
+};
+
+JP_KERNEL_ARGS(clear_counted_table)
+{
+    struct jp_key_table table;
 };

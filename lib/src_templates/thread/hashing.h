@@ -52,4 +52,21 @@ template <class T> JP_DEVICE bool is_same_key(const T &a, const T &b)
     else
         return key_bits(a) == key_bits(b);
 }
+
+// With the call's `hash` and `equal`, if it has them.
+template <class Call, class T> JP_DEVICE u64 hash_under(const Call &call, const T &key)
+{
+    if constexpr (Call::has_operators)
+        return mixed(call.hash(key));
+    else
+        return hash_of(key);
+}
+
+template <class Call, class T> JP_DEVICE bool are_equal_under(const Call &call, const T &a, const T &b)
+{
+    if constexpr (Call::has_operators)
+        return call.equal(a, b);
+    else
+        return is_same_key(a, b);
+}
 }

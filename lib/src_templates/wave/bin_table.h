@@ -9,15 +9,14 @@ namespace jp
 // It lives in shared memory. All lanes call its functions.
 template <class T, unsigned Bits> struct bin_table {
     T totals[1 << Bits];
-    lane_mask lanes[wave_size > 1 ? 1 << Bits : 1]; // that have each bin in the row at hand
+    lane_mask lanes[1 << Bits]; // that have each bin in the row at hand
     bool filled[1 << Bits];
 
     JP_DEVICE void clear(unsigned bins)
     {
         for (unsigned bin = lane_id(); bin < bins; bin += wave_size) {
             filled[bin] = false;
-            if constexpr (wave_size > 1)
-                lanes[bin] = 0;
+            lanes[bin] = 0;
         }
         wave_barrier();
     }
@@ -29,9 +28,8 @@ template <class T, unsigned Bits> struct bin_table {
         lane_mask peers[Rows];
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++)
-            peers[row] = wave_size > 1 ? lanes_with_bin(bins[row], real[row]) : real[row];
-        if constexpr (wave_size > 1)
-            scan_among_peers(peers, items, op);
+            peers[row] = lanes_with_bin(bins[row], real[row]);
+        scan_among_peers(peers, items, op);
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {
             if (peers[row] >> lane_id() == 1) {

@@ -5,7 +5,6 @@
 //   margin(to, from)                  whole pieces at each end that fill_pieces may not be given
 //   fill_pieces(range, to, from, n)   all lanes call it, for n whole pieces
 //   fill_piece(range, to, from, begin, end)   one lane calls it, for some of a piece's items
-//   fill_alone(range, to, from, n)    for n items at any alignment, on the plain CPU
 #pragma once
 
 #include "../thread/adaptors.h"
@@ -54,11 +53,6 @@ template <class Call> struct byte_copier {
     JP_DEVICE static void fill_piece(u64, u64 to, u64 from, unsigned begin, unsigned end)
     {
         store_part<1>(to, load_part(from, {begin, end}), {begin, end});
-    }
-
-    JP_DEVICE static void fill_alone(u64, u64 to, u64 from, unsigned count)
-    {
-        copy_bytes(global<u8>(to), global<u8>(from), count);
     }
 };
 
@@ -119,13 +113,6 @@ template <class Call> struct item_copier {
         for (int i = first_piece_of_lane(to); i < int(count); i += wave_size)
             if (i >= 0)
                 write(source, to + u32(i) * (run * sizeof(T)), from + u32(i) * run, 0, run);
-    }
-
-    JP_DEVICE void fill_alone(u64 range, u64 to, u64 from, unsigned count) const
-    {
-        const auto &source = operand(call.sources, range);
-        for (u64 i = 0; i < count; i++)
-            global<T>(to)[i] = call.read(source, from + i);
     }
 };
 }

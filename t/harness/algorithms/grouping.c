@@ -63,6 +63,6 @@ KEPT_WHERE(matches, in[i] % 256 < 100, in[i] % 256)
 ALGORITHMS({"jp_group", "keys", "out_groups", group, groups, .traits = VARIANT},
            {"jp_join", "a", "out_b", join, matches, .traits = LENGTH_BY_DATA | VARIANT | MAY_SORT},
            {"jp_reduce_by_index", "values", "out", sum_by_index, sums, VARIANT, bin_count},
-           {"jp_expand", "sizes", "out_ranks", expand, ranks, .traits = LENGTH_BY_DATA | VARIANT},
+           {"jp_expand", "sizes", "out_ranks", expand, ranks, .traits = LENGTH_BY_DATA | VARIANT | USES_N},
            {"jp_set_operation", "a_values", "out_values", difference, two_in_three,
             .traits = LENGTH_BY_DATA | VARIANT})

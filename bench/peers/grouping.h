@@ -7,26 +7,26 @@
 #include "bench/peers/reduce_and_scan.h"
 #include "bench/peers/sort.h"
 
-#if PEER_IS_LOOPS
-#define ON_DEVICE
-
 namespace peer
 {
 
-template <class F> void for_each(int n, F f)
-{
-    for (int i = 0; i < n; i++)
-        f(i);
+struct Grouped {
+    uint32_t *groups, *group_keys;
+    int *count;
+    int n;
+};
+
+/* The outputs have room for all pairs. */
+struct Joined {
+    uint32_t *a, *out_a, *out_b;
+    int na, nb;
+};
+
 }
 
-inline void add(uint32_t *total, uint32_t value)
-{
-    *total += value;
-}
-
-}
+#if PEER_IS_LOOPS
+#include "bench/peers/grouping_loops.h"
 #else
-#define ON_DEVICE __device__
 
 namespace peer
 {
@@ -42,20 +42,9 @@ template <class F> void for_each(int n, F f)
     for_each_kernel<<<(n - 1) / 256 + 1, 256>>>(n, f);
 }
 
-inline __device__ void add(uint32_t *total, uint32_t value)
-{
-    atomicAdd(total, value);
-}
-
-}
-#endif
-
-namespace peer
-{
-
 struct AddToBin {
     uint32_t *indices, *values, *out;
-    ON_DEVICE void operator()(int i) const { add(out + indices[i], values[i]); }
+    __device__ void operator()(int i) const { atomicAdd(out + indices[i], values[i]); }
 };
 
 inline void sum_by_index(uint32_t *indices, uint32_t *values, uint32_t *out, int n, int bins)
@@ -77,25 +66,20 @@ inline Scratch carve(Scratch &s, std::initializer_list<uint32_t **> arrays, int 
     Scratch sorting, scanning;
     uint32_t *none = nullptr;
     sort_pairs(sorting, none, none, none, none, n);
-#if !PEER_IS_LOOPS
     exclusive_scan(scanning, none, none, n, Sum{}, 0U);
-#endif
     s.bytes = taken + std::max(sorting.bytes, scanning.bytes);
     return {};
 }
 
 /* A stable sort finds each key's first item. Counting those in their own order numbers the groups. */
-struct Grouping {
-    uint32_t *groups, *group_keys;
-    int *count;
-    int n;
+struct Grouping : Grouped {
     uint32_t *sorted, *order, *runs, *firsts, *numbers;
 
-    ON_DEVICE bool is_head(int k) const { return k == 0 || sorted[k] != sorted[k - 1]; }
+    __device__ bool is_head(int k) const { return k == 0 || sorted[k] != sorted[k - 1]; }
 };
 
 struct MarkHeads : Grouping {
-    ON_DEVICE void operator()(int k) const
+    __device__ void operator()(int k) const
     {
         runs[k] = k + 1 < n && is_head(k + 1);
         if (is_head(k))
@@ -104,7 +88,7 @@ struct MarkHeads : Grouping {
 };
 
 struct NumberRuns : Grouping {
-    ON_DEVICE void operator()(int k) const
+    __device__ void operator()(int k) const
     {
         if (is_head(k))
             group_keys[numbers[runs[k]] = firsts[order[k]]] = sorted[k];
@@ -114,11 +98,12 @@ struct NumberRuns : Grouping {
 };
 
 struct LabelItems : Grouping {
-    ON_DEVICE void operator()(int k) const { groups[order[k]] = numbers[runs[k]]; }
+    __device__ void operator()(int k) const { groups[order[k]] = numbers[runs[k]]; }
 };
 
-inline void group(Scratch &s, uint32_t *keys, uint32_t *positions, Grouping g)
+inline void group(Scratch &s, uint32_t *keys, uint32_t *positions, Grouped task)
 {
+    Grouping g = {task, {}, {}, {}, {}, {}};
     Scratch rest = carve(s, {&g.sorted, &g.order, &g.runs, &g.firsts, &g.numbers}, g.n);
     if (!s.data)
         return;
@@ -131,15 +116,13 @@ inline void group(Scratch &s, uint32_t *keys, uint32_t *positions, Grouping g)
     for_each(g.n, LabelItems{g});
 }
 
-/* b is sorted, and each item of `a` searches it. The outputs have room for all pairs. */
-struct Joining {
-    uint32_t *a, *out_a, *out_b;
-    int na, nb;
+/* b is sorted, and each item of `a` searches it. */
+struct Joining : Joined {
     uint32_t *sorted, *order, *begins, *counts, *starts;
 };
 
 struct FindMatches : Joining {
-    ON_DEVICE void operator()(int i) const
+    __device__ void operator()(int i) const
     {
         uint32_t key = a[i];
         int begin = 0, end = nb;
@@ -158,7 +141,7 @@ struct FindMatches : Joining {
 };
 
 struct WritePairs : Joining {
-    ON_DEVICE void operator()(int i) const
+    __device__ void operator()(int i) const
     {
         for (uint32_t rank = 0, count = counts[i], start = starts[i], begin = begins[i]; rank < count;
              rank++) {
@@ -168,8 +151,9 @@ struct WritePairs : Joining {
     }
 };
 
-inline void join(Scratch &s, uint32_t *b, uint32_t *positions, Joining j)
+inline void join(Scratch &s, uint32_t *b, uint32_t *positions, Joined task)
 {
+    Joining j = {task, {}, {}, {}, {}, {}};
     Scratch rest = carve(s, {&j.sorted, &j.order, &j.begins, &j.counts, &j.starts}, std::max(j.na, j.nb));
     if (!s.data)
         return;
@@ -180,6 +164,7 @@ inline void join(Scratch &s, uint32_t *b, uint32_t *positions, Joining j)
 }
 
 }
+#endif
 
 /* rocPRIM has no set operations. */
 #if PEER_IS_CUB

@@ -44,19 +44,25 @@ static void sum_integers(Trial &t, Spread spread, int bins)
     t.theirs = [=, &t](Scratch &) { peer::sum_by_index(indices, values, out.theirs, t.n, bins); };
 }
 
-/* No peer keeps the order, so this is beside our own sort, of just the bits in use, and reduce by key. */
+/* No GPU's peer keeps the order, so there this is beside our sort, of just the bits in use, and reduce by
+ * key. */
 static void sum_floats(Trial &t, Spread spread, int bins)
 {
     uint32_t *indices = t.input(t.n, [&](size_t) { return spread(t.random_bits(), bins); });
     float *values = t.input(random_item<float>);
     Output<float> out = t.output<float>(bins);
-    auto words = [&](size_t count) { return static_cast<uint32_t *>(t.allocate(count * sizeof(uint32_t))); };
-    uint32_t *sorted = words(t.n), *found = words(bins), *count = words(1);
-    jp_view sorted_values = jp_array(words(t.n), JP_F32);
     t.ours = [=, &t] {
         return jp_reduce_by_index(t.ctx, view(indices), view(values), view(out.ours), t.n, bins, JP_SUM,
                                   JP_NONE);
     };
+#if PEER_IS_LOOPS
+#define SUM_FLOATS "sum by index, f32"
+    t.theirs = [=, &t](Scratch &) { peer::sum_by_index(indices, values, out.theirs, t.n, bins); };
+#else
+#define SUM_FLOATS "sum by index, f32, beside our sort"
+    auto words = [&](size_t count) { return static_cast<uint32_t *>(t.allocate(count * sizeof(uint32_t))); };
+    uint32_t *sorted = words(t.n), *found = words(bins), *count = words(1);
+    jp_view sorted_values = jp_array(words(t.n), JP_F32);
     t.theirs = [=, &t](Scratch &) {
         jp_radix_options options = {};
         options.end_bit = static_cast<unsigned>(std::ceil(std::log2(bins)));
@@ -71,6 +77,7 @@ static void sum_floats(Trial &t, Spread spread, int bins)
             wanted[keys[i]] = totals[i];
         return t.download(out.ours, bins) == wanted;
     };
+#endif
 }
 
 static void group(Trial &t, Spread spread, int labels)
@@ -83,7 +90,7 @@ static void group(Trial &t, Spread spread, int labels)
         return jp_group(t.ctx, view(keys), view(groups.ours), view(firsts.ours), view(count.ours), t.n,
                         JP_DEFAULT, JP_DEFAULT);
     };
-    peer::Grouping grouping = {groups.theirs, firsts.theirs, count.theirs, t.n, {}, {}, {}, {}, {}};
+    peer::Grouped grouping = {groups.theirs, firsts.theirs, count.theirs, t.n};
     t.theirs = [=](Scratch &s) { peer::group(s, keys, order, grouping); };
 }
 
@@ -99,7 +106,7 @@ template <int copies> static void join(Trial &t, Spread spread, int keys)
         return jp_join(t.ctx, view(a), view(b), view(out_a.ours), view(out_b.ours), jp_discard(JP_U64), na,
                        nb, pairs, JP_DEFAULT, JP_DEFAULT);
     };
-    peer::Joining joining = {a, out_a.theirs, out_b.theirs, na, nb, {}, {}, {}, {}, {}};
+    peer::Joined joining = {a, out_a.theirs, out_b.theirs, na, nb};
     t.theirs = [=](Scratch &s) { peer::join(s, b, order, joining); };
 }
 
@@ -140,15 +147,19 @@ template <Shape shape> static void expand(Trial &t)
     Offsets offsets = shape(t);
     size_t n = offsets.size() - 1;
     int *sizes = t.input(n, [&](size_t i) { return offsets[i + 1] - offsets[i]; });
+    Output<uint32_t> items = t.output<uint32_t>(t.n), ranks = t.output<uint32_t>(t.n);
+#if PEER_IS_LOOPS
+    t.theirs = [=](Scratch &) { peer::expand(sizes, items.theirs, ranks.theirs, n); };
+#else
     std::vector<uint32_t> wanted_items(t.n), wanted_ranks(t.n);
     for (size_t i = 0; i < n; i++)
         for (int place = offsets[i]; place < offsets[i + 1]; place++) {
             wanted_items[place] = i;
             wanted_ranks[place] = place - offsets[i];
         }
-    Output<uint32_t> items = t.output<uint32_t>(t.n), ranks = t.output<uint32_t>(t.n);
     t.expect(items, wanted_items);
     t.expect(ranks, wanted_ranks);
+#endif
     t.ours = [=, &t] {
         return jp_expand(t.ctx, view(sizes), view(items.ours), view(ranks.ours), jp_discard(JP_U64), n, t.n);
     };
@@ -167,7 +178,7 @@ template <Shape shape> static void expand(Trial &t)
 
 static const Family family({
     BY_KEYS("sum by index, u32", sum_integers),
-    BY_KEYS("sum by index, f32, beside our sort", sum_floats),
+    BY_KEYS(SUM_FLOATS, sum_floats),
     BY_KEYS("group, u32", group),
     BY_KEYS("join, u32", join<1>),
     {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},

@@ -111,6 +111,13 @@ TEST(divides_integers_exactly, SPREAD)
     EXPECT_ITEMS(three, uint32_t, 4, 3, 3);
 }
 
+TEST(gives_each_integer_a_bin, ON_CPU | ON_GPU)
+{
+    jp_view out = output(JP_U32, 4), in = INPUT(JP_I64, int64_t, -3, -2, 1, 1, 2, 1l << 32, INT64_MIN, -1);
+    MUST(jp_histogram_even(ctx, in, out, 8, 4, I32(-2), I32(2)));
+    EXPECT_ITEMS(out, uint32_t, 1, 1, 0, 2);
+}
+
 TEST(takes_bounds_past_the_samples_type, SPREAD)
 {
     jp_view out = output(JP_U32, 2);

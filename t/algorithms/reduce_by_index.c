@@ -97,6 +97,24 @@ TEST_EACH(has_more_bins_than_a_thread_can_copy, ON_CPU, main_cases)
         check_bins(row, 600000, 300000, spread);
 }
 
+/* The lone item in a far bin is where no sample looks. */
+TEST(finds_the_few_bins_in_use, ON_CPU)
+{
+    enum { N = 600000, BINS = 300000 };
+    for (int has_stray = 0; has_stray < 2; has_stray++) {
+        int32_t *indices = room(N * sizeof *indices);
+        float *values = room(N * sizeof *values), *wanted = room(BINS * sizeof *wanted);
+        for (size_t i = 0; i < N; i++) {
+            indices[i] = i != N - 99 ? 200000 + (int32_t)random_below(3000) : has_stray ? 5 : 199990;
+            wanted[indices[i]] += values[i] = (float)random_below(9);
+        }
+        jp_view out = output(JP_F32, BINS);
+        MUST(jp_reduce_by_index(ctx, input(JP_I32, indices, N), input(JP_F32, values, N), out, N, BINS,
+                                JP_SUM, JP_NONE));
+        EXPECT(out, wanted);
+    }
+}
+
 TEST(float_sums_repeat_their_bits, ON_CPU | ON_GPU)
 {
     size_t n = very_many();

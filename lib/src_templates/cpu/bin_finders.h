@@ -37,12 +37,19 @@ template <class T> struct even_finder {
             }
             return;
         }
-        JP_INDEPENDENT
-        for (u64 k = 0; k < count; k++) {
-            either<is_float<T>, i32, u32> bin; // to which all vector units convert
-            bool is_inside = even.find(convert<T>(samples[k]), bin);
-            places[k] = (u32(bin) - u32(first)) | -u32(!is_inside);
-        }
+        auto find_all = [&](auto bin, auto find) {
+            JP_INDEPENDENT
+            for (u64 k = 0; k < count; k++) {
+                bool is_inside = find(convert<T>(samples[k]), bin);
+                places[k] = (u32(bin) - u32(first)) | -u32(!is_inside);
+            }
+        };
+        if constexpr (is_float<T>) // all vector units convert to signed integers
+            find_all(0, [&](T sample, i32 &bin) { return even.find_by_masks(sample, bin); });
+        else if (even.are_units(bins))
+            find_all(0u, [&](T sample, u32 &bin) { return even.find_unit(sample, bin); });
+        else
+            find_all(0u, [&](T sample, u32 &bin) { return even.find(sample, bin); });
     }
 };
 

@@ -38,7 +38,9 @@ JP_DEVICE void each_expanded(u64 begin, u64 end, output_span span, SizeAt size_a
 {
     if (span.is_whole) {
         for (u64 item = begin, place = span.start; item < end; item++)
-            if (u64 size = size_at(item)) {
+            if (u64 size = size_at(item); size == 1) { // which spares it a vector loop's tests
+                f(item, place++, 0, 1);
+            } else if (size > 0) {
                 f(item, place, 0, size);
                 place += size;
             }

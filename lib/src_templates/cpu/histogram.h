@@ -50,8 +50,14 @@ template <class View> struct image_samples {
         const View in = view;
         sample samples[found_at_once];
         const sample *from = samples;
-        if constexpr (is_array<View>)
-            from = image.channels == 1 ? in.data + position : from;
+        if constexpr (is_array<View>) {
+            if (image.channels == 1) {
+                from = in.data + position;
+                // These then arrive while the places are counted.
+                for (u64 k = 0; k < count; k += 64 / sizeof(sample))
+                    __builtin_prefetch(from + 2ul * found_at_once + k);
+            }
+        }
         if (from == samples && image.channels == 1) {
             for (u64 k = 0; k < count; k++)
                 in.read(position + k, samples[k]);
@@ -100,7 +106,7 @@ template <class View> struct image_samples {
                 }
             });
         };
-        scatter_in_copies(pixels, count_bins<Word>{totals, nullptr}, 256 * Channels, each,
+        scatter_in_copies(pixels, count_bins<Word>{totals, nullptr}, {0, 256ul * Channels}, each,
                           [](u64) { return Word(1); });
     }
 };

@@ -55,6 +55,36 @@ JP_DEVICE void scatter_in_bands(u64 n, Each each, Apply apply, Locate locate)
     });
 }
 
+struct bin_span {
+    u64 first, end;
+    JP_DEVICE u64 count() const { return end > first ? end - first : 0; }
+    JP_DEVICE void include(bin_span other) { *this = {least(first, other.first), most(end, other.end)}; }
+};
+
+template <class Each> JP_OUT_OF_LINE JP_INLINING_ALL bin_span span_of(const Each each, u64 begin, u64 end)
+{
+    bin_span span = {~0ul, 0};
+    each(begin, end, [&](u64 bin, u64) { span.include({bin, bin + 1}); });
+    return span;
+}
+
+// The bins that the items have, or some that are more than `wanted`, which a sample shows at once as a rule.
+template <class Each> JP_DEVICE bin_span bins_in_use(u64 n, u64 wanted, Each each)
+{
+    constexpr u64 samples = 64, most_pieces = 256;
+    bin_span span = {~0ul, 0}, spans[most_pieces], *of_piece = spans;
+    for (u64 item = 0; item < n; item += n / samples + 1)
+        span.include(span_of(each, item, least(item + 8, n)));
+    if (span.count() > wanted)
+        return span;
+    u64 piece_items = most(divide_up(n, most_pieces), 1 << 14);
+    each_piece(n, piece_items,
+               [=](u64 piece, u64 begin, u64 end) { of_piece[piece] = span_of(each, begin, end); });
+    for (u64 piece = 0; piece * piece_items < n; piece++)
+        span.include(spans[piece]);
+    return span;
+}
+
 // Totals that start from a value which changes no item.
 template <class T, class Op> struct neutral_bins {
     using item = T;
@@ -65,14 +95,14 @@ template <class T, class Op> struct neutral_bins {
 
     JP_DEVICE void add(u64 bin, const T &value) const { totals[bin] = op(totals[bin], value); }
     JP_DEVICE void merge(u64 bin, const neutral_bins &later) const { add(bin, later.totals[bin]); }
-    JP_DEVICE neutral_bins private_copy(u64 bins) const
+    JP_DEVICE neutral_bins private_copy(bin_span bins) const
     {
         T *own = (T *)&shared<scatter_storage>(), neutral = op.identity();
         if constexpr (is_float<T>)
             neutral = neutral == T(0) ? T(-0.0f) : neutral;
-        for (u64 bin = 0; bin < bins; bin++)
+        for (u64 bin = 0; bin < bins.count(); bin++)
             own[bin] = neutral;
-        return {own, op};
+        return {own - bins.first, op};
     }
 };
 
@@ -99,28 +129,31 @@ template <class T, class Op> struct flagged_bins {
         if (later.filled[bin])
             add(bin, later.totals[bin]);
     }
-    JP_DEVICE flagged_bins private_copy(u64 bins) const
+    JP_DEVICE flagged_bins private_copy(bin_span bins) const
     {
         T *own = (T *)((u64(&shared<scatter_storage>()) + alignof(T) - 1) & -alignof(T));
-        return {own, (bool *)__builtin_memset((void *)(own + bins), 0, bins), op};
+        bool *flags = (bool *)__builtin_memset((void *)(own + bins.count()), 0, bins.count());
+        return {own - bins.first, flags - bins.first, op};
     }
 };
 
 // Each task has a copy of the bins, which it then merges. Where the grouping can show, the pieces follow from
 // the sizes alone.
 template <class Bins, class Each, class Value>
-JP_DEVICE void scatter_in_copies(u64 n, Bins common, u64 bins, Each each, Value value)
+JP_DEVICE void scatter_in_copies(u64 n, Bins common, bin_span bins, Each each, Value value)
 {
-    u64 piece_items = most(most(1 << 14, 8 * bins), n / (Bins::is_exact ? 16 * seats() : 1024));
-    u64 stage_bins = most(divide_up(bins, most_stages), 4096 / sizeof(typename Bins::item));
+    u64 piece_items = most(most(1 << 14, 8 * bins.count()), n / (Bins::is_exact ? 16 * seats() : 1024));
+    u64 stage_bins = most(divide_up(bins.count(), most_stages), 4096 / sizeof(typename Bins::item));
     relay<bool> pipeline[most_stages], *stages = pipeline;
     each_piece(n, piece_items, [=](u64 piece, u64 begin, u64 end) {
         bool is_direct = piece == 0 || (Bins::is_exact && is_alone());
         const Bins own = is_direct ? common : common.private_copy(bins);
         each(begin, end, [&](u64 bin, u64 item) { own.add(bin, value(item)); });
-        for (u64 stage = 0, first = 0; first < bins; stage++, first += stage_bins) {
+        for (u64 stage = 0, first = bins.first; first < bins.end; stage++, first += stage_bins) {
             stages[stage].wait_for(piece);
-            for (u64 bin = first, last = is_direct ? 0 : least(first + stage_bins, bins); bin < last; bin++)
+            u64 last = is_direct ? first : least(first + stage_bins, bins.end);
+            JP_INDEPENDENT
+            for (u64 bin = first; bin < last; bin++)
                 common.merge(bin, own);
             stages[stage].pass_on(piece);
         }
@@ -131,8 +164,12 @@ JP_DEVICE void scatter_in_copies(u64 n, Bins common, u64 bins, Each each, Value 
 template <class Bins, class Each, class Value>
 JP_DEVICE void scatter(u64 n, Bins totals, u64 bins, Each each, Value value)
 {
-    if (bins <= Bins::most_private)
-        scatter_in_copies(n, totals, bins, each, value);
+    bin_span span = {0, bins};
+    u64 most_copied = bins <= Bins::most_private ? bins : Bins::most_private / 4; // to repay the search
+    if (bins > most_copied && n >= surely_long_items && (seats() > 1 || !Bins::is_exact))
+        span = bins_in_use(n, most_copied, each);
+    if (span.count() <= most_copied)
+        scatter_in_copies(n, totals, span, each, value);
     else
         scatter_in_bands(
             n, each, [=](u64 bin, u64 item) { totals.add(bin, value(item)); },

@@ -65,6 +65,14 @@ public:
               Bin(high_product(offset, fraction_high, high_product(offset, fraction_low, bits(0))));
         return offset < width;
     }
+
+    // Each bin holds one number. Then there is no need to multiply.
+    JP_DEVICE bool are_units(u64 bins) const { return width == bins; }
+    JP_DEVICE bool find_unit(T sample, u32 &bin) const
+    {
+        bin = bits(sample) - lower;
+        return bits(sample) - lower < width;
+    }
 };
 
 // Works in f64. The scale is rounded up, so that a sample on an edge is not put below it.
@@ -75,6 +83,12 @@ template <class T> class float_bins
     u64 last;
 
     JP_DEVICE f64 in_units(T value) const { return same<T, f64> ? value * unit : value; }
+
+    template <class Bin> JP_DEVICE Bin bin_inside(T sample) const
+    {
+        Bin bin = Bin((in_units(sample) - origin) * scale);
+        return bin < Bin(last) ? bin : Bin(last);
+    }
 
 public:
     float_bins() = default;
@@ -97,8 +111,17 @@ public:
     template <class Bin> JP_DEVICE bool find(T sample, Bin &bin) const
     {
         bool inside = sample >= lower && sample < upper;
-        bin = Bin((in_units(inside ? sample : lower) - origin) * scale);
-        bin = bin < Bin(last) ? bin : Bin(last);
+        bin = bin_inside<Bin>(inside ? sample : lower);
+        return inside;
+    }
+
+    // The same, as g++ can vectorize it: it would branch around any operation that could raise a flag.
+    template <class Bin> JP_DEVICE bool find_by_masks(T sample, Bin &bin) const
+    {
+        using bits = unsigned_of<sizeof(T)>;
+        bits inside = -bits((sample >= lower) & (sample < upper));
+        bin = bin_inside<Bin>(
+            bits_as<T>(bits_as<bits>(lower) + ((bits_as<bits>(sample) - bits_as<bits>(lower)) & inside)));
         return inside;
     }
 };

@@ -67,7 +67,7 @@ private:
             lane_mask earlier = peers[row] & ((lane_mask(1) << lane_id()) - 1);
             all_done &= previous[row] = earlier ? int(highest_lane(earlier)) : -1;
         }
-        JP_ROLLED
+        // Not JP_ROLLED, which AMD's compiler would apply to the inner loop. The items would go on the stack.
         while (ballot(all_done >= 0)) {
             all_done = -1;
             JP_UNROLL

@@ -11,6 +11,13 @@
 jp_status jpi_compile(const char *source, const struct jpi_target *target,
                       const struct jpi_settings *settings, struct jpi_buffer *code, struct jpi_buffer *log);
 
+enum { JPI_MOST_PARTS = 4 };
+
+/* Compiles each source in a worker of its own, never in this process, and stops all if one fails. `*is_late`
+ * says that the time ran out. */
+jp_status jpi_compile_at_once(const struct jpi_buffer *sources, size_t count, const struct jpi_target *target,
+                              const struct jpi_settings *settings, struct jpi_buffer *codes, bool *is_late);
+
 /* ---- worker_process.c ---- */
 
 /* JP_ERROR_UNSUPPORTED if none is there, and JP_ERROR_COMPILE if JITPRIM_WORKER names no program. */

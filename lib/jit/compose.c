@@ -143,21 +143,44 @@ static void compose_staging_kernel(struct jpi_buffer *text, const struct jpi_roo
               jpi_entry_name(root, kernel).text, root->threads, kernel);
 }
 
-static void compose_kernels(struct jpi_buffer *text, const struct jpi_root *root)
+static void compose_kernel(struct jpi_buffer *text, const struct jpi_root *root, size_t index)
 {
+    const char *kernel = root->algorithm->kernels[index];
+    jpi_print(text,
+              "JP_KERNEL(%1$s, %2$u, %3$u, jp_argument)\n{ JP_KERNEL_ENTRY\n"
+              "jp::%4$s(jp_c::jp_user::jp_call::from(argument.values()), argument.place(), "
+              "argument.args<::jp_%4$s_args>());\n}\n",
+              jpi_entry_name(root, kernel).text, root->threads, root->resident[index], kernel);
+}
+
+/* Each part of a module would have its own. */
+static bool has_variables(const struct jpi_c_program *program)
+{
+    for (size_t i = 0; program && i < program->reached.count; i++)
+        if (program->reached.items[i]->kind == JPI_C_VARIABLE && program->reached.items[i]->is_written)
+            return true;
+    return program && program->failures.count;
+}
+
+static void compose_kernels(struct jpi_source *source)
+{
+    const struct jpi_root *root = &source->description->root;
+    struct jpi_buffer *text = &source->text;
     jpi_print(text, "using jp_argument = jp::kernel_argument<%u, %s>;\n",
               root->staged || !root->value_bytes ? 1 : root->value_bytes, root->staged ? "true" : "false");
+    jpi_print(text, "#ifndef JP_PARTS\n#define JP_PARTS 1\n#define JP_PART 0\n#endif\n#if JP_PART == 0\n");
     const char *const *kernels = root->algorithm->kernels;
-    for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i]; i++)
-        jpi_print(text,
-                  "JP_KERNEL(%1$s, %2$u, %3$u, jp_argument)\n{ JP_KERNEL_ENTRY\n"
-                  "jp::%4$s(jp_c::jp_user::jp_call::from(argument.values()), argument.place(), "
-                  "argument.args<::jp_%4$s_args>());\n}\n",
-                  jpi_entry_name(root, kernels[i]).text, root->threads, root->resident[i], kernels[i]);
+    for (size_t i = 0; i < JPI_MOST_KERNELS && kernels[i]; i++) {
+        if (!jpi_is_cut(kernels[i]))
+            compose_kernel(text, root, i);
+        else if (!has_variables(source->program))
+            jpi_print(text, "#endif\n#if JP_PART == %zu %% JP_PARTS\n", ++source->cuts);
+    }
     if (root->staged)
         compose_staging_kernel(text, root, "stage_values");
     if (root->reads_count)
         compose_staging_kernel(text, root, "save_count");
+    jpi_print(text, "#endif\n");
 }
 
 jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *description,
@@ -189,6 +212,6 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
               jpi_c_string(&source->before_call));
     compose_call(source);
     jpi_print(text, "%s} } }\n", jpi_c_string(&source->after_call));
-    compose_kernels(text, &description->root);
+    compose_kernels(source);
     return text->failed ? jpi_out_of_memory() : JP_OK;
 }

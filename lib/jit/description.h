@@ -123,11 +123,19 @@ static inline const struct jpi_member *jpi_previous_member(const struct jpi_memb
                                   : NULL;
 }
 
-enum { JPI_MOST_KERNELS = 20 };
+enum { JPI_MOST_KERNELS = 28 };
+
+/* In a long list of kernels, divides it into four groups that take about as long to compile: see parts.h. */
+#define JPI_CUT ""
+
+static inline bool jpi_is_cut(const char *kernel)
+{
+    return !*kernel;
+}
 
 struct jpi_algorithm {
     const char *template_name;
-    const char *kernels[JPI_MOST_KERNELS]; /* each a JPI_KERNEL, which names a function of the template */
+    const char *kernels[JPI_MOST_KERNELS]; /* each a JPI_KERNEL, a function of the template, or a JPI_CUT */
 };
 
 enum jpi_argument_kind {

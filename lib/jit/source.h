@@ -24,6 +24,7 @@ struct jpi_check {
 struct jpi_source {
     const struct jpi_description *description;
     struct jpi_buffer text;
+    size_t cuts; /* between groups of kernels that may be compiled apart */
     /* The user's code, or NULL if the call has none and no types but numbers. It holds all that follows. */
     struct jpi_c_program *program;
     struct jpi_c_text before_call, after_call; /* its C++, around the call's struct */

@@ -18,7 +18,7 @@ TEST_EXTENSIONS = .t .sh
 T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(T_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' CC='$(CC)' \
-	JITPRIM_TUNING=off; test -n "$$JITPRIM_TEST_MATRIX" || export JITPRIM_TEST_QUICK=1;
+	JITPRIM_TUNING=off JITPRIM_COMPILE_JOBS=1; test -n "$$JITPRIM_TEST_MATRIX" || export JITPRIM_TEST_QUICK=1;
 
 include lib/local.mk
 include lib/c/local.mk

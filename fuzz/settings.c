@@ -14,7 +14,8 @@ static const char *const variables[] = {"JITPRIM_CACHE_SIZE",
                                         "XDG_CACHE_HOME",
                                         "HOME",
                                         "JITPRIM_LOADED_MODULES",
-                                        "JITPRIM_COMPILE_TIMEOUT"};
+                                        "JITPRIM_COMPILE_TIMEOUT",
+                                        "JITPRIM_COMPILE_JOBS"};
 
 /* In floating point, where a number too large cannot wrap around. */
 static void check_size(const char *text, uint64_t bytes)

@@ -94,6 +94,8 @@ libjitprim_la_SOURCES = \
 	lib/config/settings.h \
 	lib/config/tuning_file.c \
 	lib/config/tuning_file.h \
+	lib/jit/archive.c \
+	lib/jit/archive.h \
 	lib/jit/assertions.c \
 	lib/jit/assertions.h \
 	lib/jit/code.c \
@@ -116,6 +118,8 @@ libjitprim_la_SOURCES = \
 	lib/jit/kernel_builtins.c \
 	lib/jit/module.c \
 	lib/jit/module.h \
+	lib/jit/parts.c \
+	lib/jit/parts.h \
 	lib/jit/sort_keys.c \
 	lib/jit/sort_keys.h \
 	lib/jit/source.c \

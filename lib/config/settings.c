@@ -90,6 +90,9 @@ jp_status jpi_settings_read(struct jpi_settings *settings)
         return refuse("JITPRIM_LOADED_MODULES", "a count above 0");
     if (!read_count(jpi_environment("JITPRIM_COMPILE_TIMEOUT", "600"), &settings->compile_seconds))
         return refuse("JITPRIM_COMPILE_TIMEOUT", "a whole number of seconds above 0");
+    const char *jobs = jpi_environment("JITPRIM_COMPILE_JOBS", NULL);
+    if (jobs && !read_count(jobs, &settings->compile_jobs))
+        return refuse("JITPRIM_COMPILE_JOBS", "a count above 0");
 
     struct jpi_buffer directory = {0}, tuning = {0};
     name_place(&directory, "JITPRIM_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "jitprim");

@@ -11,6 +11,7 @@ struct jpi_settings {
     uint64_t cache_size;
     uint64_t loaded_modules; /* in one context, besides those that graphs hold */
     uint64_t compile_seconds;
+    uint64_t compile_jobs; /* the workers that may share one compile; 0 for one on each core */
     bool logs, may_compile, in_process;
 };
 

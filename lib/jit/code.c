@@ -10,7 +10,6 @@
 #include "lib/base/float_mode.h"
 #include "lib/base/hash.h"
 #include "lib/base/log.h"
-#include "lib/worker/worker.h"
 
 enum { MOST_COMPILERS = 32 }; /* whose entries are tried in one cache */
 
@@ -25,7 +24,7 @@ struct request {
     const char *writable; /* the cache, if it is on and private */
     char trouble[256];    /* with the last entry that was there and did not serve */
     struct jpi_code *code;
-    void **module;
+    struct jpi_loaded_parts *loaded;
 };
 
 static void finish_hash(XXH3_state_t *state, uint64_t words[2])
@@ -80,12 +79,7 @@ static void note_entry(const struct request *request, int error)
 
 static jp_status load(const struct request *request)
 {
-    struct jpi_device *device = request->device;
-    jp_status status =
-        device->runtime->load ? device->runtime->load(device, &request->code->bytes, request->module) : JP_OK;
-    if (status)
-        *request->module = NULL;
-    return status;
+    return jpi_load_parts(request->loaded, request->device, &request->code->bytes);
 }
 
 static jp_status miss(struct request *request, const char *trouble, const char *cause)
@@ -206,12 +200,16 @@ static jp_status compile(const struct request *request)
 {
     const struct jpi_settings *settings = &request->jit->settings;
     struct jpi_buffer log = {0};
-    jp_status status = jpi_compile(request->source->text.data, &request->device->target, settings,
-                                   &request->code->bytes, &log);
+    size_t parts;
+    jp_status status = jpi_compile_in_parts(request->source, &request->device->target, settings,
+                                            &request->code->bytes, &log, &parts);
     if (status == JP_ERROR_COMPILE && *jpi_string(&log))
         status = jpi_diagnose(request->source, log.data);
     jpi_buffer_free(&log);
-    report(request, status ? "failed to compile" : "compiled", "");
+    char detail[32] = "";
+    if (parts > 1)
+        snprintf(detail, sizeof detail, "in %zu parts", parts);
+    report(request, status ? "failed to compile" : "compiled", detail);
     request->jit->compiles += !status;
     if (!status && settings->cache_directory)
         store(request);
@@ -260,9 +258,9 @@ static jp_status make(struct request *request)
 }
 
 static jp_status load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
-                           const char *function, struct jpi_code **code, void **module)
+                           const char *function, struct jpi_code **code, struct jpi_loaded_parts *loaded)
 {
-    struct request request = {jit, source, device, function, jpi_milliseconds(), .module = module};
+    struct request request = {jit, source, device, function, jpi_milliseconds(), .loaded = loaded};
     jp_status status = JP_OK;
     char *message = jpi_set_error_aside(); /* a missing compiler, worker or entry is no failure yet */
     request.has_compiler = device->target.compiler->identify(&request.key.compiler) == JP_OK;
@@ -288,10 +286,10 @@ static jp_status load_code(struct jpi_jit *jit, const struct jpi_source *source,
 
 /* A compiler in this process folds constants with the host's arithmetic, and its code goes to the cache. */
 jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
-                        const char *function, struct jpi_code **code, void **module)
+                        const char *function, struct jpi_code **code, struct jpi_loaded_parts *loaded)
 {
     struct jpi_float_mode callers = jpi_use_default_float_mode();
-    jp_status status = load_code(jit, source, device, function, code, module);
+    jp_status status = load_code(jit, source, device, function, code, loaded);
     jpi_restore_float_mode(callers);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "cache/entry.h"
 #include "lib/config/settings.h"
 #include "lib/jit/held_code.h"
+#include "lib/jit/parts.h"
 #include "lib/jit/sort_keys.h"
 
 /* A context's view of the JIT: its settings, and what it has done. */
@@ -19,8 +20,8 @@ struct jpi_jit {
 };
 
 /* Gets the code and loads it, where the device loads any. `function` names it in the log. The caller releases
- * `*code` after it has unloaded `*module`. */
+ * `*code` after it has unloaded `*loaded`. */
 jp_status jpi_load_code(struct jpi_jit *jit, const struct jpi_source *source, struct jpi_device *device,
-                        const char *function, struct jpi_code **code, void **module);
+                        const char *function, struct jpi_code **code, struct jpi_loaded_parts *loaded);
 
 #endif

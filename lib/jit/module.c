@@ -29,24 +29,28 @@ static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *
 {
     const struct jpi_runtime *runtime = device->runtime;
     const char *const *kernels = root->algorithm->kernels;
+    void *part = jpi_part_with(&module->parts, 0);
     jp_status status = JP_OK;
-    for (size_t i = 0; !status && i < JPI_MOST_KERNELS && kernels[i]; i++)
-        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, kernels[i]).text,
-                                      &module->kernels[i]);
+    for (size_t i = 0, group = 0; !status && i < JPI_MOST_KERNELS && kernels[i]; i++) {
+        if (jpi_is_cut(kernels[i]))
+            part = jpi_part_with(&module->parts, ++group);
+        else
+            status = runtime->find_kernel(device, part, jpi_entry_name(root, kernels[i]).text,
+                                          &module->kernels[i]);
+    }
     if (!status && root->staged)
-        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, "stage_values").text,
+        status = runtime->find_kernel(device, part, jpi_entry_name(root, "stage_values").text,
                                       &module->stage_values);
     if (!status && root->reads_count)
-        status = runtime->find_kernel(device, module->handle, jpi_entry_name(root, "save_count").text,
-                                      &module->save_count);
+        status =
+            runtime->find_kernel(device, part, jpi_entry_name(root, "save_count").text, &module->save_count);
     return status;
 }
 
 static void destroy(struct jpi_module *module, struct jpi_device *device)
 {
     jpi_assertions_free(&module->assertions, device);
-    if (module->handle)
-        device->runtime->unload(device, module->handle);
+    jpi_unload_parts(&module->parts, device);
     if (module->code)
         jpi_code_release(module->code);
     free(module);
@@ -87,11 +91,12 @@ jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_descripti
     struct jpi_source source;
     jp_status status = jpi_compose(&source, description, &device->target, &jit->headers);
     if (!status)
-        status = jpi_load_code(jit, &source, device, function, &module->code, &module->handle);
-    if (!status && module->handle)
-        status = jpi_assertions_prepare(&module->assertions, source.program, device, module->handle);
+        status = jpi_load_code(jit, &source, device, function, &module->code, &module->parts);
+    if (!status && module->parts.count)
+        status =
+            jpi_assertions_prepare(&module->assertions, source.program, device, module->parts.handles[0]);
     jpi_source_free(&source);
-    if (!status && module->handle)
+    if (!status && module->parts.count)
         status = find_kernels(module, &description->root, device);
     if (!status)
         status = make_room(modules, jit->settings.loaded_modules, device);

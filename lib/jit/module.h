@@ -7,7 +7,7 @@
 
 struct jpi_module {
     uint64_t key[2];
-    void *handle;
+    struct jpi_loaded_parts parts;
     void *kernels[JPI_MOST_KERNELS]; /* in the algorithm's order */
     void *stage_values, *save_count;
     struct jpi_code *code;

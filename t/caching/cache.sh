@@ -207,7 +207,8 @@ ok "and evicts nothing" is 4 count entries
 # ---- Settings
 
 for setting in JITPRIM_CACHE_SIZE={lots,0,-1,1.5G,1Gx,G,16777216T,18446744073709551616} JITPRIM_COMPILE=always \
-    JITPRIM_LOG=yes JITPRIM_LOADED_MODULES={0,many,1K} JITPRIM_COMPILE_TIMEOUT={soon,0,-1,1.5}; do
+    JITPRIM_LOG=yes JITPRIM_LOADED_MODULES={0,many,1K} JITPRIM_COMPILE_TIMEOUT={soon,0,-1,1.5} \
+    JITPRIM_COMPILE_JOBS={0,all}; do
     ok "$setting is named" says "^JP_ERROR_ARGUMENT.*${setting%=*} is '${setting#*=}'" env "$setting" "$sum"
 done
 for size in 100000000 65536k 512M 512MB 2GiB 1T; do

@@ -7,6 +7,7 @@
 #include "lib/backend/hip/comgr.h"
 #include "lib/backend/hip/rocm.h"
 #include "lib/base/sizes.h"
+#include "lib/jit/archive.h"
 #include "tools/command.h"
 
 struct function {
@@ -31,11 +32,11 @@ static bool read_function(Elf *elf, const GElf_Shdr *table, const GElf_Sym *symb
     return function->name;
 }
 
-static jp_status each_function(const struct jpi_entry *entry, void (*visit)(const struct function *, void *),
-                               void *user)
+static jp_status each_function(const struct jpi_buffer *object,
+                               void (*visit)(const struct function *, void *), void *user)
 {
     elf_version(EV_CURRENT);
-    Elf *elf = elf_memory((char *)entry->code, entry->code_size);
+    Elf *elf = elf_memory(object->data, object->size);
     jp_status status =
         elf_kind(elf) == ELF_K_ELF ? JP_OK : jpi_fail(JP_ERROR_ARGUMENT, "its code is no ELF file");
     GElf_Shdr table;
@@ -69,7 +70,7 @@ static void add_kernel(const struct function *function, void *kernels)
                                                  (json_int_t)function->size));
 }
 
-static void add_resources(const struct jpi_comgr *comgr, const struct jpi_entry *entry, size_t index,
+static void add_resources(const struct jpi_comgr *comgr, const struct jpi_buffer *object, size_t index,
                           json_t *kernel)
 {
     static const char *const fields[][2] = {{"vgprs", ".vgpr_count"},
@@ -82,27 +83,39 @@ static void add_resources(const struct jpi_comgr *comgr, const struct jpi_entry 
                                             {"wave_size", ".wavefront_size"}};
     char value[JPI_PROPERTY_ROOM];
     for (size_t i = 0; i < JPI_COUNT(fields); i++) {
-        bool known = jpi_kernel_property(comgr, entry->code, entry->code_size, index, fields[i][1], value);
+        bool known = jpi_kernel_property(comgr, object->data, object->size, index, fields[i][1], value);
         json_object_set_new(kernel, fields[i][0],
                             known ? json_integer(strtoll(value, NULL, 10)) : json_null());
     }
 }
 
-jp_status list_kernels(const struct jpi_entry *entry, json_t *kernels)
+static jp_status add_all_resources(const struct jpi_comgr *comgr, const struct jpi_buffer *object,
+                                   json_t *kernels)
 {
-    struct jpi_comgr comgr;
-    jp_status status = each_function(entry, add_kernel, kernels);
-    if (status || !is_amd(entry) || (status = open_comgr(&comgr)))
-        return status;
     char name[JPI_PROPERTY_ROOM];
     size_t index = 0;
-    for (; jpi_kernel_property(&comgr, entry->code, entry->code_size, index, ".name", name); index++)
+    for (; jpi_kernel_property(comgr, object->data, object->size, index, ".name", name); index++)
         for (size_t i = 0; i < json_array_size(kernels); i++)
             if (strcmp(json_string_value(json_object_get(json_array_get(kernels, i), "name")), name) == 0)
-                add_resources(&comgr, entry, index, json_array_get(kernels, i));
+                add_resources(comgr, object, index, json_array_get(kernels, i));
     return index ? JP_OK
                  : jpi_fail(JP_ERROR_UNSUPPORTED,
                             "%s cannot read its metadata; set ROCM_PATH to a newer ROCm", jpi_rocm()->comgr);
+}
+
+jp_status list_kernels(const struct jpi_entry *entry, json_t *kernels)
+{
+    struct jpi_buffer objects[JPI_MOST_PARTS];
+    size_t count = jpi_find_objects(entry->code, entry->code_size, objects);
+    jp_status status = JP_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = each_function(&objects[i], add_kernel, kernels);
+    struct jpi_comgr comgr;
+    if (status || !is_amd(entry) || (status = open_comgr(&comgr)))
+        return status;
+    for (size_t i = 0; !status && i < count; i++)
+        status = add_all_resources(&comgr, &objects[i], kernels);
+    return status;
 }
 
 struct disassembly {
@@ -165,7 +178,10 @@ jp_status disassemble(const struct jpi_entry *entry, struct jpi_buffer *text)
                                                      &work.disassembler) != 0)
         return jpi_fail(JP_ERROR_UNSUPPORTED, "%s does not know %s; set ROCM_PATH to a newer ROCm",
                         jpi_rocm()->comgr, entry->target);
-    status = each_function(entry, disassemble_function, &work);
+    struct jpi_buffer objects[JPI_MOST_PARTS];
+    size_t count = jpi_find_objects(entry->code, entry->code_size, objects);
+    for (size_t i = 0; !status && i < count; i++)
+        status = each_function(&objects[i], disassemble_function, &work);
     work.comgr.amd_comgr_destroy_disassembly_info(work.disassembler);
     return !status && text->failed ? jpi_out_of_memory() : status;
 }

@@ -35,8 +35,10 @@ static enum exit_code run(const struct command *command, int count, char **argum
             return complain(MISUSED, "see jitprim %s --help", command->name);
     }
     struct jpi_settings settings;
-    enum exit_code code = jpi_settings_read(&settings) ? complain(MISUSED, "%s", jp_last_error())
-                                                       : command->run(arguments + optind, &settings);
+    jp_status status = jpi_settings_read(&settings);
+    setenv("JITPRIM_COMPILE_JOBS", "1", 0); /* --jobs shares out the cores, among whole modules */
+    enum exit_code code =
+        status ? complain(MISUSED, "%s", jp_last_error()) : command->run(arguments + optind, &settings);
     jpi_settings_free(&settings);
     return code;
 }

@@ -82,11 +82,11 @@ compile_sum() {
     new_cache
     entry=$(JITPRIM_DEVICE=$1 JITPRIM_LOG=1 "$top_builddir/t/caching/cached_sum" 2>&1 | sed -n 's/.*\[\(.*\)\]: compiled.*/\1/p')
 }
-saves_code() { "$jitprim" inspect --code "$entry" >code && nm code | grep jp_reduce__reduce_tiles; }
+saves_code() { "$jitprim" inspect --code "$entry" >code && nm code | grep jp_reduce__reduce_; }
 
 compile_sum cpu
-ok "an entry is found by the log's name for it" reports '.function == "jp_reduce" and any(.kernels[]; .name == "jp_reduce__reduce_tiles")' inspect "$entry"
-ok "its source" gives 0 'jp_reduce__reduce_tiles' "$jitprim" inspect --source "${entry:0:5}"
+ok "an entry is found by the log's name for it" reports '.function == "jp_reduce" and any(.kernels[]; .name == "jp_reduce__reduce_pieces")' inspect "$entry"
+ok "its source" gives 0 'jp_reduce__reduce_pieces' "$jitprim" inspect --source "${entry:0:5}"
 ok "its code" saves_code
 ok "only AMD's is disassembled" gives 1 "objdump" "$jitprim" inspect --disassembly "$entry"
 
@@ -105,4 +105,20 @@ inspects_amd() {
 }
 inspects_amd gfx90a:xnack-/system 64
 ROCM_PATH=${JITPRIM_TEST_ROCM6:-} inspects_amd gfx1100/rocm6 32
+
+# warm_sort: sets $entry to the one that holds a sort.
+warm_sort() {
+    new_cache
+    jq -nc '{view: "array", type: "u8"} as $keys |
+        {format: 1, function: "jp_sort", arguments: {keys: $keys, out_keys: $keys, less: {op: "less"}}, types: []}' |
+        "$jitprim" warm -t gfx90a - >/dev/null
+    entry=$JITPRIM_CACHE_DIR/$(entries)
+}
+unpacks() { "$jitprim" inspect --code "$entry" >code && ar x code && nm part1 | grep jp_sort__clear; }
+if have gfx90a/system; then
+    JITPRIM_COMPILE_JOBS=2 warm_sort
+    ok "an entry's parts are listed together" reports '[.kernels[] | select(.name | test("__(onesweep|clear)$")) | .vgprs > 0] == [true, true]' inspect "$entry"
+    ok "and disassembled together" reports '.disassembly | test("__onesweep:") and test("__clear:")' inspect --disassembly "$entry"
+    ok "their code is an archive" unpacks
+fi
 done_testing

@@ -6,10 +6,10 @@
 #include "lib/algorithms/sort/sort_columns.h"
 #include "lib/src_templates/device/sample_sort_interface.h"
 
-/* For the algorithm's list, beside its kernel that sorts the groups. */
+/* For the algorithm's list, after its other method's kernels and before the one that sorts the groups. */
 #define JPI_SAMPLE_SORT_KERNELS \
-    JPI_KERNEL(choose_buckets), JPI_KERNEL(count_buckets), JPI_KERNEL(scan_buckets), \
-        JPI_KERNEL(scatter_buckets)
+    JPI_CUT, JPI_KERNEL(choose_buckets), JPI_KERNEL(count_buckets), JPI_KERNEL(scan_buckets), JPI_CUT, \
+        JPI_KERNEL(scatter_buckets), JPI_CUT
 
 struct jpi_sample_sort {
     bool can_run; /* on these columns and this n */

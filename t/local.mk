@@ -75,6 +75,7 @@ C_TESTS = \
 	t/algorithms/sort_by_keys.t \
 	t/c/sort_keys.t \
 	t/jit/worker.t \
+	t/jit/parts.t \
 	t/algorithms/bounds.t \
 	t/algorithms/find.t \
 	t/algorithms/reduce_by_index.t \

@@ -123,6 +123,7 @@ SHELL_TESTS = \
 	t/emulated/modules.sh \
 	t/caching/memory.sh \
 	t/emulated/sorts.sh \
+	t/emulated/counted.sh \
 	t/emulated/find.sh \
 	t/emulated/grouping.sh \
 	t/emulated/segments.sh \
@@ -142,7 +143,8 @@ SHELL_TESTS = \
 	t/backend/cpu_quota.sh \
 	t/backend/vendor_api.sh
 
-check_PROGRAMS += $(C_TESTS) t/jit/kernels.t t/caching/cached_sum t/jit/struct_kernels
+check_PROGRAMS += $(C_TESTS) t/jit/kernels.t t/backend/float_bits t/caching/cached_sum t/jit/struct_kernels
+t_backend_float_bits_LDADD = libjitprim.la
 t_c_expressions_t_SOURCES = t/c/expressions.c t/c/expressions/generator.c t/c/expressions/generator.h
 t_command_tune_stand_ins_t_LDADD = tools/stand_in.$(OBJEXT) $(LDADD)
 t_caching_cached_sum_LDADD = libjitprim.la

@@ -6,7 +6,8 @@
 namespace peer
 {
 
-const Platform platform = {"cpu", "qsort and plain loops on one thread, unless a row names another", size_t{1} << 24};
+const Platform platform = {"cpu", "qsort and plain loops on one thread, unless a row names another",
+                           size_t{1} << 24};
 
 void copy(void *to, const void *from, size_t bytes)
 {

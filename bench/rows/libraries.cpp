@@ -37,7 +37,9 @@ template <class T> static void reduce(Trial &t)
     Output<T> out = t.output<T>(1);
     t.ours = [=, &t] { return jp_reduce(t.ctx, view(in), view(out.ours), t.n, JP_SUM, JP_NONE); };
     auto sum = [=](Range range, T total) { return std::reduce(in + range.begin(), in + range.end(), total); };
-    t.theirs = [=, &t](Scratch &) { *out.theirs = tbb::parallel_reduce(Range(0, t.n), T(), sum, std::plus()); };
+    t.theirs = [=, &t](Scratch &) {
+        *out.theirs = tbb::parallel_reduce(Range(0, t.n), T(), sum, std::plus());
+    };
 }
 
 template <class T> static void scan(Trial &t)

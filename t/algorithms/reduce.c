@@ -167,6 +167,22 @@ TEST_EACH(picks_the_first_nan_or_else_the_first_best, SPREAD, extremes)
     check_arg(row, REALS(row->type, -INFINITY, -INFINITY), 2, 0);
 }
 
+TEST_EACH(of_zeros_or_nans_the_first_stays, SPREAD, extremes)
+{
+    size_t n = many(8), places[] = {0, 5, 700, n / 2, n - 40};
+    for (size_t i = 0; i < 2 * COUNT(places); i++) {
+        size_t first = places[i / 2];
+        double twin = copysign(i % 2 ? NAN : 0, i / 2 % 2 ? 1 : -1);
+        void *items = room(n * row->type->size);
+        for (size_t k = 0; k < n; k++)
+            set_real(row->type, items, k, k < first ? -row->best : k == first ? twin : -twin);
+        jp_view out = output(row->type, 1);
+        MUST(jp_reduce(ctx, input(row->type, items, n), out, n, *row->op, JP_NONE));
+        CHECK(signbit(real_at(row->type, fetch(out), 0)) == signbit(twin));
+        check_arg(row, items, n, first);
+    }
+}
+
 TEST(gives_the_same_bits_on_every_run, EVERYWHERE)
 {
     size_t n = heavy_or(1 << 24, many(4));

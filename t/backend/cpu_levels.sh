@@ -45,4 +45,17 @@ empty_cache
 ok "one level can be warmed" "$jitprim" warm -t "$own" "$work/sum.jsonl"
 ok "alone" is 1 count entries
 ok "and serves" is "$hit" "$sum"
+
+# float_bits LEVEL THREADS
+float_bits() { JITPRIM_CPU_THREADS=$2 at "$1" "$top_builddir/t/backend/float_bits"; }
+JITPRIM_CXX=$STAND_IN_FOR
+JITPRIM_CACHE_DIR=$top_builddir/t/cache
+bits=$(float_bits "$own" 1)
+ok "seven algorithms round floats" is 7 count echo "$bits"
+for threads in 2 7; do
+    ok "to the same bits on $threads threads" is "$bits" float_bits "$own" "$threads"
+done
+for level in "${levels[0]}" "${levels[2]}"; do
+    ok "and at $level" is "$bits" float_bits "$level" 3
+done
 done_testing

@@ -1,5 +1,6 @@
 /* Sizes on the device: what all algorithms share. Each family tests its other sizes and its own paths. */
 #include "t/harness/harness.h"
+#include "t/harness/vendor.h"
 
 TEST_ALGORITHMS(does_what_it_would_with_n_as_the_count, SPREAD | ON_COMPILERS)
 {
@@ -17,4 +18,161 @@ TEST_ALGORITHMS(does_what_it_would_with_n_as_the_count, SPREAD | ON_COMPILERS)
             check_array(text("%zu of %zu", count, capacity), out, expected, SIZE_MAX);
         }
     }
+}
+
+/* How many of `capacity` a call takes from this view. */
+static uint64_t items_in(jp_view view, size_t capacity)
+{
+    uint64_t items = -1;
+    MUST(jp_reduce(ctx, jp_map(view, jp_expr("1"), JP_U64), jp_result(&items, JP_U64), capacity, JP_SUM,
+                   JP_NONE));
+    return items;
+}
+
+#define NUMBERS jp_counting(0, JP_U32)
+#define FIRST(count) jp_counted(NUMBERS, count_on_device(count))
+
+TEST(a_count_is_cut_to_lie_within_the_capacity, SPREAD)
+{
+    SAME(items_in(jp_counted(NUMBERS, INPUT(JP_I8, int8_t, -1)), 300), 0);
+    SAME(items_in(jp_counted(NUMBERS, INPUT(JP_I8, int8_t, 100)), 300), 100);
+    SAME(items_in(jp_counted(NUMBERS, INPUT(JP_I8, int8_t, 100)), 99), 99);
+    SAME(items_in(jp_counted(NUMBERS, INPUT(JP_I8, int8_t, 100)), 0), 0);
+    SAME(items_in(jp_counted(NUMBERS, INPUT(JP_I128, __int128, ((__int128)1 << 64) + 5)), 300), 300);
+}
+
+TEST(a_count_is_any_view_of_integers, SPREAD)
+{
+    jp_view last = jp_reverse(INPUT(JP_U32, uint32_t, 1, 2, 30), 3);
+    SAME(items_in(jp_counted(NUMBERS, jp_map(last, jp_expr("a + 1"), JP_U64)), 300), 31);
+    SAME(items_in(jp_counted(NUMBERS, jp_constant(&(int){7}, JP_I32)), 300), 7);
+}
+
+TEST(the_least_of_several_counts_holds, SPREAD)
+{
+    for (size_t least = 0; least < 3; least++) {
+        jp_view twice = jp_counted(FIRST(least == 0 ? 5 : 50), count_on_device(least == 1 ? 5 : 60));
+        jp_view fields[] = {jp_indexed(twice), NUMBERS, jp_permute(NUMBERS, FIRST(least == 2 ? 5 : 70))};
+        SAME(items_in(jp_zip(fields, COUNT(fields), NULL), 300), 5);
+    }
+}
+
+TEST(an_output_and_what_is_permuted_are_their_plain_views, SPREAD)
+{
+    SAME(items_in(jp_permute(FIRST(2), NUMBERS), 9), 9);
+    jp_view out = output(JP_U32, 3);
+    MUST(jp_copy(ctx, NUMBERS, jp_counted(jp_permute(out, FIRST(2)), count_on_device(1)), 3));
+    EXPECT_ITEMS(out, uint32_t, 0, 1, 2);
+}
+
+TEST(a_result_stays_as_it_was_where_nothing_is_written, SPREAD)
+{
+    uint32_t result = 77;
+    MUST(jp_reduce(ctx, FIRST(0), jp_result(&result, JP_U32), many(4), jp_expr("a + b"), JP_NONE));
+    SAME(result, 77);
+}
+
+/* The first tile overwrites the count long before the last one starts. */
+TEST(a_count_may_lie_in_an_output, EVERYWHERE)
+{
+    size_t capacity = many(4), count = capacity - 5;
+    uint32_t *items = room(capacity * sizeof *items), *sums = room(capacity * sizeof *sums);
+    for (size_t i = 0; i < capacity; i++) {
+        items[i] = i ? 1 : count;
+        sums[i] = i >= count ? 1 : i ? count + i - 1 : 0;
+    }
+    MUST(jp_set_reserving(ctx, true));
+    jp_view absent = jp_array(NULL, JP_U32);
+    MUST(jp_exclusive_scan(ctx, jp_counted(absent, absent), absent, capacity, JP_SUM, JP_NONE));
+    MUST(jp_set_reserving(ctx, false));
+    size_t reserved = jp_scratch_size(ctx);
+    jp_view all = input(JP_U32, items, capacity);
+    MUST(jp_exclusive_scan(ctx, jp_counted(all, all), all, capacity, JP_SUM, JP_NONE));
+    EXPECT(all, sums);
+    SAME(jp_scratch_size(ctx), reserved);
+}
+
+TEST(so_may_the_last_item_of_a_view_with_large_state, SPREAD)
+{
+    static const jp_type large = {
+        .name = "large", .source = "typedef struct { int v[1000]; } large;", .size = 4000, .align = 4};
+    int *state = room(large.size);
+    state[999] = 10;
+    jp_view all = INPUT(JP_U32, uint32_t, 1, 2, 3, 2), count = jp_reverse(all, 4);
+    MUST(jp_transform(ctx, jp_counted(NUMBERS, count), count, 4,
+                      jp_bind(jp_expr("a + s.v[999]"), state, &large)));
+    EXPECT_ITEMS(all, uint32_t, 1, 2, 11, 10);
+}
+
+/* So large a capacity leaves the totals to a second kernel, and takes zeroed scratch for the scan. */
+TEST(a_small_count_of_a_large_capacity, EVERYWHERE)
+{
+    const size_t capacity = 3 << 20, counts[] = {0, 1, many(4) / 4, 1};
+    jp_view sums = output(JP_U64, counts[2]), ones = jp_map(NUMBERS, jp_expr("1"), JP_U64);
+    uint64_t *expected = unwritten(JP_U64, counts[2]);
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        SAME(items_in(FIRST(counts[i]), capacity), counts[i]);
+        for (size_t k = 0; k < counts[i]; k++)
+            expected[k] = k + 1;
+        jp_view open_ended = jp_permute(sums, NUMBERS); /* whose end the host cannot know */
+        MUST(jp_inclusive_scan(ctx, jp_counted(ones, count_on_device(counts[i])), open_ended, capacity,
+                               JP_SUM, JP_NONE));
+        EXPECT(sums, expected);
+    }
+}
+
+TEST(differences_work_in_place, SPREAD)
+{
+    size_t capacity = many(4);
+    FOR_COUNTS (count, capacity) {
+        uint32_t *items = random_items(JP_U32, capacity);
+        jp_view all = input(JP_U32, items, capacity);
+        MUST(jp_adjacent_difference_right(ctx, jp_counted(all, count_on_device(count)), all, capacity,
+                                          JP_MINUS));
+        for (size_t i = 0; i + 1 < count; i++)
+            items[i] -= items[i + 1];
+        EXPECT(all, items);
+    }
+}
+
+TEST(a_graph_replays_with_another_count, ON_EMULATOR | ON_GPU)
+{
+    need_capture();
+    void *stream = use_new_stream();
+    size_t capacity = many(4);
+    jp_view count = count_on_device(3), in = jp_counted(NUMBERS, count);
+    MUST(jp_reduce(ctx, in, count, capacity, JP_MAX, JP_NONE));
+    EXPECT_ITEMS(count, uint32_t, 2);
+    begin_capture(stream);
+    MUST(jp_reduce(ctx, in, count, capacity, JP_MAX, JP_NONE));
+    void *graph = end_capture(stream);
+    for (uint32_t given = 9; given < capacity; given *= 50) {
+        refill(count, &given);
+        replay(graph, stream);
+        EXPECT_ITEMS(count, uint32_t, given - 1);
+    }
+}
+
+TEST(what_cannot_be_counted_is_refused, ON_CPU)
+{
+    jp_view out = output(JP_U32, 9), three = count_on_device(3);
+    FAILS(JP_ERROR_TYPE, jp_copy(ctx, jp_counted(NUMBERS, INPUT(JP_F32, float, 3)), out, 9), "in:", "count",
+          "f32");
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_counted(NUMBERS, jp_array(NULL, JP_U32)), out, 9),
+          "in:", "NULL");
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_counted(NUMBERS, JP_NONE), out, 9), "in:", "JP_NONE");
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_reverse(jp_indexed(FIRST(3)), 9), jp_discard(JP_U32), 9),
+          "in:", "reversed");
+    FAILS(JP_ERROR_ARGUMENT, jp_reduce(ctx, NUMBERS, out, 9, JP_SUM, FIRST(3)), "init:", "counted");
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_counted(NUMBERS, jp_permute(out, three)), out, 9), "overlaps");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_reduce(ctx, NUMBERS, out, 9, jp_offsets(FIRST(3), 5), JP_SUM, JP_NONE), "offsets",
+          "jp_counted_segments");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_inclusive_scan(ctx, NUMBERS, out, 9,
+                                      jp_counted_segments(jp_head_flags(NUMBERS), three), JP_SUM, JP_NONE),
+          "head flags");
+    /* By the capacity. */
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_counted(jp_counting(0, JP_U8), three), jp_discard(JP_U8), 300),
+          "range");
 }

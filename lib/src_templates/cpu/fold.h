@@ -39,28 +39,37 @@ template <unsigned Count, class T, class Op> JP_DEVICE void fold_lanes(T *lanes,
 }
 
 // For an operator that commutes. Takes whole rows of `Lanes` items, at least one, and moves `at` past them.
-template <unsigned Lanes, class Read, class Op>
+// A core reads memory faster in several streams than in one, so a row has a part from each.
+template <unsigned Lanes, unsigned Streams = 4, class Read, class Op>
 JP_DEVICE auto fold_rows(Read read, u64 &at, u64 end, const Op &op)
 {
+    constexpr unsigned width = Lanes / Streams;
+    u64 each = (end - at) / Lanes * width;
     decltype(read(at)) lanes[Lanes];
-    for (unsigned lane = 0; lane < Lanes; lane++)
-        lanes[lane] = read(at + lane);
-    for (at += Lanes; at + Lanes <= end; at += Lanes)
-        for (unsigned lane = 0; lane < Lanes; lane++)
-            lanes[lane] = op(lanes[lane], read(at + lane));
+    for (unsigned stream = 0; stream < Streams; stream++)
+        for (unsigned lane = 0; lane < width; lane++)
+            lanes[stream * width + lane] = read(at + stream * each + lane);
+    for (u64 i = at + width; i < at + each; i += width) {
+        JP_UNROLL_ALL
+        for (unsigned stream = 0; stream < Streams; stream++)
+            for (unsigned lane = 0; lane < width; lane++)
+                lanes[stream * width + lane] =
+                    op(lanes[stream * width + lane], read(i + stream * each + lane));
+    }
+    at += Streams * each;
     fold_lanes<Lanes>(lanes, op);
     return lanes[0];
 }
 
 // The least or greatest of some numbers, or a NaN if there is one. It may be any NaN, and either zero.
-template <bool Highest, class Read> JP_DEVICE auto rough_extreme(Read read, u64 at, u64 end)
+template <bool Highest, unsigned Streams, class Read> JP_DEVICE auto rough_extreme(Read read, u64 at, u64 end)
 {
     using T = decltype(read(at));
     auto better = [](T a, T b) { return (Highest ? b > a : b < a) | is_nan(b) ? b : a; };
     T best = read(at);
     if constexpr (is_float<T>)
         if (end - at >= lanes_of<T>)
-            best = fold_rows<lanes_of<T>>(read, at, end, better);
+            best = fold_rows<lanes_of<T>, Streams>(read, at, end, better);
     for (; at < end; at++)
         best = better(best, read(at));
     return best;
@@ -79,7 +88,7 @@ template <class T> JP_DEVICE bool ties(const T &a, const T &b)
 
 template <bool Highest, class View> JP_DEVICE item_of<View> fold_extreme(const View &view, u64 begin, u64 end)
 {
-    auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i); }, begin, end);
+    auto best = rough_extreme<Highest, 4>([&](u64 i) { return load(view, i); }, begin, end);
     for (u64 i = begin; has_twins(best) && i < end; i++)
         if (auto item = load(view, i); ties(item, best))
             return item;
@@ -94,7 +103,7 @@ JP_DEVICE item_of<View> fold_arg_extreme(const View &view, u64 begin, u64 end, c
     auto total = load(view, begin);
     for (u64 first = begin, last; first < end; first = last) {
         last = least(first + stretch, end);
-        auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i).value; }, first, last);
+        auto best = rough_extreme<Highest, 1>([&](u64 i) { return load(view, i).value; }, first, last);
         if (beats<Highest>(total.value, best))
             continue;
         u64 index = ~0ul;
@@ -132,7 +141,7 @@ template <class View, class Op>
 JP_DEVICE item_of<View> fold(const View &view, u64 begin, u64 end, const Op &op)
 {
     using T = item_of<View>;
-    constexpr u64 few = 16;
+    constexpr u64 few = 16, many = 1024;
     if constexpr (is_op<Op, op_min, op_max> && is_float<T>) {
         return fold_extreme<is_op<Op, op_max>>(view, begin, end);
     } else if constexpr (is_op<Op, op_arg_min, op_arg_max>) {
@@ -143,8 +152,9 @@ JP_DEVICE item_of<View> fold(const View &view, u64 begin, u64 end, const Op &op)
     if constexpr (is_op<Op, op_sum, op_product> && (is_float<T> || is_complex<T>)) {
         auto read = [&](u64 i) { return load(view, i); };
         total = end - begin >= lanes_of<T> ? fold_rows<lanes_of<T>>(read, begin, end, op) : read(begin++);
-    } else if constexpr (!is_builtin<Op> && sizeof(T) <= 16) {
-        total = end - begin >= few ? fold_quarters(view, begin, end, op) : load(view, begin++);
+    } else if constexpr (sizeof(T) <= 16 && !is_op<Op, op_arg_min, op_arg_max>) {
+        total = end - begin >= (is_builtin<Op> ? many : few) ? fold_quarters(view, begin, end, op)
+                                                             : load(view, begin++);
     } else {
         view.read(begin++, total);
     }

@@ -19,11 +19,11 @@ struct job {
 struct errand {
     const struct job *job;
     const char *source;
-    bool lasting;
     struct jpi_worker worker;
     struct jpi_message reply;
     struct jpi_buffer bytes;
     enum jpi_reception reception;
+    bool lasting;
 };
 
 static jp_status plan_job(struct job *job, const struct jpi_target *target,

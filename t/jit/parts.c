@@ -50,6 +50,22 @@ TEST(parts_are_one_compile_and_one_entry, ON_FIBERS | ON_EMULATOR | ON_GPU)
     SAME(jp_count(ctx, JP_COUNT_DISK_HITS), 1);
 }
 
+/* Values too large for a kernel's argument are copied by a kernel that is in no algorithm's list. */
+TEST(a_large_state_reaches_the_parts, ON_FIBERS)
+{
+    begin("2");
+    const jp_type *table = blob_type(4096, 1);
+    uint8_t *ranks = room(table->size);
+    ranks[4001] = 2;
+    ranks[4002] = 1;
+    jp_op less =
+        jp_function("f", "_Bool f(int a, int b, blob t) { return t.bytes[4000 + a] < t.bytes[4000 + b]; }");
+    jp_view out = output(JP_U8, 3);
+    MUST(jp_sort(ctx, INPUT(JP_U8, uint8_t, 1, 2, 3), out, 3, jp_bind(less, ranks, table)));
+    EXPECT_ITEMS(out, uint8_t, 3, 2, 1);
+    MENTIONS(captured_stderr(), "compiled (in 2 parts)");
+}
+
 static const char *cached_file(const char *name)
 {
     return text("%s/%s", getenv("JITPRIM_CACHE_DIR"), name);
@@ -94,17 +110,16 @@ static void keep_to_cores(int count)
 
 static const struct {
     const char *name, *jobs;
-    int cores;
     const char *statement; /* of the comparator */
-    int parts;
-} cases[] = {{"one core", NULL, 1, "", 1},
-             {"two cores", NULL, 2, "", 2},
-             {"one job", "1", 1, "", 1},
-             {"three jobs are no quicker than two", "3", 1, "", 2},
-             {"many jobs", "1000", 1, "", 4},
-             {"a constant table", "4", 1, "static const int t[] = {1, 2}; a += t[b & 1];", 4},
-             {"a static variable", "4", 1, "static int calls; calls++;", 1},
-             {"an assertion", "4", 1, "assert(a);", 1}};
+    int cores, parts;
+} cases[] = {{"one core", NULL, "", 1, 1},
+             {"two cores", NULL, "", 2, 2},
+             {"one job", "1", "", 1, 1},
+             {"three jobs are no quicker than two", "3", "", 1, 2},
+             {"many jobs", "1000", "", 1, 4},
+             {"a constant table", "4", "static const int t[] = {1, 2}; a += t[b & 1];", 1, 4},
+             {"a static variable", "4", "static int calls; calls++;", 1, 1},
+             {"an assertion", "4", "assert(a);", 1, 1}};
 
 /* After parts have failed, the whole is tried. */
 TEST_EACH(the_count_of_parts_suits, ON_FIBERS, cases)

@@ -48,7 +48,7 @@ struct tasks {
     jp_cpu_task *task;
     const void *job;
     uint64_t count;
-    _Alignas(64) _Atomic uint64_t taken;
+    _Atomic uint64_t taken;
 };
 
 static void take_tasks(void *pointer, unsigned seat)

@@ -30,7 +30,7 @@ static struct pool {
     _Atomic struct run run;
     jpi_pool_work *work;
     void *job;
-    _Alignas(CACHE_LINE_BYTES) atomic_bool is_taken; /* its taker may start a run, and threads */
+    atomic_bool is_taken; /* its taker may start a run, and threads */
     unsigned started;
 } pool;
 

@@ -58,7 +58,7 @@ fi
 # Patches one letter of a template's text in a copy of the library, or of the program if that holds it.
 with_a_changed_template() {
     local word library=$top_builddir/.libs/libjitprim.so.0 program=$top_builddir/t/caching/.libs/cached_sum
-    word=$(grep -m1 -o '^// [A-Z][a-z ]\{20\}' "$top_srcdir/lib/src_templates/device/reduce.h")
+    word=$(grep -m1 -o '^// [A-Z][a-z ]\{20\}' "$top_srcdir/lib/src_templates/cpu/reduce.h")
     [[ -e $library ]] || library=$sum program=$work/cached_sum
     LC_ALL=C sed "s|$word|${word%?}X|" "$library" >"$work/${library##*/}"
     chmod +x "$work/${library##*/}"

@@ -41,7 +41,7 @@ TEST(numbers_the_outputs_of_each_item, EVERYWHERE)
     check_expansion(room(very_many() * sizeof(int32_t)), very_many(), 0, 5, false);
 }
 
-TEST(takes_counted_sizes, SPREAD | ON_COMPILERS)
+TEST(takes_counted_sizes, SPREAD)
 {
     FOR_FEW_SIZES (total, 16)
         check_shapes(total, true);

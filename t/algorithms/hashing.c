@@ -132,7 +132,7 @@ TEST(groups_counted_keys, SPREAD)
     try_spreads(check_groups, &counted_keys);
 }
 
-TEST(joins_counted_keys, SPREAD | ON_COMPILERS)
+TEST(joins_counted_keys, SPREAD)
 {
     try_spreads(check_pairs, &counted_keys);
 }

@@ -58,6 +58,7 @@ TEST_EACH(counts_each_channel_of_any_layout, SPREAD, forms)
 {
     FOR_FEW_SIZES (n, row->type->size) {
         for (size_t channels = row->count; channels <= row->count + 1; channels++) {
+            CHECK(channels > 0);
             size_t pixels = n < 100 ? n : n / channels, wide = 100 + random_below(100),
                    narrow = 1 + random_below(5);
             size_t aligned = (wide * channels + 16) / 16 * 16, most_bins = row->count > 5 ? 300 : 33000;

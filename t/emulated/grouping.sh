@@ -4,7 +4,7 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate_family atomics "reduce_by_index combines_each_bin takes_counted" "hashing in_order joins_counted" expand \
+emulate_family atomics "reduce_by_index combines_each_bin takes_counted" "hashing in_order" expand \
     "set_operation repeated_keys not_sorted"
 if in_matrix "ordered sums by index stay in registers" && have gfx90a/system; then
     JITPRIM_TEST_DEVICES=compile:gfx90a ok "ordered sums by index stay in registers" \

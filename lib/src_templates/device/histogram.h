@@ -153,16 +153,18 @@ JP_DEVICE void count_pixels(const Reader &reader, u64 short_row, u64 blocks, con
 {
     auto add = [&](const auto *pixel) { (counters.add(pixel), ...); };
     if constexpr (Tally::is_whole) {
+        if constexpr (IsCounted) // first, so that its sizes need no registers in the long loops
+            reader.in_short_row(short_row, blocks, add);
         reader.in_runs(add);
     } else {
         reader.some_at_random(Tally::nominees, [&](const auto *pixel) { (counters.nominate(pixel), ...); });
         block_barrier();
         (counters.tally.close_nominations(), ...);
         block_barrier();
+        if constexpr (IsCounted)
+            reader.in_short_row(short_row, blocks, add);
         reader.one_by_one(add);
     }
-    if constexpr (IsCounted)
-        reader.in_short_row(short_row, blocks, add);
     block_barrier();
     (counters.flush(), ...);
 }

@@ -98,13 +98,15 @@ static unsigned plan_blocks(struct jpi_call *call, struct plan *plan, const stru
     unsigned tally_words = tuning.tally_words / count / BANKS * BANKS, heap_bytes = tuning.heap_bytes;
     while (heap_bytes * count > tuning.heap_bytes)
         heap_bytes /= 2;
-    bool needs_registers = count > 1 || size == 1 || size > 4;
+    bool is_sequence = channels->names == &lone_names;
+    bool needs_registers = count > 1 || size == 1 || size > 4 || (call->is_counted && !is_sequence);
     jpi_tune_block(call, (struct jpi_workload){JPI_FAMILY_HISTOGRAM, size, 0}, tuning.threads,
                    jpi_min(tuning.resident, count > 4         ? 1
                                             : needs_registers ? 2
                                                               : 3));
     unsigned ahead = channels->edges ? 4 : 8; /* a search is slow to compile */
-    JPI_PASS_SETTINGS(call, histogram, .tally_words = tally_words, .heap_bytes = heap_bytes, .ahead = ahead);
+    JPI_PASS_SETTINGS(call, histogram, .tally_words = tally_words, .heap_bytes = heap_bytes, .ahead = ahead,
+                      .is_sequence = is_sequence);
 
     /* Bytes are so quickly counted that clearing and flushing would show. */
     uint64_t even_share =

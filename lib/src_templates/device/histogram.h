@@ -172,6 +172,9 @@ JP_DEVICE void count_pixels(const Reader &reader, u64 short_row, u64 blocks, con
 template <class Tally, class Call, class... Slots>
 JP_DEVICE void count_share(const Call &call, const list<Slots...> &, grid grid, jp_count_few_args args)
 {
+    // A cut image's sizes take registers, unless they are known.
+    if constexpr (is_counted<Call> && Call::is_sequence)
+        args.image = {args.image.width, 1, 1, 0};
     u64 block = grid.block, short_row = cut_image(call.counts, args.image);
     if constexpr (is_counted<Call>) {
         u64 count = args.image.width * args.image.height + short_row;

@@ -5,7 +5,8 @@
 
 JP_SETTINGS(histogram, tally_words,
             heap_bytes, /* of shared memory, for each channel's counts and for its edges */
-            ahead       /* reads that a thread has in flight */
+            ahead,      /* reads that a thread has in flight */
+            is_sequence /* one row, and one channel */
 );
 
 /* The bins that one round of launches counts. */

@@ -71,6 +71,7 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
         how.out_name = "out_values";
         values = read_column(call, how, given_values, out_values, JPI_KEEPING_RANGE);
     }
+    jpi_pass_counts(call, "counts");
     const struct jpi_type *key = keys.out->type;
     struct jpi_keyed_ordering ordering = jpi_find_keys(call, jpi_read_ordering(call, less, key, key));
     if (ordering.keys == JPI_COMPARATOR_KEYS && how.in_use == JPI_READ &&

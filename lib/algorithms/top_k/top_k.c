@@ -12,25 +12,21 @@ static const struct jpi_tuning list_tunings[] = {
 
 static const struct cutting {
     unsigned shortest;    /* segment that is cut for the sake of reading it faster */
-    unsigned least_items; /* of a piece */
     unsigned most_pieces, most_buckets;
     unsigned most_uncut; /* the n up to which looking for long segments costs more than it could save */
 } cuttings[] = {
-    [JPI_AMD] = {1 << 15, 1 << 11, 2048, 64, 1 << 16},
-    [JPI_NVIDIA] = {1 << 15, 1 << 11, 2048, 384, 1 << 19},
-    [JPI_SERIAL] = {1 << 17, 1 << 16, 256, 1, 1 << 17},
-    [JPI_FIBERS] = {1 << 13, 1 << 11, 16, 8, 1 << 14},
+    [JPI_AMD] = {1 << 15, 2048, 64, 1 << 16},
+    [JPI_NVIDIA] = {1 << 15, 2048, 384, 1 << 19},
+    [JPI_SERIAL] = {1 << 17, 256, 1, 1 << 17},
+    [JPI_FIBERS] = {1 << 13, 16, 8, 1 << 14},
 };
 
 enum {
     MOST_LISTS = 3, /* that k may fill, since each batch reads the segment again */
     MOST_SHARED_SEGMENTS = 256,
-    MOST_EVEN_ITEMS = 1 << 22, /* beyond which equal shares could leave a long segment too few blocks */
     LEAST_WIDE_ITEMS = 1 << 22,
-    LISTED_PIECE_RATIO = 4, /* to the least piece, since most listed ones go unused */
     LEAST_SHARED_BUCKETS = 8,
     SAMPLING_BLOCKS = 32,
-    MOST_SAMPLING_PIECES = 256, /* each of which takes the whole sample itself */
     POOL_RATIO = 32,
     POOL_SPARE_BYTES = 8 << 20,
     MOST_BLOCKS = 1 << 16,
@@ -55,7 +51,7 @@ struct jpi_top_k jpi_plan_top_k(struct jpi_call *call, const struct jpi_selectio
     /* What is reserved must cover other segments, and a smaller n. */
     bool cuts = n >= cutting->shortest ||
                 (cutting->most_buckets >= LEAST_SHARED_BUCKETS && jpi_min(k, n) > selection->threads);
-    plan.most_pieces = cuts ? jpi_min(jpi_divide_up(n, cutting->least_items), cutting->most_pieces) : 0;
+    plan.most_pieces = cuts ? jpi_min(jpi_divide_up(n, JP_LEAST_PIECE_ITEMS), cutting->most_pieces) : 0;
     plan.pool_entries = cuts ? n / POOL_RATIO + jpi_min(3 * n, POOL_SPARE_BYTES / entry_size) : 0;
     plan.counters = jpi_carve_zeroed(call, cuts ? MOST_SHARED_SEGMENTS : 0, sizeof(uint64_t));
     plan.list = jpi_carve(call, plan.most_pieces, sizeof(struct jp_cut));
@@ -75,7 +71,7 @@ static bool share_evenly(struct jpi_call *call, const struct jpi_top_k *plan)
     struct jpi_segments segments = plan->segments;
     uint64_t count = segments.count, buckets = jpi_max(cutting->most_buckets / count, 1);
     if (count > MOST_SHARED_SEGMENTS || !plan->most_pieces || segments.longest > JP_LONGEST_FOR_TOP_K ||
-        (!segments.fixed && call->n > MOST_EVEN_ITEMS))
+        (!segments.fixed && call->n > JP_MOST_EVEN_ITEMS))
         return false;
     /* A block is slow to sort more entries than it has threads, so then buckets pay at any length. */
     bool for_buckets = plan->k > plan->threads && buckets >= LEAST_SHARED_BUCKETS;
@@ -89,7 +85,7 @@ static bool share_evenly(struct jpi_call *call, const struct jpi_top_k *plan)
     cuts.counters = take_counters(call, plan, count);
     bool wide = call->n > LEAST_WIDE_ITEMS && segments.longest >= LEAST_WIDE_ITEMS / 2;
     uint64_t pieces =
-        jpi_min(plan->most_pieces, call->n > MOST_EVEN_ITEMS ? UINT64_MAX : MOST_SAMPLING_PIECES);
+        jpi_min(plan->most_pieces, call->n > JP_MOST_EVEN_ITEMS ? UINT64_MAX : JP_MOST_SAMPLING_PIECES);
     cuts.blocks_each = SAMPLING_BLOCKS;
     if (wide)
         JPI_LAUNCH(call, sample_widely, count * cuts.blocks_each, .cutting = cuts);
@@ -110,7 +106,7 @@ void jpi_launch_top_k(struct jpi_call *call, const struct jpi_top_k *plan, uint6
     /* Blocks take whole segments, and list the pieces of any that are far longer than the rest. */
     bool lists = !segments.fixed && call->n > cutting->most_uncut;
     uint64_t pieces =
-        lists ? jpi_min(plan->most_pieces, call->n / cutting->least_items / LISTED_PIECE_RATIO) : 0;
+        lists ? jpi_min(plan->most_pieces, call->n / JP_LEAST_LISTED_ITEMS) : 0;
     struct jp_cutting cuts = {.n = call->n,
                               .k = plan->k,
                               .shortest = cutting->shortest,

@@ -46,7 +46,13 @@ template <class Call> struct cut_segment {
             place = segment * how.pool_each;
             passed = zeroed(how.counters) + segment;
         }
-        span whole = segment_at(call, segment, how.n);
+        u64 n = how.n;
+        if constexpr (has_counts<Call>)
+            if (segments_left(call, n, segment + 1) <= segment) {
+                blocks = 0;
+                return;
+            }
+        span whole = segment_at(call, segment, n);
         begin = whole.begin, length = whole.length();
         k = items_in_span(how.k, 0ul, length);
         sampled = global<local_entry<Call>>(how.pool) + place;
@@ -119,6 +125,14 @@ template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, 
     cut_segment<Call> cut(call, args.cutting, grid.block);
     if (!cut.is_cut)
         return;
+    if constexpr (is_counted<Call>) {
+        // Each block takes the sample, so no more stay than a plain call would launch.
+        cut.blocks = clamped(cut.blocks, cut.length / JP_LEAST_PIECE_ITEMS + 1);
+        if (counted(call.counts, args.cutting.n) <= JP_MOST_EVEN_ITEMS)
+            cut.blocks = clamped(cut.blocks, JP_MOST_SAMPLING_PIECES);
+        if (cut.number >= cut.blocks)
+            return;
+    }
     local_ranking<Call> segment{call, cut.begin, cut.length};
     constexpr unsigned least_step = threads * keys_to_a_step;
     unsigned step = items_in_span((cut.length / cut.blocks / least_step + 1) * least_step, 0u, tile);

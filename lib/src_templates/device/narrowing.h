@@ -25,6 +25,12 @@ template <class Call> JP_DEVICE void choose(const Call &call, grid grid, jp_choo
     u64 rank = args.rank;
     auto &select = shared<block_select<Call>>();
     bool last = grid.blocks == 1, for_high = grid.block == 0;
+    if constexpr (is_counted<Call>) {
+        args.n = counted(call.counts, args.n);
+        if (last && args.n == 0)
+            return;
+        rank = clamped(rank, args.n - 1);
+    }
     candidates<Call> source{{call}, nullptr, 0, args.n};
     if (args.entries) {
         const level<Call> &previous = here[-1];

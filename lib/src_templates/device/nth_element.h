@@ -63,6 +63,13 @@ template <class Wanted, class View> JP_DEVICE Wanted itself_or_made(const View &
 // then. Its length is left in the level's `below`.
 template <class Call> JP_DEVICE void arrange(const Call &call, grid grid, jp_arrange_args args)
 {
+    if constexpr (is_counted<Call>) {
+        if (!cut_to_count(call.counts, args.n, grid, Call::wave_items * (Call::threads / wave_size)))
+            return;
+        if (args.n == 0)
+            return zero_other_buffer<Call::threads>(args.tile_states, grid);
+        args.limit = clamped(args.limit, args.n);
+    }
     level<Call> *found = args.last_level;
     entry<Call> chosen = JP_LOADED(found->kept.high);
     tile_prefix<u64, Call> pass(args.tile_states, grid.blocks);
@@ -117,6 +124,7 @@ template <class Call, class Out, bool ItemByItem> struct delivery {
     static constexpr bool item_by_item = ItemByItem || wave_size == 1 || !Call::holds_keys;
     buffer<item_of<Out>> in;
     const Out &out;
+    none counts{nullptr};
 };
 
 // Copies each column that was arranged in scratch to its output, but for a front that is there already. The
@@ -125,6 +133,9 @@ template <class Call> JP_DEVICE void deliver(const Call &call, grid grid, jp_del
 {
     using keys_type = delivery<Call, decltype(call.out_keys), false>;
     using values_type = delivery<Call, decltype(call.out_values), true>;
+    if constexpr (is_counted<Call>)
+        if (!cut_to_count(call.counts, args.count, grid, split_tile<Call>::size) || args.count == 0)
+            return;
     level<Call> *found = args.last_level;
     u64 front = found->kept.below, first = grid.block * split_tile<Call>::size;
     jp_copy_tiles_args tiles{.n = args.count, .tile_items = split_tile<Call>::size};
@@ -146,6 +157,9 @@ template <class Call> JP_DEVICE void deliver(const Call &call, grid grid, jp_del
 template <class Call> JP_DEVICE void follow_indices(const Call &call, grid grid, jp_follow_indices_args args)
 {
     if constexpr (Call::indirect) {
+        if constexpr (is_counted<Call>)
+            if (!cut_to_count(call.counts, args.count, grid, args.per_block) || args.count == 0)
+                return;
         const u64 *indices = args.indices;
         u64 first = grid.block * args.per_block;
         unsigned valid = items_in_span(args.count, first, args.per_block);

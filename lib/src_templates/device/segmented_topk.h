@@ -69,6 +69,8 @@ JP_DEVICE void select_top(const candidates<Call> &source, u64 end, entry<Call> *
 // scratch.
 template <class Call> JP_DEVICE void select_by_rank(const Call &call, grid grid, jp_select_by_rank_args args)
 {
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     entry<Call> *scratch = args.scratch;
     JP_ROLLED
     for (u64 segment = grid.block; find_longer(call, grid, args.n, args.count, args.shortest, segment);

@@ -68,6 +68,8 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_se
         block_least<threads> least;
         u32 starts[threads + 1]; // of the teams, if all had threads at once
     };
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     storage &memory = shared<storage>();
     unsigned thread = thread_in_block();
     auto length_of = [&](span whole) { return whole.length() > threads * items ? 0 : u32(whole.length()); };

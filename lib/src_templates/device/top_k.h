@@ -72,6 +72,14 @@ JP_DEVICE void top_k_by_blocks(const Call &call, grid grid, jp_top_k_by_blocks_a
 {
     constexpr unsigned threads = Call::threads, least_bucket = 16;
     const jp_cutting &how = args.cutting;
+    if constexpr (has_counts<Call>) {
+        u64 segments = segments_left(call, args.cutting.n, args.count);
+        if (args.count && grid.block >= segments)
+            return;
+        args.count = segments;
+        if (how.list) // shorter pieces keep as many blocks busy
+            args.piece_items = clamped(how.n / how.blocks_each + JP_LEAST_LISTED_ITEMS, args.piece_items);
+    }
     u64 number = grid.block;
     entry_source<Call> source{};
     window<Call> bounds{};

@@ -11,7 +11,11 @@ JP_SETTINGS(top_k, local_entry_bytes, local_entry_align, list_items, block_keys)
 JP_SETTINGS(rows, wave_list, row_keys);
 
 enum {
-    JP_LONGEST_FOR_TOP_K = 0x7fffffff /* segment, whose offsets take 32 bits */
+    JP_LONGEST_FOR_TOP_K = 0x7fffffff, /* segment, whose offsets take 32 bits */
+    JP_LEAST_PIECE_ITEMS = 1 << 11,
+    JP_LEAST_LISTED_ITEMS = 4 * JP_LEAST_PIECE_ITEMS, /* since most listed pieces go unused */
+    JP_MOST_EVEN_ITEMS = 1 << 22, /* beyond which equal shares could leave a long segment too few blocks */
+    JP_MOST_SAMPLING_PIECES = 256 /* each of which takes the whole sample itself */
 };
 
 /* A segment that several blocks share. Each has a copy in the list of pieces, from `first` on. */

@@ -17,6 +17,8 @@ JP_DEVICE void top_k_of_rows(const Call &call, grid grid, jp_rows_by_waves_args 
     struct storage {
         top_k<Call, Threads, Slots, Call::row_keys> of_group[groups];
     };
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     unsigned group = groups > 1 ? whole_wave_id() : 0;
     u64 first = (grid.block * groups + group) * per_group;
     JP_ROLLED

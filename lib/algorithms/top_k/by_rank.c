@@ -7,13 +7,11 @@
 static const struct jpi_tuning split_tunings[] = {
     [JPI_AMD] = {256, 64, 1, 32, 1},
     [JPI_NVIDIA] = {256, 128, 1, 32, 1},
-    [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
     [JPI_FIBERS] = {128, 64, 1, 16, 1},
 };
 static const struct jpi_tuning arrange_tunings[] = {
     [JPI_AMD] = {256, 64, 1, 16, 1},
     [JPI_NVIDIA] = {256, 176, 1, 44, 4},
-    [JPI_SERIAL] = {1, 1 << 14, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 16, 1},
 };
 
@@ -23,7 +21,6 @@ enum { DEVIATIONS = 5, LEAST_SAMPLE_RATIO = 4 };
 static const struct jpi_sampling samplings[] = {
     [JPI_AMD] = {1 << 14, 20},
     [JPI_NVIDIA] = {1 << 14, 20},
-    [JPI_SERIAL] = {1 << 14, 20},
     [JPI_FIBERS] = {1 << 11, 6},
 };
 
@@ -114,7 +111,7 @@ static uint64_t launch_search(struct jpi_call *call, const struct jpi_by_rank *p
         if (level == plan->levels)
             return here;
         uint64_t kept = call->scratch + plan->kept[level % 2], tile = plan->split_items;
-        if (level > 0 && plan->selection.threads > 1)
+        if (level > 0)
             tile = jpi_min(tile, (uint64_t)ENTRIES_TO_A_THREAD * plan->selection.threads);
         JPI_LAUNCH(call, split, jpi_divide_up(count, tile), .level = here, .tile_items = tile,
                    .entries = entries, .kept = kept, .room = room_after(plan, count));

@@ -1,4 +1,5 @@
 /* jp_nth_element and jp_partial_sort, and their choice between selecting by rank and sorting everything. */
+#include "lib/algorithms/cpu/top_k.h"
 #include "lib/algorithms/top_k/by_rank.h"
 
 static const struct jpi_algorithm algorithms[] = {
@@ -21,7 +22,7 @@ static uint64_t sorting_threshold(const struct jpi_call *call, const struct requ
                                   const struct jpi_selection *selection)
 {
     enum { RADIX_ITEMS = 14000000, RADIX_HALF_WORDS = 80000000, MERGED_BYTES = 20000000 };
-    enum { RADIX_FOR_EACH_SORTED = 10, MERGED_FOR_EACH_SORTED = 2, ITEMS_ON_A_CPU = 1000 };
+    enum { RADIX_FOR_EACH_SORTED = 10, MERGED_FOR_EACH_SORTED = 2, ITEMS_ON_FIBERS = 1000 };
     uint32_t chosen = call->ctx->configs[JPI_FAMILY_TOPK].settings[JPI_PLANNING_THRESHOLD];
     /* The two ways leave the unsorted items in different places. */
     if (!chosen && !call->ctx->deterministic)
@@ -33,33 +34,54 @@ static uint64_t sorting_threshold(const struct jpi_call *call, const struct requ
                      : size == 1                ? INT64_MAX
                      : size == 2                ? RADIX_HALF_WORDS
                                                 : RADIX_ITEMS;
-    if (call->target->platform == JPI_SERIAL || call->target->platform == JPI_FIBERS)
-        usual = ITEMS_ON_A_CPU;
+    if (call->target->platform == JPI_FIBERS)
+        usual = ITEMS_ON_FIBERS;
     uint64_t sorted = request->goal == JPI_PARTIAL_SORT ? request->k : 0;
     return usual + sorted * (selection->orders_numbers ? RADIX_FOR_EACH_SORTED : MERGED_FOR_EACH_SORTED);
+}
+
+/* Begins the call, and reads the request. False if it has failed. */
+static bool read_request(struct jpi_call *call, jp_context *ctx, const struct request *request,
+                         struct jpi_selection *selection)
+{
+    size_t n = request->n, k = request->k;
+    if (!jpi_begin(call, ctx, request->function, &algorithms[request->goal], n))
+        return false;
+    if (request->goal == JPI_NTH_ELEMENT && n && k >= n)
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "nth is %zu, and must be less than n, which is %zu", k, n);
+    else if (request->goal == JPI_PARTIAL_SORT && k > n)
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "k is %zu, and must be at most n, which is %zu", k, n);
+    struct jpi_selection_keys how = {"in", "out", JPI_IN_PLACE, JPI_WRITE, n};
+    *selection = jpi_pass_selection(call, how, request->in, &JP_NONE, request->out, &JP_NONE, request->less);
+    return !call->status;
 }
 
 /* Checks the request and loads its kernels. With `threshold` it only gives that, and else it runs. */
 static jp_status select_by_rank(jp_context *ctx, const struct request *request, uint64_t *threshold)
 {
     struct jpi_call call;
-    size_t n = request->n, k = request->k;
-    if (!jpi_begin(&call, ctx, request->function, &algorithms[request->goal], n))
+    struct jpi_selection selection;
+    if (!read_request(&call, ctx, request, &selection))
         return jpi_finish(&call);
-    if (request->goal == JPI_NTH_ELEMENT && n && k >= n)
-        jpi_refuse(&call, JP_ERROR_ARGUMENT, "nth is %zu, and must be less than n, which is %zu", k, n);
-    else if (request->goal == JPI_PARTIAL_SORT && k > n)
-        jpi_refuse(&call, JP_ERROR_ARGUMENT, "k is %zu, and must be at most n, which is %zu", k, n);
-    struct jpi_selection_keys how = {"in", "out", JPI_IN_PLACE, JPI_WRITE, n};
+    jpi_set_selecting_block(&call, &selection);
     struct jpi_by_rank plan;
-    jpi_plan_by_rank(
-        &call, &plan, request->goal, k,
-        jpi_pass_selection(&call, how, request->in, &JP_NONE, request->out, &JP_NONE, request->less));
+    jpi_plan_by_rank(&call, &plan, request->goal, request->k, selection);
     if (threshold)
-        *threshold = sorting_threshold(&call, request, &plan.selection);
+        *threshold = sorting_threshold(&call, request, &selection);
     if (jpi_prepare(&call) && !threshold)
         jpi_launch_by_rank(&call, &plan);
     return jpi_finish(&call);
+}
+
+static jp_status select_on_cpu(jp_context *ctx, const struct request *request)
+{
+    struct jpi_call call;
+    struct jpi_selection selection;
+    if (!read_request(&call, ctx, request, &selection))
+        return jpi_finish(&call);
+    if (request->goal == JPI_NTH_ELEMENT)
+        return jpi_nth_element_on_cpu(&call, &selection, request->k);
+    return jpi_partial_sort_on_cpu(&call, &selection, request->in, request->out, request->k, request->less);
 }
 
 /* Both ways are loaded at once, so that no other size compiles. What is reserved covers a smaller n too. */
@@ -76,16 +98,22 @@ static jp_status select_or_sort(jp_context *ctx, const struct request *request)
     }
     if (!status && !sorts)
         status = select_by_rank(ctx, request, NULL);
+    return status;
+}
+
+static jp_status run(jp_context *ctx, const struct request *request)
+{
+    jp_status status = (ctx->device.target.platform == JPI_SERIAL ? select_on_cpu : select_or_sort)(ctx, request);
     ctx->workspace->spans_families = true;
     return status;
 }
 
 jp_status jpi_run_nth_element(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t nth, jp_op less)
 {
-    return select_or_sort(ctx, &(struct request){ctx->function, JPI_NTH_ELEMENT, &in, &out, n, nth, &less});
+    return run(ctx, &(struct request){ctx->function, JPI_NTH_ELEMENT, &in, &out, n, nth, &less});
 }
 
 jp_status jpi_run_partial_sort(jp_context *ctx, jp_view in, jp_view out, size_t n, size_t k, jp_op less)
 {
-    return select_or_sort(ctx, &(struct request){ctx->function, JPI_PARTIAL_SORT, &in, &out, n, k, &less});
+    return run(ctx, &(struct request){ctx->function, JPI_PARTIAL_SORT, &in, &out, n, k, &less});
 }

@@ -1,3 +1,4 @@
+#include "lib/algorithms/cpu/top_k.h"
 #include "lib/algorithms/top_k/top_k.h"
 
 static const struct jpi_algorithm algorithm = {"device/segmented_topk.h",
@@ -41,8 +42,6 @@ static uint64_t read_out_count(struct jpi_call *call, struct jpi_segments segmen
 static uint64_t group_size(struct jpi_selection selection, uint64_t n, uint64_t count)
 {
     uint64_t team = jpi_divide_up(n / jpi_max(count, 1) + 1, selection.thread_entries);
-    if (selection.threads == 1)
-        return jpi_divide_up(TILES_TO_A_GROUP * selection.capacity, n / jpi_max(count, 1) + 1);
     uint64_t fitting = jpi_divide_up((uint64_t)TILES_TO_A_GROUP * selection.threads, team);
     return jpi_max(jpi_min(selection.threads, fitting), 1);
 }
@@ -90,8 +89,8 @@ static uint64_t launch_short(struct jpi_call *call, const struct jpi_selection *
 {
     uint64_t n = call->n, k = top->k, count = top->segments.count;
     uint64_t mean = top->segments.fixed ? top->segments.longest : n / count;
-    bool suits_rows = selection->threads > 1 && k <= wave_list_entries(selection) / 2;
-    uint64_t sorted_ratio = suits_rows || selection->threads == 1 ? SORTED_RATIO : 2 * SORTED_RATIO;
+    bool suits_rows = k <= wave_list_entries(selection) / 2;
+    uint64_t sorted_ratio = suits_rows ? SORTED_RATIO : 2 * SORTED_RATIO;
     if (top->suits ? mean <= jpi_min(jpi_max(LONGEST_SORTED_MEAN, sorted_ratio * k), selection->capacity)
                    : !top->segments.fixed) {
         uint64_t group = group_size(*selection, n, count);
@@ -125,6 +124,9 @@ jp_status jpi_run_segmented_topk(jp_context *ctx, jp_view keys, jp_view values, 
                                      read_out_count(&call, spans, k)};
     struct jpi_selection selection =
         jpi_pass_selection(&call, how, &keys, &values, &out_keys, &out_values, &less);
+    if (jpi_is_on_cpu(&call))
+        return jpi_segmented_topk_on_cpu(&call, &selection, spans, k);
+    jpi_set_selecting_block(&call, &selection);
     JPI_PASS_SETTINGS(&call, rows, .wave_list = wave_list_entries(&selection),
                       .row_keys = thread_keys(&selection, ROW_KEY_BYTES));
     if (selection.resident > 1 && selection.out_keys->type->size <= sizeof(uint32_t)) {

@@ -8,7 +8,6 @@
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 144, 1, 9, 1},
     [JPI_NVIDIA] = {256, 144, 1, 9, 3},
-    [JPI_SERIAL] = {1, 1 << 16, 1, 2304, 1},
     [JPI_FIBERS] = {128, 160, 1, 5, 1},
 };
 
@@ -72,13 +71,13 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
         values = read_column(call, how, given_values, out_values, JPI_KEEPING_RANGE);
     }
     jpi_pass_counts(call, "counts");
+    struct jpi_selection selection = {.given_out_keys = keys.out, .given_out_values = values.out};
     const struct jpi_type *key = keys.out->type;
     struct jpi_keyed_ordering ordering = jpi_find_keys(call, jpi_read_ordering(call, less, key, key));
     if (ordering.keys == JPI_COMPARATOR_KEYS && how.in_use == JPI_READ &&
         (key->size > LARGEST_HELD_KEY || ordering.is_costly) &&
         (values.out == &jpi_no_view || key->size + values.out->type->size <= LARGEST_ZIPPED))
         ordering.less = select_by_joined_keys(call, &keys, &values, &ordering);
-    key = keys.out->type;
     jpi_pass_view(call, "keys", keys.in);
     jpi_pass_view(call, "out_keys", keys.out);
     jpi_pass_view(call, "values", values.in);
@@ -86,19 +85,25 @@ struct jpi_selection jpi_pass_selection(struct jpi_call *call, struct jpi_select
     jpi_pass_op(call, "less", ordering.less);
     jpi_check_overlap(call);
 
-    struct jpi_selection selection = {keys.out, values.out,
-                                      .orders_numbers = ordering.keys == JPI_NUMBER_KEYS};
-    bool holds_keys = selection.holds_keys = key->size <= LARGEST_HELD_KEY;
-    const struct jpi_type *held = holds_keys ? key : JPI_NUMBER(U8);
-    struct jpi_tuning tuning = tunings[call->target->platform];
-    selection.entry_size =
-        jpi_round_up(jpi_round_up(held->size, sizeof(uint32_t)) + sizeof(uint64_t), held->align);
-    selection.threads = tuning.threads;
-    selection.thread_entries = jpi_thread_items(tuning, selection.entry_size) | 1;
-    selection.capacity = (uint64_t)selection.threads * selection.thread_entries;
-    selection.resident = holds_keys ? tuning.resident : 1;
-    jpi_set_block(call, tuning.threads, selection.resident);
-    JPI_PASS_SETTINGS(call, entries, .holds_keys = holds_keys, .entry_bytes = selection.entry_size,
-                      .select_items = selection.thread_entries);
+    selection.out_keys = keys.out;
+    selection.out_values = values.out;
+    selection.holds_keys = keys.out->type->size <= LARGEST_HELD_KEY;
+    selection.orders_numbers = ordering.keys == JPI_NUMBER_KEYS || keys.out != selection.given_out_keys;
+    selection.descending = ordering.less->kind == JPI_OP_GREATER;
     return selection;
+}
+
+void jpi_set_selecting_block(struct jpi_call *call, struct jpi_selection *selection)
+{
+    const struct jpi_type *held = selection->holds_keys ? selection->out_keys->type : JPI_NUMBER(U8);
+    struct jpi_tuning tuning = tunings[call->target->platform];
+    selection->entry_size =
+        jpi_round_up(jpi_round_up(held->size, sizeof(uint32_t)) + sizeof(uint64_t), held->align);
+    selection->threads = tuning.threads;
+    selection->thread_entries = jpi_thread_items(tuning, selection->entry_size) | 1;
+    selection->capacity = (uint64_t)selection->threads * selection->thread_entries;
+    selection->resident = selection->holds_keys ? tuning.resident : 1;
+    jpi_set_block(call, tuning.threads, selection->resident);
+    JPI_PASS_SETTINGS(call, entries, .holds_keys = selection->holds_keys, .entry_bytes = selection->entry_size,
+                      .select_items = selection->thread_entries);
 }

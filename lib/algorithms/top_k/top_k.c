@@ -6,7 +6,6 @@
 static const struct jpi_tuning list_tunings[] = {
     [JPI_AMD] = {256, 72, 3, 9, 1},
     [JPI_NVIDIA] = {256, 144, 3, 13, 1},
-    [JPI_SERIAL] = {1, 1 << 16, 3, 4096, 1},
     [JPI_FIBERS] = {128, 120, 3, 5, 1},
 };
 
@@ -17,7 +16,6 @@ static const struct cutting {
 } cuttings[] = {
     [JPI_AMD] = {1 << 15, 2048, 64, 1 << 16},
     [JPI_NVIDIA] = {1 << 15, 2048, 384, 1 << 19},
-    [JPI_SERIAL] = {1 << 17, 256, 1, 1 << 17},
     [JPI_FIBERS] = {1 << 13, 16, 8, 1 << 14},
 };
 
@@ -49,8 +47,7 @@ struct jpi_top_k jpi_plan_top_k(struct jpi_call *call, const struct jpi_selectio
     uint64_t n = call->n, most = (uint64_t)MOST_LISTS * selection->threads * list_items;
     struct jpi_top_k plan = {selection->threads, segments, k, .suits = jpi_min(k, segments.longest) <= most};
     /* What is reserved must cover other segments, and a smaller n. */
-    bool cuts = n >= cutting->shortest ||
-                (cutting->most_buckets >= LEAST_SHARED_BUCKETS && jpi_min(k, n) > selection->threads);
+    bool cuts = n >= cutting->shortest || jpi_min(k, n) > selection->threads;
     plan.most_pieces = cuts ? jpi_min(jpi_divide_up(n, JP_LEAST_PIECE_ITEMS), cutting->most_pieces) : 0;
     plan.pool_entries = cuts ? n / POOL_RATIO + jpi_min(3 * n, POOL_SPARE_BYTES / entry_size) : 0;
     plan.counters = jpi_carve_zeroed(call, cuts ? MOST_SHARED_SEGMENTS : 0, sizeof(uint64_t));

@@ -1,4 +1,5 @@
 /* jp_topk takes the input as one segment while k is small, and else selects by rank. */
+#include "lib/algorithms/cpu/top_k.h"
 #include "lib/algorithms/top_k/by_rank.h"
 #include "lib/algorithms/top_k/top_k.h"
 
@@ -18,13 +19,18 @@ jp_status jpi_run_topk(jp_context *ctx, jp_view keys, jp_view values, jp_view ou
     struct jpi_selection selection =
         jpi_pass_selection(&call, how, &keys, &values, &out_keys, &out_values, &less);
     call.in_place = false;
+    jp_segments whole = jp_fixed(n, 1);
+    if (jpi_is_on_cpu(&call)) {
+        jpi_pass_segments(&call, &whole);
+        return jpi_topk_on_cpu(&call, &selection, k, &less);
+    }
+    jpi_set_selecting_block(&call, &selection);
     struct jpi_by_rank plan;
     jpi_plan_by_rank(&call, &plan, JPI_TOP_K, k, selection);
 
     /* The two ways share their scratch. A k that suits one n suits every smaller n. */
     size_t by_rank_bytes = call.scratch_bytes;
     call.scratch_bytes = 0;
-    jp_segments whole = jp_fixed(n, 1);
     struct jpi_top_k top = jpi_plan_top_k(&call, &selection, jpi_pass_segments(&call, &whole), k,
                                           jpi_min(plan.split_items / selection.threads, MOST_THREAD_KEYS));
     top.suits &= n <= JP_LONGEST_FOR_TOP_K;

@@ -1,17 +1,14 @@
-// Guessing a bound that few more than the top k of a segment pass. Each sampler finds the least of some keys,
+// Guessing a bound that few more than the top k of a segment pass. Each thread finds the least of some keys,
 // and the guess is the entry of a certain rank among those. It is the same in every block, and on every run.
 #pragma once
 
 #include "../thread/ranking.h"
-#include "../thread/sort.h"
 #include "thread_group.h"
 
 namespace jp
 {
-// A sampler is a thread of the group, or one of the turns that a lone thread takes.
-template <unsigned Threads> constexpr unsigned samplers = Threads == 1 ? 64 : Threads;
 // A guess that ranks later than this lets too many pass.
-template <unsigned Threads> constexpr unsigned latest_guess = samplers<Threads> / 4 * 3;
+template <unsigned Threads> constexpr unsigned latest_guess = Threads / 4 * 3;
 
 constexpr unsigned sampled_run = 4;
 
@@ -30,12 +27,12 @@ template <unsigned Threads> struct guess_plan {
     // `deviations` past its mean. A `wide` sample may take far more items, as for a launch of its own.
     JP_DEVICE guess_plan(unsigned count, unsigned k, unsigned deviations, bool wide = false)
     {
-        if (count / 3 < k || count < sampled_run * (samplers<Threads> + 1))
+        if (count / 3 < k || count < sampled_run * (Threads + 1))
             return;
-        int each = floor_log2(count / samplers<Threads>), useful = floor_log2(count) - floor_log2(k) - 3;
+        int each = floor_log2(count / Threads), useful = floor_log2(count) - floor_log2(k) - 3;
         int log_items = each < 6 ? 2 : each < 9 ? each - 4 : wide && each > 13 ? each - 8 : 5;
         items = 1 << (useful < 0 ? 0 : useful < log_items ? useful : log_items);
-        float mean = float(k) * float(items * samplers<Threads>) / float(count);
+        float mean = float(k) * float(items * Threads) / float(count);
         unsigned margin = 0;
         JP_UNROLL
         for (unsigned bit = 32; bit; bit /= 2)
@@ -96,8 +93,7 @@ template <class Call, unsigned Threads, unsigned Runs> class guesser
 {
     using group = thread_group<Threads>;
     static constexpr unsigned waves = group::waves;
-    local_entry<Call>
-        posted[Threads == 1 ? 2 * samplers<Threads> : waves]; // this class lives in shared memory
+    local_entry<Call> posted[waves]; // this class lives in shared memory
 
 public:
     // All threads call these. One barrier, which must not be the next after another guess's.
@@ -124,17 +120,10 @@ public:
         auto least_of = [&](unsigned sampler) -> local_entry<Call> {
             if (sampled)
                 return JP_LOADED(sampled[sampler]);
-            return least_sampled<Runs>(segment, sampler, samplers<Threads>, plan.items);
+            return least_sampled<Runs>(segment, sampler, Threads, plan.items);
         };
-        if constexpr (Threads == 1) {
-            for (unsigned sampler = 0; sampler < samplers<Threads>; sampler++)
-                posted[sampler] = least_of(sampler);
-            sort_in_memory(posted, posted + samplers<Threads>, samplers<Threads>, segment);
-            return posted[plan.rank - 1];
-        } else {
-            // Neighbouring strata go to different waves, which then share sorted keys evenly.
-            return ranked(least_of(lane_id() * waves + group::member() / wave_size), plan.rank, segment);
-        }
+        // Neighbouring strata go to different waves, which then share sorted keys evenly.
+        return ranked(least_of(lane_id() * waves + group::member() / wave_size), plan.rank, segment);
     }
 };
 }

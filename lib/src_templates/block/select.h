@@ -22,7 +22,7 @@ template <class Call> struct candidates {
 
     JP_DEVICE static constexpr unsigned in_flight(unsigned most)
     {
-        return Call::threads > 1 && Call::holds_keys && sizeof(entry<Call>) <= 16 ? most : 1;
+        return Call::holds_keys && sizeof(entry<Call>) <= 16 ? most : 1;
     }
 
     // items[i] = at(position(i)), with the reads in flight together.

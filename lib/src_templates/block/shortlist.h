@@ -13,7 +13,7 @@ namespace jp
 // Pruning for `wanted` leaves up to so many, which saves quickselect its last rounds.
 template <unsigned Threads> JP_ANYWHERE constexpr unsigned pruned_size(unsigned wanted)
 {
-    return Threads == 1 ? wanted : wanted + wanted / 16 + Threads / 4;
+    return wanted + wanted / 16 + Threads / 4;
 }
 
 template <class Call, unsigned Threads, unsigned Slots> class shortlist
@@ -22,13 +22,13 @@ public:
     using group = thread_group<Threads>;
     static constexpr unsigned capacity = Threads * Slots;
     // A short list is ranked by counting alone.
-    static constexpr bool serial = Threads == 1, merges = serial || (group::waves > 1 && Slots > 2);
+    static constexpr bool merges = group::waves > 1 && Slots > 2;
     // The most that can be wanted at once.
     static constexpr unsigned batch = merges ? capacity * 2 / 3 : capacity / 2;
 
 private:
     static constexpr unsigned most_counted = merges ? Threads : pruned_size<Threads>(batch);
-    static_assert(serial || (Slots >= 2 && Slots <= 32));
+    static_assert(Slots >= 2 && Slots <= 32);
     struct plain_storage {
         local_entry<Call> items[capacity];
     };
@@ -41,12 +41,6 @@ private:
 
 public:
     group threads;
-
-    // How many may be added before pruning. A lone thread prunes by sorting, and so keeps the list short.
-    JP_DEVICE static unsigned room(unsigned wanted)
-    {
-        return serial && 2 * wanted + 32 < capacity ? 2 * wanted + 32 : capacity;
-    }
 
     // Starts and ends with a barrier.
     JP_DEVICE void clear()
@@ -81,23 +75,17 @@ public:
     JP_DEVICE unsigned prune(unsigned count, unsigned wanted, const local_ranking<Call> &before,
                              local_entry<Call> &last)
     {
-        if constexpr (serial) {
-            storage.sort(count, before);
-            last = storage.items[wanted - 1];
-            return arrivals = wanted;
-        } else {
-            u32 kept = 0;
-            unsigned kept_count = quickselect(group::own_slots(count), wanted, before, kept, last);
-            compact(kept, kept_count);
-            return kept_count;
-        }
+        u32 kept = 0;
+        unsigned kept_count = quickselect(group::own_slots(count), wanted, before, kept, last);
+        compact(kept, kept_count);
+        return kept_count;
     }
 
     // Takes no more entries than pruning leaves. Gives a function from a rank to its entry. Ends with a
     // barrier.
     JP_DEVICE auto sort(unsigned count, const local_ranking<Call> &before)
     {
-        bool counts = !merges || (!serial && count <= most_counted);
+        bool counts = !merges || count <= most_counted;
         if (counts) {
             rank_by_counting(count, before);
         } else if constexpr (merges) {

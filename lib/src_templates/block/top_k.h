@@ -35,8 +35,7 @@ template <class Call> struct entry_source {
     JP_DEVICE u32 inside(const local_ranking<Call> &segment, unsigned first, u32 slots,
                          const window<Call> &bounds, unsigned &ahead) const
     {
-        constexpr unsigned together =
-            Threads > 1 && Call::holds_keys && sizeof(local_entry<Call>) <= 16 ? 8 : 1;
+        constexpr unsigned together = Call::holds_keys && sizeof(local_entry<Call>) <= 16 ? 8 : 1;
         u32 after_low = 0, after_high = 0;
         JP_ROLLED
         for (unsigned bit = 0; u64(slots) >> bit; bit += together) {
@@ -123,8 +122,7 @@ private:
     {
         list.clear();
         // Where one tile holds all, each thread's least makes a guess that cannot fail.
-        bool from_tile =
-            Threads > 1 && Call::holds_keys && source.count <= tile && guessed <= latest_guess<Threads>;
+        bool from_tile = Call::holds_keys && source.count <= tile && guessed <= latest_guess<Threads>;
         if (guessed && !from_tile) {
             prefetch_tile<Threads, ThreadKeys>(segment, 0);
             if (guess_plan<Threads> plan(source.count, guessed, deviations); plan.rank) {
@@ -133,7 +131,7 @@ private:
             }
         }
 
-        unsigned count = 0, room = list.room(wanted), first = 0;
+        unsigned count = 0, room = list.capacity, first = 0;
         u32 pending = group::own_slots(items_in_span(source.count, 0u, tile));
         JP_ROLLED
         while (first < source.count) {
@@ -143,7 +141,6 @@ private:
                 key_tile<Call, Threads, ThreadKeys> keys;
                 keys.load(segment, first, items_in_span(source.count, first, tile));
                 prefetch_tile<Threads, ThreadKeys>(segment, first + tile);
-                if constexpr (Threads > 1)
                     if (from_tile && guessed && source.count > Threads && !bounds.has_high) {
                         bounds.high = guesses.ranked(keys.least(segment.call), guessed, segment);
                         bounds.has_high = true;

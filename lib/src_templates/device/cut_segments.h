@@ -15,7 +15,7 @@ template <class Call> struct pool_layout {
     unsigned header, room;
 
     JP_DEVICE pool_layout(unsigned length, unsigned k)
-        : header(samplers<Call::threads> + k),
+        : header(Call::threads + k),
           room(items_in_span(length, 0u, (length < 1 << 22 ? length / 32 : 1 << 17) + 12 * k))
     {
     }
@@ -61,8 +61,8 @@ template <class Call> struct cut_segment {
         is_cut = length >= how.shortest && room >= (wanted.room < length ? wanted.room / 3 : length);
     }
 
-    JP_DEVICE u32 *claims() const { return (u32 *)(sampled + samplers<threads>); }
-    JP_DEVICE local_entry<Call> *entries() const { return sampled + samplers<threads> + k; }
+    JP_DEVICE u32 *claims() const { return (u32 *)(sampled + threads); }
+    JP_DEVICE local_entry<Call> *entries() const { return sampled + threads + k; }
 };
 
 constexpr u32 no_entry = ~0u; // as an offset
@@ -81,7 +81,7 @@ JP_DEVICE local_entry<Call> first_in_wave(local_entry<Call> own, const local_ran
 // Where a sample of the usual size would let too many pass, each sampler is a whole wave.
 template <class Call> JP_DEVICE void sample_widely(const Call &call, grid grid, jp_sample_widely_args args)
 {
-    constexpr unsigned count = samplers<Call::threads>, waves = Call::threads / wave_size;
+    constexpr unsigned count = Call::threads, waves = Call::threads / wave_size;
     cut_segment<Call> cut(call, args.cutting, grid.block);
     if (!cut.is_cut)
         return;
@@ -116,8 +116,7 @@ JP_DEVICE void prepare_outputs(const Call &call, const cut_segment<Call> &cut, u
     }
 }
 
-// A piece is every so many of the segment's tiles, so that pieces share a range of good keys. A lone
-// thread's tiles are too short for that to suit its cache.
+// A piece is every so many of the segment's tiles, so that pieces share a range of good keys.
 template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, jp_filter_pieces_args args)
 {
     constexpr unsigned threads = Call::threads, tile = threads * Call::block_keys;
@@ -136,8 +135,7 @@ template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, 
     local_ranking<Call> segment{call, cut.begin, cut.length};
     constexpr unsigned least_step = threads * keys_to_a_step;
     unsigned step = items_in_span((cut.length / cut.blocks / least_step + 1) * least_step, 0u, tile);
-    unsigned apart = threads == 1 ? cut.length / cut.blocks + 1 : step, begin = cut.number * apart;
-    unsigned end = threads == 1 ? begin + items_in_span(cut.length, begin, apart) : cut.length;
+    unsigned begin = cut.number * step;
     prefetch_tile<threads, Call::block_keys>(segment, begin);
     guess_plan<threads> plan(cut.length, cut.k, cut.deviations, args.wide);
     window<Call> bounds{{}, {}, false, plan.rank > 0};
@@ -145,8 +143,8 @@ template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, 
         bounds.high = shared<guesser<Call, threads, 4>>().guess(
             segment, plan, plan.items > plan.most_items ? cut.sampled : nullptr);
     JP_ROLLED
-    for (unsigned first = begin, ahead = 0; first < end; first += threads == 1 ? step : cut.blocks * step) {
-        unsigned valid = items_in_span(end, first, step);
+    for (unsigned first = begin, ahead = 0; first < cut.length; first += cut.blocks * step) {
+        unsigned valid = items_in_span(cut.length, first, step);
         u32 passing = thread_group<threads>::own_slots(valid);
         if constexpr (Call::holds_keys) {
             key_tile<Call, threads, Call::block_keys> keys;
@@ -166,8 +164,7 @@ template <class Call> JP_DEVICE void filter_pieces(const Call &call, grid grid, 
         for (; passing && place < cut.room; passing &= passing - 1)
             cut.entries()[place++] = segment.at(first + thread_group<threads>::first_slot(passing));
     }
-    if constexpr (threads > 1)
-        prepare_outputs(call, cut, cut.segment * args.cutting.k);
+    prepare_outputs(call, cut, cut.segment * args.cutting.k);
 }
 
 // All threads call it. Bucket 0 has the least entries. Each other begins after a splitter of its own, and

@@ -141,7 +141,7 @@ template <class Call> JP_DEVICE void split(const Call &call, grid grid, jp_split
     if (thread_in_block() == 0)
         tile.inside = tile.below = 0;
     block_barrier();
-    constexpr bool in_rows = wave_size > 1 && !any_wide<decltype(call.keys)>;
+    constexpr bool in_rows = !any_wide<decltype(call.keys)>;
     if (!in_rows || args.entries || valid < tile.size)
         tile.sift(source, bounds, first, valid);
     else if constexpr (in_rows)

@@ -121,7 +121,7 @@ template <class Call> JP_DEVICE void arrange(const Call &call, grid grid, jp_arr
 
 template <class Call, class Out, bool ItemByItem> struct delivery {
     static constexpr unsigned threads = Call::threads, rows = Call::split_rows, run = Call::split_run;
-    static constexpr bool item_by_item = ItemByItem || wave_size == 1 || !Call::holds_keys;
+    static constexpr bool item_by_item = ItemByItem || !Call::holds_keys;
     buffer<item_of<Out>> in;
     const Out &out;
     none counts{nullptr};

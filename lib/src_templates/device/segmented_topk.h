@@ -15,7 +15,7 @@ JP_DEVICE entry<Call> *sort_in_scratch(const ranking<Call> &before, entry<Call> 
     entry<Call> *to = from + count;
     JP_ROLLED
     for (unsigned run = 1; run < count; run *= 2) {
-        unsigned items = Call::threads == 1 || run < 8 ? 2 * run : 16;
+        unsigned items = run < 8 ? 2 * run : 16;
         JP_ROLLED
         for (unsigned first = thread_in_block() * items; first < count; first += Call::threads * items) {
             unsigned begin = first & -(2 * run), middle = begin + items_in_span(count, begin, run);

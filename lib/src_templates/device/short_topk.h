@@ -101,7 +101,7 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_se
             unsigned rank = own.member * items, held = items_in_span(own.end - own.begin, rank, items);
             short_segment<Call> source{call, whole.begin};
             JP_UNROLL
-            for (unsigned i = 0; i < (threads == 1 ? held : items); i++)
+            for (unsigned i = 0; i < items; i++)
                 if (i < held)
                     source.read(rank + i, memory.sorter.items[thread * items + i]);
             block_barrier();

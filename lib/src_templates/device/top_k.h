@@ -95,11 +95,10 @@ JP_DEVICE void top_k_by_blocks(const Call &call, grid grid, jp_top_k_by_blocks_a
         number = cut.segment;
         if (ranks_pool)
             source = {cut.entries(), u32(passed)};
-        if constexpr (threads > 1)
-            if (buckets > 1) {
-                bounds = bucket_bounds<Call>({call, cut.begin, cut.length}, source, cut.number, buckets);
-                claims = cut.claims();
-            }
+        if (buckets > 1) {
+            bounds = bucket_bounds<Call>({call, cut.begin, cut.length}, source, cut.number, buckets);
+            claims = cut.claims();
+        }
     }
 
     JP_ROLLED

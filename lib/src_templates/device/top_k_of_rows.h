@@ -36,13 +36,11 @@ JP_DEVICE void top_k_of_rows(const Call &call, grid grid, jp_rows_by_waves_args 
 
 template <class Call> JP_DEVICE void rows_by_waves(const Call &call, grid grid, jp_rows_by_waves_args args)
 {
-    if constexpr (wave_size > 1)
-        top_k_of_rows<wave_size, Call::wave_list / wave_size>(call, grid, args, args.per_wave);
+    top_k_of_rows<wave_size, Call::wave_list / wave_size>(call, grid, args, args.per_wave);
 }
 
 template <class Call> JP_DEVICE void rows_by_blocks(const Call &call, grid grid, jp_rows_by_blocks_args args)
 {
-    if constexpr (wave_size > 1)
-        top_k_of_rows<Call::threads, 2>(call, grid, args, 1);
+    top_k_of_rows<Call::threads, 2>(call, grid, args, 1);
 }
 }

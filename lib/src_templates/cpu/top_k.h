@@ -1,0 +1,130 @@
+// The top k of each segment. A thread takes whole segments, with a shortlist of its own. The longest are
+// left until last, and cut into pieces for all threads.
+#pragma once
+
+#include "../device/selection.h"
+#include "merge_sort.h"
+#include "shortlist.h"
+
+namespace jp::cpu
+{
+constexpr unsigned most_ranked_by_counting = 64;
+
+// Sorts the indices of a few entries, which are numbers in the input's order, by counting what precedes each.
+template <class Entry> JP_DEVICE void rank_by_counting(Entry *entries, unsigned count)
+{
+    using score = decltype(entries->value);
+    constexpr unsigned lanes = 32 / sizeof(score);
+    typedef score vector __attribute__((vector_size(32)));
+    u64 indices[most_ranked_by_counting];
+    for (unsigned first = 0; first < count; first += lanes) {
+        vector own, places, ranks = {};
+        JP_UNROLL_ALL
+        for (unsigned lane = 0; lane < lanes; lane++) {
+            own[lane] = entries[least(first + lane, count - 1)].value;
+            places[lane] = first + lane;
+        }
+        for (score other = 0; other < count; other++)
+            ranks -= vector((entries[other].value < own) | ((entries[other].value == own) & (other < places)));
+        for (unsigned lane = 0; lane < least(lanes, count - first); lane++)
+            indices[ranks[lane]] = entries[first + lane].index;
+    }
+    for (unsigned i = 0; i < count; i++)
+        entries[i].index = indices[i];
+}
+
+// Writes the pairs of a list's `wanted` least entries in order, and gives the last one's index.
+template <class Call> JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Call> &list, u64 wanted, u64 place)
+{
+    const Call &call = list.order.call;
+    auto *entries = list.entries;
+    if (!Call::by_number || !list.is_in_input_order || list.count > most_ranked_by_counting) {
+        if (list.count > wanted)
+            list.prune(wanted);
+        merge_sort(entries, entries + wanted, wanted, list.order);
+    } else if constexpr (Call::by_number) {
+        rank_by_counting(entries, list.count);
+    }
+    for (u64 i = 0; i < wanted; i++) {
+        move_one(call.keys, entries[i].index, call.out_keys, place + i);
+        move_one(call.values, entries[i].index, call.out_values, place + i);
+    }
+    return entries[wanted - 1].index;
+}
+
+// A k that is too large for the list takes a read for each batch.
+template <class Call> JP_DEVICE void top_of_segment(shortlist<Call> &list, u64 batch, span whole, u64 k, u64 place)
+{
+    typename shortlist<Call>::entry low;
+    for (u64 done = 0, end = least(k, whole.length()); done < end; done += batch) {
+        u64 wanted = least(end - done, batch);
+        list.gather(whole.begin, whole.end, wanted, done ? &low : nullptr);
+        u64 last = write_top(list, wanted, place + done);
+        if (done + batch < end)
+            low = list.order.at(last);
+    }
+}
+
+// Calls f(task, list) for each task. Lists for a large k may be fewer than the threads.
+template <class Call, class F>
+JP_DEVICE void each_with_list(const Call &call, jp_top_of_segments_args args, u64 tasks, F f)
+{
+    typename shortlist<Call>::entry *lists = args.lists;
+    bool by_seat = args.list_count >= seats();
+    u64 turns = by_seat ? tasks : least(tasks, args.list_count);
+    parallel_for(
+        turns,
+        [=, &call](u64 turn) {
+            shortlist<Call> list{{call}, lists + (by_seat ? seat() : turn) * args.list_room};
+            for (u64 task = turn; task < tasks; task += turns)
+                f(task, list);
+        },
+        args.n < surely_long_items);
+}
+
+JP_DEVICE u64 pieces_of(u64 length, u64 k)
+{
+    return least(length / most(1 << 16, JP_PIECE_RATIO * k), JP_MOST_PIECES);
+}
+
+template <class Call> JP_DEVICE void top_of_long_segment(const Call &call, jp_top_of_segments_args args, u64 segment)
+{
+    span whole = segment_at(call, segment, args.n);
+    u64 k = args.k, pieces = pieces_of(whole.length(), k), each = whole.length() / pieces;
+    shortlist<Call> pool{{call}, args.pool, pieces * k};
+    each_with_list(call, args, pieces, [=](u64 piece, shortlist<Call> &list) {
+        u64 begin = whole.begin + piece * each;
+        list.gather(begin, piece + 1 < pieces ? begin + each : whole.end, k);
+        list.prune(k);
+        __builtin_memcpy(pool.entries + piece * k, list.entries, k * sizeof *list.entries);
+    });
+    write_top(pool, k, segment * k);
+}
+}
+
+namespace jp
+{
+template <class Call> JP_DEVICE void top_of_segments(const Call &call, grid, jp_top_of_segments_args args)
+{
+    constexpr u64 most_long = 64, task_items = 1 << 13, most_tasks = 1 << 12;
+    u64 count = segments_left(call, args.n, args.segments);
+    if (count == 0)
+        return;
+    u64 long_segments[most_long], long_count = 0, batch = cpu::list_batch(args.list_room);
+    u64 each = cpu::divide_up(count, cpu::least((args.n + count) / task_items + 1, most_tasks));
+    cpu::each_with_list(call, args, cpu::divide_up(count, each), [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
+        for (u64 segment = task * each, end = cpu::least(segment + each, count); segment < end; segment++) {
+            span whole = segment_at(call, segment, args.n);
+            // Only segments that overlap can fill the list of long ones.
+            if (whole.length() > args.n / most_long && cpu::pieces_of(whole.length(), args.k) > 1)
+                if (u64 slot = device_add(&long_count, 1); slot < most_long) {
+                    long_segments[slot] = segment;
+                    continue;
+                }
+            cpu::top_of_segment(list, batch, whole, args.k, segment * args.k);
+        }
+    });
+    for (u64 slot = 0; slot < cpu::least(long_count, most_long); slot++)
+        cpu::top_of_long_segment(call, args, long_segments[slot]);
+}
+}

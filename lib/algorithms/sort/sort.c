@@ -1,4 +1,5 @@
 /* The sorts' arguments, and the choice between a radix sort and a merge sort. */
+#include "lib/algorithms/cpu/sort.h"
 #include "lib/algorithms/sort/extracted_keys.h"
 #include "lib/algorithms/sort/merge_sort.h"
 #include "lib/algorithms/sort/radix_sort.h"
@@ -151,6 +152,10 @@ static jp_status sort(jp_context *ctx, const char *function, const jp_view *keys
     struct jpi_segments spans = segments ? jpi_pass_segments(&call, segments) : (struct jpi_segments){0};
     struct jpi_keyed_ordering ordering = jpi_find_keys(&call, op);
     const char *obstacle = obstacle_to_keys(&columns, &ordering, segments);
+    if (jpi_is_on_cpu(&call)) {
+        jpi_sort_on_cpu(&call, &columns, segments ? &spans : NULL, &ordering, obstacle);
+        return jpi_finish(&call);
+    }
     if (!obstacle && !segments) {
         radix_sort(&call, &columns, jpi_radix_order_of(&call, &ordering), ordering.is_costly,
                    "the comparator only compares keys");
@@ -197,8 +202,11 @@ jp_status jpi_run_radix_sort(jp_context *ctx, jp_view keys, jp_view values, jp_v
     if (jpi_begin(&call, ctx, ctx->function, &jpi_radix_algorithm, n)) {
         struct jpi_columns columns =
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, false);
-        radix_sort(&call, &columns, jpi_read_radix_order(&call, options, columns.keys.out->type), false,
-                   "the call asks for one");
+        struct jpi_radix_order order = jpi_read_radix_order(&call, options, columns.keys.out->type);
+        if (jpi_is_on_cpu(&call))
+            jpi_radix_sort_on_cpu(&call, &columns, NULL, order);
+        else
+            radix_sort(&call, &columns, order, false, "the call asks for one");
     }
     return jpi_finish(&call);
 }
@@ -213,7 +221,10 @@ jp_status jpi_run_segmented_radix_sort(jp_context *ctx, jp_view keys, jp_view va
             jpi_read_columns(&call, &keys, optional(&values, &out_values), &out_keys, &out_values, true);
         struct jpi_radix_order order = jpi_read_radix_order(&call, options, columns.keys.out->type);
         struct jpi_segments spans = jpi_pass_segments(&call, &segments);
-        merge_by_bits(&call, &columns, &spans, order);
+        if (jpi_is_on_cpu(&call))
+            jpi_radix_sort_on_cpu(&call, &columns, &spans, order);
+        else
+            merge_by_bits(&call, &columns, &spans, order);
     }
     return jpi_finish(&call);
 }
@@ -261,8 +272,12 @@ jp_status jpi_run_radix_sort_buffers(jp_context *ctx, const jp_view *keys, const
         struct jpi_columns forth = read_buffers(&call, keys, values, 0);
         struct jpi_columns back = read_buffers(&call, keys, values, 1);
         struct jpi_radix_order order = jpi_read_radix_order(&call, options, forth.keys.out->type);
-        struct jpi_bit_range bits = jpi_pass_radix_order(&call, &order);
         bool plain = is_plain(&forth.keys) && is_plain(&forth.values);
+        if (jpi_is_on_cpu(&call)) {
+            jpi_sort_buffers_on_cpu(&call, &forth, plain ? NULL : &back, *current, order);
+            return jpi_finish(&call);
+        }
+        struct jpi_bit_range bits = jpi_pass_radix_order(&call, &order);
         unsigned passes = jpi_radix_sort_between(&call, &forth, plain ? NULL : &back, *current, bits);
         if (!call.status)
             *current ^= (int)(passes % 2);

@@ -1,0 +1,139 @@
+// A sort of i32 or i64 on one thread, for about as many as fit its cache. Equal words are alike, so it need
+// not be stable, and the methods of the vector levels all give the same result.
+#pragma once
+
+#include "word_network.h"
+
+namespace jp::cpu
+{
+// sort_words may read so many past the end of each array.
+constexpr u64 word_slack = 128;
+
+JP_DEVICE unsigned bit_width(u64 bits)
+{
+    return bits ? 64 - leading_zeros(bits) : 0;
+}
+
+#ifdef JP_WORD_VECTOR_BYTES
+template <class Word> struct word_quicksort {
+    using V = word_vectors<Word>;
+    using vector = typename V::vector;
+    static constexpr unsigned lanes = V::lanes, most_rows = V::registers / 2;
+
+    // The words are at `from`, and lie from `low` to `high`. `to` is either `from` or `other`. After so many
+    // `tries` the pivot is the middle of the bounds, which halves them on any input.
+    JP_OUT_OF_LINE static void sort(Word *from, Word *other, Word *to, u64 n, Word low, Word high, int tries)
+    {
+        for (; n > most_rows * lanes && low < high; tries--) {
+            Word pivot = tries > 0 ? typical(from, n) : (low >> 1) + (high >> 1);
+            pivot = pivot < low ? low : pivot < high ? pivot : high - 1;
+            u64 lows = partition(from, other, n, pivot);
+            sort(other, from, to, lows, low, pivot, tries - 1);
+            Word *highs = other + lows;
+            other = from + lows, from = highs, to += lows, n -= lows, low = pivot + 1;
+        }
+        if (low < high && n > 0)
+            sort_in_registers<most_rows>(from, to, n);
+        else if (from != to)
+            copy_bytes(to, from, n * sizeof(Word));
+    }
+
+private:
+    // The median of a vector of medians of three.
+    JP_DEVICE static Word typical(const Word *words, u64 n)
+    {
+        vector a = V::load(words + n / 8), b = V::load(words + n / 2 - lanes / 2),
+               c = V::load(words + n - n / 8 - lanes), low = V::lower(a, b), rest = V::lower(V::other(b, a, low), c);
+        word_network<Word, 1> medians;
+        medians.rows[0] = V::other(V::lower(low, rest), low, rest);
+        medians.sort();
+        return medians.rows[0][lanes / 2 - 1];
+    }
+
+    // Gives the number of those that are not above the pivot. The odd words go first, so that the gap between
+    // the two sides is whole vectors, and neither side's stores reach the other's words.
+    JP_DEVICE static u64 partition(const Word *from, Word *to, u64 n, Word pivot)
+    {
+        vector pivots = vector{} + pivot;
+        u64 at = n % lanes, highs = V::part(V::load(from), pivots, at, to, to + n);
+        _Pragma("GCC unroll 2") for (; at < n; at += lanes) highs +=
+            V::part(V::load(from + at), pivots, lanes, to + at - highs, to + n - highs);
+        return n - highs;
+    }
+};
+
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+{
+    word_quicksort<Word>::sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
+                               2 * bit_width(n));
+}
+#else
+// Counting sorts by the top bits that differ leave each word near its place, for an insertion sort.
+template <class Word> struct word_radix_sort {
+    using bits = unsigned_of<sizeof(Word)>;
+    static constexpr unsigned few = 16, most_digit_bits = 11;
+
+    JP_OUT_OF_LINE static void sort_roughly(Word *words, Word *temporary, u64 n)
+    {
+        Word low = words[0], high = low;
+        for (u64 i = 0; i < n; i++) {
+            low = words[i] < low ? words[i] : low;
+            high = words[i] > high ? words[i] : high;
+        }
+        unsigned width = bit_width(bits(high) - bits(low));
+        unsigned digit_bits = least(least(bit_width(n), most_digit_bits), width), shift = width - digit_bits;
+        auto digit = [=](Word word) { return (bits(word) - bits(low)) >> shift; };
+        sort_by_digit(words, temporary, n, 1 << digit_bits, digit);
+        for (u64 at = 0; shift > 0 && at + few < n; at += few / 2) {
+            bits crowded = digit(words[at]);
+            if (digit(words[at + few]) != crowded)
+                continue;
+            u64 begin = at, end = at + few;
+            while (begin > 0 && digit(words[begin - 1]) == crowded)
+                begin--;
+            while (end < n && digit(words[end]) == crowded)
+                end++;
+            sort_roughly(words + begin, temporary, end - begin);
+            at = end - few / 2;
+        }
+    }
+
+    JP_OUT_OF_LINE static void sort(Word *words, Word *temporary, u64 n)
+    {
+        if (n > few)
+            sort_roughly(words, temporary, n);
+        for (u64 i = 1; i < n; i++) {
+            Word word = words[i];
+            u64 at = i;
+            for (; at > 0 && word < words[at - 1]; at--)
+                words[at] = words[at - 1];
+            words[at] = word;
+        }
+    }
+
+private:
+    template <class Digit>
+    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits, Digit digit)
+    {
+        u32 next[1 << most_digit_bits];
+        __builtin_memset(next, 0, digits * sizeof(u32));
+        for (u64 i = 0; i < n; i++)
+            next[digit(temporary[i] = words[i])]++;
+        for (u32 i = 0, total = 0; i < digits; i++) {
+            u32 count = next[i];
+            next[i] = total;
+            total += count;
+        }
+        for (u64 i = 0; i < n; i++) {
+            Word word = temporary[i];
+            words[next[digit(word)]++] = word;
+        }
+    }
+};
+
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+{
+    word_radix_sort<Word>::sort(words, temporary, n);
+}
+#endif
+}

@@ -56,6 +56,7 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const jp_view *heads, const jp_op *
     if (equal)
         jpi_pass_equal(&call, keys, equal);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
+    jpi_pass_counts(&call, "counts");
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
     const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);
 
@@ -91,6 +92,7 @@ jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, j
         return jpi_finish(&call);
     const struct jpi_view *in_keys = jpi_read_view(&call, "keys", &keys, n, JPI_READ);
     const struct jpi_view *input = jpi_read_view(&call, "values", &values, n, JPI_READ);
+    jpi_pass_counts(&call, "counts");
     jpi_pass_view(&call, "keys", in_keys);
     jpi_pass_view(&call, "out_keys",
                   jpi_output_for(&call, in_keys, jpi_read_open_output(&call, "out_keys", &out_keys, n)));

@@ -77,6 +77,6 @@ uint64_t jpi_save_heads(struct jpi_call *call, struct jpi_column_tile tile, size
     if (!call->in_place || tiles <= 1)
         return 0;
     JPI_LAUNCH(call, save_heads, jpi_divide_up(tiles, tile.threads), .tiles = tiles, .tile_items = tile.items,
-               .saved = call->scratch + heads);
+               .saved = call->scratch + heads, .n = call->n);
     return call->scratch + heads;
 }

@@ -20,6 +20,7 @@ static jp_status measure(jp_context *ctx, const jp_view *in, const jp_view *out,
     if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *keys = jpi_read_view(&call, "in", in, n, JPI_READ);
+    jpi_pass_counts(&call, "counts");
     uint64_t most = non_trivial ? n / 2 : n;
     const struct jpi_view *output =
         jpi_read_open_output(&call, non_trivial ? "out_offsets" : "out", out, most);

@@ -120,9 +120,8 @@ static const struct {
     [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
-    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeroed buffer.
-     */
-    BUDGETS_IN_INPUT = 768,
+    /* With this and JP_BUDGETS_IN_INPUT, a reduction of 4-byte items in even segments finds room in the
+       context's zeroed buffer. */
     MOST_REDUCED_CHUNKS = 1536,
     LEAST_LISTED_ITEMS = 1024,
     LEAST_LISTED_BYTES = 8192,
@@ -134,7 +133,7 @@ enum {
 
 /* As in device/long_segments.h. With no capacity, there is none. */
 struct list {
-    uint64_t longest_unlisted, capacity, most_further_chunks, helpers;
+    uint64_t longest_unlisted, never_listed, capacity, most_further_chunks, helpers;
     struct jpi_zeroed zeroed;
 };
 
@@ -165,22 +164,24 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     uint64_t n = call->n, least = least_listed(plan);
     uint64_t unlisted = plan->tile.items *
                         (plan->scans ? unlisted_tiles[platform].scanned : unlisted_tiles[platform].reduced);
-    struct list list = {.longest_unlisted = n};
+    struct list list = {.longest_unlisted = n, .never_listed = n};
     if (n <= jpi_max(2 * unlisted, least))
         return list;
     /* What is reserved must cover other segments, and a smaller n. */
-    uint64_t room = jpi_min(n / least, BUDGETS_IN_INPUT * (uint64_t)call->target->wave_size) + 1;
+    uint64_t room = jpi_min(n / least, JP_BUDGETS_IN_INPUT * (uint64_t)call->target->wave_size) + 1;
     list.zeroed = jpi_carve_zeroed(call, list_words(call, plan, room), sizeof(uint64_t));
 
     /* Long segments often lie together, so a whole group of them must fit in a block's budget. */
-    uint64_t longest = jpi_max(jpi_max(unlisted, n / BUDGETS_IN_INPUT) >> plan->group_bits, least);
+    uint64_t never_listed = jpi_max(unlisted >> plan->group_bits, least);
+    uint64_t longest = jpi_max(n / JP_BUDGETS_IN_INPUT >> plan->group_bits, never_listed);
     /* One word counts the entries and all their tiles. */
     uint64_t tiles = n / plan->tile.items, countable = (UINT64_MAX >> JP_LIST_ENTRY_BITS) / (tiles + 1);
     if (segments.longest <= longest || countable == 0)
         return list;
     /* Segments that do not overlap never fill the list. A reduction's may, so it has room to spare. */
-    uint64_t entries = jpi_min(jpi_max(n / longest, plan->scans ? 0 : BUDGETS_IN_INPUT), segments.count);
+    uint64_t entries = jpi_min(jpi_max(n / longest, plan->scans ? 0 : JP_BUDGETS_IN_INPUT), segments.count);
     list.longest_unlisted = longest;
+    list.never_listed = never_listed;
     list.capacity = jpi_min(entries + 1, jpi_min(room, countable));
     list.most_further_chunks = most_further_chunks(n, plan, list.capacity);
     list.zeroed.bytes = list_words(call, plan, list.capacity) * sizeof(uint64_t);
@@ -204,7 +205,7 @@ static void run(struct jpi_call *call, struct jpi_segments segments, bool scans,
                .per_wave = plan.per_wave, .group_bits = plan.group_bits, .owners = plan.owners,
                .longest_for_wave = longest_for_wave(call), .longest_for_block = list.longest_unlisted,
                .list = list.capacity ? jpi_zeroed(call, list.zeroed) : 0, .capacity = list.capacity,
-               .most_further_chunks = list.most_further_chunks);
+               .most_further_chunks = list.most_further_chunks, .never_listed = list.never_listed);
 }
 
 jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
@@ -214,6 +215,7 @@ jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, siz
     if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
+    jpi_pass_counts(&call, "counts");
     struct jpi_segments read = jpi_pass_segments(&call, &segments);
     const struct jpi_view *output = jpi_read_view(&call, "out", &out, read.count, JPI_WRITE_SOME);
     enum jpi_use use = read.count > 1 ? JPI_READ : JPI_IN_PLACE; /* every segment reads the one `init` */
@@ -234,6 +236,7 @@ static jp_status scan_segments(jp_context *ctx, const jp_view *in, const jp_view
     if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
+    jpi_pass_counts(&call, "counts");
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE_SOME);
     struct jpi_segments read = jpi_pass_segments(&call, segments);
     run(&call, read, true, jpi_pass_scan(&call, input, output, combine, init, exclusive)->size);

@@ -64,6 +64,7 @@ static void pass_outputs(struct jpi_call *call, const struct request *request, c
                           request->out, in);
         rest = read_output(call, "out_rest", request->out_rest, in);
     }
+    JPI_PASS_SETTINGS(call, select, .rest_reversed = request->rest_reversed);
     jpi_pass_view(call, "out", out);
     jpi_pass_view(call, "out_rest", rest);
     jpi_pass_view(call, "out_second", read_output(call, "out_second", request->out_second, in));
@@ -96,7 +97,7 @@ static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, 
         JPI_LAUNCH(call, select_tiles, jpi_min(launch_tiles, tiles - done), .n = call->n, .tiles = tiles,
                    .tile_states = states, .saved_heads = saved,
                    .key_spill = spills ? call->scratch + key_spill : 0,
-                   .value_spill = spills ? call->scratch + value_spill : 0);
+                   .value_spill = spills ? call->scratch + value_spill : 0, .first_tile = done);
 }
 
 static jp_status select_items(jp_context *ctx, size_t n, struct request request)
@@ -111,6 +112,7 @@ static jp_status select_items(jp_context *ctx, size_t n, struct request request)
     jpi_pass_view(&call, "keys", in);
     jpi_pass_view(&call, "values", values);
     pass_tests(&call, &request, in, use);
+    jpi_pass_counts(&call, "counts");
     pass_outputs(&call, &request, in);
     jpi_pass_view(&call, "out_values", read_output(&call, "out_values", request.out_values, values));
     jpi_check_overlap(&call);

@@ -44,7 +44,12 @@ template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid,
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
+    if (!cut_to_count(call.counts, args.n, grid, column_tile_items<Call>))
+        return;
     tile_prefix<open_run<u32, T>, Call> pass(args.tile_states, grid.blocks);
+    if constexpr (is_counted<Call>)
+        if (args.n == 0)
+            return;
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(args.n, first, share_items<Call>);
     auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
@@ -116,6 +121,8 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
+    if (!cut_to_end(call, args.n, grid))
+        return;
     tile_prefix<open_run<u64, T>, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(args.n, first, share_items<Call>);

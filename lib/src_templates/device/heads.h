@@ -13,6 +13,19 @@ template <class Call> constexpr bool has_equal = requires(Call call)
     call.equal;
 };
 
+template <class Call> constexpr unsigned column_tile_items = Call::threads / wave_size *Call::wave_items;
+
+// As cut_to_count, for tiles that also cover position n.
+template <class Call> JP_DEVICE bool cut_to_end(const Call &call, u64 &n, grid &grid)
+{
+    if constexpr (is_counted<Call>) {
+        n = counted(call.counts, n);
+        grid.blocks = n / column_tile_items<Call> + 1;
+        return grid.block < grid.blocks;
+    }
+    return true;
+}
+
 template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)
 {
     return i == 0 || !call.equal(operand(call.keys, i - 1), operand(call.keys, i));
@@ -22,6 +35,8 @@ template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)
 template <class Call> JP_DEVICE void save_heads(const Call &call, grid grid, jp_save_heads_args args)
 {
     bool *saved = args.saved;
+    if constexpr (is_counted<Call>)
+        args.tiles = (counted(call.counts, args.n) + column_tile_items<Call> - 1) / column_tile_items<Call>;
     if constexpr (has_equal<Call>)
         if (u64 tile = grid.block * Call::threads + thread_in_block(); tile < args.tiles)
             saved[tile] = begins_run(call, tile * args.tile_items);

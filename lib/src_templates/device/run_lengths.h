@@ -25,6 +25,8 @@ JP_DEVICE marks_of<Call> mark_non_trivial(const Call &call, const marks_of<Call>
 
 template <class Call> JP_DEVICE void measure_runs(const Call &call, grid grid, jp_measure_runs_args args)
 {
+    if (!cut_to_end(call, args.n, grid))
+        return;
     tile_prefix<marks_so_far, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(args.n, first, share_items<Call>);

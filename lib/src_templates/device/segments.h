@@ -21,11 +21,44 @@ JP_DEVICE u64 segment_number(grid grid, unsigned block_waves, unsigned per_wave,
            (group << group_bits);
 }
 
+// Cuts a launch that was planned for the capacities down to the counts. Gives false in the blocks that are
+// then neither owners nor helpers.
+template <class Call>
+JP_DEVICE bool cut_to_counts(const Call &call, grid &grid, jp_combine_segments_args &args)
+{
+    constexpr u64 waves = Call::threads / wave_size, enough_owners = 2048;
+    auto least = [](u64 a, u64 b) { return a < b ? a : b; };
+    auto most = [](u64 a, u64 b) { return a < b ? b : a; };
+    u64 n = counted(call.counts, args.n), count = counted(call.segment_counts, args.count);
+    if (n == args.n && count == args.count)
+        return true;
+
+    // Fewer segments may be longer ones, so the items have a say too. Shifts round up, and spare divisions.
+    auto blocks_for = [](u64 things, u64 each) { return (things >> (63 - leading_zeros(each))) + 1; };
+    u64 for_items = least(least(blocks_for(n, args.longest_for_wave * waves), enough_owners), count);
+    u64 owners = least(most(blocks_for(count, args.per_wave * waves), for_items), args.owners);
+    grid.blocks = owners + least(grid.blocks - args.owners, n / block_spans<Call>::tile_items + 1);
+    if (grid.block >= grid.blocks)
+        return false;
+
+    args.longest_for_block = most(n / JP_BUDGETS_IN_INPUT >> args.group_bits, args.never_listed);
+    u64 per_wave = least(blocks_for(count, owners * waves), args.per_wave);
+    args.group_bits = least(args.group_bits, 63 - leading_zeros(per_wave));
+    args.per_wave = (((per_wave - 1) >> args.group_bits) + 1) << args.group_bits;
+    args.n = n;
+    args.count = count;
+    args.owners = owners;
+    return true;
+}
+
 template <class Given>
 JP_DEVICE void combine_segments(const Given &given, grid grid, jp_combine_segments_args args)
 {
     using Call = accumulation<Given>;
     const Call &call = given;
+    if constexpr (is_counted<Call> || present<decltype(call.segment_counts)>)
+        if (!cut_to_counts(call, grid, args))
+            return;
     long_segments<Call> list(args.list, args.owners, args.capacity, args.most_further_chunks);
     unsigned share = grid.block < args.owners ? args.per_wave : 0;
     auto number_after = [&](unsigned done) {

@@ -21,8 +21,17 @@ JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> 
         return {valid, [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
 }
 
-template <class Call> JP_DEVICE void select_tiles(const Call &call, grid, jp_select_tiles_args args)
+template <class Call> JP_DEVICE void select_tiles(const Call &call, grid grid, jp_select_tiles_args args)
 {
+    u64 rest_start = 0;
+    if constexpr (is_counted<Call>) {
+        u64 capacity = args.n;
+        grid.block += args.first_tile;
+        if (!cut_to_count(call.counts, args.n, grid, column_tile_items<Call>))
+            return;
+        args.tiles = grid.blocks;
+        rest_start = Call::rest_reversed ? capacity - args.n : 0;
+    }
     constexpr bool three_way = present<decltype(call.out_second)>,
                    has_rest = present<decltype(call.out_rest)>;
     using counts = item_counts<1 + three_way>;
@@ -64,7 +73,7 @@ template <class Call> JP_DEVICE void select_tiles(const Call &call, grid, jp_sel
     if constexpr (three_way)
         keys.write(call.out_second, before.of[1], own.of[0], own.of[1]);
     if constexpr (has_rest)
-        keys.write(call.out_rest, first - passed(before), passed(own), valid - passed(own));
+        keys.write(call.out_rest, rest_start + first - passed(before), passed(own), valid - passed(own));
 
     if (pass.tile + 1 == args.tiles && thread_in_block() + 1 == Call::threads) {
         call.out_count.write(0, before.of[0] + own.of[0]);

@@ -17,4 +17,5 @@ JP_KERNEL_ARGS(save_heads)
 {
     jp_u64 tiles, tile_items;
     jp_device_address saved; /* a bool for each tile */
+    jp_u64 n;
 };

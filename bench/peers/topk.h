@@ -57,4 +57,42 @@ void greatest_by_rows(Scratch &s, K *keys, K *out, uint32_t *where, int rows)
 }
 #endif
 
+#if PEER_IS_LOOPS
+#define PEER_HAS_TOPK 1
+#define PEER_HAS_TOPK_BY_ROWS 1
+#include <algorithm>
+
+namespace peer
+{
+
+/* The heap of std::partial_sort_copy, with no copy of the pairs. */
+template <class K> void greatest(Scratch &, K *keys, K *out, uint32_t *where, int n, int k)
+{
+    auto before = [=](uint32_t a, uint32_t b) { return keys[a] > keys[b]; };
+    for (int i = 0; i < k; i++)
+        where[i] = i;
+    std::make_heap(where, where + k, before);
+    K bound = keys[where[0]];
+    for (int i = k; i < n; i++) {
+        if (keys[i] <= bound)
+            continue;
+        std::pop_heap(where, where + k, before);
+        where[k - 1] = i;
+        std::push_heap(where, where + k, before);
+        bound = keys[where[0]];
+    }
+    std::sort_heap(where, where + k, before);
+    std::transform(where, where + k, out, [=](uint32_t i) { return keys[i]; });
+}
+
+template <int k, int length, class K>
+void greatest_by_rows(Scratch &s, K *keys, K *out, uint32_t *where, int rows)
+{
+    for (size_t row = 0; row < static_cast<size_t>(rows); row++)
+        greatest(s, keys + row * length, out + row * k, where + row * k, length, k);
+}
+
+}
+#endif
+
 #endif

@@ -1,4 +1,4 @@
-/* Where the peer has no such function, a row is compared with jitprim's own sort of everything. */
+/* Where a GPU's peer has no such function, a row is compared with jitprim's own sort of everything. */
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -50,6 +50,20 @@ static std::shared_ptr<jp_context> peer_context()
     return {ctx, jp_context_destroy};
 }
 
+#if PEER_IS_LOOPS
+enum { SELECTS_ON_HOST = true };
+#define PEER ""
+#else
+enum { SELECTS_ON_HOST = false };
+#define PEER " beside our sort"
+#endif
+
+static void select_on_host(const uint32_t *keys, uint32_t *out, size_t n, size_t nth)
+{
+    std::copy(keys, keys + n, out);
+    std::nth_element(out, out + nth, out + n);
+}
+
 static uint32_t *sorted_by_peer(Trial &t, uint32_t *keys, bool users)
 {
     auto *sorted = static_cast<uint32_t *>(t.allocate(t.n * sizeof(uint32_t)));
@@ -67,6 +81,15 @@ template <int k, bool users = false> static void topk(Trial &t)
     t.ours = [=, &t] {
         return jp_topk(t.ctx, view(keys), JP_NONE, view(out), JP_NONE, t.n, k, order(users));
     };
+    if (SELECTS_ON_HOST)
+        t.theirs = [=, &t](Scratch &) {
+            if (best < t.n / 1000) {
+                std::partial_sort_copy(keys, keys + t.n, sorted, sorted + best);
+            } else {
+                select_on_host(keys, sorted, t.n, best);
+                std::sort(sorted, sorted + best);
+            }
+        };
     t.agree = [=, &t] { return t.download(out, best) == t.download(sorted, best); };
 }
 
@@ -84,6 +107,12 @@ template <Arranging how, Keys kind = RANDOM, bool users = false> static void arr
         return (how == PARTIAL_SORT ? jp_partial_sort : jp_nth_element)(
             t.ctx, view(how == NTH_IN_PLACE ? out : keys), view(out), t.n, k, order(users));
     };
+    if (SELECTS_ON_HOST)
+        t.theirs = [=, &t](Scratch &) {
+            select_on_host(keys, sorted, t.n, k);
+            if (how == PARTIAL_SORT)
+                std::sort(sorted, sorted + k);
+        };
     /* Sums of a hash tell whether two stretches hold the same keys. */
     t.agree = [=, &t] {
         auto same_keys = [&](size_t first, size_t count) {
@@ -168,8 +197,8 @@ template <int k, int length, Keys kind = RANDOM, bool by_offsets = false> static
 #else
 #define OF_EACH(k, length) "segmented_topk beside our sort, f32 with indices, " #k " of each " #length
 #endif
-#define TOPK "topk of 1000 beside our sort, u32"
-#define NTH "nth_element beside our sort, u32"
+#define TOPK "topk of 1000" PEER ", u32"
+#define NTH "nth_element" PEER ", u32"
 
 static const Family family({
     {OF_ALL(50), greatest<50, 0>},
@@ -188,7 +217,7 @@ static const Family family({
     {OF_EACH(2, 8), greatest<2, 8>},
     {TOPK, topk<1000>},
     {TOPK ", user's comparator", topk<1000, true>},
-    {"topk of 2^20 beside our sort, u32", topk<1 << 20>},
+    {"topk of 2^20" PEER ", u32", topk<1 << 20>},
     {NTH, arrange<NTH_ELEMENT>},
     {NTH ", user's comparator", arrange<NTH_ELEMENT, RANDOM, true>},
     {NTH ", in place", arrange<NTH_IN_PLACE>},
@@ -197,5 +226,5 @@ static const Family family({
     {NTH ", all equal", arrange<NTH_ELEMENT, ALL_EQUAL>, NTH},
     {NTH ", four values", arrange<NTH_ELEMENT, FOUR_VALUES>, NTH},
     {NTH ", Zipf", arrange<NTH_ELEMENT, ZIPF>, NTH},
-    {"partial_sort of 1% beside our sort, u32", arrange<PARTIAL_SORT>},
+    {"partial_sort of 1%" PEER ", u32", arrange<PARTIAL_SORT>},
 });

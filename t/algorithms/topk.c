@@ -13,12 +13,35 @@ struct problem {
     size_t n;
     jp_op less;
     const uint32_t *order;
+    size_t capacity; /* unless it is 0, the call's n, and `n` is on the device */
 };
+
+static struct problem within(struct problem p, size_t capacity)
+{
+    p.capacity = capacity;
+    return p;
+}
+
+static size_t given_n(struct problem p)
+{
+    return p.capacity ? p.capacity : p.n;
+}
+
+static jp_view keys_of(struct problem p)
+{
+    return p.capacity ? counted_input(p.type, p.keys, p.n, p.capacity) : input(p.type, p.keys, p.n);
+}
+
+/* The first `count` items of an array of `length`, whose others are unwritten. */
+static void *padded(const jp_type *type, const void *items, size_t count, size_t length)
+{
+    return memcpy(unwritten(type, length), items, count * type->size);
+}
 
 static struct problem of_numbers(const jp_type *type, const void *keys, size_t n, bool descending)
 {
     return (struct problem){type, keys, n, descending ? JP_GREATER : JP_LESS,
-                            sorting_order(type, keys, n, descending)};
+                            sorting_order(type, keys, n, descending), 0};
 }
 
 /* Ordered by their first two bytes, in a way that shows no key. */
@@ -31,19 +54,21 @@ static struct problem of_blobs(const jp_type *type, size_t n)
     jp_op less = jp_function(
         "before", "int head(const blob *a) { return a->bytes[0] + 256 * a->bytes[1]; }\n"
                   "int before(const blob *a, const blob *b) { return max(head(a), head(b)) != head(a); }");
-    return (struct problem){type, keys, n, less, sorting_order(JP_U16, heads, n, false)};
+    return (struct problem){type, keys, n, less, sorting_order(JP_U16, heads, n, false), 0};
 }
 
 static void check_topk(struct problem p, const jp_type *value_type, size_t k)
 {
-    size_t best = lesser(k, p.n);
+    size_t best = lesser(k, p.n), length = lesser(k, given_n(p));
     void *values = value_type ? random_items(value_type, p.n) : NULL;
-    jp_view out = output(p.type, best), out_values = values ? output(value_type, best) : JP_NONE;
-    MUST(jp_topk(ctx, input(p.type, p.keys, p.n), values ? input(value_type, values, p.n) : JP_NONE, out,
-                 out_values, p.n, k, p.less));
-    EXPECT(out, gathered(p.type, p.keys, p.order, best));
+    jp_view out = output(p.type, length), out_values = values ? output(value_type, length) : JP_NONE;
+    jp_view in_values = !values      ? JP_NONE
+                        : p.capacity ? partly_filled(value_type, values, p.n, p.capacity)
+                                     : input(value_type, values, p.n);
+    MUST(jp_topk(ctx, keys_of(p), in_values, out, out_values, given_n(p), k, p.less));
+    EXPECT(out, padded(p.type, gathered(p.type, p.keys, p.order, best), best, length));
     if (values)
-        EXPECT(out_values, gathered(value_type, values, p.order, best));
+        EXPECT(out_values, padded(value_type, gathered(value_type, values, p.order, best), best, length));
 }
 
 static int compare_bytes(const void *a, const void *b, void *size)
@@ -70,9 +95,13 @@ static void always_select(void)
 
 static void check_arranging(struct problem p, size_t k, int how)
 {
-    jp_view in = input(p.type, p.keys, p.n), out = how & SAME_ARRAY ? in : output(p.type, p.n);
-    MUST((how & PARTIAL_SORT ? jp_partial_sort : jp_nth_element)(ctx, in, out, p.n, k, p.less));
+    size_t n = given_n(p);
+    jp_view out = how & SAME_ARRAY ? input(p.type, padded(p.type, p.keys, p.n, n), n) : output(p.type, n);
+    jp_view in = !(how & SAME_ARRAY) ? keys_of(p) : p.capacity ? jp_counted(out, count_on_device(p.n)) : out;
+    MUST((how & PARTIAL_SORT ? jp_partial_sort : jp_nth_element)(ctx, in, out, n, k, p.less));
     const void *got = fetch(out), *sorted = gathered(p.type, p.keys, p.order, p.n);
+    CHECK(memcmp(got, padded(p.type, got, p.n, n), n * p.type->size) == 0);
+    k = lesser(k, how & PARTIAL_SORT || p.n == 0 ? p.n : p.n - 1);
     size_t first = how & PARTIAL_SORT ? 0 : k, end = how & PARTIAL_SORT ? k : lesser(k + 1, p.n);
     check_same_items(p.type, got, sorted, first);
     CHECK(memcmp(item_at(p.type, got, first), item_at(p.type, sorted, first), (end - first) * p.type->size) ==
@@ -221,11 +250,10 @@ static size_t count_reread(const uint32_t *reads, size_t n)
 
 /* Of equal keys only the first are listed, so any later one that is read twice was sampled. Those then become
  * the least, and too few keys pass the guess. */
-TEST(topk_reads_once_unless_its_sample_misleads, SPREAD)
+TEST(topk_reads_once_unless_its_sample_misleads, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TURN)
 {
     /* For one block, for several, and for several with a launch that only samples. */
-    size_t sizes[] = {device.kind == ON_FIBERS ? 8000 : 30000, device.kind == ON_CPU ? 200000 : 70000,
-                      (1 << 22) + 5};
+    size_t sizes[] = {device.kind == ON_FIBERS ? 8000 : 30000, 70000, (1 << 22) + 5};
     size_t k = 120;
     for (size_t size = 0; size < COUNT(sizes); size++) {
         size_t n = sizes[size];
@@ -236,6 +264,77 @@ TEST(topk_reads_once_unless_its_sample_misleads, SPREAD)
             keys[i] = (i > n / 2 && reads[i] > 1 ? 0 : 1 << 20) + random_below(1 << 20);
         CHECK(count_reread(watch_topk(keys, n, k), n) > n / 2);
     }
+}
+
+TEST(the_cpu_reads_random_keys_and_ties_about_once, ON_CPU)
+{
+    size_t n = 200000;
+    CHECK(count_reread(watch_topk(room(4 * n), n, 120), n) < n / 2);
+    CHECK(count_reread(watch_topk(random_items(JP_U32, n), n, 120), n) < n / 2);
+}
+
+/* Ranking by counting, a list that is pruned, pieces, and selection by rank; each with a short last word. */
+TEST_EACH(the_cpu_takes_each_way, ON_CPU, patterns)
+{
+    static const size_t sizes[] = {40, 3001, 300001}, ks[] = {1, 16, 17, 100, 1000, 8192, 8193, 290000};
+    for (size_t size = 0; size < COUNT(sizes); size++) {
+        size_t n = sizes[size];
+        uint32_t *keys = keys_in_pattern(row, n);
+        struct problem p = of_numbers(JP_F32, keys, n, true);
+        for (size_t i = 0; i < COUNT(ks); i++)
+            check_topk(i % 2 ? p : within(p, n + n / 2), JP_U32, ks[i]);
+        check_arranging(of_numbers(JP_U32, keys, n, false), any_rank(n), size % 2 ? 0 : SAME_ARRAY);
+    }
+}
+
+/* Keys that are discarded are sorted in scratch. */
+TEST(the_cpu_gives_the_indices_of_a_large_k, ON_CPU)
+{
+    size_t n = 50000, k = 9000;
+    float *keys = awkward_keys(JP_F32, n);
+    jp_view order = output(JP_U32, k);
+    MUST(jp_topk(ctx, input(JP_F32, keys, n), jp_counting(0, JP_U32), jp_discard(JP_F32), order, n, k,
+                 JP_GREATER));
+    EXPECT(order, sorting_order(JP_F32, keys, n, true));
+}
+
+/* For one block, for buckets, for pieces and by rank. */
+TEST(topk_cuts_k_to_the_count, SPREAD)
+{
+    size_t capacity = enough_for_levels(), ks[] = {10, 300, 12500};
+    FOR_COUNTS (count, capacity)
+        for (size_t i = 0; i < COUNT(ks); i++)
+            check_topk(within(of_numbers(JP_F32, awkward_keys(JP_F32, count), count, true), capacity), JP_U32,
+                       ks[i]);
+    /* The launch that only samples finds nothing to do. */
+    check_topk(within(of_numbers(JP_F32, awkward_keys(JP_F32, 40000), 40000, true), 5000000), JP_U32, 10);
+}
+
+static const struct {
+    const char *name;
+    int how;
+    size_t key_bytes;
+} arrangings[] = {{"nth_element", 0, 4}, {"partial_sort", PARTIAL_SORT, 4}, {"large items", PARTIAL_SORT, 100}};
+
+TEST_EACH(arranges_only_the_counted_items, SPREAD, arrangings)
+{
+    always_select();
+    size_t capacity = row->key_bytes > 4 ? 5000 : enough_for_levels();
+    FOR_COUNTS (count, capacity) {
+        struct problem p = row->key_bytes > 4 ? of_blobs(blob_type(row->key_bytes, 4), count)
+                                              : of_numbers(JP_U32, awkward_keys(JP_U32, count), count, false);
+        int places = random_below(2) ? SAME_ARRAY : 0;
+        check_arranging(within(p, capacity), count / 3, row->how | places);
+        check_arranging(within(p, capacity), capacity - 1, row->how | (places ^ SAME_ARRAY));
+    }
+}
+
+TEST(partial_sort_may_overwrite_its_count, SPREAD)
+{
+    always_select();
+    jp_view items = INPUT(JP_U32, uint32_t, 4, 9, 1, 7, 0, 0);
+    MUST(jp_partial_sort(ctx, jp_counted(items, items), items, 6, 6, JP_LESS));
+    EXPECT_ITEMS(items, uint32_t, 1, 4, 7, 9, 0, 0);
 }
 
 static bool sorts_for_nth_element(size_t n)
@@ -370,7 +469,9 @@ TEST(selects_past_32_bits, ON_GPU)
     EXPECT(order, wanted);
 }
 
-static void check_segments_of(const jp_type *type, const void *keys, size_t n, size_t k, struct layout layout)
+/* `in` holds the keys, as far as the layout's spans reach. */
+static void check_segments_in(jp_view in, const jp_type *type, const void *keys, size_t n, size_t k,
+                              struct layout layout)
 {
     void *wanted = unwritten(type, layout.count * k);
     uint32_t *wanted_order = unwritten(JP_U32, layout.count * k);
@@ -385,10 +486,14 @@ static void check_segments_of(const jp_type *type, const void *keys, size_t n, s
         run_deferred(deferred);
     }
     jp_view out = output(type, layout.count * k), order = output(JP_U32, layout.count * k);
-    MUST(jp_segmented_topk(ctx, input(type, keys, n), jp_counting(0, JP_U32), out, order, n, k,
-                           layout.segments, JP_LESS));
+    MUST(jp_segmented_topk(ctx, in, jp_counting(0, JP_U32), out, order, n, k, layout.segments, JP_LESS));
     EXPECT(out, wanted);
     EXPECT(order, wanted_order);
+}
+
+static void check_segments_of(const jp_type *type, const void *keys, size_t n, size_t k, struct layout layout)
+{
+    check_segments_in(input(type, keys, n), type, keys, n, k, layout);
 }
 
 static void check_segments(const jp_type *type, size_t n, size_t k, struct layout layout)
@@ -447,6 +552,45 @@ TEST_EACH(segmented_topk_of_rows, SPREAD, patterns)
     for (size_t i = 0; i < COUNT(shapes); i++) {
         size_t count = shapes[i].count * heavy_or(20, 1), n = shapes[i].length * count;
         check_segments_of(JP_F32, keys_in_pattern(row, n), n, shapes[i].k, rows_of(shapes[i].length, count));
+    }
+}
+
+static const struct {
+    const char *name;
+    bool is_fixed;
+} counted_segmentings[] = {{"offsets", false}, {"fixed", true}};
+
+/* Rows for a sort, a wave, a block, even shares, listed pieces and selection by rank. */
+TEST_EACH(segmented_topk_takes_counts_of_items_and_segments, SPREAD, counted_segmentings)
+{
+    static const struct {
+        size_t length, k, count;
+    } shapes[] = {{7, 2, 700}, {250, 8, 9}, {9000, 40, 3}, {40000, 50, 2}, {20000, 12000, 2}, {100, 5, 6000}};
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        size_t n = shapes[i].length * shapes[i].count, rows = shapes[i].count;
+        size_t counts[][2] = {{0, rows}, {n, 0}, {n / 3 + 1, rows}, {n - 1, rows / 2}};
+        bool has_long_first = i + 1 == COUNT(shapes) && !row->is_fixed;
+        for (size_t round = 0; round < COUNT(counts); round++) {
+            size_t deferred = deferred_count(), count = counts[round][0] / (rows > 1000 ? 8 : 1);
+            struct layout layout = rows_of(shapes[i].length, rows);
+            if (has_long_first) {
+                int32_t *offsets = room((rows + 1) * sizeof *offsets);
+                for (size_t s = 0; s < rows; s++) {
+                    offsets[s + 1] = (int32_t)(n / 2 + s);
+                    layout.spans[s] = (struct span){offsets[s], offsets[s + 1]};
+                }
+                layout.segments = jp_offsets(input(JP_I32, offsets, rows + 1), rows);
+            }
+            for (size_t s = 0; s < rows; s++) {
+                size_t end = s < counts[round][1] ? count : 0;
+                layout.spans[s] = (struct span){lesser(layout.spans[s].begin, end), lesser(layout.spans[s].end, end)};
+            }
+            layout.segments = jp_counted_segments(row->is_fixed ? jp_fixed(shapes[i].length, rows) : layout.segments,
+                                                  count_on_device(counts[round][1]));
+            float *keys = awkward_keys(JP_F32, count);
+            check_segments_in(counted_input(JP_F32, keys, count, n), JP_F32, keys, n, shapes[i].k, layout);
+            run_deferred(deferred);
+        }
     }
 }
 

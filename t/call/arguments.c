@@ -17,7 +17,7 @@ TEST_ALGORITHMS(compiles_once_for_any_size_and_alignment_and_in_place, SPREAD)
     struct trial empty = new_trial(row, 0);
     MUST(row->call(jp_array(NULL, JP_U32), output_count(row, 0) ? empty.out : jp_array(NULL, JP_U32), 0));
     check_trial(&empty);
-    uint64_t modules = row->traits & MAY_SORT ? 2 : 1;
+    uint64_t modules = row->traits & (device.kind == ON_CPU ? MAY_SORT_ON_CPU : MAY_SORT) ? 2 : 1;
     SAME(jp_count(ctx, JP_COUNT_COMPILES), modules);
     try_algorithm(row, 5);
     inputs_end_at_guard = false;

@@ -22,9 +22,10 @@ enum {
     /* Another row has the same kernel template. So this one runs on real GPUs, on one CPU mode, and for one
      * target of each compiler. */
     VARIANT = 4,
-    MAY_SORT = 8, /* it loads jp_sort's module beside its own */
+    MAY_SORT = 8, /* it loads jp_sort's module beside its own, on all but plain cpu */
     /* It passes n on for other ends than as the size of `in`, so its family tests jp_counted by itself. */
     USES_N = 16,
+    MAY_SORT_ON_CPU = 128,
 };
 
 size_t one_item(size_t n); /* an out_count */

@@ -197,7 +197,7 @@ jp_status jpi_topk_on_cpu(struct jpi_call *call, const struct jpi_selection *sel
     /* The two ways share their scratch. A k that is listed at one n is listed at every smaller n. */
     size_t staged = jpi_carve(call, stages ? sort.k : 0, keys->type->size), start = call->scratch_bytes;
     jp_top_of_segments_args lists = plan_lists(call, selection, entry_size, sort.k ? LARGEST_LISTED_K : k);
-    jp_partition_at_rank_args partition = {0};
+    jp_partition_at_rank_args partition = {.n = 0};
     if (sort.k) {
         size_t end = call->scratch_bytes;
         call->scratch_bytes = start;

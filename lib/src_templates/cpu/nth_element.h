@@ -105,6 +105,10 @@ public:
     }
 };
 
+struct front_keys;
+struct front_values;
+struct back_keys;
+
 // Gives the length of the front, and leaves a gap after it. Top-k writes no more than `rank` items.
 template <class Call>
 JP_DEVICE u64 partition_around(const Call &call, typename entry_order<Call>::entry chosen, u64 n, u64 rank,
@@ -115,14 +119,18 @@ JP_DEVICE u64 partition_around(const Call &call, typename entry_order<Call>::ent
     using value = item_of<decltype(Call::values)>;
     constexpr bool has_values = present<decltype(Call::values)>;
     constexpr u64 capacity = piece_items_of(sizeof(key) + has_values * sizeof(value));
+    constexpr u64 back_capacity = Call::only_top ? 1 : capacity, value_capacity = has_values ? capacity : 1;
+    using packed_front = packed_items<key, capacity, front_keys>;
+    using packed_back = packed_items<key, back_capacity, back_keys>;
+    using packed_values = packed_items<value, value_capacity, front_values>;
     relay<u64> fronts;
     fronts.value = 0;
     each_piece(n, capacity, [=, &fronts](u64 piece, u64 begin, u64 end) {
         u64 words[(capacity - 1) / word_items + 1];
         entry_order<Call>{call}.mark_up_to(chosen, begin, end - begin, words);
-        packed_items<key, capacity, struct front_keys> front;
-        packed_items<key, Call::only_top ? 1 : capacity, struct back_keys> back;
-        packed_items<value, has_values ? capacity : 1, struct front_values> values;
+        packed_front front;
+        packed_back back;
+        packed_values values;
         for (u64 first = begin, *word = words; first < end; first += word_items, word++) {
             unsigned valid = least(end - first, word_items);
             u64 others = first_bits(valid) ^ (chosen.index - first < valid ? 1ul << (chosen.index - first) : 0);

@@ -55,8 +55,8 @@ static size_t all_sorted(const uint32_t *in, uint32_t *out, size_t n)
     return least(in, out, n, n);
 }
 
-ALGORITHMS({"jp_topk", "keys", "out_keys", topk, least_few, VARIANT, few},
+ALGORITHMS({"jp_topk", "keys", "out_keys", topk, least_few, VARIANT | MAY_SORT_ON_CPU, few},
            {"jp_segmented_topk", "keys", "out_keys", segmented_topk, least_few, VARIANT, few},
            {"jp_partial_sort", "in", "out", partial_sort, all_sorted,
-            .traits = IN_PLACE | VARIANT | MAY_SORT},
+            .traits = IN_PLACE | VARIANT | MAY_SORT | MAY_SORT_ON_CPU},
            {"jp_nth_element", "in", "out", nth_element, greatest_last, .traits = IN_PLACE | MAY_SORT})

@@ -3,7 +3,9 @@
 
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/columns.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/cpu/runs_interface.h"
 #include "lib/src_templates/device/by_key_interface.h"
 
 static const struct jpi_algorithm scan = {"device/by_key.h",
@@ -15,14 +17,12 @@ static const struct jpi_algorithm scan = {"device/by_key.h",
 static const struct jpi_tuning scan_tunings[] = {
     [JPI_AMD] = {256, 96, 1, 16, 1},
     [JPI_NVIDIA] = {256, 256, 1, 32, 3},
-    [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
     [JPI_FIBERS] = {128, 96, 1, 32, 1},
 };
 /* Its totals pass through shared memory too. */
 static const struct jpi_tuning reduction_tunings[] = {
     [JPI_AMD] = {256, 96, 1, 16, 1},
     [JPI_NVIDIA] = {256, 160, 1, 32, 4},
-    [JPI_SERIAL] = {1, 1 << 15, 256, 1 << 13, 1},
     [JPI_FIBERS] = {128, 96, 1, 32, 1},
 };
 
@@ -43,6 +43,15 @@ static struct jpi_column_tile pass_tile(struct jpi_call *call, enum jpi_family f
     return jpi_pass_column_tile(call, tuning, key_size, total_size, SIZE_MAX);
 }
 
+static jp_status scan_on_cpu(struct jpi_call *call, size_t key_size, size_t total_size)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/by_key.h", {JPI_KERNEL(scan_keyed_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){JPI_FAMILY_SCAN_BY_KEY, key_size, total_size});
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, scan_keyed_pieces, call->n > 0, .n = call->n);
+    return jpi_finish(call);
+}
+
 jp_status jpi_scan_by_heads(jp_context *ctx, const jp_view *heads, const jp_op *equal, const jp_view *in,
                             const jp_view *out, size_t n, const jp_op *combine, const jp_view *init,
                             bool exclusive)
@@ -59,6 +68,8 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const jp_view *heads, const jp_op *
     jpi_pass_counts(&call, "counts");
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE);
     const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);
+    if (jpi_is_on_cpu(&call))
+        return scan_on_cpu(&call, keys->type->size, total->size);
 
     struct jpi_column_tile tile = pass_tile(&call, JPI_FAMILY_SCAN_BY_KEY, keys->type->size, total->size);
     uint64_t tiles = jpi_divide_up(n, tile.items);
@@ -84,6 +95,16 @@ jp_status jpi_run_exclusive_scan_by_key(jp_context *ctx, jp_view keys, jp_view i
     return jpi_scan_by_heads(ctx, &keys, &equal, &in, &out, n, &combine, &init, true);
 }
 
+static jp_status reduce_on_cpu(struct jpi_call *call, size_t key_size, size_t total_size)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/by_key.h", {JPI_KERNEL(reduce_keyed_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu,
+                          (struct jpi_workload){JPI_FAMILY_REDUCE_BY_KEY, key_size, total_size});
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, reduce_keyed_pieces, 1, .n = call->n);
+    return jpi_finish(call);
+}
+
 jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, jp_view out_keys,
                                 jp_view out_values, jp_view out_count, size_t n, jp_op combine, jp_op equal)
 {
@@ -101,6 +122,8 @@ jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, j
     jpi_pass_equal(&call, in_keys, &equal);
     const struct jpi_type *total =
         jpi_pass_accumulation(&call, "values", input, output, &combine, NULL)->result;
+    if (jpi_is_on_cpu(&call))
+        return reduce_on_cpu(&call, in_keys->type->size, total->size);
 
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =

@@ -1,5 +1,7 @@
 #include "lib/algorithms/columns.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/cpu/runs_interface.h"
 #include "lib/src_templates/device/run_lengths_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/run_lengths.h",
@@ -9,9 +11,17 @@ static const struct jpi_algorithm algorithm = {"device/run_lengths.h",
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 96, 1, 32, 1},
     [JPI_NVIDIA] = {256, 176, 1, 32, 5},
-    [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
+
+static jp_status measure_on_cpu(struct jpi_call *call, struct jpi_workload workload)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/run_lengths.h", {JPI_KERNEL(measure_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, workload);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, measure_pieces, 1, .n = call->n);
+    return jpi_finish(call);
+}
 
 static jp_status measure(jp_context *ctx, const jp_view *in, const jp_view *out, const jp_view *out_lengths,
                          const jp_view *out_count, size_t n, const jp_op *equal, bool non_trivial)
@@ -35,6 +45,8 @@ static jp_status measure(jp_context *ctx, const jp_view *in, const jp_view *out,
     jpi_check_overlap(&call);
 
     struct jpi_workload workload = {JPI_FAMILY_RUN_LENGTH_ENCODE, keys->type->size, 0};
+    if (jpi_is_on_cpu(&call))
+        return measure_on_cpu(&call, workload);
     struct jpi_tuning tuning = jpi_tune_columns(&call, workload, tunings, sizeof(uint16_t), true);
     /* The tiles also cover position n, which ends the last run. */
     uint64_t tiles =

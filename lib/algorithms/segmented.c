@@ -1,8 +1,10 @@
 /* Segmented reductions and scans. */
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/by_key.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/cpu/segments_interface.h"
 #include "lib/src_templates/device/segments_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/segments.h",
@@ -11,11 +13,8 @@ static const struct jpi_algorithm algorithm = {"device/segments.h",
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 128, 1, 32, 1},
     [JPI_NVIDIA] = {256, 128, 1, 32, 3},
-    [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
     [JPI_FIBERS] = {128, 128, 1, 32, 1},
 };
-/* The plain CPU's scan looks back once for each tile, so its tiles are large. */
-static const struct jpi_tuning serial_scan_tuning = {1, 1 << 15, 256, 1 << 13, 1};
 
 enum {
     /* A lane's stores coalesce worse than its loads, so scans take shorter pieces. */
@@ -35,15 +34,19 @@ struct plan {
     uint64_t per_wave, group_bits, owners; /* as in device/segments.h */
 };
 
+static enum jpi_family family_of(bool scans)
+{
+    return scans ? JPI_FAMILY_SEGMENTED_SCAN : JPI_FAMILY_SEGMENTED_REDUCE;
+}
+
 static void pass_tiles(struct jpi_call *call, struct plan *plan)
 {
     enum jpi_platform platform = call->target->platform;
     struct jpi_tuning usual[sizeof tunings / sizeof *tunings];
-    usual[platform] = platform == JPI_SERIAL && plan->scans ? serial_scan_tuning : tunings[platform];
+    usual[platform] = tunings[platform];
     if (plan->size > LARGEST_FOR_MANY_WAVES)
         usual[platform].threads = jpi_min(usual[platform].threads, FEW_THREADS);
-    plan->tile = jpi_pass_tile(call, plan->scans ? JPI_FAMILY_SEGMENTED_SCAN : JPI_FAMILY_SEGMENTED_REDUCE,
-                               usual, plan->size, plan->size);
+    plan->tile = jpi_pass_tile(call, family_of(plan->scans), usual, plan->size, plan->size);
 
     struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
                                   jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
@@ -60,9 +63,7 @@ enum {
     MOST_LANE_ITEMS = 16,
     MOST_WAVE_ITEMS = 4096,
     WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
-    SERIAL_ITEMS = 8192,
     MOST_WAVE_ROUNDS = 8,
-    MOST_SERIAL_SEGMENTS = 1024,
     ENOUGH_WAVES = 2048,
     ENOUGH_FIBER_WAVES = 4,
     SECTOR_ITEMS = 8,
@@ -71,7 +72,7 @@ enum {
 
 static uint64_t longest_for_wave(const struct jpi_call *call)
 {
-    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_LANE_ITEMS * call->target->wave_size;
+    return (uint64_t)MOST_LANE_ITEMS * call->target->wave_size;
 }
 
 /* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
@@ -88,8 +89,6 @@ static uint64_t most_per_wave(const struct jpi_call *call, uint64_t count)
 {
     uint64_t lanes = call->target->wave_size;
     uint64_t enough = call->target->platform == JPI_FIBERS ? ENOUGH_FIBER_WAVES : ENOUGH_WAVES;
-    if (lanes == 1)
-        return MOST_SERIAL_SEGMENTS;
     uint64_t rounds = jpi_min(count / (lanes * enough * MOST_WAVE_ROUNDS), MOST_WAVE_ROUNDS);
     return rounds > 1 ? rounds * lanes : jpi_min(jpi_divide_up(count, enough), lanes);
 }
@@ -116,8 +115,7 @@ static void share_out(const struct jpi_call *call, struct jpi_segments segments,
 /* The tiles that one block gets through in the time that listing them for others would take. */
 static const struct {
     unsigned reduced, scanned;
-} unlisted_tiles[] = {
-    [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
+} unlisted_tiles[] = {[JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
     /* With this and JP_BUDGETS_IN_INPUT, a reduction of 4-byte items in even segments finds room in the
@@ -154,7 +152,7 @@ static uint64_t list_words(const struct jpi_call *call, const struct plan *plan,
 {
     unsigned lanes = call->target->wave_size;
     uint64_t chunks = entries + most_further_chunks(call->n, plan, entries);
-    uint64_t slots = 1 + chunks + (lanes > 1 ? chunks / lanes : 0);
+    uint64_t slots = 1 + chunks + chunks / lanes;
     return JP_LIST_HEADER_WORDS + entries * JP_LIST_ENTRY_WORDS + slots * plan->slot_words;
 }
 
@@ -193,8 +191,21 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     return list;
 }
 
+static void run_on_cpu(struct jpi_call *call, uint64_t count, bool scans, size_t size)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/segments.h", {JPI_KERNEL(combine_groups)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){family_of(scans), size, 0});
+    JPI_PASS_SETTINGS(call, segments, .scans = scans);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, combine_groups, count > 0, .n = call->n, .count = count);
+}
+
 static void run(struct jpi_call *call, struct jpi_segments segments, bool scans, size_t size)
 {
+    if (jpi_is_on_cpu(call)) {
+        run_on_cpu(call, segments.count, scans, size);
+        return;
+    }
     struct plan plan = {.scans = scans, .size = size};
     pass_tiles(call, &plan);
     share_out(call, segments, &plan);

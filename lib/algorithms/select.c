@@ -1,6 +1,8 @@
 /* Select, partition and unique. */
 #include "lib/algorithms/columns.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
+#include "lib/src_templates/cpu/runs_interface.h"
 #include "lib/src_templates/device/select_interface.h"
 
 static const struct jpi_algorithm algorithm = {
@@ -10,7 +12,6 @@ static const struct jpi_algorithm algorithm = {
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 1, 32, 1},
     [JPI_NVIDIA] = {256, 176, 1, 44, 4},
-    [JPI_SERIAL] = {1, 1 << 14, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 32, 1},
 };
 
@@ -73,6 +74,14 @@ static void pass_outputs(struct jpi_call *call, const struct request *request, c
         jpi_pass_count(call, "out_second_count", "out_second_count", request->out_second_count);
 }
 
+static void run_on_cpu(struct jpi_call *call, struct jpi_workload workload)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/select.h", {JPI_KERNEL(select_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, workload);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, select_pieces, 1, .n = call->n);
+}
+
 /* In place, large items wait in scratch, which has room for the tiles of one launch. */
 static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, size_t value_size)
 {
@@ -120,7 +129,11 @@ static jp_status select_items(jp_context *ctx, size_t n, struct request request)
     enum jpi_family family = request.equal     ? JPI_FAMILY_UNIQUE
                              : use == JPI_READ ? JPI_FAMILY_PARTITION
                                                : JPI_FAMILY_SELECT;
-    run(&call, family, in->type->size, request.values ? values->type->size : 0);
+    size_t value_size = request.values ? values->type->size : 0;
+    if (jpi_is_on_cpu(&call))
+        run_on_cpu(&call, (struct jpi_workload){family, in->type->size, value_size});
+    else
+        run(&call, family, in->type->size, value_size);
     return jpi_finish(&call);
 }
 

@@ -2,16 +2,13 @@
 #pragma once
 
 #include "../block/column.h"
+#include "../thread/heads.h"
 #include "kernel.h"
 #include "tiles_interface.h"
 
 namespace jp
 {
 template <class Call> using key_column = column<Call, decltype(Call::keys)>;
-template <class Call> constexpr bool has_equal = requires(Call call)
-{
-    call.equal;
-};
 
 template <class Call> constexpr unsigned column_tile_items = Call::threads / wave_size *Call::wave_items;
 
@@ -28,7 +25,7 @@ template <class Call> JP_DEVICE bool cut_to_end(const Call &call, u64 &n, grid &
 
 template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)
 {
-    return i == 0 || !call.equal(operand(call.keys, i - 1), operand(call.keys, i));
+    return i == 0 || differs_from_previous(call, i);
 }
 
 // In place, a tile may find the key before it overwritten, so this runs first.

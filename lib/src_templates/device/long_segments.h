@@ -193,7 +193,7 @@ public:
         // Doubling can leave a segment one ticket too many.
         if (u64 index = ticket - found.first_ticket; index < found.chunks && thread_in_block() == 0) {
             // Earlier segments have slots for their chunks, and for their groups of chunks.
-            u64 slot = found.first_ticket + (wave_size > 1 ? found.first_ticket / wave_size : 0);
+            u64 slot = found.first_ticket + found.first_ticket / wave_size;
             chunk_place place{index, found.chunks, u64(entry(capacity) + slot * Call::slot_words),
                               found.segment.end};
             auto edge = [&](u64 index) {

@@ -9,13 +9,10 @@
 namespace jp
 {
 // Which segment this lane takes, after its wave has taken `done`. Long segments often lie together, so a
-// wave's come in groups that lie far apart, and neighbouring groups go to different blocks. The CPU's caches
-// want them close.
+// wave's come in groups that lie far apart, and neighbouring groups go to different blocks.
 JP_DEVICE u64 segment_number(grid grid, unsigned block_waves, unsigned per_wave, unsigned group_bits,
                              unsigned done)
 {
-    if constexpr (wave_size == 1)
-        return grid.block * per_wave + done;
     unsigned place = done + lane_id(), group = place >> group_bits;
     return (((group * block_waves + wave_id()) * grid.blocks + grid.block) << group_bits) + place -
            (group << group_bits);

@@ -8,15 +8,6 @@
 
 namespace jp
 {
-// What goes to the left of a segment's first item, or none.
-template <class Call> JP_DEVICE auto segment_start(const Call &call)
-{
-    if constexpr (Call::scans)
-        return scan_start(call);
-    else
-        return call.init;
-}
-
 template <class Call> JP_DEVICE void combine_in_lane(const Call &call, numbered_span segment)
 {
     if (!segment.length())
@@ -93,14 +84,11 @@ template <class Call> JP_DEVICE void combine_in_pieces(const Call &call, numbere
 // All lanes call it, with a segment each. Empty ones are passed over.
 template <class Call> JP_DEVICE void combine_in_wave(const Call &call, numbered_span segment)
 {
-    bool alone = true;
-    if constexpr (wave_size > 1) {
-        // Balancing costs more than the shortest segments do. They stay in their lanes, if they are many.
-        alone = segment.length() <= (Call::piece_rows * Call::piece_run + 1) / 2;
-        if (ballot(!alone)) {
-            alone &= count_bits(ballot(alone && segment.length())) >= wave_size / 2;
-            combine_in_pieces(call, {{segment.begin, alone ? segment.begin : segment.end}, segment.number});
-        }
+    // Balancing costs more than the shortest segments do. They stay in their lanes, if they are many.
+    bool alone = segment.length() <= (Call::piece_rows * Call::piece_run + 1) / 2;
+    if (ballot(!alone)) {
+        alone &= count_bits(ballot(alone && segment.length())) >= wave_size / 2;
+        combine_in_pieces(call, {{segment.begin, alone ? segment.begin : segment.end}, segment.number});
     }
     if (alone)
         combine_in_lane(call, segment);

@@ -35,6 +35,15 @@ template <class Call> JP_DEVICE auto scan_start(const Call &call)
         return call.init;
 }
 
+// What goes to the left of a segment's first item, or none.
+template <class Call> JP_DEVICE auto segment_start(const Call &call)
+{
+    if constexpr (Call::scans)
+        return scan_start(call);
+    else
+        return call.init;
+}
+
 template <class Call> JP_DEVICE void write_empty_reduction(const Call &call, u64 place)
 {
     if constexpr (present<decltype(call.init)>)

@@ -16,7 +16,7 @@ public:
     static constexpr unsigned size = rows_type::size;
 
     // Where the rows start for a span that begins here.
-    JP_DEVICE static u64 start_for(u64 begin) { return wave_size == 1 ? begin : begin / Run * Run; }
+    JP_DEVICE static u64 start_for(u64 begin) { return begin / Run * Run; }
 
     // Takes as much of the span as fits. Its functions need at least one item.
     JP_DEVICE span_rows(rows_type &rows, span items)
@@ -27,9 +27,7 @@ public:
 
     template <class View> JP_DEVICE void load(const View &view)
     {
-        if constexpr (wave_size == 1) {
-            rows.load(view, first, valid);
-        } else if (is_whole() && runs_aligned<Run>(view)) {
+        if (is_whole() && runs_aligned<Run>(view)) {
             rows.load_whole(view, first);
         } else {
             // Shuffles carry the items outside the span too, and compilers may assume that those are defined.
@@ -40,8 +38,6 @@ public:
 
     template <class View> JP_DEVICE void store(const View &view)
     {
-        if constexpr (wave_size == 1)
-            return rows.store(view, first, valid);
         if (is_whole() && runs_aligned<Run>(view))
             return rows.store_whole(view, first);
         if constexpr (can_realign<View, Run>)
@@ -54,7 +50,7 @@ public:
     template <class F> JP_DEVICE void with_first(F f)
     {
         JP_UNROLL
-        for (unsigned i = 0; i < (wave_size == 1 ? 1 : Run); i++)
+        for (unsigned i = 0; i < Run; i++)
             if (lane_id() == 0 && i == skipped)
                 f(rows.items[0][i]);
     }
@@ -80,12 +76,6 @@ public:
     template <class View, class Op> JP_DEVICE T reduce(const View &view, const Op &op)
     {
         load(view);
-        if constexpr (wave_size == 1) {
-            T total = rows.items[0][0];
-            for (unsigned i = 1; i < valid; i++)
-                total = op(total, rows.items[0][i]);
-            return total;
-        }
         if constexpr (commutes<Op>)
             if (is_whole())
                 return reduce_rows<true>(op); // guards would be most of the work

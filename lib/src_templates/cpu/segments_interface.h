@@ -1,0 +1,9 @@
+/* Plain C, shared with the host library: the CPU's segmented reductions and scans. */
+#pragma once
+
+#include "../device/kernel_interface.h"
+
+JP_KERNEL_ARGS(combine_groups)
+{
+    jp_u64 n, count;
+};

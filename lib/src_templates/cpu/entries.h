@@ -13,7 +13,7 @@ namespace jp::cpu
 template <class F> JP_DEVICE void each_marked(u64 bits, u64 first, F f)
 {
     for (; bits; bits &= bits - 1)
-        f(first + trailing_zeros(bits));
+        f(first + __builtin_ctzl(bits));
 }
 
 template <class Call> struct entry_order {

@@ -62,7 +62,7 @@ template <class Call> class rank_search
                 u64 all = first_bits(least(end - begin - word * word_items, word_items));
                 u64 low = bounds.has_low ? below[word] : 0;
                 inside[word] = (bounds.has_high ? inside[word] : all) & ~low;
-                own = {own.below + count_bits(low), own.inside + count_bits(inside[word])};
+                own = {own.below + __builtin_popcountl(low), own.inside + __builtin_popcountl(inside[word])};
             }
             earlier.wait_for(piece);
             u64 place = earlier.value.inside;

@@ -4,6 +4,7 @@
 #include "../thread/compare_at.h"
 #include "../thread/ordering.h"
 #include "../thread/sampling.h"
+#include "bisect.h"
 #include "marks.h"
 #include "top_k_interface.h"
 
@@ -26,6 +27,12 @@ template <class Call> struct entry_order {
     };
     static_assert(sizeof(entry) == Call::entry_bytes);
 
+    // Room for numbers side by side, to bisect them.
+    static constexpr u64 most_bisected = 4096;
+    struct numbers {
+        alignas(64) score values[most_bisected];
+    };
+
     const Call &call;
 
     JP_DEVICE score score_at(u64 index) const
@@ -39,6 +46,16 @@ template <class Call> struct entry_order {
             return index;
     }
     JP_DEVICE entry at(u64 index) const { return {score_at(index), index}; }
+
+    // For a pass that is about to read so many. The processor does not look far enough ahead by itself.
+    template <u64 Count> JP_DEVICE void fetch_ahead(u64 index) const
+    {
+        if constexpr (is_array<decltype(call.keys)> && Call::holds_keys) {
+            JP_UNROLL_ALL
+            for (u64 at = 0; at < Count * sizeof(key); at += 64)
+                __builtin_prefetch((const char *)call.keys.address(index) + 4096 + at, 0, 2);
+        }
+    }
 
     JP_DEVICE bool less(const score &a, const score &b) const
     {
@@ -70,6 +87,7 @@ template <class Call> struct entry_order {
         marks tests;
         for (u64 end = first + count; first < end; first += word_items) {
             unsigned valid = least(end - first, word_items);
+            order.template fetch_ahead<word_items>(first);
             auto passing = [&](auto test) {
                 return tests.mark(valid, [&](u64 i) { return test(order.score_at(first + i)); });
             };

@@ -12,7 +12,7 @@ template <class Call> class rank_search
 {
     using entry = typename entry_order<Call>::entry;
     static constexpr u64 piece_items = piece_items_of(sizeof(item_of<decltype(Call::keys)>));
-    static constexpr u64 most_unsampled = 4096, deviations = 5;
+    static constexpr u64 most_unsampled = entry_order<Call>::most_bisected, deviations = 5;
 
     struct bracket {
         entry low, high; // the first lies outside, and the second inside
@@ -77,6 +77,23 @@ template <class Call> class rank_search
         return earlier.value;
     }
 
+    JP_DEVICE entry find_among_few_numbers() const
+    {
+        auto *values = shared<typename entry_order<Call>::numbers>().values;
+        JP_INDEPENDENT
+        for (u64 i = 0; i < n; i++)
+            values[i] = order.score_at(i);
+        auto cut = bisect(values, n, rank + 1);
+        entry chosen{cut.value, 0};
+        marks tests;
+        for (u64 first = 0; first < n && cut.ties > 0; first += word_items) {
+            u64 ties = tests.mark(least(n - first, word_items), [&](u64 i) { return values[first + i] == cut.value; });
+            for (; ties && cut.ties > 0; ties &= ties - 1, cut.ties--)
+                chosen.index = first + __builtin_ctzl(ties);
+        }
+        return chosen;
+    }
+
     // The slow way, for an input that is built against the sample: one thread lists batch after batch.
     JP_DEVICE entry find_by_batches() const
     {
@@ -97,6 +114,9 @@ public:
 
     JP_DEVICE entry find() const
     {
+        if constexpr (Call::by_number)
+            if (n <= most_unsampled)
+                return find_among_few_numbers();
         tally kept = keep(n > most_unsampled ? guess() : bracket{});
         if (rank - kept.below >= kept.inside || kept.inside > room)
             return find_by_batches();

@@ -38,6 +38,9 @@ template <class Call> struct shortlist {
     // Keeps just the `wanted` least, and gives the last of them.
     JP_DEVICE entry prune(u64 wanted)
     {
+        if constexpr (Call::by_number)
+            if (is_in_input_order && count <= order.most_bisected)
+                return prune_numbers(wanted);
         order.select(entries, count, wanted - 1);
         count = wanted;
         is_in_input_order = false;
@@ -45,11 +48,30 @@ template <class Call> struct shortlist {
     }
 
 private:
-    static constexpr u64 longest_stretch = 1024, lanes = 16;
+    static constexpr u64 longest_stretch = 1024, longest_window = 1 << 16, lanes = 16;
     // Keys that vectors can hold are cheap to read twice.
     static constexpr bool looks_ahead = Call::by_number || (Call::holds_keys && is_arithmetic<score>);
 
     JP_DEVICE static u64 full_size(u64 wanted) { return 2 * wanted + JP_LIST_SLACK - word_items; }
+
+    JP_OUT_OF_LINE entry prune_numbers(u64 wanted)
+    {
+        score *values = shared<typename entry_order<Call>::numbers>().values;
+        entry *from = entries, *to = entries, *last = entries;
+        u64 held = count;
+        for (u64 i = 0; i < held; i++)
+            values[i] = from[i].value;
+        threshold<score> cut = bisect(values, held, wanted);
+        for (u64 i = 0; i < held; i++) {
+            bool ties = (values[i] == cut.value) & (cut.ties > 0);
+            *to = from[i];
+            last = ties ? to : last;
+            cut.ties -= ties;
+            to += ties | (values[i] < cut.value);
+        }
+        count = wanted;
+        return *last;
+    }
 
     // Takes the range as rows, and finds each column's least. Gives an entry that `wanted` items do not come
     // after. Few more pass it, whether the items are random or sorted.
@@ -59,15 +81,20 @@ private:
         score *best = (score *)spare;
         for (u64 column = 0; column < columns; column++)
             best[column] = order.score_at(begin + column);
+        const Call call = order.call; // which no store can change
+        const entry_order<Call> reader{call};
         for (u64 first = begin + columns; first < begin + rows * columns; first += columns) {
             for (u64 column = 0; column < columns; column += lanes) {
+                reader.template fetch_ahead<lanes>(first + column);
                 JP_INDEPENDENT
                 for (u64 lane = 0; lane < lanes; lane++) {
-                    score own = order.score_at(first + column + lane), other = best[column + lane];
-                    best[column + lane] = order.less(own, other) ? own : other;
+                    score own = reader.score_at(first + column + lane), other = best[column + lane];
+                    best[column + lane] = reader.less(own, other) ? own : other;
                 }
             }
         }
+        if constexpr (Call::by_number)
+            return {bisect(best, columns, wanted).value, ~0ul};
         for (u64 column = columns; column-- > 0;) // backwards, since the two overlap
             spare[column] = {score(best[column]), column};
         order.select(spare, columns, wanted - 1);
@@ -89,7 +116,7 @@ private:
             }
             // A list that soon fills up again is a sign of a trend, in which ever better keys come.
             if (looks_ahead && !low && (is_full || first == begin) && first >= calm_since) {
-                u64 ahead = least(end - first, window);
+                u64 ahead = least(end - first, first == begin ? window : most(window, longest_window));
                 bool looks = first - calm_since < window / 4 && ahead >= 3 * columns;
                 calm_since = looks ? first + ahead : first;
                 if constexpr (looks_ahead)

@@ -38,9 +38,10 @@ template <class Call> JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Cal
 {
     const Call &call = list.order.call;
     auto *entries = list.entries;
-    if (!Call::by_number || !list.is_in_input_order || list.count > most_ranked_by_counting) {
-        if (list.count > wanted)
-            list.prune(wanted);
+    auto can_count = [&] { return Call::by_number && list.is_in_input_order && list.count <= most_ranked_by_counting; };
+    if (list.count > wanted && !can_count())
+        list.prune(wanted);
+    if (!can_count()) {
         merge_sort(entries, entries + wanted, wanted, list.order);
     } else if constexpr (Call::by_number) {
         rank_by_counting(entries, list.count);
@@ -84,7 +85,8 @@ JP_DEVICE void each_with_list(const Call &call, jp_top_of_segments_args args, u6
 
 JP_DEVICE u64 pieces_of(u64 length, u64 k)
 {
-    return least(length / most(1 << 16, JP_PIECE_RATIO * k), JP_MOST_PIECES);
+    // Each piece finds k entries of its own, so they are no more than the threads need.
+    return least(length / most(1 << 16, JP_PIECE_RATIO * k), least(seats() > 1 ? 2 * seats() : 1, JP_MOST_PIECES));
 }
 
 template <class Call> JP_DEVICE void top_of_long_segment(const Call &call, jp_top_of_segments_args args, u64 segment)

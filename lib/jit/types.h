@@ -27,6 +27,11 @@ static inline bool jpi_is_integer(const struct jpi_type *type)
     return type->number <= JP_NUMBER_U128;
 }
 
+static inline bool jpi_is_float(const struct jpi_type *type)
+{
+    return jpi_is_arithmetic(type) && !jpi_is_integer(type);
+}
+
 static inline bool jpi_is_short_float(const struct jpi_type *type)
 {
     return type->number == JP_NUMBER_F16 || type->number == JP_NUMBER_BF16;

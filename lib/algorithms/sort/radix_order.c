@@ -13,11 +13,6 @@ static const char *const members[] = FIELD_NAMES("field", "");
 static const char *const field_arguments[] = FIELD_NAMES("fields[", "]");
 static const char *const type_arguments[] = FIELD_NAMES("field_types[", "]");
 
-static bool is_float(const struct jpi_type *type)
-{
-    return jpi_is_arithmetic(type) && !jpi_is_integer(type);
-}
-
 /* Gives the bytes of all the fields together. */
 static size_t pass_fields(struct jpi_call *call, const jp_radix_options *options, const struct jpi_type *key)
 {
@@ -53,7 +48,7 @@ static struct jpi_bit_range read_range(struct jpi_call *call, const jp_radix_opt
     else if (range.begin >= range.end)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "begin_bit is %u, which is not below end_bit, %u", range.begin,
                    range.end);
-    else if (range.end - range.begin < bits && !options->field_count && is_float(key))
+    else if (range.end - range.begin < bits && !options->field_count && jpi_is_float(key))
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "begin_bit and end_bit are %u and %u, but %s sorts only on all its bits", range.begin,
                    range.end, JPI_NAME(key));
@@ -77,7 +72,7 @@ struct jpi_radix_order jpi_read_radix_order(struct jpi_call *call, const jp_radi
     if (options->field_count)
         bytes = pass_fields(call, options, key);
     struct jpi_bit_range bits = read_range(call, options, key, 8 * bytes);
-    return (struct jpi_radix_order){bits, options->descending, bits.of_fields || is_float(key),
+    return (struct jpi_radix_order){bits, options->descending, bits.of_fields || jpi_is_float(key),
                                     options->field_count ? options->field_count : bits.of_fields};
 }
 

@@ -113,9 +113,7 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     unsigned threads = call->description->root.threads, size = widest_column(columns);
     /* A group's items lie in shared memory beside their order. */
     unsigned rows = jpi_min(MOST_GROUP_BYTES / (size + sizeof(uint16_t)), shape->group_items) / threads;
-    const struct jpi_type *key = columns->keys.carried;
-    bool is_float = jpi_is_arithmetic(key) && !jpi_is_integer(key);
-    bool are_alike = !columns->values.carried && !bits.of_fields && !is_float;
+    bool are_alike = !columns->values.carried && !bits.of_fields && !jpi_is_float(columns->keys.carried);
     unsigned group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows);
     /* Four passes take less time than three busy levels. */
     uint64_t most_items =

@@ -3,7 +3,7 @@
 #include "lib/algorithms/sort/radix_sort.h"
 
 enum { INDEX_BYTES = sizeof(uint32_t), INDEX_BITS = 32, LARGEST_KEY = 16, EXTRACTED_BY_A_THREAD = 8 };
-enum { ITEMS_TO_A_CPU_BLOCK = 1 << 14, LEAST_SHIFTED_ON_FIBERS = 1 << 13 };
+enum { LEAST_SHIFTED_ON_FIBERS = 1 << 13 };
 
 struct jpi_extraction {
     struct jpi_columns *items;
@@ -92,10 +92,9 @@ void jpi_carve_extracted(struct jpi_call *call, struct jpi_columns *columns)
 static jp_extract_keys_args arguments_for(const struct jpi_call *call,
                                           const struct jpi_extraction *extraction)
 {
-    unsigned threads = call->description->root.threads;
+    uint64_t threads = call->description->root.threads;
     return (jp_extract_keys_args){.n = call->n,
-                                  .per_block =
-                                      threads > 1 ? threads * EXTRACTED_BY_A_THREAD : ITEMS_TO_A_CPU_BLOCK,
+                                  .per_block = threads * EXTRACTED_BY_A_THREAD,
                                   .first_bit = extraction->bits.begin,
                                   .bits = extraction->bits.end - extraction->bits.begin,
                                   .index_shift = extraction->items->index_shift,

@@ -3,7 +3,6 @@
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 60, 1, 15, 1},
     [JPI_NVIDIA] = {256, 144, 1, 31, 4},
-    [JPI_SERIAL] = {1, 1 << 16, 1, 1 << 14, 1},
     [JPI_FIBERS] = {128, 28, 1, 23, 1},
 };
 
@@ -14,7 +13,6 @@ static const struct {
     unsigned ranked;         /* in place of all passes */
 } few_tiles[] = {[JPI_AMD] = {16, 256, 8},
                  [JPI_NVIDIA] = {6144, 2048, 32},
-                 [JPI_SERIAL] = {0, 0, 0},
                  [JPI_FIBERS] = {16, 32, 10}};
 
 enum {
@@ -54,13 +52,10 @@ unsigned jpi_merge_items(const struct jpi_call *call, struct jpi_tuning tuning, 
     unsigned threads = call->description->root.threads;
     unsigned items = jpi_thread_items(tuning, record_size);
     /* A thread's own stable sort takes the square of its items. */
-    if (threads > 1 && sorts)
+    if (sorts)
         items = jpi_min(items, MOST_SORTED_ITEMS);
-    if (threads > 1) {
-        unsigned fitting = jpi_max(MOST_TILE_BYTES / threads / record_size, 1);
-        items = (jpi_min(jpi_max(items, 3), fitting) - 1) | 1;
-    }
-    return items;
+    unsigned fitting = jpi_max(MOST_TILE_BYTES / threads / record_size, 1);
+    return (jpi_min(jpi_max(items, 3), fitting) - 1) | 1;
 }
 
 struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
@@ -69,19 +64,19 @@ struct jpi_cutting jpi_plan_cutting(const struct jpi_call *call, uint64_t tiles)
     unsigned waves = jpi_min(jpi_max(call->description->root.threads / lanes, 1), JP_MOST_CUTTING_WAVES);
     if (tiles <= few_tiles[call->target->platform].cut_by_waves)
         return (struct jpi_cutting){jpi_divide_up(tiles, waves), true};
-    return (struct jpi_cutting){jpi_divide_up(tiles, lanes == 1 ? 16 : waves * (lanes - 1)), false};
+    return (struct jpi_cutting){jpi_divide_up(tiles, (uint64_t)waves * (lanes - 1)), false};
 }
 
 /* Merging four runs takes a spare thread. Whole waves keep the tiles' stores aligned. */
 static uint64_t tile_items(unsigned threads, unsigned thread_items)
 {
-    return threads == 1 ? thread_items : (threads - 1) * thread_items / 32 * 32;
+    return (threads - 1) * thread_items / 32 * 32;
 }
 
 /* The fewest items for a thread that give tiles of `needed`, among those of thread/sort_interface.h. */
 static unsigned fewest_thread_items(unsigned threads, unsigned most, uint64_t needed)
 {
-    unsigned items = threads == 1 ? most : JP_LEAST_THREAD_ITEMS;
+    unsigned items = JP_LEAST_THREAD_ITEMS;
     while (items < most && tile_items(threads, items) < needed)
         items += JP_THREAD_ITEMS_STEP;
     return jpi_min(items, most);
@@ -141,18 +136,17 @@ static struct segment_shares share_segments(const struct jpi_call *call, const s
     unsigned usable = sort->segments.fixed ? threads : threads * 3 / 4;
     uint64_t idle_share = sort->n / IDLE_BLOCKS;
     unsigned each =
-        threads > 1 && sort->by_numbers && jpi_max(mean, idle_share) <= usable
+        sort->by_numbers && jpi_max(mean, idle_share) <= usable
             ? 1
             : fewest_thread_items(threads, sort->thread_items,
                                   jpi_max(mean, sort->segments.fixed ? idle_share : idle_share * 4 / 3));
     unsigned busy = each < sort->thread_items ? usable : threads;
     /* A segment's threads are done when the fullest is. */
     uint64_t team = jpi_divide_up(mean, each);
-    while (threads != 1 && team > 1 && each > JP_LEAST_THREAD_ITEMS &&
+    while (team > 1 && each > JP_LEAST_THREAD_ITEMS &&
            team * fewer_thread_items(each) >= mean)
         each = fewer_thread_items(each);
-    uint64_t per_block = threads == 1 ? sort->tile_items / mean : busy / team;
-    per_block = jpi_max(per_block, 1);
+    uint64_t per_block = jpi_max(busy / team, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);
     /* Neighbours share their accesses, which matters only once the device is busy. */
     uint64_t per_group = sort->segments.fixed                            ? per_block

@@ -14,7 +14,6 @@ const struct jpi_algorithm jpi_radix_algorithm = {
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 64, 1, 16, 1},
     [JPI_NVIDIA] = {256, 180, 1, 45, 2},
-    [JPI_SERIAL] = {1, 1 << 15, 1, 1 << 13, 1},
     [JPI_FIBERS] = {128, 64, 1, 8, 1},
 };
 
@@ -29,7 +28,6 @@ static const struct planning {
 } plannings[] = {
     [JPI_AMD] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 22}, 0, 0, 1024, 8 << 20},
     [JPI_NVIDIA] = {1 << 14, {1 << 21, 1 << 14}, {1 << 24, 1 << 21}, 1024, 32 << 10, 4096, 8 << 20},
-    [JPI_SERIAL] = {1 << 15, {1 << 16, 1 << 15}, {1 << 16, 1 << 15}, 0, 0, 0, 8 << 20},
     [JPI_FIBERS] = {1 << 13, {1 << 16, 1 << 13}, {1 << 13, 1 << 12}, 5, 8 << 10, 128, 48 << 10},
 };
 
@@ -67,14 +65,12 @@ static size_t size_or_0(const struct jpi_type *type)
 }
 
 /* The most keys that rank_keys has room for. */
-static unsigned most_ranked(const struct jpi_call *call, const struct plan *plan, size_t largest)
+static unsigned most_ranked(const struct plan *plan, size_t largest)
 {
     size_t window = sizeof(uint32_t);
     while (window < plan->bits.bytes)
         window *= 2;
-    bool suits =
-        plannings[call->target->platform].ranked_items && window <= LARGEST_WINDOW && largest <= LARGEST_HELD;
-    return suits ? MOST_RANKED_BYTES / window : 0;
+    return window <= LARGEST_WINDOW && largest <= LARGEST_HELD ? MOST_RANKED_BYTES / window : 0;
 }
 
 static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jpi_columns *columns)
@@ -90,7 +86,7 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
                                         (struct jpi_tile_cost){held, MOST_TILE_BYTES / held});
     unsigned items = jpi_thread_items(tuning, held);
     plan->digit_bits = jpi_setting(call, JPI_RADIX_BITS, DIGIT_BITS);
-    plan->most_ranked = most_ranked(call, plan, jpi_max(key_size, value_size));
+    plan->most_ranked = most_ranked(plan, jpi_max(key_size, value_size));
     /* Blocks that stay make a pass that is left out cost nothing. With values, the loop takes too many
      * registers. */
     plan->most_blocks = value_size ? 0 : plannings[call->target->platform].sweeping_blocks;

@@ -11,7 +11,6 @@ static const struct shape {
 } shapes[] = {
     [JPI_AMD] = {32, 128, 2304, 1024, 16, JP_MOST_BUCKETS, 512},
     [JPI_NVIDIA] = {90, 512, 4864, 3072, 16, JP_MOST_BUCKETS, 512},
-    [JPI_SERIAL] = {1 << 15, 1, 3072, 4096, 16, JP_MOST_BUCKETS, 32},
     /* So few samples often misjudge, which takes the tests down every path. */
     [JPI_FIBERS] = {12, 128, 640, 512, 2, JP_FEWEST_BUCKETS, 3},
 };
@@ -114,7 +113,7 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
     /* A group's items lie in shared memory beside their order. */
     unsigned rows = jpi_min(MOST_GROUP_BYTES / (size + sizeof(uint16_t)), shape->group_items) / threads;
     bool are_alike = !columns->values.carried && !bits.of_fields && !jpi_is_float(columns->keys.carried);
-    unsigned group_items = threads * (threads > 1 ? jpi_min(rows, MOST_GROUP_ROWS) : rows);
+    unsigned group_items = threads * jpi_min(rows, MOST_GROUP_ROWS);
     /* Four passes take less time than three busy levels. */
     uint64_t most_items =
         bits.end - bits.begin > 32 ? UINT32_MAX : group_items * JP_MOST_BUCKETS * JP_MOST_BUCKETS / 8 * 7;
@@ -134,7 +133,7 @@ struct jpi_sample_sort jpi_plan_number_samples(struct jpi_call *call, const stru
 struct jpi_sample_sort jpi_plan_compared_samples(struct jpi_call *call, const struct jpi_columns *columns,
                                                  uint64_t group_items)
 {
-    if (!suits(columns) || columns->carrying == JP_CARRY_INDICES || call->target->platform == JPI_SERIAL)
+    if (!suits(columns) || columns->carrying == JP_CARRY_INDICES)
         return leave_out(call);
     return plan(call, columns, columns->keys.carried->size, UINT32_MAX,
                 (struct jp_sample_sort_settings){.group_items = group_items});

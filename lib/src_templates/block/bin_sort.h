@@ -19,10 +19,8 @@ template <unsigned Threads, unsigned Items, unsigned ThreadBins> class block_bin
     static constexpr u32 offsets = (1 << offset_bits) - 1, ties_with_next = 1 << 15;
 
     // Each lane sorts so many slots. A wave's outer lanes only repeat those of its neighbours.
-    static constexpr unsigned inner_lanes = wave_size > 1 ? wave_size - 2 : 1;
-    static constexpr unsigned
-        lane_slots = wave_size > 1 ? ((capacity - 1) / (Threads / wave_size * inner_lanes) + 2) / 2 * 2 : 0;
-    static constexpr unsigned longest_bin = wave_size > 1 ? lane_slots : 32;
+    static constexpr unsigned inner_lanes = wave_size - 2;
+    static constexpr unsigned lane_slots = ((capacity - 1) / (Threads / wave_size * inner_lanes) + 2) / 2 * 2;
     static_assert(capacity <= offsets && lane_slots <= 32);
 
     alignas(16) u32 counts[bins]; // this class lives in shared memory
@@ -75,7 +73,7 @@ public:
         float end = float(tile.prefix_of(tile.range.highest) + 1) * float(unit) * (1 + 0x1p-20f);
         u32 stride = u32(rough_quotient(end, float(count))) + 1;
         // Two spare bins make up for the rounding.
-        float exact = rough_quotient(bins - 2, float(stride) * float(Threads > 1 ? capacity : count));
+        float exact = rough_quotient(bins - 2, float(stride) * float(capacity));
         u32 scale = exact < 1 ? u32(exact * 0x1p32f) : ~0u;
         // If no bin has two numbers, bare entries are sorted once they are binned.
         bool is_done_when_binned = tile.is_bare && tile.low_bits && scale >> (32 - offset_bits);
@@ -97,7 +95,7 @@ public:
             kept_scale = scale;
         unsigned longest = counts_to_starts();
         scale = uniform(kept_scale);
-        if (longest > longest_bin && !is_done_when_binned)
+        if (longest > lane_slots && !is_done_when_binned)
             return false;
         store_rows<Items, Threads, true>(
             thread_in_block(), count, [&](unsigned i, u64, bool) { return shared_add(count_of(held[i]), 1); },
@@ -105,21 +103,17 @@ public:
         if (is_done_when_binned)
             return true;
 
-        if constexpr (wave_size == 1) {
-            ties = sort_serially(count, tile.is_bare, order);
-        } else {
-            if (thread_in_block() < lane_slots) {
-                padded[thread_in_block()] = 0;
-                entries[capacity + thread_in_block()] = ~0u;
-            }
-            block_barrier();
-            u32 own[lane_slots] = {};
-            bool has_real_entries = sort_lanes(count, longest, own);
-            if (tile.is_bare)
-                write_entries(count, own);
-            else if (has_real_entries)
-                ties = write_order(count, own, tile.shift > 0, order);
+        if (thread_in_block() < lane_slots) {
+            padded[thread_in_block()] = 0;
+            entries[capacity + thread_in_block()] = ~0u;
         }
+        block_barrier();
+        u32 own[lane_slots] = {};
+        bool has_real_entries = sort_lanes(count, longest, own);
+        if (tile.is_bare)
+            write_entries(count, own);
+        else if (has_real_entries)
+            ties = write_order(count, own, tile.shift > 0, order);
         return true;
     }
 
@@ -137,7 +131,7 @@ public:
     {
         JP_ROLLED
         for (; ties; ties &= ties - 1) {
-            unsigned begin = wave_size > 1 ? first_slot() + trailing_zeros(ties) : 0;
+            unsigned begin = first_slot() + trailing_zeros(ties);
             auto highest = number_at(offset_in(order[begin]));
             JP_ROLLED
             for (unsigned end = begin + 1; end < count; end++) {
@@ -149,7 +143,7 @@ public:
                     order[slot] = order[slot - 1];
                 order[slot] = listed;
                 highest = number > highest ? number : highest;
-                if (wave_size > 1 && !(listed & ties_with_next))
+                if (!(listed & ties_with_next))
                     break;
             }
         }
@@ -177,19 +171,6 @@ private:
         most = uniform(most_in_bin);
         block_barrier();
         return most;
-    }
-
-    // A lone thread has one run for `mend`, which is the whole order.
-    JP_DEVICE u32 sort_serially(unsigned count, bool is_bare, u16 *order)
-    {
-        for (unsigned end = 0; end < count; end++) {
-            u32 entry = padded[end], slot = end;
-            order[end] = offset_in(entry);
-            for (; is_bare && slot > 0 && entry < padded[slot - 1]; slot--)
-                padded[slot] = padded[slot - 1];
-            padded[slot] = entry;
-        }
-        return !is_bare;
     }
 
     JP_DEVICE static int first_slot()

@@ -14,7 +14,7 @@ enum class digit_effort { top_digits, all_digits, sure };
 template <unsigned Threads, unsigned Items, bool Hopes> class block_digit_sort
 {
     using ranking = block_hopeful_rank<Threads, Hopes>;
-    static constexpr unsigned row_batch = unrolls_freely ? 4 : wave_size > 1 ? 3 : 1;
+    static constexpr unsigned row_batch = unrolls_freely ? 4 : 3;
 
     ranking ranks; // this class lives in shared memory
     union {

@@ -20,10 +20,9 @@ template <class Less> using sorting_own = decltype(Less::sorts_own);
 // sooner if each thread takes fewer: `each` is Items, or one of sort_interface.h's below that.
 template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     static constexpr unsigned capacity = Threads * Items;
-    static constexpr bool serial = Threads == 1;
-    static_assert(serial || capacity + Items < 1 << 16);
+    static_assert(capacity + Items < 1 << 16);
 
-    // This struct lives in shared memory. A merge reads past its runs, and a lone thread needs a spare tile.
+    // This struct lives in shared memory. A merge reads past its runs.
     T items[capacity + Items + 1];
     u16 stops[Threads];
     u32 disordered[Threads];
@@ -31,29 +30,24 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     // items[slot] = fetch(slot) below `count`. One barrier, at the end.
     template <class Fetch> JP_DEVICE void fill(unsigned count, Fetch fetch)
     {
-        if constexpr (serial) {
-            for (unsigned slot = 0; slot < count; slot++)
-                items[slot] = fetch(slot);
-        } else {
-            // All of a thread's reads are in flight together.
-            T fetched[Items] = {};
-            int thread = rematerialized(thread_in_block()), left = count - thread;
-            JP_UNROLL
-            for (int i = 0; i < int(Items); i++)
-                if (i * int(Threads) < left)
-                    fetched[i] = fetch(i * Threads + thread);
-            JP_UNROLL
-            for (unsigned i = 0; i < Items; i++)
-                assign(items[i * Threads + thread], fetched[i]);
-            block_barrier();
-        }
+        // All of a thread's reads are in flight together.
+        T fetched[Items] = {};
+        int thread = rematerialized(thread_in_block()), left = count - thread;
+        JP_UNROLL
+        for (int i = 0; i < int(Items); i++)
+            if (i * int(Threads) < left)
+                fetched[i] = fetch(i * Threads + thread);
+        JP_UNROLL
+        for (unsigned i = 0; i < Items; i++)
+            assign(items[i * Threads + thread], fetched[i]);
+        block_barrier();
     }
 
     // Calls put(slot, item) below `count`. No barrier.
     template <class Put> JP_DEVICE void drain(unsigned count, Put put) const
     {
         // A few at a time: given all, ptxas works out every address first, and spills them.
-        constexpr int batch = serial ? 1 : Items < 8 ? Items : 8;
+        constexpr int batch = Items < 8 ? Items : 8;
         JP_ROLLED
         for (int first = rematerialized(thread_in_block()); first < int(count); first += batch * Threads) {
             JP_UNROLL
@@ -73,18 +67,14 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
     template <class Less>
     JP_DEVICE void sort_each(team team, unsigned longest, const Less &less, unsigned each = Items)
     {
-        if constexpr (serial) {
-            sort_in_memory(items + team.begin, items + capacity, team.end - team.begin, less);
-        } else {
-            sort_own(team, less, each);
-            auto clipped = [&](unsigned slot) { return slot < team.end ? slot : team.end; };
-            JP_ROLLED
-            for (unsigned width = 1; width * each < longest; width *= 2) {
-                unsigned member = team.member & (2 * width - 1);
-                unsigned begin = clipped(team.begin + (team.member - member) * each);
-                merge_each({begin, clipped(begin + 2 * width * each), member}, clipped(begin + width * each),
-                           less, each);
-            }
+        sort_own(team, less, each);
+        auto clipped = [&](unsigned slot) { return slot < team.end ? slot : team.end; };
+        JP_ROLLED
+        for (unsigned width = 1; width * each < longest; width *= 2) {
+            unsigned member = team.member & (2 * width - 1);
+            unsigned begin = clipped(team.begin + (team.member - member) * each);
+            merge_each({begin, clipped(begin + 2 * width * each), member}, clipped(begin + width * each),
+                       less, each);
         }
     }
 
@@ -98,10 +88,6 @@ template <class T, unsigned Threads, unsigned Items> struct block_merge_sort {
         if constexpr (Ways == 2) {
             if (ends[0] > 0 && ends[1] > ends[0])
                 merge_each({0, ends[1], thread}, ends[0], less, each);
-        } else if constexpr (serial) {
-            merge_in_memory(items, items + capacity, 0, ends[0], ends[1], less);
-            merge_in_memory(items, items + capacity, ends[1], ends[2], ends[3], less);
-            merge_in_memory(items + capacity, items, 0, ends[1], ends[3], less);
         } else {
             unsigned first_threads = (ends[1] + each - 1) / each;
             bool first = thread < first_threads;
@@ -146,29 +132,23 @@ private:
     template <class Less>
     JP_DEVICE void merge_each(team team, unsigned middle, const Less &less, unsigned each)
     {
-        if constexpr (serial) {
-            merge_in_memory(items, items + capacity, team.begin, middle, team.end, less);
-            for (unsigned slot = team.begin; slot < team.end; slot++)
-                items[slot] = items[capacity + slot];
-        } else {
-            unsigned thread = thread_in_block(), rank = team.member * each, start = 0;
-            bool works = own_count(team, each) > 0 && middle < team.end;
-            T own[Items];
-            if (works) {
-                auto at = [&](unsigned slot) -> const T & { return items[slot]; };
-                start = merge_path(team.begin, middle, team.end, rank, at, less);
-                stops[thread] =
-                    take(own, start, middle, middle + rank - (start - team.begin), team.end, less, each);
-            }
-            disordered[thread] = 0;
-            block_barrier();
-            // Unless each thread starts where the one before stopped, `less` is no ordering, and items would
-            // be lost. The team then leaves them as they are.
-            if (works && team.member > 0 && start != stops[thread - 1])
-                shared_add(&disordered[thread - team.member], 1);
-            block_barrier();
-            put_own(works && !disordered[thread - team.member] ? team : jp::team{}, each, own);
+        unsigned thread = thread_in_block(), rank = team.member * each, start = 0;
+        bool works = own_count(team, each) > 0 && middle < team.end;
+        T own[Items];
+        if (works) {
+            auto at = [&](unsigned slot) -> const T & { return items[slot]; };
+            start = merge_path(team.begin, middle, team.end, rank, at, less);
+            stops[thread] =
+                take(own, start, middle, middle + rank - (start - team.begin), team.end, less, each);
         }
+        disordered[thread] = 0;
+        block_barrier();
+        // Unless each thread starts where the one before stopped, `less` is no ordering, and items would
+        // be lost. The team then leaves them as they are.
+        if (works && team.member > 0 && start != stops[thread - 1])
+            shared_add(&disordered[thread - team.member], 1);
+        block_barrier();
+        put_own(works && !disordered[thread - team.member] ? team : jp::team{}, each, own);
     }
 
     // Takes the least `each` of [a, a_end) and [b, b_end). Gives where `a` stopped.

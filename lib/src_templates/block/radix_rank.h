@@ -112,8 +112,6 @@ template <unsigned Threads, unsigned Bits = radix_bits, bool ByVotes = false> st
     JP_DEVICE unsigned rank(unsigned digit, bool crowded = false)
     {
         u32 &first = next[wave_id()][digit];
-        if constexpr (wave_size == 1)
-            return first++;
         lane_mask own = lane_mask(1) << lane_id(), seen = all_lanes >> (wave_size - lanes_in_wave<Threads>());
         if constexpr (ByVotes) {
             JP_UNROLL

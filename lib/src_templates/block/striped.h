@@ -12,7 +12,7 @@ template <unsigned Items, unsigned Step, class F> JP_DEVICE void each_row(unsign
 {
     first = rematerialized(first);
     JP_UNROLL
-    for (unsigned i = 0; i < Items && (wave_size > 1 || i < count); i++)
+    for (unsigned i = 0; i < Items; i++)
         f(i, u64(first) + i * Step, int(i * Step) < int(count - first));
 }
 
@@ -37,9 +37,9 @@ template <unsigned Threads, unsigned Items, class F> JP_DEVICE void each_wave_st
 template <unsigned Items, unsigned Step, bool Whole = false, class Fetch, class Store>
 JP_DEVICE void store_rows(unsigned first, unsigned count, Fetch fetch, Store store)
 {
-    constexpr unsigned batch = wave_size == 1 ? 1 : (Items - 1) / ((Items + 7) / 8) + 1;
+    constexpr unsigned batch = (Items - 1) / ((Items + 7) / 8) + 1;
     first = rematerialized(first);
-    auto is_real = [&](unsigned i) { return (Whole && wave_size > 1) || int(i * Step) < int(count - first); };
+    auto is_real = [&](unsigned i) { return Whole || int(i * Step) < int(count - first); };
     JP_UNROLL
     for (unsigned start = 0; start < Items; start += batch) {
         if (start > 0 && !is_real(start))

@@ -95,8 +95,7 @@ public:
                                void *keys_at, u64 first, unsigned count, F f) const
     {
         constexpr unsigned size = sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample);
-        constexpr unsigned most_rows = threads == 1      ? 64
-                                       : !unrolls_freely ? (size > 8   ? 1
+        constexpr unsigned most_rows = !unrolls_freely ? (size > 8   ? 1
                                                             : size > 4 ? 2
                                                                        : 4)
                                        : by_numbers      ? (size > 8   ? 6

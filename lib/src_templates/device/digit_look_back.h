@@ -10,7 +10,7 @@ namespace jp
 // complete, and the codes turn with each launch, so the states are cleared only before the first.
 template <unsigned Digits> class digit_look_back
 {
-    static constexpr unsigned in_flight = wave_size == 1 ? 1 : 4;
+    static constexpr unsigned in_flight = 4;
 
     u32 *states;
     unsigned tile;

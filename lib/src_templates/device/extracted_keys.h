@@ -33,10 +33,10 @@ template <class Call> struct on_items : Call {
 
 // Calls store(i, fetch(i)) for this thread's numbers below `count`. A few are fetched together, so that their
 // reads overlap.
-template <unsigned Threads, unsigned Batch, class Fetch, class Store>
+template <unsigned Threads, class Fetch, class Store>
 JP_DEVICE void fetch_and_store(unsigned count, Fetch fetch, Store store)
 {
-    constexpr unsigned batch = Threads == 1 ? 1 : Batch;
+    constexpr unsigned batch = 4;
     JP_ROLLED
     for (unsigned first = thread_in_block(); first < count; first += batch * Threads) {
         decltype(fetch(0)) fetched[batch];
@@ -58,7 +58,7 @@ template <class Call> JP_DEVICE void extract_keys(const Call &call, grid grid, j
         u32 *order = args.order;
         args.n = counted(call.counts, args.n);
         u64 first = grid.block * args.per_block;
-        fetch_and_store<Call::threads, 4>(
+        fetch_and_store<Call::threads>(
             items_in_span(args.n, first, args.per_block),
             [&](unsigned i) { return items.key_at(first + i, args); },
             [&](unsigned i, auto key) {
@@ -102,7 +102,7 @@ JP_DEVICE void gather_parts(const In &in, const Out &out, u64 first, unsigned co
 {
     using part = chunk<Bytes>;
     constexpr unsigned parts = sizeof(item_of<In>) / Bytes;
-    fetch_and_store<Threads, 4>(
+    fetch_and_store<Threads>(
         count * parts,
         [&](unsigned i) {
             return part(JP_LOADED(((const part *)in.address(source(first + i / parts)))[i % parts]));
@@ -119,7 +119,7 @@ JP_DEVICE void gather_share(const In &in, const Out &out, grid grid, u64 first, 
     using T = item_of<In>;
     first += grid.block * Call::items_gathered;
     unsigned count = items_in_span(end, first, Call::items_gathered);
-    if constexpr (Call::threads > 1 && has_address<In> && has_address<Out>) {
+    if constexpr (has_address<In> && has_address<Out>) {
         constexpr unsigned usual = alignof(T) < 16 ? alignof(T) : 16,
                            widest = buffer<T>::template access_bytes<1>;
         if constexpr (is_array<In> && is_array<Out> && widest > usual)

@@ -247,7 +247,7 @@ template <class Call> JP_DEVICE void merge_runs(const Call &call, grid grid, jp_
         buffer keys((typename sort_type::key *)from.keys);
         auto key_at = [&](u64 i) { return load_widely(keys, i); };
         auto edges = [&] {
-            if constexpr (sort_type::segmented && Call::threads > 1)
+            if constexpr (sort_type::segmented)
                 if constexpr (Call::by_numbers)
                     if (!starts)
                         return find_own_edges(tile, key_at, job.less);

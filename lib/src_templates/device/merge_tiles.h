@@ -57,7 +57,7 @@ JP_DEVICE void find_starts_by_threads(grid grid, u64 tiles, tile_start<Ways> *st
                                       KeyAt key_at, const Less &less)
 {
     // A wave's last lane only tells where the tile before it ends.
-    constexpr unsigned waves = cutting_waves<Threads>, wave_tiles = wave_size == 1 ? 1 : wave_size - 1;
+    constexpr unsigned waves = cutting_waves<Threads>, wave_tiles = wave_size - 1;
     JP_ROLLED
     for (u64 first = (grid.block * waves + wave_id()) * wave_tiles; first < tiles;
          first += grid.blocks * waves * wave_tiles) {
@@ -67,8 +67,6 @@ JP_DEVICE void find_starts_by_threads(grid grid, u64 tiles, tile_start<Ways> *st
         if (tile.count == 0 || lane_id() == wave_tiles)
             continue;
         starts[tile.number].place = start;
-        if constexpr (wave_size == 1)
-            end = tile.inputs.merged_cut(tile.rank + tile.count, key_at, less);
         if (!tile.is_last() && !start.precedes(end))
             device_store(&starts[tile.first_number].disordered, tile.stamp);
     }
@@ -107,9 +105,8 @@ JP_DEVICE void find_starts(grid grid, u64 tiles, bool by_waves, tile_start<Ways>
 {
     if (wave_id() >= cutting_waves<Threads>)
         return;
-    if constexpr (Threads > 1)
-        if (by_waves)
-            return find_starts_by_waves<Threads>(grid, tiles, starts, tile_at, key_at, less);
+    if (by_waves)
+        return find_starts_by_waves<Threads>(grid, tiles, starts, tile_at, key_at, less);
     find_starts_by_threads<Threads>(grid, tiles, starts, tile_at, key_at, less);
 }
 

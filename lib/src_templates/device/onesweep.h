@@ -18,7 +18,7 @@ template <class Call> struct radix_sort {
 
     static constexpr bool has_values = present<decltype(carried_columns<Call>::values)>;
     // Keys that tie in all their bits cannot be told apart.
-    static constexpr bool ties_are_alike = wave_size > 1 && !has_values && !Call::fields && !is_float<key>;
+    static constexpr bool ties_are_alike = !has_values && !Call::fields && !is_float<key>;
     static constexpr unsigned radix = 1 << Call::radix_bits;
     static constexpr unsigned threads = Call::threads, items = Call::items, tile_items = threads * items;
     // A large key or value stays where it is until its place is known. The tile holds its offset instead, and
@@ -76,7 +76,7 @@ template <class Call> struct radix_sort {
     template <class Fetch, class Store>
     JP_DEVICE static void each_ranked(unsigned valid, Fetch fetch, Store store)
     {
-        constexpr unsigned batch = wave_size == 1 ? 1 : 8;
+        constexpr unsigned batch = 8;
         unsigned thread = rematerialized(thread_in_block());
         JP_UNROLL
         for (unsigned start = 0; start < items; start += batch) {

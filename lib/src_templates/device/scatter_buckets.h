@@ -81,34 +81,6 @@ public:
         }
     }
 
-    // In place of that, for a block of one thread, which has no stores to coalesce.
-    JP_DEVICE void scatter_serially(const Call &call, const jp_scatter_buckets_args &args,
-                                    const segment_buckets<Call> &segment, unsigned tile)
-    {
-        carried_columns<Call> columns(call);
-        order_type order(call, args.level.mask);
-        tile_places places = places_of(segment, args.level.batch_tiles, tile);
-        u32 *next = places.before.values;
-        for (unsigned bucket = 0, start = 0; bucket < segment.buckets; start += places.sizes.values[bucket++])
-            next[bucket] += start;
-        ranked.map.load(order, segment);
-        u64 first = segment.begin + tile * tile_items;
-        auto move = [&](const auto &view, void *from, void *to, u64 source, u32 place) {
-            with_address(view, from, [&](const auto &items) {
-                items.read(source, ((item_of<decltype(view)> *)to)[place]);
-            });
-        };
-        ranked.map.each_bucket(call, order, segment, args.from.keys, first,
-                               items_in_span(segment.size, tile * tile_items, tile_items),
-                               [&](unsigned offset, unsigned bucket, bool) {
-                                   u32 place = next[bucket]++;
-                                   move(columns.keys, args.from.keys, args.to.keys, first + offset, place);
-                                   if constexpr (carries_values<Call>)
-                                       move(columns.values, args.from.values, args.to.values, first + offset,
-                                            place);
-                               });
-    }
-
 private:
     // Calls f(i, offset, whether that is below `valid`) for this thread's items, or for its ranks. Those of a
     // wave are neighbours, so that two halves of a sector are written one straight after the other.
@@ -298,10 +270,7 @@ JP_DEVICE void scatter_buckets(const Call &call, grid grid, jp_scatter_buckets_a
         for (unsigned i : jobs{u32(grid.block) - args.listing_blocks, u32(grid.blocks) - args.listing_blocks,
                                lengths_at(args.level).tiles}) {
             auto tile = segment_tile<Call>::at(args.level, i);
-            if constexpr (Call::threads == 1)
-                memory.scatter.scatter_serially(call, args, tile.segment, tile.index);
-            else
-                memory.scatter.scatter(call, args, tile.segment, tile.index);
+            memory.scatter.scatter(call, args, tile.segment, tile.index);
         }
     }
 }

@@ -80,12 +80,8 @@ template <class Call> struct tile_job {
     {
         using record_type = typename sort::record_type;
         using bits = decltype(number(some<record_type>()));
-        if constexpr (Call::threads > 1)
-            return shared<shared_tile<record_type, bits, Call::threads, Call::sort_items>>().sort_some(
-                *this, segment, each);
-        else if (segment.length())
-            sort::sort_tile(job, segment.begin, segment.length(), each, from, to);
-        return 1;
+        return shared<shared_tile<record_type, bits, Call::threads, Call::sort_items>>().sort_some(
+            *this, segment, each);
     }
 };
 
@@ -182,7 +178,7 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
 // belong before it, which it finds by a search in each of its segment's other tiles. A thread for each.
 template <class Call> JP_DEVICE void merge_by_ranks(const Call &call, grid grid, jp_merge_by_ranks_args args)
 {
-    if constexpr (Call::by_numbers && Call::threads > 1) {
+    if constexpr (Call::by_numbers) {
         using sort = merge_sort<Call>;
         constexpr unsigned size = Call::sort_tile, slices = (size - 1) / Call::threads + 1, batch = 8;
         tile_list list = tile_list::at(args.list);

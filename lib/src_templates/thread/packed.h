@@ -8,8 +8,8 @@ namespace jp
 // Indices must be known at compile time, and set in rising order.
 template <class T, unsigned Count> class packed
 {
-    static constexpr unsigned per_word = wave_size == 1 ? 1 : 4 / sizeof(T), width = 8 * sizeof(T);
-    either<wave_size == 1, T, u32> words[(Count + per_word - 1) / per_word];
+    static constexpr unsigned per_word = 4 / sizeof(T), width = 8 * sizeof(T);
+    u32 words[(Count + per_word - 1) / per_word];
 
 public:
     JP_DEVICE void set(unsigned i, u32 value)

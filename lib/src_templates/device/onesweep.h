@@ -3,6 +3,7 @@
 
 #include "../block/move.h"
 #include "../block/radix_rank.h"
+#include "../block/striped.h"
 #include "../thread/packed.h"
 #include "../thread/radix_order.h"
 #include "by_index.h"
@@ -52,16 +53,13 @@ template <class Call> struct radix_sort {
         });
     }
 
-    JP_DEVICE static unsigned first_unranked() { return wave_id() * wave_size * items + lane_id(); }
-
     // Calls take(i, position) for this thread's items among the `valid` of the tile at `first`.
     template <class Take> JP_DEVICE static void each_loaded(u64 first, unsigned valid, Take take)
     {
-        unsigned offset = rematerialized(first_unranked());
-        JP_UNROLL
-        for (int i = 0; i < int(items); i++)
-            if (i * int(wave_size) < int(valid - offset))
-                take(i, first + offset + i * wave_size);
+        each_wave_striped<threads, items>(valid, [&](unsigned i, u64 offset, bool is_real) {
+            if (is_real)
+                take(i, first + offset);
+        });
     }
 
     template <class F> JP_DEVICE static void each_item(F f)
@@ -126,7 +124,7 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     held keys[sort::items];
     auto digit_at = [&](unsigned i) {
         bool fills =
-            Call::fields && int(i * wave_size) >= int(valid - rematerialized(sort::first_unranked()));
+            Call::fields && int(i * wave_size) >= int(valid - rematerialized(first_wave_striped<sort::items>()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
     with_address(columns.keys, keys_from, [&](const auto &from) {
@@ -168,7 +166,7 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     sort::each_item([&](unsigned i) {
         memory.sorted.keys[ranks[i]] = keys[i];
         if constexpr (sort::has_sources)
-            memory.sorted.sources[ranks[i]] = sort::first_unranked() + i * wave_size;
+            memory.sorted.sources[ranks[i]] = first_wave_striped<sort::items>() + i * wave_size;
     });
 
     totals.each([&](unsigned i, unsigned digit) {

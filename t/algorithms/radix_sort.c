@@ -22,7 +22,7 @@ TEST(keeps_the_order_of_highest_keys, EVERYWHERE)
         keys[i] = NAN;
     uint64_t before = launches();
     check_sorting(&order, keys, JP_U32, n, NULL, 0);
-    SAME(launches() - before, device.kind == ON_CPU ? 4 : 1);
+    SAME(launches() - before, 1);
 }
 
 static const struct {
@@ -125,10 +125,10 @@ TEST(fields_see_only_real_keys, SPREAD)
 
 /* Tiles of these pairs are small, so a pass takes several launches, and at this n the last has a tile over.
  */
-TEST(reads_no_key_past_the_end_of_a_long_input, ON_CPU | ON_GPU)
+TEST(reads_no_key_past_the_end_of_a_long_input, ON_FIBERS | ON_GPU | IN_TURN)
 {
-    size_t n = (22 << 20) + 1;
-    jp_op key = with_alarm(jp_expr("a <= 22 << 20 ? a : (*(uint32_t *)s = 1)"), "the keys");
+    size_t n = (device.kind == ON_GPU ? 22 << 20 : 48 << 10) + 1;
+    jp_op key = with_alarm(jp_expr(text("a < %zu ? a : (*(uint32_t *)s = 1)", n)), "the keys");
     jp_op field = jp_expr("a");
     jp_radix_options options = {
         .fields = &field, .field_types = (const jp_type *[]){JP_U8}, .field_count = 1};

@@ -176,6 +176,24 @@ TEST(sorts_every_shape_between_any_views, SPREAD)
     }
 }
 
+/* Past one level, lone keys of 4 bytes have onesweep launched behind the sample sort, and only one of the two
+ * may work. It is onesweep's turn if the sample needs splitters, as a frequent key always makes it. */
+TEST(leaves_a_frequent_key_to_onesweep, ON_FIBERS | ON_GPU)
+{
+    enum { OF_TWO_LEVELS = 9, OF_ONESWEEP = 7 };
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    struct order order = by_number(JP_U32, false);
+    size_t n = device.kind == ON_GPU ? 400000 : 20000;
+    for (int round = 0; round < 8; round++) {
+        uint32_t *keys = room(n * sizeof *keys), constant_digit = round & 4 ? 0xff00 : 0;
+        for (size_t i = 0; i < n; i++)
+            keys[i] = (round & 1 && i % 3 ? 1U << 31 : (n - i) * (UINT32_MAX / n)) | constant_digit;
+        uint64_t before = launches();
+        check_sorting(&order, keys, NULL, n, NULL, round & 2 ? KEYS_IN_PLACE : 0);
+        CHECK(device.kind == ON_GPU || launches() - before >= OF_TWO_LEVELS + OF_ONESWEEP);
+    }
+}
+
 /* This is as much as one level takes on the fibers, and several of these sorts get a bucket that is longer
  * than a tile. */
 TEST(keeps_ties_in_order_in_a_misjudged_bucket, ON_FIBERS)

@@ -90,25 +90,23 @@ template <class Call> struct tile_job {
 template <class Call> JP_DEVICE void cut_shares(const Call &call, jp_sort_segments_args &args, u64 &blocks)
 {
     auto divide_up = [](u64 count, u64 each) { return (count + each - 1) / each; };
-    u64 capacity = args.segments;
-    args.n = counted(call.counts, args.n);
-    args.segments = counted(call.segment_counts, capacity);
+    u64 n = counted(call.counts, args.n), segments = counted(call.segment_counts, args.segments);
     if constexpr (present<decltype(call.segment_length)>) {
         u64 length = load(call.segment_length, 0);
-        args.n = clamped(args.segments * length, args.n);
-        args.segments = divide_up(args.n, length);
+        n = clamped(segments * length, n);
+        segments = divide_up(n, length);
     }
-    if (args.segments == capacity)
+    if (segments == args.segments)
         return;
-    if (args.segments > 0) {
-        unsigned mean = clamped(args.n / args.segments, Call::sort_tile);
-        unsigned in_tile = Call::threads / clamped(mean / args.thread_items + 1, Call::threads);
-        unsigned needed = divide_up(args.segments, blocks);
+    if (segments > 0) {
+        unsigned mean = clamped(n / segments, Call::sort_tile);
+        unsigned in_tile = Call::threads / clamped((mean - (mean > 0)) / args.thread_items + 1, Call::threads);
+        unsigned needed = divide_up(segments, blocks);
         needed = clamped((needed + in_tile - 1) / in_tile * in_tile, args.per_block);
         args.per_group = clamped(args.per_group, needed);
         args.per_block = (needed + args.per_group - 1) / args.per_group * args.per_group;
     }
-    blocks = divide_up(args.segments, args.per_block);
+    blocks = divide_up(segments, args.per_block);
 }
 
 // Each block sorts its share of the segments, in groups that lie far apart, so that a crowd of longish ones
@@ -122,24 +120,25 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
     places from = pointers_to(args.route.from);
     typename merge_sort<Call>::route route{pointers_to(args.route.spare), pointers_to(args.route.second),
                                            pointers_to(args.route.to)};
-    u64 first_finding = grid.blocks - args.finding_blocks, sharing_blocks = first_finding, real = segments;
+    u64 first_finding = grid.blocks - args.finding_blocks, sharing_blocks = first_finding;
     if constexpr (is_counted<Call> || present<decltype(call.segment_counts)>) {
         if (segments)
             cut_shares(call, args, sharing_blocks);
         if (grid.block >= sharing_blocks)
             args.per_block = 0;
-        n = args.n, real = args.segments;
     }
     bool finds_tile = Call::by_numbers && grid.block >= first_finding, takes_tiles = finds_tile || !segments;
     unsigned share = finds_tile ? 1 : args.per_block,
              each = takes_tiles ? Call::sort_items : args.thread_items;
+    // Counts are read anew each time, since the sort has no registers to spare.
+    auto real_segments = [&] { return counted(call.segment_counts, segments); };
     auto segment_after = [&](unsigned done) {
         unsigned own = done + thread_in_block();
         if (own >= share)
             return span{};
         unsigned group = own / args.per_group;
         u64 number = (group * sharing_blocks + grid.block - group) * args.per_group + own;
-        return number < real ? job.segment(number, n) : span{};
+        return number < real_segments() ? job.segment(number, counted(call.counts, n)) : span{};
     };
     if (!segments) {
         share = (list.count(0) + grid.blocks - 1 - grid.block) / grid.blocks;
@@ -156,7 +155,7 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
         if (finds_tile) {
             to = route.spare;
             if (whole_wave_id() == 0)
-                offered = find_tile(job, n, real, grid.block - first_finding, list);
+                offered = find_tile(job, counted(call.counts, n), real_segments(), grid.block - first_finding, list);
         } else if (!segments) {
             u64 number = grid.block + done * grid.blocks;
             jp_segment_tile tile = list.tiles[number];

@@ -10,16 +10,21 @@ template <class Order> class bucket_map
 {
     using rows = typename Order::rows;
     using probe = typename Order::probe;
-    static constexpr unsigned samples_to_a_bucket = 16, most_cell_bits = 16;
+    static constexpr unsigned samples_to_a_bucket = 16, most_cell_bits = 16, octave_bits = 8;
+    using usual_bits = unsigned_of<sizeof(typename Order::key)>;
 
     unsigned buckets, shift;
-    bool has_table, has_repeats;
+    bool has_table, is_logarithmic, has_few_keys, has_repeats;
     probe low, high;
     probe splitters[JP_CPU_SORT_BUCKETS], tree[JP_CPU_SORT_BUCKETS];
     u8 table[Order::has_ranks ? 1 << most_cell_bits : 1];
 
 public:
     static constexpr u64 batch = 256;
+
+    // For lone numbers: the sample has just one in each bucket.
+    bool has_usual_keys;
+    usual_bits usual[JP_CPU_SORT_BUCKETS];
 
     // Of more than a piece. It overwrites the keys of `vacant`.
     JP_OUT_OF_LINE JP_INLINING_ALL void choose(const Order order, const rows from, const rows vacant, u64 n,
@@ -43,6 +48,11 @@ public:
             has_table = choose_table(sample, count);
             if (!has_table)
                 choose_splitters(order, sample);
+            if constexpr (Order::ties_are_alike) {
+                has_usual_keys = has_table && has_few_keys && order.takes_all_bits();
+                for (u64 i = 0; has_usual_keys && i < count; i++)
+                    usual[table[cell_of(sample(i))]] = Order::codec::with_rank(sample(i));
+            }
         } else {
             for (u64 i = 0; i < count; i++)
                 vacant.take_key(i, from, place(i));
@@ -52,40 +62,73 @@ public:
         }
     }
 
-    // Of up to a batch.
+    // Of up to a batch, for all of which `found` has room.
     JP_OUT_OF_LINE JP_INLINING_ALL void find(const Order order, const rows keys, u64 n, u8 *__restrict found) const
     {
         if constexpr (Order::has_ranks) {
             probe ranks[batch];
             for (u64 i = 0; i < n; i++)
                 ranks[i] = order.probe_of(keys.key(i));
-            if (has_table)
-                look_up(ranks, n, found);
-            else
-                search(order, [&](u64 i) { return ranks[i]; }, n, found);
+            if (n < batch)
+                __builtin_memset(ranks + n, 0, (batch - n) * sizeof(probe));
+            if (!has_table)
+                return search(order, [&](u64 i) { return ranks[i]; }, n, found);
+            is_logarithmic ? find_cells<true>(ranks) : find_cells<false>(ranks);
+            _Pragma("GCC unroll 8") for (u64 i = 0; i < batch; i++) found[i] = opaque(table[ranks[i]]);
         } else {
-            search(order, [&](u64 i) -> decltype(auto) { return keys.key(i); }, n, found);
+            search(order, [&](u64 i) -> decltype(auto) { return keys.key(least(i, n - 1)); }, n, found);
         }
     }
 
+    // Whether each key is the one that the sample had in its bucket.
+    JP_DEVICE bool are_usual(const rows keys, u64 n, const u8 *found) const
+    {
+        u64 differences = 0;
+        for (u64 i = 0; i < n; i++)
+            differences |= opaque(usual[found[i]] ^ bits_as<usual_bits>(keys.key(i)));
+        return !differences;
+    }
+
 private:
-    // Takes the smallest table in which few of the samples crowd into a cell with others that differ.
+    // Of a rank from `low` to `high`. A float's top bits are its logarithm, near enough.
+    template <bool Logarithmic> JP_DEVICE probe cell_of(probe rank) const
+    {
+        using real = either<sizeof(probe) == 8, double, float>;
+        constexpr unsigned dropped = (sizeof(probe) == 8 ? 52 : 23) - octave_bits;
+        probe distance = (rank - low) >> shift;
+        if constexpr (Logarithmic)
+            return (bits_as<probe>(real(either<sizeof(probe) == 8, i64, i32>(distance + 1))) -
+                    bits_as<probe>(real(1))) >> dropped;
+        else
+            return distance;
+    }
+
+    JP_DEVICE probe cell_of(probe rank) const { return is_logarithmic ? cell_of<true>(rank) : cell_of<false>(rank); }
+
+    // Takes the first table in which few of the samples crowd into a cell with others that differ.
     template <class Sample> JP_DEVICE bool choose_table(Sample sample, u64 count)
     {
         low = sample(0), high = sample(count - 1);
+        u64 distinct = 1;
+        for (u64 i = 1; i < count; i++)
+            distinct += sample(i) != sample(i - 1);
+        has_few_keys = distinct <= least(count / 4, JP_CPU_SORT_BUCKETS);
         unsigned width = bit_width(high - low);
-        for (unsigned cell_bits = 12; width > 0 && cell_bits <= most_cell_bits; cell_bits += 2) {
-            shift = most(width, cell_bits) - cell_bits;
+        // The last try has a logarithmic scale, for which a distance must fit a signed number.
+        for (unsigned cell_bits = 12; width > 0 && cell_bits <= most_cell_bits + 2; cell_bits += 2) {
+            is_logarithmic = cell_bits > most_cell_bits;
+            unsigned kept_bits = is_logarithmic ? 8 * sizeof(probe) - 2 : cell_bits;
+            shift = most(width, kept_bits) - kept_bits;
             u64 crowded = 0, filled = 0;
-            for (u64 begin = 0, end = 0; begin < count; begin = end) {
-                u64 cell = (sample(begin) - low) >> shift;
-                while (end < count && (sample(end) - low) >> shift == cell)
+            for (u64 begin = 0, end = 0, taken = 0; begin < count; begin = end, taken++) {
+                u64 cell = cell_of(sample(begin));
+                while (end < count && cell_of(sample(end)) == cell)
                     end++;
-                if (end - begin > 3 * samples_to_a_bucket / 2 && sample(begin) != sample(end - 1))
-                    crowded += end - begin;
+                if (sample(begin) != sample(end - 1) && (has_few_keys || end - begin > 3 * samples_to_a_bucket / 2))
+                    crowded += has_few_keys ? count : end - begin;
                 // By the middle of its samples, so that a key that is often repeated has a bucket to itself.
-                __builtin_memset(table + filled, begin / samples_to_a_bucket, cell - filled);
-                table[cell] = (begin + end) / 2 / samples_to_a_bucket;
+                __builtin_memset(table + filled, has_few_keys ? taken : begin / samples_to_a_bucket, cell - filled);
+                table[cell] = has_few_keys ? taken : (begin + end) / 2 / samples_to_a_bucket;
                 filled = cell + 1;
             }
             if (crowded <= count / 4)
@@ -94,13 +137,12 @@ private:
         return false;
     }
 
-    JP_DEVICE void look_up(probe *ranks, u64 n, u8 *found) const
+    template <bool Logarithmic> JP_DEVICE void find_cells(probe *__restrict ranks) const
     {
-        for (u64 i = 0; i < n; i++) {
+        for (u64 i = 0; i < batch; i++) {
             probe rank = ranks[i] < low ? low : ranks[i];
-            ranks[i] = ((rank < high ? rank : high) - low) >> shift;
+            ranks[i] = cell_of<Logarithmic>(rank < high ? rank : high);
         }
-        _Pragma("GCC unroll 4") for (u64 i = 0; i < n; i++) found[i] = table[ranks[i]];
     }
 
     // Node i's children are 2i and 2i + 1, and the root is 1.
@@ -114,21 +156,28 @@ private:
         }
     }
 
-    // All the keys take each step together, so that none waits for its last. A key that ties with its
-    // bucket's splitter goes to the next, which holds no others if that splitter is repeated.
+    // Several keys take each step together, so that none waits for its last. A key that ties with its bucket's
+    // splitter goes to the next, which holds no others if that splitter is repeated.
     template <class Probe> JP_DEVICE void search(const Order &order, Probe probe_at, u64 n, u8 *found) const
     {
-        u32 nodes[batch];
-        for (u64 i = 0; i < n; i++)
-            nodes[i] = 1;
-        for (unsigned level = 1; level < buckets; level *= 2)
-            for (u64 i = 0; i < n; i++)
-                nodes[i] = 2 * nodes[i] + order(tree[nodes[i]], probe_at(i));
-        for (u64 i = 0; i < n; i++) {
-            u32 bucket = nodes[i] - buckets;
-            if (has_repeats && bucket < buckets - 1)
-                bucket += !order(probe_at(i), splitters[bucket]);
-            found[i] = bucket;
+        constexpr u64 together = Order::has_ranks ? 8 : 4;
+        for (u64 first = 0; first < n; first += together) {
+            u64 nodes[together];
+            JP_UNROLL_ALL
+            for (u64 i = 0; i < together; i++)
+                nodes[i] = 1;
+            while (nodes[0] < buckets) {
+                JP_UNROLL_ALL
+                for (u64 i = 0; i < together; i++)
+                    nodes[i] = opaque(2 * nodes[i] + order(tree[nodes[i]], probe_at(first + i)));
+            }
+            JP_UNROLL_ALL
+            for (u64 i = 0; i < together; i++)
+                found[first + i] = nodes[i] - buckets;
+        }
+        for (u64 i = 0; has_repeats && i < n; i++) {
+            u64 bucket = found[i], splitter = least(bucket, buckets - 2);
+            found[i] = opaque(bucket + (!order(probe_at(i), splitters[splitter]) & (bucket == splitter)));
         }
     }
 };

@@ -84,7 +84,8 @@ private:
     JP_OUT_OF_LINE JP_INLINING_ALL void sort_by_buckets(const range &items, bool by_pool, unsigned level) const
     {
         u64 bounds[buckets + 1], longest = by_pool ? longest_task(items.n) : items.n;
-        scatter(items, by_pool, level, bounds);
+        if (!scatter(items, by_pool, level, bounds))
+            return;
         auto sort_bucket = [&](u64 bucket, bool pooled) {
             u64 at = bounds[bucket], n = bounds[bucket + 1] - at;
             if (n > 0 && pooled == (n > longest))
@@ -97,7 +98,19 @@ private:
             sort_bucket(bucket, true);
     }
 
-    JP_OUT_OF_LINE JP_INLINING_ALL void scatter(const range &items, bool by_pool, unsigned level, u64 *bounds) const
+    // As in nearly sorted keys, which would otherwise each wait for the bucket's counter.
+    JP_DEVICE static bool is_one_bucket(const u8 *found, u64 n)
+    {
+        if (n < map::batch || found[0] != found[map::batch - 1])
+            return false;
+        u8 differences = 0;
+        for (u64 i = 0; i < map::batch; i++)
+            differences |= found[i] ^ found[0];
+        return !differences;
+    }
+
+    // Gives false if the keys were only those of the sample, in which case they are now sorted.
+    JP_OUT_OF_LINE JP_INLINING_ALL bool scatter(const range &items, bool by_pool, unsigned level, u64 *bounds) const
     {
         const order_type order = this->order;
         const rows from = items.from, to = items.is_in_spare ? items.home : items.spare;
@@ -108,14 +121,23 @@ private:
 
         bucket_starts own_starts[2], *starts = by_pool ? pools_starts : own_starts;
         u64 shares = each_share(items.n, by_pool, [=](u64 share, u64 begin, u64 end) {
-            u64 counts[buckets] = {};
+            u64 counts[buckets][2] = {};
             for (u64 at = begin; at < end; at += map::batch) {
                 u64 n = least(end - at, map::batch);
-                u8 own[map::batch], *found = Call::keeps_buckets ? kept + at : own;
+                u8 found[map::batch];
                 chosen->find(order, from + at, n, found);
-                _Pragma("GCC unroll 4") for (u64 i = 0; i < n; i++) counts[found[i]]++;
+                if constexpr (Call::keeps_buckets)
+                    copy_bytes(kept + at, found, n);
+                if constexpr (order_type::ties_are_alike)
+                    if (device_load(&chosen->has_usual_keys) && !chosen->are_usual(from + at, n, found))
+                        device_store(&chosen->has_usual_keys, false);
+                if (is_one_bucket(found, n))
+                    counts[found[0]][0] += n;
+                else
+                    _Pragma("GCC unroll 4") for (u64 i = 0; i < n; i++) counts[found[i]][i % 2]++;
             }
-            copy_bytes(starts[share], counts, sizeof counts);
+            for (u64 bucket = 0; bucket < buckets; bucket++)
+                starts[share][bucket] = counts[bucket][0] + counts[bucket][1];
         });
 
         bounds[0] = 0;
@@ -128,14 +150,32 @@ private:
             starts[shares][bucket] = bounds[bucket + 1] = total;
         }
 
+        if constexpr (order_type::ties_are_alike) {
+            if (chosen->has_usual_keys) {
+                each_share(items.n, by_pool, [=, home = items.home.keys](u64, u64 begin, u64 end) {
+                    for (u64 bucket = 0; bucket < buckets; bucket++) {
+                        auto key = bits_as<typename rows::key_type>(chosen->usual[bucket]);
+                        for (u64 i = most(bounds[bucket], begin), last = least(bounds[bucket + 1], end); i < last; i++)
+                            home[i] = key;
+                    }
+                });
+                return false;
+            }
+        }
+
         each_share(items.n, by_pool, [=](u64 share, u64 begin, u64 end) {
             u64 next[buckets];
             copy_bytes(next, starts[share], sizeof next);
             for (u64 at = begin; at < end; at += map::batch) {
                 u64 n = least(end - at, map::batch);
                 u8 own[map::batch], *found = Call::keeps_buckets ? kept + at : own;
-                if constexpr (!Call::keeps_buckets)
+                if constexpr (!Call::keeps_buckets) {
                     chosen->find(order, from + at, n, found);
+                } else if (is_one_bucket(found, n)) {
+                    (to + next[found[0]]).take_all(from + at, n);
+                    next[found[0]] += n;
+                    continue;
+                }
                 _Pragma("GCC unroll 2") for (u64 i = 0; i < n; i++)
                 {
                     u8 bucket = found[i];
@@ -148,6 +188,7 @@ private:
                 }
             }
         });
+        return true;
     }
 };
 }

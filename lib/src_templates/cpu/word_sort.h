@@ -9,6 +9,14 @@ namespace jp::cpu
 // sort_words may read so many past the end of each array.
 constexpr u64 word_slack = 128;
 
+// Hides where a number comes from. That keeps a loop of lookups out of vectors, where it would be slower, and
+// a comparison out of branches.
+JP_DEVICE u64 opaque(u64 number)
+{
+    asm("" : "+r"(number));
+    return number;
+}
+
 JP_DEVICE unsigned bit_width(u64 bits)
 {
     return bits ? 64 - leading_zeros(bits) : 0;

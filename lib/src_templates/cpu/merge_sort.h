@@ -6,6 +6,21 @@
 
 namespace jp::cpu
 {
+constexpr u64 few_to_sort = 4;
+
+// Each item is compared all the way to the front. `to` may be `from`.
+template <class T, class Less> JP_DEVICE void sort_few(const T *from, T *to, u64 n, const Less less)
+{
+    for (u64 i = 0; i < n; i++) {
+        to[i] = from[i];
+        for (u64 at = i; at > 0; at--) {
+            bool swaps = less(to[at], to[at - 1]);
+            T first = to[at - 1 + swaps], second = to[at - swaps];
+            to[at - 1] = first, to[at] = second;
+        }
+    }
+}
+
 template <class T, class Less> struct merge_sorter {
     Less less;
 
@@ -13,8 +28,8 @@ template <class T, class Less> struct merge_sorter {
     JP_OUT_OF_LINE JP_INLINING_ALL void sort(T *items, T *other, u64 n, bool to_other) const
     {
         T *from = to_other ? items : other, *to = to_other ? other : items;
-        if (n <= 4)
-            return sort_few(items, to, n);
+        if (n <= few_to_sort)
+            return sort_few(items, to, n, less);
         u64 half = n / 2;
         sort(items, other, half, !to_other);
         sort(items + half, other + half, n - half, !to_other);
@@ -26,20 +41,6 @@ private:
     JP_DEVICE static u64 choice(bool takes_second, u64 first, u64 second)
     {
         return first ^ ((first ^ second) & -u64(takes_second));
-    }
-
-    // Each item goes as far forward as it belongs, past its neighbours.
-    JP_DEVICE void sort_few(const T *from, T *to, u64 n) const
-    {
-        const Less less = this->less;
-        for (u64 i = 0; i < n; i++) {
-            to[i] = from[i];
-            for (u64 at = i; at > 0; at--) {
-                bool swaps = less(to[at], to[at - 1]);
-                T first = to[at - 1 + swaps], second = to[at - swaps];
-                to[at - 1] = first, to[at] = second;
-            }
-        }
     }
 
     // The two ends do not wait for each other, and neither can run out. They fail to meet only under a

@@ -48,6 +48,30 @@ template <class Call> struct span_sorter : range_sorter<Call> {
         }
     }
 
+    // Straight from the views and back, since anything more would take longer than the sort.
+    JP_DEVICE void sort_tiny_span(span items) const
+    {
+        const auto order = this->order;
+        struct row {
+            typename base::order_type::probe probe;
+            u32 index;
+        } sorted[few_to_sort];
+        typename rows::key_type keys[few_to_sort];
+        typename rows::value_type values[few_to_sort];
+        for (u32 i = 0; i < items.length(); i++) {
+            call.keys.read(items.begin + i, keys[i]);
+            if constexpr (rows::has_values)
+                call.values.read(items.begin + i, values[i]);
+            sorted[i] = {order.probe_of(keys[i]), i};
+        }
+        sort_few(sorted, sorted, items.length(), [=](const row &a, const row &b) { return order(a.probe, b.probe); });
+        for (u32 i = 0; i < items.length(); i++) {
+            call.out_keys.write(items.begin + i, keys[sorted[i].index]);
+            if constexpr (rows::has_values)
+                call.out_values.write(items.begin + i, values[sorted[i].index]);
+        }
+    }
+
 private:
     template <class View>
     JP_DEVICE void read_column(const View &view, item_of<View> *to, span items, bool by_pool) const
@@ -99,6 +123,12 @@ template <class Call> JP_DEVICE void sort_segments(const span_sorter<Call> &sort
             for (u64 segment = task * each; segment < least(segments, task * each + each); segment++) {
                 span items = segment_at(sorter.call, segment, n);
                 u64 length = items.length();
+                if constexpr (rows::bytes <= 32) {
+                    if (length <= few_to_sort) {
+                        sorter.sort_tiny_span(items);
+                        continue;
+                    }
+                }
                 bool is_short = length <= short_items;
                 u64 claim = is_short ? 0 : device_add(&longer.claimed, length);
                 if (length == 0 || claim > n - length)

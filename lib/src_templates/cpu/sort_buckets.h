@@ -67,6 +67,7 @@ public:
     {
         if constexpr (Order::has_ranks) {
             probe ranks[batch];
+            (keys + 2 * batch).prefetch_keys(batch);
             for (u64 i = 0; i < n; i++)
                 ranks[i] = order.probe_of(keys.key(i));
             if (n < batch)
@@ -156,25 +157,26 @@ private:
         }
     }
 
-    // Several keys take each step together, so that none waits for its last. A key that ties with its bucket's
-    // splitter goes to the next, which holds no others if that splitter is repeated.
+    // Several keys take each step together, so that none waits for its last.
+    template <unsigned... Keys, class Probe>
+    JP_DEVICE void descend(const Order &order, Probe probe_at, u64 n, u8 *found) const
+    {
+        for (u64 first = 0; first < n; first += sizeof...(Keys)) {
+            u64 nodes[] = {(void(Keys), 1)...};
+            while (nodes[0] < buckets)
+                ((nodes[Keys] = opaque(2 * nodes[Keys] + order(tree[nodes[Keys]], probe_at(first + Keys)))), ...);
+            ((found[first + Keys] = opaque(nodes[Keys] - buckets)), ...);
+        }
+    }
+
+    // A key that ties with its bucket's splitter goes to the next, which holds no others if that splitter is
+    // repeated.
     template <class Probe> JP_DEVICE void search(const Order &order, Probe probe_at, u64 n, u8 *found) const
     {
-        constexpr u64 together = Order::has_ranks ? 8 : 4;
-        for (u64 first = 0; first < n; first += together) {
-            u64 nodes[together];
-            JP_UNROLL_ALL
-            for (u64 i = 0; i < together; i++)
-                nodes[i] = 1;
-            while (nodes[0] < buckets) {
-                JP_UNROLL_ALL
-                for (u64 i = 0; i < together; i++)
-                    nodes[i] = opaque(2 * nodes[i] + order(tree[nodes[i]], probe_at(first + i)));
-            }
-            JP_UNROLL_ALL
-            for (u64 i = 0; i < together; i++)
-                found[first + i] = nodes[i] - buckets;
-        }
+        if constexpr (Order::has_ranks)
+            descend<0, 1, 2, 3, 4, 5, 6, 7>(order, probe_at, n, found);
+        else
+            descend<0, 1, 2, 3>(order, probe_at, n, found);
         for (u64 i = 0; has_repeats && i < n; i++) {
             u64 bucket = found[i], splitter = least(bucket, buckets - 2);
             found[i] = opaque(bucket + (!order(probe_at(i), splitters[splitter]) & (bucket == splitter)));

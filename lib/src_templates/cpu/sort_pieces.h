@@ -40,7 +40,7 @@ template <class Order> struct piece_of_numbers {
             if constexpr (is_float<typename Order::key>)
                 lost |= codec::with_rank(rank) ^ from[i];
         }
-        sort_words(words, temporary, n);
+        sort_words(words, temporary, n, sizeof(bits) == sizeof(word) ? wanted_next{to, from + n} : wanted_next{});
         bits *sorted = lost ? (bits *)temporary : to;
         JP_INDEPENDENT
         for (u64 i = 0; i < n; i++)

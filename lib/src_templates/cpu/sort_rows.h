@@ -41,6 +41,12 @@ template <class Call> struct array_rows : row_types<Call> {
             copy_bytes(values, from.values, n * sizeof(value_type));
     }
 
+    JP_DEVICE void prefetch_keys(u64 n) const
+    {
+        for (u64 at = 0; sizeof(key_type) <= 16 && at < n * sizeof(key_type); at += 64)
+            __builtin_prefetch((char *)keys + at, 0, 2);
+    }
+
     // The processor cannot follow hundreds of streams by itself.
     JP_DEVICE void prefetch_after(u64 i) const
     {
@@ -89,6 +95,7 @@ template <class Call> struct buffer_rows : row_types<Call> {
             take(i, from, i);
     }
 
+    JP_DEVICE void prefetch_keys(u64) const {}
     JP_DEVICE void prefetch_after(u64) const {}
 };
 

@@ -22,15 +22,24 @@ JP_DEVICE unsigned bit_width(u64 bits)
     return bits ? 64 - leading_zeros(bits) : 0;
 }
 
+// Two arrays that the caller will soon use. The sort leaves memory idle, so it fetches as many bytes of each
+// as it has finished.
+struct wanted_next {
+    const void *first, *second;
+};
+
 #ifdef JP_WORD_VECTOR_BYTES
 template <class Word> struct word_quicksort {
     using V = word_vectors<Word>;
     using vector = typename V::vector;
     static constexpr unsigned lanes = V::lanes, most_rows = V::registers / 2;
 
+    wanted_next wanted;
+    u64 fetched = 0;
+
     // The words are at `from`, and lie from `low` to `high`. `to` is either `from` or `other`. After so many
     // `tries` the pivot is the middle of the bounds, which halves them on any input.
-    JP_OUT_OF_LINE static void sort(Word *from, Word *other, Word *to, u64 n, Word low, Word high, int tries)
+    JP_OUT_OF_LINE void sort(Word *from, Word *other, Word *to, u64 n, Word low, Word high, int tries)
     {
         for (; n > most_rows * lanes && low < high; tries--) {
             Word pivot = tries > 0 ? typical(from, n) : (low >> 1) + (high >> 1);
@@ -40,6 +49,8 @@ template <class Word> struct word_quicksort {
             Word *highs = other + lows;
             other = from + lows, from = highs, to += lows, n -= lows, low = pivot + 1;
         }
+        if (wanted.first)
+            fetch(least(n, most_rows * lanes) * sizeof(Word));
         if (low < high && n > 0)
             sort_in_registers<most_rows>(from, to, n);
         else if (from != to)
@@ -47,6 +58,15 @@ template <class Word> struct word_quicksort {
     }
 
 private:
+    JP_DEVICE void fetch(u64 bytes)
+    {
+        for (u64 at = fetched; at < fetched + bytes; at += 64) {
+            __builtin_prefetch((const char *)wanted.first + at, 0, 2);
+            __builtin_prefetch((const char *)wanted.second + at, 0, 2);
+        }
+        fetched += bytes;
+    }
+
     // The median of a vector of medians of three.
     JP_DEVICE static Word typical(const Word *words, u64 n)
     {
@@ -70,9 +90,9 @@ private:
     }
 };
 
-template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n, wanted_next wanted = {})
 {
-    word_quicksort<Word>::sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
+    word_quicksort<Word>{wanted}.sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
                                2 * bit_width(n));
 }
 #else
@@ -139,7 +159,7 @@ private:
     }
 };
 
-template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n, wanted_next = {})
 {
     word_radix_sort<Word>::sort(words, temporary, n);
 }

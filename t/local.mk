@@ -67,6 +67,7 @@ C_TESTS = \
 	t/algorithms/topk.t \
 	t/algorithms/merge.t \
 	t/algorithms/counted_sort.t \
+	t/algorithms/cpu_sort.t \
 	t/algorithms/merge_sort.t \
 	t/algorithms/radix_sort.t \
 	t/algorithms/radix_plans.t \

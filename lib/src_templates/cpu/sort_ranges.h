@@ -24,8 +24,7 @@ template <class Call> struct range_sorter {
     using map = bucket_map<order_type>;
     using bucket_starts = u64[JP_CPU_SORT_BUCKETS];
     static constexpr u64 buckets = JP_CPU_SORT_BUCKETS, piece = piece_items<order_type>();
-    // Each level divides a range by about 16 or more, so only a comparator that is no order gets this deep.
-    static constexpr unsigned most_levels = 24, repeatable_levels = 4;
+    static constexpr unsigned most_levels = 6;
 
     order_type order;
     bucket_starts *pools_starts;
@@ -48,14 +47,16 @@ template <class Call> struct range_sorter {
 
     JP_OUT_OF_LINE JP_INLINING_ALL void sort(const range &items, bool by_pool, unsigned level = 0) const
     {
-        if (items.n <= 1 || level == most_levels || (items.n > 4 * map::batch && is_sorted(items, by_pool)))
+        if (items.n <= 1 || (items.n > 4 * map::batch && is_sorted(items, by_pool)))
             each_share(items.n, by_pool, [&items](u64, u64 begin, u64 end) {
                 (items.home + begin).take_all(items.from + begin, end - begin);
             });
         else if (items.n <= piece)
             sort_piece(order, items);
-        else
+        else if (level < most_levels)
             sort_by_buckets(items, by_pool, level);
+        else
+            sort_by_halves(items);
     }
 
 private:
@@ -98,6 +99,22 @@ private:
             sort_bucket(bucket, true);
     }
 
+    // For what samples fail to divide: keys that are made to mislead them, or ties under `a <= b`.
+    JP_DEVICE void sort_by_halves(const range &items) const
+    {
+        const rows spare = items.spare, home = items.home;
+        const u64 n = items.n, half = n / 2;
+        sort({items.from, spare, home, nullptr, half, items.is_in_spare}, false, most_levels);
+        sort({items.from + half, spare + half, home + half, nullptr, n - half, items.is_in_spare}, false,
+             most_levels);
+        spare.take_all(home, n);
+        for (u64 at = 0, left = 0, right = half; left < half; at++) {
+            bool takes_right =
+                right < n && order(order.probe_of(spare.key(right)), order.probe_of(spare.key(left)));
+            home.take(at, spare, takes_right ? right++ : left++);
+        }
+    }
+
     // As in nearly sorted keys, which would otherwise each wait for the bucket's counter.
     JP_DEVICE static bool is_one_bucket(const u8 *found, u64 n)
     {
@@ -115,9 +132,8 @@ private:
         const order_type order = this->order;
         const rows from = items.from, to = items.is_in_spare ? items.home : items.spare;
         u8 *const kept = items.buckets;
-        // Deeper samples depend on an address, so that no input can be made to mislead them all.
         map *const chosen = &shared<map>();
-        chosen->choose(order, from, to, items.n, (level + 1) * (level < repeatable_levels ? items.n : u64(bounds)));
+        chosen->choose(order, from, to, items.n, level * items.n);
 
         bucket_starts own_starts[2], *starts = by_pool ? pools_starts : own_starts;
         u64 shares = each_share(items.n, by_pool, [=](u64 share, u64 begin, u64 end) {

@@ -14,7 +14,8 @@ static void check_sizes(const jp_type *type, const jp_type *value_type, int dire
 {
     FOR_SIZES (n, type->size + 4)
         check_sort(type, awkward_keys(type, n), value_type, n, direction);
-    size_t few = first_switch(), most = many(type->size + 4);
+    /* The plain CPU has one launch, and sorts up to 2^16 numbers as one piece. */
+    size_t few = device.kind == ON_CPU ? 1 << 16 : first_switch(), most = many(type->size + 4);
     for (size_t n = few; n <= few + 1; n++)
         check_sort(type, awkward_keys(type, n), value_type, n, direction | KEYS_IN_PLACE | VALUES_IN_PLACE);
     for (int in_place = KEYS_IN_PLACE; in_place <= (value_type ? VALUES_IN_PLACE : KEYS_IN_PLACE);

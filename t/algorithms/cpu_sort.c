@@ -105,8 +105,8 @@ TEST(sorts_lone_numbers_by_all_or_some_of_their_bits, ON_CPU)
     for (unsigned begin = 0; begin <= 3; begin += 3) {
         struct order order = by_bits(JP_U32, begin, 32 - begin, false);
         check_sorting(&order, keys_from(JP_U32, few, PAST_A_PIECE), NULL, PAST_A_PIECE, NULL, any_places());
-        check_sorting(&order, keys_from(JP_U32, one_and_rarely_others, PAST_A_PIECE), NULL, PAST_A_PIECE, NULL,
-                      any_places());
+        check_sorting(&order, keys_from(JP_U32, one_and_rarely_others, PAST_A_PIECE), NULL, PAST_A_PIECE,
+                      NULL, any_places());
         uint32_t *close = room(PAST_A_PIECE * sizeof *close);
         for (size_t i = 0; i < PAST_A_PIECE; i++)
             close[i] = random_below(64);
@@ -242,5 +242,6 @@ TEST(scatters_between_two_buffers, ON_CPU)
 TEST(a_count_past_a_piece_leaves_the_rest, ON_CPU)
 {
     struct order order = by_number(JP_U32, false);
-    check_counted_sorting(&order, awkward_keys(JP_U32, PAST_A_PIECE), NULL, PAST_A_PIECE, THREE_PIECES, NULL, 0);
+    check_counted_sorting(&order, awkward_keys(JP_U32, PAST_A_PIECE), NULL, PAST_A_PIECE, THREE_PIECES, NULL,
+                          0);
 }

@@ -80,8 +80,9 @@ static void sort(struct jpi_call *call, const struct jpi_columns *columns, struc
     find_column(call, &columns->values, &values);
     bool may_cross = is_copied_in(&columns->keys) || is_copied_in(&columns->values) ||
                      keys.input == values.home || values.input == keys.home;
-    JPI_LAUNCH(call, sort_ranges, call->n > 0, .n = call->n, .segments = plan.segments ? plan.segments->count : 0,
-               .begin_bit = plan.bits.begin, .end_bit = plan.bits.end, .input = {keys.input, values.input},
+    JPI_LAUNCH(call, sort_ranges, call->n > 0, .n = call->n,
+               .segments = plan.segments ? plan.segments->count : 0, .begin_bit = plan.bits.begin,
+               .end_bit = plan.bits.end, .input = {keys.input, values.input},
                .spare = {keys.spare, values.spare}, .home = {keys.home, values.home},
                .buckets = call->scratch + buckets, .starts = call->scratch + starts,
                .starts_in_spare = call->in_place && size_of(&columns->values) && may_cross);

@@ -50,7 +50,8 @@ private:
         const Less less = this->less;
         u64 left = 0, right = n / 2, last_left = n / 2 - 1, last_right = n - 1;
         for (u64 at = 0; at < n / 2; at++) {
-            bool takes_right = less(from[right], from[left]), takes_left = less(from[last_right], from[last_left]);
+            bool takes_right = less(from[right], from[left]),
+                 takes_left = less(from[last_right], from[last_left]);
             to[at] = from[choice(takes_right, left, right)];
             to[n - 1 - at] = from[choice(takes_left, last_right, last_left)];
             left += !takes_right, right += takes_right;

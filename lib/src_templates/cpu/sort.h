@@ -29,7 +29,8 @@ template <class Call> struct span_sorter : range_sorter<Call> {
         }
     }
 
-    JP_OUT_OF_LINE JP_INLINING_ALL void sort_span(span items, rows own_spare, u8 *own_buckets, bool by_pool) const
+    JP_OUT_OF_LINE JP_INLINING_ALL void sort_span(span items, rows own_spare, u8 *own_buckets,
+                                                  bool by_pool) const
     {
         sort_range<rows> range = {starts_in_spare ? own_spare : input + items.begin,
                                   own_spare,
@@ -64,7 +65,8 @@ template <class Call> struct span_sorter : range_sorter<Call> {
                 call.values.read(items.begin + i, values[i]);
             sorted[i] = {order.probe_of(keys[i]), i};
         }
-        sort_few(sorted, sorted, items.length(), [=](const row &a, const row &b) { return order(a.probe, b.probe); });
+        sort_few(sorted, sorted, items.length(),
+                 [=](const row &a, const row &b) { return order(a.probe, b.probe); });
         for (u32 i = 0; i < items.length(); i++) {
             call.out_keys.write(items.begin + i, keys[sorted[i].index]);
             if constexpr (rows::has_values)
@@ -78,7 +80,7 @@ private:
     {
         if constexpr (present<View> && (rows::has_values || !is_array<View>))
             if (!is_array<View> || starts_in_spare)
-                base::each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
+                each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
                     for (u64 i = begin; i < end; i++)
                         view.read(items.begin + i, to[i]);
                 });
@@ -88,7 +90,7 @@ private:
     JP_DEVICE void write_column(const View &view, const item_of<View> *from, span items, bool by_pool) const
     {
         if constexpr (present<View> && !is_array<View>)
-            base::each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
+            each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
                 for (u64 i = begin; i < end; i++)
                     view.write(items.begin + i, from[i]);
             });
@@ -136,7 +138,8 @@ template <class Call> JP_DEVICE void sort_segments(const span_sorter<Call> &sort
                 if (length > longest)
                     longer.pooled[device_add(&longer.count, 1)] = {items, claim};
                 else
-                    sorter.sort_span(items, is_short ? own : sorter.spare + claim, sorter.buckets + claim, false);
+                    sorter.sort_span(items, is_short ? own : sorter.spare + claim, sorter.buckets + claim,
+                                     false);
             }
         },
         n < 4 * task_items);

@@ -18,13 +18,12 @@ template <class Order> class bucket_map
     probe low, high;
     probe splitters[JP_CPU_SORT_BUCKETS], tree[JP_CPU_SORT_BUCKETS];
     u8 table[Order::has_ranks ? 1 << most_cell_bits : 1];
+    // For lone numbers: each bucket has only its usual key, in the sample and in all that have been checked.
+    bool has_usual_keys;
+    usual_bits usual[JP_CPU_SORT_BUCKETS];
 
 public:
     static constexpr u64 batch = 256;
-
-    // For lone numbers: the sample has just one in each bucket.
-    bool has_usual_keys;
-    usual_bits usual[JP_CPU_SORT_BUCKETS];
 
     // Of more than a piece. It overwrites the keys of `vacant`.
     JP_OUT_OF_LINE JP_INLINING_ALL void choose(const Order order, const rows from, const rows vacant, u64 n,
@@ -63,7 +62,8 @@ public:
     }
 
     // Of up to a batch, for all of which `found` has room.
-    JP_OUT_OF_LINE JP_INLINING_ALL void find(const Order order, const rows keys, u64 n, u8 *__restrict found) const
+    JP_OUT_OF_LINE JP_INLINING_ALL void find(const Order order, const rows keys, u64 n,
+                                             u8 *__restrict found) const
     {
         if constexpr (Order::has_ranks) {
             probe ranks[batch];
@@ -73,21 +73,43 @@ public:
             if (n < batch)
                 __builtin_memset(ranks + n, 0, (batch - n) * sizeof(probe));
             if (!has_table)
-                return search(order, [&](u64 i) { return ranks[i]; }, n, found);
+                return search(
+                    order, [&](u64 i) { return ranks[i]; }, n, found);
             is_logarithmic ? find_cells<true>(ranks) : find_cells<false>(ranks);
-            _Pragma("GCC unroll 8") for (u64 i = 0; i < batch; i++) found[i] = opaque(table[ranks[i]]);
+#pragma GCC unroll 8
+            for (u64 i = 0; i < batch; i++)
+                found[i] = opaque(table[ranks[i]]);
         } else {
-            search(order, [&](u64 i) -> decltype(auto) { return keys.key(least(i, n - 1)); }, n, found);
+            search(
+                order, [&](u64 i) -> decltype(auto) { return keys.key(least(i, n - 1)); }, n, found);
         }
     }
 
-    // Whether each key is the one that the sample had in its bucket.
-    JP_DEVICE bool are_usual(const rows keys, u64 n, const u8 *found) const
+    // Any number of tasks may call it at once.
+    JP_DEVICE void check_usual_keys(const rows keys, u64 n, const u8 *found)
     {
+        if (!device_load(&has_usual_keys))
+            return;
         u64 differences = 0;
         for (u64 i = 0; i < n; i++)
             differences |= opaque(usual[found[i]] ^ bits_as<usual_bits>(keys.key(i)));
-        return !differences;
+        if (differences)
+            device_store(&has_usual_keys, false);
+    }
+
+    JP_DEVICE bool has_only_usual_keys() const
+    {
+        return has_usual_keys;
+    }
+
+    // Writes the result from `begin` to `end`, given where the buckets start.
+    JP_DEVICE void write_usual_keys(typename Order::key *to, const u64 *bounds, u64 begin, u64 end) const
+    {
+        for (u64 bucket = 0; bucket < JP_CPU_SORT_BUCKETS; bucket++)
+            for (u64 i = most(bounds[bucket], begin), last = least(bounds[bucket + 1], end),
+                     key = usual[bucket];
+                 i < last; i++)
+                ((usual_bits *)to)[i] = key;
     }
 
 private:
@@ -99,14 +121,19 @@ private:
         probe distance = (rank - low) >> shift;
         if constexpr (Logarithmic)
             return (bits_as<probe>(real(either<sizeof(probe) == 8, i64, i32>(distance + 1))) -
-                    bits_as<probe>(real(1))) >> dropped;
+                    bits_as<probe>(real(1))) >>
+                   dropped;
         else
             return distance;
     }
 
-    JP_DEVICE probe cell_of(probe rank) const { return is_logarithmic ? cell_of<true>(rank) : cell_of<false>(rank); }
+    JP_DEVICE probe cell_of(probe rank) const
+    {
+        return is_logarithmic ? cell_of<true>(rank) : cell_of<false>(rank);
+    }
 
-    // Takes the first table in which few of the samples crowd into a cell with others that differ.
+    // Takes the first table in which few of the samples crowd into a cell with others that differ. If the
+    // keys are few, none may, and each gets a bucket.
     template <class Sample> JP_DEVICE bool choose_table(Sample sample, u64 count)
     {
         low = sample(0), high = sample(count - 1);
@@ -125,10 +152,12 @@ private:
                 u64 cell = cell_of(sample(begin));
                 while (end < count && cell_of(sample(end)) == cell)
                     end++;
-                if (sample(begin) != sample(end - 1) && (has_few_keys || end - begin > 3 * samples_to_a_bucket / 2))
+                if (sample(begin) != sample(end - 1) &&
+                    (has_few_keys || end - begin > 3 * samples_to_a_bucket / 2))
                     crowded += has_few_keys ? count : end - begin;
                 // By the middle of its samples, so that a key that is often repeated has a bucket to itself.
-                __builtin_memset(table + filled, has_few_keys ? taken : begin / samples_to_a_bucket, cell - filled);
+                __builtin_memset(table + filled, has_few_keys ? taken : begin / samples_to_a_bucket,
+                                 cell - filled);
                 table[cell] = has_few_keys ? taken : (begin + end) / 2 / samples_to_a_bucket;
                 filled = cell + 1;
             }
@@ -164,7 +193,8 @@ private:
         for (u64 first = 0; first < n; first += sizeof...(Keys)) {
             u64 nodes[] = {(void(Keys), 1)...};
             while (nodes[0] < buckets)
-                ((nodes[Keys] = opaque(2 * nodes[Keys] + order(tree[nodes[Keys]], probe_at(first + Keys)))), ...);
+                ((nodes[Keys] = opaque(2 * nodes[Keys] + order(tree[nodes[Keys]], probe_at(first + Keys)))),
+                 ...);
             ((found[first + Keys] = opaque(nodes[Keys] - buckets)), ...);
         }
     }

@@ -38,15 +38,17 @@ template <class Call> struct bit_order {
     using probe = either<has_ranks, typename radix_order<Call>::window, key>;
 
     // A lone number can be made again from its rank, but for zeros and NaNs, unless some bits are left out.
-    static constexpr bool ties_are_alike = has_ranks && !Call::fields && !rows::has_values && rows::are_arrays;
-    static constexpr bool has_bit_range = Call::has_bit_range;
+    static constexpr bool ties_are_alike =
+        has_ranks && !Call::fields && !rows::has_values && rows::are_arrays;
     using codec = radix_key<key, Call::descending, Call::by_bits>;
 
     const Call *call;
     unsigned begin, end;
 
-    JP_DEVICE bit_order(const Call &call, unsigned begin, unsigned end) : call(&call), begin(begin), end(end) {}
-    JP_DEVICE bool takes_all_bits() const { return !has_bit_range || end - begin == 8 * bytes; }
+    JP_DEVICE bit_order(const Call &call, unsigned begin, unsigned end) : call(&call), begin(begin), end(end)
+    {
+    }
+    JP_DEVICE bool takes_all_bits() const { return !Call::has_bit_range || end - begin == 8 * bytes; }
 
     // From 1 to 64 of them.
     JP_DEVICE u64 bits(const key &item, unsigned first, unsigned count) const
@@ -54,12 +56,13 @@ template <class Call> struct bit_order {
         return u64(radix_order<Call>{*call}.from(item, first)) & ~0ul >> (64 - count);
     }
 
-    JP_DEVICE probe probe_of(const key &item) const
+    JP_DEVICE either<has_ranks, probe, const key &> probe_of(const key &item) const
     {
         if constexpr (!has_ranks)
             return item;
-        else if constexpr (has_bit_range)
-            return radix_order<Call>{*call}.from(item, begin) & ~probe(0) >> (8 * sizeof(probe) - (end - begin));
+        else if constexpr (Call::has_bit_range)
+            return radix_order<Call>{*call}.from(item, begin) &
+                   ~probe(0) >> (8 * sizeof(probe) - (end - begin));
         else
             return radix_order<Call>{*call}.from(item, 0);
     }
@@ -84,6 +87,9 @@ private:
     }
 };
 
-template <class Call> constexpr bool has_radix_order = requires { Call::radix_bytes; };
+template <class Call> constexpr bool has_radix_order = requires
+{
+    Call::radix_bytes;
+};
 template <class Call> using order_of = either<has_radix_order<Call>, bit_order<Call>, comparator_order<Call>>;
 }

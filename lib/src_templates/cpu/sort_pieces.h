@@ -31,7 +31,8 @@ template <class Order> struct piece_of_numbers {
 
     JP_OUT_OF_LINE static void sort(const bits *from, bits *to, u64 n)
     {
-        word *words = (word *)shared<word_arrays>().words, *temporary = (word *)shared<word_arrays>().temporary;
+        word *words = (word *)shared<word_arrays>().words,
+             *temporary = (word *)shared<word_arrays>().temporary;
         bits lost = 0;
         JP_INDEPENDENT
         for (u64 i = 0; i < n; i++) {
@@ -40,7 +41,8 @@ template <class Order> struct piece_of_numbers {
             if constexpr (is_float<typename Order::key>)
                 lost |= codec::with_rank(rank) ^ from[i];
         }
-        sort_words(words, temporary, n, sizeof(bits) == sizeof(word) ? wanted_next{to, from + n} : wanted_next{});
+        sort_words(words, temporary, n,
+                   sizeof(bits) == sizeof(word) ? wanted_next{to, from + n} : wanted_next{});
         bits *sorted = lost ? (bits *)temporary : to;
         JP_INDEPENDENT
         for (u64 i = 0; i < n; i++)
@@ -74,6 +76,7 @@ private:
 template <class Order> struct piece_by_bits {
     using rows = typename Order::rows;
     static constexpr unsigned fitting_bits = 62 - piece_index_bits;
+    static constexpr bool holds_indices = true;
 
     Order order;
     rows keys;
@@ -131,7 +134,8 @@ template <class Order> struct piece_by_merging {
     using rows = typename Order::rows;
     using key_type = typename Order::key;
     static constexpr u64 most_items = 1 << 14;
-    static constexpr bool holds_keys = sizeof(key_type) <= 16, holds_indices = !holds_keys || rows::has_values;
+    static constexpr bool holds_keys = sizeof(key_type) <= 16,
+                          holds_indices = !holds_keys || rows::has_values;
 
     struct no_key {
     };
@@ -175,7 +179,8 @@ private:
     }
 };
 
-template <class Order> using piece_of = either<Order::has_bits, piece_by_bits<Order>, piece_by_merging<Order>>;
+template <class Order>
+using piece_of = either<Order::has_bits, piece_by_bits<Order>, piece_by_merging<Order>>;
 
 // Large items make shorter pieces, so that there are enough of them to share.
 template <class Order> constexpr u64 piece_items()
@@ -187,7 +192,8 @@ template <class Order> constexpr u64 piece_items()
     return items < room ? items : room;
 }
 
-template <class Order> JP_DEVICE void sort_piece(const Order &order, const sort_range<typename Order::rows> &range)
+template <class Order>
+JP_DEVICE void sort_piece(const Order &order, const sort_range<typename Order::rows> &range)
 {
     const auto from = range.from, home = range.home;
     const u64 n = range.n;
@@ -195,12 +201,10 @@ template <class Order> JP_DEVICE void sort_piece(const Order &order, const sort_
         using bits = typename Order::codec::bits;
         if (order.takes_all_bits())
             return piece_of_numbers<Order>::sort((const bits *)from.keys, (bits *)home.keys, n);
-        if constexpr (!Order::has_bit_range)
-            __builtin_unreachable();
     }
     const piece_of<Order> piece{order, from};
     piece.find_order(n);
-    if constexpr (!requires { requires !piece_of<Order>::holds_indices; }) {
+    if constexpr (piece_of<Order>::holds_indices) {
         const auto spare = range.spare;
         if (!range.is_in_spare)
             spare.take_all(from, n);

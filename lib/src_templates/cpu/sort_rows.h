@@ -22,7 +22,10 @@ template <class Call> struct array_rows : row_types<Call> {
     key_type *keys;
     value_type *values;
 
-    JP_DEVICE array_rows operator+(u64 count) const { return {{}, keys + count, values + has_values * count}; }
+    JP_DEVICE array_rows operator+(u64 count) const
+    {
+        return {{}, keys + count, values + has_values * count};
+    }
     JP_DEVICE const key_type &key(u64 i) const { return keys[i]; }
     JP_DEVICE void take_key(u64 i, const array_rows &from, u64 at) const { keys[i] = from.keys[at]; }
 
@@ -99,7 +102,10 @@ template <class Call> struct buffer_rows : row_types<Call> {
     JP_DEVICE void prefetch_after(u64) const {}
 };
 
-template <class Call> constexpr bool has_back_views = requires(Call call) { call.back_keys; };
+template <class Call> constexpr bool has_back_views = requires(Call call)
+{
+    call.back_keys;
+};
 template <class Call> using rows_of = either<has_back_views<Call>, buffer_rows<Call>, array_rows<Call>>;
 
 // Items that are sorted together. `from` is where they are now. Unless that is `spare`, it may be `home`.
@@ -108,5 +114,7 @@ template <class Rows> struct sort_range {
     u8 *buckets;
     u64 n;
     bool is_in_spare;
+
+    JP_DEVICE Rows other_side() const { return is_in_spare ? home : spare; }
 };
 }

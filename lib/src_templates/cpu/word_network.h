@@ -24,7 +24,7 @@ template <unsigned Rows> struct row_pairs {
     }
 };
 
-template <class Word, unsigned Rows> struct word_network : word_vectors<Word> {
+template <class Word, unsigned Rows> struct word_network {
     using V = word_vectors<Word>;
     using vector = typename V::vector;
 
@@ -37,14 +37,16 @@ template <class Word, unsigned Rows> struct word_network : word_vectors<Word> {
         JP_UNROLL_ALL
         for (unsigned i = 0; i < pairs.count; i++)
             order(rows[pairs.first[i]], rows[pairs.second[i]]);
-        _Pragma("GCC unroll 1") for (int columns = 1; columns < int(V::lanes); columns *= 2)
-        {
+#pragma GCC unroll 1
+        for (int columns = 1; columns < int(V::lanes); columns *= 2) {
             order_mirrored(columns);
             for (int distance = columns / 2; distance > 0; distance /= 2)
                 order_lanes(distance);
             order_rows<Rows / 2>();
         }
-        _Pragma("GCC unroll 1") for (unsigned done = 1; done < Rows; done *= 2) interleave();
+#pragma GCC unroll 1
+        for (unsigned done = 1; done < Rows; done *= 2)
+            interleave();
     }
 
 private:
@@ -111,8 +113,9 @@ template <unsigned Rows, class Word> JP_OUT_OF_LINE void sort_by_network(const W
     JP_UNROLL_ALL
     for (int row = 0; row < int(Rows); row++) {
         auto words = V::load(from + row * V::lanes);
-        network.rows[row] =
-            row < int(Rows / 2) ? words : V::other(padding, padding, words, V::first_lanes(n - row * V::lanes));
+        network.rows[row] = row < int(Rows / 2)
+                                ? words
+                                : V::other(padding, padding, words, V::first_lanes(n - row * V::lanes));
     }
     network.sort();
     JP_UNROLL_ALL

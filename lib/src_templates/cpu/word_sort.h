@@ -71,7 +71,8 @@ private:
     JP_DEVICE static Word typical(const Word *words, u64 n)
     {
         vector a = V::load(words + n / 8), b = V::load(words + n / 2 - lanes / 2),
-               c = V::load(words + n - n / 8 - lanes), low = V::lower(a, b), rest = V::lower(V::other(b, a, low), c);
+               c = V::load(words + n - n / 8 - lanes), low = V::lower(a, b),
+               rest = V::lower(V::other(b, a, low), c);
         word_network<Word, 1> medians;
         medians.rows[0] = V::other(V::lower(low, rest), low, rest);
         medians.sort();
@@ -84,8 +85,9 @@ private:
     {
         vector pivots = vector{} + pivot;
         u64 at = n % lanes, highs = V::part(V::load(from), pivots, at, to, to + n);
-        _Pragma("GCC unroll 2") for (; at < n; at += lanes) highs +=
-            V::part(V::load(from + at), pivots, lanes, to + at - highs, to + n - highs);
+#pragma GCC unroll 2
+        for (; at < n; at += lanes)
+            highs += V::part(V::load(from + at), pivots, lanes, to + at - highs, to + n - highs);
         return n - highs;
     }
 };
@@ -93,7 +95,7 @@ private:
 template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n, wanted_next wanted = {})
 {
     word_quicksort<Word>{wanted}.sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
-                               2 * bit_width(n));
+                                      2 * bit_width(n));
 }
 #else
 // Counting sorts by the top bits that differ leave each word near its place, for an insertion sort.
@@ -141,7 +143,8 @@ template <class Word> struct word_radix_sort {
 
 private:
     template <class Digit>
-    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits, Digit digit)
+    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits,
+                                             Digit digit)
     {
         u32 next[1 << most_digit_bits];
         __builtin_memset(next, 0, digits * sizeof(u32));

@@ -63,8 +63,14 @@ template <class Word> struct word_vectors {
 #if JP_WORD_VECTOR_BYTES == 64
     using mask = u16;
 
-    JP_DEVICE static parts part_numbers() { return parts{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}; }
-    JP_DEVICE static mask above(parts a, parts b) { return __builtin_ia32_cmpd512_mask(a, b, 6, -1); }
+    JP_DEVICE static parts part_numbers()
+    {
+        return parts{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    }
+    JP_DEVICE static mask above(parts a, parts b)
+    {
+        return __builtin_ia32_cmpd512_mask(a, b, 6, -1);
+    }
     JP_DEVICE static parts permuted(parts from, parts places)
     {
 #ifdef __clang__
@@ -110,8 +116,14 @@ template <class Word> struct word_vectors {
 #else
     using mask = parts;
 
-    JP_DEVICE static parts part_numbers() { return parts{0, 1, 2, 3, 4, 5, 6, 7}; }
-    JP_DEVICE static mask above(parts a, parts b) { return a > b; }
+    JP_DEVICE static parts part_numbers()
+    {
+        return parts{0, 1, 2, 3, 4, 5, 6, 7};
+    }
+    JP_DEVICE static mask above(parts a, parts b)
+    {
+        return a > b;
+    }
     JP_DEVICE static parts permuted(parts from, parts places)
     {
         return __builtin_ia32_permvarsi256(from, places);
@@ -138,8 +150,14 @@ template <class Word> struct word_vectors {
 #endif
 
     // `count` may be negative, or more than there are.
-    JP_DEVICE static mask first_lanes(int count) { return above(parts{} + count * word_parts, part_numbers()); }
-    JP_DEVICE static mask lanes_with(int bit) { return above(part_numbers() & bit * word_parts, parts{}); }
+    JP_DEVICE static mask first_lanes(int count)
+    {
+        return above(parts{} + count * word_parts, part_numbers());
+    }
+    JP_DEVICE static mask lanes_with(int bit)
+    {
+        return above(part_numbers() & bit * word_parts, parts{});
+    }
 };
 }
 #endif

@@ -9,10 +9,24 @@ namespace jp::cpu
 // sort_words may read so many past the end of each array.
 constexpr u64 word_slack = 128;
 
+// Hides where a number comes from. That keeps a loop of lookups out of vectors, where it would be slower, and
+// a comparison out of branches.
+JP_DEVICE u64 opaque(u64 number)
+{
+    asm("" : "+r"(number));
+    return number;
+}
+
 JP_DEVICE unsigned bit_width(u64 bits)
 {
     return bits ? 64 - leading_zeros(bits) : 0;
 }
+
+// Two arrays that the caller will soon use. The sort leaves memory idle, so it fetches as many bytes of each
+// as it has finished.
+struct wanted_next {
+    const void *first, *second;
+};
 
 #ifdef JP_WORD_VECTOR_BYTES
 template <class Word> struct word_quicksort {
@@ -20,9 +34,12 @@ template <class Word> struct word_quicksort {
     using vector = typename V::vector;
     static constexpr unsigned lanes = V::lanes, most_rows = V::registers / 2;
 
+    wanted_next wanted;
+    u64 fetched = 0;
+
     // The words are at `from`, and lie from `low` to `high`. `to` is either `from` or `other`. After so many
     // `tries` the pivot is the middle of the bounds, which halves them on any input.
-    JP_OUT_OF_LINE static void sort(Word *from, Word *other, Word *to, u64 n, Word low, Word high, int tries)
+    JP_OUT_OF_LINE void sort(Word *from, Word *other, Word *to, u64 n, Word low, Word high, int tries)
     {
         for (; n > most_rows * lanes && low < high; tries--) {
             Word pivot = tries > 0 ? typical(from, n) : (low >> 1) + (high >> 1);
@@ -32,6 +49,8 @@ template <class Word> struct word_quicksort {
             Word *highs = other + lows;
             other = from + lows, from = highs, to += lows, n -= lows, low = pivot + 1;
         }
+        if (wanted.first)
+            fetch(least(n, most_rows * lanes) * sizeof(Word));
         if (low < high && n > 0)
             sort_in_registers<most_rows>(from, to, n);
         else if (from != to)
@@ -39,11 +58,21 @@ template <class Word> struct word_quicksort {
     }
 
 private:
+    JP_DEVICE void fetch(u64 bytes)
+    {
+        for (u64 at = fetched; at < fetched + bytes; at += 64) {
+            __builtin_prefetch((const char *)wanted.first + at, 0, 2);
+            __builtin_prefetch((const char *)wanted.second + at, 0, 2);
+        }
+        fetched += bytes;
+    }
+
     // The median of a vector of medians of three.
     JP_DEVICE static Word typical(const Word *words, u64 n)
     {
         vector a = V::load(words + n / 8), b = V::load(words + n / 2 - lanes / 2),
-               c = V::load(words + n - n / 8 - lanes), low = V::lower(a, b), rest = V::lower(V::other(b, a, low), c);
+               c = V::load(words + n - n / 8 - lanes), low = V::lower(a, b),
+               rest = V::lower(V::other(b, a, low), c);
         word_network<Word, 1> medians;
         medians.rows[0] = V::other(V::lower(low, rest), low, rest);
         medians.sort();
@@ -56,16 +85,17 @@ private:
     {
         vector pivots = vector{} + pivot;
         u64 at = n % lanes, highs = V::part(V::load(from), pivots, at, to, to + n);
-        _Pragma("GCC unroll 2") for (; at < n; at += lanes) highs +=
-            V::part(V::load(from + at), pivots, lanes, to + at - highs, to + n - highs);
+#pragma GCC unroll 2
+        for (; at < n; at += lanes)
+            highs += V::part(V::load(from + at), pivots, lanes, to + at - highs, to + n - highs);
         return n - highs;
     }
 };
 
-template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n, wanted_next wanted = {})
 {
-    word_quicksort<Word>::sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
-                               2 * bit_width(n));
+    word_quicksort<Word>{wanted}.sort(words, temporary, words, n, ~highest_word<Word>, highest_word<Word>,
+                                      2 * bit_width(n));
 }
 #else
 // Counting sorts by the top bits that differ leave each word near its place, for an insertion sort.
@@ -113,7 +143,8 @@ template <class Word> struct word_radix_sort {
 
 private:
     template <class Digit>
-    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits, Digit digit)
+    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits,
+                                             Digit digit)
     {
         u32 next[1 << most_digit_bits];
         __builtin_memset(next, 0, digits * sizeof(u32));
@@ -131,7 +162,7 @@ private:
     }
 };
 
-template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n)
+template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u64 n, wanted_next = {})
 {
     word_radix_sort<Word>::sort(words, temporary, n);
 }

@@ -10,6 +10,28 @@
 
 namespace jp::cpu
 {
+// As segment_at, for one segment after another. It reads each offset once.
+template <class Call> class segment_reader
+{
+    static constexpr bool by_offsets =
+        present<decltype(Call::segment_begins)> && !present<decltype(Call::segment_ends)>;
+    u64 offset;
+
+public:
+    JP_DEVICE segment_reader(const Call &call, u64 first, u64 n) : offset(segment_at(call, first, n).begin) {}
+
+    JP_DEVICE span next(const Call &call, u64 segment, u64 n)
+    {
+        if constexpr (by_offsets) {
+            u64 begin = offset;
+            offset = clamped(load(call.segment_begins, segment + 1), n);
+            return {begin, most(begin, offset)};
+        } else {
+            return segment_at(call, segment, n);
+        }
+    }
+};
+
 template <class Call> class segment_work
 {
     using T = total_of<Call>;
@@ -30,8 +52,9 @@ template <class Call> class segment_work
     {
         stretch_folder<Call> fold_stretch(
             n, last - first, segment_at(call, last - 1, n).end - segment_at(call, first, n).begin);
+        segment_reader<Call> segments(call, first, n);
         for (u64 left = budget; first < last; first++) {
-            span items = segment_at(call, first, n);
+            span items = segments.next(call, first, n);
             if (__builtin_sub_overflow(left, items.length(), &left))
                 break;
             if constexpr (Call::scans) {

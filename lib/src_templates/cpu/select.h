@@ -22,6 +22,14 @@ template <class Call> struct selection {
     static constexpr u64 piece_items = piece_items_of(sizeof(key) + (has_values ? sizeof(value) : 0));
     template <class T, unsigned Which> using packed = packed_items<T, piece_items + 1, char[Which]>;
 
+    // g++ turns `a & 1` into a cast to bool, which it cannot vectorize. It takes that back if the result is
+    // widened again, and compared with a zero that it cannot see.
+    using key_word = unsigned_of<(is_arithmetic<key> && sizeof(key) <= 8 ? sizeof(key) : 4)>;
+    template <class Test> JP_DEVICE static bool passes(const Test &test, const key &item, key_word zero)
+    {
+        return key_word(test(item)) > zero;
+    }
+
     // `rest_start` is the place in out_rest of the very first item that goes there.
     JP_DEVICE static void split(const Call &call, relay<selected_so_far> &so_far, u64 piece, u64 begin,
                                 u64 end, u64 rest_start)
@@ -30,19 +38,21 @@ template <class Call> struct selection {
         packed<key, 1 + has_second> seconds;
         packed<key, 1 + has_second + has_rest> rest;
         marks passed, passed_second;
+        key_word zero = 0;
+        asm("" : "+r"(zero));
         for (u64 first = begin; first < end; first += word_items) {
             unsigned valid = least(end - first, word_items);
             u64 bits = passed.mark(valid, [&](u64 i) {
                 if constexpr (present<decltype(call.flags)>)
                     return load(call.flags, first + i);
                 else
-                    return call.keep(operand(call.keys, first + i));
+                    return passes(call.keep, operand(call.keys, first + i), zero);
             });
             selected.add(call.keys, first, valid, bits);
             if constexpr (has_second) {
                 u64 second_bits = passed_second.mark(valid, [&](u64 i) {
                     const key &item = operand(call.keys, first + i);
-                    return !passed.bytes[i] && call.second(item);
+                    return !passed.bytes[i] && passes(call.second, item, zero);
                 });
                 seconds.add(call.keys, first, valid, second_bits);
                 bits |= second_bits;

@@ -14,6 +14,32 @@ JP_OUT_OF_LINE JP_INLINING_ALL total_of<Call> fold_long(const Call call, u64 beg
     return fold(call.in, begin, end, call.combine);
 }
 
+// How the lanes of a row combine items of a built-in operator, in any order.
+template <class T, class Op> struct in_lanes {
+    using lane = T;
+    JP_DEVICE static lane nothing() { return is_float<T> ? T(-0.0) : Op::identity(); }
+    JP_DEVICE static lane from(T item) { return item; }
+    JP_DEVICE static T item(lane total) { return total; }
+    JP_DEVICE lane operator()(lane a, lane b) const { return Op(nullptr)(a, b); }
+};
+
+// Floats would compare by branches, so they go as integers, of which the greatest wins. As from
+// rough_extreme, the result may be any NaN, and either zero.
+template <class T, class Op>
+requires(is_float<T> &&is_op<Op, op_min, op_max>) struct in_lanes<T, Op> {
+    using lane = either<sizeof(T) == 4, i32, i64>;
+    static constexpr lane sign = lane(1) << (8 * sizeof(T) - 1), turn = is_op<Op, op_max> ? 0 : -1;
+    JP_DEVICE static lane ordered(lane bits) { return bits ^ (bits >> (8 * sizeof(T) - 1) & ~sign); }
+
+    JP_DEVICE static lane nothing() { return sign; }
+    JP_DEVICE static lane from(T item)
+    {
+        return is_nan(item) ? ~sign : ordered(__builtin_bit_cast(lane, item)) ^ turn;
+    }
+    JP_DEVICE static T item(lane total) { return __builtin_bit_cast(T, ordered(total ^ turn)); }
+    JP_DEVICE lane operator()(lane a, lane b) const { return a < b ? b : a; }
+};
+
 // Folds stretches of at least one item, among `n`. A loop over each would mispredict its end. So a built-in
 // operator takes whole rows from an array, and what lies past the stretch counts as nothing.
 template <class Call> class stretch_folder
@@ -21,22 +47,23 @@ template <class Call> class stretch_folder
     using T = total_of<Call>;
     using Op = decltype(Call::combine);
     static constexpr bool by_rows =
-        is_array<decltype(Call::in)> && is_builtin<Op> && sizeof(T) <= 8 &&
-        ((is_exact<T> && !same<T, bool>) || (is_op<Op, op_sum> && (same<T, float> || same<T, double>)));
+        is_array<decltype(Call::in)> && is_builtin<Op> &&
+        (is_exact<T> ? sizeof(T) <= 8 && !same<T, bool>
+                     : (same<T, float> || same<T, double>)&&is_op<Op, op_sum, op_min, op_max>);
     static constexpr unsigned wide = sizeof(T) < 8 ? 16 : 8, narrow = 4;
     u64 n, single_below, narrow_below;
 
     // The same bits for any `Lanes` that hold all the items. Rows must be readable unless Guarded.
     template <unsigned Lanes, bool Guarded = false>
-    JP_DEVICE static T fold_padded(const T *items, unsigned count, const Op &op)
+    JP_DEVICE static T fold_padded(const T *items, unsigned count)
     {
         using lane_index = unsigned_of<sizeof(T)>;
-        const T nothing = is_float<T> ? T(-0.0) : op.identity();
+        in_lanes<T, Op> op;
         auto padded = [&](lane_index i) {
-            T item = Guarded && i >= count ? nothing : items[i];
-            return i < lane_index(count) ? item : nothing;
+            auto item = Guarded && i >= count ? op.nothing() : op.from(items[i]);
+            return i < lane_index(count) ? item : op.nothing();
         };
-        T lanes[Lanes];
+        decltype(op.nothing()) lanes[Lanes];
         for (unsigned lane = 0; lane < Lanes; lane++)
             lanes[lane] = padded(lane);
         while (Lanes == wide && count > Lanes) {
@@ -46,12 +73,12 @@ template <class Call> class stretch_folder
                 lanes[lane] = op(lanes[lane], padded(lane));
         }
         fold_lanes<Lanes>(lanes, op);
-        return lanes[0];
+        return op.item(lanes[0]);
     }
 
-    JP_OUT_OF_LINE static T fold_near_end(const T *items, unsigned count, Op op)
+    JP_OUT_OF_LINE static T fold_near_end(const T *items, unsigned count)
     {
-        return fold_padded<wide, true>(items, count, op);
+        return fold_padded<wide, true>(items, count);
     }
 
 public:
@@ -59,7 +86,7 @@ public:
     // them.
     JP_DEVICE stretch_folder(u64 n, u64 stretches, u64 items)
         : n(n), single_below(items <= stretches + stretches / 8 ? 2 : 0),
-          narrow_below(items <= 3 * stretches ? narrow + 1 : 0)
+          narrow_below(items <= 2 * stretches ? narrow + 1 : 0)
     {
     }
 
@@ -72,10 +99,14 @@ public:
                 return *items;
             if (__builtin_expect(count >= long_stretch, 0))
                 return fold_long(call, begin, end);
-            if (__builtin_expect(end + wide > n, 0))
-                return fold_near_end(items, count, call.combine);
-            return count < narrow_below ? fold_padded<narrow>(items, count, call.combine)
-                                        : fold_padded<wide>(items, count, call.combine);
+            T total = __builtin_expect(end + wide > n, 0) ? fold_near_end(items, count)
+                      : count < narrow_below              ? fold_padded<narrow>(items, count)
+                                                          : fold_padded<wide>(items, count);
+            if (!is_op<Op, op_min, op_max> || !has_twins(total))
+                return total;
+            while (!ties(*items, total))
+                items++;
+            return *items;
         } else {
             if (count >= long_stretch / 2 || is_wide<T>)
                 return fold_long(call, begin, end);
@@ -90,12 +121,13 @@ public:
 template <class Call, class T>
 JP_OUT_OF_LINE JP_INLINING_ALL T scan_long(const Call call, T total, u64 begin, u64 end)
 {
-    constexpr u64 longest_strand = 272; // all then stay in the first cache, in different sets
     auto &piece = shared<scanned_piece<T>>();
-    for (u64 each; (each = least((end - begin) / piece.strands, longest_strand)) > 0;
-         begin += each * piece.strands) {
+    while (end - begin >= long_stretch) {
+        // An odd number of 16, or the strands could meet in the same sets of the cache.
+        u64 each = ((least(end - begin, piece.capacity) / piece.strands / 16 - 1) | 1) * 16;
         piece.scan(call.in, begin, each, call.combine);
         piece.template write<Call::exclusive>(total, call.out, begin, each, call.combine);
+        begin += each * piece.strands;
     }
     scan_from<Call::exclusive>(total, call.in, call.out, begin, end, call.combine);
     return total;

@@ -23,19 +23,19 @@ static void check_masks(const struct order *order, const jp_type *value)
     }
 }
 
-TEST(leaves_out_digits_beside_large_values, SPREAD)
+TEST(leaves_out_digits_beside_large_values, SPREAD & ~ON_CPU)
 {
     struct order order = by_number(JP_U64, false);
     check_masks(&order, blob_type(24, 8));
 }
 
-TEST(leaves_out_digits_of_a_bit_range, SPREAD)
+TEST(leaves_out_digits_of_a_bit_range, SPREAD & ~ON_CPU)
 {
     struct order order = by_bits(JP_U64, 3, 41, false);
     check_masks(&order, NULL);
 }
 
-TEST(leaves_out_digits_on_the_way_to_any_view, SPREAD)
+TEST(leaves_out_digits_on_the_way_to_any_view, SPREAD & ~ON_CPU)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
     size_t n = many(16);

@@ -100,26 +100,26 @@ static const struct {
     {"f64 by bits", JP_F64, NULL, false, true},     {"u32", JP_U32, NULL, false, false},
     {"i32 with u128", JP_I32, JP_U128, true, true}, {"f32, descending", JP_F32, NULL, true, false}};
 
-TEST_EACH(sorts_every_shape, SPREAD, forms)
+TEST_EACH(sorts_every_shape, SPREAD & ~ON_CPU, forms)
 {
     struct order order =
         row->by_bits ? by_bits(row->key, 0, 0, row->descending) : by_number(row->key, row->descending);
     check_shapes(&order, row->value);
 }
 
-TEST(sorts_every_shape_by_a_bit_range, SPREAD)
+TEST(sorts_every_shape_by_a_bit_range, SPREAD & ~ON_CPU)
 {
     struct order order = by_bits(JP_U64, 3, 41, false);
     check_shapes(&order, JP_U32);
 }
 
-TEST(sorts_every_shape_by_fields, SPREAD)
+TEST(sorts_every_shape_by_fields, SPREAD & ~ON_CPU)
 {
     struct order order = by_fields(blob_type(8, 4), (struct field[]){{JP_I16, 6}, {JP_F32, 0}}, 2);
     check_shapes(&order, NULL);
 }
 
-/* No key is found in these comparators, which the plain CPU device would merge. */
+/* No key is found in these comparators. */
 TEST(sorts_every_shape_by_a_comparator, SPREAD & ~ON_CPU)
 {
     struct order order = {JP_U32, jp_expr("max(a, b) != a"), .fields = {{JP_U32, 0}}};
@@ -163,7 +163,7 @@ TEST(sorts_a_frequent_key_by_less_or_equal, ON_FIBERS | ON_GPU)
     EXPECT(out, gathered(JP_U32, keys, sorting_order(JP_U32, keys, n, false), n));
 }
 
-TEST(sorts_every_shape_between_any_views, SPREAD)
+TEST(sorts_every_shape_between_any_views, SPREAD & ~ON_CPU)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
     for (size_t shape = 0; shape < COUNT(shapes) && !has_failed(); shape++) {

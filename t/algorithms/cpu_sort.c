@@ -24,6 +24,14 @@ static uint64_t few(size_t i)
 {
     return any_bits(i) % 40 * 0x0301030103010301;
 }
+static uint64_t few_but_for_the_last(size_t i)
+{
+    return few(i) + (i == PAST_A_PIECE - 1);
+}
+static uint64_t very_few(size_t i)
+{
+    return any_bits(i) % 3;
+}
 /* No sample sees the others, so they share the buckets of the few. */
 static uint64_t few_and_rarely_others(size_t i)
 {
@@ -51,6 +59,8 @@ static const struct {
                {"descending", descending, PAST_A_PIECE},
                {"sorted but for the last", sorted_but_for_the_last, PAST_A_PIECE},
                {"few", few, PAST_A_PIECE},
+               {"very few", very_few, PAST_A_PIECE},
+               {"few, but for the last", few_but_for_the_last, PAST_A_PIECE},
                {"few and rarely others", few_and_rarely_others, PAST_A_PIECE},
                {"one and rarely others", one_and_rarely_others, PAST_A_PIECE},
                {"of every magnitude", of_every_magnitude, PAST_A_PIECE},

@@ -187,7 +187,7 @@ TEST(sees_through_jp_not_and_state, ON_CPU)
     MENTIONS(way_of(JP_I16, jp_bind(nearer, &(thing){0}, &thing_type)), "radix sort by 64 bits");
 }
 
-TEST(gathers_only_large_items, ON_CPU)
+TEST(gathers_only_large_items, ON_FIBERS)
 {
     stop_compiling();
     CHECK(!strstr(way_of(blob_type(16, 4), jp_expr("*(int *)&a < *(int *)&b")), "gather"));

@@ -14,6 +14,7 @@ template <class Order> class bucket_map
     using usual_bits = unsigned_of<sizeof(typename Order::key)>;
 
     unsigned buckets, shift;
+    u64 distinct; // keys in the sample
     bool has_table, is_logarithmic, has_few_keys, has_repeats;
     probe low, high;
     probe splitters[JP_CPU_SORT_BUCKETS], tree[JP_CPU_SORT_BUCKETS];
@@ -102,6 +103,30 @@ public:
         return has_usual_keys;
     }
 
+    // Then it is quicker to compare vectors of keys with each than to find their buckets.
+    JP_DEVICE bool has_very_few_keys() const
+    {
+        return has_usual_keys && distinct <= 8;
+    }
+
+    // Counts and checks those.
+    JP_DEVICE void count_usual_keys(const rows keys, u64 n, u64 *counts)
+    {
+        __builtin_memset(counts, 0, JP_CPU_SORT_BUCKETS * sizeof *counts);
+        for (u64 at = 0; at < n && device_load(&has_usual_keys); at += batch) {
+            u64 length = least(n - at, batch), others = length;
+            (keys + at + 2 * batch).prefetch_keys(batch);
+            for (u64 bucket = 0; bucket < distinct; bucket++) {
+                probe count = 0;
+                for (u64 i = 0; i < length; i++)
+                    count += bits_as<usual_bits>(keys.key(at + i)) == usual[bucket];
+                counts[bucket] += count, others -= count;
+            }
+            if (others)
+                device_store(&has_usual_keys, false);
+        }
+    }
+
     // Writes the result from `begin` to `end`, given where the buckets start.
     JP_DEVICE void write_usual_keys(typename Order::key *to, const u64 *bounds, u64 begin, u64 end) const
     {
@@ -137,7 +162,7 @@ private:
     template <class Sample> JP_DEVICE bool choose_table(Sample sample, u64 count)
     {
         low = sample(0), high = sample(count - 1);
-        u64 distinct = 1;
+        distinct = 1;
         for (u64 i = 1; i < count; i++)
             distinct += sample(i) != sample(i - 1);
         has_few_keys = distinct <= least(count / 4, JP_CPU_SORT_BUCKETS);

@@ -105,7 +105,15 @@ private:
             order,         items.from,     items.other_side(),
             items.buckets, &shared<map>(), by_pool ? pools_starts : own_starts};
         pass.chosen->choose(order, pass.from, pass.to, items.n, level * items.n);
-        u64 shares = each_share(items.n, by_pool,
+        u64 shares = 0;
+        if constexpr (order_type::ties_are_alike) {
+            if (pass.chosen->has_very_few_keys())
+                shares = each_share(items.n, by_pool, [pass](u64 share, u64 begin, u64 end) {
+                    pass.chosen->count_usual_keys(pass.from + begin, end - begin, pass.starts[share]);
+                });
+        }
+        if (!shares || !pass.chosen->has_only_usual_keys())
+            shares = each_share(items.n, by_pool,
                                 [pass](u64 share, u64 begin, u64 end) { pass.count(share, begin, end); });
         pass.add_up(shares, bounds);
         if constexpr (order_type::ties_are_alike) {

@@ -98,7 +98,7 @@ template <class Word> JP_DEVICE void sort_words(Word *words, Word *temporary, u6
                                       2 * bit_width(n));
 }
 #else
-// Counting sorts by the top bits that differ leave each word near its place, for an insertion sort.
+// Two counting sorts by the top bits that differ leave each word near its place, for an insertion sort.
 template <class Word> struct word_radix_sort {
     using bits = unsigned_of<sizeof(Word)>;
     static constexpr unsigned few = 16, most_digit_bits = 11;
@@ -111,17 +111,19 @@ template <class Word> struct word_radix_sort {
             high = words[i] > high ? words[i] : high;
         }
         unsigned width = bit_width(bits(high) - bits(low));
-        unsigned digit_bits = least(least(bit_width(n), most_digit_bits), width), shift = width - digit_bits;
-        auto digit = [=](Word word) { return (bits(word) - bits(low)) >> shift; };
-        sort_by_digit(words, temporary, n, 1 << digit_bits, digit);
+        // With 16 times as many numbers as words, few words share one.
+        unsigned digit_bits = least((least(bit_width(n) + 4, width) + 1) / 2, most_digit_bits);
+        unsigned shift = most(width, 2 * digit_bits) - 2 * digit_bits;
+        auto top_bits = [=](Word word) { return (bits(word) - bits(low)) >> shift; };
+        sort_by_digits(words, temporary, n, digit_bits, top_bits);
         for (u64 at = 0; shift > 0 && at + few < n; at += few / 2) {
-            bits crowded = digit(words[at]);
-            if (digit(words[at + few]) != crowded)
+            bits crowded = top_bits(words[at]);
+            if (top_bits(words[at + few]) != crowded)
                 continue;
             u64 begin = at, end = at + few;
-            while (begin > 0 && digit(words[begin - 1]) == crowded)
+            while (begin > 0 && top_bits(words[begin - 1]) == crowded)
                 begin--;
-            while (end < n && digit(words[end]) == crowded)
+            while (end < n && top_bits(words[end]) == crowded)
                 end++;
             sort_roughly(words + begin, temporary, end - begin);
             at = end - few / 2;
@@ -142,22 +144,31 @@ template <class Word> struct word_radix_sort {
     }
 
 private:
-    template <class Digit>
-    JP_OUT_OF_LINE static void sort_by_digit(Word *words, Word *temporary, u64 n, unsigned digits,
-                                             Digit digit)
+    template <class Number>
+    JP_OUT_OF_LINE static void sort_by_digits(Word *words, Word *temporary, u64 n, unsigned digit_bits,
+                                              Number number)
     {
-        u32 next[1 << most_digit_bits];
-        __builtin_memset(next, 0, digits * sizeof(u32));
-        for (u64 i = 0; i < n; i++)
-            next[digit(temporary[i] = words[i])]++;
-        for (u32 i = 0, total = 0; i < digits; i++) {
-            u32 count = next[i];
-            next[i] = total;
-            total += count;
+        struct {
+            u32 low, high;
+        } next[1 << most_digit_bits], total = {};
+        u32 mask = (1u << digit_bits) - 1;
+        __builtin_memset(next, 0, sizeof *next << digit_bits);
+        for (u64 i = 0; i < n; i++) {
+            bits digits = number(words[i]);
+            next[digits & mask].low++, next[digits >> digit_bits].high++;
+        }
+        for (u32 digit = 0; digit <= mask; digit++) {
+            auto count = next[digit];
+            next[digit] = total;
+            total = {total.low + count.low, total.high + count.high};
+        }
+        for (u64 i = 0; i < n; i++) {
+            Word word = words[i];
+            temporary[next[number(word) & mask].low++] = word;
         }
         for (u64 i = 0; i < n; i++) {
             Word word = temporary[i];
-            words[next[digit(word)]++] = word;
+            words[next[number(word) >> digit_bits].high++] = word;
         }
     }
 };

@@ -25,6 +25,12 @@ template <class Call> JP_DEVICE void choose(const Call &call, grid grid, jp_choo
     u64 rank = args.rank;
     auto &select = shared<block_select<Call>>();
     bool last = grid.blocks == 1, for_high = grid.block == 0;
+    if constexpr (is_counted<Call>) {
+        args.n = counted(call.counts, args.n);
+        if (last && args.n == 0)
+            return;
+        rank = clamped(rank, args.n - 1);
+    }
     candidates<Call> source{{call}, nullptr, 0, args.n};
     if (args.entries) {
         const level<Call> &previous = here[-1];
@@ -135,7 +141,7 @@ template <class Call> JP_DEVICE void split(const Call &call, grid grid, jp_split
     if (thread_in_block() == 0)
         tile.inside = tile.below = 0;
     block_barrier();
-    constexpr bool in_rows = wave_size > 1 && !any_wide<decltype(call.keys)>;
+    constexpr bool in_rows = !any_wide<decltype(call.keys)>;
     if (!in_rows || args.entries || valid < tile.size)
         tile.sift(source, bounds, first, valid);
     else if constexpr (in_rows)

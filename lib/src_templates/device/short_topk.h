@@ -68,6 +68,8 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_se
         block_least<threads> least;
         u32 starts[threads + 1]; // of the teams, if all had threads at once
     };
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     storage &memory = shared<storage>();
     unsigned thread = thread_in_block();
     auto length_of = [&](span whole) { return whole.length() > threads * items ? 0 : u32(whole.length()); };
@@ -99,7 +101,7 @@ JP_DEVICE void sort_short_segments(const Call &call, grid grid, jp_sort_short_se
             unsigned rank = own.member * items, held = items_in_span(own.end - own.begin, rank, items);
             short_segment<Call> source{call, whole.begin};
             JP_UNROLL
-            for (unsigned i = 0; i < (threads == 1 ? held : items); i++)
+            for (unsigned i = 0; i < items; i++)
                 if (i < held)
                     source.read(rank + i, memory.sorter.items[thread * items + i]);
             block_barrier();

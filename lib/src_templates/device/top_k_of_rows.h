@@ -17,6 +17,8 @@ JP_DEVICE void top_k_of_rows(const Call &call, grid grid, jp_rows_by_waves_args 
     struct storage {
         top_k<Call, Threads, Slots, Call::row_keys> of_group[groups];
     };
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     unsigned group = groups > 1 ? whole_wave_id() : 0;
     u64 first = (grid.block * groups + group) * per_group;
     JP_ROLLED
@@ -34,13 +36,11 @@ JP_DEVICE void top_k_of_rows(const Call &call, grid grid, jp_rows_by_waves_args 
 
 template <class Call> JP_DEVICE void rows_by_waves(const Call &call, grid grid, jp_rows_by_waves_args args)
 {
-    if constexpr (wave_size > 1)
-        top_k_of_rows<wave_size, Call::wave_list / wave_size>(call, grid, args, args.per_wave);
+    top_k_of_rows<wave_size, Call::wave_list / wave_size>(call, grid, args, args.per_wave);
 }
 
 template <class Call> JP_DEVICE void rows_by_blocks(const Call &call, grid grid, jp_rows_by_blocks_args args)
 {
-    if constexpr (wave_size > 1)
-        top_k_of_rows<Call::threads, 2>(call, grid, args, 1);
+    top_k_of_rows<Call::threads, 2>(call, grid, args, 1);
 }
 }

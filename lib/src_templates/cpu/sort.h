@@ -56,14 +56,16 @@ template <class Call> struct span_sorter : range_sorter<Call> {
         struct row {
             typename base::order_type::probe probe;
             u32 index;
-        } sorted[few_to_sort];
+        } sorted[few_to_sort] = {};
         typename rows::key_type keys[few_to_sort];
         typename rows::value_type values[few_to_sort];
         for (u32 i = 0; i < items.length(); i++) {
             call.keys.read(items.begin + i, keys[i]);
             if constexpr (rows::has_values)
                 call.values.read(items.begin + i, values[i]);
-            sorted[i] = {order.probe_of(keys[i]), i};
+            sorted[i].index = i;
+            if (items.length() > 1)
+                sorted[i].probe = order.probe_of(keys[i]);
         }
         sort_few(sorted, sorted, items.length(),
                  [=](const row &a, const row &b) { return order(a.probe, b.probe); });

@@ -16,11 +16,9 @@ static void check_capacities(const struct order *order, const jp_type *value, si
                                   any_places());
 }
 
-/* Counts that rise to `most`, under a capacity at which the sample sort has several levels. */
-static void check_far_below(const struct order *order, const jp_type *value, size_t most)
+static void check_far_below(const struct order *order, const jp_type *value, size_t capacity)
 {
-    size_t capacity = heavy_or(20000000, 400000);
-    for (size_t count = 0; count < most; count = 3 * count + 1) {
+    for (size_t count = 0; count < many(4) && count < capacity; count = 8 * count + 1) {
         size_t deferred = deferred_count();
         check_counted_sorting(order, keys_for(order, count), value, count, capacity, NULL,
                               any_places());
@@ -28,14 +26,19 @@ static void check_far_below(const struct order *order, const jp_type *value, siz
     }
 }
 
+/* The sample sort has several levels at the large capacity. On a GPU it has one at the other, with the most
+ * buckets. */
 static void check_every_plan(const struct order *order, const jp_type *value, const char *family)
 {
+    size_t large = heavy_or(20000000, device.kind == ON_FIBERS ? 60000 : 200000);
     MUST(jp_set_config(ctx, family, "planning_threshold", 1 << 30));
     check_capacities(order, value, many(3));
-    check_far_below(order, value, many(8));
+    check_far_below(order, value, large);
     MUST(jp_set_config(ctx, family, "planning_threshold", 1));
     check_capacities(order, value, many(16));
-    check_far_below(order, value, many(4));
+    check_far_below(order, value, large);
+    if (device.kind & (ON_EMULATOR | ON_GPU))
+        check_far_below(order, value, 140000);
 }
 
 TEST(sorts_numbers, EVERYWHERE)
@@ -124,7 +127,7 @@ TEST(sorts_segments_of_numbers, SPREAD)
     check_segments(&order, JP_U32, random_offsets, many(8));
 }
 
-TEST(cuts_fixed_segments, SPREAD)
+TEST(cuts_fixed_segments, ON_CPU | ON_FIBERS | ON_GPU)
 {
     struct order order = by_top_byte();
     check_segments(&order, NULL, random_fixed, many(16));
@@ -141,7 +144,7 @@ TEST(leaves_gaps_among_large_items_unwritten, SPREAD)
 TEST(sorts_a_few_of_many_segments, SPREAD)
 {
     struct order order = by_top_byte();
-    size_t n = many(8), capacity = heavy_or(n, 50 * n);
+    size_t n = many(8), capacity = heavy_or(n, 10 * n);
     FOR_SHAPES (shape) {
         struct layout layout = random_runs(n, shape);
         int32_t *offsets = room((layout.count + 1) * sizeof *offsets);

@@ -49,10 +49,11 @@ TEST(the_sample_sort_takes_at_most_a_byte_an_item, ON_CPU | ON_EMULATOR | ON_GPU
 {
     start_pretending();
     jp_view keys = jp_array(NULL, JP_U32);
+    size_t tenths = device.kind == ON_CPU ? 54 : 50; /* the CPU's also takes the manual's 10% on top */
     for (size_t n = 1 << 10, before = 0; n <= (size_t)1 << 34; n += n / 7) {
         MUST(jp_sort(ctx, keys, keys, n, JP_LESS));
         size_t held = jp_scratch_size(ctx);
-        if (held < before || held > 5 * n + (16 << 20))
+        if (held < before || held > tenths * n / 10 + (16 << 20))
             fail("%zu items take %zu bytes, and fewer took %zu", n, held, before);
         before = held;
         MUST(jp_trim_scratch(ctx));

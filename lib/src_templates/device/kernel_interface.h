@@ -3,7 +3,8 @@
  *
  *   JP_KERNEL_ARGS(name) { members };   a kernel, and its struct jp_name_args, which JPI_LAUNCH fills
  *   JP_SAME_ARGS(name, other);          a kernel that takes what another does
- *   JP_SETTINGS(group, a, b);           the constants Call::a and Call::b, which JPI_PASS_SETTINGS gives */
+ *   JP_SETTINGS(group, a, b);           the constants Call::a and Call::b, which JPI_PASS_SETTINGS gives
+ *   JP_FOR_BOTH type name(...) {}       a function that both the plan and the kernels call */
 #pragma once
 
 typedef unsigned long jp_u64;
@@ -21,9 +22,12 @@ struct jp_device_address {
 #define JP_KERNEL_ARGS(name) struct jp_##name##_args
 #define JP_SAME_ARGS(name, other) using jp_##name##_args = jp_##other##_args
 #define JP_SETTINGS(group, ...) static_assert(true)
+#define JP_FOR_BOTH JP_DEVICE
 #define JP_BY_NAME
 #else
 typedef jp_u64 jp_device_address;
+
+#define JP_FOR_BOTH static inline
 
 /* With this, GCC refuses members that are given by position. */
 #if __has_attribute(designated_init)

@@ -8,14 +8,16 @@ using peer::Scratch;
 
 /* Needles are spread over the same numbers as the items, of which one in 8 is there. */
 template <class Out, auto ours, void theirs(Scratch &, uint32_t *, uint32_t *, Out *, int, int),
-          int fewer = 1>
+          int fewer = 1, bool in_order = false>
 static void bounds(Trial &t)
 {
     int m = std::max(t.n / fewer, 1);
     uint32_t *sorted =
         t.input(t.n, [&](size_t i) { return static_cast<uint32_t>(8 * i + t.random_bits() % 8); });
-    uint32_t *needles =
-        t.input(m, [&](size_t) { return static_cast<uint32_t>(t.random_bits() % (8UL * t.n)); });
+    uint32_t *needles = t.input(m, [&](size_t i) {
+        return static_cast<uint32_t>(in_order ? 8 * i * fewer + t.random_bits() % (8UL * fewer)
+                                              : t.random_bits() % (8UL * t.n));
+    });
     Output<Out> out = t.output<Out>(m);
     t.ours = [=, &t] { return ours(t.ctx, view(sorted), view(needles), view(out.ours), t.n, m, JP_LESS); };
     t.theirs = [=, &t](Scratch &s) { theirs(s, sorted, needles, out.theirs, t.n, m); };
@@ -116,6 +118,7 @@ template <auto ours, int m> static void near_matches(Trial &t)
 static const Family family({
     {"lower_bound, u32, n needles", bounds<int, jp_lower_bound, peer::lower_bound>},
     {"lower_bound, u32, n / 256 needles", bounds<int, jp_lower_bound, peer::lower_bound, 256>},
+    {"lower_bound, u32, n sorted needles", bounds<int, jp_lower_bound, peer::lower_bound, 1, true>},
     {"upper_bound, u32, n needles", bounds<int, jp_upper_bound, peer::upper_bound>},
     {"binary_search, u32, n needles", bounds<uint8_t, jp_binary_search, peer::binary_search>},
     {"find_if, u32, no match", find_if<100>},

@@ -1,6 +1,8 @@
 #include "lib/algorithms/columns.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/ordering.h"
+#include "lib/src_templates/cpu/merge_interface.h"
 #include "lib/src_templates/device/set_operation_interface.h"
 
 static const struct jpi_algorithm algorithm = {
@@ -10,7 +12,6 @@ static const struct jpi_algorithm algorithm = {
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 56, 3, 11, 1},
     [JPI_NVIDIA] = {256, 92, 3, 23, 5},
-    [JPI_SERIAL] = {1, 0, 1 << 13, 1 << 13, 1},
     [JPI_FIBERS] = {128, 56, 3, 7, 1},
 };
 
@@ -21,19 +22,22 @@ static const unsigned keeps[] = {[JP_UNION] = JP_KEEPS_A_ALONE | JP_KEEPS_B_ALON
 
 enum { LARGEST_STAGED = 32 };
 
-/* The lists are of a, b and out. Passes them all with the output's type, which it gives. */
-static const struct jpi_type *pass_column(struct jpi_call *call, const char *const names[3],
-                                          const jp_view *const views[3], const uint64_t counts[3],
-                                          enum jpi_conversion how)
+/* Passes an input with the type of its output, or none if that is none. */
+static void pass_input(struct jpi_call *call, const char *name, const jp_view *view, uint64_t count,
+                       const struct jpi_view *out, enum jpi_conversion how)
 {
-    const struct jpi_view *out = jpi_read_open_output(call, names[2], views[2], counts[2]);
-    jpi_pass_view(call, names[2], out);
-    for (int i = 0; i < 2; i++) {
-        const struct jpi_view *in = jpi_read_view(call, names[i], views[i], counts[i], JPI_READ);
-        jpi_require_conversion(call, names[i], in->type, out->type, how);
-        jpi_pass_view(call, names[i], jpi_input_as(call, in, out->type));
-    }
-    return out->type;
+    const struct jpi_view *in = out == &jpi_no_view ? out : jpi_read_view(call, name, view, count, JPI_READ);
+    jpi_require_conversion(call, name, in->type, out->type, how);
+    jpi_pass_view(call, name, jpi_input_as(call, in, out->type));
+}
+
+static jp_status combine_on_cpu(struct jpi_call *call, size_t na, jp_set_kind kind)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/set_operation.h", {JPI_KERNEL(combine_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){0});
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, combine_pieces, 1, .na = na, .nb = call->n - na, .keeps = keeps[kind]);
+    return jpi_finish(call);
 }
 
 jp_status jpi_run_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp_view b, jp_view b_values,
@@ -46,24 +50,31 @@ jp_status jpi_run_set_operation(jp_context *ctx, jp_view a, jp_view a_values, jp
     if (!jpi_limit_count(&call, "na", na) || !jpi_limit_count(&call, "nb", nb))
         return jpi_finish(&call);
     call.n = na + nb;
-    uint64_t most = kind == JP_INTERSECTION ? jpi_min(na, nb) : kind == JP_DIFFERENCE ? na : call.n;
-    const uint64_t counts[] = {na, nb, most};
-    const struct jpi_type *key = pass_column(&call, (const char *[]){"a", "b", "out"},
-                                             (const jp_view *[]){&a, &b, &out}, counts, JPI_EXACTLY);
-    if (jpi_is_none(&a_values) && jpi_is_none(&b_values) && jpi_is_none(&out_values))
-        jpi_pass_view(&call, "out_values", &jpi_no_view);
-    else
-        pass_column(&call, (const char *[]){"a_values", "b_values", "out_values"},
-                    (const jp_view *[]){&a_values, &b_values, &out_values}, counts, JPI_KEEPING_RANGE);
+    uint64_t most = jp_most_kept(keeps[kind], na, nb);
+    bool has_values = !jpi_is_none(&a_values) || !jpi_is_none(&b_values) || !jpi_is_none(&out_values);
+    const struct jpi_view *keys = jpi_read_open_output(&call, "out", &out, most), *values = &jpi_no_view;
+    if (has_values)
+        values = jpi_read_open_output(&call, "out_values", &out_values, most);
+    jpi_pass_view(&call, "out", keys);
+    jpi_pass_view(&call, "out_values", values);
+    pass_input(&call, "a", &a, na, keys, JPI_EXACTLY);
+    pass_input(&call, "a_values", &a_values, na, values, JPI_KEEPING_RANGE);
+    jpi_pass_counts(&call, "counts");
+    pass_input(&call, "b", &b, nb, keys, JPI_EXACTLY);
+    pass_input(&call, "b_values", &b_values, nb, values, JPI_KEEPING_RANGE);
+    jpi_pass_counts(&call, "other_counts");
+    const struct jpi_type *key = keys->type;
     jpi_pass_count(&call, "out_count", "out_count", &out_count);
     jpi_pass_op(&call, "less", jpi_read_ordering(&call, &less, key, key));
     jpi_check_overlap(&call);
+    if (jpi_is_on_cpu(&call))
+        return combine_on_cpu(&call, na, kind);
 
     struct jpi_tuning tuning = tunings[call.target->platform];
     unsigned items = jpi_thread_items(tuning, key->size) | 1;
     jpi_set_block(&call, tuning.threads, jpi_column_resident(tuning, key->size));
     JPI_PASS_SETTINGS(&call, set_operation, .thread_items = items,
-                      .stages_keys = tuning.threads > 1 && key->size <= LARGEST_STAGED);
+                      .stages_keys = key->size <= LARGEST_STAGED);
     jp_cut_sets_args args = {.na = na,
                              .n = call.n,
                              .tile_items = tuning.threads * items - 1,

@@ -54,6 +54,43 @@ TEST_EACH(places_needles_at_every_size, SPREAD, bounds)
         check_bound(row->function, n, 5000);
 }
 
+/* On the CPU, each group of needles is first sought near the one before. Some stray from the order. */
+TEST_EACH(places_needles_that_are_nearly_in_order, ON_CPU, bounds)
+{
+    size_t n = 40001;
+    for (size_t round = 0; round < 12; round++) {
+        size_t m = round % 2 ? 60000 : 9000;
+        struct problem problem = new_problem(row->function, n, m, round % 3 ? 2 * n : 300);
+        uint32_t *order = sorting_order(JP_U32, problem.needles, m, round % 4 < 2);
+        for (size_t i = 0; round >= 4 && i < m; i += random_below(400))
+            order[i] = order[round >= 8 ? random_below(m) : (i + random_below(300)) % m];
+        jp_view out = output(JP_U32, m),
+                needles = input(JP_U32, gathered(JP_U32, problem.needles, order, m), m);
+        MUST(row->function(ctx, input(JP_U32, problem.sorted, n), needles, out, n, m, JP_DEFAULT));
+        EXPECT(out, gathered(JP_U32, problem.answers, order, m));
+    }
+}
+
+/* Half of the needles are still enough for an index, and half of the items give it more entries. */
+TEST_EACH(counts_items_and_needles, SPREAD, bounds)
+{
+    enum { MOST_ITEMS = 33000, MOST_NEEDLES = 8400 };
+    static const size_t sizes[][2] = {{0, 4200},        {1, 1},
+                                      {21, 4200},       {16000, 0},
+                                      {16000, 4200},    {16000, MOST_NEEDLES},
+                                      {MOST_ITEMS, 77}, {MOST_ITEMS, MOST_NEEDLES}};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        size_t n = sizes[i][0], m = sizes[i][1];
+        struct problem problem = new_problem(row->function, n, m, 2 + 2 * n);
+        jp_view out = output(JP_U32, MOST_NEEDLES);
+        MUST(row->function(ctx, counted_input(JP_U32, problem.sorted, n, MOST_ITEMS),
+                           counted_input(JP_U32, problem.needles, m, MOST_NEEDLES), out, MOST_ITEMS,
+                           MOST_NEEDLES, JP_DEFAULT));
+        EXPECT(out, memcpy(unwritten(JP_U32, MOST_NEEDLES), problem.answers, m * sizeof *problem.answers));
+        dirty_scratch_again();
+    }
+}
+
 TEST_EACH(ranks_nan_last_and_ties_the_zeros, SPREAD, bounds)
 {
     jp_view falling = INPUT(JP_F32, float, NAN, -NAN, INFINITY, 0.1f, 0.0f, -0.0f), out = output(JP_U8, 5);

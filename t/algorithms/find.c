@@ -39,16 +39,21 @@ static size_t first_of(const jp_type *type, const void *items, const void *keys,
     return i;
 }
 
+static size_t wanted_of(search_function *search, const jp_type *type, const void *items, const void *other,
+                        size_t n, size_t m)
+{
+    return search == jp_search_n        ? first_run(type, items, other, n, m)
+           : search == jp_find_first_of ? first_of(type, items, other, n, m)
+                                        : occurrence(type, items, other, n, m, search == jp_find_end);
+}
+
 static void check_search(search_function *search, const jp_type *type, const void *items, const void *other,
                          size_t n, size_t m, jp_op match)
 {
     jp_view out = output(JP_U64, 1);
     MUST(search(ctx, input(type, items, n), input(type, other, search == jp_search_n ? 1 : m), out, n, m,
                 match));
-    SAME(index_in(out), search == jp_search_n ? first_run(type, items, other, n, m)
-                        : search == jp_find_first_of
-                            ? first_of(type, items, other, n, m)
-                            : occurrence(type, items, other, n, m, search == jp_find_end));
+    SAME(index_in(out), wanted_of(search, type, items, other, n, m));
 }
 
 /* The ends, anywhere, and nowhere. */
@@ -125,6 +130,41 @@ TEST_EACH(finds_patterns_at_every_size, EVERYWHERE, searches)
                 memcpy(text + some_place(n - m, (int)random_below(5)), pattern, m);
             check_search(row->search, JP_U8, text, pattern, n, m, JP_EQUAL);
         }
+    }
+}
+
+static const struct {
+    const char *name;
+    search_function *search;
+} with_two_sizes[] = {
+    {"jp_search", jp_search}, {"jp_find_end", jp_find_end}, {"jp_find_first_of", jp_find_first_of}};
+
+/* The pattern has more room than the input, so only its count leaves any place for it. */
+TEST_EACH(counts_both_sizes, SPREAD, with_two_sizes)
+{
+    static const size_t lengths[] = {0, 1, 22, 300};
+    size_t capacity = many(16);
+    FOR_COUNTS (n, capacity) {
+        for (size_t i = 0; i < 2 * COUNT(lengths); i++) {
+            size_t m = lengths[i / 2];
+            uint32_t *items = counted(1000, n), *other = counted(0, m);
+            for (int plant = 0; i % 2 && m && m <= n && plant < 2; plant++)
+                memcpy(items + random_below(n - m + 1), other, m * sizeof *other);
+            jp_view out = output(JP_U64, 1);
+            MUST(row->search(ctx, counted_input(JP_U32, items, n, capacity),
+                             counted_input(JP_U32, other, m, 2 * capacity), out, capacity, 2 * capacity,
+                             JP_EQUAL));
+            SAME(index_in(out), wanted_of(row->search, JP_U32, items, other, n, m));
+        }
+    }
+}
+
+TEST(writes_the_index_over_its_count, SPREAD)
+{
+    jp_view count = INPUT(JP_U64, uint64_t, 5000), in = jp_counted(jp_counting(-3000, JP_I64), count);
+    for (int round = 0; round < 2; round++) { /* the second finds nothing among its 3000 */
+        MUST(jp_find_if(ctx, in, count, (size_t)1 << 50, jp_not(JP_IDENTITY)));
+        SAME(index_in(count), 3000);
     }
 }
 
@@ -281,6 +321,8 @@ TEST(refuses_bad_arguments, SPREAD)
     FAILS(JP_ERROR_ARGUMENT, jp_find_first_of(ctx, in, null, out, 3, 1, JP_EQUAL), "keys", "NULL");
     FAILS(JP_ERROR_ARGUMENT, jp_find_end(ctx, in, null, out, 3, 1, JP_EQUAL), "pattern", "NULL");
     FAILS(JP_ERROR_ARGUMENT, jp_search_n(ctx, in, JP_NONE, out, 3, 1, JP_EQUAL), "value", "JP_NONE");
+    FAILS(JP_ERROR_ARGUMENT, jp_search_n(ctx, in, jp_counted(in, in), out, 3, 1, JP_EQUAL), "value",
+          "cannot be counted");
     FAILS(JP_ERROR_LIMIT, jp_search_n(ctx, in, in, out, 3, -1, JP_EQUAL), "count is", "negative");
     FAILS(JP_ERROR_LIMIT, jp_find_first_of(ctx, in, in, out, 3, -1, JP_EQUAL), "m is", "negative");
 }

@@ -67,6 +67,17 @@ TEST(merges_pairs_with_nan_highest, SPREAD)
         check_merge(&order, awkward_keys(JP_F16, n), JP_U32, any_split(n), n);
 }
 
+/* The CPU takes long streaks of turns at once. */
+TEST(merges_inputs_that_mostly_take_turns, ON_CPU)
+{
+    struct order order = by_number(JP_U32, false);
+    size_t na = 30000;
+    uint32_t *keys = room(2 * na * sizeof *keys);
+    for (size_t i = 0; i < 2 * na; i++)
+        keys[i] = random_below(200) ? i % na : random_below(na);
+    check_merge(&order, keys, JP_U32, na, 2 * na);
+}
+
 TEST(merges_large_items, SPREAD)
 {
     struct order small = by_top_byte(), large = by_last_byte(200, 8);
@@ -74,6 +85,52 @@ TEST(merges_large_items, SPREAD)
         check_merge(&small, random_items(JP_U32, n), blob_type(65536, 4), n / 2, n);
     FOR_FEW_SIZES (n, 200)
         check_merge(&large, random_items(large.key, n), JP_U8, n / 3, n);
+}
+
+static const struct {
+    const char *name;
+    size_t bytes;
+    bool is_zipped;
+} value_kinds[] = {
+    {"12 bytes", 12, false}, {"a zip of 12 bytes", 12, true}, {"a zip of 100 bytes", 100, true}};
+
+/* The CPU has a way for each to choose between two values. */
+TEST_EACH(merges_values_of_odd_sizes, ON_CPU, value_kinds)
+{
+    struct order order = by_number(JP_U32, false);
+    const jp_type *type = blob_type(row->bytes, 4);
+    size_t n = 10000, na = n / 3;
+    uint32_t *keys = as_runs(&order, random_items(JP_U32, n), na, n);
+    void *values = random_items(type, n);
+    jp_view out = output(type, n),
+            views[] = {input(type, values, na), input(type, item_at(type, values, na), n - na), out};
+    for (size_t i = 0; row->is_zipped && i < COUNT(views); i++)
+        views[i] = jp_zip(&views[i], 1, NULL);
+    MUST(jp_merge_pairs(ctx, input(JP_U32, keys, na), views[0], input(JP_U32, keys + na, n - na), views[1],
+                        jp_discard(JP_U32), views[2], na, n - na, JP_LESS));
+    EXPECT(out, gathered(type, values, stable_order(&order, keys, n), n));
+}
+
+/* The count of `b` comes with its values. The capacities take one tile, short tiles, and too many for waves
+ * to cut. */
+TEST(counts_each_input, SPREAD)
+{
+    struct order order = by_top_byte();
+    const size_t capacities[] = {200, many(8), heavy_or(1 << 24, 200000)};
+    for (size_t i = 0; i < COUNT(capacities); i++) {
+        size_t capacity = capacities[i];
+        FOR_COUNTS (na, capacity < many(8) ? capacity : many(8)) {
+            size_t nb = na == 21 ? 0 : random_below(na < 2 ? 2 : na + 1), n = na + nb;
+            uint32_t *keys = as_runs(&order, random_items(JP_U32, n), na, n);
+            jp_view out = output(JP_U32, 2 * capacity), places = output(JP_U32, 2 * capacity);
+            MUST(jp_merge_pairs(ctx, counted_input(JP_U32, keys, na, capacity), jp_counting(0, JP_U32),
+                                partly_filled(JP_U32, keys + na, nb, capacity),
+                                jp_counted(jp_counting((int64_t)na, JP_U32), count_on_device(nb)), out,
+                                places, capacity, capacity, order.less));
+            EXPECT(out, memcpy(unwritten(JP_U32, 2 * capacity), in_order(&order, keys, n), 4 * n));
+            EXPECT(places, memcpy(unwritten(JP_U32, 2 * capacity), stable_order(&order, keys, n), 4 * n));
+        }
+    }
 }
 
 TEST(merges_views_of_different_types, SPREAD)
@@ -111,6 +168,22 @@ TEST_EACH(merges_in_place_through_pages, SPREAD, paged)
         check_in_place(&order, keys, na, n);
         CHECK(jp_scratch_size(ctx) < n * row->bytes);
         MUST(jp_trim_scratch(ctx));
+    }
+}
+
+/* The last count is past the spare pages. */
+TEST(a_count_ends_both_runs_in_place, SPREAD)
+{
+    struct order order = by_last_byte(32, 8);
+    size_t capacity = (5 << 20) / 32, na = 1000;
+    const size_t counts[] = {0, na - 1, na, na + 1, 5 * na, capacity / 2};
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        size_t n = counts[i], deferred = deferred_count();
+        void *keys = random_items(order.key, capacity);
+        jp_view items = input(order.key, as_runs(&order, keys, na < n ? na : n, n), capacity);
+        MUST(jp_merge_in_place(ctx, jp_counted(items, count_on_device(n)), na, capacity - na, order.less));
+        EXPECT(items, memcpy(keys, in_order(&order, keys, n), n * 32));
+        run_deferred(deferred);
     }
 }
 

@@ -59,6 +59,53 @@ TEST(pairs_off_repeated_keys, EVERYWHERE)
         check_kinds(JP_U32, JP_DEFAULT, true, n, n / 3);
 }
 
+/* The count of `a` is also the result's. */
+TEST(counts_each_input, SPREAD)
+{
+    size_t capacity = many(16);
+    FOR_COUNTS (na, capacity) {
+        for (jp_set_kind kind = JP_UNION; kind <= JP_SYMMETRIC_DIFFERENCE; kind++) {
+            size_t nb = (size_t[]){random_below(capacity), na, 30, 0}[(kind + na) % 4];
+            uint32_t *a = sorted_labels(na, capacity, EVEN), *b = sorted_labels(nb, capacity, EVEN);
+            uint32_t *sources = unwritten(JP_U32, 2 * capacity);
+            jp_view count = count_on_device(na), out = output(JP_U32, 2 * capacity);
+            MUST(jp_set_operation(ctx, jp_counted(partly_filled(JP_U32, a, na, capacity), count),
+                                  jp_counting(0, JP_U32), counted_input(JP_U32, b, nb, capacity),
+                                  jp_counting((int64_t)na, JP_U32), jp_discard(JP_U32), out, count, capacity,
+                                  capacity, kind, JP_DEFAULT));
+            EXPECT_ITEMS(count, uint32_t, sources_of(a, b, na, nb, kind, sources));
+            EXPECT(out, sources);
+        }
+    }
+}
+
+/* The CPU takes long streaks of pairs, and of items of one input, at once. */
+TEST(takes_inputs_that_are_alike_or_lopsided, ON_CPU)
+{
+    size_t n = 100000;
+    uint32_t *all = sorted_labels(n, n, EVEN), *some = room(n * sizeof *some),
+             *sources = room(2 * n * sizeof *sources);
+    for (unsigned round = 0; round < 16; round++) {
+        size_t count = 0, odds = (size_t[]){9, 40, 300, 20000}[round % 4];
+        for (size_t i = 0; i < n; i++)
+            if ((random_below(odds) == 0) == (round / 4 % 2))
+                some[count++] = all[i] + (round / 4 % 2 && all[i + (i + 1 < n)] > all[i] && i % 2);
+        const uint32_t *a = round < 8 ? all : some, *b = round < 8 ? some : all;
+        size_t na = round < 8 ? n : count, nb = n + count - na;
+        for (jp_set_kind kind = JP_UNION; kind <= JP_SYMMETRIC_DIFFERENCE; kind++) {
+            size_t deferred = deferred_count(), length = sources_of(a, b, na, nb, kind, sources);
+            jp_view out = output(JP_U32, length + !length), out_count = output(JP_U32, 1);
+            MUST(jp_set_operation(ctx, input(JP_U32, a, na), jp_counting(0, JP_U32), input(JP_U32, b, nb),
+                                  jp_counting((int64_t)na, JP_U32), jp_discard(JP_U32), out, out_count, na,
+                                  nb, kind, JP_DEFAULT));
+            EXPECT_ITEMS(out_count, uint32_t, length);
+            if (length)
+                EXPECT(out, sources);
+            run_deferred(deferred);
+        }
+    }
+}
+
 static const struct {
     const char *name;
     size_t bytes;

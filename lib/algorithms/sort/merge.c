@@ -1,6 +1,8 @@
 /* jp_merge, jp_merge_pairs and jp_merge_in_place. */
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/ordering.h"
 #include "lib/algorithms/sort/merge_sort.h"
+#include "lib/src_templates/cpu/merge_interface.h"
 #include "lib/src_templates/device/merge_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/merge.h",
@@ -18,8 +20,7 @@ enum {
     MOST_SHORT_TILES = 512,
     SPARE_PAGES = JP_MOST_PAGES / 12,
     AMPLE_SPARE_BYTES = 2 << 20,
-    SLICE_BYTES = 1 << 10,
-    SERIAL_SLICE_BYTES = 32 << 10
+    SLICE_BYTES = 1 << 10
 };
 
 struct column {
@@ -43,23 +44,25 @@ static bool begin(struct jpi_call *call, jp_context *ctx, const struct jpi_algor
     return true;
 }
 
-static struct column read_column(struct jpi_call *call, const char *const names[3],
-                                 const jp_view *const views[3], size_t na, enum jpi_conversion how)
+/* Reads a, b or out: `which` is 0, 1 or 2. */
+static const struct jpi_view *read_part(struct jpi_call *call, const char *name,
+                                        const jp_view *const views[3], int which, size_t na)
 {
-    const struct jpi_view *a = jpi_read_view(call, names[0], views[0], na, JPI_READ);
-    const struct jpi_view *b = jpi_read_view(call, names[1], views[1], call->n - na, JPI_READ);
-    const struct jpi_view *out = jpi_read_view(call, names[2], views[2], call->n, JPI_WRITE);
-    jpi_require_conversion(call, names[0], a->type, out->type, how);
-    jpi_require_conversion(call, names[1], b->type, out->type, how);
-    a = jpi_input_as(call, a, out->type);
-    return (struct column){a, jpi_input_as(call, b, out->type), out};
+    const uint64_t counts[] = {na, call->n - na, call->n};
+    return views ? jpi_read_view(call, name, views[which], counts[which], which < 2 ? JPI_READ : JPI_WRITE)
+                 : &jpi_no_view;
 }
 
-static struct plan make_plan(struct jpi_call *call, struct column keys, struct column values, size_t na,
-                             const jp_op *less, bool may_be_short)
+static const struct jpi_view *converted(struct jpi_call *call, const char *name, const struct jpi_view *in,
+                                        const struct jpi_view *out, enum jpi_conversion how)
 {
-    const struct jpi_type *key = keys.out->type, *value = jpi_type_or_null(values.out);
-    jpi_pass_op(call, "less", jpi_read_ordering(call, less, key, key));
+    jpi_require_conversion(call, name, in->type, out->type, how);
+    return jpi_input_as(call, in, out->type);
+}
+
+static void pass_columns(struct jpi_call *call, struct column keys, struct column values, const jp_op *less)
+{
+    jpi_pass_op(call, "less", jpi_read_ordering(call, less, keys.out->type, keys.out->type));
     jpi_check_overlap(call);
     jpi_pass_view(call, "a", keys.a);
     jpi_pass_view(call, "b", keys.b);
@@ -67,7 +70,35 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
     jpi_pass_view(call, "a_values", values.a);
     jpi_pass_view(call, "b_values", values.b);
     jpi_pass_view(call, "out_values", values.out);
+}
 
+static jp_status merge_on_cpu(struct jpi_call *call, const struct jpi_type *key, const struct jpi_type *value,
+                              size_t na)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/merge.h", {JPI_KERNEL(merge_pieces)}};
+    jpi_use_cpu_algorithm(call, &on_cpu,
+                          (struct jpi_workload){JPI_FAMILY_MERGE, key->size, value ? value->size : 0});
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, merge_pieces, call->n > 0, .na = na, .nb = call->n - na);
+    return jpi_finish(call);
+}
+
+static jp_status merge_in_place_on_cpu(struct jpi_call *call, size_t size, size_t na)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/merge_in_place.h", {JPI_KERNEL(merge_by_pages)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){JPI_FAMILY_MERGE, size, 0});
+    uint64_t spare_items =
+        jpi_min(jpi_max(SPARE_PAGES * jp_page_items(call->n, size), AMPLE_SPARE_BYTES / size), call->n);
+    size_t spare = jpi_carve(call, spare_items, size);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, merge_by_pages, na > 0 && na < call->n, .na = na, .n = call->n,
+                   .spare = call->scratch + spare, .spare_items = spare_items);
+    return jpi_finish(call);
+}
+
+static struct plan make_plan(struct jpi_call *call, const struct jpi_type *key, const struct jpi_type *value,
+                             size_t na, bool may_be_short)
+{
     enum jp_carrying carrying = jpi_choose_carrying(key, value);
     size_t record_size = jpi_record_size(carrying, key, value);
     struct jpi_tuning tuning = jpi_tune_merging(call, JPI_FAMILY_MERGE, key, value, record_size);
@@ -79,7 +110,7 @@ static struct plan make_plan(struct jpi_call *call, struct column keys, struct c
 
     /* While the device is idle, small tiles are done sooner, unless they bring a launch to cut them. */
     uint64_t threads = call->description->root.threads, short_items = threads * SHORT_THREAD_ITEMS;
-    bool has_short = may_be_short && threads > 1 && short_items < plan.tile_items;
+    bool has_short = may_be_short && short_items < plan.tile_items;
     JPI_PASS_SETTINGS(call, merge, .carrying = carrying, .sort_items = thread_items,
                       .short_items = has_short ? SHORT_THREAD_ITEMS : 0);
     uint64_t short_tiles = has_short ? jpi_divide_up(jpi_divide_up(call->n, threads), SHORT_THREAD_ITEMS) : 0;
@@ -117,12 +148,25 @@ static jp_status merge(jp_context *ctx, const jp_view *const keys[3], const jp_v
     struct jpi_call call;
     if (!begin(&call, ctx, &algorithm, na, nb))
         return jpi_finish(&call);
-    struct column key_views = read_column(&call, (const char *[]){"a", "b", "out"}, keys, na, JPI_EXACTLY);
-    struct column value_views = no_column;
-    if (values)
-        value_views = read_column(&call, (const char *[]){"a_values", "b_values", "out_values"}, values, na,
-                                  JPI_KEEPING_RANGE);
-    struct plan plan = make_plan(&call, key_views, value_views, na, less, true);
+    struct column key_views, value_views;
+    key_views.a = read_part(&call, "a", keys, 0, na);
+    value_views.a = read_part(&call, "a_values", values, 0, na);
+    jpi_pass_counts(&call, "counts");
+    key_views.b = read_part(&call, "b", keys, 1, na);
+    value_views.b = read_part(&call, "b_values", values, 1, na);
+    jpi_pass_counts(&call, "other_counts");
+    key_views.out = read_part(&call, "out", keys, 2, na);
+    value_views.out = read_part(&call, "out_values", values, 2, na);
+    key_views.a = converted(&call, "a", key_views.a, key_views.out, JPI_EXACTLY);
+    key_views.b = converted(&call, "b", key_views.b, key_views.out, JPI_EXACTLY);
+    value_views.a = converted(&call, "a_values", value_views.a, value_views.out, JPI_KEEPING_RANGE);
+    value_views.b = converted(&call, "b_values", value_views.b, value_views.out, JPI_KEEPING_RANGE);
+    pass_columns(&call, key_views, value_views, less);
+    const struct jpi_type *key = key_views.out->type, *value = jpi_type_or_null(value_views.out);
+    if (jpi_is_on_cpu(&call))
+        return merge_on_cpu(&call, key, value, na);
+
+    struct plan plan = make_plan(&call, key, value, na, true);
     if (!jpi_prepare(&call))
         return jpi_finish(&call);
     jp_merge_inputs_args args = {.shape = shape_of(&call, &plan), .starts = launch_cutting(&call, &plan)};
@@ -152,12 +196,17 @@ jp_status jpi_run_merge_in_place(jp_context *ctx, jp_view items, size_t na, size
         return jpi_finish(&call);
     struct column keys = {.a = jpi_read_view(&call, "items", &items, call.n, JPI_IN_PLACE),
                           .b = &jpi_no_view};
-    call.access_count =
-        0; /* one argument is identical to itself, which under a permute the host cannot see */
+    jpi_pass_counts(&call, "counts");
+    jpi_pass_view(&call, "other_counts", &jpi_no_view);
+    /* One argument is identical to itself, which under a permute the host cannot see. */
+    call.access_count = 0;
     keys.out = jpi_read_view(&call, "items", &items, call.n, JPI_WRITE);
-    struct plan plan = make_plan(&call, keys, no_column, na, &less, false);
-
+    pass_columns(&call, keys, no_column, &less);
     size_t size = keys.out->type->size;
+    if (jpi_is_on_cpu(&call))
+        return merge_in_place_on_cpu(&call, size, na);
+
+    struct plan plan = make_plan(&call, keys.out->type, NULL, na, false);
     uint64_t page_tiles = jpi_max(jpi_divide_up(plan.tiles, JP_MOST_PAGES), 1);
     uint64_t page_items = page_tiles * plan.tile_items, pages = jpi_divide_up(plan.tiles, page_tiles);
     uint64_t spare_items = jpi_max(SPARE_PAGES * page_items, AMPLE_SPARE_BYTES / size);
@@ -177,8 +226,7 @@ jp_status jpi_run_merge_in_place(jp_context *ctx, jp_view items, size_t na, size
         JPI_LAUNCH(&call, merge_pages, jpi_min(round_pages * page_tiles, plan.tiles - page * page_tiles),
                    .shape = shape_of(&call, &plan), .starts = starts, .plan = homes, .page_tiles = page_tiles,
                    .spare = call.scratch + spare, .first_page = page);
-    uint64_t slice =
-        jpi_divide_up(call.target->platform == JPI_SERIAL ? SERIAL_SLICE_BYTES : SLICE_BYTES, size);
+    uint64_t slice = jpi_divide_up(SLICE_BYTES, size);
     JPI_LAUNCH(&call, move_pages, jpi_divide_up(page_items, slice), .n = call.n, .plan = homes,
                .page_items = page_items, .spare = call.scratch + spare, .slice_items = slice);
     return jpi_finish(&call);

@@ -4,6 +4,7 @@
 
 #include "../thread/compare_at.h"
 #include "../thread/ordering.h"
+#include "../thread/two_sizes.h"
 #include "bounds_interface.h"
 #include "kernel.h"
 
@@ -11,9 +12,22 @@ namespace jp
 {
 template <class Call> using sorted_item = item_of<decltype(Call::sorted)>;
 
+// Makes the arguments those of a plain call of the counted sizes.
+template <class Call, class Args> JP_DEVICE void cut_to_counts(const Call &call, Args &args)
+{
+    if constexpr (has_either_count<Call>) {
+        args.n = counted(call.counts, args.n);
+        args.m = counted(call.other_counts, args.m);
+        args.index =
+            jp_fit_index(args.index.items, args.n,
+                         jp_index_room(args.n, args.m, sizeof(sorted_item<Call>), Call::least_entries));
+    }
+}
+
 template <class Call> JP_DEVICE void gather_index(const Call &call, grid grid, jp_gather_index_args args)
 {
-    if constexpr (Call::indexed) {
+    cut_to_counts(call, args);
+    if constexpr (Call::least_entries > 0) {
         sorted_item<Call> *index = args.index.items;
         JP_UNROLL
         for (unsigned i = 0; i < Call::lane_needles; i++)
@@ -73,6 +87,7 @@ template <class Call> struct needle_group {
 
 template <class Call> JP_DEVICE void place_needles(const Call &call, grid grid, jp_place_needles_args args)
 {
+    cut_to_counts(call, args);
     sorted_item<Call> *index = args.index.items;
     u64 end =
         grid.block * args.per_block + items_in_span(args.m, grid.block * args.per_block, args.per_block);
@@ -84,8 +99,8 @@ template <class Call> JP_DEVICE void place_needles(const Call &call, grid grid, 
         for (unsigned i = 0; i < Call::lane_needles; i++)
             group.take(call, i, first + i * Call::threads < end ? first + i * Call::threads : first);
         u64 choices = args.n + 1;
-        if (Call::indexed && args.index.entries) {
-            if constexpr (Call::indexed)
+        if (Call::least_entries > 0 && args.index.entries) {
+            if constexpr (Call::least_entries > 0)
                 group.advance(call, buffer(index), args.index.entries + 1);
             choices = 1ul << args.index.shift;
             JP_UNROLL

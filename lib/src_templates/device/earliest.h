@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../block/least.h"
+#include "../thread/two_sizes.h"
 #include "find_interface.h"
 #include "kernel.h"
 
@@ -34,8 +35,20 @@ struct assignment {
     }
 };
 
-template <class Call> JP_DEVICE void begin_search(const Call &, grid, jp_begin_search_args args)
+// Also cuts args.n and args.m to their counts.
+template <class Call, class Args> JP_DEVICE u64 counted_places(const Call &call, Args &args)
 {
+    args.n = counted(call.counts, args.n);
+    args.m = counted(call.other_counts, args.m);
+    return jp_search_places(Call::sought, args.n, args.m);
+}
+
+template <class Call> JP_DEVICE void begin_search(const Call &call, grid, jp_begin_search_args args)
+{
+    if constexpr (has_either_count<Call>) {
+        u64 places = counted_places(call, args);
+        args.position = args.m ? places : 0;
+    }
     earliest_match *match = args.match;
     if (thread_in_block() == 0)
         *match = {{args.position, 0}};
@@ -43,11 +56,13 @@ template <class Call> JP_DEVICE void begin_search(const Call &, grid, jp_begin_s
 
 template <class Call> JP_DEVICE void report_match(const Call &call, grid, jp_report_match_args args)
 {
+    if constexpr (has_either_count<Call>)
+        args.places = counted_places(call, args);
     const earliest_match *match = args.match;
     u64 position = match->position;
     if (thread_in_block() == 0)
-        call.out_index.write(0, position >= args.places ? args.n
-                                : Call::backwards       ? args.places - 1 - position
-                                                        : position);
+        call.out_index.write(0, position >= args.places              ? args.n
+                                : Call::sought == JP_LAST_OCCURRENCE ? args.places - 1 - position
+                                                                     : position);
 }
 }

@@ -9,7 +9,7 @@ namespace jp
 {
 template <class Call, class T> JP_DEVICE bool item_matches(const Call &call, const T &item, u64 at, u64 key)
 {
-    if constexpr (Call::adjacent)
+    if constexpr (Call::sought == JP_ADJACENT_PAIR)
         return call.match(item, operand(call.in, at + 1));
     else if constexpr (present<decltype(call.keys)>)
         return call.match(item, operand(call.keys, key));
@@ -21,7 +21,7 @@ template <class Call, class T> JP_DEVICE bool item_matches(const Call &call, con
 template <class Call>
 JP_DEVICE u32 first_in_lane(const Call &call, u64 first, unsigned valid, u64 first_key, unsigned keys)
 {
-    if constexpr (wave_size > 1 && !any_wide<decltype(call.in), decltype(call.keys)>) {
+    if constexpr (!any_wide<decltype(call.in), decltype(call.keys)>) {
         wave_rows<item_of<decltype(call.in)>, Call::rows, Call::run> rows;
         if (valid == rows.size) {
             item_set<Call::rows, Call::run> found;
@@ -46,10 +46,19 @@ JP_DEVICE u32 first_in_lane(const Call &call, u64 first, unsigned valid, u64 fir
 }
 
 // A ticket is for one tile and one batch of the m keys, so that many keys fill the device as many items do.
-template <class Call> JP_DEVICE void find_in_tiles(const Call &call, grid, jp_find_in_tiles_args args)
+template <class Call> JP_DEVICE void find_in_tiles(const Call &call, grid grid, jp_find_in_tiles_args args)
 {
     constexpr bool has_keys = present<decltype(call.keys)>;
     constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
+    constexpr u64 tile_items = Call::threads * Call::rows * Call::run;
+    if constexpr (has_either_count<Call>) {
+        args.places = counted_places(call, args);
+        args.batches = (args.m + JP_BATCH_KEYS - 1) / JP_BATCH_KEYS;
+        if (args.places == 0 ||
+            unsigned(grid.block) / items_in_span(args.batches, 0ul, JP_MOST_SEARCH_BLOCKS) * tile_items >=
+                args.places)
+            return;
+    }
     earliest_match *match = args.match;
     struct storage {
         assignment work;
@@ -59,14 +68,13 @@ template <class Call> JP_DEVICE void find_in_tiles(const Call &call, grid, jp_fi
     for (;;) {
         assignment work = memory.work.update(match, true);
         u64 tile = has_keys && args.batches > 1 ? work.ticket / args.batches : work.ticket;
-        u64 first = tile * (Call::threads * Call::rows * Call::run);
+        u64 first = tile * tile_items;
         if (first >= work.known_match)
             return;
-        u64 first_key = has_keys ? (work.ticket - tile * args.batches) * Call::batch_keys : 0;
+        u64 first_key = has_keys ? (work.ticket - tile * args.batches) * JP_BATCH_KEYS : 0;
         unsigned ahead = wave_id() * wave_items;
-        u32 found =
-            first_in_lane(call, first + ahead, items_in_span(args.places, first + ahead, wave_items),
-                          first_key, has_keys ? items_in_span(args.m, first_key, Call::batch_keys) : 1);
+        u32 found = first_in_lane(call, first + ahead, items_in_span(args.places, first + ahead, wave_items),
+                                  first_key, has_keys ? items_in_span(args.m, first_key, JP_BATCH_KEYS) : 1);
         found = memory.least.of(found == no_offset ? found : ahead + found);
         if (found != no_offset)
             match->offer(first + found);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../thread/ordering.h"
+#include "../thread/two_sizes.h"
 #include "by_index.h"
 #include "merge_interface.h"
 #include "merge_tiles.h"
@@ -45,6 +46,28 @@ JP_DEVICE auto chained(const First &first, const Second &second, u64 split)
         return chain<First, Second>{first, second, split};
     else
         return first;
+}
+
+// Cuts the runs [0, na) and [na, n) to their counts. In place, one count ends them both, and a run that is
+// left alone needs no work.
+template <class Call> JP_DEVICE void cut_runs(const Call &call, u64 &na, u64 &n)
+{
+    if constexpr (has_either_count<Call> && present<decltype(call.b)>) {
+        u64 nb = counted(call.other_counts, n - na);
+        na = counted(call.counts, na);
+        n = na + nb;
+    } else if constexpr (is_counted<Call>) {
+        n = counted(call.counts, n);
+        if (n <= na)
+            na = n = 0;
+    }
+}
+
+// Gives false if the counts leave no such tile.
+template <class Call> JP_DEVICE bool cut_to_counts(const Call &call, jp_merge_shape &shape, u64 tile)
+{
+    cut_runs(call, shape.na, shape.n);
+    return !has_either_count<Call> || tile * shape.tile_items < shape.n;
 }
 
 // The runs [0, na) and [na, n) of `a` and `b` chained, or of `a` alone.
@@ -106,6 +129,13 @@ template <class Call>
 JP_DEVICE void partition_inputs(const Call &call, grid grid, jp_partition_inputs_args args)
 {
     zero_other_buffer<Call::threads>(args.starts, grid);
+    if constexpr (has_either_count<Call>) {
+        if (!cut_to_counts(call, args.shape, grid.block))
+            return;
+        args.tiles = (args.shape.n - 1) / args.shape.tile_items + 1;
+        // The launch may now have a wave for each tile.
+        args.by_waves |= args.tiles <= grid.blocks * cutting_waves<Call::threads> && args.shape.n < 1 << 27;
+    }
     merging<Call> inputs{call, args.shape};
     auto keys = carried_keys<Call>(inputs.keys());
     find_starts<Call::threads>(
@@ -116,6 +146,8 @@ JP_DEVICE void partition_inputs(const Call &call, grid grid, jp_partition_inputs
 
 template <class Call> JP_DEVICE void merge_inputs(const Call &call, grid grid, jp_merge_inputs_args args)
 {
+    if (!cut_to_counts(call, args.shape, grid.block))
+        return;
     const tile_start<2> *starts = args.starts;
     merging<Call>{call, args.shape}.merge(grid.block, starts, nullptr, grid.block * args.shape.tile_items);
 }
@@ -123,6 +155,8 @@ template <class Call> JP_DEVICE void merge_inputs(const Call &call, grid grid, j
 template <class Call>
 JP_DEVICE void merge_short_inputs(const Call &call, grid grid, jp_merge_short_inputs_args args)
 {
+    if (!cut_to_counts(call, args.shape, grid.block))
+        return;
     const tile_start<2> *starts = args.starts;
     if constexpr (Call::short_items > 0)
         merging<Call>{call, args.shape}.template merge<Call::short_items>(grid.block, starts, nullptr,

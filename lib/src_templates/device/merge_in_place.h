@@ -1,60 +1,11 @@
-// Merging neighbouring runs with little scratch. The items are seen as pages. Each launch merges a few pages
-// of the result, into spare pages or into those that earlier launches have emptied. Then the pages go to
-// their places. So each item moves about twice.
+// A merge in place by pages, with a launch for each round.
 #pragma once
 
+#include "../thread/page_planner.h"
 #include "merge.h"
 
 namespace jp
 {
-struct page_planner {
-    static constexpr unsigned nowhere = ~0u;
-
-    // This struct lives in shared memory. Homes are handed out in the order in which they become free.
-    unsigned homes[2 * JP_MOST_PAGES], found;
-    unsigned guests[JP_MOST_PAGES]; // the page of the result that lies in each page of the items
-
-    // Pages from `next` that end by `place` are empty.
-    JP_DEVICE void free_up_to(u64 place, unsigned &next, u64 page_items)
-    {
-        while ((next + 1) * page_items <= place)
-            homes[found++] = next++;
-    }
-
-    // A page that holds nothing takes its own items, which empties another, and so on to a spare page. The
-    // remaining pages form cycles, each of which is opened by moving one page to a spare one.
-    JP_DEVICE void plan_moves(jp_page_plan &plan, unsigned pages)
-    {
-        unsigned count = 0;
-        auto fill_from = [&](unsigned page) {
-            while (page < JP_MOST_PAGES) {
-                unsigned home = homes[page];
-                plan.moves[count++] = {home, page, page};
-                homes[page] = page;
-                page = home;
-            }
-        };
-        for (unsigned page = 0; page < pages; page++)
-            guests[page] = nowhere;
-        for (unsigned page = 0; page < pages; page++) {
-            plan.homes[page] = homes[page];
-            if (homes[page] < JP_MOST_PAGES)
-                guests[homes[page]] = page;
-        }
-        for (unsigned page = 0; page < pages; page++)
-            if (guests[page] == nowhere)
-                fill_from(page);
-        for (unsigned page = 0; page < pages; page++) {
-            if (homes[page] != page) {
-                plan.moves[count++] = {page, JP_MOST_PAGES, guests[page]};
-                homes[guests[page]] = JP_MOST_PAGES;
-                fill_from(page);
-            }
-        }
-        plan.move_count = count;
-    }
-};
-
 // One thread does it all, since there are few pages.
 template <class Call> JP_DEVICE void plan_pages(const Call &call, grid, jp_plan_pages_args args)
 {
@@ -63,9 +14,12 @@ template <class Call> JP_DEVICE void plan_pages(const Call &call, grid, jp_plan_
     if (thread_in_block() > 0)
         return;
     auto &planner = shared<page_planner>();
-    for (planner.found = 0; planner.found < args.spare_pages; planner.found++)
-        planner.homes[planner.found] = JP_MOST_PAGES + planner.found;
+    planner.start_with(args.spare_pages);
     u64 page_items = args.page_tiles * args.shape.tile_items;
+    if constexpr (is_counted<Call>) {
+        cut_runs(call, args.shape.na, args.shape.n);
+        args.pages = (args.shape.n + page_items - 1) / page_items;
+    }
     unsigned next_in_a = 0, next_in_b = 0;
     while (next_in_b * page_items < args.shape.na)
         next_in_b++;
@@ -79,6 +33,8 @@ template <class Call> JP_DEVICE void plan_pages(const Call &call, grid, jp_plan_
 
 template <class Call> JP_DEVICE void merge_pages(const Call &call, grid grid, jp_merge_pages_args args)
 {
+    if (!cut_to_counts(call, args.shape, args.first_page * args.page_tiles + grid.block))
+        return;
     const tile_start<2> *starts = args.starts;
     const jp_page_plan *plan = args.plan;
     void *spare = args.spare;
@@ -93,6 +49,7 @@ template <class Call> JP_DEVICE void merge_pages(const Call &call, grid grid, jp
 // A block makes all the moves for its own slice of every page, so no block waits for another.
 template <class Call> JP_DEVICE void move_pages(const Call &call, grid grid, jp_move_pages_args args)
 {
+    args.n = counted(call.counts, args.n);
     const jp_page_plan *plan = args.plan;
     void *spare = args.spare;
     u64 offset = grid.block * args.slice_items;

@@ -1,6 +1,7 @@
-/* Plain C, shared with the host library: merges, and the plan of one in place. */
+/* Plain C, shared with the host library: merges, in place too. */
 #pragma once
 
+#include "../thread/pages_interface.h"
 #include "merge_sort_interface.h"
 
 JP_SETTINGS(merge, carrying, sort_items, /* that a thread holds */
@@ -25,22 +26,6 @@ JP_KERNEL_ARGS(merge_inputs)
     jp_device_address starts;
 };
 JP_SAME_ARGS(merge_short_inputs, merge_inputs);
-
-enum {
-    JP_MOST_PAGES = 256,
-    /* Merged items free as many pages as they fill, but for this many: the one being read in each run, and
-     * the one that the runs share. */
-    JP_LAGGING_PAGES = 3
-};
-
-/* Pages from JP_MOST_PAGES up are spare ones, in scratch. */
-struct jp_page_plan {
-    unsigned homes[JP_MOST_PAGES]; /* where each page of the result is written at first */
-    unsigned move_count;
-    struct jp_page_move {
-        unsigned from, to, page; /* that page of the result goes from one to the other */
-    } moves[JP_MOST_PAGES * 3 / 2];
-};
 
 JP_KERNEL_ARGS(plan_pages)
 {

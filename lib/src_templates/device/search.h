@@ -21,6 +21,7 @@ struct near_match {
 template <class Call> class pattern_search
 {
     using places_type = item_set<Call::rows, Call::run>;
+    static constexpr bool repeats = Call::sought == JP_REPEATED_VALUE;
     static constexpr unsigned wave_items = wave_size * Call::rows * Call::run;
     static constexpr unsigned lane_tests = 64;    // that a lane makes between checks
     static constexpr unsigned paying_length = 16; // a check that goes this far does more than those would
@@ -73,7 +74,7 @@ private:
 
     JP_DEVICE bool agrees(u64 place, u64 i) const
     {
-        return compare_at(call.match, call.in, place + i, call.pattern, Call::repeats ? 0 : i);
+        return compare_at(call.match, call.in, place + i, call.pattern, repeats ? 0 : i);
     }
 
     JP_DEVICE void start_tile(unsigned valid)
@@ -91,7 +92,7 @@ private:
         }
         if (!tested)
             live.add_first(valid);
-        if constexpr (Call::repeats) // the first match begins a run, so no run is checked twice
+        if constexpr (repeats) // the first match begins a run, so no run is checked twice
             live.keep_if(
                 [&](unsigned offset) { return first + offset == 0 || !agrees(first + offset - 1, 0); });
     }
@@ -142,7 +143,7 @@ private:
 };
 
 // A ticket is for a range of tiles, long enough to be worth one check of the whole pattern.
-template <class Call> JP_DEVICE void search_tiles(const Call &call, grid, jp_search_tiles_args args)
+template <class Call> JP_DEVICE void search_by_tickets(const Call &call, jp_search_tiles_args args)
 {
     using search_type = pattern_search<Call>;
     earliest_match *match = args.match;
@@ -155,6 +156,24 @@ template <class Call> JP_DEVICE void search_tiles(const Call &call, grid, jp_sea
             return;
         if (u32 found = search.first_in_tile(first, args.places); found != no_offset)
             return match->offer(first + found);
+    }
+}
+
+template <class Call> JP_DEVICE void search_tiles(const Call &call, grid grid, jp_search_tiles_args args)
+{
+    if constexpr (has_either_count<Call>) {
+        constexpr u64 tile_items = pattern_search<Call>::tile_items;
+        args.places = counted_places(call, args);
+        args.ticket_tiles = jp_ticket_tiles(Call::sought, args.places, args.m, tile_items);
+        if (args.m == 0 || grid.block * args.ticket_tiles * tile_items >= args.places)
+            return;
+    }
+    if constexpr (has_either_count<Call> && Call::sought == JP_LAST_OCCURRENCE) {
+        Call cut = call;
+        reverse_from(cut, args.n, args.m);
+        search_by_tickets(cut, args);
+    } else {
+        search_by_tickets(call, args);
     }
 }
 }

@@ -9,9 +9,24 @@
 
 namespace jp
 {
+// Makes the arguments those of a plain call of the counted sizes. Gives false if they leave no such tile.
+template <class Call> JP_DEVICE bool cut_to_counts(const Call &call, jp_cut_sets_args &args, u64 tile)
+{
+    if constexpr (has_either_count<Call>) {
+        constexpr u64 tile_items = Call::threads * Call::thread_items - 1;
+        cut_runs(call, args.na, args.n);
+        args.tiles = args.n ? (args.n - 1) / tile_items + 1 : 1;
+        args.most_kept = jp_most_kept(args.keeps, args.na, args.n - args.na);
+        return tile < args.tiles;
+    }
+    return true;
+}
+
 // A thread for each tile but the first.
 template <class Call> JP_DEVICE void cut_sets(const Call &call, grid grid, jp_cut_sets_args args)
 {
+    if (!cut_to_counts(call, args, 1 + grid.block * Call::threads))
+        return;
     auto keys = chained(call.a, call.b, args.na);
     auto at = [&](u64 i) -> decltype(auto) { return operand(keys, i); };
     auto less = ordering(call.less);
@@ -107,33 +122,28 @@ JP_DEVICE u32 kept_steps(unsigned keeps, u32 in_a, u32 in_b)
 template <unsigned Steps, class At, class Less>
 JP_DEVICE unsigned list_kept(const set_tile &tile, unsigned keeps, At at, const Less &less, u16 *list)
 {
-    constexpr unsigned round_steps = wave_size > 1 ? Steps : 1;
     set_walk<Steps> walk(tile, at, less);
-    unsigned count = 0;
-    for (unsigned done = 0; done < Steps; done += round_steps) {
-        auto [a, b] = walk.place;
-        u32 in_a = 0, in_b = 0;
-        JP_UNROLL
-        for (unsigned step = 0; step < round_steps; step++)
-            walk.step(at, less, 1u << step, in_a, in_b);
-        // Or each step's bits would wait in registers of their own.
-        in_a = rematerialized(in_a);
-        in_b = rematerialized(in_b);
-        u32 kept = kept_steps(keeps, in_a, in_b);
-        unsigned through = count + wave_inclusive_sum(count_bits(kept));
-        u16 *next = list + (through - count_bits(kept));
-        JP_UNROLL
-        for (unsigned step = 0; step < round_steps; step++) {
-            if (kept >> step & 1)
-                *next++ = in_a >> step & 1 ? a : b;
-            if (in_a >> step & 1)
-                a++;
-            if (in_b >> step & 1)
-                b++;
-        }
-        count = from_lane(through, wave_size - 1);
+    auto [a, b] = walk.place;
+    u32 in_a = 0, in_b = 0;
+    JP_UNROLL
+    for (unsigned step = 0; step < Steps; step++)
+        walk.step(at, less, 1u << step, in_a, in_b);
+    // Or each step's bits would wait in registers of their own.
+    in_a = rematerialized(in_a);
+    in_b = rematerialized(in_b);
+    u32 kept = kept_steps(keeps, in_a, in_b);
+    unsigned through = wave_inclusive_sum(count_bits(kept));
+    u16 *next = list + (through - count_bits(kept));
+    JP_UNROLL
+    for (unsigned step = 0; step < Steps; step++) {
+        if (kept >> step & 1)
+            *next++ = in_a >> step & 1 ? a : b;
+        if (in_a >> step & 1)
+            a++;
+        if (in_b >> step & 1)
+            b++;
     }
-    return count;
+    return from_lane(through, wave_size - 1);
 }
 
 template <class Call> JP_DEVICE void combine_sets(const Call &call, grid grid, jp_combine_sets_args args)
@@ -144,8 +154,11 @@ template <class Call> JP_DEVICE void combine_sets(const Call &call, grid grid, j
         either<Call::stages_keys, Key[slots], char> keys;
         u16 kept[slots];
     };
+    if (!cut_to_counts(call, args, grid.block))
+        return;
     auto &memory = shared<storage>();
-    tile_prefix<item_counts<1>, Call> pass(args.tile_states, grid.blocks);
+    tile_prefix<item_counts<1>, Call> pass(args.tile_states,
+                                           has_either_count<Call> ? args.tiles : grid.blocks);
     set_tile tile(args, pass.tile);
     auto keys = chained(call.a, call.b, args.na);
     if constexpr (Call::stages_keys) {

@@ -8,6 +8,12 @@ JP_SETTINGS(set_operation, thread_items, stages_keys /* in shared memory */
 
 enum { JP_KEEPS_A_ALONE = 1, JP_KEEPS_B_ALONE = 2, JP_KEEPS_PAIRS = 4 };
 
+/* The longest that a result can be. */
+JP_FOR_BOTH jp_u64 jp_most_kept(jp_u64 keeps, jp_u64 na, jp_u64 nb)
+{
+    return keeps & JP_KEEPS_B_ALONE ? na + nb : keeps & JP_KEEPS_A_ALONE || na < nb ? na : nb;
+}
+
 /* The inputs are the items [0, na) and [na, n). */
 JP_KERNEL_ARGS(cut_sets)
 {

@@ -40,8 +40,8 @@ static void *padded(const jp_type *type, const void *items, size_t count, size_t
 
 static struct problem of_numbers(const jp_type *type, const void *keys, size_t n, bool descending)
 {
-    return (struct problem){type, keys, n, descending ? JP_GREATER : JP_LESS,
-                            sorting_order(type, keys, n, descending), 0};
+    return (struct problem){
+        type, keys, n, descending ? JP_GREATER : JP_LESS, sorting_order(type, keys, n, descending), 0};
 }
 
 /* Ordered by their first two bytes, in a way that shows no key. */
@@ -314,7 +314,8 @@ static const struct {
     const char *name;
     int how;
     size_t key_bytes;
-} arrangings[] = {{"nth_element", 0, 4}, {"partial_sort", PARTIAL_SORT, 4}, {"large items", PARTIAL_SORT, 100}};
+} arrangings[] = {
+    {"nth_element", 0, 4}, {"partial_sort", PARTIAL_SORT, 4}, {"large items", PARTIAL_SORT, 100}};
 
 TEST_EACH(arranges_only_the_counted_items, SPREAD, arrangings)
 {
@@ -583,10 +584,12 @@ TEST_EACH(segmented_topk_takes_counts_of_items_and_segments, SPREAD, counted_seg
             }
             for (size_t s = 0; s < rows; s++) {
                 size_t end = s < counts[round][1] ? count : 0;
-                layout.spans[s] = (struct span){lesser(layout.spans[s].begin, end), lesser(layout.spans[s].end, end)};
+                layout.spans[s] =
+                    (struct span){lesser(layout.spans[s].begin, end), lesser(layout.spans[s].end, end)};
             }
-            layout.segments = jp_counted_segments(row->is_fixed ? jp_fixed(shapes[i].length, rows) : layout.segments,
-                                                  count_on_device(counts[round][1]));
+            layout.segments =
+                jp_counted_segments(row->is_fixed ? jp_fixed(shapes[i].length, rows) : layout.segments,
+                                    count_on_device(counts[round][1]));
             float *keys = awkward_keys(JP_F32, count);
             check_segments_in(counted_input(JP_F32, keys, count, n), JP_F32, keys, n, shapes[i].k, layout);
             run_deferred(deferred);
@@ -675,10 +678,12 @@ TEST(needs_one_copy_of_scratch_at_most, ON_CPU | ON_GPU)
     jp_view in = pretend_array(JP_U32, n), out = pretend_array(JP_U32, n);
     start_pretending();
     MUST(jp_nth_element(ctx, in, in, n, n / 2, JP_LESS));
-    MUST(jp_partial_sort(ctx, in, in, n, n, JP_LESS));
-    MUST(jp_topk(ctx, in, JP_NONE, out, JP_NONE, n, n, JP_LESS));
     MUST(jp_segmented_topk(ctx, in, JP_NONE, out, JP_NONE, n, n, jp_fixed(n, 1), JP_LESS));
     CHECK(jp_scratch_size(ctx) <= most);
+    MUST(jp_partial_sort(ctx, in, in, n, n, JP_LESS));
+    MUST(jp_topk(ctx, in, JP_NONE, out, JP_NONE, n, n, JP_LESS));
+    /* On the CPU these call jp_sort, which takes its byte for each item. */
+    CHECK(jp_scratch_size(ctx) <= most + (device.kind == ON_CPU ? n : 0));
 }
 
 TEST(refuses_bad_arguments, SPREAD)

@@ -21,7 +21,8 @@ static size_t describe(struct jpi_call *call, const struct jpi_algorithm *algori
                        const struct jpi_selection *selection, bool is_tuned)
 {
     const struct jpi_type *key = selection->out_keys->type;
-    jpi_use_cpu_algorithm(call, algorithm, (struct jpi_workload){JPI_FAMILY_TOPK, is_tuned ? key->size : 0, 0});
+    jpi_use_cpu_algorithm(call, algorithm,
+                          (struct jpi_workload){JPI_FAMILY_TOPK, is_tuned ? key->size : 0, 0});
     const struct jpi_type *held = selection->holds_keys ? key : JPI_NUMBER(U64);
     size_t size = jpi_round_up(jpi_round_up(held->size, sizeof(uint64_t)) + sizeof(uint64_t), held->align);
     JPI_PASS_SETTINGS(call, scores, .holds_keys = selection->holds_keys,
@@ -38,11 +39,12 @@ static jp_top_of_segments_args plan_lists(struct jpi_call *call, const struct jp
                                           size_t entry_size, uint64_t k)
 {
     uint64_t n = call->n, room = JP_LIST_RATIO * jpi_min(k, n) + JP_LIST_SLACK;
-    uint64_t bytes = k > LARGEST_LISTED_K ? jpi_min(n, UINT64_MAX >> 16) * selection->out_keys->type->size : n / 8;
+    uint64_t bytes =
+        k > LARGEST_LISTED_K ? jpi_min(n, UINT64_MAX >> 16) * selection->out_keys->type->size : n / 8;
     uint64_t affordable = jpi_max(bytes, AMPLE_SCRATCH_BYTES) / entry_size;
     uint64_t lists = jpi_min(call->ctx->device.host_threads, n / ITEMS_TO_A_LIST + 1);
-    room = jpi_min(room, affordable);
-    uint64_t entries = room > affordable / lists ? affordable : lists * room;
+    room = jpi_min(jpi_min(room, affordable), UINT32_MAX);
+    uint64_t entries = jpi_min(lists * room, affordable);
     jp_top_of_segments_args plan = {.n = n, .k = k, .list_count = entries / room, .list_room = room};
     plan.lists = jpi_carve(call, n ? entries : 0, entry_size);
     plan.pool = jpi_carve(call, k ? jpi_min(n / JP_PIECE_RATIO / k, JP_MOST_PIECES) * k : 0, entry_size);
@@ -60,7 +62,8 @@ static void launch_lists(struct jpi_call *call, jp_top_of_segments_args plan, ui
 jp_status jpi_segmented_topk_on_cpu(struct jpi_call *call, const struct jpi_selection *selection,
                                     struct jpi_segments segments, uint64_t k)
 {
-    jp_top_of_segments_args plan = plan_lists(call, selection, describe(call, &segmented, selection, false), k);
+    jp_top_of_segments_args plan =
+        plan_lists(call, selection, describe(call, &segmented, selection, false), k);
     if (jpi_prepare(call) && segments.longest > 0)
         launch_lists(call, plan, segments.count);
     return jpi_finish(call);
@@ -70,14 +73,15 @@ jp_status jpi_segmented_topk_on_cpu(struct jpi_call *call, const struct jpi_sele
 
 static jp_partition_at_rank_args plan_partition(struct jpi_call *call, size_t entry_size, uint64_t rank)
 {
-    uint64_t room = jpi_min(call->n, call->n / ITEMS_TO_A_KEPT_ENTRY + SPARE_ENTRIES) + JP_LIST_SLACK + JP_LIST_RATIO;
+    uint64_t room =
+        jpi_min(call->n, call->n / ITEMS_TO_A_KEPT_ENTRY + SPARE_ENTRIES) + JP_LIST_SLACK + JP_LIST_RATIO;
     return (jp_partition_at_rank_args){
         .n = call->n, .rank = rank, .entries = jpi_carve(call, call->n ? room : 0, entry_size), .room = room};
 }
 
 /* The entries are dead by the time that anything is staged. */
-static jp_partition_at_rank_args plan_whole_partition(struct jpi_call *call, const struct jpi_selection *selection,
-                                                      uint64_t rank)
+static jp_partition_at_rank_args plan_whole_partition(struct jpi_call *call,
+                                                      const struct jpi_selection *selection, uint64_t rank)
 {
     jp_partition_at_rank_args plan = plan_partition(call, describe(call, &by_rank, selection, true), rank);
     JPI_PASS_SETTINGS(call, partition, .only_top = false);

@@ -56,54 +56,52 @@ static bool read_request(struct jpi_call *call, jp_context *ctx, const struct re
     return !call->status;
 }
 
-/* Checks the request and loads its kernels. With `threshold` it only gives that, and else it runs. */
-static jp_status select_by_rank(jp_context *ctx, const struct request *request, uint64_t *threshold)
+/* Loads the kernels, and finishes the call. */
+static jp_status select_by_rank(struct jpi_call *call, const struct request *request,
+                                struct jpi_selection selection, bool runs)
 {
-    struct jpi_call call;
-    struct jpi_selection selection;
-    if (!read_request(&call, ctx, request, &selection))
-        return jpi_finish(&call);
-    jpi_set_selecting_block(&call, &selection);
+    jpi_set_selecting_block(call, &selection);
     struct jpi_by_rank plan;
-    jpi_plan_by_rank(&call, &plan, request->goal, request->k, selection);
-    if (threshold)
-        *threshold = sorting_threshold(&call, request, &selection);
-    if (jpi_prepare(&call) && !threshold)
-        jpi_launch_by_rank(&call, &plan);
-    return jpi_finish(&call);
-}
-
-static jp_status select_on_cpu(jp_context *ctx, const struct request *request)
-{
-    struct jpi_call call;
-    struct jpi_selection selection;
-    if (!read_request(&call, ctx, request, &selection))
-        return jpi_finish(&call);
-    if (request->goal == JPI_NTH_ELEMENT)
-        return jpi_nth_element_on_cpu(&call, &selection, request->k);
-    return jpi_partial_sort_on_cpu(&call, &selection, request->in, request->out, request->k, request->less);
+    jpi_plan_by_rank(call, &plan, request->goal, request->k, selection);
+    if (jpi_prepare(call) && runs)
+        jpi_launch_by_rank(call, &plan);
+    return jpi_finish(call);
 }
 
 /* Both ways are loaded at once, so that no other size compiles. What is reserved covers a smaller n too. */
-static jp_status select_or_sort(jp_context *ctx, const struct request *request)
+static jp_status select_or_sort(struct jpi_call *call, const struct request *request,
+                                struct jpi_selection selection)
 {
-    uint64_t threshold = 0;
-    jp_status status = select_by_rank(ctx, request, &threshold);
+    jp_context *ctx = call->ctx;
+    jp_status status = select_by_rank(call, request, selection, false);
+    if (status)
+        return status;
+    uint64_t threshold = sorting_threshold(call, request, &selection);
     bool sorts = request->n < threshold, reserving = ctx->reserving;
-    if (!status) {
-        ctx->reserving |= !sorts;
-        status = jpi_run_sort(ctx, *request->in, *request->out,
-                              sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
-        ctx->reserving = reserving;
-    }
-    if (!status && !sorts)
-        status = select_by_rank(ctx, request, NULL);
-    return status;
+    ctx->reserving |= !sorts;
+    status = jpi_run_sort(ctx, *request->in, *request->out,
+                          sorts || reserving ? jpi_min(request->n, threshold) : 0, *request->less);
+    ctx->reserving = reserving;
+    if (status || sorts)
+        return status;
+    return read_request(call, ctx, request, &selection) ? select_by_rank(call, request, selection, true)
+                                                        : jpi_finish(call);
 }
 
 static jp_status run(jp_context *ctx, const struct request *request)
 {
-    jp_status status = (ctx->device.target.platform == JPI_SERIAL ? select_on_cpu : select_or_sort)(ctx, request);
+    struct jpi_call call;
+    struct jpi_selection selection;
+    if (!read_request(&call, ctx, request, &selection))
+        return jpi_finish(&call);
+    jp_status status;
+    if (!jpi_is_on_cpu(&call))
+        status = select_or_sort(&call, request, selection);
+    else if (request->goal == JPI_NTH_ELEMENT)
+        status = jpi_nth_element_on_cpu(&call, &selection, request->k);
+    else
+        status =
+            jpi_partial_sort_on_cpu(&call, &selection, request->in, request->out, request->k, request->less);
     ctx->workspace->spans_families = true;
     return status;
 }

@@ -104,6 +104,6 @@ void jpi_set_selecting_block(struct jpi_call *call, struct jpi_selection *select
     selection->capacity = (uint64_t)selection->threads * selection->thread_entries;
     selection->resident = selection->holds_keys ? tuning.resident : 1;
     jpi_set_block(call, tuning.threads, selection->resident);
-    JPI_PASS_SETTINGS(call, entries, .holds_keys = selection->holds_keys, .entry_bytes = selection->entry_size,
-                      .select_items = selection->thread_entries);
+    JPI_PASS_SETTINGS(call, entries, .holds_keys = selection->holds_keys,
+                      .entry_bytes = selection->entry_size, .select_items = selection->thread_entries);
 }

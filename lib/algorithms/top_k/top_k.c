@@ -10,7 +10,7 @@ static const struct jpi_tuning list_tunings[] = {
 };
 
 static const struct cutting {
-    unsigned shortest;    /* segment that is cut for the sake of reading it faster */
+    unsigned shortest; /* segment that is cut for the sake of reading it faster */
     unsigned most_pieces, most_buckets;
     unsigned most_uncut; /* the n up to which looking for long segments costs more than it could save */
 } cuttings[] = {
@@ -102,8 +102,7 @@ void jpi_launch_top_k(struct jpi_call *call, const struct jpi_top_k *plan, uint6
 
     /* Blocks take whole segments, and list the pieces of any that are far longer than the rest. */
     bool lists = !segments.fixed && call->n > cutting->most_uncut;
-    uint64_t pieces =
-        lists ? jpi_min(plan->most_pieces, call->n / JP_LEAST_LISTED_ITEMS) : 0;
+    uint64_t pieces = lists ? jpi_min(plan->most_pieces, call->n / JP_LEAST_LISTED_ITEMS) : 0;
     struct jp_cutting cuts = {.n = call->n,
                               .k = plan->k,
                               .shortest = cutting->shortest,

@@ -141,10 +141,10 @@ private:
                 key_tile<Call, Threads, ThreadKeys> keys;
                 keys.load(segment, first, items_in_span(source.count, first, tile));
                 prefetch_tile<Threads, ThreadKeys>(segment, first + tile);
-                    if (from_tile && guessed && source.count > Threads && !bounds.has_high) {
-                        bounds.high = guesses.ranked(keys.least(segment.call), guessed, segment);
-                        bounds.has_high = true;
-                    }
+                if (from_tile && guessed && source.count > Threads && !bounds.has_high) {
+                    bounds.high = guesses.ranked(keys.least(segment.call), guessed, segment);
+                    bounds.has_high = true;
+                }
                 JP_ROLLED
                 for (unsigned side = !bounds.has_high; side <= bounds.has_low; side++) {
                     local_entry<Call> low = JP_LOADED(bounds.low), high = JP_LOADED(bounds.high);

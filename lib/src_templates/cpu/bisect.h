@@ -1,5 +1,5 @@
-// Selection among unsigned numbers that fit the cache. Each round halves the range of values, in one pass that
-// vectorizes, and no number moves.
+// Selection among unsigned numbers that fit the cache. Each round halves the range of values, in one pass
+// that vectorizes, and no number moves.
 #pragma once
 
 #include "parallel.h"

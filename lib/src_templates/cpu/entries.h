@@ -20,7 +20,8 @@ template <class F> JP_DEVICE void each_marked(u64 bits, u64 first, F f)
 template <class Call> struct entry_order {
     using key = item_of<decltype(Call::keys)>;
     // What is compared: a number's place in the order, a small key itself, or else the key's index.
-    using score = either<Call::by_number, either<sizeof(key) <= 4, u32, u64>, either<Call::holds_keys, key, u64>>;
+    using score =
+        either<Call::by_number, either<sizeof(key) <= 4, u32, u64>, either<Call::holds_keys, key, u64>>;
     struct entry {
         score value;
         u64 index;

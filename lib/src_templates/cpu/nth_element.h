@@ -87,7 +87,8 @@ template <class Call> class rank_search
         entry chosen{cut.value, 0};
         marks tests;
         for (u64 first = 0; first < n && cut.ties > 0; first += word_items) {
-            u64 ties = tests.mark(least(n - first, word_items), [&](u64 i) { return values[first + i] == cut.value; });
+            u64 ties = tests.mark(least(n - first, word_items),
+                                  [&](u64 i) { return values[first + i] == cut.value; });
             for (; ties && cut.ties > 0; ties &= ties - 1, cut.ties--)
                 chosen.index = first + __builtin_ctzl(ties);
         }
@@ -153,7 +154,8 @@ JP_DEVICE u64 partition_around(const Call &call, typename entry_order<Call>::ent
         packed_values values;
         for (u64 first = begin, *word = words; first < end; first += word_items, word++) {
             unsigned valid = least(end - first, word_items);
-            u64 others = first_bits(valid) ^ (chosen.index - first < valid ? 1ul << (chosen.index - first) : 0);
+            u64 others =
+                first_bits(valid) ^ (chosen.index - first < valid ? 1ul << (chosen.index - first) : 0);
             front.add(call.keys, first, valid, others & *word);
             if constexpr (has_values)
                 values.add(call.values, first, valid, others & *word);

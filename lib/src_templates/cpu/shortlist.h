@@ -148,7 +148,8 @@ private:
         entry *to = entries + count, *stop = entries + full;
         u64 done = 0;
         for (u64 word = 0; done < length && to < stop; word++, done += word_items) {
-            u64 bits = (high ? passed[word] : first_bits(least(length - done, word_items))) & ~(low ? skipped[word] : 0);
+            u64 bits = (high ? passed[word] : first_bits(least(length - done, word_items))) &
+                       ~(low ? skipped[word] : 0);
             each_marked(bits, first + done, [&](u64 i) { *to++ = order.at(i); });
         }
         count = to - entries;

@@ -25,7 +25,8 @@ template <class Entry> JP_DEVICE void rank_by_counting(Entry *entries, unsigned 
             places[lane] = first + lane;
         }
         for (score other = 0; other < count; other++)
-            ranks -= vector((entries[other].value < own) | ((entries[other].value == own) & (other < places)));
+            ranks -=
+                vector((entries[other].value < own) | ((entries[other].value == own) & (other < places)));
         for (unsigned lane = 0; lane < least(lanes, count - first); lane++)
             indices[ranks[lane]] = entries[first + lane].index;
     }
@@ -33,12 +34,20 @@ template <class Entry> JP_DEVICE void rank_by_counting(Entry *entries, unsigned 
         entries[i].index = indices[i];
 }
 
-// Writes the pairs of a list's `wanted` least entries in order, and gives the last one's index.
-template <class Call> JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Call> &list, u64 wanted, u64 place)
+template <class Call> JP_DEVICE void write_pair(const Call &call, u64 index, u64 place)
 {
-    const Call &call = list.order.call;
+    move_one(call.keys, index, call.out_keys, place);
+    move_one(call.values, index, call.out_values, place);
+}
+
+// Writes the pairs of a list's `wanted` least entries in order, and gives the last one's index.
+template <class Call>
+JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Call> &list, u64 wanted, u64 place)
+{
     auto *entries = list.entries;
-    auto can_count = [&] { return Call::by_number && list.is_in_input_order && list.count <= most_ranked_by_counting; };
+    auto can_count = [&] {
+        return Call::by_number && list.is_in_input_order && list.count <= most_ranked_by_counting;
+    };
     if (list.count > wanted && !can_count())
         list.prune(wanted);
     if (!can_count()) {
@@ -46,16 +55,25 @@ template <class Call> JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Cal
     } else if constexpr (Call::by_number) {
         rank_by_counting(entries, list.count);
     }
-    for (u64 i = 0; i < wanted; i++) {
-        move_one(call.keys, entries[i].index, call.out_keys, place + i);
-        move_one(call.values, entries[i].index, call.out_values, place + i);
-    }
+    for (u64 i = 0; i < wanted; i++)
+        write_pair(list.order.call, entries[i].index, place + i);
     return entries[wanted - 1].index;
 }
 
 // A k that is too large for the list takes a read for each batch.
-template <class Call> JP_DEVICE void top_of_segment(shortlist<Call> &list, u64 batch, span whole, u64 k, u64 place)
+template <class Call>
+JP_DEVICE void top_of_segment(shortlist<Call> &list, u64 batch, span whole, u64 k, u64 place)
 {
+    // A list would take longer to set up.
+    if (whole.length() - 1 < (k == 1 ? word_items : 1)) {
+        auto best = list.order.at(whole.begin);
+        for (u64 i = whole.begin + 1; i < whole.end; i++) {
+            auto own = list.order.score_at(i);
+            bool is_less = list.order.less(own, best.value);
+            best = {is_less ? own : best.value, is_less ? i : best.index};
+        }
+        return write_pair(list.order.call, best.index, place);
+    }
     typename shortlist<Call>::entry low;
     for (u64 done = 0, end = least(k, whole.length()); done < end; done += batch) {
         u64 wanted = least(end - done, batch);
@@ -86,10 +104,12 @@ JP_DEVICE void each_with_list(const Call &call, jp_top_of_segments_args args, u6
 JP_DEVICE u64 pieces_of(u64 length, u64 k)
 {
     // Each piece finds k entries of its own, so they are no more than the threads need.
-    return least(length / most(1 << 16, JP_PIECE_RATIO * k), least(seats() > 1 ? 2 * seats() : 1, JP_MOST_PIECES));
+    return least(length / most(1 << 16, JP_PIECE_RATIO * k),
+                 least(seats() > 1 ? 2 * seats() : 1, JP_MOST_PIECES));
 }
 
-template <class Call> JP_DEVICE void top_of_long_segment(const Call &call, jp_top_of_segments_args args, u64 segment)
+template <class Call>
+JP_DEVICE void top_of_long_segment(const Call &call, jp_top_of_segments_args args, u64 segment)
 {
     span whole = segment_at(call, segment, args.n);
     u64 k = args.k, pieces = pieces_of(whole.length(), k), each = whole.length() / pieces;
@@ -114,18 +134,21 @@ template <class Call> JP_DEVICE void top_of_segments(const Call &call, grid, jp_
         return;
     u64 long_segments[most_long], long_count = 0, batch = cpu::list_batch(args.list_room);
     u64 each = cpu::divide_up(count, cpu::least((args.n + count) / task_items + 1, most_tasks));
-    cpu::each_with_list(call, args, cpu::divide_up(count, each), [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
-        for (u64 segment = task * each, end = cpu::least(segment + each, count); segment < end; segment++) {
-            span whole = segment_at(call, segment, args.n);
-            // Only segments that overlap can fill the list of long ones.
-            if (whole.length() > args.n / most_long && cpu::pieces_of(whole.length(), args.k) > 1)
-                if (u64 slot = device_add(&long_count, 1); slot < most_long) {
-                    long_segments[slot] = segment;
-                    continue;
-                }
-            cpu::top_of_segment(list, batch, whole, args.k, segment * args.k);
-        }
-    });
+    cpu::each_with_list(call, args, cpu::divide_up(count, each),
+                        [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
+                            for (u64 segment = task * each, end = cpu::least(segment + each, count);
+                                 segment < end; segment++) {
+                                span whole = segment_at(call, segment, args.n);
+                                // Only segments that overlap can fill the list of long ones.
+                                if (whole.length() > args.n / most_long &&
+                                    cpu::pieces_of(whole.length(), args.k) > 1)
+                                    if (u64 slot = device_add(&long_count, 1); slot < most_long) {
+                                        long_segments[slot] = segment;
+                                        continue;
+                                    }
+                                cpu::top_of_segment(list, batch, whole, args.k, segment * args.k);
+                            }
+                        });
     for (u64 slot = 0; slot < cpu::least(long_count, most_long); slot++)
         cpu::top_of_long_segment(call, args, long_segments[slot]);
 }

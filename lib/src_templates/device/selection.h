@@ -9,8 +9,7 @@
 
 namespace jp
 {
-template <class Call>
-constexpr bool has_counts = is_counted<Call> || present<decltype(Call::segment_counts)>;
+template <class Call> constexpr bool has_counts = is_counted<Call> || present<decltype(Call::segment_counts)>;
 
 // Cuts `n` to its count, and gives how many of the segments are then left.
 template <class Call> JP_DEVICE u64 segments_left(const Call &call, u64 &n, u64 segments)

@@ -134,21 +134,19 @@ template <class Call> JP_DEVICE void top_of_segments(const Call &call, grid, jp_
         return;
     u64 long_segments[most_long], long_count = 0, batch = cpu::list_batch(args.list_room);
     u64 each = cpu::divide_up(count, cpu::least((args.n + count) / task_items + 1, most_tasks));
-    cpu::each_with_list(call, args, cpu::divide_up(count, each),
-                        [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
-                            for (u64 segment = task * each, end = cpu::least(segment + each, count);
-                                 segment < end; segment++) {
-                                span whole = segment_at(call, segment, args.n);
-                                // Only segments that overlap can fill the list of long ones.
-                                if (whole.length() > args.n / most_long &&
-                                    cpu::pieces_of(whole.length(), args.k) > 1)
-                                    if (u64 slot = device_add(&long_count, 1); slot < most_long) {
-                                        long_segments[slot] = segment;
-                                        continue;
-                                    }
-                                cpu::top_of_segment(list, batch, whole, args.k, segment * args.k);
-                            }
-                        });
+    u64 longest_uncut = args.k <= batch ? args.n / most_long : args.n;
+    auto take_segments = [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
+        for (u64 segment = task * each, end = cpu::least(segment + each, count); segment < end; segment++) {
+            span whole = segment_at(call, segment, args.n);
+            bool is_long = whole.length() > longest_uncut && cpu::pieces_of(whole.length(), args.k) > 1;
+            // Only segments that overlap can fill the list of long ones.
+            if (u64 slot = is_long ? device_add(&long_count, 1) : most_long; slot < most_long)
+                long_segments[slot] = segment;
+            else
+                cpu::top_of_segment(list, batch, whole, args.k, segment * args.k);
+        }
+    };
+    cpu::each_with_list(call, args, cpu::divide_up(count, each), take_segments);
     for (u64 slot = 0; slot < cpu::least(long_count, most_long); slot++)
         cpu::top_of_long_segment(call, args, long_segments[slot]);
 }

@@ -75,7 +75,7 @@ TEST(sorts_structs_that_are_only_as_aligned_as_their_type, SPREAD)
     }
 }
 
-TEST(large_values_move_once, ON_CPU | ON_FIBERS)
+TEST(large_values_move_once, ON_FIBERS)
 {
     const jp_type *value = blob_type(100, 4);
     size_t n = 100000;

@@ -191,19 +191,45 @@ TEST(ties_under_less_or_equal_are_sorted_in_the_end, ON_CPU)
     EXPECT(items, in_order(&order, keys, PAST_A_PIECE));
 }
 
-/* With no room to note their buckets, single bytes are compared again as they are scattered. */
-TEST(bytes_stay_a_permutation_when_answers_change, ON_CPU)
+/* Past about 13 million bytes there is no room to note each one's bucket, so it is found again. */
+enum { PAST_THE_NOTES = 14 << 20 };
+
+static void check_same_bytes(const uint8_t *before, const uint8_t *after)
+{
+    size_t balances[256] = {0};
+    for (size_t i = 0; i < PAST_THE_NOTES; i++)
+        balances[before[i]]++, balances[after[i]]--;
+    CHECK(memcmp(balances, (size_t[256]){0}, sizeof balances) == 0);
+}
+
+TEST(is_stable_past_the_notes, ON_CPU)
+{
+    uint8_t *keys = random_items(JP_U8, PAST_THE_NOTES), *wanted = room(PAST_THE_NOTES);
+    size_t next[17] = {0};
+    for (size_t i = 0; i < PAST_THE_NOTES; i++)
+        next[keys[i] % 16 + 1]++;
+    for (size_t digit = 1; digit < 16; digit++)
+        next[digit] += next[digit - 1];
+    for (size_t i = 0; i < PAST_THE_NOTES; i++)
+        wanted[next[keys[i] % 16]++] = keys[i];
+    jp_view items = input(JP_U8, keys, PAST_THE_NOTES);
+    MUST(jp_radix_sort(ctx, items, JP_NONE, items, JP_NONE, PAST_THE_NOTES,
+                       &(jp_radix_options){.end_bit = 4}));
+    EXPECT(items, wanted);
+}
+
+TEST(keys_that_change_past_the_notes_stay_a_permutation, ON_CPU)
 {
     jp_view counter = INPUT(JP_U32, uint32_t, 1);
-    uint8_t *keys = random_items(JP_U8, PAST_A_PIECE);
-    jp_view items = input(JP_U8, keys, PAST_A_PIECE);
-    MUST(jp_sort(ctx, items, items, PAST_A_PIECE,
-                 jp_bind_array(jp_expr("(*(volatile uint32_t *)s = *s * 1664525u + 1013904223u + a) >> 31"),
-                               address(counter), JP_U32)));
+    uint8_t *keys = random_items(JP_U8, PAST_THE_NOTES);
+    jp_view items = input(JP_U8, keys, PAST_THE_NOTES);
+    jp_op field =
+        jp_bind_array(jp_expr("a ? a : (uint8_t)++*(volatile uint32_t *)s"), address(counter), JP_U32);
+    jp_radix_options options = {
+        .fields = &field, .field_types = (const jp_type *[]){JP_U8}, .field_count = 1};
+    MUST(jp_radix_sort(ctx, items, JP_NONE, items, JP_NONE, PAST_THE_NOTES, &options));
     fetch(counter);
-    struct order order = by_number(JP_U8, false);
-    const void *after = in_order(&order, fetch(items), PAST_A_PIECE);
-    CHECK(memcmp(after, in_order(&order, keys, PAST_A_PIECE), PAST_A_PIECE) == 0);
+    check_same_bytes(keys, fetch(items));
 }
 
 TEST(large_items_are_scattered_too, ON_CPU)

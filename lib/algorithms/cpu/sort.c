@@ -5,11 +5,14 @@
 
 static const struct jpi_algorithm algorithm = {"cpu/sort.h", {JPI_KERNEL(sort_ranges)}};
 
+/* Beyond this, the notes of items' buckets take a sixteenth of the items' bytes. */
+enum { AMPLE_NOTE_BYTES = 12 << 20 };
+
 struct plan {
     enum jpi_family family;
     const struct jpi_segments *segments;
     struct jpi_bit_range bits;
-    bool has_bit_range, keeps_buckets;
+    bool has_bit_range;
 };
 
 static size_t size_of(const struct jpi_column *column)
@@ -33,13 +36,22 @@ static void describe(struct jpi_call *call, const struct jpi_columns *columns, c
     jpi_pass_view(call, "out_keys", columns->keys.out);
     jpi_pass_view(call, "out_values", columns->values.out);
     JPI_PASS_SETTINGS(call, cpu_sort, .segmented = plan->segments != NULL,
-                      .has_bit_range = plan->has_bit_range, .keeps_buckets = plan->keeps_buckets);
+                      .has_bit_range = plan->has_bit_range);
 }
 
-static size_t carve_starts(struct jpi_call *call)
+/* Offsets in scratch, and the number of notes. */
+struct tables {
+    size_t starts, notes, noted;
+};
+
+static struct tables carve_tables(struct jpi_call *call, const struct jpi_columns *columns)
 {
-    uint64_t shares = jpi_min(jpi_divide_up(call->n, JP_CPU_SORT_LEAST_SHARE), JP_CPU_SORT_MOST_SHARES);
-    return jpi_carve(call, call->n ? shares + 1 : 0, JP_CPU_SORT_BUCKETS * sizeof(uint64_t));
+    uint64_t bytes = call->n * (size_of(&columns->keys) + size_of(&columns->values));
+    uint64_t shares = jpi_min(jpi_divide_up(bytes, JP_CPU_SORT_LEAST_SHARE_BYTES), JP_CPU_SORT_MOST_SHARES);
+    struct tables tables = {.noted = jpi_min(call->n, AMPLE_NOTE_BYTES + bytes / 16)};
+    tables.starts = jpi_carve(call, shares ? shares + 1 : 0, JP_CPU_SORT_BUCKETS * sizeof(uint64_t));
+    tables.notes = jpi_carve(call, tables.noted, 1);
+    return tables;
 }
 
 /* A column's offsets in scratch, and then its addresses. */
@@ -69,23 +81,21 @@ static void find_column(const struct jpi_call *call, const struct jpi_column *co
 
 static void sort(struct jpi_call *call, const struct jpi_columns *columns, struct plan plan)
 {
-    /* A byte for each would double the scratch of the smallest items. */
-    plan.keeps_buckets = size_of(&columns->keys) + size_of(&columns->values) > 1;
     describe(call, columns, &plan);
     struct places keys = carve_column(call, &columns->keys), values = carve_column(call, &columns->values);
-    size_t buckets = jpi_carve(call, call->n, plan.keeps_buckets), starts = carve_starts(call);
+    struct tables tables = carve_tables(call, columns);
     if (!jpi_prepare(call))
         return;
     find_column(call, &columns->keys, &keys);
     find_column(call, &columns->values, &values);
     bool may_cross = is_copied_in(&columns->keys) || is_copied_in(&columns->values) ||
                      keys.input == values.home || values.input == keys.home;
-    JPI_LAUNCH(call, sort_ranges, call->n > 0, .n = call->n,
-               .segments = plan.segments ? plan.segments->count : 0, .begin_bit = plan.bits.begin,
-               .end_bit = plan.bits.end, .input = {keys.input, values.input},
-               .spare = {keys.spare, values.spare}, .home = {keys.home, values.home},
-               .buckets = call->scratch + buckets, .starts = call->scratch + starts,
-               .starts_in_spare = call->in_place && size_of(&columns->values) && may_cross);
+    JPI_LAUNCH(
+        call, sort_ranges, call->n > 0, .n = call->n, .segments = plan.segments ? plan.segments->count : 0,
+        .begin_bit = plan.bits.begin, .end_bit = plan.bits.end, .input = {keys.input, values.input},
+        .spare = {keys.spare, values.spare}, .home = {keys.home, values.home},
+        .notes = call->scratch + tables.notes, .noted = tables.noted, .starts = call->scratch + tables.starts,
+        .starts_in_spare = call->in_place && size_of(&columns->values) && may_cross);
 }
 
 static void log_bits(const struct jpi_call *call, struct jpi_bit_range bits, const char *why)
@@ -143,11 +153,12 @@ void jpi_sort_buffers_on_cpu(struct jpi_call *call, const struct jpi_columns *fo
         jpi_pass_view(call, "back_out_keys", back->keys.out);
         jpi_pass_view(call, "back_out_values", back->values.out);
     }
-    size_t starts = carve_starts(call);
+    struct tables tables = carve_tables(call, forth);
     if (!jpi_prepare(call))
         return;
     struct jp_places sides[2] = {jpi_input_places(call, forth), jpi_output_places(call, forth)};
     JPI_LAUNCH(call, sort_ranges, call->n > 0, .n = call->n, .begin_bit = plan.bits.begin,
                .end_bit = plan.bits.end, .input = sides[current], .spare = sides[!current],
-               .home = sides[current], .starts = call->scratch + starts, .home_buffer = current);
+               .home = sides[current], .notes = call->scratch + tables.notes, .noted = tables.noted,
+               .starts = call->scratch + tables.starts, .home_buffer = current);
 }

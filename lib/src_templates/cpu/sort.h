@@ -12,11 +12,10 @@ template <class Call> struct span_sorter : range_sorter<Call> {
 
     const Call &call;
     rows input, spare, home;
-    u8 *buckets;
     bool starts_in_spare;
 
     JP_DEVICE span_sorter(const Call &call, const jp_sort_ranges_args &args)
-        : base{{call, args.begin_bit, args.end_bit}, args.starts}, call(call), buckets(args.buckets),
+        : base{{call, args.begin_bit, args.end_bit}, args.starts, args.notes, args.noted}, call(call),
           starts_in_spare(args.starts_in_spare)
     {
         if constexpr (rows::are_arrays) {
@@ -29,13 +28,13 @@ template <class Call> struct span_sorter : range_sorter<Call> {
         }
     }
 
-    JP_OUT_OF_LINE JP_INLINING_ALL void sort_span(span items, rows own_spare, u8 *own_buckets,
+    JP_OUT_OF_LINE JP_INLINING_ALL void sort_span(span items, rows own_spare, u64 spare_at,
                                                   bool by_pool) const
     {
         sort_range<rows> range = {starts_in_spare ? own_spare : input + items.begin,
                                   own_spare,
                                   home + items.begin,
-                                  own_buckets,
+                                  spare_at,
                                   items.length(),
                                   starts_in_spare};
         if constexpr (rows::are_arrays) {
@@ -82,7 +81,7 @@ private:
     {
         if constexpr (present<View> && (rows::has_values || !is_array<View>))
             if (!is_array<View> || starts_in_spare)
-                each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
+                each_share<rows>(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
                     for (u64 i = begin; i < end; i++)
                         view.read(items.begin + i, to[i]);
                 });
@@ -92,7 +91,7 @@ private:
     JP_DEVICE void write_column(const View &view, const item_of<View> *from, span items, bool by_pool) const
     {
         if constexpr (present<View> && !is_array<View>)
-            each_share(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
+            each_share<rows>(items.length(), by_pool, [=](u64, u64 begin, u64 end) {
                 for (u64 i = begin; i < end; i++)
                     view.write(items.begin + i, from[i]);
             });
@@ -140,14 +139,13 @@ template <class Call> JP_DEVICE void sort_segments(const span_sorter<Call> &sort
                 if (length > longest)
                     longer.pooled[device_add(&longer.count, 1)] = {items, claim};
                 else
-                    sorter.sort_span(items, is_short ? own : sorter.spare + claim, sorter.buckets + claim,
-                                     false);
+                    sorter.sort_span(items, is_short ? own : sorter.spare + claim, claim, false);
             }
         },
         n < 4 * task_items);
     for (u64 i = 0; i < longer.count; i++) {
         auto [items, claim] = longer.pooled[i];
-        sorter.sort_span(items, sorter.spare + claim, sorter.buckets + claim, true);
+        sorter.sort_span(items, sorter.spare + claim, claim, true);
     }
 }
 }
@@ -163,6 +161,6 @@ template <class Call> JP_DEVICE void sort_ranges(const Call &call, grid, jp_sort
     if constexpr (Call::segmented)
         cpu::sort_segments(sorter, n, counted(call.segment_counts, args.segments));
     else
-        sorter.sort_span({0, n}, sorter.spare, sorter.buckets, n > sorter.piece && cpu::seats() > 1);
+        sorter.sort_span({0, n}, sorter.spare, 0, n > sorter.piece && cpu::seats() > 1);
 }
 }

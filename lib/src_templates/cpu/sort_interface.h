@@ -5,12 +5,11 @@
 
 enum {
     JP_CPU_SORT_BUCKETS = 256,
-    JP_CPU_SORT_LEAST_SHARE = 1 << 14, /* the items that one task counts and scatters */
+    JP_CPU_SORT_LEAST_SHARE_BYTES = 1 << 16, /* of the items that one task counts and scatters */
     JP_CPU_SORT_MOST_SHARES = 256
 };
 
-/* Without `keeps_buckets` there is no room to note each item's bucket, so it is found twice. */
-JP_SETTINGS(cpu_sort, segmented, has_bit_range, keeps_buckets);
+JP_SETTINGS(cpu_sort, segmented, has_bit_range);
 
 JP_KERNEL_ARGS(sort_ranges)
 {
@@ -18,8 +17,9 @@ JP_KERNEL_ARGS(sort_ranges)
     unsigned begin_bit, end_bit;
     /* `home` takes the result, and is in scratch where the output is no array. */
     struct jp_places input, spare, home;
-    jp_device_address buckets; /* a byte for each item */
-    jp_device_address starts;  /* a u64 for each bucket of each share, and of one more */
-    unsigned starts_in_spare;  /* since an input lies under the other column's output */
-    unsigned home_buffer;      /* of a double buffer that is no arrays */
+    jp_device_address notes; /* a byte for each of the first `noted` items; others find their buckets twice */
+    jp_u64 noted;
+    jp_device_address starts; /* a u64 for each bucket of each share, and of one more */
+    unsigned starts_in_spare; /* since an input lies under the other column's output */
+    unsigned home_buffer;     /* of a double buffer that is no arrays */
 };

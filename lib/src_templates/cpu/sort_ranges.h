@@ -18,6 +18,8 @@ template <class Call> struct range_sorter {
 
     order_type order;
     bucket_starts *pools_starts;
+    u8 *notes;
+    u64 noted;
 
     // The most of n items that one task takes on. Fewer than most_pooled_parts are longer.
     JP_DEVICE static u64 longest_task(u64 n)
@@ -28,7 +30,7 @@ template <class Call> struct range_sorter {
     JP_OUT_OF_LINE JP_INLINING_ALL void sort(const range &items, bool by_pool, unsigned level = 0) const
     {
         if (items.n <= 1 || (items.n > 4 * map::batch && is_sorted(items, by_pool)))
-            each_share(items.n, by_pool, [&items](u64, u64 begin, u64 end) {
+            each_share<rows>(items.n, by_pool, [&items](u64, u64 begin, u64 end) {
                 (items.home + begin).take_all(items.from + begin, end - begin);
             });
         else if (items.n <= piece)
@@ -55,7 +57,7 @@ private:
     {
         bool found = has_descent(order, items.from, map::batch);
         if (!found)
-            each_share(items.n - 1, by_pool, [&found, &items, this](u64, u64 begin, u64 end) {
+            each_share<rows>(items.n - 1, by_pool, [&found, &items, this](u64, u64 begin, u64 end) {
                 if (!device_load(&found) && has_descent(order, items.from + begin, end - begin + 1))
                     device_store(&found, true);
             });
@@ -71,7 +73,7 @@ private:
         auto sort_bucket = [&](u64 bucket, bool pooled) {
             u64 at = bounds[bucket], n = bounds[bucket + 1] - at;
             if (n > 0 && pooled == (n > longest))
-                sort({items.other_side() + at, items.spare + at, items.home + at, items.buckets + at, n,
+                sort({items.other_side() + at, items.spare + at, items.home + at, items.at + at, n,
                       !items.is_in_spare},
                      pooled, level + 1);
         };
@@ -85,9 +87,9 @@ private:
     {
         const rows spare = items.spare, home = items.home;
         const u64 n = items.n, half = n / 2;
-        sort({items.from, spare, home, nullptr, half, items.is_in_spare}, false, most_levels);
-        sort({items.from + half, spare + half, home + half, nullptr, n - half, items.is_in_spare}, false,
-             most_levels);
+        sort({items.from, spare, home, items.at, half, items.is_in_spare}, false, most_levels);
+        sort({items.from + half, spare + half, home + half, items.at + half, n - half, items.is_in_spare},
+             false, most_levels);
         spare.take_all(home, n);
         for (u64 at = 0, left = 0, right = half; left < half; at++) {
             bool takes_right =
@@ -101,31 +103,38 @@ private:
                                                 u64 *bounds) const
     {
         bucket_starts own_starts[2];
-        const bucket_scatter<Call> pass = {
-            order,         items.from,     items.other_side(),
-            items.buckets, &shared<map>(), by_pool ? pools_starts : own_starts};
+        u64 first_note = least(items.at, noted);
+        const bucket_scatter<Call> pass = {.order = order,
+                                           .from = items.from,
+                                           .to = items.other_side(),
+                                           .notes = notes + first_note,
+                                           .noted = noted - first_note,
+                                           .chosen = &shared<map>(),
+                                           .starts = by_pool ? pools_starts : own_starts};
         pass.chosen->choose(order, pass.from, pass.to, items.n, level * items.n);
         u64 shares = 0;
         if constexpr (order_type::ties_are_alike) {
             if (pass.chosen->has_very_few_keys())
-                shares = each_share(items.n, by_pool, [pass](u64 share, u64 begin, u64 end) {
+                shares = each_share<rows>(items.n, by_pool, [pass](u64 share, u64 begin, u64 end) {
                     pass.chosen->count_usual_keys(pass.from + begin, end - begin, pass.starts[share]);
                 });
         }
         if (!shares || !pass.chosen->has_only_usual_keys())
-            shares = each_share(items.n, by_pool,
-                                [pass](u64 share, u64 begin, u64 end) { pass.count(share, begin, end); });
+            shares = each_share<rows>(
+                items.n, by_pool, [pass](u64 share, u64 begin, u64 end) { pass.count(share, begin, end); });
         pass.add_up(shares, bounds);
         if constexpr (order_type::ties_are_alike) {
             if (pass.chosen->has_only_usual_keys()) {
-                each_share(items.n, by_pool,
-                           [chosen = pass.chosen, home = items.home.keys, bounds](u64, u64 begin, u64 end) {
-                               chosen->write_usual_keys(home, bounds, begin, end);
-                           });
+                each_share<rows>(
+                    items.n, by_pool,
+                    [chosen = pass.chosen, home = items.home.keys, bounds](u64, u64 begin, u64 end) {
+                        chosen->write_usual_keys(home, bounds, begin, end);
+                    });
                 return false;
             }
         }
-        each_share(items.n, by_pool, [pass](u64 share, u64 begin, u64 end) { pass.move(share, begin, end); });
+        each_share<rows>(items.n, by_pool,
+                         [pass](u64 share, u64 begin, u64 end) { pass.move(share, begin, end); });
         return true;
     }
 };

@@ -111,8 +111,7 @@ template <class Call> using rows_of = either<has_back_views<Call>, buffer_rows<C
 // Items that are sorted together. `from` is where they are now. Unless that is `spare`, it may be `home`.
 template <class Rows> struct sort_range {
     Rows from, spare, home;
-    u8 *buckets;
-    u64 n;
+    u64 at, n; // `at` is its place in the call's spare
     bool is_in_spare;
 
     JP_DEVICE Rows other_side() const { return is_in_spare ? home : spare; }

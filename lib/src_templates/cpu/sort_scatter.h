@@ -15,14 +15,16 @@ template <class F> JP_DEVICE void share_out(bool by_pool, u64 tasks, F f)
 }
 
 // Calls f(share, begin, end), and gives the number of shares.
-template <class F> JP_DEVICE u64 each_share(u64 n, bool by_pool, F f)
+template <class Rows, class F> JP_DEVICE u64 each_share(u64 n, bool by_pool, F f)
 {
     u64 shares = 1, each = n;
     if (by_pool) {
-        shares = least(divide_up(n, JP_CPU_SORT_LEAST_SHARE), least(4 * seats(), JP_CPU_SORT_MOST_SHARES));
+        shares = least(divide_up(n * Rows::bytes, JP_CPU_SORT_LEAST_SHARE_BYTES),
+                       least(4 * seats(), JP_CPU_SORT_MOST_SHARES));
         each = divide_up(n, shares);
     }
-    share_out(by_pool, shares, [=](u64 share) { f(share, share * each, least(n, share * each + each)); });
+    share_out(by_pool, shares,
+              [=](u64 share) { f(share, least(n, share * each), least(n, share * each + each)); });
     return shares;
 }
 
@@ -37,7 +39,8 @@ template <class Call> struct bucket_scatter {
 
     order_type order;
     rows from, to;
-    u8 *kept; // each item's bucket
+    u8 *notes; // the buckets of the first `noted` items
+    u64 noted;
     map *chosen;
     bucket_starts *starts; // of each share's items, and last where the buckets end
 
@@ -49,8 +52,8 @@ template <class Call> struct bucket_scatter {
             u64 n = least(end - at, batch);
             u8 found[batch];
             chosen->find(order, from + at, n, found);
-            if constexpr (Call::keeps_buckets)
-                copy_bytes(kept + at, found, n);
+            if (at + n <= noted)
+                copy_bytes(notes + at, found, n);
             if constexpr (order_type::ties_are_alike)
                 chosen->check_usual_keys(from + at, n, found);
             if (is_one_bucket(found, n)) {
@@ -85,28 +88,38 @@ template <class Call> struct bucket_scatter {
         copy_bytes(next, starts[share], sizeof next);
         for (u64 at = begin; at < end; at += batch) {
             u64 n = least(end - at, batch);
-            u8 own[batch], *found = Call::keeps_buckets ? kept + at : own;
-            if constexpr (!Call::keeps_buckets) {
-                chosen->find(order, from + at, n, found);
-            } else if (is_one_bucket(found, n)) {
+            if (at + n > noted) {
+                move_unnoted(next, starts[share + 1], at, n);
+            } else if (const u8 *found = notes + at; is_one_bucket(found, n)) {
                 (to + next[found[0]]).take_all(from + at, n);
                 next[found[0]] += n;
-                continue;
-            }
+            } else {
 #pragma GCC unroll 2
-            for (u64 i = 0; i < n; i++) {
-                u8 bucket = found[i];
-                // An operator may have changed its answer since the count.
-                while (!Call::keeps_buckets && next[bucket] == starts[share + 1][bucket])
-                    bucket++;
-                u64 place = next[bucket]++;
-                to.take(place, from, at + i);
-                to.prefetch_after(place);
+                for (u64 i = 0; i < n; i++)
+                    put(next[found[i]]++, at + i);
             }
         }
     }
 
 private:
+    JP_DEVICE void put(u64 place, u64 at) const
+    {
+        to.take(place, from, at);
+        to.prefetch_after(place);
+    }
+
+    JP_DEVICE void move_unnoted(u64 *next, const u64 *ends, u64 at, u64 n) const
+    {
+        u8 found[batch];
+        chosen->find(order, from + at, n, found);
+        for (u64 i = 0; i < n; i++) {
+            u8 bucket = found[i];
+            while (next[bucket] == ends[bucket]) // an operator has changed its answer since the count
+                bucket++;
+            put(next[bucket]++, at + i);
+        }
+    }
+
     // As in nearly sorted keys, which would otherwise each wait for the bucket's counter.
     JP_DEVICE static bool is_one_bucket(const u8 *found, u64 n)
     {

@@ -138,6 +138,17 @@ TEST(keeps_the_order_of_zeros_and_nans, ON_CPU)
     }
 }
 
+/* A NaN's rank, turned back into bits, is this number. */
+TEST(does_not_count_nans_as_another_key, ON_CPU)
+{
+    uint64_t *keys = room(PIECE * 2 * sizeof *keys);
+    const uint64_t pair[] = {0x7ff8000000000000, 0x800fffffffffffff};
+    for (size_t i = 0; i < PIECE * 2; i++)
+        keys[i] = pair[i % 2];
+    struct order order = by_number(JP_F64, true);
+    check_sorting(&order, keys, NULL, PIECE * 2, NULL, 0);
+}
+
 /* Segments of these lengths, end to end. */
 static struct layout with_lengths(const size_t *lengths, size_t count)
 {

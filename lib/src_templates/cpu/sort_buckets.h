@@ -50,8 +50,10 @@ public:
                 choose_splitters(order, sample);
             if constexpr (Order::ties_are_alike) {
                 has_usual_keys = has_table && has_few_keys && order.takes_all_bits();
-                for (u64 i = 0; has_usual_keys && i < count; i++)
-                    usual[table[cell_of(sample(i))]] = Order::codec::with_rank(sample(i));
+                for (u64 i = 0; has_usual_keys && i < count; i++) {
+                    usual_bits key = usual[table[cell_of(sample(i))]] = Order::codec::with_rank(sample(i));
+                    has_usual_keys = Order::codec::ordered(key) == sample(i); // not so for a NaN
+                }
             }
         } else {
             for (u64 i = 0; i < count; i++)
@@ -130,11 +132,11 @@ public:
     // Writes the result from `begin` to `end`, given where the buckets start.
     JP_DEVICE void write_usual_keys(typename Order::key *to, const u64 *bounds, u64 begin, u64 end) const
     {
-        for (u64 bucket = 0; bucket < JP_CPU_SORT_BUCKETS; bucket++)
-            for (u64 i = most(bounds[bucket], begin), last = least(bounds[bucket + 1], end),
-                     key = usual[bucket];
-                 i < last; i++)
+        for (u64 bucket = 0; bucket < JP_CPU_SORT_BUCKETS; bucket++) {
+            u64 last = least(bounds[bucket + 1], end), key = usual[bucket];
+            for (u64 i = most(bounds[bucket], begin); i < last; i++)
                 ((usual_bits *)to)[i] = key;
+        }
     }
 
 private:
@@ -142,12 +144,11 @@ private:
     template <bool Logarithmic> JP_DEVICE probe cell_of(probe rank) const
     {
         using real = either<sizeof(probe) == 8, double, float>;
+        using whole = either<sizeof(probe) == 8, i64, i32>;
         constexpr unsigned dropped = (sizeof(probe) == 8 ? 52 : 23) - octave_bits;
         probe distance = (rank - low) >> shift;
         if constexpr (Logarithmic)
-            return (bits_as<probe>(real(either<sizeof(probe) == 8, i64, i32>(distance + 1))) -
-                    bits_as<probe>(real(1))) >>
-                   dropped;
+            return (bits_as<probe>(real(whole(distance + 1))) - bits_as<probe>(real(1))) >> dropped;
         else
             return distance;
     }

@@ -15,7 +15,7 @@ JP_DEVICE entry<Call> *sort_in_scratch(const ranking<Call> &before, entry<Call> 
     entry<Call> *to = from + count;
     JP_ROLLED
     for (unsigned run = 1; run < count; run *= 2) {
-        unsigned items = Call::threads == 1 || run < 8 ? 2 * run : 16;
+        unsigned items = run < 8 ? 2 * run : 16;
         JP_ROLLED
         for (unsigned first = thread_in_block() * items; first < count; first += Call::threads * items) {
             unsigned begin = first & -(2 * run), middle = begin + items_in_span(count, begin, run);
@@ -69,6 +69,8 @@ JP_DEVICE void select_top(const candidates<Call> &source, u64 end, entry<Call> *
 // scratch.
 template <class Call> JP_DEVICE void select_by_rank(const Call &call, grid grid, jp_select_by_rank_args args)
 {
+    if constexpr (has_counts<Call>)
+        args.count = segments_left(call, args.n, args.count);
     entry<Call> *scratch = args.scratch;
     JP_ROLLED
     for (u64 segment = grid.block; find_longer(call, grid, args.n, args.count, args.shortest, segment);

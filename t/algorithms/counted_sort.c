@@ -1,5 +1,5 @@
-/* Sorts whose sizes are on the device. The host picks a plan by the capacity, so each plan meets counts that it
- * would never be picked for. */
+/* Sorts whose sizes are on the device. The host picks a plan by the capacity, so each plan meets counts that
+ * it would never be picked for. */
 #include "t/harness/sorting.h"
 
 static void *keys_for(const struct order *order, size_t n)
@@ -12,16 +12,14 @@ static void check_capacities(const struct order *order, const jp_type *value, si
 {
     for (size_t capacity = largest; capacity > 100; capacity /= 7)
         FOR_COUNTS (count, capacity)
-            check_counted_sorting(order, keys_for(order, count), value, count, capacity, NULL,
-                                  any_places());
+            check_counted_sorting(order, keys_for(order, count), value, count, capacity, NULL, any_places());
 }
 
 static void check_far_below(const struct order *order, const jp_type *value, size_t capacity)
 {
     for (size_t count = 0; count < many(4) && count < capacity; count = 8 * count + 1) {
         size_t deferred = deferred_count();
-        check_counted_sorting(order, keys_for(order, count), value, count, capacity, NULL,
-                              any_places());
+        check_counted_sorting(order, keys_for(order, count), value, count, capacity, NULL, any_places());
         run_deferred(deferred);
     }
 }

@@ -11,9 +11,7 @@ static const struct {
     unsigned cut_by_waves;   /* a wave reads more than a thread does, but waits less */
     unsigned cut_themselves; /* in place of a launch before each pass */
     unsigned ranked;         /* in place of all passes */
-} few_tiles[] = {[JPI_AMD] = {16, 256, 8},
-                 [JPI_NVIDIA] = {6144, 2048, 32},
-                 [JPI_FIBERS] = {16, 32, 10}};
+} few_tiles[] = {[JPI_AMD] = {16, 256, 8}, [JPI_NVIDIA] = {6144, 2048, 32}, [JPI_FIBERS] = {16, 32, 10}};
 
 enum {
     TILE_START_BYTES = JP_TILE_START_BYTES(JP_SORT_WAYS),
@@ -143,8 +141,7 @@ static struct segment_shares share_segments(const struct jpi_call *call, const s
     unsigned busy = each < sort->thread_items ? usable : threads;
     /* A segment's threads are done when the fullest is. */
     uint64_t team = jpi_divide_up(mean, each);
-    while (team > 1 && each > JP_LEAST_THREAD_ITEMS &&
-           team * fewer_thread_items(each) >= mean)
+    while (team > 1 && each > JP_LEAST_THREAD_ITEMS && team * fewer_thread_items(each) >= mean)
         each = fewer_thread_items(each);
     uint64_t per_block = jpi_max(busy / team, 1);
     per_block *= jpi_min(jpi_divide_up(count / per_block + 1, AMPLE_BLOCKS), 8);

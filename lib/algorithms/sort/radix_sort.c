@@ -126,9 +126,11 @@ static void plan_states(struct jpi_call *call, struct plan *plan, size_t key_siz
     if (plan->tiles <= 1 || plan->by_ranks)
         return;
     uint64_t tile_state = sizeof(uint32_t) << plan->digit_bits;
-    uint64_t affordable =
-        jpi_max(plannings[call->target->platform].state_bytes, call->n / 25 * jpi_min(key_size, LARGEST_HELD)) / tile_state;
-    uint64_t most_tiles = jpi_min(plan->tiles, jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items));
+    uint64_t affordable = jpi_max(plannings[call->target->platform].state_bytes,
+                                  call->n / 25 * jpi_min(key_size, LARGEST_HELD)) /
+                          tile_state;
+    uint64_t most_tiles =
+        jpi_min(plan->tiles, jpi_max(jpi_min(affordable, MOST_PORTION_ITEMS / plan->tile_items), 1));
     plan->portions = jpi_divide_up(plan->tiles, most_tiles);
     plan->portion_tiles = jpi_divide_up(plan->tiles, plan->portions);
     plan->choices = JPI_SCRATCH_ALIGN;

@@ -96,14 +96,14 @@ public:
     {
         constexpr unsigned size = sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample);
         constexpr unsigned most_rows = !unrolls_freely ? (size > 8   ? 1
-                                                            : size > 4 ? 2
-                                                                       : 4)
-                                       : by_numbers      ? (size > 8   ? 6
-                                                            : size > 4 ? 12
-                                                                       : 16)
-                                                         : (size > 8   ? 2
-                                                            : size > 4 ? 4
-                                                                       : 8);
+                                                          : size > 4 ? 2
+                                                                     : 4)
+                                       : by_numbers    ? (size > 8   ? 6
+                                                          : size > 4 ? 12
+                                                                     : 16)
+                                                       : (size > 8   ? 2
+                                                          : size > 4 ? 4
+                                                                     : 8);
         constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
         JP_ROLLED
         for (unsigned done = 0; done < count; done += rows * threads) {

@@ -123,8 +123,8 @@ JP_DEVICE void onesweep_tile(const Call &call, u64 n, u64 first, unsigned tile, 
     // user's fields, so there a real one is given the highest digit.
     held keys[sort::items];
     auto digit_at = [&](unsigned i) {
-        bool fills =
-            Call::fields && int(i * wave_size) >= int(valid - rematerialized(first_wave_striped<sort::items>()));
+        bool fills = Call::fields &&
+                     int(i * wave_size) >= int(valid - rematerialized(first_wave_striped<sort::items>()));
         return fills ? sort::radix - 1 : digit_of(keys[i]);
     };
     with_address(columns.keys, keys_from, [&](const auto &from) {

@@ -86,7 +86,8 @@ template <class Call> struct tile_job {
 };
 
 // The host shared out the segments by their capacity, and by the mean length that the capacities give. Where
-// there are fewer, this gives each block as few tiles' worth as will do, and `blocks` learns how many have some.
+// there are fewer, this gives each block as few tiles' worth as will do, and `blocks` learns how many have
+// some.
 template <class Call> JP_DEVICE void cut_shares(const Call &call, jp_sort_segments_args &args, u64 &blocks)
 {
     auto divide_up = [](u64 count, u64 each) { return (count + each - 1) / each; };
@@ -100,7 +101,8 @@ template <class Call> JP_DEVICE void cut_shares(const Call &call, jp_sort_segmen
         return;
     if (segments > 0) {
         unsigned mean = clamped(n / segments, Call::sort_tile);
-        unsigned in_tile = Call::threads / clamped((mean - (mean > 0)) / args.thread_items + 1, Call::threads);
+        unsigned in_tile =
+            Call::threads / clamped((mean - (mean > 0)) / args.thread_items + 1, Call::threads);
         unsigned needed = divide_up(segments, blocks);
         needed = clamped((needed + in_tile - 1) / in_tile * in_tile, args.per_block);
         args.per_group = clamped(args.per_group, needed);
@@ -155,7 +157,8 @@ template <class Call> JP_DEVICE void sort_segments(const Call &call, grid grid, 
         if (finds_tile) {
             to = route.spare;
             if (whole_wave_id() == 0)
-                offered = find_tile(job, counted(call.counts, n), real_segments(), grid.block - first_finding, list);
+                offered = find_tile(job, counted(call.counts, n), real_segments(), grid.block - first_finding,
+                                    list);
         } else if (!segments) {
             u64 number = grid.block + done * grid.blocks;
             jp_segment_tile tile = list.tiles[number];

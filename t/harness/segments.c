@@ -220,3 +220,12 @@ struct layout random_head_flags(const jp_type *type, size_t n, enum shape shape)
     layout.segments = jp_head_flags(input(type, as_flags(type, heads, n), n));
     return layout;
 }
+
+struct layout first_runs(struct layout runs, size_t n)
+{
+    while (runs.count > 0 && runs.spans[runs.count - 1].begin >= n)
+        runs.count--;
+    if (runs.count > 0)
+        runs.spans[runs.count - 1].end = n;
+    return runs;
+}

@@ -39,6 +39,7 @@ struct layout repeating_offsets(const jp_type *type, size_t n, size_t copies);
 
 /* Segments that cover all n items, for a test to make its own keys or offsets from. No `segments`. */
 struct layout random_spans(size_t n, enum shape shape);
-struct layout random_runs(size_t n, enum shape shape); /* none is empty */
+struct layout random_runs(size_t n, enum shape shape);  /* none is empty */
+struct layout first_runs(struct layout runs, size_t n); /* of the first n items; it cuts the spans in place */
 
 #endif

@@ -8,7 +8,7 @@ struct keyed {
     struct operation operation;
     uint64_t options;
 };
-enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4, DETERMINISTIC = 8 };
+enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4, DETERMINISTIC = 8, COUNTED = 16 };
 
 struct views {
     jp_view keys, out_keys, out, count;
@@ -35,13 +35,19 @@ static struct views make_views(const struct keyed *c, jp_view keys, const struct
                           make(JP_U64, 1)};
 }
 
-static void check_shape(const struct keyed *c, size_t n, enum shape shape)
+/* If it is counted, only the first `used` items take part, and their count is also out_count. */
+static void check_part(const struct keyed *c, size_t used, size_t n, enum shape shape)
 {
     const jp_type *key = type_of(c->key);
     struct keys keys = random_keys(key, n, shape, !(c->options & BY_TAGS));
     struct operands values = random_operands_of(c->operation, n);
     inputs_end_at_guard = random_below(2); /* so that keys and values are aligned apart */
     struct views v = make_views(c, input(key, keys.items, n), &values, n, real_array);
+    if (c->options & COUNTED) {
+        v.count = INPUT(JP_U64, uint64_t, used);
+        v.keys = jp_counted(partly_filled(key, keys.items, used, n), v.count);
+        keys.runs = first_runs(keys.runs, used);
+    }
     void *wanted = contents(v.out);
     MUST(call(c, &v, &values, n, keys.equal));
     if (c->form == REDUCE) {
@@ -55,6 +61,11 @@ static void check_shape(const struct keyed *c, size_t n, enum shape shape)
         scan_spans(&values, keys.runs, c->form == INCLUSIVE, wanted);
     }
     EXPECT(v.out, wanted);
+}
+
+static void check_shape(const struct keyed *c, size_t n, enum shape shape)
+{
+    check_part(c, n, n, shape);
 }
 
 static void check_case(const struct keyed *c)
@@ -90,6 +101,17 @@ TEST_EACH(works_around_every_tile_size, SPREAD, main_cases)
 TEST_EACH(looks_back_over_many_tiles, SPREAD, main_cases)
 {
     check_shape(row, very_many(), ONE_WHOLE);
+}
+
+TEST_EACH(ends_at_a_count, SPREAD, main_cases)
+{
+    struct keyed c = *row;
+    c.options |= COUNTED;
+    FOR_COUNTS (count, many(8))
+        check_part(&c, count, many(8), any_shape());
+    for (size_t count = 128, deferred = deferred_count(); count <= 1 << 14;
+         count *= 2, run_deferred(deferred))
+        check_part(&c, count, 1 << 15, any_shape());
 }
 
 static const struct keyed cases[] = {

@@ -7,7 +7,7 @@ struct run_case {
     struct item_type key, second; /* the values, the lengths, or both offsets and lengths */
     uint64_t options;
 };
-enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4 };
+enum { BY_TAGS = 1, OVER_KEYS = 2, OVER_VALUES = 4, COUNTED = 8 };
 
 struct views {
     jp_view keys, values, out, second_out, count;
@@ -34,13 +34,20 @@ static struct views make_views(const struct run_case *c, jp_view keys, jp_view v
                           make(JP_U32, 1)};
 }
 
-static void check_shape(const struct run_case *c, size_t n, enum shape shape)
+/* If it is counted, only the first `used` items take part, and their count is also out_count. */
+static void check_part(const struct run_case *c, size_t used, size_t n, enum shape shape)
 {
     const jp_type *type = type_of(c->key), *second = type_of(c->second);
     struct keys keys = random_keys(type, n, shape, !(c->options & BY_TAGS));
     void *values = second && c->form == UNIQUE_BY_KEY ? random_items(second, n) : NULL;
-    struct views v =
-        make_views(c, input(type, keys.items, n), values ? input(second, values, n) : JP_NONE, n, real_array);
+    jp_view in = used < n && !(c->options & OVER_KEYS) ? partly_filled(type, keys.items, used, n)
+                                                       : input(type, keys.items, n);
+    struct views v = make_views(c, in, values ? input(second, values, n) : JP_NONE, n, real_array);
+    if (c->options & COUNTED) {
+        v.count = count_on_device(used);
+        v.keys = jp_counted(in, v.count);
+        keys.runs = first_runs(keys.runs, used);
+    }
 
     void *wanted = contents(v.out), *second_wanted = second ? contents(v.second_out) : NULL;
     uint32_t count = 0;
@@ -62,6 +69,11 @@ static void check_shape(const struct run_case *c, size_t n, enum shape shape)
     EXPECT(v.out, wanted);
     if (second)
         EXPECT(v.second_out, second_wanted);
+}
+
+static void check_shape(const struct run_case *c, size_t n, enum shape shape)
+{
+    check_part(c, n, n, shape);
 }
 
 static void check_case(const struct run_case *c)
@@ -112,12 +124,29 @@ TEST_EACH(takes_the_first_of_each_run, SPREAD, cases)
     check_case(row);
 }
 
+static const struct run_case counted_cases[] = {
+    {"by u32, u16 in place", UNIQUE_BY_KEY, OF(U32), OF(U16), COUNTED | BY_TAGS | OVER_VALUES},
+    {"encode u64", ENCODE, OF(U64), OF(U32), COUNTED | BY_TAGS}};
+
+/* The last run ends at the count, which may be where a tile ends. */
+TEST_EACH(ends_at_a_count, SPREAD, counted_cases)
+{
+    FOR_COUNTS (count, many(4))
+        check_part(row, count, many(4), any_shape());
+    for (size_t count = 128, deferred = deferred_count(); count <= 1 << 14;
+         count *= 2, run_deferred(deferred))
+        check_part(row, count, 1 << 15, any_shape());
+}
+
 /* More than fits in the scratch at once. */
 TEST(drops_megabytes_of_large_items_in_place, SPREAD)
 {
-    const struct run_case large = {"", UNIQUE_BY_KEY, BLOB(136, 4), BLOB(2000, 16),
-                                   BY_TAGS | OVER_KEYS | OVER_VALUES};
-    check_shape(&large, heavy_or(100000, 9000), TINY);
+    struct run_case large = {"", UNIQUE_BY_KEY, BLOB(136, 4), BLOB(2000, 16),
+                             BY_TAGS | OVER_KEYS | OVER_VALUES};
+    size_t n = heavy_or(100000, 9000);
+    check_shape(&large, n, TINY);
+    large.options |= COUNTED;
+    check_part(&large, n / 2, n, TINY);
 }
 
 TEST(each_nan_is_a_run, SPREAD)

@@ -121,6 +121,110 @@ TEST_EACH(takes_one_launch, SPREAD, main_cases)
     }
 }
 
+/* Takes the layout's first `count` segments, cut to the first `used` of n items. */
+static void check_counted(const struct segmented *c, size_t used, size_t n, struct layout layout,
+                          size_t count)
+{
+    struct operands items = random_operands_of(c->operation, n);
+    jp_view out = c->options & OVER_ITEMS ? items.in : output(items.type, layout.count);
+    items.in = c->options & OVER_ITEMS ? jp_counted(out, count_on_device(used))
+                                       : counted_input(items.type, items.items, used, n);
+    void *wanted = contents(out);
+    MUST(call(c, &items, out, n, jp_counted_segments(layout.segments, count_on_device(count))));
+    layout.count = count;
+    for (struct span *span = layout.spans; span < layout.spans + count; span++)
+        *span = (struct span){span->begin < used ? span->begin : used, span->end < used ? span->end : used};
+    if (c->form == REDUCE)
+        reduce_spans(&items, layout, wanted);
+    else
+        scan_spans(&items, layout, c->form == INCLUSIVE, wanted);
+    EXPECT(out, wanted);
+}
+
+/* The launch is planned for the capacities, so the segments are longer or shorter than it expects. */
+TEST_EACH(takes_counts_of_items_and_of_segments, EVERYWHERE, main_cases)
+{
+    size_t n = long_input();
+    FOR_COUNTS (used, n) {
+        struct layout layout = random_offsets(row->bound, n, used % 2 ? FEW_HUGE : POWER_LAW);
+        check_counted(row, used, n, layout, layout.count);
+    }
+    FOR_SHAPES (shape) {
+        struct layout layout = random_offsets(row->bound, n, shape);
+        check_counted(row, n, n, layout, random_below(layout.count + 1) >> random_below(8));
+    }
+    int32_t *offsets = room((n + 1) * sizeof *offsets);
+    for (size_t count = 0; count < n; count = 9 * count + 1) {
+        struct layout layout = {.count = n, .spans = room(n * sizeof *layout.spans)};
+        for (size_t s = 0; s < count; s++) {
+            offsets[s + 1] = (int32_t)((s + 1) * n / count);
+            layout.spans[s] = (struct span){offsets[s], offsets[s + 1]};
+        }
+        layout.segments = jp_offsets(partly_filled(JP_I32, offsets, count + 1, n + 1), n);
+        check_counted(row, n, n, layout, count);
+    }
+}
+
+TEST(a_count_cuts_fixed_segments_short, SPREAD)
+{
+    jp_view in = counted_input(JP_U32, counted(1, 4), 4, 12), out = INPUT(JP_U32, uint32_t, 9, 9, 9, 9);
+    MUST(jp_segmented_reduce(ctx, in, out, 12, jp_counted_segments(jp_fixed(3, 4), count_on_device(3)),
+                             JP_SUM, JP_NONE));
+    EXPECT_ITEMS(out, uint32_t, 6, 4, 0, 9);
+}
+
+TEST(counted_bounds_count_their_ranges, SPREAD)
+{
+    jp_view begins = counted_input(JP_U32, (uint32_t[]){3, 0}, 2, 3),
+            out = INPUT(JP_U32, uint32_t, 9, 9, 9, 9, 9);
+    MUST(jp_segmented_exclusive_scan(ctx, jp_counting(1, JP_U32), out, 5,
+                                     jp_ranges(begins, INPUT(JP_U32, uint32_t, 5, 2, 3), 3), JP_SUM,
+                                     JP_NONE));
+    EXPECT_ITEMS(out, uint32_t, 0, 1, 9, 0, 4);
+}
+
+/* More groups than the CPU shares out at once, each with a segment that is cut into chunks. */
+TEST(reduces_thousands_of_long_segments, ON_CPU)
+{
+    const uint32_t length = 70001, count = 2100;
+    uint32_t *wanted = room(count * sizeof *wanted);
+    for (uint64_t s = 0; s < count; s++)
+        wanted[s] = s * length * length + (uint64_t)length * (length - 1) / 2;
+    jp_view out = output(JP_U32, count);
+    MUST(jp_segmented_reduce(ctx, jp_counting(0, JP_U32), out, (size_t)length * count,
+                             jp_fixed(length, count), JP_SUM, JP_NONE));
+    EXPECT(out, wanted);
+}
+
+static const struct {
+    const char *name;
+} float_operators[] = {{"sum"}, {"min"}, {"max"}};
+
+/* The CPU reads whole vectors, whatever a segment's length. Its neighbours' NaNs must not show, nor padding.
+ */
+TEST_EACH(short_segments_keep_their_first_nan_or_zero, ON_CPU, float_operators)
+{
+    const uint32_t rare[] = {0, 0x80000000, 0x7fc00001, 0xffc00002, 0x7f800000, 0xff800000};
+    bool sums = row == float_operators;
+    for (size_t length = 1; length <= 140; length += 1 + length / 4) {
+        size_t count = 300, n = length * count;
+        float *items = room(n * sizeof *items), *wanted = room(count * sizeof *wanted);
+        for (size_t i = 0; i < n; i++) {
+            size_t s = i / length;
+            items[i] = s % 5 == 0 ? -0.0F : (float)(1 + random_below(99)) * (s % 2 ? 1.0F : -1.0F);
+            if (random_below(length) == 0)
+                memcpy(&items[i], &rare[random_below(sums ? 3 : COUNT(rare))], sizeof *items);
+            float a = wanted[s], b = items[i];
+            bool wins = !isnan(a) && (isnan(b) || (row == float_operators + 1 ? b < a : b > a));
+            wanted[s] = i % length == 0 ? b : sums ? a + b : wins ? b : a;
+        }
+        jp_view out = output(JP_F32, count);
+        MUST(jp_segmented_reduce(ctx, input(JP_F32, items, n), out, n, jp_fixed(length, count),
+                                 jp_builtin_op(row->name), JP_NONE));
+        EXPECT(out, wanted);
+    }
+}
+
 /* A few copies have more chunks than the scratch has room for, and many are also too many to list. */
 static const struct overlap {
     const char *name;

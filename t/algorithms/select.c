@@ -173,6 +173,35 @@ TEST_EACH(selects_in_place_through_maps, SPREAD, mapped_sizes)
     }
 }
 
+TEST(selects_again_in_place_by_the_count_that_it_left, EVERYWHERE)
+{
+    size_t capacity = many(4);
+    FOR_COUNTS (count, capacity) {
+        uint32_t *items = random_items(JP_U32, capacity), left = count;
+        jp_view array = input(JP_U32, items, capacity), on_device = count_on_device(count);
+        for (uint32_t bit = 1; bit < 16; bit *= 2) {
+            MUST(jp_select(ctx, jp_counted(array, on_device), array, on_device, capacity,
+                           jp_bind(jp_expr("a & s"), &bit, JP_U32)));
+            uint32_t kept = 0;
+            for (size_t i = 0; i < left; i++)
+                if (items[i] & bit)
+                    items[kept++] = items[i];
+            left = kept;
+        }
+        EXPECT(on_device, &left);
+        EXPECT(array, items);
+    }
+}
+
+TEST(counted_flags_count_the_items_too, SPREAD)
+{
+    jp_view flags = jp_counted(INPUT(JP_U8, uint8_t, 0, 1, 0, 1, 1, 0), count_on_device(4));
+    jp_view out = INPUT(JP_U32, uint32_t, 9, 9, 9, 9, 9, 9), count = output(JP_U32, 1);
+    MUST(jp_partition_flagged(ctx, jp_counting(0, JP_U32), flags, out, count, 6));
+    EXPECT_ITEMS(out, uint32_t, 1, 3, 2, 0, 9, 9);
+    EXPECT_ITEMS(count, uint32_t, 2);
+}
+
 TEST(selects_columns_by_one_of_them_in_place, SPREAD)
 {
     FOR_FEW_SIZES (n, 8) {

@@ -14,7 +14,8 @@ CALL_AS(reduce_by_key, jp_reduce_by_key(ctx, KEYS, in, jp_discard(JP_U64), out, 
                                         JP_DEFAULT, JP_DEFAULT))
 CALL_AS(inclusive_by_key, jp_inclusive_scan_by_key(ctx, KEYS, in, out, n, JP_DEFAULT, JP_DEFAULT, JP_NONE))
 CALL_AS(exclusive_by_key, jp_exclusive_scan_by_key(ctx, KEYS, in, out, n, JP_DEFAULT, JP_DEFAULT, JP_NONE))
-CALL_WITH(segmented_reduce, OFFSETS, JP_DEFAULT, JP_NONE)
+/* With this operator, the segments that a count leaves empty stay unwritten. */
+CALL_WITH(segmented_reduce, OFFSETS, jp_expr("a + b"), JP_NONE)
 CALL_WITH(segmented_inclusive_scan, OFFSETS, JP_DEFAULT, JP_NONE)
 CALL_WITH(segmented_exclusive_scan, jp_head_flags(BY_PLACE("a % 7 == 0")), JP_DEFAULT, JP_NONE)
 

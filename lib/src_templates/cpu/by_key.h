@@ -70,30 +70,33 @@ JP_DEVICE void scan_runs(const Call &call, relay<runs_so_far<T>> &so_far, u64 pi
         so_far.pass_on(piece);
     }
 }
+
+// Gives the number of runs, if it reduces.
+template <bool Scans, class Given> JP_DEVICE u64 combine_runs(const Given &given, u64 capacity)
+{
+    const accumulation<Given> &call = given;
+    u64 n = counted(call.counts, capacity);
+    relay<runs_so_far<total_of<accumulation<Given>>>> so_far;
+    each_piece(n, keyed_items<Given>, [=, &so_far](u64 piece, u64 begin, u64 end) {
+        if constexpr (Scans)
+            scan_runs(call, so_far, piece, begin, end, n);
+        else
+            reduce_runs(call, so_far, piece, begin, end, n);
+    });
+    return so_far.value.closed;
+}
 }
 
 namespace jp
 {
-template <class Given>
-JP_DEVICE void reduce_keyed_pieces(const Given &given, grid, jp_reduce_keyed_pieces_args args)
+template <class Call>
+JP_DEVICE void reduce_keyed_pieces(const Call &call, grid, jp_reduce_keyed_pieces_args args)
 {
-    const accumulation<Given> &call = given;
-    u64 n = counted(call.counts, args.n);
-    cpu::relay<cpu::runs_so_far<total_of<accumulation<Given>>>> so_far;
-    cpu::each_piece(n, cpu::keyed_items<Given>, [=, &so_far](u64 piece, u64 begin, u64 end) {
-        cpu::reduce_runs(call, so_far, piece, begin, end, n);
-    });
-    call.out_count.write(0, so_far.value.closed);
+    call.out_count.write(0, cpu::combine_runs<false>(call, args.n));
 }
 
-template <class Given>
-JP_DEVICE void scan_keyed_pieces(const Given &given, grid, jp_scan_keyed_pieces_args args)
+template <class Call> JP_DEVICE void scan_keyed_pieces(const Call &call, grid, jp_scan_keyed_pieces_args args)
 {
-    const accumulation<Given> &call = given;
-    u64 n = counted(call.counts, args.n);
-    cpu::relay<cpu::runs_so_far<total_of<accumulation<Given>>>> so_far;
-    cpu::each_piece(n, cpu::keyed_items<Given>, [=, &so_far](u64 piece, u64 begin, u64 end) {
-        cpu::scan_runs(call, so_far, piece, begin, end, n);
-    });
+    cpu::combine_runs<true>(call, args.n);
 }
 }

@@ -10,8 +10,7 @@ namespace jp
 {
 // Which segment this lane takes, after its wave has taken `done`. Long segments often lie together, so a
 // wave's come in groups that lie far apart, and neighbouring groups go to different blocks.
-JP_DEVICE u64 segment_number(grid grid, unsigned block_waves, unsigned per_wave, unsigned group_bits,
-                             unsigned done)
+JP_DEVICE u64 segment_number(grid grid, unsigned block_waves, unsigned group_bits, unsigned done)
 {
     unsigned place = done + lane_id(), group = place >> group_bits;
     return (((group * block_waves + wave_id()) * grid.blocks + grid.block) << group_bits) + place -
@@ -59,8 +58,7 @@ JP_DEVICE void combine_segments(const Given &given, grid grid, jp_combine_segmen
     long_segments<Call> list(args.list, args.owners, args.capacity, args.most_further_chunks);
     unsigned share = grid.block < args.owners ? args.per_wave : 0;
     auto number_after = [&](unsigned done) {
-        return segment_number({grid.block, args.owners}, Call::threads / wave_size, share, args.group_bits,
-                              done);
+        return segment_number({grid.block, args.owners}, Call::threads / wave_size, args.group_bits, done);
     };
     if (share)
         list.start();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "mask_instructions.h"
-#include "parallel.h"
 
 namespace jp::cpu
 {

@@ -1,7 +1,7 @@
 // What x86 does with masks in one instruction, and compilers do not find in a loop.
 #pragma once
 
-#include "../platform/platform.h"
+#include "parallel.h"
 
 namespace jp::cpu
 {
@@ -11,8 +11,9 @@ JP_DEVICE u64 bits_of_bytes(const u8 *bytes)
     u64 bits = 0;
 #ifdef __SSE2__
     typedef char vector __attribute__((vector_size(16), aligned(1)));
-    _Pragma("GCC unroll 4") for (unsigned i = 0; i < 64; i += 16) bits |=
-        u64(u32(__builtin_ia32_pmovmskb128(-*(const vector *)(bytes + i)))) << i;
+    JP_UNROLL_ALL
+    for (unsigned i = 0; i < 64; i += 16)
+        bits |= u64(u32(__builtin_ia32_pmovmskb128(-*(const vector *)(bytes + i)))) << i;
 #else
     for (unsigned i = 0; i < 64; i += 8) {
         u64 eight;
@@ -32,8 +33,8 @@ template <class T> JP_DEVICE void compress(T *to, const T *from, u64 bits)
     typedef int narrow __attribute__((vector_size(64), aligned(1)));
     typedef long long wide __attribute__((vector_size(64), aligned(1)));
     constexpr unsigned lanes = 64 / sizeof(T);
-    _Pragma("GCC unroll 8") for (unsigned i = 0; i < 64; i += lanes)
-    {
+    JP_UNROLL_ALL
+    for (unsigned i = 0; i < 64; i += lanes) {
         unsigned mask = bits >> i & ((1 << lanes) - 1);
         const void *items = from + i;
         if constexpr (sizeof(T) == 4)

@@ -17,6 +17,13 @@ template <class F> JP_DEVICE void each_marked(u64 bits, u64 first, F f)
         f(first + __builtin_ctzl(bits));
 }
 
+// If there is an input.
+template <class In, class Out> JP_DEVICE void copy_one(const In &in, u64 from, const Out &out, u64 to)
+{
+    if constexpr (present<In>)
+        out.write(to, operand(in, from));
+}
+
 template <class Call> struct entry_order {
     using key = item_of<decltype(Call::keys)>;
     // What is compared: a number's place in the order, a small key itself, or else the key's index.

@@ -2,7 +2,7 @@
 // left until last, and cut into pieces for all threads.
 #pragma once
 
-#include "../device/selection.h"
+#include "../thread/segments.h"
 #include "merge_sort.h"
 #include "shortlist.h"
 
@@ -36,8 +36,8 @@ template <class Entry> JP_DEVICE void rank_by_counting(Entry *entries, unsigned 
 
 template <class Call> JP_DEVICE void write_pair(const Call &call, u64 index, u64 place)
 {
-    move_one(call.keys, index, call.out_keys, place);
-    move_one(call.values, index, call.out_values, place);
+    copy_one(call.keys, index, call.out_keys, place);
+    copy_one(call.values, index, call.out_values, place);
 }
 
 // Writes the pairs of a list's `wanted` least entries in order, and gives the last one's index.

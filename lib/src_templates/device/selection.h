@@ -11,15 +11,6 @@ namespace jp
 {
 template <class Call> constexpr bool has_counts = is_counted<Call> || present<decltype(Call::segment_counts)>;
 
-// Cuts `n` to its count, and gives how many of the segments are then left.
-template <class Call> JP_DEVICE u64 segments_left(const Call &call, u64 &n, u64 segments)
-{
-    n = counted(call.counts, n);
-    if constexpr (is_counted<Call> && present<decltype(call.segment_length)>)
-        segments = clamped(n ? (n - 1) / load(call.segment_length, 0) + 1 : 0, segments);
-    return counted(call.segment_counts, segments);
-}
-
 // All threads of a wave or of the block call it, to write the pairs that entry_at(0) and on stand for. Their
 // indices count from `first`.
 template <unsigned Threads, class Call, class EntryAt>

@@ -14,6 +14,15 @@ struct numbered_span : span {
     u64 number;
 };
 
+// Cuts `n` to its count, and gives how many of the segments are then left. Fixed ones are not of length 0.
+template <class Call> JP_DEVICE u64 segments_left(const Call &call, u64 &n, u64 segments)
+{
+    n = counted(call.counts, n);
+    if constexpr (is_counted<Call> && present<decltype(call.segment_length)>)
+        segments = clamped(n ? (n - 1) / load(call.segment_length, 0) + 1 : 0, segments);
+    return counted(call.segment_counts, segments);
+}
+
 // For a thread that will soon call segment_at.
 template <class Call> JP_DEVICE void prefetch_segment(const Call &call, u64 segment)
 {

@@ -273,10 +273,10 @@ TEST(the_cpu_reads_random_keys_and_ties_about_once, ON_CPU)
     CHECK(count_reread(watch_topk(random_items(JP_U32, n), n, 120), n) < n / 2);
 }
 
-/* Ranking by counting, a list that is pruned, pieces, and selection by rank; each with a short last word. */
+/* Registers, ranking by counting, a list that is pruned, pieces, and selection by rank. */
 TEST_EACH(the_cpu_takes_each_way, ON_CPU, patterns)
 {
-    static const size_t sizes[] = {40, 3001, 300001}, ks[] = {1, 16, 17, 100, 1000, 8192, 8193, 290000};
+    static const size_t sizes[] = {40, 3001, 300001}, ks[] = {1, 4, 5, 17, 100, 1000, 8192, 8193, 290000};
     for (size_t size = 0; size < COUNT(sizes); size++) {
         size_t n = sizes[size];
         uint32_t *keys = keys_in_pattern(row, n);

@@ -199,7 +199,7 @@ template <class Call> JP_DEVICE void partition_at_rank(const Call &call, grid, j
     // Top-k's front falls short only if the comparator is no ordering. Any pair will then do.
     for (u64 place = gap; place <= (Call::only_top ? rank : gap); place++) {
         staged_front ? buffer(staged).write(place, item) : call.out_keys.write(place, item);
-        copy_one(call.values, chosen.index, call.out_values, place);
+        cpu::copy_one(call.values, chosen.index, call.out_values, place);
     }
     if constexpr (!Call::only_top) {
         u64 first = !staged ? n : staged_front ? 0 : gap + 1;

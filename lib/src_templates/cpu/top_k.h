@@ -60,20 +60,44 @@ JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Call> &list, u64 wanted, 
     return entries[wanted - 1].index;
 }
 
+// Takes the best one of a short segment, or the best few of small numbers, in less time than a list would
+// take to set up. False for any other segment.
+template <class Call> JP_DEVICE bool top_in_registers(const Call &call, span whole, u64 k, u64 place)
+{
+    constexpr unsigned few = Call::by_number && sizeof(item_of<decltype(call.keys)>) <= 4 ? 4 : 1;
+    const entry_order<Call> order{call};
+    u64 wanted = least(k, whole.length());
+    if (whole.length() > word_items || wanted > few)
+        return false;
+    if (wanted == 1) {
+        auto best = order.at(whole.begin);
+        for (u64 i = whole.begin + 1; i < whole.end; i++) {
+            auto own = order.score_at(i);
+            bool is_less = order.less(own, best.value);
+            best = {is_less ? own : best.value, is_less ? i : best.index};
+        }
+        write_pair(call, best.index, place);
+    } else if constexpr (few > 1) {
+        u64 best[few] = {~0ul, ~0ul, ~0ul, ~0ul}; // each a score above its offset
+        for (u64 offset = 0; offset < whole.length(); offset++) {
+            u64 own = u64(order.score_at(whole.begin + offset)) << 32 | offset;
+            JP_UNROLL_ALL
+            for (unsigned slot = few - 1; slot > 0; slot--)
+                best[slot] = least(best[slot], most(best[slot - 1], own));
+            best[0] = least(best[0], own);
+        }
+        JP_UNROLL_ALL
+        for (unsigned slot = 0; slot < few; slot++)
+            if (slot < wanted)
+                write_pair(call, whole.begin + u32(best[slot]), place + slot);
+    }
+    return true;
+}
+
 // A k that is too large for the list takes a read for each batch.
 template <class Call>
 JP_DEVICE void top_of_segment(shortlist<Call> &list, u64 batch, span whole, u64 k, u64 place)
 {
-    // A list would take longer to set up.
-    if (whole.length() - 1 < (k == 1 ? word_items : 1)) {
-        auto best = list.order.at(whole.begin);
-        for (u64 i = whole.begin + 1; i < whole.end; i++) {
-            auto own = list.order.score_at(i);
-            bool is_less = list.order.less(own, best.value);
-            best = {is_less ? own : best.value, is_less ? i : best.index};
-        }
-        return write_pair(list.order.call, best.index, place);
-    }
     typename shortlist<Call>::entry low;
     for (u64 done = 0, end = least(k, whole.length()); done < end; done += batch) {
         u64 wanted = least(end - done, batch);
@@ -135,9 +159,11 @@ template <class Call> JP_DEVICE void top_of_segments(const Call &call, grid, jp_
     u64 long_segments[most_long], long_count = 0, batch = cpu::list_batch(args.list_room);
     u64 each = cpu::divide_up(count, cpu::least((args.n + count) / task_items + 1, most_tasks));
     u64 longest_uncut = args.k <= batch ? args.n / most_long : args.n;
-    auto take_segments = [=, &call, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
+    auto take_segments = [=, &long_segments, &long_count](u64 task, cpu::shortlist<Call> &list) {
         for (u64 segment = task * each, end = cpu::least(segment + each, count); segment < end; segment++) {
             span whole = segment_at(call, segment, args.n);
+            if (cpu::top_in_registers(call, whole, args.k, segment * args.k))
+                continue;
             bool is_long = whole.length() > longest_uncut && cpu::pieces_of(whole.length(), args.k) > 1;
             // Only segments that overlap can fill the list of long ones.
             if (u64 slot = is_long ? device_add(&long_count, 1) : most_long; slot < most_long)

@@ -55,6 +55,8 @@ BEGIN {
     kinds("optional_text", by_address, "character(*), intent(in), optional :: @", "kept_string(@)")
     kinds("name", "character(kind=c_char), intent(in) :: @(*)", wrapped["text"], "trim(@) // c_null_char")
     kinds("types", by_address, "type(jp_type), intent(in) :: @(*)", "kept_types(@)")
+    # For a pointer, the compiler takes only a target, and so nothing that would be gone too soon.
+    kinds("borrowed_view", by_address, "type(jp_view), pointer, intent(in) :: @", "c_loc(@)")
     kinds("buffer", by_address, "type(*), intent(inout), contiguous, target :: @(..)", "c_loc(@)")
     kinds("const_buffer", by_address, "type(*), intent(in), contiguous, target :: @(..)", "c_loc(@)")
 }

@@ -164,7 +164,7 @@ extern const jp_op JP_DEFAULT, JP_SUM, JP_PRODUCT, JP_MINUS, JP_MIN, JP_MAX, JP_
     JP_OR, JP_XOR, JP_EQUAL, JP_NOT_EQUAL, JP_LESS, JP_GREATER, JP_IDENTITY;
 
 /* A view is a typed sequence, fused into the kernel that uses it. One view has room for a zip of 16
- * arrays under two maps; past its room the call gives JP_ERROR_LIMIT. */
+ * arrays under two maps; past its room the call gives JP_ERROR_LIMIT. Larger ones take jp_borrow. */
 typedef struct jp_view {
     uint64_t private_[64];
 } jp_view;
@@ -180,11 +180,14 @@ jp_view jp_map(jp_view in, jp_op f, const jp_type *result);
 jp_view jp_map_n(const jp_view *in, size_t count, jp_op f, const jp_type *result);
 jp_view jp_map_output(jp_view out, jp_op f, const jp_type *accepts); /* accumulates in `accepts` */
 /* Reads and writes. Fields match as_struct's members by position, with the same types. NULL makes a
- * struct of f0, f1 ..., which JP_LESS and JP_EQUAL compare field by field. */
+ * struct of f0, f1 ..., on which the built-in operators work field by field. */
 jp_view jp_zip(const jp_view *fields, size_t count, const jp_type *as_struct);
 jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
+/* Stands for *view, which must last until the call that uses it returns. It takes almost no room in a zip or
+ * a map, so views of any size can be made while jp_view keeps its own. */
+jp_view jp_borrow(const jp_view *view);
 /* An input whose length is the first item of `count`, an integer that is read in stream order. The call's n
  * (or m, na, nb) is then its capacity. As an output it is its plain view. */
 jp_view jp_counted(jp_view view, jp_view count);

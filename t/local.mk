@@ -60,6 +60,8 @@ C_TESTS = \
 	t/own_kernels/toolkit.t \
 	t/call/counted.t \
 	t/call/limits.t \
+	t/call/borrowed.t \
+	t/call/zip_operators.t \
 	t/algorithms/batch_copy.t \
 	t/algorithms/histogram.t \
 	t/algorithms/multi_histogram.t \

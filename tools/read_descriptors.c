@@ -185,24 +185,38 @@ static jp_view make_leaf(struct reader *reader, const char *kind, const jp_type 
     return JP_NONE;
 }
 
-/* `*has_result` is set if a jp_result is inside. */
-static jp_view read_nested_view(struct reader *reader, json_t *view, unsigned depth, bool *has_result)
+/* A record does not say what was borrowed, so every part is. */
+static jp_view borrowed(struct reader *reader, jp_view view)
+{
+    jp_view *kept = reader_allocate(reader, 1, sizeof view);
+    return jp_borrow(kept ? memcpy(kept, &view, sizeof view) : NULL);
+}
+
+/* What has been met in one argument. */
+struct met {
+    size_t views;
+    bool has_result;
+};
+
+static jp_view read_nested_view(struct reader *reader, json_t *view, unsigned depth, struct met *met)
 {
     const char *kind;
     json_t *type = NULL, *f = NULL, *inside = NULL;
     if (depth > JPI_DEEPEST_VIEW)
         reject(reader, "views nest more than %d deep", JPI_DEEPEST_VIEW);
+    if (++met->views > JPI_MOST_VIEWS)
+        reject(reader, "a view is made of more than %d views", JPI_MOST_VIEWS);
     if (json_is_null(view) ||
         !unpack(reader, view, "{ss s?o s?o s?o}", "view", &kind, "type", &type, "f", &f, "of", &inside))
         return (jp_view){{0}};
-    *has_result |= strcmp(kind, "result") == 0;
+    met->has_result |= strcmp(kind, "result") == 0;
     if (!inside)
         return make_leaf(reader, kind, read_type(reader, type));
 
     jp_view parts[JPI_MOST_OPERANDS];
     size_t count = read_length(reader, inside, JPI_MOST_OPERANDS);
     for (size_t i = 0; i < count; i++)
-        parts[i] = read_nested_view(reader, json_array_get(inside, i), depth + 1, has_result);
+        parts[i] = borrowed(reader, read_nested_view(reader, json_array_get(inside, i), depth + 1, met));
     if (strcmp(kind, "map") == 0)
         return jp_map_n(parts, count, read_op(reader, f), read_type(reader, type));
     if (strcmp(kind, "zip") == 0)
@@ -213,7 +227,7 @@ static jp_view read_nested_view(struct reader *reader, json_t *view, unsigned de
         return jp_indexed(parts[0]);
     /* The most that a replay uses is the two edges of one bin. */
     if (strcmp(kind, "reverse") == 0 && count == 1)
-        return jp_reverse(parts[0], *has_result ? 1 : 2);
+        return jp_reverse(parts[0], met->has_result ? 1 : 2);
     if (strcmp(kind, "permute") == 0 && count == 2)
         return jp_permute(parts[0], parts[1]);
     if (strcmp(kind, "counted") == 0 && count == 2)
@@ -224,5 +238,5 @@ static jp_view read_nested_view(struct reader *reader, json_t *view, unsigned de
 
 jp_view read_view(struct reader *reader, json_t *view)
 {
-    return read_nested_view(reader, view, 0, &(bool){false});
+    return read_nested_view(reader, view, 0, &(struct met){0});
 }

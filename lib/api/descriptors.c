@@ -145,6 +145,7 @@ static const uint8_t record_sizes[] = {
     [JPI_VIEW_REVERSE] = BEFORE(address),
     [JPI_VIEW_PERMUTE] = BEFORE(type),
     [JPI_VIEW_COUNTED] = BEFORE(type),
+    [JPI_VIEW_BORROWED] = BEFORE(address),
 };
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault)
@@ -155,6 +156,7 @@ bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fau
         return false;
     tape->next = (const unsigned char *)&view->private_[1];
     tape->end = tape->next + size;
+    tape->borrower = NULL;
     return true;
 }
 
@@ -167,13 +169,6 @@ const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape)
     const struct jpi_view_record *record = (const struct jpi_view_record *)tape->next;
     tape->next += size;
     return record->count <= JPI_MOST_OPERANDS ? record : NULL;
-}
-
-void jpi_tape_skip(struct jpi_tape *tape)
-{
-    const struct jpi_view_record *record;
-    for (size_t left = 1; left && (record = jpi_tape_read(tape)); left--)
-        left += record->count;
 }
 
 static jp_view faulty(enum jpi_view_fault fault)
@@ -289,6 +284,11 @@ jp_view jp_permute(jp_view view, jp_view indices)
 jp_view jp_counted(jp_view view, jp_view count)
 {
     return around(RECORD(COUNTED), (jp_view[]){view, count}, 2);
+}
+
+jp_view jp_borrow(const jp_view *view)
+{
+    return view ? leaf(RECORD(BORROWED, .borrowed = view)) : faulty(JPI_VIEW_BORROWS_NULL);
 }
 
 static jp_segments segments_from(struct jpi_segments_record record)

@@ -5,7 +5,7 @@
 #include "jitprim.h"
 #include "lib/jit/description.h"
 
-enum { JPI_DEEPEST_TYPE = 64, JPI_DEEPEST_VIEW = 32 };
+enum { JPI_DEEPEST_TYPE = 64, JPI_DEEPEST_VIEW = 32, JPI_MOST_VIEWS = 1024 /* in one */ };
 
 struct __attribute__((packed)) jpi_op_record {
     uint8_t kind, negated, state_kind;
@@ -24,6 +24,7 @@ struct __attribute__((packed, may_alias)) jpi_view_record {
     union __attribute__((packed)) {
         const jp_type *type;
         uint64_t length; /* of a reversed view */
+        const jp_view *borrowed;
     };
     union __attribute__((packed)) {
         struct __attribute__((packed)) {
@@ -34,21 +35,28 @@ struct __attribute__((packed, may_alias)) jpi_view_record {
     };
 };
 
-/* In place of a tape's size, where a constructor could not do its job. */
+/* In place of a tape's size, where a constructor could not do its job. None is 0, so that what a constructor
+ * gives never looks left out. */
 enum jpi_view_fault {
-    JPI_VIEW_UNSET,
-    JPI_VIEW_NO_PARTS = 0x1000,
+    JPI_VIEW_UNSET = 0x1000,
+    JPI_VIEW_NO_PARTS,
+    JPI_VIEW_BORROWS_NULL,
     JPI_VIEW_TOO_MANY_PARTS,
     JPI_VIEW_OUT_OF_ROOM
 };
 
 struct jpi_tape {
     const unsigned char *next, *end;
+    const struct jpi_tape *borrower; /* for those who follow jp_borrow */
 };
 
 bool jpi_tape_open(struct jpi_tape *tape, const jp_view *view, enum jpi_view_fault *fault);
 const struct jpi_view_record *jpi_tape_read(struct jpi_tape *tape); /* NULL if it is damaged */
-void jpi_tape_skip(struct jpi_tape *tape);                          /* one view, with those inside it */
+
+static inline bool jpi_tape_borrows_next(const struct jpi_tape *tape)
+{
+    return tape->next < tape->end && *tape->next == JPI_VIEW_BORROWED;
+}
 
 enum jpi_segments_kind { JPI_SEGMENTS_UNSET, JPI_OFFSETS, JPI_RANGES, JPI_FIXED, JPI_HEAD_FLAGS };
 

@@ -56,6 +56,7 @@
     X(type_by_value, jp_type) \
     X(type_to_fill, jp_type *) \
     X(out_type, const jp_type **) \
+    X(borrowed_view, const jp_view *) \
     X(types, const jp_type *const *) \
     X(kernel_argument, jp_argument)
 

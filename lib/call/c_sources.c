@@ -100,13 +100,15 @@ jp_status jp_result_type(jp_context *ctx, const jp_view *in, size_t count, jp_op
 
     char text[2 * JPI_MOST_OPERANDS];
     struct jpi_op_record record = jpi_op_record_of(&f);
-    if (record.kind > JPI_OP_DEFAULT && record.kind < JPI_OP_EXPRESSION)
+    bool by_field = jpi_computes(record.kind) && operands[0]->kind == JPI_TYPE_TUPLE;
+    if (record.kind > JPI_OP_DEFAULT && record.kind < JPI_OP_EXPRESSION && !by_field)
         record = as_expression(record, count, text);
     call.argument = "f";
     struct jpi_inference inference = {jpi_read_op(&call, record, JPI_OP_DEFAULT, operands, count,
                                                   record.negated ? JPI_NUMBER(BOOL) : operands[0]),
-                                      untyped_state ? record.state : NULL, JPI_NUMBER(BOOL)};
-    if (!call.status && !record.negated)
+                                      untyped_state ? record.state : NULL,
+                                      by_field ? operands[0] : JPI_NUMBER(BOOL)};
+    if (!call.status && !record.negated && !by_field)
         call.status = jpi_find_result_type(call.description, call.target, &ctx->jit.headers, &inference);
     if (!call.status)
         *result = descriptor_of(&call, inference.result);

@@ -90,6 +90,7 @@ struct jpi_call {
     const struct jpi_target *target;
     size_t access_count, result_count, known_type_count;
     uint16_t waiting_counts, counts_in_memory;
+    uint16_t views_read;   /* of the argument at hand */
     bool is_counted;       /* some size is on the device */
     size_t narrowest_read; /* the smallest item that is read from memory */
     bool in_place;         /* after jpi_check_overlap */

@@ -46,6 +46,11 @@ static const char *needs(enum jpi_op_kind kind, const struct jpi_type *type)
         return is_comparable(type, kind >= JPI_OP_LESS) ? NULL
                : is_comparable(type, false)             ? "real numbers"
                                                         : "numbers, and zips of them without a struct";
+    for (size_t i = 0; type->kind == JPI_TYPE_TUPLE && i < type->count; i++) {
+        const char *wanted = needs(kind, type->parts[i]);
+        if (wanted || i + 1 == type->count)
+            return wanted;
+    }
     if (jpi_is_complex(type))
         return kind <= JPI_OP_MINUS ? NULL : "real numbers";
     if (kind == JPI_OP_ARG_MIN || kind == JPI_OP_ARG_MAX)
@@ -64,10 +69,39 @@ static bool all_convert(const struct jpi_op *op, const struct jpi_type *type, en
     return true;
 }
 
-/* The result's type where that is exact, so that u8 - u8 into i32 can be negative. Else the operands' own. */
-static const struct jpi_type *work_type(const struct jpi_op *op)
+static bool is_zip_of(const struct jpi_type *type, size_t count)
 {
-    bool computes = !is_comparison(op->kind) && op->kind != JPI_OP_IDENTITY && !op->negated;
+    return type->kind == JPI_TYPE_TUPLE && type->count == count;
+}
+
+static const struct jpi_type *work_type(struct jpi_call *call, const struct jpi_op *op);
+
+/* Each field has the type that it would have alone. */
+static const struct jpi_type *work_type_of_zips(struct jpi_call *call, const struct jpi_op *op)
+{
+    const struct jpi_type *fields[JPI_MOST_OPERANDS], *operands[JPI_MOST_OPERANDS];
+    size_t count = op->operands[0]->count;
+    for (size_t field = 0; field < count; field++) {
+        for (size_t i = 0; i < op->count; i++) {
+            if (!is_zip_of(op->operands[i], count))
+                return NULL;
+            operands[i] = op->operands[i]->parts[field];
+        }
+        struct jpi_op on_field = *op;
+        on_field.operands = operands;
+        on_field.result = is_zip_of(op->result, count) ? op->result->parts[field] : op->result;
+        if (!(fields[field] = work_type(call, &on_field)))
+            return NULL;
+    }
+    return jpi_tuple(call, fields, count);
+}
+
+/* The result's type where that is exact, so that u8 - u8 into i32 can be negative. Else the operands' own. */
+static const struct jpi_type *work_type(struct jpi_call *call, const struct jpi_op *op)
+{
+    if (op->operands[0]->kind == JPI_TYPE_TUPLE && jpi_computes(op->kind))
+        return work_type_of_zips(call, op);
+    bool computes = jpi_computes(op->kind) && !op->negated;
     if (computes && all_convert(op, op->result, JPI_EXACTLY) && !needs(op->kind, op->result))
         return op->result;
     for (size_t i = 0; i < op->count; i++)
@@ -77,6 +111,17 @@ static const struct jpi_type *work_type(const struct jpi_op *op)
         if (all_convert(op, &jpi_numbers[number], JPI_EXACTLY))
             return &jpi_numbers[number];
     return computes && all_convert(op, op->result, JPI_KEEPING_RANGE) ? op->result : NULL;
+}
+
+/* With f32 for each f16 and bf16. */
+static const struct jpi_type *widened(struct jpi_call *call, const struct jpi_type *type)
+{
+    if (type->kind != JPI_TYPE_TUPLE)
+        return jpi_is_short_float(type) ? JPI_NUMBER(F32) : type;
+    const struct jpi_type *fields[JPI_MOST_OPERANDS];
+    for (size_t i = 0; i < type->count; i++)
+        fields[i] = widened(call, type->parts[i]);
+    return jpi_tuple(call, fields, type->count);
 }
 
 static void type_builtin(struct jpi_call *call, struct jpi_op *op)
@@ -89,7 +134,7 @@ static void type_builtin(struct jpi_call *call, struct jpi_op *op)
                    : binary ? "two operands"
                             : "two operands or more",
                    op->count);
-    } else if (!(op->work = work_type(op))) {
+    } else if (!(op->work = work_type(call, op))) {
         size_t other = 1;
         while (other + 1 < op->count && op->operands[other] == op->operands[0])
             other++;
@@ -104,8 +149,8 @@ static void type_builtin(struct jpi_call *call, struct jpi_op *op)
         if (!jpi_converts(gives, to, JPI_AS_IN_C))
             jpi_refuse(call, JP_ERROR_TYPE, "%s gives %s, which does not convert to %s", name,
                        JPI_NAME(gives), JPI_NAME(to));
-        if (jpi_is_short_float(op->work) && !unary)
-            op->work = JPI_NUMBER(F32);
+        if (jpi_computes(op->kind) || (binary && jpi_is_short_float(op->work)))
+            op->work = widened(call, op->work);
     }
 }
 
@@ -186,7 +231,7 @@ const struct jpi_op *jpi_read_combine(struct jpi_call *call, const jp_op *combin
     if (record.negated || kind == JPI_OP_MINUS || kind == JPI_OP_IDENTITY || is_comparison(kind))
         jpi_refuse(call, JP_ERROR_ARGUMENT, "%s does not associate",
                    record.negated ? "jp_not" : builtin_names[kind]);
-    if ((kind == JPI_OP_SUM || kind == JPI_OP_PRODUCT) && jpi_is_short_float(total))
-        total = JPI_NUMBER(F32);
+    if (kind == JPI_OP_SUM || kind == JPI_OP_PRODUCT)
+        total = widened(call, total);
     return jpi_read_op(call, record, JPI_OP_SUM, (const struct jpi_type *[]){total, total}, 2, total);
 }

@@ -150,18 +150,75 @@ static void refuse_faulty(struct jpi_call *call, enum jpi_view_fault fault)
 {
     if (fault == JPI_VIEW_NO_PARTS)
         jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_zip or jp_map_n was given NULL, or a count of 0");
+    else if (fault == JPI_VIEW_BORROWS_NULL)
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_borrow was given NULL");
     else if (fault == JPI_VIEW_TOO_MANY_PARTS)
         jpi_refuse(call, JP_ERROR_LIMIT, "jp_zip and jp_map_n take at most %d views", JPI_MOST_OPERANDS);
     else if (fault == JPI_VIEW_OUT_OF_ROOM)
         jpi_refuse(call, JP_ERROR_LIMIT,
-                   "the view is out of room; the limit is about a zip of 16 arrays under two maps");
+                   "the view is out of room, which is about a zip of 16 arrays under two maps; "
+                   "give its parts through jp_borrow");
     else
         jpi_refuse(call, JP_ERROR_ARGUMENT,
                    "the view, or one inside it, is all zero or was made by no constructor");
 }
 
+/* NULL once the call has failed. Borrowing lets a few views stand for very many, so this counts them. */
+static inline const struct jpi_view_record *next_record(struct jpi_call *call, struct jpi_tape *tape,
+                                                        unsigned depth)
+{
+    const struct jpi_view_record *record = jpi_tape_read(tape);
+    if (depth > JPI_DEEPEST_VIEW)
+        jpi_refuse(call, JP_ERROR_LIMIT, "views nest more than %d deep", JPI_DEEPEST_VIEW);
+    else if (!record)
+        refuse_faulty(call, JPI_VIEW_UNSET);
+    else if (record->kind != JPI_VIEW_BORROWED && ++call->views_read > JPI_MOST_VIEWS)
+        jpi_refuse(call, JP_ERROR_LIMIT,
+                   "it is made of more than %d views; one that is borrowed counts each time", JPI_MOST_VIEWS);
+    return call->status ? NULL : record;
+}
+
+/* Borrowing is no level of nesting, unless it leads straight to more borrowing. */
+static bool open_borrowed(struct jpi_call *call, struct jpi_tape *tape, const struct jpi_tape *borrower,
+                          const jp_view *view, unsigned *depth)
+{
+    enum jpi_view_fault fault;
+    if (!jpi_tape_open(tape, view, &fault)) {
+        refuse_faulty(call, fault);
+        return false;
+    }
+    tape->borrower = borrower;
+    for (; borrower; borrower = borrower->borrower)
+        if (borrower->end == tape->end)
+            jpi_refuse(call, JP_ERROR_ARGUMENT,
+                       "a view borrows itself, in a cycle; keep each borrowed view in a variable of its own");
+    *depth += jpi_tape_borrows_next(tape);
+    return !call->status;
+}
+
+/* A view that the call does not use must still be sound, since it is recorded. */
+static void skip_view(struct jpi_call *call, struct jpi_tape *tape, unsigned depth)
+{
+    const struct jpi_view_record *record = next_record(call, tape, depth);
+    struct jpi_tape borrowed;
+    if (record && record->kind == JPI_VIEW_BORROWED &&
+        open_borrowed(call, &borrowed, tape, record->borrowed, &depth))
+        skip_view(call, &borrowed, depth);
+    for (size_t i = 0; record && i < record->count; i++)
+        skip_view(call, tape, depth + 1);
+}
+
 static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
                                         const struct jpi_reach *reach, unsigned depth);
+
+static const struct jpi_view *read_borrowed(struct jpi_call *call, const struct jpi_tape *borrower,
+                                            const jp_view *view, const struct jpi_reach *reach,
+                                            unsigned depth)
+{
+    struct jpi_tape tape;
+    return open_borrowed(call, &tape, borrower, view, &depth) ? read_view(call, &tape, reach, depth)
+                                                              : &jpi_no_view;
+}
 
 static const struct jpi_view *read_counted(struct jpi_call *call, struct jpi_tape *tape,
                                            const struct jpi_reach *reach, unsigned depth)
@@ -170,7 +227,7 @@ static const struct jpi_view *read_counted(struct jpi_call *call, struct jpi_tap
         jpi_refuse(call, JP_ERROR_ARGUMENT, "a counted view cannot be reversed");
     const struct jpi_view *view = read_view(call, tape, reach, depth);
     if (!reach->heeds_counts) {
-        jpi_tape_skip(tape);
+        skip_view(call, tape, depth);
         return view;
     }
     bool operator_ran = call->operator_runs;
@@ -183,18 +240,17 @@ static const struct jpi_view *read_counted(struct jpi_call *call, struct jpi_tap
 static const struct jpi_view *read_view(struct jpi_call *call, struct jpi_tape *tape,
                                         const struct jpi_reach *reach, unsigned depth)
 {
-    if (depth > JPI_DEEPEST_VIEW)
-        jpi_refuse(call, JP_ERROR_LIMIT, "views nest more than %d deep", JPI_DEEPEST_VIEW);
-    const struct jpi_view_record *record = jpi_tape_read(tape);
+    const struct jpi_view_record *record = next_record(call, tape, depth);
     if (!record)
-        refuse_faulty(call, JPI_VIEW_UNSET);
-    else if (record->kind == JPI_VIEW_COUNTED && !call->status)
+        return &jpi_no_view;
+    if (record->kind == JPI_VIEW_BORROWED)
+        return read_borrowed(call, tape, record->borrowed, reach, depth);
+    if (record->kind == JPI_VIEW_COUNTED)
         return read_counted(call, tape, reach, depth + 1);
-    else
-        check_direction(call, record->kind, reach->use == JPI_WRITE);
+    check_direction(call, record->kind, reach->use == JPI_WRITE);
     /* Filled where it stays, since copying what was just stored would stall. */
     struct jpi_view *view = jpi_new_node(call->description, sizeof *view);
-    if (!record || !jpi_has_room(call, view))
+    if (!jpi_has_room(call, view))
         return &jpi_no_view;
     *view = (struct jpi_view){.kind = record->kind};
     if (record->count == 0) {
@@ -217,6 +273,7 @@ static const struct jpi_view *read_argument(struct jpi_call *call, const char *a
                                             struct jpi_reach *reach)
 {
     call->argument = argument;
+    call->views_read = 0;
     struct jpi_tape tape;
     enum jpi_view_fault fault;
     if (!jpi_tape_open(&tape, view, &fault)) {
@@ -248,7 +305,19 @@ const struct jpi_view *jpi_read_open_output(struct jpi_call *call, const char *a
 
 bool jpi_is_none(const jp_view *view)
 {
-    return memcmp(view, &JP_NONE, 2 * sizeof(uint64_t)) == 0;
+    struct jpi_tape tape;
+    enum jpi_view_fault fault;
+    /* Reading the view refuses a longer chain. */
+    for (unsigned depth = 0; depth <= JPI_DEEPEST_VIEW; depth++) {
+        if (memcmp(view, &JP_NONE, 2 * sizeof(uint64_t)) == 0)
+            return true;
+        const struct jpi_view_record *record =
+            jpi_tape_open(&tape, view, &fault) && jpi_tape_borrows_next(&tape) ? jpi_tape_read(&tape) : NULL;
+        if (!record)
+            break;
+        view = record->borrowed;
+    }
+    return false;
 }
 
 const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,

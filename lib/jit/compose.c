@@ -11,8 +11,11 @@ static void compose_op(struct jpi_source *source, const struct jpi_op *op)
     if (jpi_is_snippet(op))
         jpi_print(text, "jp::user_op<%s_function", JPI_OP_ALIAS(source, op));
     else
-        jpi_print(text, "jp::builtin<jp::op_%s, %s", jpi_builtin_names[op->kind],
-                  JPI_TYPE_ALIAS(source, op->work));
+        jpi_print(text,
+                  jpi_computes(op->kind) && op->work->kind == JPI_TYPE_TUPLE
+                      ? "jp::builtin<jp::by_field<jp::op_%s>, %s"
+                      : "jp::builtin<jp::op_%s, %s",
+                  jpi_builtin_names[op->kind], JPI_TYPE_ALIAS(source, op->work));
     if (op->key_bytes)
         jpi_print(text, ", jp::unsigned_of<%u>, false", op->key_bytes);
     else

@@ -83,7 +83,7 @@ static const struct jpi_c_type *user_type(struct jpi_composer *composer, const s
                : jpi_c_aligned(program, jpi_c_unqualified(found), jpi_c_align(found));
 }
 
-/* With these the kernels convert and compare a zip's items field by field. */
+/* With these the kernels convert, compare and combine a zip's items field by field. */
 static const char *tuple_methods(struct jpi_c_program *program, const struct jpi_c_record *record)
 {
     struct jpi_c_text text = {0};
@@ -100,7 +100,17 @@ static const char *tuple_methods(struct jpi_c_program *program, const struct jpi
         record->spelling);
     for (size_t i = 0; i < record->members.count; i++)
         jpi_c_print(program, &text, "jp_f(f%1$zu, jp_other.f%1$zu) || ", i);
-    jpi_c_print(program, &text, "false; }\n");
+    jpi_c_print(program, &text,
+                "false; }\ntemplate <class jp_op> JP_DEVICE %1$s jp_combine(const %1$s &jp_other) const "
+                "{ return {",
+                record->spelling);
+    for (size_t i = 0; i < record->members.count; i++)
+        jpi_c_print(program, &text, "jp_op::apply(f%1$zu, jp_other.f%1$zu), ", i);
+    jpi_c_print(program, &text, "}; }\ntemplate <class jp_op> JP_DEVICE static %s jp_identity() { return {",
+                record->spelling);
+    for (size_t i = 0; i < record->members.count; i++)
+        jpi_c_print(program, &text, "jp_op::template identity<decltype(f%zu)>(), ", i);
+    jpi_c_print(program, &text, "}; }\n");
     return text.items;
 }
 

@@ -54,8 +54,9 @@ enum jpi_view_kind {
     JPI_VIEW_INDEXED,
     JPI_VIEW_REVERSE,
     JPI_VIEW_PERMUTE,
-    JPI_VIEW_COUNTED, /* in descriptors only: a call takes it apart */
-    JPI_VIEW_LIST     /* of an algorithm's own making, for thread/list.h */
+    JPI_VIEW_COUNTED,  /* in descriptors only: a call takes it apart */
+    JPI_VIEW_BORROWED, /* likewise */
+    JPI_VIEW_LIST      /* of an algorithm's own making, for thread/list.h */
 };
 
 /* The caller's string. Those that differ only in a byte order mark or in line ends are one text. */
@@ -215,6 +216,12 @@ size_t jpi_type_index(const struct jpi_description *description, const struct jp
 static inline bool jpi_is_snippet(const struct jpi_op *op)
 {
     return op->kind >= JPI_OP_EXPRESSION;
+}
+
+/* Of the built-in operators, those that give what they take: not the comparisons, nor JP_IDENTITY. */
+static inline bool jpi_computes(enum jpi_op_kind kind)
+{
+    return kind >= JPI_OP_SUM && kind <= JPI_OP_XOR;
 }
 
 #endif

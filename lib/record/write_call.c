@@ -161,6 +161,8 @@ static void put_op(struct writer *writer, struct jpi_op_record op)
     PUT(op.negated ? ",\"not\":true}" : "}");
 }
 
+static void put_view(struct writer *writer, const jp_view *view);
+
 static void put_tape(struct writer *writer, struct jpi_tape *tape)
 {
     static const struct {
@@ -183,6 +185,10 @@ static void put_tape(struct writer *writer, struct jpi_tape *tape)
     const struct jpi_view_record *record = jpi_tape_read(tape);
     if (!record) {
         PUT("null");
+        return;
+    }
+    if (record->kind == JPI_VIEW_BORROWED) {
+        put_view(writer, record->borrowed);
         return;
     }
     PUT("{\"view\":\"%s\"", kinds[record->kind].name);

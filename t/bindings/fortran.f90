@@ -38,6 +38,7 @@ program calls
     call types_and_state()
     call headers_and_layouts()
     call complex_numbers()
+    call borrowing_and_counts()
     call options_and_scratch()
     call own_kernel()
     call jp_context_destroy(ctx)
@@ -208,6 +209,26 @@ contains
         call must(jp_reduce(ctx, jp_array(c_loc(factors), JP_C64()), jp_result(c_loc(total), JP_C128()), 2_c_size_t, &
             JP_PRODUCT(), JP_NONE()))
         call ok("complex numbers are Fortran's", abs(total - (10, 6)) < epsilon(1d0))
+    end subroutine
+
+    subroutine borrowing_and_counts()
+        type(jp_view), target :: sixteen
+        type(jp_view) :: kept
+        integer(c_int), target :: length, totals(2)
+        integer :: i
+        sixteen = jp_map_n([(ints(numbers), i = 1, 16)], JP_SUM(), JP_I32())
+        call must(jp_copy(ctx, jp_map_n([(jp_borrow(sixteen), i = 1, 3)], JP_SUM(), JP_I32()), ints(out), n))
+        call ok("borrowed views make a larger one", all(out == 48 * numbers))
+
+        call must(jp_select(ctx, ints(numbers), ints(out), jp_array(c_loc(length), JP_I32()), n, jp_expr("a > 3")))
+        kept = jp_counted(ints(out), jp_array(c_loc(length), JP_I32()))
+        call must(jp_reduce(ctx, jp_zip([kept, ints(numbers)]), jp_zip([ints(totals), ints(totals(2))]), n, JP_SUM(), &
+            JP_NONE()))
+        call ok("a count is passed on, to a sum of each field", all(totals == [16, 12]))
+        out = 0
+        call must(jp_segmented_reduce(ctx, ints(numbers), ints(out), n, &
+            jp_counted_segments(jp_fixed(1_c_size_t, n), jp_array(c_loc(length), JP_I32())), JP_SUM(), JP_NONE()))
+        call ok("or to segments", all(out == [3, 9, 0, 0]))
     end subroutine
 
     subroutine options_and_scratch()

@@ -184,6 +184,25 @@ static void own_kernels(void)
     must(jp_launch(ctx, &kernel, (jp_dim){1, 0, 0}, NULL, 0));
 }
 
+static void borrowed_and_counted(void)
+{
+    jp_view fields[16], count = OF(U16);
+    for (size_t i = 0; i < 16; i++)
+        fields[i] = jp_strided(memory(), JP_F16, 6);
+    jp_view wide = jp_zip(fields, 16, NULL), borrowed = jp_borrow(&wide);
+    jp_view sums = jp_map_n(VIEWS(borrowed, jp_borrow(&borrowed)), 2, jp_expr("a.f0 + b.f15"), JP_F32);
+    must(jp_reduce(ctx, jp_zip(VIEWS(jp_counted(sums, jp_borrow(&count)), OF(U8)), 2, NULL),
+                   jp_zip(VIEWS(OF(F32), OF(U32)), 2, NULL), N, JP_SUM, jp_borrow(&JP_NONE)));
+    must(jp_select(ctx, jp_permute(OF(F32), jp_counted(OF(U32), count)), jp_counted(OF(F32), count), count, N,
+                   jp_expr("a > 0")));
+
+    jp_view halved = jp_map(count, jp_expr("a / 2"), JP_I32);
+    jp_segments kinds[] = {jp_offsets(OF(I32), 9), jp_ranges(OF(I32), OF(U8), 9), jp_fixed(10, 9)};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        must(jp_segmented_reduce(ctx, jp_counted(OF(F32), count), OF(F32), N,
+                                 jp_counted_segments(kinds[i], halved), JP_SUM, JP_NONE));
+}
+
 static void configured(void)
 {
     must(jp_set_config(ctx, "scan", "block_size", 192));
@@ -204,6 +223,7 @@ int main(int argc, char **argv)
         finding();
         binning();
         own_kernels();
+        borrowed_and_counted();
         configured();
         printf("%d compiled\n", (int)jp_count(ctx, JP_COUNT_COMPILES));
         jp_context_destroy(ctx);

@@ -110,6 +110,7 @@ refuses "no view 'permute' that holds 1" '.arguments.in |= {view: "permute", of:
 refuses "17 items" '.arguments.in |= {view: "zip", of: [limit(17; repeat(.))]}'
 refuses "no operator 'avg'" '.arguments.in |= {view: "map", type: "u8", f: {op: "avg"}, of: [.]}'
 refuses "views nest more than 32" '.arguments.in |= last(limit(40; recurse({view: "reverse", of: [.]})))'
+refuses "more than 1024 views" '.arguments.in |= last(limit(4; recurse({view: "zip", of: [limit(11; repeat(.))]})))'
 refuses "types nest more than 64" '.arguments.in.type |= last(limit(70; recurse({indexed: .})))'
 refuses "for gfx90a: jp_copy: in: i64 does not convert" '.arguments.in.type = "i64"'
 ok "refused: a stray comma" gives 1 'line 1: .*at column 13' warm -t gfx90a - <<<'{"format":1,}'

@@ -6,7 +6,8 @@
 
 emulate gfx90a,gfx90a/system 1/1 context streams threads
 if in_matrix "the other calls on the emulator"; then
-    emulate gfx90a,gfx90a/system 1/1 arguments interface operators scratch snippets types views
+    emulate gfx90a,gfx90a/system 1/1 arguments interface operators scratch snippets types views \
+        borrowed zip_operators
 fi
 
 # with-gfx links the compiler's libraries into the stand-in's directory, where the library looks for them.

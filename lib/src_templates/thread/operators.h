@@ -75,6 +75,25 @@ template <bool Highest> struct op_arg_extreme {
 using op_arg_min = op_arg_extreme<false>;
 using op_arg_max = op_arg_extreme<true>;
 
+// One of the operators above, on each field of a zip.
+template <class T> using combining_fields = decltype(T::template jp_identity<op_sum>());
+template <class Op> struct by_field {
+    template <class T> JP_DEVICE static T apply(const T &a, const T &b)
+    {
+        if constexpr (can<combining_fields, T>)
+            return a.template jp_combine<by_field>(b);
+        else
+            return Op::apply(a, b);
+    }
+    template <class T> JP_DEVICE static T identity()
+    {
+        if constexpr (can<combining_fields, T>)
+            return T::template jp_identity<by_field>();
+        else
+            return Op::template identity<T>();
+    }
+};
+
 struct op_not_equal {
     template <class T> JP_DEVICE static bool apply(const T &a, const T &b)
     {
@@ -149,5 +168,6 @@ template <class Op, class Work, class T> constexpr bool is_builtin<builtin<Op, W
 // Of operators that combine. Among floats, JP_MIN and JP_MAX keep the first NaN or zero.
 template <class Op> constexpr bool commutes = false;
 template <class Op, class T>
-constexpr bool commutes<builtin<Op, T, T>> = same<Op, op_sum> || (is_arithmetic<T> && !is_float<T>);
+constexpr bool commutes<builtin<Op, T, T>> = same<Op, op_sum> || same<Op, by_field<op_sum>> ||
+                                             (is_arithmetic<T> && !is_float<T>);
 }

@@ -21,7 +21,9 @@ PyObject *list_steps(void); /* a dict from names to the addresses for `run` */
 
 /* ---- signature.c ---- */
 
-enum { MOST_KEYS = 256, MOST_LEAVES = 48, MOST_WORDS = 512 };
+/* Enough for a table of 32 columns, each with a bitmap and offsets. */
+enum { MOST_KEYS = 2048, MOST_LEAVES = 160, MOST_WORDS = 1024 };
+enum { LONGEST_LIST = 127 }; /* a longer one is data, which is unlikely to come again */
 
 /* A call's arguments, split into what decides its plan and what the plan takes anew each time. */
 struct signature {

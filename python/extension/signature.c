@@ -75,7 +75,7 @@ static bool read_object(struct reader *reader, PyObject *object);
 static bool read_items(struct reader *reader, PyObject *tuple)
 {
     Py_ssize_t count = tuple ? PyTuple_Size(tuple) : -1;
-    bool read = count >= 0 && count < MOST_KEYS && add_key(reader, PyLong_FromSsize_t(count));
+    bool read = count >= 0 && count <= LONGEST_LIST && add_key(reader, PyLong_FromSsize_t(count));
     for (Py_ssize_t i = 0; read && i < count; i++)
         read = read_object(reader, PyTuple_GetItem(tuple, i));
     Py_XDECREF(tuple);

@@ -25,8 +25,8 @@ from ._selecting import (non_trivial_runs, partition, partition_flagged, partiti
 from ._sorting import (argsort, merge, merge_in_place, merge_pairs, nth_element, partial_sort, radix_sort,
                        radix_sort_buffers, segmented_radix_sort, segmented_sort, segmented_topk, sort,
                        sort_pairs, topk)
-from ._views import (DISCARD, Input, Output, Segments, fixed, head_flags, mapped, mapped_output, offsets,
-                     permute, ranges, rows)
+from ._views import (DISCARD, Input, Output, Segments, counted, counted_segments, fixed, head_flags, mapped,
+                     mapped_output, offsets, permute, ranges, rows)
 from ._views import zip as zip  # noqa: F401 (not in __all__, where it would hide Python's own)
 
 __all__ = [
@@ -53,6 +53,6 @@ __all__ = [
     "argsort", "merge", "merge_in_place", "merge_pairs", "nth_element", "partial_sort", "radix_sort",
     "radix_sort_buffers", "segmented_radix_sort", "segmented_sort", "segmented_topk", "sort", "sort_pairs",
     "topk",
-    "DISCARD", "Input", "Output", "Segments", "fixed", "head_flags", "mapped", "mapped_output", "offsets",
-    "permute", "ranges", "rows",
+    "DISCARD", "Input", "Output", "Segments", "counted", "counted_segments", "fixed", "head_flags", "mapped",
+    "mapped_output", "offsets", "permute", "ranges", "rows",
 ]

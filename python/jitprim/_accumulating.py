@@ -14,7 +14,7 @@ from ._orders import time_key
 from ._places import Shape
 from ._prepared import prepared
 from ._shapes import Axes, Lanes, Walk
-from ._types import INT64, c_type, spelled
+from ._types import INT64, DType, c_type, fields_of_zip, is_zip, spelled, zip_of
 from ._values import holds
 from ._views import Input, Output, Segments
 
@@ -22,6 +22,12 @@ from ._views import Input, Output, Segments
 def _lacks_identity(combine: Operator, init: object, source: Items) -> bool:
     builtin = builtin_of(combine)
     return init is None and (builtin is None or builtin in ("min", "max") and source.dtype.kind in "mM")
+
+
+def _type_of_sums(call: Call, dtype: DType) -> DType:
+    if is_zip(dtype):
+        return zip_of([_type_of_sums(call, field) for field in fields_of_zip(dtype)])
+    return call.index_dtype if dtype.kind in "biu" and dtype.itemsize < call.index_dtype.itemsize else dtype
 
 
 class _Accumulation:
@@ -36,9 +42,12 @@ class _Accumulation:
             key = call.op("combine", time_key(builtin == "arg_max", "a"), source)
             source = Computed(call, key, [source], INT64)
         self.combine, total = call.accumulating("combine", combine, source)
-        if gives_index or (builtin in ("sum", "product") and total.kind in "biu"
-                           and total.itemsize < call.index_dtype.itemsize):
+        if gives_index and is_zip(total):
+            raise TypeMismatchError("ARG_MIN and ARG_MAX take one array at a time, not a zip")
+        if gives_index:
             total = call.index_dtype
+        elif builtin in ("sum", "product"):
+            total = _type_of_sums(call, total)
         self.result = call.output(out_name, out, size, call.dtype(dtype, total), at_least=at_least,
                                   zeroed=zeroed)
         self.init = call.value("init", init, self.result.dtype)

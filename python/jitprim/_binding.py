@@ -13,15 +13,16 @@ from ._items import Computed, Items, converted
 from ._libraries import is_array
 from ._library import JpView, c_text, check, lib
 from ._misreadings import compares_operands, refuse_floor_division, refuse_lost_sign, refuse_mixed_units
-from ._operators import Number, Op, describe_number, expr, expression_of
+from ._operators import Number, Op, builtin_of, describe_number, expr, expression_of
 from ._storage import Storage
 from ._trace import Slot
 from ._types import (FLOAT64, INT64, DType, c_type, described_by, dtype_of, fields_of_zip, is_float, is_zip,
-                     typedefs)
+                     typedefs, zip_of)
 from ._values import host_value, is_untyped, natural_dtype
 from ._views import Rows
 
 _NAMES_WIDE_TYPE = re.compile(r"\b(?:u?int64_t|long|double)\b")
+_BY_FIELD = frozenset({"sum", "product", "minus", "min", "max", "and", "or", "xor"})
 
 
 class _State(NamedTuple):
@@ -138,6 +139,9 @@ def result_dtype(storage: Storage, bound: Bound, operands: Sequence[DType]) -> D
     """None if NumPy has no such type."""
     if bound.op._negated:
         return np.dtype(np.bool_)
+    if builtin_of(bound.op) in _BY_FIELD and all(map(is_zip, operands)):
+        fields = [result_dtype(storage, bound, each) for each in zip(*map(fields_of_zip, operands))]
+        return zip_of([field for field in fields if field is not None])
     try:
         dtype = _inferred(_code(bound.op), bound.state, tuple(operands))
     except (ArgumentError, CompileError, TypeMismatchError):

@@ -98,6 +98,15 @@ class Call(Outputs):
         self.trace.expect("at_least", (1 << bits) - 1, word)
         return word
 
+    def length(self, items: Items) -> int:
+        """If they are counted, this waits for a search that finds nothing."""
+        if not self.is_counted:
+            return items.n
+        end = Count(self, "", None)
+        self.run(items, end.view, items.n, self.c.jp_expr(b"false"), algorithm="find_if")
+        assert end.value is not None
+        return end.value
+
     def dtype(self, given: object, default: DType) -> DType:
         self.argument = "dtype"
         return default if given is None else dtype_of(given)
@@ -112,6 +121,9 @@ class Call(Outputs):
         if not isinstance(given, Segments):
             raise TypeMismatchError("they come from jitprim.offsets, ranges, fixed or head_flags")
         kind, first, *others = given._parts
+        if kind == "counted":
+            spans, capacity = self.segments(first, n)
+            return self.c.jp_counted_segments(spans, self.device_count(others[0]).borrowed()), capacity
         if kind == "fixed":
             length = whole_number(first)
             if length == 0 or n % length:
@@ -122,7 +134,7 @@ class Call(Outputs):
         bounds = self.input(name, first)
         if kind == "ranges":
             ends = self.input(name, others[0], bounds.n)
-            return self.c.jp_ranges(bounds.view(), ends.view(), bounds.n), bounds.n
+            return self.c.jp_ranges(bounds.view(), ends.borrowed(), bounds.n), bounds.n
         if bounds.n == 0:
             raise ArgumentError("there are no offsets; it takes one more than there are segments")
         return self.c.jp_offsets(bounds.view(), bounds.n - 1), bounds.n - 1

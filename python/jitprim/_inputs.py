@@ -1,5 +1,6 @@
 """Reading a call's inputs, and the operators that may lie inside them."""
 
+import math
 import struct
 from typing import Any, Sequence
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._binding import Bound, as_op, bind, result_dtype, widened
 from ._errors import ArgumentError, TypeMismatchError
-from ._items import Computed, Constant, Counting, Gathered, Items, Stored, Zip, converted
+from ._items import Computed, Constant, Counting, Gathered, Items, Shortened, Stored, Zip, converted
 from ._libraries import is_array
 from ._misreadings import fills_by_position, refuse_mixed_units
 from ._operators import Number, builtin_of, describe_number, expression_of
@@ -22,7 +23,7 @@ from ._trace import Slot
 from ._types import (FLOAT32, FLOAT64, INT64, DType, dtype_of, fields_of_zip, is_float, is_number, is_zip,
                      keeps_range, spelled)
 from ._values import holds, host_value, is_untyped, listed, type_beside
-from ._views import Mapped, Permuted, Rows, Zipped
+from ._views import Counted, Mapped, Permuted, Rows, Zipped
 
 
 def _bits_as(code: str, number: Number) -> int:
@@ -32,6 +33,7 @@ def _bits_as(code: str, number: Number) -> int:
 
 class Inputs(Storage):
     _fills_by_position = ""  # an argument
+    is_counted = False  # some length is known only to the device
 
     @property
     def index_dtype(self) -> DType:
@@ -82,6 +84,24 @@ class Inputs(Storage):
             indices = converted(self, indices, INT64)
         return Gathered(self, table, indices)
 
+    def device_count(self, given: object) -> Items:
+        """For counted() or counted_segments()."""
+        name, earlier = self.argument, len(self.spans)
+        self.argument = f"{name}: count"
+        count = self._changing(given, INT64) if isinstance(given, Number) else self.any_input(self.argument, given)
+        if count.n != 1:
+            raise ArgumentError(f"it has {count.n} items, not 1")
+        if count.dtype.kind not in "biu":
+            raise TypeMismatchError(f"it is {spelled(count.dtype)}, not an integer")
+        # The library copies a count before it writes over it.
+        self.spans[earlier:] = [span for span in self.spans[earlier:] if math.prod(span.shape) != 1]
+        self.argument, self.is_counted = name, True
+        return count
+
+    def _shortened(self, items: Items, count: object) -> Items:
+        self.require_one_dimension(items)
+        return Shortened(self, items, self.device_count(count))
+
     def any_input(self, name: str, given: object) -> Items:
         """Of any shape."""
         self.argument = name
@@ -95,6 +115,8 @@ class Inputs(Storage):
             return self._zipped([self.any_input(name, field) for field in given._parts])
         if isinstance(given, Permuted):
             return self._gathered(self.any_input(name, given._parts[0]), given._parts[1])
+        if isinstance(given, Counted):
+            return self._shortened(self.any_input(name, given._parts[0]), given._parts[1])
         if isinstance(given, Mapped):
             f, inputs, dtype = given._parts
             operands = self.operands(name, inputs)

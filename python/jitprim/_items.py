@@ -43,6 +43,11 @@ class Items:
         view: Slot = self._view(walk or in_order(self.shape))
         return view
 
+    def borrowed(self, walk: Walk | None = None) -> Slot:
+        """For a part of another view, which then never runs out of room. The plan's frame holds it."""
+        view: Slot = self._c.jp_borrow(self._storage.trace.pointer(self.view(walk)))
+        return view
+
     def _view(self, walk: Walk) -> Any:
         raise NotImplementedError
 
@@ -163,7 +168,7 @@ class Computed(Items):
         self._descriptor = descriptor or storage.result_type(dtype)
 
     def _view(self, walk: Walk) -> Any:
-        views = self._storage.trace.array(*(each.view(walk) for each in self._inputs))
+        views = self._storage.trace.array(*(each.borrowed(walk) for each in self._inputs))
         return self._c.jp_map_n(views, len(self._inputs), self._f, self._descriptor)
 
 
@@ -182,7 +187,7 @@ class Forwarded(Items):
         self._f, self._target, self._descriptor = f, target, storage.result_type(dtype)
 
     def _view(self, walk: Walk) -> Any:
-        return self._c.jp_map_output(self._target.view(walk), self._f, self._descriptor)
+        return self._c.jp_map_output(self._target.borrowed(walk), self._f, self._descriptor)
 
     def result(self, count: int | None = None) -> Any:
         return self._target.result(count)
@@ -194,7 +199,7 @@ class Zip(Items):
         self._fields = fields
 
     def _view(self, walk: Walk) -> Any:
-        views = self._storage.trace.array(*(field.view(walk) for field in self._fields))
+        views = self._storage.trace.array(*(field.borrowed(walk) for field in self._fields))
         return self._c.jp_zip(views, len(self._fields), None)
 
     def result(self, count: int | None = None) -> Any:
@@ -212,10 +217,27 @@ class Gathered(Items):
         c, index = self._c, c_type(INT64).descriptor
         self._storage.reads_out_of_order = True
         checked = c.jp_bind(c.jp_function(*_CHECKED_INDEX), self._storage.trace.array(self._table.n), index)
-        return c.jp_permute(self._table.view(), c.jp_map(self._indices.view(walk), checked, index))
+        return c.jp_permute(self._table.borrowed(), c.jp_map(self._indices.borrowed(walk), checked, index))
 
     def result(self, count: int | None = None) -> Any:
         return self._table.result()
+
+
+class Shortened(Items):
+    """Its shape is the capacity."""
+
+    def __init__(self, storage: Storage, items: Items, count: Items) -> None:
+        super().__init__(storage, items.shape, items.dtype)
+        self._items, self._count, self._argument = items, count, storage.argument
+
+    def _view(self, walk: Walk) -> Any:
+        if len(walk.shape) != 1 or walk.shape != self.shape:
+            self._storage.argument = self._argument
+            raise ArgumentError(f"it is counted, so its shape {self.shape} cannot broadcast to {walk.shape}")
+        return self._c.jp_counted(self._items.borrowed(walk), self._count.borrowed())
+
+    def result(self, count: int | None = None) -> Any:
+        return self._items.result(count)
 
 
 class Discarded(Items):

@@ -57,7 +57,7 @@ _KINDS_BY_TYPE: dict[Any, str] = {
     c_void_p: "out_size out_type type_to_fill "
               "context const_context out_context out_unsigned address const_address out_address buffer "
               "const_buffer allocator type types views view_pair optional_view_pair radix_options image "
-              "kernel kernel_arguments current bins_list",
+              "kernel kernel_arguments current bins_list borrowed_view",
     JpType: "type_by_value",
     JpOp: "op",
     JpView: "view",

@@ -9,7 +9,7 @@ from ._overlap import overlaps_itself, span_of
 from ._places import Shape
 from ._shapes import broadcast, require_shape
 from ._types import DType, dtype_of, fields_of_zip, is_zip
-from ._views import Discard, MappedOutput, Permuted, Zipped
+from ._views import Counted, Discard, MappedOutput, Permuted, Zipped
 
 
 class Outputs(Inputs):
@@ -22,6 +22,8 @@ class Outputs(Inputs):
             return self._zipped(parts)
         if isinstance(given, Permuted):
             return self._gathered(self._given_output(given._parts[0], dtype, None), given._parts[1])
+        if isinstance(given, Counted):
+            return self._shortened(self._given_output(given._parts[0], dtype, most), given._parts[1])
         if isinstance(given, MappedOutput):
             f, target, taken = given._parts
             dtype = dtype_of(taken)
@@ -80,6 +82,7 @@ class Outputs(Inputs):
         self.argument = name
         shape = size if isinstance(size, tuple) else (size,)
         if given is None or isinstance(given, Discard):
+            zeroed = zeroed or self.is_counted and not at_least
             return self._new_output(shape, dtype, zeroed, discards=given is not None)
         n = shape[0] if shape else 1
         items = self._given_output(given, dtype, n if len(shape) < 2 else None)

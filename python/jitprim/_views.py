@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._operators import Composite, Operator
+from ._operators import Composite, Operator, as_number
 from ._places import Array
 
 
@@ -28,15 +28,19 @@ class Permuted(Composite):
     """From permute()."""
 
 
+class Counted(Composite):
+    """From counted()."""
+
+
 class Discard(Composite):
     """An output that keeps nothing, and is returned as None."""
 
 
 DISCARD = Discard()
 
-Input: TypeAlias = (Array | Rows | Mapped | Zipped | Permuted | range | np.generic | complex | list[Any]
-                    | tuple[Any, ...])
-Output: TypeAlias = Array | Rows | MappedOutput | Zipped | Permuted | Discard | None
+Input: TypeAlias = (Array | Rows | Mapped | Zipped | Permuted | Counted | range | np.generic | complex
+                    | list[Any] | tuple[Any, ...])
+Output: TypeAlias = Array | Rows | MappedOutput | Zipped | Permuted | Counted | Discard | None
 
 
 def rows(array: Array, dtype: object = None) -> Rows:
@@ -64,12 +68,20 @@ def permute(items: Input | Output, indices: Input) -> Permuted:
     return Permuted(items, indices)
 
 
+def counted(items: Input | Output, count: Input) -> Counted:
+    """items[:count], for a count that stays on the device, such as an earlier call's out_count.
+
+    Results have room for len(items). A count below 0 is 0.
+    """
+    return Counted(items, as_number(count))
+
+
 class Segments(Composite):
-    """Stretches of an input: from offsets(), ranges(), fixed() or head_flags()."""
+    """Stretches of an input: from offsets(), ranges(), fixed(), head_flags() or counted_segments()."""
 
     @property
     def _may_leave_gaps(self) -> bool:
-        return self._parts[0] in ("offsets", "ranges")
+        return self._parts[0] in ("offsets", "ranges", "counted")
 
 
 def offsets(offsets: Input) -> Segments:
@@ -90,3 +102,8 @@ def fixed(length: int) -> Segments:
 def head_flags(flags: Input) -> Segments:
     """For scans only: a segment begins at each flag that is not zero."""
     return Segments("head_flags", flags)
+
+
+def counted_segments(segments: Segments, count: Input) -> Segments:
+    """Only the first `count` of the segments, for a count that stays on the device."""
+    return Segments("counted", segments, as_number(count))

@@ -20,6 +20,23 @@ class Zips(Case):
         self.same(jp.reduce(jp.zip(x, y), "(jp_type_result){a.f0 + b.f0, max(a.f1, b.f1)}", init=(1, 0)),
                   (x.sum() + 1, y.max()))
 
+    def test_built_in_operators_work_on_each_field(self):
+        small, halves = x.astype("u1") + 200, y / 2
+        sums = jp.reduce(jp.zip(small, jp.zip(halves)), init=(1, (0.25,)))
+        self.same(sums, (small.sum() + 1, (halves.sum() + 0.25,)))
+        both = jp.transform_n([jp.zip(small, x), jp.zip(y, halves)], jp.MINUS)
+        self.same(both[0], small - y, np.int32)
+        self.same(both[1], x - halves, np.float64)
+        self.refuses(TypeError, "not a zip", jp.reduce, jp.zip(x, y), jp.ARG_MAX)
+
+    def test_a_view_holds_a_table(self):
+        values, bitmaps = numbers(32 * 64).reshape(32, 64), numbers(32 * 8, 256).astype("u1").reshape(32, 8)
+        rows, valid = range(64), np.unpackbits(bitmaps, axis=1, bitorder="little")
+        columns = [jp.mapped(jp.expr("s[b / 8] >> b % 8 & 1 ? a : 0").bind(bitmap), column, rows, dtype="i4")
+                   for column, bitmap in zip(values, bitmaps)]
+        left, right = jp.reduce(jp.zip(jp.zip(*columns[:16]), jp.zip(*columns[16:])))
+        self.same(np.array(left + right), (values * valid).sum(axis=1))
+
     def test_a_column_may_be_of_strings_or_be_discarded(self):
         names = x.astype("S1")
         starts = np.flatnonzero(np.r_[True, (x[1:] != x[:-1]) | (y[1:] // 25 != y[:-1] // 25)])

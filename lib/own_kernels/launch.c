@@ -98,6 +98,10 @@ static struct jpi_argument pass_argument(struct jpi_call *call, size_t i,
     const struct jpi_view *view =
         jpi_read_view(call, argument_names[i], &record->view, record->count,
                       record->kind == JPI_ARGUMENT_OUTPUT ? JPI_WRITE_SOME : JPI_READ);
+    if (call->is_counted)
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "it cannot be counted, since a kernel's views have no length; pass the count as an "
+                   "argument of its own");
     jpi_pass_view(call, member_names[i], view);
     return (struct jpi_argument){record->kind, view->type};
 }

@@ -102,6 +102,7 @@ static void step_toward(struct mark mark)
 
 void run_until(struct mark mark)
 {
+    counters_note_wait();
     while (!is_reached(mark))
         step_toward(mark);
 }
@@ -116,6 +117,7 @@ hipError_t poll_for(struct mark mark)
 
 void run_device_dry(int device)
 {
+    counters_note_wait();
     for (;;) {
         struct stream *chosen = NULL;
         uint64_t busy = 0;

@@ -30,6 +30,13 @@ void listing_write(const struct kernel *kernel)
     close_report(file, settings()->listing_path);
 }
 
+static uint64_t waits;
+
+void counters_note_wait(void)
+{
+    waits++;
+}
+
 void counters_write(const struct launch *launch, const struct counters *counters)
 {
     const struct kernel *kernel = launch->kernel;
@@ -58,6 +65,7 @@ void counters_write(const struct launch *launch, const struct counters *counters
         {"scratch_size", kernel->descriptor.scratch_size},
         {"vgpr_spills", kernel->vgpr_spills},
         {"sgpr_spills", kernel->sgpr_spills},
+        {"waits", waits},
     };
     const size_t count = sizeof columns / sizeof *columns;
 

@@ -28,6 +28,7 @@ void launch_run(const struct launch *launch, const uint8_t *arguments);
 
 /* Adds a row to the file that GFXSIM_COUNTERS names. */
 void counters_write(const struct launch *launch, const struct counters *counters);
+void counters_note_wait(void); /* of the host, for a stream, an event or the device */
 /* Adds the instructions that have just run to the file that GFXSIM_LISTING names. */
 void listing_write(const struct kernel *kernel);
 

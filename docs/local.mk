@@ -1,6 +1,6 @@
 # The manual, and man pages made from it. In section 3, docs/NAME.md is the page of every function
 # that stands in the first column of one of its tables headed "Function".
-MANUAL_3 = batches finding grouping guide histograms kernels running scans snippets sorting tuning
+MANUAL_3 = batches finding grouping guide histograms kernels pipelines running scans snippets sorting tuning
 MANUAL_7 = cache cpu fortran installing python rocprim testing
 
 FUNCTION_PAGES = $(MANUAL_3:%=man/jitprim-%.3)

@@ -47,3 +47,8 @@ fails_saying() {
     ! "${@:2}" >"$work/output" 2>"$work/errors" && cat "$work"/{output,errors} && [[ ! -s $work/output ]] &&
         grep -qF -- "$1" "$work/errors"
 }
+
+# waits_for_kernels FILE: how many of the host's waits had kernels to run, by the emulator's counters.
+waits_for_kernels() {
+    awk -F '\t' 'NR == 1 { while ($++column != "waits" && column < NF); next } !seen[$column]++ { count++ } END { print count }' "$1"
+}

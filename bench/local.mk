@@ -16,6 +16,7 @@ LOOP_FLAGS = -march=native -ffp-contract=off
 
 BENCH_FAMILIES = \
 	bench/rows/batch_copy.cpp \
+	bench/rows/counted.cpp \
 	bench/rows/elementwise.cpp \
 	bench/rows/find.cpp \
 	bench/rows/grouping.cpp \

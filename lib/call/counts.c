@@ -42,6 +42,10 @@ bool jpi_pass_counts(struct jpi_call *call, const char *name)
 
 static bool is_overwritten(const struct jpi_call *call, const struct jpi_count_in_memory *count)
 {
+    /* Nobody can tell where such an operator writes. */
+    for (const struct jpi_op *op = call->description->root.last_op; op; op = op->previous)
+        if (op->for_effects)
+            return true;
     struct jpi_span span = {count->address, 0, count->size, 1};
     for (size_t i = 0; i < call->access_count; i++)
         if (call->workspace->accesses[i].use == JPI_WRITE &&

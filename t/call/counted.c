@@ -105,6 +105,18 @@ TEST(so_may_the_last_item_of_a_view_with_large_state, SPREAD)
 }
 
 /* So large a capacity leaves the totals to a second kernel, and takes zeroed scratch for the scan. */
+/* As when it appends to the queue that it reads. */
+TEST(an_operator_may_change_the_count, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TURN)
+{
+    size_t capacity = many(4), count = capacity / 2;
+    jp_view length = count_on_device(count), marks = output(JP_U8, capacity);
+    jp_view places = jp_counted(jp_counting((int64_t)address(marks), JP_U64), length);
+    jp_op mark_and_empty = jp_expr("(*(uint8_t *)a = 1, __atomic_store_n(s, 0, __ATOMIC_RELAXED))");
+    MUST(jp_for_each(ctx, places, capacity, jp_bind_array(mark_and_empty, address(length), JP_U32)));
+    EXPECT(marks, memset(unwritten(JP_U8, capacity), 1, count));
+    EXPECT_ITEMS(length, uint32_t, 0);
+}
+
 TEST(a_small_count_of_a_large_capacity, EVERYWHERE)
 {
     const size_t capacity = 3 << 20, counts[] = {0, 1, many(4) / 4, 1};
@@ -172,6 +184,14 @@ TEST(what_cannot_be_counted_is_refused, ON_CPU)
           jp_segmented_inclusive_scan(ctx, NUMBERS, out, 9,
                                       jp_counted_segments(jp_head_flags(NUMBERS), three), JP_SUM, JP_NONE),
           "head flags");
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_segmented_reduce(ctx, NUMBERS, out, 9, jp_counted_segments(jp_fixed(3, 3), (jp_view){{0}}),
+                              JP_SUM, JP_NONE),
+          "segments:", "all zero");
+    jp_kernel kernel = {.name = "f", .source = "void f(jp_view in) {}", .block = {.x = 1}};
+    FAILS(JP_ERROR_ARGUMENT,
+          jp_launch(ctx, &kernel, (jp_dim){.x = 1}, (jp_argument[]){jp_input(FIRST(3), 9)}, 1),
+          "arguments[0]:", "no length");
     /* By the capacity. */
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_counted(jp_counting(0, JP_U8), three), jp_discard(JP_U8), 300),
           "range");

@@ -95,11 +95,8 @@ PARSER(type)
     return read_type(reader, value);
 }
 
-static jp_segments plain_segments(struct reader *reader, json_t *value)
+static jp_segments plain_segments(struct reader *reader, const char *kind, json_t *of)
 {
-    const char *kind = "";
-    json_t *of = NULL;
-    unpack(reader, value, "{ss so}", "segments", &kind, "of", &of);
     size_t count = json_array_size(of);
     const jp_view *views = read_views(reader, of, count);
     if (views && count == 1 && strcmp(kind, "offsets") == 0)
@@ -115,8 +112,10 @@ static jp_segments plain_segments(struct reader *reader, json_t *value)
 
 PARSER(segments)
 {
-    jp_segments segments = plain_segments(reader, value);
-    json_t *counts = json_object_get(value, "counts");
+    const char *kind = "";
+    json_t *of = NULL, *counts = NULL;
+    unpack(reader, value, "{ss so s?o}", "segments", &kind, "of", &of, "counts", &counts);
+    jp_segments segments = plain_segments(reader, kind, of);
     if (counts)
         ((struct jpi_segments_record *)&segments)->views[1] = read_view(reader, counts);
     return segments;

@@ -8,7 +8,7 @@ from typing import Sequence
 
 from . import _contexts
 from ._errors import ArgumentError, CompileError, Error, OutOfMemoryError, TypeMismatchError
-from ._items import Items
+from ._items import Computed, Items
 from ._library import check
 from ._operators import Number, describe_number
 from ._outputs import Outputs
@@ -99,13 +99,13 @@ class Call(Outputs):
         return word
 
     def length(self, items: Items) -> int:
-        """If they are counted, this waits for a search that finds nothing."""
+        """If they are counted, the device adds up a 1 for each, and the call waits."""
         if not self.is_counted:
             return items.n
-        end = Count(self, "", None)
-        self.run(items, end.view, items.n, self.c.jp_expr(b"false"), algorithm="find_if")
-        assert end.value is not None
-        return end.value
+        total, ones = Count(self, "", None), Computed(self, self.c.jp_expr(b"1"), [items], INT64)
+        self.run(ones, total.view, items.n, self.c.jp_builtin_op(b"sum"), None, algorithm="reduce")
+        assert total.value is not None
+        return total.value
 
     def dtype(self, given: object, default: DType) -> DType:
         self.argument = "dtype"

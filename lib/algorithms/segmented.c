@@ -1,8 +1,10 @@
 /* Segmented reductions and scans. */
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/by_key.h"
+#include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/cpu/segments_interface.h"
 #include "lib/src_templates/device/segments_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/segments.h",
@@ -11,11 +13,8 @@ static const struct jpi_algorithm algorithm = {"device/segments.h",
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 128, 1, 32, 1},
     [JPI_NVIDIA] = {256, 128, 1, 32, 3},
-    [JPI_SERIAL] = {1, 1 << 10, 1, 64, 1},
     [JPI_FIBERS] = {128, 128, 1, 32, 1},
 };
-/* The plain CPU's scan looks back once for each tile, so its tiles are large. */
-static const struct jpi_tuning serial_scan_tuning = {1, 1 << 15, 256, 1 << 13, 1};
 
 enum {
     /* A lane's stores coalesce worse than its loads, so scans take shorter pieces. */
@@ -35,15 +34,19 @@ struct plan {
     uint64_t per_wave, group_bits, owners; /* as in device/segments.h */
 };
 
+static enum jpi_family family_of(bool scans)
+{
+    return scans ? JPI_FAMILY_SEGMENTED_SCAN : JPI_FAMILY_SEGMENTED_REDUCE;
+}
+
 static void pass_tiles(struct jpi_call *call, struct plan *plan)
 {
     enum jpi_platform platform = call->target->platform;
     struct jpi_tuning usual[sizeof tunings / sizeof *tunings];
-    usual[platform] = platform == JPI_SERIAL && plan->scans ? serial_scan_tuning : tunings[platform];
+    usual[platform] = tunings[platform];
     if (plan->size > LARGEST_FOR_MANY_WAVES)
         usual[platform].threads = jpi_min(usual[platform].threads, FEW_THREADS);
-    plan->tile = jpi_pass_tile(call, plan->scans ? JPI_FAMILY_SEGMENTED_SCAN : JPI_FAMILY_SEGMENTED_REDUCE,
-                               usual, plan->size, plan->size);
+    plan->tile = jpi_pass_tile(call, family_of(plan->scans), usual, plan->size, plan->size);
 
     struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
                                   jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
@@ -60,9 +63,7 @@ enum {
     MOST_LANE_ITEMS = 16,
     MOST_WAVE_ITEMS = 4096,
     WAVE_ITEMS_DOUBLE_ABOVE = 1 << 20,
-    SERIAL_ITEMS = 8192,
     MOST_WAVE_ROUNDS = 8,
-    MOST_SERIAL_SEGMENTS = 1024,
     ENOUGH_WAVES = 2048,
     ENOUGH_FIBER_WAVES = 4,
     SECTOR_ITEMS = 8,
@@ -71,7 +72,7 @@ enum {
 
 static uint64_t longest_for_wave(const struct jpi_call *call)
 {
-    return call->target->wave_size == 1 ? SERIAL_ITEMS : MOST_LANE_ITEMS * call->target->wave_size;
+    return (uint64_t)MOST_LANE_ITEMS * call->target->wave_size;
 }
 
 /* What a wave aims to take: more as n grows, when starting up counts for more than an even load. */
@@ -88,8 +89,6 @@ static uint64_t most_per_wave(const struct jpi_call *call, uint64_t count)
 {
     uint64_t lanes = call->target->wave_size;
     uint64_t enough = call->target->platform == JPI_FIBERS ? ENOUGH_FIBER_WAVES : ENOUGH_WAVES;
-    if (lanes == 1)
-        return MOST_SERIAL_SEGMENTS;
     uint64_t rounds = jpi_min(count / (lanes * enough * MOST_WAVE_ROUNDS), MOST_WAVE_ROUNDS);
     return rounds > 1 ? rounds * lanes : jpi_min(jpi_divide_up(count, enough), lanes);
 }
@@ -116,13 +115,11 @@ static void share_out(const struct jpi_call *call, struct jpi_segments segments,
 /* The tiles that one block gets through in the time that listing them for others would take. */
 static const struct {
     unsigned reduced, scanned;
-} unlisted_tiles[] = {
-    [JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_SERIAL] = {256, 2}, [JPI_FIBERS] = {2, 1}};
+} unlisted_tiles[] = {[JPI_AMD] = {2, 1}, [JPI_NVIDIA] = {8, 2}, [JPI_FIBERS] = {2, 1}};
 
 enum {
-    /* With these two, a reduction of 4-byte items in even segments finds room in the context's zeroed buffer.
-     */
-    BUDGETS_IN_INPUT = 768,
+    /* With this and JP_BUDGETS_IN_INPUT, a reduction of 4-byte items in even segments finds room in the
+       context's zeroed buffer. */
     MOST_REDUCED_CHUNKS = 1536,
     LEAST_LISTED_ITEMS = 1024,
     LEAST_LISTED_BYTES = 8192,
@@ -134,7 +131,7 @@ enum {
 
 /* As in device/long_segments.h. With no capacity, there is none. */
 struct list {
-    uint64_t longest_unlisted, capacity, most_further_chunks, helpers;
+    uint64_t longest_unlisted, never_listed, capacity, most_further_chunks, helpers;
     struct jpi_zeroed zeroed;
 };
 
@@ -155,7 +152,7 @@ static uint64_t list_words(const struct jpi_call *call, const struct plan *plan,
 {
     unsigned lanes = call->target->wave_size;
     uint64_t chunks = entries + most_further_chunks(call->n, plan, entries);
-    uint64_t slots = 1 + chunks + (lanes > 1 ? chunks / lanes : 0);
+    uint64_t slots = 1 + chunks + chunks / lanes;
     return JP_LIST_HEADER_WORDS + entries * JP_LIST_ENTRY_WORDS + slots * plan->slot_words;
 }
 
@@ -165,22 +162,24 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     uint64_t n = call->n, least = least_listed(plan);
     uint64_t unlisted = plan->tile.items *
                         (plan->scans ? unlisted_tiles[platform].scanned : unlisted_tiles[platform].reduced);
-    struct list list = {.longest_unlisted = n};
+    struct list list = {.longest_unlisted = n, .never_listed = n};
     if (n <= jpi_max(2 * unlisted, least))
         return list;
     /* What is reserved must cover other segments, and a smaller n. */
-    uint64_t room = jpi_min(n / least, BUDGETS_IN_INPUT * (uint64_t)call->target->wave_size) + 1;
+    uint64_t room = jpi_min(n / least, JP_BUDGETS_IN_INPUT * (uint64_t)call->target->wave_size) + 1;
     list.zeroed = jpi_carve_zeroed(call, list_words(call, plan, room), sizeof(uint64_t));
 
     /* Long segments often lie together, so a whole group of them must fit in a block's budget. */
-    uint64_t longest = jpi_max(jpi_max(unlisted, n / BUDGETS_IN_INPUT) >> plan->group_bits, least);
+    uint64_t never_listed = jpi_max(unlisted >> plan->group_bits, least);
+    uint64_t longest = jpi_max(n / JP_BUDGETS_IN_INPUT >> plan->group_bits, never_listed);
     /* One word counts the entries and all their tiles. */
     uint64_t tiles = n / plan->tile.items, countable = (UINT64_MAX >> JP_LIST_ENTRY_BITS) / (tiles + 1);
     if (segments.longest <= longest || countable == 0)
         return list;
     /* Segments that do not overlap never fill the list. A reduction's may, so it has room to spare. */
-    uint64_t entries = jpi_min(jpi_max(n / longest, plan->scans ? 0 : BUDGETS_IN_INPUT), segments.count);
+    uint64_t entries = jpi_min(jpi_max(n / longest, plan->scans ? 0 : JP_BUDGETS_IN_INPUT), segments.count);
     list.longest_unlisted = longest;
+    list.never_listed = never_listed;
     list.capacity = jpi_min(entries + 1, jpi_min(room, countable));
     list.most_further_chunks = most_further_chunks(n, plan, list.capacity);
     list.zeroed.bytes = list_words(call, plan, list.capacity) * sizeof(uint64_t);
@@ -192,8 +191,21 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     return list;
 }
 
+static void run_on_cpu(struct jpi_call *call, uint64_t count, bool scans, size_t size)
+{
+    static const struct jpi_algorithm on_cpu = {"cpu/segments.h", {JPI_KERNEL(combine_groups)}};
+    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){family_of(scans), size, 0});
+    JPI_PASS_SETTINGS(call, segments, .scans = scans);
+    if (jpi_prepare(call))
+        JPI_LAUNCH(call, combine_groups, count > 0, .n = call->n, .count = count);
+}
+
 static void run(struct jpi_call *call, struct jpi_segments segments, bool scans, size_t size)
 {
+    if (jpi_is_on_cpu(call)) {
+        run_on_cpu(call, segments.count, scans, size);
+        return;
+    }
     struct plan plan = {.scans = scans, .size = size};
     pass_tiles(call, &plan);
     share_out(call, segments, &plan);
@@ -204,7 +216,7 @@ static void run(struct jpi_call *call, struct jpi_segments segments, bool scans,
                .per_wave = plan.per_wave, .group_bits = plan.group_bits, .owners = plan.owners,
                .longest_for_wave = longest_for_wave(call), .longest_for_block = list.longest_unlisted,
                .list = list.capacity ? jpi_zeroed(call, list.zeroed) : 0, .capacity = list.capacity,
-               .most_further_chunks = list.most_further_chunks);
+               .most_further_chunks = list.most_further_chunks, .never_listed = list.never_listed);
 }
 
 jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_segments segments,
@@ -214,6 +226,7 @@ jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, siz
     if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", &in, n, JPI_READ);
+    jpi_pass_counts(&call, "counts");
     struct jpi_segments read = jpi_pass_segments(&call, &segments);
     const struct jpi_view *output = jpi_read_view(&call, "out", &out, read.count, JPI_WRITE_SOME);
     enum jpi_use use = read.count > 1 ? JPI_READ : JPI_IN_PLACE; /* every segment reads the one `init` */
@@ -234,6 +247,7 @@ static jp_status scan_segments(jp_context *ctx, const jp_view *in, const jp_view
     if (!jpi_begin(&call, ctx, ctx->function, &algorithm, n))
         return jpi_finish(&call);
     const struct jpi_view *input = jpi_read_view(&call, "in", in, n, JPI_IN_PLACE);
+    jpi_pass_counts(&call, "counts");
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE_SOME);
     struct jpi_segments read = jpi_pass_segments(&call, segments);
     run(&call, read, true, jpi_pass_scan(&call, input, output, combine, init, exclusive)->size);

@@ -3,13 +3,15 @@
 
 #define ZIP(...) jp_zip((jp_view[]){__VA_ARGS__}, COUNT(((jp_view[]){__VA_ARGS__})), NULL)
 
-enum { FIELDS = 3, GROUP = 7 };
+enum { TYPES = 3, MOST_TRIPLES = 5, GROUP = 7 };
 enum job { REDUCE, SCAN, BY_KEY, BY_SEGMENT, BY_INDEX };
 
+/* The last segment or bin is empty. */
 static jp_status accumulate(enum job job, jp_view in, jp_view out, size_t groups, jp_op op)
 {
     size_t n = groups * GROUP;
     jp_view group = jp_map(jp_counting(0, JP_U32), jp_expr(text("a / %d", GROUP)), JP_U32);
+    jp_view offsets = jp_map(jp_counting(0, JP_U32), jp_expr(text("a * %d", GROUP)), JP_U32);
     switch (job) {
     case REDUCE:
         return jp_reduce(ctx, in, out, n, op, JP_NONE);
@@ -18,15 +20,15 @@ static jp_status accumulate(enum job job, jp_view in, jp_view out, size_t groups
     case BY_KEY:
         return jp_reduce_by_key(ctx, group, in, jp_discard(JP_U32), out, jp_discard(JP_U32), n, op, JP_EQUAL);
     case BY_SEGMENT:
-        return jp_segmented_reduce(ctx, in, out, n, jp_fixed(GROUP, groups), op, JP_NONE);
+        return jp_segmented_reduce(ctx, in, out, n, jp_offsets(offsets, groups + 1), op, JP_NONE);
     default:
-        return jp_reduce_by_index(ctx, group, in, out, n, groups, op, JP_NONE);
+        return jp_reduce_by_index(ctx, group, in, out, n, groups + 1, op, JP_NONE);
     }
 }
 
 static size_t results_of(enum job job, size_t groups)
 {
-    return job == REDUCE ? 1 : job == SCAN ? groups * GROUP : groups;
+    return job == REDUCE ? 1 : job == SCAN ? groups * GROUP : groups + (job != BY_KEY);
 }
 
 static void *expected(enum job job, const jp_type *type, const void *items, size_t groups, const char *op)
@@ -34,7 +36,8 @@ static void *expected(enum job job, const jp_type *type, const void *items, size
     if (job == REDUCE || job == SCAN)
         return item_at(type, running_totals(type, items, groups * GROUP, op, NULL),
                        job == SCAN ? 0 : groups * GROUP);
-    void *totals = room(groups * type->size);
+    void *totals = room((groups + 1) * type->size);
+    memcpy(item_at(type, totals, groups), running_totals(type, items, 0, op, NULL), type->size);
     for (size_t i = 0, deferred = deferred_count(); i < groups; i++, run_deferred(deferred)) {
         void *running = running_totals(type, item_at(type, items, i * GROUP), GROUP, op, NULL);
         memcpy(item_at(type, totals, i), item_at(type, running, GROUP), type->size);
@@ -46,30 +49,47 @@ static const struct {
     const char *name;
     enum job job;
     const char *op;
-    const jp_type *types[FIELDS];
-} accumulations[] = {{"reduce, sum", REDUCE, "sum", {JP_U8, JP_F32, JP_I64}},
-                     {"scan, sum", SCAN, "sum", {JP_I16, JP_F64, JP_U32}},
-                     {"by key, sum", BY_KEY, "sum", {JP_F32, JP_U8, JP_I32}},
-                     {"by segment, sum", BY_SEGMENT, "sum", {JP_I64, JP_F32, JP_U16}},
-                     {"by index, sum", BY_INDEX, "sum", {JP_U32, JP_I32, JP_F32}},
-                     {"reduce, min", REDUCE, "min", {JP_I8, JP_F16, JP_U64}},
-                     {"scan, max", SCAN, "max", {JP_F32, JP_I32, JP_BF16}},
-                     {"reduce, and", REDUCE, "and", {JP_BOOL, JP_U16, JP_I64}}};
+    const jp_type *types[TYPES];
+    size_t triples; /* five make an item that is too large for registers */
+} accumulations[] = {{"reduce, sum", REDUCE, "sum", {JP_U8, JP_F32, JP_I64}, 1},
+                     {"scan, sum", SCAN, "sum", {JP_I16, JP_F64, JP_U32}, 1},
+                     {"by key, sum", BY_KEY, "sum", {JP_F32, JP_U8, JP_I32}, 1},
+                     {"by segment, sum", BY_SEGMENT, "sum", {JP_I64, JP_F32, JP_U16}, 1},
+                     {"by index, sum", BY_INDEX, "sum", {JP_U32, JP_I32, JP_F32}, 1},
+                     {"reduce, min", REDUCE, "min", {JP_I8, JP_F16, JP_U64}, 1},
+                     {"scan, max", SCAN, "max", {JP_F32, JP_I32, JP_BF16}, 1},
+                     {"reduce, and", REDUCE, "and", {JP_BOOL, JP_U16, JP_I64}, 1},
+                     {"reduce, max, wide", REDUCE, "max", {JP_I128, JP_F64, JP_I32}, 5},
+                     {"scan, min, wide", SCAN, "min", {JP_I128, JP_F64, JP_I32}, 5},
+                     {"by key, sum, wide", BY_KEY, "sum", {JP_I128, JP_F64, JP_I32}, 5},
+                     {"by segment, max, wide", BY_SEGMENT, "max", {JP_I128, JP_F64, JP_I32}, 5},
+                     {"by index, min, wide", BY_INDEX, "min", {JP_I128, JP_F64, JP_I32}, 5}};
+
+static jp_view nested(const jp_view *fields, size_t triples)
+{
+    jp_view *zips = room(triples * sizeof *zips), borrowed[MOST_TRIPLES];
+    for (size_t i = 0; i < triples; i++, fields += TYPES) {
+        zips[i] = ZIP(fields[0], ZIP(fields[1], fields[2]));
+        borrowed[i] = jp_borrow(&zips[i]);
+    }
+    return jp_zip(borrowed, triples, NULL);
+}
 
 TEST_EACH(one_pass_gives_several_totals, SPREAD, accumulations)
 {
-    FOR_FEW_SIZES (groups, 16 * GROUP) {
-        jp_view in[FIELDS], out[FIELDS];
-        void *items[FIELDS];
-        for (size_t i = 0; i < FIELDS; i++) {
-            items[i] = random_operands(row->types[i], groups * GROUP, row->op);
-            in[i] = input(row->types[i], items[i], groups * GROUP);
-            out[i] = output(row->types[i], results_of(row->job, groups));
+    FOR_FEW_SIZES (groups, 32 * row->triples * GROUP) {
+        jp_view in[MOST_TRIPLES * TYPES], out[COUNT(in)];
+        void *items[COUNT(in)];
+        for (size_t i = 0; i < row->triples * TYPES; i++) {
+            const jp_type *type = row->types[i % TYPES];
+            items[i] = random_operands(type, groups * GROUP, row->op);
+            in[i] = input(type, items[i], groups * GROUP);
+            out[i] = output(type, results_of(row->job, groups));
         }
-        MUST(accumulate(row->job, ZIP(in[0], ZIP(in[1], in[2])), ZIP(out[0], ZIP(out[1], out[2])), groups,
+        MUST(accumulate(row->job, nested(in, row->triples), nested(out, row->triples), groups,
                         jp_builtin_op(row->op)));
-        for (size_t i = 0; i < FIELDS; i++)
-            EXPECT(out[i], expected(row->job, row->types[i], items[i], groups, row->op));
+        for (size_t i = 0; i < row->triples * TYPES; i++)
+            EXPECT(out[i], expected(row->job, row->types[i % TYPES], items[i], groups, row->op));
     }
 }
 

@@ -44,11 +44,14 @@ template <class Call> JP_DEVICE auto segment_start(const Call &call)
         return call.init;
 }
 
+template <class Op> constexpr bool has_identity = is_builtin<Op>;
+template <class Op> constexpr bool has_identity<bulky_op<Op>> = is_builtin<Op>;
+
 template <class Call> JP_DEVICE void write_empty_reduction(const Call &call, u64 place)
 {
     if constexpr (present<decltype(call.init)>)
         call.out.write(place, load(call.init, 0));
-    else if constexpr (is_builtin<decltype(call.combine)>)
+    else if constexpr (has_identity<decltype(call.combine)>)
         call.out.write(place, call.combine.identity());
 }
 

@@ -38,5 +38,13 @@ template <class Op> struct bulky_op {
         apply(result.item, u64(&a), u64(&b));
         return result;
     }
+
+    // Of a built-in operator, on a large zip.
+    JP_DEVICE static auto identity()
+    {
+        bulky<decltype(Op::identity())> result;
+        result.item = Op::identity();
+        return result;
+    }
 };
 }

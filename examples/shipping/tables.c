@@ -36,7 +36,7 @@ struct tables tables_in(void *block, size_t customers)
 
 static int32_t below(size_t limit)
 {
-    return (int32_t)(random() % (long)limit);
+    return (int32_t)((uint64_t)random() * limit >> 31);
 }
 
 /* An odd factor keeps distinct rows distinct. */

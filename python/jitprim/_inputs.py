@@ -88,7 +88,8 @@ class Inputs(Storage):
         """For counted() or counted_segments()."""
         name, earlier = self.argument, len(self.spans)
         self.argument = f"{name}: count"
-        count = self._changing(given, INT64) if isinstance(given, Number) else self.any_input(self.argument, given)
+        count = (self._changing(given, INT64) if isinstance(given, Number)
+                 else self.any_input(self.argument, given))
         if count.n != 1:
             raise ArgumentError(f"it has {count.n} items, not 1")
         if count.dtype.kind not in "biu":

@@ -45,5 +45,5 @@ class Counted(Case):
         self.refuses(ValueError, "not one dimension", jp.reduce, jp.counted(x.reshape(2, -1), count))
         self.refuses(ValueError, "inputs: it is counted", jp.transform_n,
                      [jp.counted(x[:2], count), x.reshape(-1, 2)], "a + b")
-        self.refuses(ValueError, "cannot be counted", jp.launch, jp.kernel("f", "void f(jp_view in) {}", block=1), 1,
-                     jp.reads(jp.counted(x, count)))
+        idle = jp.kernel("idle", "void idle(jp_view in) {}", block=1)
+        self.refuses(ValueError, "cannot be counted", jp.launch, idle, 1, jp.reads(jp.counted(x, count)))

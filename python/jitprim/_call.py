@@ -8,7 +8,7 @@ from typing import Sequence
 
 from . import _contexts
 from ._errors import ArgumentError, CompileError, Error, OutOfMemoryError, TypeMismatchError
-from ._items import Items
+from ._items import Computed, Items
 from ._library import check
 from ._operators import Number, describe_number
 from ._outputs import Outputs
@@ -98,6 +98,15 @@ class Call(Outputs):
         self.trace.expect("at_least", (1 << bits) - 1, word)
         return word
 
+    def length(self, items: Items) -> int:
+        """If they are counted, the device adds up a 1 for each, and the call waits."""
+        if not self.is_counted:
+            return items.n
+        total, ones = Count(self, "", None), Computed(self, self.c.jp_expr(b"1"), [items], INT64)
+        self.run(ones, total.view, items.n, self.c.jp_builtin_op(b"sum"), None, algorithm="reduce")
+        assert total.value is not None
+        return total.value
+
     def dtype(self, given: object, default: DType) -> DType:
         self.argument = "dtype"
         return default if given is None else dtype_of(given)
@@ -112,6 +121,9 @@ class Call(Outputs):
         if not isinstance(given, Segments):
             raise TypeMismatchError("they come from jitprim.offsets, ranges, fixed or head_flags")
         kind, first, *others = given._parts
+        if kind == "counted":
+            spans, capacity = self.segments(first, n)
+            return self.c.jp_counted_segments(spans, self.device_count(others[0]).borrowed()), capacity
         if kind == "fixed":
             length = whole_number(first)
             if length == 0 or n % length:
@@ -122,7 +134,7 @@ class Call(Outputs):
         bounds = self.input(name, first)
         if kind == "ranges":
             ends = self.input(name, others[0], bounds.n)
-            return self.c.jp_ranges(bounds.view(), ends.view(), bounds.n), bounds.n
+            return self.c.jp_ranges(bounds.view(), ends.borrowed(), bounds.n), bounds.n
         if bounds.n == 0:
             raise ArgumentError("there are no offsets; it takes one more than there are segments")
         return self.c.jp_offsets(bounds.view(), bounds.n - 1), bounds.n - 1

@@ -30,7 +30,7 @@ static void add_devices(json_t *devices, const char *kind, bool is_numbered)
         json_array_append_new(
             devices, json_pack("{ss sb so so so}", "device", name, "usable", !status, "target",
                                text_value(status ? NULL : device.target.name), "wave_size",
-                               status ? json_null() : json_integer(jpi_own_kernels_target(&device).wave_size),
+                               status ? json_null() : json_integer(jpi_block_target(&device).wave_size),
                                "detail", text_value(status ? jp_last_error() : device.name)));
         if (!device.runtime) /* the trouble is not this one GPU's */
             return;

@@ -1,6 +1,6 @@
 #include "lib/algorithms/columns.h"
 
-enum { LARGEST_HELD = 128, MARKS_IN_WORD = 32, WORD_BYTES = 4 };
+enum { LARGEST_HELD = 128, WORD_BYTES = 4 };
 enum { MOST_SLOT_BYTES = 44 << 10 }; /* which leaves the block's scan room in 48 KiB of shared memory */
 
 struct jpi_tuning jpi_tune_columns(struct jpi_call *call, struct jpi_workload workload,
@@ -18,17 +18,16 @@ struct jpi_column_tile jpi_pass_column_tile(struct jpi_call *call, struct jpi_tu
                                             size_t other_size, size_t most_wave_bytes)
 {
     size_t size = key_size + other_size;
-    unsigned items = jpi_thread_items(tuning, size), run = jpi_min(items, MARKS_IN_WORD),
-             lanes = call->target->wave_size;
-    bool by_index = lanes > 1 && size > LARGEST_HELD;
+    unsigned items = jpi_thread_items(tuning, size), run, lanes = call->target->wave_size;
+    bool by_index = size > LARGEST_HELD;
     if (by_index) {
         items = run = 1;
         lanes = jpi_max(1, jpi_min(lanes, most_wave_bytes / size));
-    } else if (lanes > 1) {
+    } else {
         items = jpi_min(items, jpi_max(1, MOST_SLOT_BYTES / tuning.threads / key_size));
         /* Runs are whole vectors of the keys, unless that makes them very long in the other column. */
         size_t vector_of = jpi_max(key_size, jpi_min(other_size & -other_size, WORD_BYTES));
-        run = jpi_shape_tile(call, (struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
+        run = jpi_shape_tile((struct jpi_tuning){.least_items = items}, vector_of, vector_of).run;
     }
     unsigned rows = items / run, wave_items = lanes * rows * run;
     JPI_PASS_SETTINGS(call, column_tile, .rows = rows, .run = run, .by_index = by_index,

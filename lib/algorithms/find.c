@@ -60,7 +60,7 @@ static jp_status search_by_tiles(struct jpi_call *call, size_t m, size_t size, e
     tuning.resident = size <= sizeof(uint64_t) ? tuning.resident : 1;
     tuning = jpi_tune(call, (struct jpi_workload){JPI_FAMILY_FIND, size, 0}, tuning,
                       (struct jpi_tile_cost){size, UINT64_MAX});
-    struct jpi_tile tile = jpi_shape_tile(call, tuning, size, size);
+    struct jpi_tile tile = jpi_shape_tile(tuning, size, size);
     JPI_PASS_SETTINGS(call, tile, .rows = tile.rows, .run = tile.run);
     size_t carved = jpi_carve(call, 1, sizeof(struct jp_earliest_match));
     if (!jpi_prepare(call))

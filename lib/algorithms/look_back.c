@@ -17,7 +17,6 @@ struct jpi_zeroed jpi_plan_look_back(struct jpi_call *call, uint64_t tiles, size
 {
     unsigned slot_words = jpi_spaced_slot_words(call, size);
     JPI_PASS_SETTINGS(call, look_back, .slot_words = slot_words);
-    unsigned group = call->target->wave_size;
-    uint64_t slots = tiles > 1 ? 1 + (group > 1 ? tiles : 0) + jpi_divide_up(tiles, group) : 0;
+    uint64_t slots = tiles > 1 ? 1 + tiles + jpi_divide_up(tiles, call->target->wave_size) : 0;
     return jpi_carve_zeroed(call, slots, slot_words * sizeof(uint64_t));
 }

@@ -50,7 +50,7 @@ static void pass_tiles(struct jpi_call *call, struct plan *plan)
 
     struct jpi_tuning of_piece = {1, plan->scans ? SCANNED_PIECE_BYTES : REDUCED_PIECE_BYTES, 1,
                                   jpi_min(MOST_PIECE_ITEMS, plan->tile.rows * plan->tile.run), 1};
-    struct jpi_tile piece = jpi_shape_tile(call, of_piece, plan->size, plan->size);
+    struct jpi_tile piece = jpi_shape_tile(of_piece, plan->size, plan->size);
     JPI_PASS_SETTINGS(call, segments, .scans = plan->scans, .piece_rows = piece.rows, .piece_run = piece.run);
 
     /* A reduction's chunks are long, and publish too seldom to be in each other's way. */

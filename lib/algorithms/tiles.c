@@ -69,8 +69,7 @@ struct jpi_tuning jpi_tune(struct jpi_call *call, struct jpi_workload workload, 
     }
     if (jpi_max(workload.item_size, workload.value_size) <= JPI_LARGEST_CONFIGURED) {
         call->workspace->workload = workload;
-        if (call->target->platform != JPI_SERIAL)
-            usual = choose(call, workload, usual, cost);
+        usual = choose(call, workload, usual, cost);
     }
     jpi_set_block(call, usual.threads, usual.resident);
     usual.resident = call->description->root.resident[0];
@@ -87,12 +86,9 @@ static unsigned vector_items(size_t size)
     return size % VECTOR_BYTES ? VECTOR_BYTES / (size & -size) : 1;
 }
 
-struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
-                               size_t read_size)
+struct jpi_tile jpi_shape_tile(struct jpi_tuning tuning, size_t size, size_t read_size)
 {
     unsigned items = jpi_thread_items(tuning, size);
-    if (call->target->platform == JPI_SERIAL)
-        return (struct jpi_tile){1, 1, items, items};
     unsigned run = jpi_max(vector_items(size), read_size < size ? vector_items(read_size) : 1);
     while (run > 1 && run > items)
         run /= 2;
@@ -107,7 +103,7 @@ struct jpi_tile jpi_pass_tile(struct jpi_call *call, enum jpi_family family, con
     tuning.resident = size <= VECTOR_BYTES ? tuning.resident : 1;
     tuning = jpi_tune(call, (struct jpi_workload){family, size, 0}, tuning,
                       (struct jpi_tile_cost){size, UINT64_MAX});
-    struct jpi_tile tile = jpi_shape_tile(call, tuning, size, read_size);
+    struct jpi_tile tile = jpi_shape_tile(tuning, size, read_size);
     JPI_PASS_SETTINGS(call, tile, .rows = tile.rows, .run = tile.run);
     return tile;
 }

@@ -52,8 +52,7 @@ struct jpi_tile {
 };
 
 /* For items of `size` bytes. Runs are whole vectors of those, and of narrower items of `read_size`. */
-struct jpi_tile jpi_shape_tile(const struct jpi_call *call, struct jpi_tuning tuning, size_t size,
-                               size_t read_size);
+struct jpi_tile jpi_shape_tile(struct jpi_tuning tuning, size_t size, size_t read_size);
 /* Also tunes, and passes `rows` and `run`. */
 struct jpi_tile jpi_pass_tile(struct jpi_call *call, enum jpi_family family, const struct jpi_tuning *tunings,
                               size_t size, size_t read_size);

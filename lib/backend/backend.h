@@ -62,7 +62,7 @@ struct jpi_device {
 struct jpi_launch {
     void *kernel;
     jp_dim grid; /* with no 0, and fewer than 2^32 blocks */
-    uint32_t threads;
+    uint32_t threads, wave_size;
     void *argument;
     bool follows_own; /* the stream's latest work is a launch of the same call */
 };
@@ -72,8 +72,8 @@ static inline uint64_t jpi_volume(jp_dim dim)
     return (uint64_t)dim.x * dim.y * dim.z;
 }
 
-/* The caller's own kernels have blocks of many threads, so on the plain CPU they run as fibers. */
-struct jpi_target jpi_own_kernels_target(const struct jpi_device *device);
+/* For kernels with blocks of many threads, which on the plain CPU run as fibers. */
+struct jpi_target jpi_block_target(const struct jpi_device *device);
 
 /* Every other call stands between enter and leave, which puts the caller's current device back. */
 struct jpi_runtime {

@@ -71,7 +71,7 @@ jp_status jpi_device_open(struct jpi_device *device, const char *name)
     return jpi_restore_error_if_ok(message, open_default(device));
 }
 
-struct jpi_target jpi_own_kernels_target(const struct jpi_device *device)
+struct jpi_target jpi_block_target(const struct jpi_device *device)
 {
     struct jpi_target target = device->target;
     if (target.platform == JPI_SERIAL)

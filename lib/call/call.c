@@ -30,7 +30,7 @@ bool jpi_begin(struct jpi_call *call, jp_context *ctx, const char *function,
         return false;
     call->workspace = ctx->workspace;
     call->description = &ctx->workspace->description;
-    call->target = &ctx->device.target;
+    call->target = &ctx->block_target;
     ctx->workspace->workload = (struct jpi_workload){0};
     ctx->workspace->config = (struct jpi_config){0};
     ctx->workspace->spans_families = false;

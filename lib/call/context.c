@@ -20,6 +20,7 @@ jp_status jpi_context_create(jp_context **ctx, const char *device)
         jp_context_destroy(made);
         made = NULL;
     } else {
+        made->block_target = jpi_block_target(&made->device);
         jpi_architecture_of(&made->device.target, made->architecture);
         made->gpu_family = jpi_gpu_family_of(made->architecture);
     }
@@ -62,7 +63,7 @@ const char *jp_device_name(const jp_context *ctx)
 
 unsigned jp_wave_size(const jp_context *ctx)
 {
-    return ctx ? jpi_own_kernels_target(&ctx->device).wave_size : 0;
+    return ctx ? ctx->block_target.wave_size : 0;
 }
 
 uint64_t jp_count(const jp_context *ctx, jp_counter which)

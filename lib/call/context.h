@@ -9,6 +9,7 @@
 
 struct jp_context {
     struct jpi_device device;
+    struct jpi_target block_target; /* of every call but those that take the CPU's own algorithms */
     struct jpi_jit jit;
     struct jpi_modules modules;
     struct jpi_scratch scratch;

@@ -38,11 +38,14 @@ __attribute__((cold)) static jp_status launch_and_log(struct jpi_call *call, con
     return jpi_report(name, status);
 }
 
-static inline jp_status launch_once(struct jpi_call *call, const char *name, const struct jpi_launch *launch)
+static inline jp_status launch_once(struct jpi_call *call, const char *name, void *kernel, jp_dim grid,
+                                    void *argument, bool follows_own)
 {
+    struct jpi_launch launch = {
+        kernel, grid, call->description->root.threads, call->target->wave_size, argument, follows_own};
     if (call->ctx->debug)
-        return launch_and_log(call, name, launch);
-    jp_status status = call->ctx->device.runtime->launch(&call->ctx->device, launch);
+        return launch_and_log(call, name, &launch);
+    jp_status status = call->ctx->device.runtime->launch(&call->ctx->device, &launch);
     call->ctx->launches += !status;
     return status;
 }
@@ -62,28 +65,22 @@ void jpi_launch_blocks(struct jpi_call *call, const char *kernel, uint64_t block
     uint32_t most = jpi_min(UINT32_MAX / root->threads, INT32_MAX);
     for (uint64_t first = 0; first < blocks && !call->status; first += most) {
         header->first_block = first;
-        struct jpi_launch launch = {call->module->kernels[index],
-                                    {jpi_min(blocks - first, most), 1, 1},
-                                    root->threads,
-                                    header,
-                                    follows_own};
-        call->status = launch_once(call, kernel, &launch);
+        call->status = launch_once(call, kernel, call->module->kernels[index],
+                                   (jp_dim){jpi_min(blocks - first, most), 1, 1}, header, follows_own);
     }
 }
 
 void jpi_launch_grid(struct jpi_call *call, const char *name, jp_dim grid)
 {
-    struct jpi_launch launch = {call->module->kernels[0], grid, call->description->root.threads,
-                                &call->workspace->argument.header, false};
     call->launched = true;
     if (call->ctx->device.runtime->launch)
-        call->status = launch_once(call, name, &launch);
+        call->status =
+            launch_once(call, name, call->module->kernels[0], grid, &call->workspace->argument.header, false);
 }
 
 void jpi_launch_clear(struct jpi_call *call, uint64_t address, uint64_t bytes)
 {
-    uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)),
-             per_block = call->target->platform == JPI_SERIAL ? 1 << 16 : 1 << 10;
+    uint64_t words = jpi_divide_up(bytes, sizeof(uint64_t)), per_block = 1 << 10;
     JPI_LAUNCH(call, clear, jpi_divide_up(words, per_block), .words = address, .count = words,
                .per_block = per_block);
 }
@@ -116,6 +113,8 @@ struct staging_argument {
     unsigned char values[JP_INLINE_VALUE_BYTES];
 };
 
+static const jp_dim one_block = {1, 1, 1};
+
 /* Its view is then moved, so that the call's kernels read the copy. */
 static jp_status save_count(struct jpi_call *call, const struct jpi_count_in_memory *count)
 {
@@ -129,23 +128,21 @@ static jp_status save_count(struct jpi_call *call, const struct jpi_count_in_mem
 
     struct staging_argument argument = {0};
     memcpy(argument.header.args, &args, sizeof args);
-    struct jpi_launch launch = {
-        call->module->save_count, {1, 1, 1}, call->description->root.threads, &argument, false};
-    return launch_once(call, JPI_KERNEL(save_count), &launch);
+    return launch_once(call, JPI_KERNEL(save_count), call->module->save_count, one_block, &argument, false);
 }
 
 static jp_status stage_values(struct jpi_call *call, uint64_t address)
 {
     const struct jpi_root *root = &call->description->root;
     struct staging_argument piece = {0};
-    struct jpi_launch launch = {call->module->stage_values, {1, 1, 1}, root->threads, &piece, false};
     jp_status status = JP_OK;
     for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
         jp_stage_values_args args = {.to = address + at,
                                      .bytes = jpi_min(root->value_bytes - at, sizeof piece.values)};
         memcpy(piece.header.args, &args, sizeof args);
         memcpy(piece.values, call->workspace->argument.values + at, args.bytes);
-        status = launch_once(call, JPI_KERNEL(stage_values), &launch);
+        status =
+            launch_once(call, JPI_KERNEL(stage_values), call->module->stage_values, one_block, &piece, false);
     }
     call->workspace->argument.header.staged_values = address;
     return status;
@@ -161,8 +158,8 @@ static jp_status find_module(struct jpi_call *call)
         return jpi_fail(JP_ERROR_NOT_CACHED,
                         "kernels cannot be loaded while a graph is captured; make the call once "
                         "before, or under jp_set_reserving");
-    return jpi_add_module(&ctx->modules, call->description, &ctx->jit, &ctx->device, call->function,
-                          &call->module);
+    return jpi_add_module(&ctx->modules, call->description, call->target, &ctx->jit, &ctx->device,
+                          call->function, &call->module);
 }
 
 static jp_status acquire_scratch(struct jpi_call *call)

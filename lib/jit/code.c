@@ -36,7 +36,7 @@ static void finish_hash(XXH3_state_t *state, uint64_t words[2])
 
 static struct jpi_store_key key_for(const struct request *request, const char *target_name)
 {
-    const struct jpi_target *target = &request->device->target;
+    const struct jpi_target *target = request->source->target;
     struct jpi_store_key key = request->key;
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
@@ -67,7 +67,7 @@ static struct jpi_code *acquire(const struct request *request, bool *to_make)
 static void report(const struct request *request, const char *event, const char *detail)
 {
     jpi_log(request->jit->settings.logs, "%s for %s [%016" PRIx64 "]: %s%s%s%s, %.1f ms", request->function,
-            request->device->target.name, request->key.content[0], event, *detail ? " (" : "", detail,
+            request->source->target->name, request->key.content[0], event, *detail ? " (" : "", detail,
             *detail ? ")" : "", jpi_milliseconds() - request->started);
 }
 
@@ -149,8 +149,8 @@ static jp_status search_caches(struct request *request, struct jpi_store_key key
  * gfx90a:xnack- and for gfx90a. */
 static jp_status search_disk(struct request *request)
 {
-    const char *full = request->device->target.name;
-    char name[sizeof request->device->target.name];
+    const char *full = request->source->target->name;
+    char name[sizeof request->source->target->name];
     int plain = (int)strcspn(full, ":"), length = 1;
     jp_status status = search_caches(request, request->key);
     for (const char *feature = full + plain; status == JP_ERROR_NOT_CACHED && length; feature += length) {
@@ -176,7 +176,7 @@ static jp_status refuse_to_compile(const struct request *request)
         JP_ERROR_NOT_CACHED,
         "the kernels for %s are not in the cache (%s%s)%s, and JITPRIM_COMPILE is never; run once "
         "without it, or use `jitprim warm`, with this machine's compiler if it has one%s%s",
-        request->device->target.name, directory ? directory : "which is off",
+        request->source->target->name, directory ? directory : "which is off",
         directory && !request->writable ? ", not used since other users can write to it" : "",
         settings->cache_path.size ? " or on JITPRIM_CACHE_PATH" : "", troubled ? "; " : "", request->trouble);
 }
@@ -186,7 +186,7 @@ static void store(const struct request *request)
     const struct jpi_settings *settings = &request->jit->settings;
     const struct jpi_buffer *code = &request->code->bytes;
     struct jpi_entry entry = {
-        request->key, request->function, request->device->target.name, request->source->text.data,
+        request->key, request->function, request->source->target->name, request->source->text.data,
         code->data,   code->size};
     int error = request->writable ? jpi_store_write(request->writable, &entry, settings->cache_size) : EPERM;
     note_entry(request, error);
@@ -201,8 +201,7 @@ static jp_status compile(const struct request *request)
     const struct jpi_settings *settings = &request->jit->settings;
     struct jpi_buffer log = {0};
     size_t parts;
-    jp_status status = jpi_compile_in_parts(request->source, &request->device->target, settings,
-                                            &request->code->bytes, &log, &parts);
+    jp_status status = jpi_compile_in_parts(request->source, settings, &request->code->bytes, &log, &parts);
     if (status == JP_ERROR_COMPILE && *jpi_string(&log))
         status = jpi_diagnose(request->source, log.data);
     jpi_buffer_free(&log);
@@ -252,7 +251,7 @@ static jp_status make(struct request *request)
         return refuse_to_compile(request);
     /* Asked again for its message, which says what to install. */
     if (!request->has_compiler &&
-        (status = request->device->target.compiler->identify(&request->key.compiler)))
+        (status = request->source->target->compiler->identify(&request->key.compiler)))
         return status;
     return compile_or_wait(request);
 }
@@ -263,8 +262,8 @@ static jp_status load_code(struct jpi_jit *jit, const struct jpi_source *source,
     struct request request = {jit, source, device, function, jpi_milliseconds(), .loaded = loaded};
     jp_status status = JP_OK;
     char *message = jpi_set_error_aside(); /* a missing compiler, worker or entry is no failure yet */
-    request.has_compiler = device->target.compiler->identify(&request.key.compiler) == JP_OK;
-    request.key = key_for(&request, device->target.name);
+    request.has_compiler = source->target->compiler->identify(&request.key.compiler) == JP_OK;
+    request.key = key_for(&request, source->target->name);
     for (bool to_make, again = true; again;) {
         if (!(request.code = acquire(&request, &to_make)))
             return jpi_restore_error_if_ok(message, jpi_out_of_memory());

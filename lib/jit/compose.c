@@ -191,7 +191,7 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
 {
     static const char *const platforms[] = {
         [JPI_AMD] = "AMD", [JPI_NVIDIA] = "NVIDIA", [JPI_SERIAL] = "CPU", [JPI_FIBERS] = "CPU"};
-    *source = (struct jpi_source){.description = description};
+    *source = (struct jpi_source){.description = description, .target = target};
     jp_status status = jpi_compose_snippets(source, target, headers);
     if (status)
         return status;

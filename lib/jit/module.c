@@ -82,14 +82,14 @@ static jp_status make_room(struct jpi_modules *modules, uint64_t most, struct jp
 }
 
 jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_description *description,
-                         struct jpi_jit *jit, struct jpi_device *device, const char *function,
-                         const struct jpi_module **added)
+                         const struct jpi_target *target, struct jpi_jit *jit, struct jpi_device *device,
+                         const char *function, const struct jpi_module **added)
 {
     struct jpi_module *module = calloc(1, sizeof *module);
     if (!module)
         return jpi_out_of_memory();
     struct jpi_source source;
-    jp_status status = jpi_compose(&source, description, &device->target, &jit->headers);
+    jp_status status = jpi_compose(&source, description, target, &jit->headers);
     if (!status)
         status = jpi_load_code(jit, &source, device, function, &module->code, &module->parts);
     if (!status && module->parts.count)

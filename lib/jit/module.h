@@ -28,8 +28,8 @@ const struct jpi_module *jpi_use_module(struct jpi_modules *modules,
                                         const struct jpi_description *description, bool capturing);
 /* May unload others to make room. The device has been entered, and its stream is not being captured. */
 jp_status jpi_add_module(struct jpi_modules *modules, const struct jpi_description *description,
-                         struct jpi_jit *jit, struct jpi_device *device, const char *function,
-                         const struct jpi_module **added);
+                         const struct jpi_target *target, struct jpi_jit *jit, struct jpi_device *device,
+                         const char *function, const struct jpi_module **added);
 /* Fails for an assertion that has failed since the last time, after waiting for the device's stream. */
 jp_status jpi_check_assertions(struct jpi_modules *modules, struct jpi_device *device);
 void jpi_unload_modules(struct jpi_modules *modules, struct jpi_device *device);

@@ -39,14 +39,13 @@ static jp_status compile_parts(const char *source, size_t parts, const struct jp
     return code->failed ? jpi_out_of_memory() : status;
 }
 
-jp_status jpi_compile_in_parts(const struct jpi_source *source, const struct jpi_target *target,
-                               const struct jpi_settings *settings, struct jpi_buffer *code,
-                               struct jpi_buffer *log, size_t *parts)
+jp_status jpi_compile_in_parts(const struct jpi_source *source, const struct jpi_settings *settings,
+                               struct jpi_buffer *code, struct jpi_buffer *log, size_t *parts)
 {
     *parts = count_parts(source->cuts + 1, settings);
     if (*parts > 1) {
         bool is_late = false;
-        jp_status status = compile_parts(source->text.data, *parts, target, settings, code, &is_late);
+        jp_status status = compile_parts(source->text.data, *parts, source->target, settings, code, &is_late);
         if (!status || is_late)
             return status;
         /* One compile may get by with fewer processes and less memory, or else gives the error. */
@@ -54,7 +53,7 @@ jp_status jpi_compile_in_parts(const struct jpi_source *source, const struct jpi
         jpi_buffer_free(code);
         *parts = 1;
     }
-    return jpi_compile(source->text.data, target, settings, code, log);
+    return jpi_compile(source->text.data, source->target, settings, code, log);
 }
 
 jp_status jpi_load_parts(struct jpi_loaded_parts *loaded, struct jpi_device *device,

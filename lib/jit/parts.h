@@ -7,9 +7,8 @@
 #include "lib/jit/source.h"
 
 /* As jpi_compile. Sets `*parts` to how many it compiled. */
-jp_status jpi_compile_in_parts(const struct jpi_source *source, const struct jpi_target *target,
-                               const struct jpi_settings *settings, struct jpi_buffer *code,
-                               struct jpi_buffer *log, size_t *parts);
+jp_status jpi_compile_in_parts(const struct jpi_source *source, const struct jpi_settings *settings,
+                               struct jpi_buffer *code, struct jpi_buffer *log, size_t *parts);
 
 /* To the device's runtime, each part is a module. */
 struct jpi_loaded_parts {

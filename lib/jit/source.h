@@ -23,6 +23,7 @@ struct jpi_check {
 
 struct jpi_source {
     const struct jpi_description *description;
+    const struct jpi_target *target;
     struct jpi_buffer text;
     size_t cuts; /* between groups of kernels that may be compiled apart */
     /* The user's code, or NULL if the call has none and no types but numbers. It holds all that follows. */

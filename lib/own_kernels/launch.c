@@ -154,10 +154,7 @@ jp_status jpi_run_launch(jp_context *ctx, const jp_kernel *kernel, jp_dim grid, 
     }
     check_shapes(&call, with_ones(kernel->block), with_ones(grid));
     describe(&call, kernel, arguments, count);
-    struct jpi_target usual = ctx->device.target;
-    ctx->device.target = jpi_own_kernels_target(&ctx->device);
     if (jpi_prepare(&call) && grid.x > 0)
         jpi_launch_grid(&call, kernel->name, with_ones(grid));
-    ctx->device.target = usual;
     return jpi_finish(&call);
 }

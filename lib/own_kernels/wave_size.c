@@ -5,7 +5,7 @@ static jp_status give(const struct jpi_device *device, unsigned *size)
 {
     if (!size)
         return jpi_fail(JP_ERROR_ARGUMENT, "size is NULL");
-    *size = jpi_own_kernels_target(device).wave_size;
+    *size = jpi_block_target(device).wave_size;
     return JP_OK;
 }
 

@@ -1,5 +1,6 @@
 /* The plain cpu device has algorithms of its own. Each is one kernel, launched as one block, which shares its
- * work among the pool's threads by itself. Arguments are read and checked once, for all devices. */
+ * work among the pool's threads by itself. Arguments are read and checked once, for all devices. An algorithm
+ * that has none for the CPU runs its GPU kernels there, as fibers. */
 #ifndef JPI_ON_CPU_H
 #define JPI_ON_CPU_H
 
@@ -15,6 +16,7 @@ static inline bool jpi_is_on_cpu(const struct jpi_call *call)
 static inline void jpi_use_cpu_algorithm(struct jpi_call *call, const struct jpi_algorithm *algorithm,
                                          struct jpi_workload workload)
 {
+    call->target = &call->ctx->device.target;
     call->description->root.algorithm = algorithm;
     call->description->root.threads = 1;
     if (jpi_max(workload.item_size, workload.value_size) <= JPI_LARGEST_CONFIGURED)

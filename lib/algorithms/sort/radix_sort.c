@@ -100,7 +100,7 @@ static void plan_tiles(struct jpi_call *call, struct plan *plan, const struct jp
 static void plan_counting(struct jpi_call *call, struct plan *plan, size_t key_size)
 {
     struct jpi_tuning tuning = {call->description->root.threads, 32, 1, 16, 1};
-    struct jpi_tile counting = jpi_shape_tile(call, tuning, key_size, key_size);
+    struct jpi_tile counting = jpi_shape_tile(tuning, key_size, key_size);
     plan->count_step = counting.items;
 
     /* Fewer copies than the least gain nothing. */

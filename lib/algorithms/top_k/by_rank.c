@@ -39,7 +39,7 @@ static void plan_tiles(struct jpi_call *call, struct jpi_by_rank *plan)
     struct jpi_tuning splitting =
         jpi_tune(call, (struct jpi_workload){JPI_FAMILY_TOPK, key_size, 0},
                  split_tunings[call->target->platform], (struct jpi_tile_cost){key_size, UINT64_MAX});
-    struct jpi_tile split = jpi_shape_tile(call, splitting, key_size, key_size);
+    struct jpi_tile split = jpi_shape_tile(splitting, key_size, key_size);
     plan->split_items = split.items;
     JPI_PASS_SETTINGS(call, split, .split_rows = split.rows, .split_run = split.run,
                       .indirect = plan->indirect);

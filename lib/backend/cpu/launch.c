@@ -86,7 +86,6 @@ void jpi_run_tasks(jp_cpu_task *task, const void *job, unsigned long count, int 
 struct blocks {
     const struct jpi_launch *launch;
     uint64_t count;
-    unsigned wave_size;
     _Atomic uint64_t taken;
 };
 
@@ -108,14 +107,14 @@ static void run_fiber_blocks(struct blocks *blocks, unsigned seat)
     if (!fibers || !take_seat(jpi_fibers_thread(fibers), seat))
         return;
     for (uint64_t taken; (taken = atomic_fetch_add(&blocks->taken, 1)) < blocks->count;)
-        jpi_fibers_run_block(fibers, blocks->launch, blocks->count - 1 - taken, blocks->wave_size);
+        jpi_fibers_run_block(fibers, blocks->launch, blocks->count - 1 - taken, blocks->launch->wave_size);
 }
 
 static void run_blocks(void *pointer, unsigned seat)
 {
     struct blocks *blocks = pointer;
     struct jpi_float_mode callers = jpi_use_default_float_mode();
-    if (blocks->wave_size == 1)
+    if (blocks->launch->wave_size == 1)
         run_plain_blocks(blocks, seat);
     else
         run_fiber_blocks(blocks, seat);
@@ -124,8 +123,9 @@ static void run_blocks(void *pointer, unsigned seat)
 
 jp_status jpi_cpu_launch(struct jpi_device *device, const struct jpi_launch *launch)
 {
-    struct blocks blocks = {launch, jpi_volume(launch->grid), device->target.wave_size, 0};
-    bool limited = blocks.wave_size > 1 && blocks.count > MOST_THREADS_WITH_FIBERS;
+    (void)device;
+    struct blocks blocks = {launch, jpi_volume(launch->grid), 0};
+    bool limited = launch->wave_size > 1 && blocks.count > MOST_THREADS_WITH_FIBERS;
     jpi_pool_run(limited ? MOST_THREADS_WITH_FIBERS : blocks.count, run_blocks, &blocks);
     return blocks.taken < blocks.count ? jpi_out_of_memory() : JP_OK;
 }

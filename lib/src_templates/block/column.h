@@ -39,9 +39,7 @@ JP_DEVICE void write_slots(const Out &out, u64 place, const T *slots, unsigned c
 template <class Call, class View> class held_column
 {
     using T = item_of<View>;
-    struct rows_type : wave_rows<T, Call::rows, Call::run> {
-    };
-    decltype(new_rows<rows_type>()) rows = new_rows<rows_type>();
+    wave_rows<T, Call::rows, Call::run> rows;
     T *slots = wave_slots<T, Call, View>();
 
 public:

@@ -20,7 +20,7 @@ template <unsigned Threads, class In, class Out, class From, class To>
 JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From from, To to)
 {
     using T = item_of<In>;
-    if constexpr (Threads > 1 && has_address<In> && has_address<Out>) {
+    if constexpr (has_address<In> && has_address<Out>) {
         // Neighbouring threads take neighbouring parts of one item, so that their accesses coalesce.
         using part = chunk<(alignof(T) < 16 ? alignof(T) : 16)>;
         constexpr unsigned parts = sizeof(T) / sizeof(part);
@@ -29,12 +29,8 @@ JP_DEVICE void move_items(const In &in, const Out &out, unsigned count, From fro
                 ((const part *)in.address(from(i / parts)))[i % parts];
     } else {
         JP_ROLLED
-        for (unsigned k = thread_in_block() % Threads; k < count; k += Threads) {
-            if constexpr (has_address<In> && has_address<Out>)
-                out.write(to(k), *in.address(from(k)));
-            else
-                out.write(to(k), load(in, from(k)));
-        }
+        for (unsigned k = thread_in_block() % Threads; k < count; k += Threads)
+            out.write(to(k), load(in, from(k)));
     }
 }
 }

@@ -38,7 +38,7 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, jp_difference_tiles
     u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
     u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? args.n - 1 : 0;
     unsigned valid = items_in_span(args.n, first, rows_type::size);
-    auto &&rows = new_rows<rows_type>();
+    rows_type rows;
     rows.load(call.in, first, valid);
 
     // A run's outer neighbour comes from the next lane, or the next row. At the share's end, or if it is

@@ -133,7 +133,7 @@ template <class Call> class block_spans
 
     JP_DEVICE void reduce_round(const Call &call, const slice &own) const
     {
-        auto &&rows = new_rows<typename window::rows_type>();
+        typename window::rows_type rows;
         running_total<T> total;
         JP_ROLLED
         for (span left = own.items; left.begin < left.end; left.begin = start_for(left.begin) + window::size)
@@ -160,7 +160,7 @@ template <class Call> class block_spans
     JP_DEVICE void scan_round(const Call &call, const slice &own) const
     {
         auto start = scan_start(call);
-        auto &&rows = new_rows<typename window::rows_type>();
+        typename window::rows_type rows;
         window items(rows, own.items);
         bool real = own.ends_span || own.goes_on;
         T total{};

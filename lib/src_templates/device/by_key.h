@@ -52,7 +52,7 @@ template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid,
             return;
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(args.n, first, share_items<Call>);
-    auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
+    wave_rows<T, Call::rows, Call::run> rows;
     marks_of<Call> heads;
     if constexpr (has_equal<Call>) {
         key_column<Call> keys(call.keys, first, valid, rows, call.in);
@@ -126,7 +126,7 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     tile_prefix<open_run<u64, T>, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * share_items<Call>;
     unsigned valid = items_in_span(args.n, first, share_items<Call>);
-    auto &&rows = new_rows<wave_rows<T, Call::rows, Call::run>>();
+    wave_rows<T, Call::rows, Call::run> rows;
     key_column<Call> keys(call.keys, first, valid, rows, call.in);
     pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
     marks_of<Call> heads = mark_heads(call, keys, first, valid);

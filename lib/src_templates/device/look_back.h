@@ -14,7 +14,6 @@ namespace jp
 {
 // `states` is cleared scratch in slots of SlotWords: the ticket counter, one for each tile, one for each
 // group.
-// Groups of one tile need none for the tiles.
 template <class T, unsigned SlotWords> class look_back
 {
     static_assert(SlotWords >= words_of<T>::count);
@@ -24,7 +23,7 @@ template <class T, unsigned SlotWords> class look_back
     u64 tiles;
 
     JP_DEVICE u64 *tile_slot(u64 tile) const { return states + (1 + tile) * SlotWords; }
-    JP_DEVICE u64 *group_slot(u64 group) const { return tile_slot((wave_size > 1 ? tiles : 0) + group); }
+    JP_DEVICE u64 *group_slot(u64 group) const { return tile_slot(tiles + group); }
 
     JP_DEVICE static void publish(u64 *slot, kind what, const T &item)
     {

@@ -20,7 +20,7 @@ template <class Call> JP_DEVICE void scan_tiles(const Call &given, grid grid, jp
     tile_prefix<T, Call> pass(args.tile_states, grid.blocks);
     u64 first = pass.share() * rows_type::size;
     unsigned valid = items_in_span(args.n, first, rows_type::size);
-    auto &&rows = new_rows<rows_type>();
+    rows_type rows;
     rows.load(call.in, first, valid);
     pass.template fetch_ahead<rows_type::size>(args.n, call.in);
 

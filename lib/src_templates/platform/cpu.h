@@ -1,4 +1,4 @@
-// The CPU. With waves of one lane a block is one thread, and the templates become plain loops. With 32 or
+// The CPU. With waves of one lane a block is one thread, as the algorithms in cpu/ have it. With 32 or
 // 64, a block's threads are fibers on one thread of the host.
 #pragma once
 

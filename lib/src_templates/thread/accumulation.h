@@ -58,6 +58,6 @@ template <class Call> JP_DEVICE void write_empty_reduction(const Call &call, u64
 // A built-in operator may as well run on the zeros past the end, which spares a guard on every item.
 template <class Op> JP_DEVICE unsigned items_to_combine(unsigned valid, unsigned held)
 {
-    return is_builtin<Op> && wave_size > 1 ? held : rematerialized(valid);
+    return is_builtin<Op> ? held : rematerialized(valid);
 }
 }

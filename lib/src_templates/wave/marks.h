@@ -26,18 +26,12 @@ template <unsigned Rows, unsigned Run> class wave_marks
         words[row / rows_per_word] |= bits << row % rows_per_word * Run;
     }
 
-    // A GPU needs indices that are constants, and a CPU would mispredict a branch for each item.
     template <class F> JP_DEVICE void each_in_row(unsigned row, F f) const
     {
-        if constexpr (wave_size == 1) {
-            for (u32 bits = in_row(row); bits; bits &= bits - 1)
-                f(trailing_zeros(bits));
-        } else {
-            JP_UNROLL
-            for (unsigned i = 0; i < Run; i++)
-                if (has(row, i))
-                    f(i);
-        }
+        JP_UNROLL
+        for (unsigned i = 0; i < Run; i++)
+            if (has(row, i))
+                f(i);
     }
 
 public:
@@ -54,7 +48,7 @@ public:
     // call begin_row(row) before each row's tests.
     template <class Test, class BeginRow> JP_DEVICE wave_marks(unsigned valid, Test test, BeginRow begin_row)
     {
-        constexpr bool guarded = wave_size == 1 || Rows * Run == 1;
+        constexpr bool guarded = Rows * Run == 1;
         if (valid == 0)
             return;
         JP_UNROLL
@@ -140,10 +134,6 @@ public:
     // lane's. Gives the next free slot.
     template <class F> JP_DEVICE unsigned pack(unsigned slot, F f) const
     {
-        if constexpr (wave_size == 1) {
-            each([&](unsigned row, unsigned i) { f(row, i, slot++); });
-            return slot;
-        }
         // One scan counts several rows, each in a field of its own.
         constexpr unsigned fields = row_items < 1 << 8 ? 4 : row_items < 1 << 10 ? 3 : 2, width = 32 / fields;
         u32 before = 0, totals = 0;

@@ -67,7 +67,7 @@ JP_DEVICE u64 reduce_rows(const View &view, u64 first, u64 end, const Op &op, ru
             rows.template load<false>(view, first, rows_type::size);
         }
         running_total<T> step; // adding in two levels loses less of a float sum
-        constexpr bool in_pairs = wave_size > 1 && !commutes<Op> && sizeof(T) > 32 && !is_wide<T> && Run == 1;
+        constexpr bool in_pairs = !commutes<Op> && sizeof(T) > 32 && !is_wide<T> && Run == 1;
         constexpr unsigned paired = in_pairs ? Rows / 2 * 2 : 0;
         if constexpr (paired > 0) {
             JP_UNROLL

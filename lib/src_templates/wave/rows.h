@@ -17,11 +17,6 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
     // Calls f(offset from the lane's first item, item) for those of the first `valid` that this lane holds.
     template <class F> JP_DEVICE void each(unsigned valid, F f)
     {
-        if constexpr (wave_size == 1) {
-            for (u64 i = 0; i < valid && i < size; i++)
-                f(i, ((T *)items)[i]);
-            return;
-        }
         int left = items_from_lane(valid);
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {
@@ -55,8 +50,8 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
         if constexpr (MayBeWhole)
             if (valid == size && runs_aligned<Run>(view))
                 return load_whole(view, first);
-        either<wave_size == 1, char, T> filler{};
-        if constexpr (FillWithFirst && wave_size > 1)
+        T filler{};
+        if constexpr (FillWithFirst)
             if (valid > 0 && valid < size)
                 view.read(first, filler);
         int left = items_from_lane(valid);
@@ -65,8 +60,7 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
         for (unsigned i = 0; i < Rows * Run; i++) {
             T &item = items[i / Run][i % Run];
             // Shuffles carry the items past the end too, and compilers may assume that those are defined.
-            if constexpr (wave_size > 1)
-                item = filler;
+            item = filler;
             if (unsigned offset = i / Run * row_items + i % Run; int(offset) < left)
                 view.read(first + offset, item);
         }
@@ -90,15 +84,4 @@ template <class T, unsigned Rows, unsigned Run> struct wave_rows {
                 view.write(first + offset, items[i / Run][i % Run]);
     }
 };
-
-// The block's one set of rows. On the plain CPU they are a whole tile, which may be too much for a stack.
-template <class Rows> JP_DEVICE decltype(auto) new_rows()
-{
-    if constexpr (wave_size == 1) {
-        return shared<Rows>();
-    } else {
-        Rows rows;
-        return rows;
-    }
-}
 }

@@ -53,18 +53,6 @@ template <bool Exclusive, class T, unsigned Rows, unsigned Run, class Op, class 
 JP_DEVICE T scan_rows(wave_rows<T, Rows, Run> &rows, unsigned valid, const Op &op, const Heads &heads = {})
 {
     T total{};
-    if constexpr (wave_size == 1) {
-        T *items = (T *)rows.items;
-        total = items[0];
-        for (unsigned i = 1; i < valid; i++) {
-            T through = heads.in_row(i / Run) >> i % Run % 32 & 1 ? items[i] : op(total, items[i]);
-            items[i] = Exclusive ? total : through;
-            total = through;
-        }
-        if (Exclusive && valid < rows.size)
-            items[valid] = total;
-        return total;
-    }
     int left = rows.items_from_lane(valid);
     JP_UNROLL
     for (unsigned row = 0; row < Rows; row++, left -= rows.row_items) {

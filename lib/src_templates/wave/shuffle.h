@@ -7,9 +7,7 @@ namespace jp
 {
 template <class T, class Move> JP_DEVICE T shuffle(const T &item, Move move)
 {
-    if constexpr (wave_size == 1) {
-        return item;
-    } else if constexpr (sizeof(T) == sizeof(u32)) {
+    if constexpr (sizeof(T) == sizeof(u32)) {
         return __builtin_bit_cast(T, move(__builtin_bit_cast(u32, item))); // the same, and quicker to compile
     } else {
         words_of<T> moved(item);

@@ -17,9 +17,14 @@ void jpi_log(bool enabled, const char *format, ...)
     jpi_buffer_free(&line);
 }
 
-double jpi_milliseconds(void)
+uint64_t jpi_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+double jpi_milliseconds(void)
+{
+    return (double)jpi_nanoseconds() / 1e6;
 }

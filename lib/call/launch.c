@@ -28,13 +28,14 @@ __attribute__((cold)) static jp_status launch_and_log(struct jpi_call *call, con
     struct jpi_device *device = &call->ctx->device;
     jpi_log(true, "%s: launch of %s, %" PRIu64 " blocks of %" PRIu32 " threads", call->function, name,
             jpi_volume(launch->grid), launch->threads);
-    double started = jpi_milliseconds();
+    uint64_t started = jpi_nanoseconds();
     jp_status status = device->runtime->launch(device, launch);
     call->ctx->launches += !status;
     if (!status && device->runtime->streams && !call->capturing)
         status = device->runtime->streams->wait_for_stream(device);
-    jpi_log(true, "%s: end of %s: %s, %.3f ms", call->function, name, jp_status_name(status),
-            jpi_milliseconds() - started);
+    uint64_t microseconds = (jpi_nanoseconds() - started) / 1000;
+    jpi_log(true, "%s: end of %s: %s, %" PRIu64 ".%03" PRIu64 " ms", call->function, name,
+            jp_status_name(status), microseconds / 1000, microseconds % 1000);
     return jpi_report(name, status);
 }
 

@@ -22,11 +22,10 @@ jp_status jpi_assertions_check(const struct jpi_assertions *assertions, struct j
 {
     uint32_t number;
     void *argument = assertions->word;
+    struct jpi_launch launch = {
+        .kernel = assertions->kernel, .grid = {1, 1, 1}, .threads = 1, .wave_size = 1, .argument = &argument};
     jp_status status;
-    if ((status = device->runtime->launch(device, &(struct jpi_launch){.kernel = assertions->kernel,
-                                                                       .grid = {1, 1, 1},
-                                                                       .threads = 1,
-                                                                       .argument = &argument})) ||
+    if ((status = device->runtime->launch(device, &launch)) ||
         (status = device->runtime->download(device, &number, assertions->word, sizeof number)) || !number)
         return status;
     const char *message = assertions->messages.data, *end = message + assertions->messages.size;

@@ -89,10 +89,10 @@ static void make_known(XXH128_hash_t hash)
  * there are no locks, or the holder is stuck, O_APPEND has to do. */
 static void try_to_lock(int file)
 {
-    enum { PATIENCE_MILLISECONDS = 10000 };
-    double deadline = jpi_milliseconds() + PATIENCE_MILLISECONDS;
+    const uint64_t patience_nanoseconds = 10000000000;
+    uint64_t deadline = jpi_nanoseconds() + patience_nanoseconds;
     while (fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
-           (errno == EAGAIN || errno == EACCES) && jpi_milliseconds() < deadline)
+           (errno == EAGAIN || errno == EACCES) && jpi_nanoseconds() < deadline)
         usleep(2000);
 }
 

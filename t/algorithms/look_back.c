@@ -2,6 +2,8 @@
  * blocks last first, and the emulator in the order that $GFXSIM_ORDER names. */
 #include "t/harness/harness.h"
 
+enum { WITH_TILES = ON_FIBERS | ON_EMULATOR | ON_GPU };
+
 static void scan_ones(size_t n)
 {
     jp_view out = output(JP_U32, n);
@@ -15,7 +17,7 @@ static const struct {
     bool deterministic;
 } modes[] = {{"fast", false}, {"deterministic", true}};
 
-TEST_EACH(looks_back_over_more_tiles_than_a_wave_has_lanes, EVERYWHERE, modes)
+TEST_EACH(looks_back_over_more_tiles_than_a_wave_has_lanes, WITH_TILES, modes)
 {
     MUST(jp_set_deterministic(ctx, row->deterministic));
     FOR_SIZES (n, 4)
@@ -34,7 +36,7 @@ static void scan_intervals(size_t n)
 }
 
 /* The longest look-backs happen only when several waves' worth of tiles run at once. */
-TEST(keeps_order_however_far_it_looks, EVERYWHERE)
+TEST(keeps_order_however_far_it_looks, WITH_TILES)
 {
     FOR_SIZES (n, 8)
         scan_intervals(n);

@@ -80,6 +80,18 @@ TEST_EACH(a_sum_has_the_bits_of_the_default_mode, ON_CPU | ON_FIBERS, modes)
     SAME(sums[0], sums[1]);
 }
 
+/* The sample sort and the log read a clock on the host. A GPU's driver may do anything. */
+TEST(a_logged_sort_trips_no_trap, ON_CPU | ON_FIBERS)
+{
+    struct trial trial = new_trial(algorithm_named("jp_sort"), many(4));
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 10000));
+    MUST(jp_set_debug(ctx, true));
+    capture_stderr();
+    MUST(IN_MODE(&modes[2], run_trial(&trial)));
+    MENTIONS(captured_stderr(), " ms");
+    check_trial(&trial);
+}
+
 TEST_EACH(so_do_the_hosts_checks_of_bounds, ON_CPU, modes)
 {
     float samples[] = {0x1p-140f, 0x3p-140f, 0x3p-140f}, bounds[] = {0, 0x4p-140f, NAN};

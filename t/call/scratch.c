@@ -130,6 +130,7 @@ static const struct {
 TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
 {
     jp_view none = jp_array(NULL, row->type), values = jp_array(NULL, row->values);
+    bool takes_none = device.kind == ON_CPU && strstr(row->name, "scan");
     start_pretending();
     for (size_t n = 1 << 28; n <= (size_t)1 << 33; n <<= 5) {
         MUST(row->values                 ? jp_sort_pairs(ctx, none, values, none, values, n, JP_LESS)
@@ -138,7 +139,7 @@ TEST_EACH(scratch_is_under_its_cap, EVERYWHERE, caps)
                                          : jp_reduce(ctx, none, none, n, JP_SUM, JP_NONE));
         size_t held = jp_scratch_size(ctx);
         double input_bytes = (double)n * (double)(row->type->size + (row->values ? row->values->size : 0));
-        if (held == 0 || (double)held > row->share * input_bytes + 16 * MIB)
+        if ((held == 0) != takes_none || (double)held > row->share * input_bytes + 16 * MIB)
             fail("%zu items take %zu bytes, %.3f of the input", n, held, (double)held / input_bytes);
         MUST(jp_trim_scratch(ctx));
     }

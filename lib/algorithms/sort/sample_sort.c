@@ -232,7 +232,7 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     /* No input can be made to suit the clock's last digits. */
     JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
                .bucket_size = bucket_size_at(call, sort, depth),
-               .seed = (unsigned)(uint64_t)(jpi_milliseconds() * 1e6), .declined = depth ? 0 : sort->declined,
+               .seed = (unsigned)jpi_nanoseconds(), .declined = depth ? 0 : sort->declined,
                .hurries = sort->by_numbers && sort->levels <= 2);
     JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level,
                .keys = from.keys);

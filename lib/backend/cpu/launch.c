@@ -15,7 +15,7 @@
 enum { MOST_THREADS_WITH_FIBERS = 16 };
 
 /* About what it takes to wake a thread and to move its share into its cache. */
-static const double least_milliseconds_to_a_thread = 0.025;
+enum { LEAST_NANOSECONDS_TO_A_THREAD = 25000 };
 
 /* Not a thread-local variable: where this library is loaded by dlopen, a thread's first use of one allocates.
  */
@@ -67,10 +67,10 @@ void jpi_run_tasks(jp_cpu_task *task, const void *job, unsigned long count, int 
 {
     uint64_t done = 0, threads = jpi_min(count, jpi_pool_threads());
     if (may_be_quick && threads > 1) {
-        double started = jpi_milliseconds();
+        uint64_t started = jpi_nanoseconds();
         task(job, done++);
-        double left = (jpi_milliseconds() - started) * (double)(count - done);
-        threads = jpi_min(jpi_min(threads, count - done), (uint64_t)(left / least_milliseconds_to_a_thread));
+        uint64_t left = (jpi_nanoseconds() - started) * (count - done);
+        threads = jpi_min(jpi_min(threads, count - done), left / LEAST_NANOSECONDS_TO_A_THREAD);
     }
     if (threads <= 1) {
         while (done < count)

@@ -15,7 +15,7 @@
 #include "lib/base/thread.h"
 
 enum { MOST_THREADS = 1024, CACHE_LINE_BYTES = 128, WOKEN_BY_EACH = 4 };
-static const double watching_milliseconds = 0.05;
+enum { WATCHING_NANOSECONDS = 50000 };
 
 static unsigned thread_limit;
 
@@ -104,18 +104,18 @@ static bool is_awaited(struct run run, unsigned seat, uint32_t joined)
 
 static struct run await(unsigned seat, uint32_t joined)
 {
-    for (double since = jpi_milliseconds();; sched_yield()) {
+    for (uint64_t since = jpi_nanoseconds();; sched_yield()) {
         struct run run = pool.run;
         if (is_awaited(run, seat, joined))
             return run;
-        if (jpi_milliseconds() - since < watching_milliseconds)
+        if (jpi_nanoseconds() - since < WATCHING_NANOSECONDS)
             continue;
         seats[seat].is_asleep = true;
         if (is_awaited(pool.run, seat, joined))
             wake(seat);
         while (sem_wait(&seats[seat].woken) != 0) /* the caller's thread takes signals */
             ;
-        since = jpi_milliseconds();
+        since = jpi_nanoseconds();
     }
 }
 

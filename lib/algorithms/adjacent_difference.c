@@ -22,7 +22,7 @@ static jp_status difference_on_cpu(struct jpi_call *call, size_t in_size, size_t
     size_t edges = jpi_carve(call, edge_count, in_size);
     if (jpi_prepare(call))
         JPI_LAUNCH(call, difference_pieces, call->n > 0, .n = call->n, .piece_items = piece_items,
-                   .edges = edge_count ? call->scratch + edges : 0);
+                   .in_place = call->in_place, .edges = edge_count ? call->scratch + edges : 0);
     return jpi_finish(call);
 }
 

@@ -22,6 +22,7 @@ static const char *const options[] = {"-O2",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
                                       "-fno-math-errno",
+                                      "-fno-trapping-math", /* or a choice between floats stays a branch */
                                       "-fno-exceptions",
                                       "-fno-rtti",
                                       "-fvisibility=hidden",

@@ -20,6 +20,13 @@ template <class Call> JP_DEVICE void difference_pieces(const Call &call, grid, j
         call.in.read((edge + 1) * args.piece_items, edges[edge]);
 
     cpu::each_piece(n - 1, args.piece_items, [=](u64 piece, u64 begin, u64 end) {
+        if (is_array<decltype(call.in)> && !args.in_place) {
+            JP_INDEPENDENT
+            for (u64 i = begin; i < end; i++)
+                call.out.write(i + !right, call.f(load(call.in, i + !right), load(call.in, i + right)));
+            return;
+        }
+        // Otherwise each item is read once, and before it is overwritten.
         constexpr u64 batch = (4096 + sizeof(T) - 1) / sizeof(T);
         T items[batch + 1];
         items[0] = !right && edges && piece > 0 ? edges[piece - 1] : load(call.in, begin);

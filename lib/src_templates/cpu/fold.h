@@ -38,40 +38,54 @@ template <unsigned Count, class T, class Op> JP_DEVICE void fold_lanes(T *lanes,
     }
 }
 
-// For an operator that commutes. Takes whole rows of `Lanes` items, at least one, and moves `at` past them.
-// A core reads memory faster in several streams than in one, so a row has a part from each.
-template <unsigned Lanes, unsigned Streams = 4, class Read, class Op>
-JP_DEVICE auto fold_rows(Read read, u64 &at, u64 end, const Op &op)
+// A core reads memory faster in several streams than in one, so a row of lanes has a part from each.
+constexpr unsigned streams = 4;
+
+// For an operator that commutes. Takes `each` items from every stream, which start `gap` apart. That is a
+// whole number of rows, and at least one.
+template <class Read, class Op>
+JP_DEVICE auto fold_streams(Read read, u64 at, u64 each, u64 gap, const Op &op)
 {
-    constexpr unsigned width = Lanes / Streams;
-    u64 each = (end - at) / Lanes * width;
-    decltype(read(at)) lanes[Lanes];
-    for (unsigned stream = 0; stream < Streams; stream++)
+    using T = decltype(read(at));
+    constexpr unsigned width = lanes_of<T> / streams;
+    T lanes[lanes_of<T>];
+    JP_UNROLL_ALL
+    for (unsigned stream = 0; stream < streams; stream++)
         for (unsigned lane = 0; lane < width; lane++)
-            lanes[stream * width + lane] = read(at + stream * each + lane);
+            lanes[stream * width + lane] = read(at + stream * gap + lane);
     for (u64 i = at + width; i < at + each; i += width) {
         JP_UNROLL_ALL
-        for (unsigned stream = 0; stream < Streams; stream++)
+        for (unsigned stream = 0; stream < streams; stream++)
             for (unsigned lane = 0; lane < width; lane++)
                 lanes[stream * width + lane] =
-                    op(lanes[stream * width + lane], read(i + stream * each + lane));
+                    op(lanes[stream * width + lane], read(i + stream * gap + lane));
     }
-    at += Streams * each;
-    fold_lanes<Lanes>(lanes, op);
+    fold_lanes<lanes_of<T>>(lanes, op);
     return lanes[0];
 }
 
-// The least or greatest of some numbers, or a NaN if there is one. It may be any NaN, and either zero.
-template <bool Highest, unsigned Streams, class Read> JP_DEVICE auto rough_extreme(Read read, u64 at, u64 end)
+// Takes all whole rows, at least one, and moves `at` past them.
+template <class Read, class Op> JP_DEVICE auto fold_rows(Read read, u64 &at, u64 end, const Op &op)
+{
+    constexpr unsigned lanes = lanes_of<decltype(read(at))>;
+    u64 first = at, each = (end - at) / lanes * (lanes / streams);
+    at += streams * each;
+    return fold_streams(read, first, each, each, op);
+}
+
+// The least or greatest of two numbers, or a NaN if there is one. It may be any NaN, and either zero.
+template <bool Highest>
+constexpr auto roughly_better = [](auto a, auto b) { return (Highest ? b > a : b < a) | is_nan(b) ? b : a; };
+
+template <bool Highest, class Read> JP_DEVICE auto rough_extreme(Read read, u64 at, u64 end)
 {
     using T = decltype(read(at));
-    auto better = [](T a, T b) { return (Highest ? b > a : b < a) | is_nan(b) ? b : a; };
     T best = read(at);
     if constexpr (is_float<T>)
         if (end - at >= lanes_of<T>)
-            best = fold_rows<lanes_of<T>, Streams>(read, at, end, better);
+            best = fold_rows(read, at, end, roughly_better<Highest>);
     for (; at < end; at++)
-        best = better(best, read(at));
+        best = roughly_better<Highest>(best, read(at));
     return best;
 }
 
@@ -88,34 +102,56 @@ template <class T> JP_DEVICE bool ties(const T &a, const T &b)
 
 template <bool Highest, class View> JP_DEVICE item_of<View> fold_extreme(const View &view, u64 begin, u64 end)
 {
-    auto best = rough_extreme<Highest, 4>([&](u64 i) { return load(view, i); }, begin, end);
+    auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i); }, begin, end);
     for (u64 i = begin; has_twins(best) && i < end; i++)
         if (auto item = load(view, i); ties(item, best))
             return item;
     return best;
 }
 
-// Values alone are compared, a stretch at a time. Only a stretch that may hold the winner is read again.
+// Combines `total` with the winner among a stretch's items that tie with `best`. It has none that are better.
+template <bool Highest, class View, class Op, class Value>
+JP_DEVICE void fold_winner_into(item_of<View> &total, const View &view, u64 first, u64 last, Value best,
+                                const Op &op)
+{
+    if (beats<Highest>(total.value, best))
+        return;
+    u64 index = ~0ul, any = 0;
+    for (u64 i = first; i < last; i++) {
+        auto item = load(view, i);
+        index = least(index, item.index | -u64(!ties(item.value, best)));
+        any |= ties(item.value, best);
+    }
+    if (!any)
+        return;
+    if (!has_twins(best))
+        total = op(total, item_of<View>{index, best});
+    else if (index < total.index || beats<Highest>(best, total.value))
+        fold_into(total, view, first, last, op);
+}
+
+// Values alone are compared, a stretch of each stream at a time. Only those that have the best are read
+// again.
 template <bool Highest, class View, class Op>
 JP_DEVICE item_of<View> fold_arg_extreme(const View &view, u64 begin, u64 end, const Op &op)
 {
-    constexpr u64 stretch = 1024;
+    auto read = [&](u64 i) { return load(view, i).value; };
+    using Value = decltype(read(begin));
+    constexpr u64 stretch = 128, most_stretches = 128;
     auto total = load(view, begin);
-    for (u64 first = begin, last; first < end; first = last) {
-        last = least(first + stretch, end);
-        auto best = rough_extreme<Highest, 1>([&](u64 i) { return load(view, i).value; }, first, last);
-        if (beats<Highest>(total.value, best))
-            continue;
-        u64 index = ~0ul;
-        for (u64 i = first; i < last; i++) {
-            auto item = load(view, i);
-            index = least(index, item.index | -u64(!ties(item.value, best)));
-        }
-        if (!has_twins(best))
-            total = op(total, item_of<View>{index, best});
-        else if (index < total.index || beats<Highest>(best, total.value))
-            fold_into(total, view, first, last, op);
+    while (end - begin >= streams * stretch) {
+        u64 count = least((end - begin) / (streams * stretch), most_stretches), gap = count * stretch;
+        Value bests[most_stretches];
+        for (u64 k = 0; k < count; k++)
+            bests[k] = fold_streams(read, begin + k * stretch, stretch, gap, roughly_better<Highest>);
+        Value best = rough_extreme<Highest>([&](u64 k) { return bests[k]; }, 0, count);
+        for (u64 stream = 0; stream < streams; stream++, begin += gap)
+            for (u64 k = 0, first = begin; k < count; k++, first += stretch)
+                if (ties(bests[k], best))
+                    fold_winner_into<Highest>(total, view, first, first + stretch, best, op);
     }
+    if (begin < end)
+        fold_winner_into<Highest>(total, view, begin, end, rough_extreme<Highest>(read, begin, end), op);
     return total;
 }
 
@@ -151,7 +187,7 @@ JP_DEVICE item_of<View> fold(const View &view, u64 begin, u64 end, const Op &op)
     T total;
     if constexpr (is_op<Op, op_sum, op_product> && (is_float<T> || is_complex<T>)) {
         auto read = [&](u64 i) { return load(view, i); };
-        total = end - begin >= lanes_of<T> ? fold_rows<lanes_of<T>>(read, begin, end, op) : read(begin++);
+        total = end - begin >= lanes_of<T> ? fold_rows(read, begin, end, op) : read(begin++);
     } else if constexpr (sizeof(T) <= 16 && !is_op<Op, op_arg_min, op_arg_max>) {
         total = end - begin >= (is_builtin<Op> ? many : few) ? fold_quarters(view, begin, end, op)
                                                              : load(view, begin++);

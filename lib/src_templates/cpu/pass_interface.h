@@ -14,4 +14,5 @@ JP_KERNEL_ARGS(difference_pieces)
 {
     jp_u64 n, piece_items;
     jp_device_address edges; /* in place, an item for each piece but one; else 0 */
+    unsigned in_place;
 };

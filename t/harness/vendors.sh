@@ -39,6 +39,10 @@ shorter_set() {
 # shellcheck disable=SC2034
 kernel_tests=(kernels by_key histogram multi_histogram batch_copy)
 
+# A target with these shares its compiles with the emulated gfx90a or gfx942.
+# shellcheck disable=SC2034
+emulated_features=sramecc+:xnack-
+
 # needs_no_stack N COMMAND...: it uses over N modules, and no kernel spills vectors or has private memory.
 needs_no_stack() {
     local entry log

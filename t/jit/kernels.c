@@ -75,6 +75,6 @@ TEST(an_unknown_target_is_an_error_that_names_the_known_ones, ON_COMPILERS)
         jp_status status = jp_copy(other, jp_counting(0, JP_I16), jp_discard(JP_I64), 1);
         jp_context_destroy(other);
         if (status != JP_OK || strcmp(*target, "gfx950") != 0)
-            GIVES(JP_ERROR_UNSUPPORTED, status, *target, text(" %s", known));
+            GIVES(JP_ERROR_UNSUPPORTED, status, *target, text(" %.*s", (int)strcspn(known, ":"), known));
     }
 }

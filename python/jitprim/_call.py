@@ -98,12 +98,12 @@ class Call(Outputs):
         self.trace.expect("at_least", (1 << bits) - 1, word)
         return word
 
-    def length(self, items: Items) -> int:
-        """If they are counted, the device adds up a 1 for each, and the call waits."""
+    def length(self, inputs: Sequence[Items]) -> int:
+        """Of inputs that go together. If any is counted, the device adds up ones, and the call waits."""
         if not self.is_counted:
-            return items.n
-        total, ones = Count(self, "", None), Computed(self, self.c.jp_expr(b"1"), [items], INT64)
-        self.run(ones, total.view, items.n, self.c.jp_builtin_op(b"sum"), None, algorithm="reduce")
+            return inputs[0].n
+        total, ones = Count(self, "", None), Computed(self, self.c.jp_expr(b"1"), inputs, INT64)
+        self.run(ones, total.view, ones.n, self.c.jp_builtin_op(b"sum"), None, algorithm="reduce")
         assert total.value is not None
         return total.value
 

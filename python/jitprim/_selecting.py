@@ -68,9 +68,9 @@ def partition_flagged(items: Input, flags: Input, *, out: Output = None,
     return result.result(), count.value if out_count is None else out_count
 
 
-def _left_over(call: Call, source: Items, *counts: Count) -> int | None:
+def _left_over(call: Call, inputs: list[Items], *counts: Count) -> int | None:
     known = [count.value for count in counts if count.value is not None]
-    return call.length(source) - sum(known) if known else None
+    return call.length(inputs) - sum(known) if known else None
 
 
 @prepared
@@ -83,7 +83,7 @@ def partition_two_way(items: Input, keep: Operator, *, out: Output = None, out_r
         passed, rest = _room(call, "out", out, source), _room(call, "out_rest", out_rest, source)
         count = Count(call, "out_count", out_count)
         call.run(source, passed, rest, count.view, source.n, op)
-        left = _left_over(call, source, count)
+        left = _left_over(call, [source], count)
     return passed.result(count.value), rest.result(left)
 
 
@@ -97,7 +97,7 @@ def partition_two_way_flagged(items: Input, flags: Input, *, out: Output = None,
         passed, rest = _room(call, "out", out, source), _room(call, "out_rest", out_rest, source)
         count = Count(call, "out_count", out_count)
         call.run(source, marks, passed, rest, count.view, source.n)
-        left = _left_over(call, source, count)
+        left = _left_over(call, [source, marks], count)
     return passed.result(count.value), rest.result(left)
 
 
@@ -116,7 +116,7 @@ def partition_three_way(items: Input, first: Operator, second: Operator, *, out_
         if (out_first_count is None) != (out_second_count is None):
             raise ArgumentError("give both out_first_count and out_second_count, or neither")
         call.run(source, *parts, counts[0].view, counts[1].view, source.n, *tests)
-        left = _left_over(call, source, *counts)
+        left = _left_over(call, [source], *counts)
     return parts[0].result(counts[0].value), parts[1].result(counts[1].value), parts[2].result(left)
 
 

@@ -33,6 +33,8 @@ class Counted(Case):
         count[0] = 100
         head = x[:100]
         self.same(jp.partition_two_way(jp.counted(x, count), "a < 9"), (head[head < 9], head[head >= 9]))
+        self.same(jp.partition_two_way_flagged(x, jp.counted(x < 9, count)),
+                  (head[head < 9], head[head >= 9]))
 
     def test_segments(self):
         count[0] = 2

@@ -6,8 +6,9 @@ static const jp_type *const types[] = {JP_NUMBERS(TYPE_OF_NUMBER)};
 static jp_status radix_sort(jp_context *ctx, const void *arguments)
 {
     const struct jpi_sort_in_scratch *sort = arguments;
-    jp_view keys =
-        sort->is_counted ? jp_counted(sort->keys, jp_array((void *)sort->count, JP_U64)) : sort->keys;
+    jp_view keys = jp_borrow(&sort->keys); /* the caller's view may have no room for a count */
+    if (sort->is_counted)
+        keys = jp_counted(keys, jp_array((void *)sort->count, JP_U64));
     return jpi_run_radix_sort(ctx, keys, sort->values,
                               jp_array((void *)sort->sorted_keys, types[sort->key_number]),
                               jp_array((void *)sort->sorted_values, types[sort->value_number]), sort->n,

@@ -91,6 +91,21 @@ TEST_EACH(takes_counted_values, SPREAD, counted_cases)
     check_case(row);
 }
 
+/* The sort of the indices gets the values' count. */
+TEST(indices_need_no_room_for_a_count, ON_FIBERS | IN_TURN)
+{
+    jp_view indices, larger = INPUT(JP_I32, int32_t, 1, 0, 1, 0);
+    larger = jp_map_n(repeated(&(jp_type){.size = sizeof larger}, &larger, 16), 16, JP_MAX, JP_I32);
+    do {
+        indices = larger;
+        larger = jp_permute(indices, jp_counting(0, JP_I32));
+    } while (jp_result_type(ctx, &larger, 1, JP_IDENTITY, false, &(const jp_type *){NULL}) == JP_OK);
+    jp_view values = jp_counted(jp_counting(5, JP_I32), count_on_device(3)), out = output(JP_I32, 2);
+    MUST(jp_reduce_by_index(ctx, indices, jp_zip(&values, 1, NULL), jp_zip(&out, 1, NULL), 4, 2, JP_SUM,
+                            JP_NONE));
+    EXPECT_ITEMS(out, int32_t, 6, 12);
+}
+
 TEST_EACH(has_more_bins_than_a_thread_can_copy, ON_CPU, main_cases)
 {
     for (enum spread spread = 0; spread < SPREAD_COUNT; spread++)

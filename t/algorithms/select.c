@@ -202,6 +202,20 @@ TEST(counted_flags_count_the_items_too, SPREAD)
     EXPECT_ITEMS(count, uint32_t, 2);
 }
 
+TEST(any_byte_but_0_is_a_true_flag, ON_CPU)
+{
+    enum { N = 300 };
+    uint8_t flags[N];
+    uint32_t *places = unwritten(JP_U32, N), kept = 0;
+    for (uint32_t i = 0; i < N; i++)
+        if ((flags[i] = (uint8_t)i))
+            places[kept++] = i;
+    jp_view out = output(JP_U32, N), count = output(JP_U32, 1);
+    MUST(jp_select_flagged(ctx, jp_counting(0, JP_U32), input(JP_BOOL, flags, N), out, count, N));
+    EXPECT(count, &kept);
+    EXPECT(out, places);
+}
+
 TEST(selects_columns_by_one_of_them_in_place, SPREAD)
 {
     FOR_FEW_SIZES (n, 8) {

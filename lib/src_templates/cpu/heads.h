@@ -20,7 +20,7 @@ JP_DEVICE bool each_word_of_heads(const Call &call, u64 begin, u64 end, u64 n, F
             if constexpr (has_equal<Call>)
                 return differs_from_previous(call, first + i);
             else
-                return load(call.flags, first + i);
+                return flag_at(call.flags, first + i);
         });
         if (first + valid > end) {
             is_closed = bits >> (valid - 1);

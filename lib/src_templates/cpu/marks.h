@@ -19,6 +19,15 @@ JP_DEVICE u64 first_bits(unsigned count)
     return ~0ul >> (word_items - count);
 }
 
+// Masks from elsewhere may hold any byte for true, such as 255, where the compiler counts on 1.
+template <class View> JP_DEVICE bool flag_at(const View &flags, u64 i)
+{
+    if constexpr (has_address<View> && same<item_of<View>, bool>)
+        return *(const u8 *)flags.address(i);
+    else
+        return bool(load(flags, i));
+}
+
 struct marks {
     alignas(64) u8 bytes[word_items] = {};
 

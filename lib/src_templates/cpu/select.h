@@ -44,7 +44,7 @@ template <class Call> struct selection {
             unsigned valid = least(end - first, word_items);
             u64 bits = passed.mark(valid, [&](u64 i) {
                 if constexpr (present<decltype(call.flags)>)
-                    return load(call.flags, first + i);
+                    return flag_at(call.flags, first + i);
                 else
                     return passes(call.keep, operand(call.keys, first + i), zero);
             });

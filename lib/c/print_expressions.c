@@ -302,9 +302,13 @@ static void print_binary(struct jpi_c_printer *printer, const struct jpi_c_expre
         jpi_c_emit(printer, "jp::guarded::%s", guard_of(printer, binary));
         print_list(printer, "(", binary, ")");
     } else {
+        bool may_fuse = printer->program->options.guards_products && binary->op == JPI_C_MULTIPLY &&
+                        (binary->type->kind == JPI_C_FLOAT || binary->type->kind == JPI_C_DOUBLE);
+        jpi_c_emit(printer, may_fuse ? "JP_UNFUSED(" : "");
         print(printer, binary->operands[0], op->precedence);
         jpi_c_emit(printer, " %s ", op->text);
         print(printer, binary->operands[1], op->precedence + 1);
+        jpi_c_emit(printer, may_fuse ? ")" : "");
     }
     jpi_c_emit(printer, binary != whole ? ")" : "");
 }

@@ -86,6 +86,7 @@ struct jpi_c_options {
     bool lacks_printf;       /* so that a call of it is refused */
     bool guards_operators;   /* those that snippet/amd_guards.h has are printed as calls */
     bool guards_comparisons; /* so are those in snippet/nvidia_guards.h */
+    bool guards_products;    /* of floats are printed inside JP_UNFUSED */
     bool keeps_member_names; /* for C++ that is written by hand */
 };
 

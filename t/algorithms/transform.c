@@ -22,6 +22,29 @@ TEST_EACH(does_arithmetic_on_every_number, SPREAD, numbers)
     }
 }
 
+JP_STRUCT(planar, { float x, y; });
+
+/* x * x is inexact, so a fused x * x - y * y would not be 0. */
+TEST(vectors_do_not_fuse_complex_products, ON_CPU)
+{
+    enum { N = 100 };
+    planar items[N], squares[N];
+    for (size_t i = 0; i < N; i++) {
+        items[i] = (planar){1 + 0x1p-12f, 1 + 0x1p-12f};
+        squares[i] = (planar){0, 2 + 0x1p-10f};
+    }
+    jp_view pair[] = {input(JP_C64, items, N), input(JP_C64, items, N)}, out = output(JP_C64, N);
+    MUST(jp_transform_n(ctx, pair, 2, out, N, JP_PRODUCT));
+    EXPECT(out, squares);
+
+    pair[0] = input(&planar_type, items, N);
+    pair[1] = input(&planar_type, items, N);
+    out = output(&planar_type, N);
+    MUST(jp_transform_n(ctx, pair, 2, out, N,
+                        jp_expr("(planar){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}")));
+    EXPECT(out, squares);
+}
+
 static const struct {
     const char *name;
     const jp_type *from, *to;

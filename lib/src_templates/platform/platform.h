@@ -48,6 +48,20 @@
 
 #include "types.h"
 
+// Goes around a product of floats. Where sums and differences of those alternate, as in a complex product,
+// the vectorizers of g++ 11 and 12 fuse them in spite of -ffp-contract=off (GCC's bug 107647).
+#if __GNUC__ == 12 && !defined(__CUDACC__)
+#define JP_UNFUSED(...) __builtin_assoc_barrier(__VA_ARGS__)
+#elif __GNUC__ == 11 && defined(__ARM_FEATURE_SVE) && !defined(__CUDACC__)
+#define JP_UNFUSED(...) \
+    [](auto product) { \
+        asm("" : "+w"(product)); \
+        return product; \
+    }(__VA_ARGS__)
+#else
+#define JP_UNFUSED(...) (__VA_ARGS__)
+#endif
+
 #if defined(JP_PLATFORM_AMD)
 #include "amd.h"
 #elif defined(JP_PLATFORM_NVIDIA)

@@ -121,10 +121,12 @@ template <class T> JP_DEVICE jp::complex<T> jitprim_complex_quotient(jp::complex
         quotient = {T(top.real / norm), T(top.imag / norm)};
     } else if (g::size(b.real) < g::size(b.imag)) {
         T ratio = b.real / b.imag, scale = b.real * ratio + b.imag;
-        quotient = {(a.real * ratio + a.imag) / scale, (a.imag * ratio - a.real) / scale};
+        quotient = {(JP_UNFUSED(a.real * ratio) + a.imag) / scale,
+                    (JP_UNFUSED(a.imag * ratio) - a.real) / scale};
     } else {
         T ratio = b.imag / b.real, scale = b.imag * ratio + b.real;
-        quotient = {(a.imag * ratio + a.real) / scale, (a.imag - a.real * ratio) / scale};
+        quotient = {(JP_UNFUSED(a.imag * ratio) + a.real) / scale,
+                    (a.imag - JP_UNFUSED(a.real * ratio)) / scale};
     }
     if (!g::is_lost(quotient))
         return quotient;

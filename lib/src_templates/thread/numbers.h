@@ -144,7 +144,8 @@ template <class T> struct complex {
     JP_DEVICE complex operator-(complex b) const { return {real - b.real, imag - b.imag}; }
     JP_DEVICE complex operator*(complex b) const
     {
-        return {real * b.real - imag * b.imag, real * b.imag + imag * b.real};
+        return {JP_UNFUSED(real * b.real) - JP_UNFUSED(imag * b.imag),
+                JP_UNFUSED(real * b.imag) + JP_UNFUSED(imag * b.real)};
     }
     JP_DEVICE bool operator!=(complex b) const { return real != b.real || imag != b.imag; }
     JP_DEVICE bool operator!() const { return real == 0 && imag == 0; }

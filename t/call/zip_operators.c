@@ -75,7 +75,7 @@ static jp_view nested(const jp_view *fields, size_t triples)
     return jp_zip(borrowed, triples, NULL);
 }
 
-TEST_EACH(one_pass_gives_several_totals, SPREAD, accumulations)
+TEST_EACH(one_pass_gives_several_totals, SPREAD | ON_COMPILERS, accumulations)
 {
     FOR_FEW_SIZES (groups, 32 * row->triples * GROUP) {
         jp_view in[MOST_TRIPLES * TYPES], out[COUNT(in)];
@@ -94,7 +94,7 @@ TEST_EACH(one_pass_gives_several_totals, SPREAD, accumulations)
 }
 
 /* In f16, 2048 + 1 is 2048, and in u8 the sum would wrap. */
-TEST(fields_accumulate_in_the_outputs_types_and_f16_in_f32, SPREAD)
+TEST(fields_accumulate_in_the_outputs_types_and_f16_in_f32, SPREAD | ON_COMPILERS)
 {
     jp_view halves = input(JP_F16, REALS(JP_F16, 2048, 1, 1, 1, 1), 5), half = output(JP_F16, 5);
     jp_view bytes = INPUT(JP_U8, uint8_t, 200, 200, 200, 200, 200), word = output(JP_U32, 5);
@@ -121,7 +121,7 @@ TEST(a_nan_wins_in_its_own_field_only, SPREAD)
     EXPECT_ITEMS(where[1], uint32_t, 2);
 }
 
-TEST(each_field_computes_in_a_type_of_its_own, SPREAD)
+TEST(each_field_computes_in_a_type_of_its_own, SPREAD | ON_COMPILERS)
 {
     jp_view a = ZIP(INPUT(JP_U8, uint8_t, 1), INPUT(JP_F64, double, 1e10 + 1), INPUT(JP_C64, float, 1, 2));
     jp_view b = ZIP(INPUT(JP_U8, uint8_t, 2), INPUT(JP_F32, float, 1e10f), INPUT(JP_I8, int8_t, 4));

@@ -4,5 +4,6 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-compile_for sm_90 "${kernel_tests[@]}" counted reduce_by_index own_kernels atomics interface snippets types operators borrowed worker
+compile_for sm_90 "${kernel_tests[@]}" counted reduce_by_index own_kernels atomics interface snippets types operators borrowed \
+    zip_operators worker
 done_testing

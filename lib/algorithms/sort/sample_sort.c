@@ -231,9 +231,8 @@ static void launch_level(struct jpi_call *call, const struct jpi_sample_sort *so
     unsigned slice_bits = slice_bits_at(call, sort, depth);
     /* No input can be made to suit the clock's last digits. */
     JPI_LAUNCH(call, choose_buckets, segments, .level = level, .keys = from.keys, .n = call->n,
-               .bucket_size = bucket_size_at(call, sort, depth),
-               .seed = (unsigned)jpi_nanoseconds(), .declined = depth ? 0 : sort->declined,
-               .hurries = sort->by_numbers && sort->levels <= 2);
+               .bucket_size = bucket_size_at(call, sort, depth), .seed = (unsigned)jpi_nanoseconds(),
+               .declined = depth ? 0 : sort->declined, .hurries = sort->by_numbers && sort->levels <= 2);
     JPI_LAUNCH(call, count_buckets, jpi_divide_up(tiles, level.batch_tiles), .level = level,
                .keys = from.keys);
     JPI_LAUNCH(call, scan_buckets, segments << slice_bits, .level = level, .slice_bits = slice_bits);

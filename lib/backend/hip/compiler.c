@@ -89,8 +89,8 @@ static jp_status vet_target(const struct jpi_comgr *comgr, const char *file, con
         "-fno-slp-vectorize", "-fno-vectorize", ROCM_7_CURES
 /* Machine CSE lets a uniform select share an instruction with a branch, which a later pass drops (LLVM's bug
  * 215745). ROCm 6.3 cannot take this cure: with it, a sum of 64 bits comes out wrong on the emulated gfx942.
- */
-#define ROCM_7_CURES "-mllvm", "-disable-machine-cse"
+ * The peephole pass turns a copy of a 64-bit constant into a move that has room for only its low half. */
+#define ROCM_7_CURES "-mllvm", "-disable-machine-cse", "-mllvm", "-disable-peephole"
 
 /* ROCm 5.2, with comgr 2.4, has none of these faults, and under the cures it would not inline its math. */
 static size_t needless_cures(const struct jpi_comgr *comgr)

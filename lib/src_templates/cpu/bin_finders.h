@@ -45,7 +45,7 @@ template <class T> struct even_finder {
             }
         };
         if constexpr (is_float<T>) // all vector units convert to signed integers
-            find_all(0, [&](T sample, i32 &bin) { return even.find_by_masks(sample, bin); });
+            find_all(0, [&](T sample, i32 &bin) { return even.find(sample, bin); });
         else if (even.are_units(bins))
             find_all(0u, [&](T sample, u32 &bin) { return even.find_unit(sample, bin); });
         else

@@ -84,12 +84,6 @@ template <class T> class float_bins
 
     JP_DEVICE f64 in_units(T value) const { return same<T, f64> ? value * unit : value; }
 
-    template <class Bin> JP_DEVICE Bin bin_inside(T sample) const
-    {
-        Bin bin = Bin((in_units(sample) - origin) * scale);
-        return bin < Bin(last) ? bin : Bin(last);
-    }
-
 public:
     float_bins() = default;
 
@@ -111,17 +105,8 @@ public:
     template <class Bin> JP_DEVICE bool find(T sample, Bin &bin) const
     {
         bool inside = sample >= lower && sample < upper;
-        bin = bin_inside<Bin>(inside ? sample : lower);
-        return inside;
-    }
-
-    // The same, as g++ can vectorize it: it would branch around any operation that could raise a flag.
-    template <class Bin> JP_DEVICE bool find_by_masks(T sample, Bin &bin) const
-    {
-        using bits = unsigned_of<sizeof(T)>;
-        bits inside = -bits((sample >= lower) & (sample < upper));
-        bin = bin_inside<Bin>(
-            bits_as<T>(bits_as<bits>(lower) + ((bits_as<bits>(sample) - bits_as<bits>(lower)) & inside)));
+        bin = Bin((in_units(inside ? sample : lower) - origin) * scale);
+        bin = bin < Bin(last) ? bin : Bin(last);
         return inside;
     }
 };

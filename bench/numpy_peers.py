@@ -77,6 +77,8 @@ ROWS = [
     Row("stable argsort, f32", normal, jp.argsort, lambda x: np.argsort(x, kind="stable"), same),
     Row("sums of rows", table_of_steps, lambda x: jp.reduce(x, axis=1), lambda x: x.sum(1), same),
     Row("sums of columns", table_of_steps, lambda x: jp.reduce(x, axis=0), lambda x: x.sum(0), same),
+    Row("cumsum down columns", table_of_steps, lambda x: jp.inclusive_scan(x, axis=0), lambda x: x.cumsum(0),
+        same),
 ]
 
 

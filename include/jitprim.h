@@ -185,6 +185,8 @@ jp_view jp_zip(const jp_view *fields, size_t count, const jp_type *as_struct);
 jp_view jp_indexed(jp_view in); /* items of jp_indexed_type */
 jp_view jp_reverse(jp_view view, size_t n);
 jp_view jp_permute(jp_view view, jp_view indices); /* gather, or scatter */
+/* `view` holds one matrix or more, row after row. This goes through each of them column after column. */
+jp_view jp_transpose(jp_view view, size_t rows, size_t columns);
 /* Stands for *view, which must last until the call that uses it returns. It takes almost no room in a zip or
  * a map, so views of any size can be made while jp_view keeps its own. */
 jp_view jp_borrow(const jp_view *view);

@@ -89,6 +89,7 @@ C_TESTS = \
 	t/algorithms/by_key.t \
 	t/algorithms/runs.t \
 	t/algorithms/segmented.t \
+	t/algorithms/columns.t \
 	t/algorithms/select.t \
 	t/algorithms/sort.t \
 	t/algorithms/scan.t \

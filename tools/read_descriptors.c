@@ -230,6 +230,8 @@ static jp_view read_nested_view(struct reader *reader, json_t *view, unsigned de
         return jp_reverse(parts[0], met->has_result ? 1 : 2);
     if (strcmp(kind, "permute") == 0 && count == 2)
         return jp_permute(parts[0], parts[1]);
+    if (strcmp(kind, "transpose") == 0 && count == 1)
+        return jp_transpose(parts[0], 1, 1);
     if (strcmp(kind, "counted") == 0 && count == 2)
         return jp_counted(parts[0], parts[1]);
     reject(reader, "there is no view '%.80s' that holds %zu others", kind, count);

@@ -2,9 +2,9 @@
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/by_key.h"
 #include "lib/algorithms/cpu/on_cpu.h"
+#include "lib/algorithms/cpu/segmented.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
-#include "lib/src_templates/cpu/segments_interface.h"
 #include "lib/src_templates/device/segments_interface.h"
 
 static const struct jpi_algorithm algorithm = {"device/segments.h",
@@ -191,22 +191,14 @@ static struct list plan_list(struct jpi_call *call, struct jpi_segments segments
     return list;
 }
 
-static void run_on_cpu(struct jpi_call *call, uint64_t count, bool scans, size_t size)
-{
-    static const struct jpi_algorithm on_cpu = {"cpu/segments.h", {JPI_KERNEL(combine_groups)}};
-    jpi_use_cpu_algorithm(call, &on_cpu, (struct jpi_workload){family_of(scans), size, 0});
-    JPI_PASS_SETTINGS(call, segments, .scans = scans);
-    if (jpi_prepare(call))
-        JPI_LAUNCH(call, combine_groups, count > 0, .n = call->n, .count = count);
-}
-
-static void run(struct jpi_call *call, struct jpi_segments segments, bool scans, size_t size)
+static void run(struct jpi_call *call, const struct jpi_segmented *work)
 {
     if (jpi_is_on_cpu(call)) {
-        run_on_cpu(call, segments.count, scans, size);
+        jpi_combine_segments_on_cpu(call, work, family_of(work->scans));
         return;
     }
-    struct plan plan = {.scans = scans, .size = size};
+    struct jpi_segments segments = work->segments;
+    struct plan plan = {.scans = work->scans, .size = work->total->size};
     pass_tiles(call, &plan);
     share_out(call, segments, &plan);
     struct list list = plan_list(call, segments, &plan);
@@ -232,7 +224,8 @@ jp_status jpi_run_segmented_reduce(jp_context *ctx, jp_view in, jp_view out, siz
     enum jpi_use use = read.count > 1 ? JPI_READ : JPI_IN_PLACE; /* every segment reads the one `init` */
     const struct jpi_view *start =
         jpi_is_none(&init) ? NULL : jpi_read_view(&call, "init", &init, read.count > 0, use);
-    run(&call, read, false, jpi_pass_accumulation(&call, "in", input, output, &combine, start)->result->size);
+    const struct jpi_type *total = jpi_pass_accumulation(&call, "in", input, output, &combine, start)->result;
+    run(&call, &(struct jpi_segmented){input, output, read, total, .scans = false});
     return jpi_finish(&call);
 }
 
@@ -250,7 +243,8 @@ static jp_status scan_segments(jp_context *ctx, const jp_view *in, const jp_view
     jpi_pass_counts(&call, "counts");
     const struct jpi_view *output = jpi_read_view(&call, "out", out, n, JPI_WRITE_SOME);
     struct jpi_segments read = jpi_pass_segments(&call, segments);
-    run(&call, read, true, jpi_pass_scan(&call, input, output, combine, init, exclusive)->size);
+    const struct jpi_type *total = jpi_pass_scan(&call, input, output, combine, init, exclusive);
+    run(&call, &(struct jpi_segmented){input, output, read, total, .scans = true});
     return jpi_finish(&call);
 }
 

@@ -144,6 +144,7 @@ static const uint8_t record_sizes[] = {
     [JPI_VIEW_INDEXED] = BEFORE(type),
     [JPI_VIEW_REVERSE] = BEFORE(address),
     [JPI_VIEW_PERMUTE] = BEFORE(type),
+    [JPI_VIEW_TRANSPOSE] = BEFORE(stride),
     [JPI_VIEW_COUNTED] = BEFORE(type),
     [JPI_VIEW_BORROWED] = BEFORE(address),
 };
@@ -279,6 +280,11 @@ jp_view jp_reverse(jp_view view, size_t n)
 jp_view jp_permute(jp_view view, jp_view indices)
 {
     return around(RECORD(PERMUTE), (jp_view[]){view, indices}, 2);
+}
+
+jp_view jp_transpose(jp_view view, size_t rows, size_t columns)
+{
+    return around(RECORD(TRANSPOSE, .length = rows, .columns = columns), &view, 1);
 }
 
 jp_view jp_counted(jp_view view, jp_view count)

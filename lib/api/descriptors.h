@@ -23,7 +23,7 @@ struct __attribute__((packed, may_alias)) jpi_view_record {
     uint8_t kind, count;
     union __attribute__((packed)) {
         const jp_type *type;
-        uint64_t length; /* of a reversed view */
+        uint64_t length; /* of a reversed view, or of a transposed one's columns */
         const jp_view *borrowed;
     };
     union __attribute__((packed)) {
@@ -31,6 +31,7 @@ struct __attribute__((packed, may_alias)) jpi_view_record {
             uint64_t address; /* or the first of a count */
             int64_t stride;
         };
+        uint64_t columns;
         struct jpi_op_record op;
     };
 };

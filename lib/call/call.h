@@ -40,7 +40,7 @@ struct jpi_reach {
     bool backwards, in_order;
     bool open_ended; /* more may follow, as the data decides */
     bool may_be_skipped;
-    bool heeds_counts, is_reversed; /* what jp_counted means here */
+    bool heeds_counts, is_reordered; /* what jp_counted means here */
 };
 
 struct jpi_workspace {
@@ -262,6 +262,9 @@ extern const struct jpi_view jpi_no_view;
 
 const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *const *inputs, size_t count,
                                const struct jpi_op *op);
+/* The same adaptor around other views, of the same types. */
+const struct jpi_view *jpi_with_parts(struct jpi_call *call, const struct jpi_view *view,
+                                      const struct jpi_view *const *parts);
 /* For thread/list.h. */
 const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count);
 void jpi_require_conversion(struct jpi_call *call, const char *argument, const struct jpi_type *from,
@@ -275,6 +278,8 @@ const struct jpi_view *jpi_reversed(struct jpi_call *call, const struct jpi_view
 const struct jpi_view *jpi_constant_u64(struct jpi_call *call, uint64_t value);
 /* Checks that an output holds counts or indices up to `most`, and gives it as one that takes u64. */
 const struct jpi_view *jpi_as_counts(struct jpi_call *call, const struct jpi_view *output, uint64_t most);
+/* One of the view's values, such as an array's address. */
+uint64_t jpi_word_of(const struct jpi_call *call, const struct jpi_view *view, size_t index);
 /* After jpi_prepare: where a plain array starts, else 0. */
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view);
 

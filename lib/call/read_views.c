@@ -79,13 +79,33 @@ static void read_leaf(struct jpi_call *call, struct jpi_view *view, const struct
     }
 }
 
+/* Every matrix that the reach touches, whole. */
+static struct jpi_reach reach_of_matrices(struct jpi_call *call, uint64_t rows, uint64_t columns,
+                                          struct jpi_reach reach)
+{
+    uint64_t size, low = reach.backwards ? reach.first - (reach.count - 1) : reach.first, end;
+    if (__builtin_mul_overflow(rows, columns, &size) || size == 0 ||
+        __builtin_mul_overflow((low + reach.count - 1) / size + 1, size, &end)) {
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_transpose cannot give items of %" PRIu64 " rows and %" PRIu64 " columns",
+                   rows, columns);
+        return reach;
+    }
+    reach.first = low - low % size;
+    reach.count = end - reach.first;
+    reach.backwards = reach.in_order = false;
+    reach.use = reach.use == JPI_AS_COUNT ? JPI_READ : reach.use;
+    return reach;
+}
+
 /* What the view's part at `index` is used for. */
 static struct jpi_reach reach_inside(struct jpi_call *call, const struct jpi_view_record *record,
                                      size_t index, struct jpi_reach reach)
 {
     if (record->kind == JPI_VIEW_PERMUTE && index == 0)
         return (struct jpi_reach){reach.use == JPI_AS_COUNT ? JPI_READ : reach.use, .count = reach.count > 0};
-    reach.is_reversed |= record->kind == JPI_VIEW_REVERSE;
+    reach.is_reordered |= record->kind == JPI_VIEW_REVERSE || record->kind == JPI_VIEW_TRANSPOSE;
+    if (record->kind == JPI_VIEW_TRANSPOSE && reach.count)
+        return reach_of_matrices(call, record->length, record->columns, reach);
     if (record->kind == JPI_VIEW_PERMUTE && reach.use == JPI_WRITE)
         reach.use = JPI_READ;
     if (record->kind == JPI_VIEW_REVERSE && reach.count) {
@@ -126,6 +146,10 @@ static void read_adaptor(struct jpi_call *call, struct jpi_view *view, const str
         break;
     case JPI_VIEW_REVERSE:
         view->at = jpi_add_word(call, record->length);
+        break;
+    case JPI_VIEW_TRANSPOSE:
+        view->at = jpi_add_word(call, record->length);
+        jpi_add_word(call, record->columns);
         break;
     default:
         if (!jpi_is_integer(view->parts[view->count - 1]->type))
@@ -223,8 +247,8 @@ static const struct jpi_view *read_borrowed(struct jpi_call *call, const struct 
 static const struct jpi_view *read_counted(struct jpi_call *call, struct jpi_tape *tape,
                                            const struct jpi_reach *reach, unsigned depth)
 {
-    if (reach->is_reversed)
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "a counted view cannot be reversed");
+    if (reach->is_reordered)
+        jpi_refuse(call, JP_ERROR_ARGUMENT, "a counted view cannot be reversed or transposed");
     const struct jpi_view *view = read_view(call, tape, reach, depth);
     if (!reach->heeds_counts) {
         skip_view(call, tape, depth);
@@ -326,6 +350,14 @@ const struct jpi_view *jpi_map(struct jpi_call *call, const struct jpi_view *con
     return keep(call, (struct jpi_view){JPI_VIEW_MAP, 0, op->result, op, inputs, count});
 }
 
+const struct jpi_view *jpi_with_parts(struct jpi_call *call, const struct jpi_view *view,
+                                      const struct jpi_view *const *parts)
+{
+    struct jpi_view changed = *view;
+    changed.parts = parts;
+    return keep(call, changed);
+}
+
 const struct jpi_view *jpi_list(struct jpi_call *call, const struct jpi_view *const *views, size_t count)
 {
     return keep(call, (struct jpi_view){JPI_VIEW_LIST, 0, JPI_NUMBER(U8), NULL, views, count});
@@ -386,10 +418,14 @@ const struct jpi_view *jpi_as_counts(struct jpi_call *call, const struct jpi_vie
     return jpi_output_as(call, output, JPI_NUMBER(U64));
 }
 
+uint64_t jpi_word_of(const struct jpi_call *call, const struct jpi_view *view, size_t index)
+{
+    uint64_t word;
+    memcpy(&word, call->workspace->argument.values + view->at + index * sizeof word, sizeof word);
+    return word;
+}
+
 uint64_t jpi_array_address(const struct jpi_call *call, const struct jpi_view *view)
 {
-    uint64_t address = 0;
-    if (jpi_is_array(view))
-        memcpy(&address, call->workspace->argument.values + view->at, sizeof address);
-    return address;
+    return jpi_is_array(view) ? jpi_word_of(call, view, 0) : 0;
 }

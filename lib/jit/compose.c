@@ -44,6 +44,7 @@ static const char *const view_patterns[] = {
     [JPI_VIEW_INDEXED] = "indexed<V>",
     [JPI_VIEW_REVERSE] = "reverse<V, A>",
     [JPI_VIEW_PERMUTE] = "permute<V>",
+    [JPI_VIEW_TRANSPOSE] = "transpose<V, A>",
     [JPI_VIEW_LIST] = "list<S>",
 };
 

@@ -54,6 +54,7 @@ enum jpi_view_kind {
     JPI_VIEW_INDEXED,
     JPI_VIEW_REVERSE,
     JPI_VIEW_PERMUTE,
+    JPI_VIEW_TRANSPOSE,
     JPI_VIEW_COUNTED,  /* in descriptors only: a call takes it apart */
     JPI_VIEW_BORROWED, /* likewise */
     JPI_VIEW_LIST      /* of an algorithm's own making, for thread/list.h */

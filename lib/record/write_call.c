@@ -181,6 +181,7 @@ static void put_tape(struct writer *writer, struct jpi_tape *tape)
                  [JPI_VIEW_INDEXED] = {"indexed"},
                  [JPI_VIEW_REVERSE] = {"reverse"},
                  [JPI_VIEW_PERMUTE] = {"permute"},
+                 [JPI_VIEW_TRANSPOSE] = {"transpose"},
                  [JPI_VIEW_COUNTED] = {"counted"}};
     const struct jpi_view_record *record = jpi_tape_read(tape);
     if (!record) {

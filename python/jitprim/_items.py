@@ -72,6 +72,17 @@ def _numbers(storage: Storage, first: int, runs: Sequence[Run], dtype: DType) ->
     return c.jp_map(c.jp_counting(0, c_type(UINT64).descriptor), f, descriptor)
 
 
+def _matrix_of(runs: Sequence[Run]) -> tuple[int, int] | None:
+    """The rows and columns, if the runs go down the columns of matrices that have no gaps."""
+    if len(runs) not in (2, 3):
+        return None
+    down, across, *others = runs
+    if down.stride != across.length * across.stride or any(run.stride != down.length * down.stride
+                                                           for run in others):
+        return None
+    return down.length, across.length
+
+
 class Stored(Items):
     """An array, to be read."""
 
@@ -90,6 +101,9 @@ class Stored(Items):
         aligned = is_late(address) or not any(each % self._type.align
                                               for each in (address, *(run.stride for run in runs)))
         stored = self._type if aligned else c_type(np.dtype((np.void, size)))
+        matrix = _matrix_of(runs)
+        if matrix:
+            runs = [runs[1]]
         if len(runs) > 1:
             steps = [Run(run.length, run.stride // stored.align) for run in runs]
             view = c.jp_permute(c.jp_strided(address, stored.descriptor, stored.align),
@@ -98,6 +112,8 @@ class Stored(Items):
             view = c.jp_strided(address, stored.descriptor, runs[0].stride)
         else:
             view = c.jp_array(address, stored.descriptor)
+        if matrix:
+            view = c.jp_transpose(view, *matrix)
         # Such as a field of packed records.
         return view if aligned else adaptor(view, c.jp_function(*_SAME_BYTES), self._type.descriptor)
 

@@ -64,6 +64,8 @@ static void descriptors(void)
                    jp_reverse(jp_constant(&(float){2.5f}, JP_F32), 5)));
     must(jp_copy(ctx, jp_permute(jp_map(OF(I64), JP_IDENTITY, JP_I16), OF(U32)),
                  jp_map_output(jp_permute(OF(F64), OF(I8)), jp_expr("a / 3.0"), JP_I16), N));
+    must(jp_segmented_reduce(ctx, jp_transpose(OF(F32), N / 2, 2), OF(F32), N, jp_fixed(N / 2, 2), JP_SUM,
+                             JP_NONE));
     must(jp_copy(ctx, jp_zip(VIEWS(OF(F32), OF(F32)), 2, &point_type),
                  jp_zip(VIEWS(OF(F32), jp_discard(JP_F32)), 2, &point_type), N));
 

@@ -4,5 +4,5 @@
 # shellcheck source=t/harness/vendors.sh
 . "${top_srcdir:?}/t/harness/vendors.sh"
 
-emulate_family by_key segmented
+emulate_family by_key segmented columns
 done_testing

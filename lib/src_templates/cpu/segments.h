@@ -5,8 +5,7 @@
 
 #include "../thread/partition_point.h"
 #include "../thread/segments.h"
-#include "segments_interface.h"
-#include "stretches.h"
+#include "columns.h"
 
 namespace jp::cpu
 {
@@ -168,6 +167,10 @@ namespace jp
 template <class Given> JP_DEVICE void combine_groups(const Given &given, grid, jp_combine_groups_args args)
 {
     const accumulation<Given> &call = given;
+    if constexpr (present<decltype(call.in_by_rows)> && present<decltype(call.segment_length)>)
+        if (args.columns)
+            return cpu::column_work<accumulation<Given>>::run(call, args.count / args.columns,
+                                                              load(call.segment_length, 0), args.columns);
     if (u64 count = counted(call.segment_counts, args.count))
         cpu::segment_work<accumulation<Given>>::run(call, counted(call.counts, args.n), count);
 }

@@ -186,4 +186,22 @@ template <unsigned At> struct backwards {
 };
 
 template <class View, unsigned At> using reverse = permute<View, backwards<At>>;
+
+template <unsigned At> struct down_columns {
+    using item = u64;
+    u64 rows, columns;
+    JP_DEVICE down_columns(const char *values)
+        : rows(value_at<u64, At>(values)), columns(value_at<u64, At + 8>(values))
+    {
+    }
+    JP_DEVICE void read(u64 i, u64 &to) const
+    {
+        u64 column = i / rows, row = i - column * rows;
+        if (column >= columns) // the first matrix needs no second division
+            row += column / columns * (rows - 1);
+        to = row * columns + column;
+    }
+};
+
+template <class View, unsigned At> using transpose = permute<View, down_columns<At>>;
 }

@@ -40,6 +40,17 @@ requires(is_float<T> &&is_op<Op, op_min, op_max>) struct in_lanes<T, Op> {
     JP_DEVICE lane operator()(lane a, lane b) const { return a < b ? b : a; }
 };
 
+// A comparison in place of these would make AVX-512 mask its loads, and those wait for memory one by one.
+template <class Bits, unsigned Each> struct ones_then_zeros {
+    Bits items[2 * Each] = {};
+
+    constexpr ones_then_zeros()
+    {
+        for (unsigned i = 0; i < Each; i++)
+            items[i] = ~Bits(0);
+    }
+};
+
 // Folds stretches of at least one item, among `n`. A loop over each would mispredict its end. So a built-in
 // operator takes whole rows from an array, and what lies past the stretch counts as nothing.
 template <class Call> class stretch_folder
@@ -57,11 +68,13 @@ template <class Call> class stretch_folder
     template <unsigned Lanes, bool Guarded = false>
     JP_DEVICE static T fold_padded(const T *items, unsigned count)
     {
-        using lane_index = unsigned_of<sizeof(T)>;
+        using bits = unsigned_of<sizeof(T)>;
+        static constexpr ones_then_zeros<bits, wide> masks;
         in_lanes<T, Op> op;
-        auto padded = [&](lane_index i) {
+        auto padded = [&](u64 i) {
             auto item = Guarded && i >= count ? op.nothing() : op.from(items[i]);
-            return i < lane_index(count) ? item : op.nothing();
+            bits kept = (masks.items + wide - least(count, Lanes))[i];
+            return bits_as<decltype(item)>(bits((bits_as<bits>(item) & kept) | (bits_as<bits>(op.nothing()) & ~kept)));
         };
         decltype(op.nothing()) lanes[Lanes];
         for (unsigned lane = 0; lane < Lanes; lane++)

@@ -18,6 +18,7 @@ JP_DEVICE u32 place_in_window(bool is_inside, u64 bin, u64 first)
 }
 
 template <class T> struct even_finder {
+    static constexpr bool is_even = true;
     even_bins<T> even;
     u64 bins;
 
@@ -56,6 +57,7 @@ template <class T> struct even_finder {
 // Several binary searches go in step, with no branch. Edges in any order give a bin that exists.
 template <class Levels> struct edge_finder {
     using T = level_of<Levels>;
+    static constexpr bool is_even = false;
     static constexpr unsigned together = 8;
     Levels levels;
     u64 bins;

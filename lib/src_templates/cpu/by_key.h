@@ -40,7 +40,7 @@ template <class Call, class T>
 JP_DEVICE void reduce_runs(const Call &call, relay<runs_so_far<T>> &so_far, u64 piece, u64 begin, u64 end,
                            u64 n)
 {
-    piece_runs<keyed_items<Call>> runs(call, begin, end, n);
+    piece_runs<keyed_items<Call>> runs(call, call.in, begin, end, n);
     runs_so_far<T> before = pass_open_run(call, so_far, piece, runs, none(nullptr));
     u64 place = before.closed, closed = runs.closed();
     runs.copy_heads(call.keys, call.out_keys, place, before.is_open, runs.count);
@@ -57,7 +57,7 @@ template <class Call, class T>
 JP_DEVICE void scan_runs(const Call &call, relay<runs_so_far<T>> &so_far, u64 piece, u64 begin, u64 end,
                          u64 n)
 {
-    piece_runs<keyed_items<Call>> runs(call, begin, end, n);
+    piece_runs<keyed_items<Call>> runs(call, none(nullptr), begin, end, n);
     bool passes_later = scans_before_passing<T>();
     runs_so_far<T> before =
         passes_later ? so_far.value : pass_open_run(call, so_far, piece, runs, scan_start(call));

@@ -5,6 +5,7 @@
 #include "../thread/ordering.h"
 #include "../thread/sampling.h"
 #include "bisect.h"
+#include "fetch.h"
 #include "marks.h"
 #include "top_k_interface.h"
 
@@ -55,14 +56,10 @@ template <class Call> struct entry_order {
     }
     JP_DEVICE entry at(u64 index) const { return {score_at(index), index}; }
 
-    // For a pass that is about to read so many. The processor does not look far enough ahead by itself.
     template <u64 Count> JP_DEVICE void fetch_ahead(u64 index) const
     {
-        if constexpr (is_array<decltype(call.keys)> && Call::holds_keys) {
-            JP_UNROLL_ALL
-            for (u64 at = 0; at < Count * sizeof(key); at += 64)
-                __builtin_prefetch((const char *)call.keys.address(index) + 4096 + at, 0, 2);
-        }
+        if constexpr (Call::holds_keys)
+            cpu::fetch_ahead<Count>(call.keys, index);
     }
 
     JP_DEVICE bool less(const score &a, const score &b) const

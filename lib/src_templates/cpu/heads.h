@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../thread/heads.h"
+#include "fetch.h"
 #include "marks.h"
 
 namespace jp::cpu
@@ -16,6 +17,8 @@ JP_DEVICE bool each_word_of_heads(const Call &call, u64 begin, u64 end, u64 n, F
     bool is_closed = end == n;
     for (u64 first = begin + 1, last = least(end + 1, n); first < last; first += word_items) {
         unsigned valid = least(last - first, word_items);
+        if constexpr (has_equal<Call>)
+            fetch_ahead<word_items>(call.keys, first);
         u64 bits = heads.mark(valid, [&](u64 i) {
             if constexpr (has_equal<Call>)
                 return differs_from_previous(call, first + i);
@@ -45,11 +48,14 @@ public:
     u64 count;
     bool is_closed; // the last stretch ends its run
 
-    template <class Call> JP_DEVICE piece_runs(const Call &call, u64 begin, u64 end, u64 n) : begin(begin)
+    // `wanted` is a view whose items the caller reads next.
+    template <class Call, class View>
+    JP_DEVICE piece_runs(const Call &call, const View &wanted, u64 begin, u64 end, u64 n) : begin(begin)
     {
         packed_items<u16, Capacity + 1, piece_runs> found;
         found.add(offsets_view(), 0);
         is_closed = each_word_of_heads(call, begin, end, n, [&](u64 first, unsigned valid, u64 heads) {
+            fetch<word_items>(wanted, first);
             found.add(offsets_view(), first - begin, valid, heads);
         });
         count = found.count;

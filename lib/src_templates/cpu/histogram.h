@@ -14,6 +14,7 @@ template <class Sample> struct channel_window {
     void (*find)(const void *finder, const Sample *samples, u64 count, u64 first, u32 *places);
     const void *finder;
     u64 channel, first, size;
+    bool is_even;
 };
 
 template <class Finder, class Sample>
@@ -86,7 +87,7 @@ template <class View> struct image_samples {
                 }
             });
         };
-        scatter(pixels, count_bins<Word>{totals, nullptr}, bins, each, [](u64) { return Word(1); });
+        scatter(pixels, count_bins<Word>{totals, nullptr}, bins, each, [](u64) { return Word(1); }, is_array<View> && windows->is_even);
     }
 
     // Each channel has 256 totals.
@@ -127,7 +128,7 @@ template <class Slot> struct image_channel {
 
     template <class Sample> JP_DEVICE channel_window<Sample> all_bins() const
     {
-        return {find_places<finder_type, Sample>, &finder, Slot::position, 0, finder.bins};
+        return {find_places<finder_type, Sample>, &finder, Slot::position, 0, finder.bins, finder_type::is_even};
     }
 
     // For each window, count(window, totals) fills in the totals.

@@ -44,6 +44,7 @@ JP_DEVICE void reduce_into_bins(const Given &given, grid, jp_reduce_into_bins_ar
     using Op = decltype(call.combine);
     constexpr bool has_init = present<decltype(call.init)>;
     constexpr bool may_need_mending = cpu::is_op<Op, op_sum> && is_float<T> && !has_init;
+    constexpr bool is_cheap = is_array<decltype(call.indices)> && is_array<decltype(call.in)> && is_builtin<Op>;
     u64 n = counted(call.counts, args.n), bins = args.bins;
     T *totals = args.totals;
     bool has_negative_zero = false, *needs_mending = &has_negative_zero;
@@ -73,7 +74,7 @@ JP_DEVICE void reduce_into_bins(const Given &given, grid, jp_reduce_into_bins_ar
         if constexpr (has_init)
             call.init.read(0, start);
         cpu::fill(totals, bins, start);
-        cpu::scatter(n, cpu::neutral_bins<T, Op>{totals, call.combine}, bins, each, value);
+        cpu::scatter(n, cpu::neutral_bins<T, Op>{totals, call.combine}, bins, each, value, is_cheap);
         if constexpr (may_need_mending)
             if (has_negative_zero)
                 mend_negative_zeros(call, n, totals, bins);
@@ -82,7 +83,7 @@ JP_DEVICE void reduce_into_bins(const Given &given, grid, jp_reduce_into_bins_ar
     } else {
         bool *filled = args.filled;
         cpu::fill(filled, bins, false);
-        cpu::scatter(n, cpu::flagged_bins<T, Op>{totals, filled, call.combine}, bins, each, value);
+        cpu::scatter(n, cpu::flagged_bins<T, Op>{totals, filled, call.combine}, bins, each, value, is_cheap);
         each_bin([=](u64 bin) {
             if (!filled[bin])
                 write_empty_reduction(call, bin);

@@ -16,7 +16,7 @@ template <class Call>
 JP_DEVICE void measure_piece(const Call &call, relay<lengths_so_far> &so_far, u64 piece, u64 begin, u64 end,
                              u64 n)
 {
-    piece_runs<measured_items<Call>> runs(call, begin, end, n);
+    piece_runs<measured_items<Call>> runs(call, none(nullptr), begin, end, n);
     u64 closed = runs.closed();
     packed_items<u16, Call::non_trivial ? measured_items<Call> : 1, lengths_so_far>
         long_ones; // but for the first stretch

@@ -2,6 +2,7 @@
 // prefix from the piece before, and is then written out. So the input is read once, and pieces barely wait.
 #pragma once
 
+#include "fetch.h"
 #include "fold.h"
 #include "pass_interface.h"
 
@@ -25,7 +26,8 @@ template <class T> struct scanned_piece {
     static constexpr u64 capacity = ((128 << 10) / strands - 640) / sizeof(T) * strands;
     T items[capacity];
 
-    template <class In, class Op> JP_DEVICE void scan(const In &in, u64 first, u64 each, const Op &op)
+    template <class In, class Out, class Op>
+    JP_DEVICE void scan(const In &in, const Out &out, u64 first, u64 each, const Op &op)
     {
         T totals[strands];
         JP_UNROLL_ALL
@@ -33,11 +35,19 @@ template <class T> struct scanned_piece {
             in.read(first + strand * each, totals[strand]);
             items[strand * each] = totals[strand];
         }
-        for (u64 i = 1; i < each; i++) {
+        constexpr u64 line_items = sizeof(T) < 64 ? 64 / sizeof(T) : 1;
+        for (u64 i = 1; i < each;) {
             JP_UNROLL_ALL
             for (unsigned strand = 0; strand < strands; strand++) {
-                totals[strand] = op(totals[strand], load(in, first + strand * each + i));
-                items[strand * each + i] = totals[strand];
+                fetch_ahead<line_items>(in, first + strand * each + i);
+                fetch<line_items>(out, first + strand * each + i);
+            }
+            for (u64 end = least(i + line_items, each); i < end; i++) {
+                JP_UNROLL_ALL
+                for (unsigned strand = 0; strand < strands; strand++) {
+                    totals[strand] = op(totals[strand], load(in, first + strand * each + i));
+                    items[strand * each + i] = totals[strand];
+                }
             }
         }
     }
@@ -76,7 +86,7 @@ JP_DEVICE void scan_in_parallel(const T &start, const In &in, const Out &out, u6
         bool is_direct = piece == 0 || each == 0 || (is_exact<T> && is_alone());
         auto &own = shared<piece_type>();
         if (!is_direct)
-            own.scan(in, at, each, op);
+            own.scan(in, out, at, each, op);
         prefix.wait_for(piece);
         T total = prefix.value;
         if (!is_direct) {

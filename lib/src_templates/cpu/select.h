@@ -42,6 +42,7 @@ template <class Call> struct selection {
         asm("" : "+r"(zero));
         for (u64 first = begin; first < end; first += word_items) {
             unsigned valid = least(end - first, word_items);
+            fetch_ahead<word_items>(call.keys, first);
             u64 bits = passed.mark(valid, [&](u64 i) {
                 if constexpr (present<decltype(call.flags)>)
                     return flag_at(call.flags, first + i);

@@ -99,7 +99,7 @@ public:
     // them.
     JP_DEVICE stretch_folder(u64 n, u64 stretches, u64 items)
         : n(n), single_below(items <= stretches + stretches / 8 ? 2 : 0),
-          narrow_below(items <= 2 * stretches ? narrow + 1 : 0)
+          narrow_below(items <= 3 * stretches ? narrow + 1 : 0)
     {
     }
 
@@ -108,6 +108,7 @@ public:
         u64 count = end - begin;
         if constexpr (by_rows) {
             const T *items = call.in.address(begin);
+            fetch_ahead<1>(call.in, begin);
             if (count < single_below)
                 return *items;
             if (__builtin_expect(count >= long_stretch, 0))
@@ -138,7 +139,7 @@ JP_OUT_OF_LINE JP_INLINING_ALL T scan_long(const Call call, T total, u64 begin, 
     while (end - begin >= long_stretch) {
         // An odd number of 16, or the strands could meet in the same sets of the cache.
         u64 each = ((least(end - begin, piece.capacity) / piece.strands / 16 - 1) | 1) * 16;
-        piece.scan(call.in, begin, each, call.combine);
+        piece.scan(call.in, call.out, begin, each, call.combine);
         piece.template write<Call::exclusive>(total, call.out, begin, each, call.combine);
         begin += each * piece.strands;
     }

@@ -37,7 +37,8 @@ TEST(is_checked_by_whole_matrices, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_transpose(all, 2, 3), jp_array(address(all) + 11, JP_U8), 7),
           "out overlaps in");
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_transpose(all, 2, 3), all, 6), "must be identical");
-    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_transpose(jp_counting(0, JP_U8), 2, 200), out, 2), "range of u8");
+    FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_transpose(jp_counting(0, JP_U8), 2, 200), out, 2),
+          "range of u8");
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_transpose(jp_reverse(all, 11), 2, 3), out, 7), "12 are used");
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_reverse(jp_transpose(jp_reverse(all, 11), 2, 3), 7), out, 1),
           "12 are used");
@@ -93,8 +94,9 @@ static void check_columns(const struct combining *c, struct matrices shape)
 
 TEST_EACH(combines_columns_in_order, ON_CPU, cases)
 {
-    const struct matrices shapes[] = {{1, 1, 1},     {1, 1, 5},    {2, 9, 1},   {1, 0, 4},    {3, 5, 0},
-                                      {1, 70001, 3}, {2, 530, 700}, {2, 6, 4099}, {30011, 3, 4}, {1, 257, 2049}};
+    const struct matrices shapes[] = {{1, 1, 1},     {1, 1, 5},     {2, 9, 1},     {1, 0, 4},
+                                      {3, 5, 0},     {1, 70001, 3}, {2, 530, 700}, {2, 6, 4099},
+                                      {30011, 3, 4}, {1, 257, 2049}};
     check_columns(row, shapes[0]);
     uint64_t modules = modules_fetched();
     for (size_t i = 1; i < COUNT(shapes); i++)

@@ -530,6 +530,22 @@ TEST_EACH(segmented_topk_of_every_shape, SPREAD, segmentings)
             check_segments(row->key, n, random_below(12), row->make(JP_I32, n, shape));
 }
 
+/* Single items, and then enough entries to sort by digits, of which some are the same in all. */
+TEST(the_cpu_takes_rows_of_one_item_and_of_many, ON_CPU)
+{
+    enum { N = 9000 };
+    double *whole = room(N * sizeof *whole);
+    for (size_t i = 0; i < N; i++)
+        whole[i] = (double)random_below(500);
+    for (size_t length = 1; length <= 900; length *= 30)
+        for (size_t k = 1; k <= 400; k *= 20) {
+            struct layout layout = rows_of(length, N / length);
+            layout.segments = jp_fixed(length, N / length);
+            check_segments(JP_F64, N, k, layout);
+            check_segments_of(JP_F64, whole, N, k, layout);
+        }
+}
+
 TEST(segmented_topk_of_long_segments, SPREAD)
 {
     size_t n = device.kind & (ON_FIBERS | ON_EMULATOR) ? enough_for_levels() + 9000 : 1200000;

@@ -40,7 +40,8 @@ template <class Call> class column_work
         u64 row = 1;
         for (; row + 4 <= part.rows; row += 4)
             along(part.width, [&](u64 i) {
-                sums[i] = op(sums[i], op(op(item(row, i), item(row + 1, i)), op(item(row + 2, i), item(row + 3, i))));
+                sums[i] = op(sums[i],
+                             op(op(item(row, i), item(row + 1, i)), op(item(row + 2, i), item(row + 3, i))));
             });
         for (; row < part.rows; row++)
             along(part.width, [&](u64 i) { sums[i] = op(sums[i], item(row, i)); });
@@ -76,15 +77,17 @@ template <class Call> class column_work
             scan_down(call, sums, false, part);
         } else {
             fold_down(call, sums, part);
-            along(part.width,
-                  [&](u64 i) { call.out.write(first_column + i, started(call.init, sums[i], call.combine)); });
+            along(part.width, [&](u64 i) {
+                call.out.write(first_column + i, started(call.init, sums[i], call.combine));
+            });
         }
     }
 
-    JP_DEVICE static void take_chunk(const Call &call, relay<row> &so_far, u64 turn, patch part, u64 first_column,
-                                     bool goes_on, bool is_last)
+    JP_DEVICE static void take_chunk(const Call &call, relay<row> &so_far, u64 turn, patch part,
+                                     u64 first_column, bool goes_on, bool is_last)
     {
-        T *own = shared<totals>().own.items, *before = shared<totals>().before.items, *passed = so_far.value.items;
+        T *own = shared<totals>().own.items, *before = shared<totals>().before.items,
+          *passed = so_far.value.items;
         if constexpr (Call::scans) {
             if (scans_before_passing<T>()) {
                 scan_down(call, passed, goes_on, part);
@@ -114,15 +117,17 @@ public:
     {
         u64 tiles = divide_up(columns, widest), width = divide_up(columns, tiles);
         u64 chunk_rows = most(task_items / width, fewest_chunk_rows), chunks = divide_up(rows, chunk_rows);
-        u64 units = matrices * tiles * chunks, task_units = chunks > 1 ? 1 : most(task_items / (rows * width), 1);
+        u64 units = matrices * tiles * chunks,
+            task_units = chunks > 1 ? 1 : most(task_items / (rows * width), 1);
         relay<row> so_far;
         auto take = [=, &so_far](u64 task) {
             u64 unit = task * task_units, end = least(unit + task_units, units);
-            u64 first_row = unit % chunks * chunk_rows, tile = unit / chunks % tiles, matrix = unit / chunks / tiles;
+            u64 first_row = unit % chunks * chunk_rows, tile = unit / chunks % tiles,
+                matrix = unit / chunks / tiles;
             for (; unit < end; unit++) {
                 u64 column = tile * width;
-                patch part{(matrix * rows + first_row) * columns + column, least(rows - first_row, chunk_rows),
-                           least(columns - column, width), columns};
+                patch part{(matrix * rows + first_row) * columns + column,
+                           least(rows - first_row, chunk_rows), least(columns - column, width), columns};
                 if (chunks == 1)
                     take_whole(call, part, matrix * columns + column);
                 else

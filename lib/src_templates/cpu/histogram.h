@@ -87,7 +87,9 @@ template <class View> struct image_samples {
                 }
             });
         };
-        scatter(pixels, count_bins<Word>{totals, nullptr}, bins, each, [](u64) { return Word(1); }, is_array<View> && windows->is_even);
+        scatter(
+            pixels, count_bins<Word>{totals, nullptr}, bins, each, [](u64) { return Word(1); },
+            is_array<View> && windows->is_even);
     }
 
     // Each channel has 256 totals.
@@ -128,7 +130,8 @@ template <class Slot> struct image_channel {
 
     template <class Sample> JP_DEVICE channel_window<Sample> all_bins() const
     {
-        return {find_places<finder_type, Sample>, &finder, Slot::position, 0, finder.bins, finder_type::is_even};
+        return {
+            find_places<finder_type, Sample>, &finder, Slot::position, 0, finder.bins, finder_type::is_even};
     }
 
     // For each window, count(window, totals) fills in the totals.

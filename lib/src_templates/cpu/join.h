@@ -4,6 +4,7 @@
 
 #include "expansion.h"
 #include "key_table.h"
+#include "scan.h"
 
 namespace jp
 {
@@ -13,7 +14,7 @@ JP_DEVICE void list_members(const jp_join_keys_args &args, u64 n, u64 group_coun
     u32 *groups = args.groups, *ranks = args.ranks, *members = args.members, *starts = args.starts;
     cpu::fill(starts, group_count + 1, 0u);
     cpu::scatter_in_bands(
-        n,
+        n, false,
         [=](u64 begin, u64 end, auto f) {
             for (u64 item = begin; item < end; item++)
                 f(groups[item], item);
@@ -21,20 +22,8 @@ JP_DEVICE void list_members(const jp_join_keys_args &args, u64 n, u64 group_coun
         [=](u64 group, u64 item) { ranks[item] = starts[group]++; },
         [=](u64 group) { return starts + group; });
 
-    cpu::relay<u32> listed, *before = &listed;
-    listed.value = 0;
-    cpu::each_piece(group_count + 1, 1 << 14, [=](u64 piece, u64 begin, u64 end) {
-        u32 total = cpu::total_size(begin, end, [=](u64 group) { return starts[group]; });
-        before->wait_for(piece);
-        u32 start = before->value;
-        before->value += total;
-        before->pass_on(piece);
-        for (u64 group = begin; group < end; group++) {
-            u32 size = starts[group];
-            starts[group] = start;
-            start += size;
-        }
-    });
+    cpu::scan_in_parallel<true>(0u, buffer(starts), buffer(starts), 0, group_count + 1,
+                                builtin<op_sum, u32, u32>(nullptr));
     cpu::each_range(n, sizeof(u32), [=](u64 begin, u64 end) {
         for (u64 item = begin; item < end; item++)
             members[starts[groups[item]] + ranks[item]] = item;

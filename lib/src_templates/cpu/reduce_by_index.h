@@ -44,7 +44,8 @@ JP_DEVICE void reduce_into_bins(const Given &given, grid, jp_reduce_into_bins_ar
     using Op = decltype(call.combine);
     constexpr bool has_init = present<decltype(call.init)>;
     constexpr bool may_need_mending = cpu::is_op<Op, op_sum> && is_float<T> && !has_init;
-    constexpr bool is_cheap = is_array<decltype(call.indices)> && is_array<decltype(call.in)> && is_builtin<Op>;
+    constexpr bool is_cheap =
+        is_array<decltype(call.indices)> && is_array<decltype(call.in)> && is_builtin<Op>;
     u64 n = counted(call.counts, args.n), bins = args.bins;
     T *totals = args.totals;
     bool has_negative_zero = false, *needs_mending = &has_negative_zero;

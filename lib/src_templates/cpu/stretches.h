@@ -74,7 +74,8 @@ template <class Call> class stretch_folder
         auto padded = [&](u64 i) {
             auto item = Guarded && i >= count ? op.nothing() : op.from(items[i]);
             bits kept = (masks.items + wide - least(count, Lanes))[i];
-            return bits_as<decltype(item)>(bits((bits_as<bits>(item) & kept) | (bits_as<bits>(op.nothing()) & ~kept)));
+            return bits_as<decltype(item)>(
+                bits((bits_as<bits>(item) & kept) | (bits_as<bits>(op.nothing()) & ~kept)));
         };
         decltype(op.nothing()) lanes[Lanes];
         for (unsigned lane = 0; lane < Lanes; lane++)

@@ -34,6 +34,34 @@ template <class Entry> JP_DEVICE void rank_by_counting(Entry *entries, unsigned 
         entries[i].index = indices[i];
 }
 
+// The same for many, byte by byte. Gives where they end up: in their own place or in `spare`.
+template <class Entry> JP_DEVICE Entry *sort_by_digits(Entry *entries, Entry *spare, u32 count)
+{
+    constexpr unsigned digits = sizeof(entries->value);
+    u32 places[digits][256] = {};
+    for (u32 i = 0; i < count; i++) {
+        JP_UNROLL_ALL
+        for (unsigned digit = 0; digit < digits; digit++)
+            places[digit][u8(entries[i].value >> 8 * digit)]++;
+    }
+    for (unsigned digit = 0; digit < digits; digit++) {
+        u32 *next = places[digit];
+        if (next[u8(entries->value >> 8 * digit)] == count)
+            continue;
+        for (u32 value = 0, before = 0; value < 256; value++) {
+            u32 own = next[value];
+            next[value] = before;
+            before += own;
+        }
+        for (u32 i = 0; i < count; i++)
+            spare[next[u8(entries[i].value >> 8 * digit)]++] = entries[i];
+        Entry *sorted = spare;
+        spare = entries;
+        entries = sorted;
+    }
+    return entries;
+}
+
 template <class Call> JP_DEVICE void write_pair(const Call &call, u64 index, u64 place)
 {
     copy_one(call.keys, index, call.out_keys, place);
@@ -50,10 +78,13 @@ JP_OUT_OF_LINE JP_INLINING_ALL u64 write_top(shortlist<Call> &list, u64 wanted, 
     };
     if (list.count > wanted && !can_count())
         list.prune(wanted);
-    if (!can_count()) {
+    if (!Call::by_number || !list.is_in_input_order) {
         merge_sort(entries, entries + wanted, wanted, list.order);
     } else if constexpr (Call::by_number) {
-        rank_by_counting(entries, list.count);
+        if (can_count())
+            rank_by_counting(entries, list.count);
+        else
+            entries = sort_by_digits(entries, entries + wanted, wanted);
     }
     for (u64 i = 0; i < wanted; i++)
         write_pair(list.order.call, entries[i].index, place + i);
@@ -156,6 +187,13 @@ template <class Call> JP_DEVICE void top_of_segments(const Call &call, grid, jp_
     u64 count = segments_left(call, args.n, args.segments);
     if (count == 0)
         return;
+    if constexpr (present<decltype(call.segment_length)>)
+        if (load(call.segment_length, 0) == 1 && args.k == 1)
+            return cpu::each_range(count, sizeof(item_of<decltype(call.keys)>), [=](u64 begin, u64 end) {
+                JP_INDEPENDENT
+                for (u64 i = begin; i < end; i++)
+                    cpu::write_pair(call, i, i);
+            });
     u64 long_segments[most_long], long_count = 0, batch = cpu::list_batch(args.list_room);
     u64 each = cpu::divide_up(count, cpu::least((args.n + count) / task_items + 1, most_tasks));
     u64 longest_uncut = args.k <= batch ? args.n / most_long : args.n;

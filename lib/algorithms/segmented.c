@@ -1,8 +1,8 @@
 /* Segmented reductions and scans. */
+#include "lib/algorithms/cpu/segmented.h"
 #include "lib/algorithms/accumulate.h"
 #include "lib/algorithms/by_key.h"
 #include "lib/algorithms/cpu/on_cpu.h"
-#include "lib/algorithms/cpu/segmented.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
 #include "lib/src_templates/device/segments_interface.h"

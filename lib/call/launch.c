@@ -132,21 +132,34 @@ static jp_status save_count(struct jpi_call *call, const struct jpi_count_in_mem
     return launch_once(call, JPI_KERNEL(save_count), call->module->save_count, one_block, &argument, false);
 }
 
-static jp_status stage_values(struct jpi_call *call, uint64_t address)
+/* An upload that does not wait. It writes whole words of 4 bytes. */
+static jp_status stage(struct jpi_call *call, uint64_t address, const void *bytes, size_t size)
 {
-    const struct jpi_root *root = &call->description->root;
     struct staging_argument piece = {0};
     jp_status status = JP_OK;
-    for (size_t at = 0; at < root->value_bytes && !status; at += sizeof piece.values) {
-        jp_stage_values_args args = {.to = address + at,
-                                     .bytes = jpi_min(root->value_bytes - at, sizeof piece.values)};
+    for (size_t at = 0; at < size && !status; at += sizeof piece.values) {
+        jp_stage_values_args args = {.to = address + at, .bytes = jpi_min(size - at, sizeof piece.values)};
         memcpy(piece.header.args, &args, sizeof args);
-        memcpy(piece.values, call->workspace->argument.values + at, args.bytes);
+        memcpy(piece.values, (const char *)bytes + at, args.bytes);
         status =
             launch_once(call, JPI_KERNEL(stage_values), call->module->stage_values, one_block, &piece, false);
     }
-    call->workspace->argument.header.staged_values = address;
     return status;
+}
+
+static size_t carve_for_staging(struct jpi_call *call, size_t size)
+{
+    return jpi_carve(call, jpi_round_up(size, sizeof(uint32_t)), 1);
+}
+
+/* What the kernels leave unwritten must come back as it was. A counted call may end a pipeline, which is to
+ * wait only once. */
+static jp_status preset_result(struct jpi_call *call, const struct jpi_result *result, uint64_t address)
+{
+    struct jpi_device *device = &call->ctx->device;
+    if (call->description->root.reads_count && device->runtime->streams)
+        return stage(call, address, result->host, result->size);
+    return device->runtime->upload(device, (void *)address, result->host, result->size);
 }
 
 static jp_status find_module(struct jpi_call *call)
@@ -191,9 +204,9 @@ bool jpi_prepare(struct jpi_call *call)
     struct jpi_result *results = call->workspace->results;
     if (call->is_counted)
         jpi_plan_counts(call);
-    size_t staged = root->staged ? jpi_carve(call, jpi_round_up(root->value_bytes, sizeof(uint32_t)), 1) : 0;
+    size_t staged = root->staged ? carve_for_staging(call, root->value_bytes) : 0;
     for (size_t i = 0; i < call->result_count; i++)
-        results[i].in_scratch = jpi_carve(call, 1, results[i].size);
+        results[i].in_scratch = carve_for_staging(call, results[i].size);
     if (call->status || (call->status = device->runtime->enter(device)))
         return false;
     call->entered = true;
@@ -203,15 +216,17 @@ bool jpi_prepare(struct jpi_call *call)
     for (size_t i = 0; i < call->result_count && !call->status; i++) {
         uint64_t address = call->scratch + results[i].in_scratch;
         memcpy(call->workspace->argument.values + results[i].at, &address, sizeof address);
-        /* What the kernels leave unwritten must come back as it was. */
         if (results[i].may_be_skipped)
-            call->status = device->runtime->upload(device, (void *)address, results[i].host, results[i].size);
+            call->status = preset_result(call, &results[i], address);
     }
     for (size_t i = 0; i < call->counts_in_memory && !call->status && device->runtime->launch; i++)
         if (call->workspace->counts_in_memory[i].is_saved)
             call->status = save_count(call, &call->workspace->counts_in_memory[i]);
-    if (!call->status && root->staged && device->runtime->launch)
-        call->status = stage_values(call, call->scratch + staged);
+    if (!call->status && root->staged && device->runtime->launch) {
+        call->workspace->argument.header.staged_values = call->scratch + staged;
+        call->status =
+            stage(call, call->scratch + staged, call->workspace->argument.values, root->value_bytes);
+    }
     return !call->status;
 }
 

@@ -86,8 +86,9 @@ static struct jpi_reach reach_of_matrices(struct jpi_call *call, uint64_t rows, 
     uint64_t size, low = reach.backwards ? reach.first - (reach.count - 1) : reach.first, end;
     if (__builtin_mul_overflow(rows, columns, &size) || size == 0 ||
         __builtin_mul_overflow((low + reach.count - 1) / size + 1, size, &end)) {
-        jpi_refuse(call, JP_ERROR_ARGUMENT, "jp_transpose cannot give items of %" PRIu64 " rows and %" PRIu64 " columns",
-                   rows, columns);
+        jpi_refuse(call, JP_ERROR_ARGUMENT,
+                   "jp_transpose cannot give items of %" PRIu64 " rows and %" PRIu64 " columns", rows,
+                   columns);
         return reach;
     }
     reach.first = low - low % size;

@@ -72,6 +72,18 @@ TEST(a_result_stays_as_it_was_where_nothing_is_written, SPREAD)
     SAME(result, 77);
 }
 
+/* An upload would wait for the stream. */
+TEST(a_gpu_gets_that_result_by_a_launch, ON_GPU | ON_EMULATOR)
+{
+    const jp_type *type = blob_type(7, 1);
+    void *before = random_items(type, 1), *result = memcpy(room(type->size), before, type->size);
+    jp_view none = counted_input(type, before, 0, 1);
+    uint64_t first = launches();
+    MUST(jp_copy(ctx, none, jp_result(result, type), 1));
+    SAME(launches() - first, 2);
+    CHECK(memcmp(result, before, type->size) == 0);
+}
+
 /* The first tile overwrites the count long before the last one starts. */
 TEST(a_count_may_lie_in_an_output, EVERYWHERE)
 {

@@ -62,7 +62,8 @@ static uint64_t pass_rows(struct jpi_call *call, const struct jpi_segmented *wor
     return are_columns ? shape.columns : 0;
 }
 
-void jpi_combine_segments_on_cpu(struct jpi_call *call, const struct jpi_segmented *work, enum jpi_family family)
+void jpi_combine_segments_on_cpu(struct jpi_call *call, const struct jpi_segmented *work,
+                                 enum jpi_family family)
 {
     jpi_use_cpu_algorithm(call, &algorithm, (struct jpi_workload){family, work->total->size, 0});
     JPI_PASS_SETTINGS(call, segments, .scans = work->scans);

@@ -11,6 +11,7 @@ struct jpi_segmented {
     bool scans;
 };
 
-void jpi_combine_segments_on_cpu(struct jpi_call *call, const struct jpi_segmented *work, enum jpi_family family);
+void jpi_combine_segments_on_cpu(struct jpi_call *call, const struct jpi_segmented *work,
+                                 enum jpi_family family);
 
 #endif

@@ -6,13 +6,13 @@ import numpy as np
 
 from ._call import Call
 from ._errors import ArgumentError, TypeMismatchError
-from ._items import Items, Stored, converted
+from ._items import Computed, Items, Shortened, Stored, converted
 from ._places import Array, Memory
 from ._prepared import prepared
 from ._trace import Slot
-from ._types import FLOAT64, INT64, UINT64, DType, is_float
+from ._types import FLOAT64, INT64, UINT64, DType, c_type, is_float
 from ._values import holds, listed
-from ._views import Input, Output
+from ._views import Counted, Input, Output
 
 
 def _bound(call: Call, name: str, given: object, samples: DType) -> Slot:
@@ -64,10 +64,18 @@ def histogram_range(items: Input, edges: Input, *, out: Output = None) -> Any:
     return counts.result()
 
 
-def _image(call: Call, image: Array) -> tuple[Items, int]:
+def _first_samples(call: Call, samples: Items, count: object, most: int, step: int) -> Items:
+    """Those of `count` places along the image's first axis."""
+    scaled = call.c.jp_bind(call.c.jp_expr(b"a <= 0 ? 0 : (a < s.v[0] ? a : s.v[0]) * s.v[1]"),
+                            call.trace.array(most, step), c_type(np.dtype((UINT64, (2,)))).descriptor)
+    return Shortened(call, samples, Computed(call, scaled, [call.device_count(count)], UINT64,
+                                             c_type(UINT64).descriptor))
+
+
+def _image(call: Call, image: Array | Counted) -> tuple[Items, int]:
     """Its samples, and a pointer to its jp_image."""
     call.argument = "image"
-    memory = call.memory(image)
+    memory = call.memory(image._parts[0] if isinstance(image, Counted) else image)
     if len(memory.shape) not in (2, 3):
         raise ArgumentError(f"it has the shape {memory.shape}, not (height, width, channels) or "
                             "(pixels, channels)")
@@ -77,7 +85,11 @@ def _image(call: Call, image: Array) -> tuple[Items, int]:
     if row is None or stride is None or stride < row or stride % sample:
         raise ArgumentError("its rows must each be contiguous, and in rising order in memory; give a "
                             "contiguous copy")
-    samples = Stored(call, Memory(memory.address, (height * stride // sample,), (sample,), memory.dtype))
+    samples: Items = Stored(call, Memory(memory.address, (height * stride // sample,), (sample,),
+                                         memory.dtype))
+    if isinstance(image, Counted):
+        step = channels if len(memory.shape) == 2 else stride // sample
+        samples = _first_samples(call, samples, image._parts[1], memory.shape[0], step)
     return samples, call.trace.array(width, height, channels, stride // sample, call.trace.data(bytes(32)))
 
 
@@ -99,8 +111,8 @@ def _run_on_channels(call: Call, samples: Items, layout: int, bins: Sequence[int
 
 
 @prepared
-def multi_histogram_even(image: Array, bins: Sequence[int], lower: Sequence[object], upper: Sequence[object],
-                         *, out: Sequence[Output] | None = None) -> list[Any]:
+def multi_histogram_even(image: Array | Counted, bins: Sequence[int], lower: Sequence[object],
+                         upper: Sequence[object], *, out: Sequence[Output] | None = None) -> list[Any]:
     """histogram_even of each of the first len(bins) channels, in one pass. Channels are the last axis."""
     with Call("multi_histogram_even") as call:
         samples, layout = _image(call, image)
@@ -112,7 +124,7 @@ def multi_histogram_even(image: Array, bins: Sequence[int], lower: Sequence[obje
 
 
 @prepared
-def multi_histogram_range(image: Array, edges: Sequence[Input], *,
+def multi_histogram_range(image: Array | Counted, edges: Sequence[Input], *,
                           out: Sequence[Output] | None = None) -> list[Any]:
     """histogram_range of each of the first len(edges) channels, in one pass. Channels are the last axis."""
     with Call("multi_histogram_range") as call:

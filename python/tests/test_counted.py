@@ -18,6 +18,14 @@ class Counted(Case):
             self.same(jp.transform_n([jp.counted(kept, count), y], jp.SUM),
                       np.r_[wanted + y[:len(wanted)], np.zeros(N - len(wanted))])
 
+    def test_an_image_is_counted_along_its_first_axis(self):
+        whole = (x[:9 * 5 * 3] % 4).reshape(9, 5, 3)
+        for image in whole[:, :4], whole.reshape(-1, 3):
+            for count[0] in 0, 1, 7, -3, 1 << 62:
+                pixels = image[:max(count[0], 0)].reshape(-1, 3)
+                self.same(tuple(jp.multi_histogram_even(jp.counted(image, count), [4, 4], [0, 0], [4, 4])),
+                          tuple(np.bincount(pixels[:, channel], minlength=4) for channel in range(2)))
+
     def test_a_call_may_write_over_its_count(self):
         items, count[0] = x.copy(), 1000
         counted = jp.counted(items, count)

@@ -147,6 +147,7 @@ SHELL_TESTS = \
 	t/backend/machine_cards.sh \
 	t/backend/cpu_levels.sh \
 	t/backend/cpu_quota.sh \
+	t/backend/cpu_clang.sh \
 	t/backend/vendor_api.sh
 
 check_PROGRAMS += $(C_TESTS) t/jit/kernels.t t/backend/float_bits t/caching/cached_sum t/jit/struct_kernels

@@ -16,6 +16,8 @@ static void print_real(struct jpi_c_printer *printer, long double value, const s
                    (isnan(value) ? 0x7fc00000 : 0x7f800000) | (*sign ? 1u << 31 : 0));
     else if (jpi_c_is_short_float(type))
         jpi_c_emit(printer, "%s(%af)", SPELL(type), (double)value);
+    else if (type->size <= sizeof(double) && value == 0 && *sign && printer->program->options.guards_for_host)
+        jpi_c_emit(printer, "jp_c::minus_zero<%s>()", type->kind == JPI_C_FLOAT ? "float" : "double");
     else if (type->size <= sizeof(double))
         jpi_c_emit(printer, *sign ? "(%a%s)" : "%a%s", (double)value, type->kind == JPI_C_FLOAT ? "f" : "");
     else
@@ -235,6 +237,15 @@ static void print_assignment(struct jpi_c_printer *printer, const struct jpi_c_e
     jpi_c_emit(printer, ")");
 }
 
+/* g++ can give an integer's zero a sign. And it pushes a narrowing into the minimum or maximum under it,
+ * where it can mistake the operands' signs. */
+static bool misleads_gcc(const struct jpi_c_type *to, const struct jpi_c_type *from)
+{
+    return jpi_c_is_integer(from) &&
+           (jpi_c_is_floating(to) ||
+            (jpi_c_is_integer(to) && to->size < from->size && to->kind != JPI_C_BOOL));
+}
+
 /* ROCm 5.2 cannot convert between floats and 128-bit integers, and the 16-bit floats are classes. */
 static void print_cast(struct jpi_c_printer *printer, const struct jpi_c_expression *cast)
 {
@@ -243,11 +254,12 @@ static void print_cast(struct jpi_c_printer *printer, const struct jpi_c_express
                     to->size <= sizeof(double)) ||
                    (jpi_c_is_integer(to) && to->size > sizeof(long) && jpi_c_is_floating(from) &&
                     from->size <= sizeof(double));
+    bool is_guarded = printer->program->options.guards_for_host && misleads_gcc(to, from);
     if (to->kind == JPI_C_VOID) {
         jpi_c_emit(printer, "(void)(");
         jpi_c_print_discarded(printer, cast->operands[0]);
         jpi_c_emit(printer, ")");
-    } else if (is_wide || jpi_c_is_short_float(to) || jpi_c_is_short_float(from)) {
+    } else if (is_wide || is_guarded || jpi_c_is_short_float(to) || jpi_c_is_short_float(from)) {
         jpi_c_emit(printer, "jp::convert<%s>(%s", SPELL(to),
                    from->kind == JPI_C_LONG_DOUBLE ? "(double)" : "");
         jpi_c_print_expression(printer, cast->operands[0], JPI_C_UNARY_PRECEDENCE);

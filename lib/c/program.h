@@ -87,6 +87,7 @@ struct jpi_c_options {
     bool guards_operators;   /* those that snippet/amd_guards.h has are printed as calls */
     bool guards_comparisons; /* so are those in snippet/nvidia_guards.h */
     bool guards_products;    /* of floats are printed inside JP_UNFUSED */
+    bool guards_for_host;    /* casts that mislead g++, and -0, are printed as calls */
     bool keeps_member_names; /* for C++ that is written by hand */
 };
 

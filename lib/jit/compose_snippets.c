@@ -144,12 +144,14 @@ static jp_status run(struct job *job, struct jpi_headers *headers,
     const struct jpi_own_kernel *kernel = source->description->root.own_kernel;
     enum jpi_platform platform = job->target->platform;
     jpi_description_key(source->description, headers->description);
-    source->program = jpi_c_create((struct jpi_c_options){
-        jpi_find_header, headers, JPI_LABEL,
-        .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
-        .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
-        .guards_comparisons = platform == JPI_AMD || platform == JPI_NVIDIA,
-        .guards_products = platform == JPI_SERIAL, .keeps_member_names = kernel && kernel->cplusplus});
+    source->program = jpi_c_create(
+        (struct jpi_c_options){jpi_find_header, headers, JPI_LABEL,
+                               .short_long_double = platform == JPI_AMD || platform == JPI_NVIDIA,
+                               .lacks_printf = platform == JPI_AMD, .guards_operators = platform == JPI_AMD,
+                               .guards_comparisons = platform == JPI_AMD || platform == JPI_NVIDIA,
+                               .guards_products = platform == JPI_SERIAL,
+                               .guards_for_host = platform == JPI_SERIAL || platform == JPI_FIBERS,
+                               .keeps_member_names = kernel && kernel->cplusplus});
     if (!source->program)
         return jpi_out_of_memory();
     jp_status status = jpi_c_try(source->program, work, job);

@@ -135,6 +135,17 @@ TEST(takes_columns_through_maps_and_zips, ON_CPU)
     EXPECT_ITEMS(doubled, int32_t, 400, 2, 600, 6, 700, 12);
 }
 
+TEST(a_column_keeps_its_first_nan_or_zero, ON_CPU)
+{
+    const uint32_t nan = 0x7fc00001, other_nan = 0xffc00002, minus_zero = 0x80000000, one = 0x3f800000;
+    const uint32_t items[] = {one, one, 0,         minus_zero, nan, minus_zero, one, 0,
+                              0,   one, other_nan, 0,          one, one,        one};
+    jp_view out = output(JP_F32, 3);
+    MUST(jp_segmented_reduce(ctx, jp_transpose(input(JP_F32, items, 15), 5, 3), out, 15, jp_fixed(5, 3),
+                             JP_MIN, JP_NONE));
+    EXPECT_ITEMS(out, uint32_t, minus_zero, nan, 0);
+}
+
 TEST(float_sums_of_columns_repeat_and_round_little, ON_CPU)
 {
     const size_t rows = 1 << 20, columns = 3, n = rows * columns;

@@ -51,7 +51,7 @@ float_bits() { JITPRIM_CPU_THREADS=$2 at "$1" "$top_builddir/t/backend/float_bit
 JITPRIM_CXX=$STAND_IN_FOR
 JITPRIM_CACHE_DIR=$top_builddir/t/cache
 bits=$(float_bits "$own" 1)
-ok "seven algorithms round floats" is 7 count echo "$bits"
+ok "nine calls round floats" is 9 count echo "$bits"
 for threads in 2 7; do
     ok "to the same bits on $threads threads" is "$bits" float_bits "$own" "$threads"
 done

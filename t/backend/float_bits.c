@@ -45,6 +45,11 @@ int main(void)
     REPORT(jp_reduce_by_key, runs, in, jp_discard(JP_U32), out, jp_discard(JP_U32), N, JP_SUM, JP_EQUAL);
     REPORT(jp_inclusive_scan_by_key, runs, in, out, N, JP_SUM, JP_EQUAL, JP_NONE);
     REPORT(jp_reduce_by_index, jp_array(bins, JP_U32), in, out, N, 256, JP_SUM, JP_NONE);
+    enum { ROWS = 7000, COLUMNS = 100 };
+    jp_view columns = jp_transpose(in, ROWS, COLUMNS);
+    REPORT(jp_segmented_reduce, columns, out, ROWS * COLUMNS, jp_fixed(ROWS, COLUMNS), JP_SUM, JP_NONE);
+    REPORT(jp_segmented_exclusive_scan, columns, jp_transpose(out, ROWS, COLUMNS), ROWS * COLUMNS,
+           jp_fixed(ROWS, COLUMNS), JP_SUM, JP_NONE);
     jp_context_destroy(ctx);
     return 0;
 }

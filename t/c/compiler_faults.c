@@ -275,6 +275,66 @@ TEST(the_lesser_of_two_zeros_is_the_one_that_c_picks, SPREAD)
     EXPECT_ITEMS(out, float, -1);
 }
 
+TEST(a_zero_that_was_an_integer_has_no_sign, SPREAD)
+{
+    enum { N = 100 };
+    jp_view halves = input(JP_F32, repeated(JP_F32, &(float){-0.5F}, N), N), out = output(JP_F32, N);
+    jp_view parts[] = {halves, jp_map(jp_map(halves, JP_IDENTITY, JP_I32), JP_IDENTITY, JP_F32),
+                       jp_map(jp_map(halves, jp_expr("a"), JP_I16), jp_expr("a"), JP_F32),
+                       input(JP_F64, repeated(JP_F64, &(double){-0.0}, N), N)};
+    const char *signs =
+        "!!signbit((float)(int)a) + 2 * !!signbit(b) + 4 * !!signbit(c) + "
+        "8 * !!signbit((double)(jp_u128)d) + 16 * !!signbit((long double)(long)(long double)a) + "
+        "128 * !!signbit(0.0f - (float)(int)a) + 32 * !!signbit((float)lrintf(a)) + 64 * !!signbit(({ float "
+        "x = 1; x *= (int)a; x; }))";
+    MUST(jp_transform_n(ctx, parts, COUNT(parts), out, N, jp_expr(signs)));
+    EXPECT(out, repeated(JP_F32, &(float){0}, N));
+}
+
+TEST(a_choice_of_minus_zero_is_no_maximum, SPREAD)
+{
+    jp_view out = output(JP_F64, 2);
+    MUST(
+        jp_transform(ctx, INPUT(JP_F32, float, 0, NAN), out, 2, jp_expr("fabs(a) >= -0.0 ? fabs(a) : -0.0")));
+    EXPECT_ITEMS(out, double, 0.0, -0.0);
+    jp_op from_table =
+        jp_function("f", "static const double zeros[] = {-0.0, 0.0}; double f(int a) { return zeros[a]; }");
+    MUST(jp_transform(ctx, jp_counting(0, JP_I32), out, 2, from_table));
+    EXPECT_ITEMS(out, double, -0.0, 0.0);
+}
+
+TEST(a_negated_fma_gives_the_other_zero, SPREAD)
+{
+    jp_view out = output(JP_F32, 2);
+    MUST(jp_transform(ctx, INPUT(JP_F32, float, -0.5F, 1), out, 2, jp_expr("-fmaf(a, 2, 1)")));
+    EXPECT_ITEMS(out, float, -0.0F, -3);
+}
+
+/* The host's gcc may get this wrong too. */
+TEST(a_minimum_is_taken_before_it_is_narrowed, SPREAD)
+{
+    jp_view out = output(JP_U32, 1);
+    jp_op f = jp_function(
+        "f", "#define LEAST(x, y) ((x) < (y) ? (x) : (y))\n"
+             "#define SHORT(x) (x > -9 && x < 9 ? (int16_t)x : (int16_t)0)\n"
+             "#define LONG(x) (x > -1e18 && x < 1e18 ? (int64_t)x : 0)\n"
+             "uint16_t f(double a, double b) { return LEAST(LEAST((uint32_t)SHORT(a), LONG(b)), -2); }");
+    MUST(jp_transform_n(ctx, (jp_view[]){INPUT(JP_F64, double, -4), INPUT(JP_F64, double, 1e11)}, 2, out, 1,
+                        f));
+    EXPECT_ITEMS(out, uint32_t, 0xfffe);
+}
+
+TEST(fmin_and_fmax_pass_over_a_nan_and_rank_zeros_by_sign, ON_CPU)
+{
+    jp_view in[] = {INPUT(JP_F32, float, NAN, 2, 0.0F, -0.0F, -3, NAN),
+                    INPUT(JP_F32, float, 1, NAN, -0.0F, 0.0F, 5, NAN)};
+    jp_view out = output(JP_F64, 6);
+    MUST(jp_transform_n(ctx, in, 2, out, 6, jp_expr("isnan(max(a, b)) ? 9 : max(a, b)")));
+    EXPECT_ITEMS(out, double, 1, 2, 0.0, 0.0, 5, 9);
+    MUST(jp_transform_n(ctx, in, 2, out, 6, jp_expr("isnan(fmin(a, b)) ? 9 : fmin(a, b)")));
+    EXPECT_ITEMS(out, double, 1, 2, -0.0, -0.0, -3, 9);
+}
+
 TEST(a_pointer_to_a_packed_member_can_be_followed, SPREAD)
 {
     const char *form =

@@ -16,7 +16,7 @@ typedef u128 slot;
 
 struct probe {
     struct expression expression;
-    unsigned items;
+    unsigned items, threads;
     bool uniform[OPERANDS]; /* the same for a whole block, which gives it to the scalar unit */
 };
 
@@ -26,14 +26,17 @@ static size_t slot_of(const struct probe *probe, size_t operand, size_t thread)
     return column * SLOTS + (probe->uniform[operand] ? thread / THREADS : thread);
 }
 
-static struct probe random_probe(enum c_type main)
+/* A loop has one thread, which takes whole columns. That is what the CPU's compiler vectorizes. */
+static struct probe random_probe(enum c_type main, bool is_loop)
 {
     size_t mark = deferred_count();
-    struct probe probe = {random_expression(main), 1, {false}};
+    struct probe probe = {random_expression(main), is_loop ? SLOTS : 1, is_loop ? 1 : SLOTS, {false}};
     char *kept = strdup(probe.expression.text);
     run_deferred(mark);
     defer(free, kept);
     probe.expression.text = kept;
+    if (is_loop)
+        return probe;
 
     size_t widest = c_types[probe.expression.result].type->size;
     bool all_uniform = random_below(8) == 0;
@@ -69,6 +72,17 @@ static void print_probe(FILE *file, const struct probe *probe, size_t index, con
     fprintf(file, "}\n");
 }
 
+static void print_loop(FILE *file, const struct probe *probe, size_t index, const char *qualifier)
+{
+    const struct expression *expression = &probe->expression;
+    fprintf(file, "for (long i = 0; i < %u; i++) {\n   ", probe->items);
+    for (size_t i = 0; i < OPERANDS; i++)
+        fprintf(file, " %4$s%1$s %2$c = ((const %1$s *)(in + %3$zu))[i];",
+                c_types[expression->operands[i]].name, (int)('a' + i), slot_of(probe, i, 0), qualifier);
+    fprintf(file, "\n    ((%s *)(out + %zu))[i] = %s;\n}\n", c_types[expression->result].name, index * SLOTS,
+            expression->text);
+}
+
 /* Defines `evaluate`, which does one thread's part of every probe. The qualifier is the operands'. */
 static const char *source_of(const struct probe *probes, const char *qualifier)
 {
@@ -84,7 +98,7 @@ static const char *source_of(const struct probe *probes, const char *qualifier)
         "} slot;\n"
         "void evaluate(const slot *in, slot *out, const uint32_t *n, uint32_t block, uint32_t thread)\n{\n");
     for (size_t i = 0; i < PER_MODULE; i++)
-        print_probe(file, &probes[i], i, qualifier);
+        (probes->threads == 1 ? print_loop : print_probe)(file, &probes[i], i, qualifier);
     fprintf(file, "}\n");
     CHECK(fclose(file) == 0);
     defer(free, source);
@@ -158,7 +172,7 @@ static bool agree(enum c_type type, const slot *got, const slot *wanted, size_t 
 static bool check_probe(const struct probe *probe, const slot *in, const slot *got, const slot *wanted)
 {
     const struct expression *expression = &probe->expression;
-    for (size_t at = 0; at < (size_t)SLOTS * probe->items; at++) {
+    for (size_t at = 0; at < (size_t)probe->threads * probe->items; at++) {
         size_t thread = at / probe->items, item = at % probe->items;
         if (agree(expression->result, got + thread, wanted + thread, item))
             continue;
@@ -175,25 +189,42 @@ static bool check_probe(const struct probe *probe, const slot *in, const slot *g
     return true;
 }
 
-static size_t count_wrong(const struct probe *probes, const slot *in, jp_view in_on_device)
+static void run_as_kernel(const struct probe *probes, void *in, void *out, const uint32_t *n)
 {
-    const uint32_t *n = repeated(JP_U32, &(uint32_t){SLOTS}, PER_MODULE);
-    slot *wanted = unwritten(JP_U128, (size_t)PER_MODULE * SLOTS);
-    void (*evaluate)(const slot *, slot *, const uint32_t *, uint32_t, uint32_t);
-    *(void **)&evaluate = dlsym(compiled_by_host(probes), "evaluate");
-    for (uint32_t thread = 0; thread < SLOTS; thread++)
-        evaluate(in, wanted, n, thread / THREADS, thread);
-
     jp_kernel kernel = {
         "k",
         text("%svoid k(const void *in, void *out, const uint32_t *n)\n"
              "{ evaluate((const slot *)in, (slot *)out, n, blockIdx.x, blockIdx.x * %d + threadIdx.x); }",
              source_of(probes, ""), THREADS),
         .block = {.x = THREADS}};
-    jp_view out = output(JP_U128, (size_t)PER_MODULE * SLOTS);
-    jp_argument arguments[] = {jp_pointer(address(in_on_device), JP_U128), jp_pointer(address(out), JP_U128),
+    jp_argument arguments[] = {jp_pointer(in, JP_U128), jp_pointer(out, JP_U128),
                                jp_pointer(address(input(JP_U32, n, PER_MODULE)), JP_U32)};
     MUST(jp_launch(ctx, &kernel, (jp_dim){.x = BLOCKS}, arguments, COUNT(arguments)));
+}
+
+/* Unlike a kernel, it is compiled for the CPU's vector level, and with its algorithms' options. */
+static void run_as_operator(const struct probe *probes, void *in, void *out)
+{
+    jp_op f =
+        jp_function("f", text("%svoid f(void *in, jp_u128 *out) { evaluate(in, (slot *)out, 0, 0, 0); }",
+                              source_of(probes, "")));
+    MUST(jp_for_each(ctx, jp_constant(&in, JP_POINTER), 1, jp_bind_array(f, out, JP_U128)));
+}
+
+static size_t count_wrong(const struct probe *probes, const slot *in, jp_view in_on_device)
+{
+    const uint32_t *n = repeated(JP_U32, &(uint32_t){SLOTS}, PER_MODULE);
+    slot *wanted = unwritten(JP_U128, (size_t)PER_MODULE * SLOTS);
+    void (*evaluate)(const slot *, slot *, const uint32_t *, uint32_t, uint32_t);
+    *(void **)&evaluate = dlsym(compiled_by_host(probes), "evaluate");
+    for (uint32_t thread = 0; thread < probes->threads; thread++)
+        evaluate(in, wanted, n, thread / THREADS, thread);
+
+    jp_view out = output(JP_U128, (size_t)PER_MODULE * SLOTS);
+    if (probes->threads == 1)
+        run_as_operator(probes, address(in_on_device), address(out));
+    else
+        run_as_kernel(probes, address(in_on_device), address(out), n);
     const slot *got = fetch(out);
     size_t wrong = 0;
     for (size_t i = 0; i < PER_MODULE; i++)
@@ -217,7 +248,7 @@ static slot *random_columns(void)
     return columns;
 }
 
-static const struct {
+static const struct kind {
     const char *name;
     enum c_type first, last;
 } kinds[] = {{"8 bits", I8, U8},
@@ -226,7 +257,7 @@ static const struct {
              {"64 and 128 bits", I64, U128},
              {"floats", F16, F64}};
 
-TEST_EACH(random_expressions_give_the_hosts_results, ON_CPU | ON_EMULATOR | ON_GPU | IN_TURN, kinds)
+static void check_kind(const struct kind *kind, bool as_loops)
 {
 #ifndef __FLT16_MAX__
     skip_test("the host's compiler has no _Float16");
@@ -238,10 +269,20 @@ TEST_EACH(random_expressions_give_the_hosts_results, ON_CPU | ON_EMULATOR | ON_G
     for (size_t round = 0, mark = deferred_count(); round < rounds; round++, run_deferred(mark)) {
         struct probe probes[PER_MODULE];
         for (size_t i = 0; i < PER_MODULE; i++)
-            probes[i] = random_probe(row->first + random_below(row->last - row->first + 1));
+            probes[i] = random_probe(kind->first + random_below(kind->last - kind->first + 1), as_loops);
         wrong += count_wrong(probes, in, in_on_device);
     }
     if (wrong)
         fail("%zu of %zu expressions differ, with JITPRIM_TEST_SEED=%s", wrong, rounds * PER_MODULE,
              setting("JITPRIM_TEST_SEED", "0"));
+}
+
+TEST_EACH(random_expressions_give_the_hosts_results, ON_CPU | ON_EMULATOR | ON_GPU | IN_TURN, kinds)
+{
+    check_kind(row, false);
+}
+
+TEST_EACH(so_do_loops_over_them_on_the_cpu, ON_CPU, kinds)
+{
+    check_kind(row, true);
 }

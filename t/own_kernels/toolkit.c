@@ -4,7 +4,7 @@
 #define EMBED(name) \
     __asm__(".pushsection .rodata\n" #name "_source: .incbin \"t/own_kernels/toolkit_kernels/" #name \
             ".h\"\n.byte 0\n.popsection"); \
-    extern const char name##_source[]
+    extern const char name##_source[] __attribute__((visibility("hidden")))
 EMBED(checks);
 EMBED(intrinsics);
 EMBED(thread);

@@ -22,11 +22,11 @@ static const char *const options[] = {"-O2",
                                       "-ffp-contract=off",
                                       "-fno-strict-aliasing",
                                       "-fno-math-errno",
-                                      "-fno-trapping-math", /* or a choice between floats stays a branch */
                                       "-fno-exceptions",
                                       "-fno-rtti",
                                       "-fvisibility=hidden",
                                       "-Wno-narrowing",
+                                      "-Wno-unused-value", /* or clang fills the log before any error */
                                       "-Werror=return-type",
                                       "-nostdinc",
                                       "-pipe",

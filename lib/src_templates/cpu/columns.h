@@ -7,6 +7,17 @@
 
 namespace jp::cpu
 {
+// As op(a, b). g++ vectorizes a chain of minima or maxima only if each is two plain choices.
+template <class Op, class T> JP_DEVICE T vector_friendly(const Op &op, const T &a, const T &b)
+{
+    if constexpr (is_float<T> && is_op<Op, op_min, op_max>) {
+        T better = (is_op<Op, op_max> ? b <= a : b >= a) ? a : b;
+        return is_nan(a) ? a : better;
+    } else {
+        return op(a, b);
+    }
+}
+
 template <class Call> class column_work
 {
     using T = total_of<Call>;
@@ -35,7 +46,7 @@ template <class Call> class column_work
     JP_OUT_OF_LINE JP_INLINING_ALL static void fold_down(const Call call, T *sums, patch part)
     {
         auto item = [&](u64 row, u64 i) { return load(call.in_by_rows, part.at + row * part.pitch + i); };
-        const auto &op = call.combine;
+        auto op = [&](const T &a, const T &b) { return vector_friendly(call.combine, a, b); };
         along(part.width, [&](u64 i) { sums[i] = item(0, i); });
         u64 row = 1;
         for (; row + 4 <= part.rows; row += 4)

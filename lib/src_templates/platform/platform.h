@@ -44,6 +44,12 @@
 #if __GNUC__ == 11
 #pragma GCC optimize("no-strict-aliasing", "fp-contract=off", "no-math-errno")
 #endif
+// Without this, a choice between floats stays a branch. It brings a fault that `convert` steps around, so it
+// is not for kernels in C++, which run on fibers.
+#if JP_WAVE_SIZE == 1
+#pragma GCC optimize("no-trapping-math")
+#define JP_IGNORES_TRAPS
+#endif
 #endif
 
 #include "types.h"

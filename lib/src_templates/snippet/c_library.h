@@ -12,7 +12,7 @@
     X(exp2) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log2) X(logb) X(nearbyint) \
     X(rint) X(sin) X(sinh) X(tan) X(tanh) X(tgamma) X(trunc)
 #define JP_BINARY_MATH(X) \
-    X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
+    X(atan2) X(copysign) X(fdim) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
 // clang-format on
 
 #define JP_DEFINE_MATH(result, name, suffix, width, parameters, value) \
@@ -36,8 +36,22 @@
     JP_DEFINE_MATH(float, name, f, f32, (float x), copysignf(JP_MATH(name, f, f32)(x), x)) \
     JP_DEFINE_MATH(double, name, , f64, (double x), copysign(JP_MATH(name, , f64)(x), x))
 
+namespace jp
+{
+// g++ makes -fma(x, y, z) into one instruction, which gives a zero the other sign.
+template <class T> JP_DEVICE T apart_from_sign(T sum)
+{
+#if defined(JP_PLATFORM_CPU) && !defined(__clang__)
+    if (sum == 0)
+        return bits_as<T>(bits_as<unsigned_of<sizeof(T)>>(sum) & top_bit<T>);
+#endif
+    return sum;
+}
+}
+
 #define JP_OTHER_MATH(T, suffix, width) \
-    JP_WRAP_MATH(T, fma, suffix, width, (T x, T y, T z), (x, y, z)) \
+    JP_DEFINE_MATH(T, fma, suffix, width, (T x, T y, T z), \
+                   jp::apart_from_sign(JP_MATH(fma, suffix, width)(x, y, z))) \
     JP_WRAP_MATH(T, ldexp, suffix, width, (T x, int exponent), (x, exponent)) \
     JP_WRAP_MATH(int, ilogb, suffix, width, (T x), (x)) \
     namespace jp_c \
@@ -332,6 +346,29 @@ JP_DEVICE char *strchr(const char *string, int byte)
 
 JP_UNARY_MATH(JP_WRAP_UNARY)
 JP_BINARY_MATH(JP_WRAP_BINARY)
+#if defined(JP_PLATFORM_CPU) && \
+    defined(__SSE2__) // where these would be calls, and keep a loop from vectorizing
+namespace jp
+{
+// Of two zeros, the one that a GPU would give.
+template <bool Highest, class T> JP_DEVICE T better_number(T x, T y)
+{
+    using bits = unsigned_of<sizeof(T)>;
+    bits one = bits_as<bits>((Highest ? x > y : x < y) ? x : y),
+         other = bits_as<bits>((Highest ? y > x : y < x) ? y : x);
+    T best = bits_as<T>(Highest ? one & other : one | other);
+    best = is_nan(y) ? x : best;
+    return is_nan(x) ? y : best;
+}
+}
+JP_DEFINE_MATH(float, fmax, f, f32, (float x, float y), jp::better_number<true>(x, y))
+JP_DEFINE_MATH(double, fmax, , f64, (double x, double y), jp::better_number<true>(x, y))
+JP_DEFINE_MATH(float, fmin, f, f32, (float x, float y), jp::better_number<false>(x, y))
+JP_DEFINE_MATH(double, fmin, , f64, (double x, double y), jp::better_number<false>(x, y))
+#else
+JP_WRAP_BINARY(fmax)
+JP_WRAP_BINARY(fmin)
+#endif
 JP_WRAP_SIGNED(expm1)
 JP_WRAP_SIGNED(log1p)
 JP_WRAP_SIGNED(round)

@@ -12,6 +12,19 @@ namespace jp_c
 template <jp::u64 Size> struct alignas(Size) unsupported {
 };
 
+#ifdef JP_PLATFORM_CPU
+// clang 14 makes `x <= 0 ? x : -0.0` a minimum, which gives -0 for +0.
+template <class T> constexpr T minus_zero()
+{
+    jp::unsigned_of<sizeof(T)> bits = jp::top_bit<T>;
+#ifdef __clang__
+    if (!__builtin_is_constant_evaluated())
+        asm("" : "+r"(bits));
+#endif
+    return __builtin_bit_cast(T, bits);
+}
+#endif
+
 template <jp::u64 Size, jp::u64 Align> JP_DEVICE void clear(const void *to)
 {
     jp::zero_bytes((void *)to, Size);

@@ -49,13 +49,27 @@ constexpr unsigned_of<sizeof(T)> infinity_bits = same<T, f16>    ? 0x7c00
                                                  : same<T, f32>  ? 0x7f800000
                                                                  : 0x7ff0000000000000;
 
+// Where g++ ignores traps, it turns (float)(int)x into trunc(x), which gives -0 for -0.5.
+template <class Float, class Integer> JP_DEVICE Float float_from_integer(Integer value)
+{
+#ifdef JP_IGNORES_TRAPS
+    if constexpr (sizeof(Float) <= 8) {
+        using bits = unsigned_of<sizeof(Float)>;
+        return bits_as<Float>(bits_as<bits>(Float(value)) & -bits(Float(value) != 0));
+    } else {
+        asm("" : "+m"(value));
+    }
+#endif
+    return Float(value);
+}
+
 // ROCm 5.2's compiler aborts on conversions between floats and 128-bit integers, so we make our own.
 template <class Float, class Wide> JP_DEVICE Float float_from_wide(Wide value)
 {
     bool negative = is_signed<Wide> && i128(value) < 0;
     u128 magnitude = negative ? -u128(value) : u128(value);
     u64 high = u64(magnitude >> 64);
-    Float result = Float(u64(magnitude));
+    Float result = float_from_integer<Float>(u64(magnitude));
     if (high) {
         unsigned dropped = 64 - leading_zeros(high);
         u64 sticky = u64(magnitude) << (64 - dropped) != 0;
@@ -86,6 +100,9 @@ template <class To, class From> JP_DEVICE To convert(const From &from)
         return float_from_wide<To>(from);
     else if constexpr (is_float<From> && is_wide_integer<To>)
         return To(wide_from_float(from));
+    else if constexpr (is_arithmetic<From> && !is_float<From> &&
+                       (same<To, f32> || same<To, f64> || same<To, long double>))
+        return float_from_integer<To>(from);
     else
         return (To)from;
 }

@@ -11,7 +11,7 @@ if ! command -v clang++ >/dev/null; then
 fi
 
 export JITPRIM_CXX=clang++ JITPRIM_TEST_DEVICES=cpu JITPRIM_CACHE_DIR=${top_builddir:?}/t/cache
-subtests faults "$top_builddir/t/c/compiler_faults.t" zero
+subtests faults "$top_builddir/t/c/compiler_faults.t" zero local_array
 subtests columns "$top_builddir/t/algorithms/columns.t" float
 subtests sorts "$top_builddir/t/algorithms/cpu_sort.t" f64
 done_testing

@@ -335,6 +335,26 @@ TEST(fmin_and_fmax_pass_over_a_nan_and_rank_zeros_by_sign, ON_CPU)
     EXPECT_ITEMS(out, double, 1, 2, -0.0, -0.0, -3, 9);
 }
 
+TEST(each_item_has_its_own_local_array, SPREAD)
+{
+    enum { ROWS = 5, COLUMNS = 40, N = ROWS * COLUMNS };
+    int items[N], magnitudes[N], highest[COLUMNS] = {0};
+    for (int i = 0; i < N; i++) {
+        magnitudes[i] = i * 37 % 101;
+        items[i] = i % 3 ? magnitudes[i] : -magnitudes[i];
+        if (items[i] > highest[i % COLUMNS])
+            highest[i % COLUMNS] = items[i];
+    }
+    jp_view in = input(JP_I32, items, N), out = output(JP_I32, N), of_columns = output(JP_I32, COLUMNS);
+    MUST(jp_transform(ctx, in, out, N,
+                      jp_function("f", "int f(int a) { int t[] = {a, -a}; return t[a < 0]; }")));
+    EXPECT(out, magnitudes);
+    jp_op higher = jp_function("f", "int f(int a, int b) { int t[] = {a, b}; return t[a < b]; }");
+    MUST(jp_segmented_reduce(ctx, jp_transpose(in, ROWS, COLUMNS), of_columns, N, jp_fixed(ROWS, COLUMNS),
+                             higher, JP_NONE));
+    EXPECT(of_columns, highest);
+}
+
 TEST(a_pointer_to_a_packed_member_can_be_followed, SPREAD)
 {
     const char *form =

@@ -8,10 +8,11 @@
 
 #include "../device/kernel.h"
 
-// No iteration of the loop that follows reads what another writes.
+// No iteration of the loop that follows reads what another writes. clang's `assume_safety` would also cover
+// a snippet's local arrays, which all iterations share, so clang is left to check the addresses.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define JP_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define JP_INDEPENDENT _Pragma("clang loop vectorize(enable)")
 #else
 #define JP_INDEPENDENT _Pragma("GCC ivdep")
 #endif

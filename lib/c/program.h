@@ -117,6 +117,7 @@ struct jpi_c_program {
     const struct jpi_c_symbol *function;    /* being read or reached, for the chain of calls */
     struct jpi_c_location here;             /* of what is being built */
     uint32_t declarations, serial, counter;
+    bool addresses_locals; /* what is reached indexes a local array, or points to a local variable */
     size_t nesting, tokens, steps;
     /* What is reached takes a pointer to a packed member, so any pointer may be such. x86 does not mind. */
     bool has_misaligned_pointers;

@@ -87,12 +87,22 @@ static void reach_symbol(struct jpi_c_program *program, struct jpi_c_symbol *use
 static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
                   const struct jpi_c_expression *expression, enum use use);
 
+static void note_address(struct jpi_c_program *program, const struct jpi_c_expression *place)
+{
+    while (place->kind == JPI_C_MEMBER)
+        place = place->operands[0];
+    program->addresses_locals |= place->kind == JPI_C_SYMBOL ? place->symbol->storage == JPI_C_AUTOMATIC ||
+                                                                   place->symbol->storage == JPI_C_TEMPORARY
+                                                             : place->kind != JPI_C_DEREFERENCE;
+}
+
 /* For a pointer that is followed at once, so that reading a table's item does not count as exposing the
  * table. */
 static void visit_target(struct jpi_c_program *program, struct jpi_c_symbol *function,
                          const struct jpi_c_expression *pointer, enum use use)
 {
     if (pointer->kind == JPI_C_ADDRESS) {
+        note_address(program, pointer->operands[0]);
         visit(program, function, pointer->operands[0], use);
     } else if (pointer->kind == JPI_C_BINARY) {
         visit_target(program, function, pointer->operands[0], use);
@@ -150,6 +160,8 @@ static void visit_call(struct jpi_c_program *program, struct jpi_c_symbol *funct
 static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
                   const struct jpi_c_expression *expression, enum use use)
 {
+    if (expression->kind == JPI_C_ADDRESS)
+        note_address(program, expression->operands[0]);
     if (expression->location.file)
         program->here = expression->location;
     jpi_c_spend(program, 1);

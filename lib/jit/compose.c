@@ -199,6 +199,8 @@ jp_status jpi_compose(struct jpi_source *source, const struct jpi_description *d
     struct jpi_buffer *text = &source->text;
     jpi_print(text, "#define JP_PLATFORM_%s\n#define JP_WAVE_SIZE %u\n", platforms[target->platform],
               target->wave_size);
+    if (target->platform == JPI_SERIAL && source->program && source->program->addresses_locals)
+        jpi_print(text, "#define JP_ADDRESSES_LOCALS\n");
     if (description->root.own_kernel)
         jpi_compose_block_shape(source);
     const char *templates[4] = {description->root.algorithm->template_name};

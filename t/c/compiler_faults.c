@@ -349,6 +349,11 @@ TEST(each_item_has_its_own_local_array, SPREAD)
     MUST(jp_transform(ctx, in, out, N,
                       jp_function("f", "int f(int a) { int t[] = {a, -a}; return t[a < 0]; }")));
     EXPECT(out, magnitudes);
+    erase(out);
+    MUST(jp_transform(
+        ctx, in, out, N,
+        jp_function("f", "int f(int a) { int t[2]; t[a < 0] = a; t[a >= 0] = -a; return t[0]; }")));
+    EXPECT(out, magnitudes);
     jp_op higher = jp_function("f", "int f(int a, int b) { int t[] = {a, b}; return t[a < b]; }");
     MUST(jp_segmented_reduce(ctx, jp_transpose(in, ROWS, COLUMNS), of_columns, N, jp_fixed(ROWS, COLUMNS),
                              higher, JP_NONE));

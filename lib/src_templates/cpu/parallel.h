@@ -8,11 +8,14 @@
 
 #include "../device/kernel.h"
 
-// No iteration of the loop that follows reads what another writes. clang's `assume_safety` would also cover
-// a snippet's local arrays, which all iterations share, so clang is left to check the addresses.
+// No iteration of the loop that follows reads what another writes. But all share the locals that are in
+// memory, so a compiler may be told so only if it cannot vectorize those. g++ can where a snippet takes their
+// address, and clang also where it indexes an operand.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define JP_INDEPENDENT _Pragma("clang loop vectorize(enable)")
+#elif defined(JP_ADDRESSES_LOCALS)
+#define JP_INDEPENDENT
 #else
 #define JP_INDEPENDENT _Pragma("GCC ivdep")
 #endif

@@ -16,6 +16,18 @@ template <u64 Count, u64 BytesAhead = 0, class View> JP_DEVICE void fetch(const 
     }
 }
 
+// A new array gets its pages as they are first written, and threads that meet on one would each zero a page for it.
+// So the piece at the start of each huge page touches a later one, unless that lies past `last`.
+template <class View> JP_DEVICE void touch_page_ahead(const View &out, u64 begin, u64 end, u64 last)
+{
+    constexpr u64 page = 2 << 20;
+    if constexpr (is_array<View>) {
+        u64 next = divide_up(u64(out.address(begin)), page) * page, ahead = next + (1 + seats() / 2) * page;
+        if (next < u64(out.address(end)) && ahead < u64(out.address(last)) && !is_alone())
+            __atomic_fetch_or((volatile u8 *)ahead, 0, __ATOMIC_RELAXED);
+    }
+}
+
 // For a pass that is about to read so many. The processor does not look far enough ahead by itself.
 template <u64 Count, class View> JP_DEVICE void fetch_ahead(const View &view, u64 first)
 {

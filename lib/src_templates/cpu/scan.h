@@ -93,6 +93,7 @@ JP_DEVICE void scan_in_parallel(const T &start, const In &in, const Out &out, u6
             own.add_to(prefix.value, each, op);
             prefix.pass_on(piece);
             own.template write<Exclusive>(total, out, at, each, op);
+            touch_page_ahead(out, at, first + end, last);
             at += each * piece_type::strands; // only the last piece has any left
         }
         scan_from<Exclusive>(total, in, out, at, first + end, op);

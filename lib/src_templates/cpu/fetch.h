@@ -1,4 +1,4 @@
-// Asking the cache for an array's items early. Other views do nothing, and no address can fault.
+// Asking for memory early: that of arrays, also under small maps and zips. A prefetch cannot fault.
 #pragma once
 
 #include "parallel.h"
@@ -14,6 +14,13 @@ template <u64 Count, u64 BytesAhead = 0, class View> JP_DEVICE void fetch(const 
         for (u64 at = 0; at < least(Count * sizeof(item_of<View>), 1024); at += 64)
             __builtin_prefetch((const char *)view.address(first) + BytesAhead + at);
     }
+}
+
+template <u64 Count, u64 BytesAhead = 0, class T, class Op, class... Slots>
+JP_DEVICE void fetch(const map<T, Op, Slots...> &view, u64 first)
+{
+    if constexpr (sizeof...(Slots) <= 4)
+        (fetch<Count, BytesAhead>(static_cast<const Slots &>(view).view, first), ...);
 }
 
 // A new array gets its pages as they are first written, and threads that meet on one would each zero a page for it.

@@ -23,8 +23,8 @@ JP_DEVICE void fetch(const map<T, Op, Slots...> &view, u64 first)
         (fetch<Count, BytesAhead>(static_cast<const Slots &>(view).view, first), ...);
 }
 
-// A new array gets its pages as they are first written, and threads that meet on one would each zero a page for it.
-// So the piece at the start of each huge page touches a later one, unless that lies past `last`.
+// A new array gets its pages as they are first written, and threads that meet on one would each zero a page
+// for it. So the piece at the start of each huge page touches a later one, unless that lies past `last`.
 template <class View> JP_DEVICE void touch_page_ahead(const View &out, u64 begin, u64 end, u64 last)
 {
     constexpr u64 page = 2 << 20;
@@ -38,6 +38,6 @@ template <class View> JP_DEVICE void touch_page_ahead(const View &out, u64 begin
 // For a pass that is about to read so many. The processor does not look far enough ahead by itself.
 template <u64 Count, class View> JP_DEVICE void fetch_ahead(const View &view, u64 first)
 {
-    fetch<Count, 2048>(view, first);
+    fetch<Count, 4096>(view, first);
 }
 }

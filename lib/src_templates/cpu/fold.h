@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../thread/accumulation.h"
-#include "parallel.h"
+#include "fetch.h"
 
 namespace jp::cpu
 {
@@ -41,6 +41,22 @@ template <unsigned Count, class T, class Op> JP_DEVICE void fold_lanes(T *lanes,
 // A core reads memory faster in several streams than in one, so a row of lanes has a part from each.
 constexpr unsigned streams = 4;
 
+// Gives a part of each item, and can be asked to fetch ahead.
+template <class View, class Part> struct part_reader {
+    const View &view;
+    Part part;
+    JP_DEVICE auto operator()(u64 i) const { return part(load(view, i)); }
+    JP_DEVICE void fetch_ahead(u64 i) const { cpu::fetch_ahead<1>(view, i); }
+};
+template <class View, class Part> JP_DEVICE auto reader_of(const View &view, Part part)
+{
+    return part_reader<View, Part>{view, part};
+}
+template <class View> JP_DEVICE auto reader_of(const View &view)
+{
+    return reader_of(view, [](const auto &item) { return item; });
+}
+
 // For an operator that commutes. Takes `each` items from every stream, which start `gap` apart. That is a
 // whole number of rows, and at least one.
 template <class Read, class Op>
@@ -54,6 +70,9 @@ JP_DEVICE auto fold_streams(Read read, u64 at, u64 each, u64 gap, const Op &op)
         for (unsigned lane = 0; lane < width; lane++)
             lanes[stream * width + lane] = read(at + stream * gap + lane);
     for (u64 i = at + width; i < at + each; i += width) {
+        JP_UNROLL_ALL
+        for (unsigned stream = 0; stream < streams; stream++)
+            read.fetch_ahead(i + stream * gap);
         JP_UNROLL_ALL
         for (unsigned stream = 0; stream < streams; stream++)
             for (unsigned lane = 0; lane < width; lane++)
@@ -102,7 +121,7 @@ template <class T> JP_DEVICE bool ties(const T &a, const T &b)
 
 template <bool Highest, class View> JP_DEVICE item_of<View> fold_extreme(const View &view, u64 begin, u64 end)
 {
-    auto best = rough_extreme<Highest>([&](u64 i) { return load(view, i); }, begin, end);
+    auto best = rough_extreme<Highest>(reader_of(view), begin, end);
     for (u64 i = begin; has_twins(best) && i < end; i++)
         if (auto item = load(view, i); ties(item, best))
             return item;
@@ -135,7 +154,7 @@ JP_DEVICE void fold_winner_into(item_of<View> &total, const View &view, u64 firs
 template <bool Highest, class View, class Op>
 JP_DEVICE item_of<View> fold_arg_extreme(const View &view, u64 begin, u64 end, const Op &op)
 {
-    auto read = [&](u64 i) { return load(view, i).value; };
+    auto read = reader_of(view, [](const auto &item) { return item.value; });
     using Value = decltype(read(begin));
     constexpr u64 stretch = 128, most_stretches = 128;
     auto total = load(view, begin);
@@ -144,7 +163,7 @@ JP_DEVICE item_of<View> fold_arg_extreme(const View &view, u64 begin, u64 end, c
         Value bests[most_stretches];
         for (u64 k = 0; k < count; k++)
             bests[k] = fold_streams(read, begin + k * stretch, stretch, gap, roughly_better<Highest>);
-        Value best = rough_extreme<Highest>([&](u64 k) { return bests[k]; }, 0, count);
+        Value best = rough_extreme<Highest>(reader_of(buffer(bests)), 0, count);
         for (u64 stream = 0; stream < streams; stream++, begin += gap)
             for (u64 k = 0, first = begin; k < count; k++, first += stretch)
                 if (ties(bests[k], best))
@@ -186,7 +205,7 @@ JP_DEVICE item_of<View> fold(const View &view, u64 begin, u64 end, const Op &op)
     }
     T total;
     if constexpr (is_op<Op, op_sum, op_product> && (is_float<T> || is_complex<T>)) {
-        auto read = [&](u64 i) { return load(view, i); };
+        auto read = reader_of(view);
         total = end - begin >= lanes_of<T> ? fold_rows(read, begin, end, op) : read(begin++);
     } else if constexpr (sizeof(T) <= 16 && !is_op<Op, op_arg_min, op_arg_max>) {
         total = end - begin >= (is_builtin<Op> ? many : few) ? fold_quarters(view, begin, end, op)

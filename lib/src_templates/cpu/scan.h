@@ -2,7 +2,6 @@
 // prefix from the piece before, and is then written out. So the input is read once, and pieces barely wait.
 #pragma once
 
-#include "fetch.h"
 #include "fold.h"
 #include "pass_interface.h"
 

@@ -127,6 +127,20 @@ uint32_t jpi_c_known_align(const struct jpi_c_expression *place)
     return jpi_max(jpi_c_align(place->type), jpi_c_natural_align(place->type));
 }
 
+const struct jpi_c_expression *jpi_c_whole_behind(const struct jpi_c_expression *pointer)
+{
+    while (pointer->kind == JPI_C_BINARY)
+        pointer = pointer->operands[0];
+    return pointer->kind == JPI_C_ADDRESS ? jpi_c_whole_of(pointer->operands[0]) : NULL;
+}
+
+const struct jpi_c_expression *jpi_c_whole_of(const struct jpi_c_expression *place)
+{
+    while (place->kind == JPI_C_MEMBER)
+        place = place->operands[0];
+    return place->kind == JPI_C_DEREFERENCE ? jpi_c_whole_behind(place->operands[0]) : place;
+}
+
 bool jpi_c_constant_place(const struct jpi_c_expression *place, struct jpi_c_relocation *address)
 {
     if (place->kind == JPI_C_SYMBOL) {

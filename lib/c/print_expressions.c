@@ -55,26 +55,9 @@ static void print_list(struct jpi_c_printer *printer, const char *before,
     jpi_c_emit(printer, "%s", after);
 }
 
-static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place);
-
-/* The variable that it points into, or NULL if that is not known. */
-static const struct jpi_c_expression *whole_behind(const struct jpi_c_expression *pointer)
-{
-    while (pointer->kind == JPI_C_BINARY)
-        pointer = pointer->operands[0];
-    return pointer->kind == JPI_C_ADDRESS ? whole_of(pointer->operands[0]) : NULL;
-}
-
-static const struct jpi_c_expression *whole_of(const struct jpi_c_expression *place)
-{
-    while (place->kind == JPI_C_MEMBER)
-        place = place->operands[0];
-    return place->kind == JPI_C_DEREFERENCE ? whole_behind(place->operands[0]) : place;
-}
-
 static uint32_t known_align(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
 {
-    return printer->program->has_misaligned_pointers && !whole_of(place) ? 1 : jpi_c_known_align(place);
+    return printer->program->has_misaligned_pointers && !jpi_c_whole_of(place) ? 1 : jpi_c_known_align(place);
 }
 
 static bool is_misaligned(const struct jpi_c_printer *printer, const struct jpi_c_expression *place)
@@ -196,7 +179,8 @@ static void print_alternative(struct jpi_c_printer *printer, const struct jpi_c_
     const struct jpi_c_expression *pointer = value;
     while (pointer->kind == JPI_C_CAST || pointer->kind == JPI_C_SEQUENCE)
         pointer = pointer->operands[pointer->count - 1];
-    const struct jpi_c_expression *whole = value->type->kind == JPI_C_POINTER ? whole_behind(pointer) : NULL;
+    const struct jpi_c_expression *whole =
+        value->type->kind == JPI_C_POINTER ? jpi_c_whole_behind(pointer) : NULL;
     bool is_guarded = printer->program->options.guards_comparisons && whole && whole->kind == JPI_C_SYMBOL &&
                       whole->symbol->storage <= JPI_C_TEMPORARY;
     jpi_c_emit(printer, is_guarded ? "jp::guarded::chosen_local(" : "");

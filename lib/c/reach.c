@@ -89,11 +89,9 @@ static void visit(struct jpi_c_program *program, struct jpi_c_symbol *function,
 
 static void note_address(struct jpi_c_program *program, const struct jpi_c_expression *place)
 {
-    while (place->kind == JPI_C_MEMBER)
-        place = place->operands[0];
-    program->addresses_locals |= place->kind == JPI_C_SYMBOL ? place->symbol->storage == JPI_C_AUTOMATIC ||
-                                                                   place->symbol->storage == JPI_C_TEMPORARY
-                                                             : place->kind != JPI_C_DEREFERENCE;
+    const struct jpi_c_expression *whole = jpi_c_whole_of(place);
+    program->addresses_locals |=
+        whole && (whole->kind != JPI_C_SYMBOL || whole->symbol->storage < JPI_C_STATIC);
 }
 
 /* For a pointer that is followed at once, so that reading a table's item does not count as exposing the

@@ -224,6 +224,9 @@ struct jpi_c_expression *jpi_c_part(struct jpi_c_program *program, struct jpi_c_
                                     const struct jpi_c_member *member);
 struct jpi_c_expression *jpi_c_size_of(struct jpi_c_program *program, const struct jpi_c_type *type);
 uint32_t jpi_c_known_align(const struct jpi_c_expression *place);
+/* The variable or literal that it points into, or lies in. NULL if that is not known. */
+const struct jpi_c_expression *jpi_c_whole_behind(const struct jpi_c_expression *pointer);
+const struct jpi_c_expression *jpi_c_whole_of(const struct jpi_c_expression *place);
 /* Whether it is known before the program runs. The symbol is NULL for a plain number. */
 bool jpi_c_constant_address(const struct jpi_c_expression *pointer, struct jpi_c_relocation *address);
 bool jpi_c_constant_place(const struct jpi_c_expression *place, struct jpi_c_relocation *address);

@@ -180,7 +180,7 @@ static void compose_kernels(struct jpi_source *source)
         else if (!has_variables(source->program))
             jpi_print(text, "#endif\n#if JP_PART == %zu %% JP_PARTS\n", ++source->cuts);
     }
-    if (root->staged || root->reads_count)
+    if (jpi_has_stage_values(root))
         compose_staging_kernel(text, root, "stage_values");
     if (root->reads_count)
         compose_staging_kernel(text, root, "save_count");

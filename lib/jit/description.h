@@ -176,11 +176,17 @@ struct jpi_root {
     uint8_t resident[JPI_MOST_KERNELS]; /* each kernel's blocks that should fit on a compute unit */
     uint32_t value_bytes;
     uint16_t staged;      /* the values go through scratch, not with the kernel's argument */
-    uint16_t reads_count; /* from the device's memory, so the module has save_count and stage_values */
+    uint16_t reads_count; /* from the device's memory, so the module has the kernel save_count */
     uint64_t texts_hash[2];
 };
 
 #pragma GCC diagnostic pop
+
+/* A counted call uses that kernel for its results. */
+static inline bool jpi_has_stage_values(const struct jpi_root *root)
+{
+    return root->staged || root->reads_count;
+}
 
 struct jpi_description {
     struct jpi_root root;

@@ -38,7 +38,7 @@ static jp_status find_kernels(struct jpi_module *module, const struct jpi_root *
             status = runtime->find_kernel(device, part, jpi_entry_name(root, kernels[i]).text,
                                           &module->kernels[i]);
     }
-    if (!status && (root->staged || root->reads_count))
+    if (!status && jpi_has_stage_values(root))
         status = runtime->find_kernel(device, part, jpi_entry_name(root, "stage_values").text,
                                       &module->stage_values);
     if (!status && root->reads_count)

@@ -2,7 +2,6 @@
 // rows. A task takes a chunk of rows of some neighbouring columns, and passes on their totals.
 #pragma once
 
-#include "segments_interface.h"
 #include "stretches.h"
 
 namespace jp::cpu

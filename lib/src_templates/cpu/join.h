@@ -14,7 +14,7 @@ JP_DEVICE void list_members(const jp_join_keys_args &args, u64 n, u64 group_coun
     u32 *groups = args.groups, *ranks = args.ranks, *members = args.members, *starts = args.starts;
     cpu::fill(starts, group_count + 1, 0u);
     cpu::scatter_in_bands(
-        n, false,
+        n,
         [=](u64 begin, u64 end, auto f) {
             for (u64 item = begin; item < end; item++)
                 f(groups[item], item);

@@ -19,7 +19,7 @@ struct scatter_storage {
 // Calls apply(bin, item). For more bins than a task can have a copy of: it sorts its piece into bands of
 // them, and each band is a stage. locate(bin) gives the address to fetch ahead.
 template <class Each, class Apply, class Locate>
-JP_DEVICE void scatter_in_bands(u64 n, bool stays_alone, Each each, Apply apply, Locate locate)
+JP_DEVICE void scatter_in_bands(u64 n, Each each, Apply apply, Locate locate)
 {
     constexpr unsigned item_bits = 14, ahead = 24;
     unsigned band_bits = 3;
@@ -27,8 +27,8 @@ JP_DEVICE void scatter_in_bands(u64 n, bool stays_alone, Each each, Apply apply,
         band_bits++;
     u64 piece_items = bin_table_bytes / sizeof(u64) >> band_bits, band_room = piece_items + ahead;
     relay<bool> pipeline[most_stages], *stages = pipeline;
-    each_piece(n, stays_alone ? n : piece_items, [=](u64 piece, u64 begin, u64 end) {
-        if (stays_alone || is_alone()) {
+    each_piece(n, piece_items, [=](u64 piece, u64 begin, u64 end) {
+        if (is_alone()) {
             each(begin, end, apply);
             for (unsigned band = 0; band < 1u << band_bits; band++)
                 stages[band].pass_on(piece);
@@ -172,12 +172,13 @@ JP_DEVICE void scatter(u64 n, Bins totals, u64 bins, Each each, Value value, boo
     u64 most_copied = bins <= Bins::most_private ? bins : Bins::most_private / 4; // to repay the search
     if (bins > most_copied && n >= surely_long_items && !(stays_alone && Bins::is_exact))
         span = bins_in_use(n, most_copied, each);
+    auto add = [=](u64 bin, u64 item) { totals.add(bin, value(item)); };
     if (span.count() <= most_copied)
         scatter_in_copies(n, totals, span, each, value);
+    else if (stays_alone)
+        parallel_for(n > 0, [=](u64) { each(0, n, add); });
     else
-        scatter_in_bands(
-            n, stays_alone, each, [=](u64 bin, u64 item) { totals.add(bin, value(item)); },
-            [=](u64 bin) { return totals.totals + bin; });
+        scatter_in_bands(n, each, add, [=](u64 bin) { return totals.totals + bin; });
 }
 
 template <class T> JP_DEVICE void fill(T *items, u64 count, T value)

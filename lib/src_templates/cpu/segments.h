@@ -6,6 +6,8 @@
 #include "../thread/partition_point.h"
 #include "../thread/segments.h"
 #include "columns.h"
+#include "segments_interface.h"
+#include "stretches.h"
 
 namespace jp::cpu
 {

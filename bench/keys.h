@@ -48,6 +48,11 @@ template <class K> K zipf_ids(uint64_t bits)
     return static_cast<K>(exp2(static_cast<double>(bits >> 11) * 0x1p-53 * 40));
 }
 
+inline uint64_t hashed_zipf_ids(uint64_t bits)
+{
+    return other_bits(zipf_ids<uint64_t>(bits));
+}
+
 /* Most of their range is empty. */
 inline uint32_t small_or_missing(uint64_t bits)
 {
@@ -77,11 +82,11 @@ inline uint64_t spread_by_3(uint64_t x)
     return (x | x << 2) & 0x1249249249249249;
 }
 
-/* Of a point in one of 64 clouds, whose widths are from 1/2048 to 1/16 of the space. */
-inline uint64_t clustered_morton_code(uint64_t bits)
+/* Of a point in one of so many clouds. Their widths are 1 to 128 times the least, in a space of 2^21. */
+template <int clouds, int least_width> uint64_t clustered_morton_code(uint64_t bits)
 {
-    uint64_t cloud = bits % 64, centre = other_bits(other_bits(cloud + 1)), code = 0;
-    double width = 1024 << cloud % 8;
+    uint64_t cloud = bits % clouds, centre = other_bits(other_bits(cloud + 1)), code = 0;
+    double width = least_width << cloud % 8;
     for (int axis = 0; axis < 3; axis++, centre >>= 21) {
         bits = other_bits(bits);
         code |= spread_by_3(centre + static_cast<int64_t>(normal<double>(bits) * width)) << axis;

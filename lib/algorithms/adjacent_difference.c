@@ -54,8 +54,8 @@ static jp_status difference(jp_context *ctx, const jp_view *in_view, const jp_vi
     if (jpi_prepare(&call)) {
         JPI_LAUNCH(&call, save_edges, jpi_divide_up(edge_count, tile.threads), .count = edge_count,
                    .edges = call.scratch + edges, .n = n);
-        JPI_LAUNCH(&call, difference_tiles, tiles, .n = n, .in_place = call.in_place,
-                   .edges = call.scratch + edges);
+        JPI_LAUNCH(&call, difference_tiles, jpi_blocks_for_tiles(&call, tiles), .n = n,
+                   .in_place = call.in_place, .edges = call.scratch + edges);
     }
     return jpi_finish(&call);
 }

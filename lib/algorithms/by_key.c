@@ -77,7 +77,7 @@ jp_status jpi_scan_by_heads(jp_context *ctx, const jp_view *heads, const jp_op *
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint32_t), total));
     if (jpi_prepare(&call)) {
         uint64_t states = jpi_zeroed(&call, look_back);
-        JPI_LAUNCH(&call, scan_by_key, tiles, .n = n, .tile_states = states,
+        JPI_LAUNCH(&call, scan_by_key, jpi_blocks_for_tiles(&call, tiles), .n = n, .tile_states = states,
                    .saved_heads = equal ? jpi_save_heads(&call, tile, saved) : 0);
     }
     return jpi_finish(&call);
@@ -130,6 +130,7 @@ jp_status jpi_run_reduce_by_key(jp_context *ctx, jp_view keys, jp_view values, j
         n / pass_tile(&call, JPI_FAMILY_REDUCE_BY_KEY, in_keys->type->size, total->size).items + 1;
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, open_run_size(sizeof(uint64_t), total));
     if (jpi_prepare(&call))
-        JPI_LAUNCH(&call, reduce_by_key, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
+        JPI_LAUNCH(&call, reduce_by_key, jpi_blocks_for_tiles(&call, tiles), .n = n,
+                   .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }

@@ -40,7 +40,8 @@ static void copy(struct jpi_call *call, const struct jpi_view *in, const struct 
     if (large && jpi_is_array(in) && jpi_is_array(out))
         tile.items = jpi_divide_up(LARGE_TILE_BYTES, size);
     if (jpi_prepare(call))
-        JPI_LAUNCH(call, copy_tiles, jpi_divide_up(n, tile.items), .n = n, .tile_items = tile.items);
+        JPI_LAUNCH(call, copy_tiles, jpi_blocks_for_tiles(call, jpi_divide_up(n, tile.items)), .n = n,
+                   .tile_items = tile.items);
 }
 
 jp_status jpi_run_copy(jp_context *ctx, jp_view in, jp_view out, size_t n)

@@ -41,6 +41,6 @@ jp_status jpi_run_for_each(jp_context *ctx, jp_view in, size_t n, jp_op f)
 
     uint64_t tile_items = (uint64_t)tuning.threads * items;
     if (jpi_prepare(&call))
-        JPI_LAUNCH(&call, for_each_item, jpi_divide_up(n, tile_items), .n = n, .tile_items = tile_items);
+        JPI_LAUNCH(&call, for_each_item, jpi_blocks_for_tiles(&call, jpi_divide_up(n, tile_items)), .n = n);
     return jpi_finish(&call);
 }

@@ -61,12 +61,13 @@ jp_status jpi_run_reduce(jp_context *ctx, jp_view in, jp_view out, size_t n, jp_
                       .slot_words = slot_words);
 
     /* Share out the items. With none, one block writes the empty result, if there is one. */
-    uint64_t per_block = jpi_round_up(jpi_max(jpi_divide_up(n, MOST_BLOCKS), 1), tile.items);
+    uint64_t most_blocks = call.is_counted ? MOST_GATHERED_TOTALS : MOST_BLOCKS;
+    uint64_t per_block = jpi_round_up(jpi_max(jpi_divide_up(n, most_blocks), 1), tile.items);
     uint64_t blocks = jpi_max(jpi_divide_up(n, per_block), has_empty_result);
 
     /* Carve scratch. What is reserved for one n must cover the smaller, which can have more blocks. */
     size_t totals =
-        jpi_carve(&call, blocks > 1 ? jpi_min(jpi_divide_up(n, tile.items), MOST_BLOCKS) : 0, size);
+        jpi_carve(&call, blocks > 1 ? jpi_min(jpi_divide_up(n, tile.items), most_blocks) : 0, size);
     call.wants_zeroed_buffer = true;
 
     /* Load the kernels, and launch them. */

@@ -53,7 +53,8 @@ static jp_status measure(jp_context *ctx, const jp_view *in, const jp_view *out,
         n / jpi_pass_column_tile(&call, tuning, keys->type->size, sizeof(uint16_t), SIZE_MAX).items + 1;
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, 2 * sizeof(uint64_t));
     if (jpi_prepare(&call))
-        JPI_LAUNCH(&call, measure_runs, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
+        JPI_LAUNCH(&call, measure_runs, jpi_blocks_for_tiles(&call, tiles), .n = n,
+                   .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }
 

@@ -37,7 +37,8 @@ static jp_status scan(jp_context *ctx, const jp_view *in, const jp_view *out, si
     uint64_t tiles = jpi_divide_up(n, jpi_pass_tile(&call, JPI_FAMILY_SCAN, tunings, size, size).items);
     struct jpi_zeroed look_back = jpi_plan_look_back(&call, tiles, size);
     if (jpi_prepare(&call))
-        JPI_LAUNCH(&call, scan_tiles, tiles, .n = n, .tile_states = jpi_zeroed(&call, look_back));
+        JPI_LAUNCH(&call, scan_tiles, jpi_blocks_for_tiles(&call, tiles), .n = n,
+                   .tile_states = jpi_zeroed(&call, look_back));
     return jpi_finish(&call);
 }
 

@@ -103,8 +103,9 @@ static void run(struct jpi_call *call, enum jpi_family family, size_t key_size, 
     uint64_t states = jpi_zeroed(call, look_back);
     uint64_t saved = has_heads ? jpi_save_heads(call, tile, heads) : 0;
     for (uint64_t done = 0; done < tiles; done += launch_tiles)
-        JPI_LAUNCH(call, select_tiles, jpi_min(launch_tiles, tiles - done), .n = call->n, .tiles = tiles,
-                   .tile_states = states, .saved_heads = saved,
+        JPI_LAUNCH(call, select_tiles,
+                   spills ? jpi_min(launch_tiles, tiles - done) : jpi_blocks_for_tiles(call, tiles),
+                   .n = call->n, .tiles = tiles, .tile_states = states, .saved_heads = saved,
                    .key_spill = spills ? call->scratch + key_spill : 0,
                    .value_spill = spills ? call->scratch + value_spill : 0, .first_tile = done);
 }

@@ -107,3 +107,9 @@ struct jpi_tile jpi_pass_tile(struct jpi_call *call, enum jpi_family family, con
     JPI_PASS_SETTINGS(call, tile, .rows = tile.rows, .run = tile.run);
     return tile;
 }
+
+uint64_t jpi_blocks_for_tiles(const struct jpi_call *call, uint64_t tiles)
+{
+    static const unsigned most_counted[] = {[JPI_AMD] = 8192, [JPI_NVIDIA] = 8192, [JPI_FIBERS] = 3};
+    return call->is_counted ? jpi_min(tiles, most_counted[call->target->platform]) : tiles;
+}

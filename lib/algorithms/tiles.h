@@ -45,6 +45,9 @@ static inline unsigned jpi_setting(struct jpi_call *call, enum jpi_setting setti
     return *chosen = *chosen ? *chosen : usual;
 }
 
+/* For a kernel that loops over tiles_of_count. */
+uint64_t jpi_blocks_for_tiles(const struct jpi_call *call, uint64_t tiles);
+
 /* As wave/rows.h's: each lane holds `rows` runs of `run` neighbouring items. */
 struct jpi_tile {
     unsigned threads, rows, run;

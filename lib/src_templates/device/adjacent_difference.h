@@ -32,54 +32,56 @@ JP_DEVICE void difference_tiles(const Call &call, grid grid, jp_difference_tiles
     constexpr unsigned run = Call::run, outer = Call::right ? run - 1 : 0;
     constexpr int step = Call::right ? 1 : -1;
     const input_of<Call> *edges = args.edges;
-    if (!cut_to_count(call.counts, args.n, grid, difference_tile<Call>))
-        return;
+    for (jp::grid tile : tiles_of_count<false>(call.counts, args.n, grid, difference_tile<Call>)) {
 
-    u64 tile_first = grid.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
-    u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? args.n - 1 : 0;
-    unsigned valid = items_in_span(args.n, first, rows_type::size);
-    rows_type rows;
-    rows.load(call.in, first, valid);
+        u64 tile_first = tile.block * difference_tile<Call>, first = tile_first + wave_id() * rows_type::size;
+        u64 lane_first = first + rows_type::lane_start(), without_neighbour = Call::right ? args.n - 1 : 0;
+        unsigned valid = items_in_span(args.n, first, rows_type::size);
+        rows_type rows;
+        rows.load(call.in, first, valid);
 
-    // A run's outer neighbour comes from the next lane, or the next row. At the share's end, or if it is
-    // large, it is read again.
-    constexpr bool shuffles = sizeof(T) <= 16;
-    constexpr unsigned end_lane = Call::right ? wave_size - 1 : 0, end_row = Call::right ? Call::rows - 1 : 0;
-    T neighbours[Call::rows];
-    JP_UNROLL
-    for (unsigned row = 0; row < Call::rows; row++) {
-        if constexpr (shuffles) {
-            unsigned inner = run - 1 - outer;
-            neighbours[row] = Call::right ? from_next_lane(rows.items[row][inner])
-                                          : from_previous_lane(rows.items[row][inner]);
-            if (row != end_row) {
-                T beyond = from_lane(rows.items[(row + step) % Call::rows][inner], wave_size - 1 - end_lane);
-                neighbours[row] = JP_ONE_OF(lane_id() == end_lane, beyond, neighbours[row]);
+        // A run's outer neighbour comes from the next lane, or the next row. At the share's end, or if it is
+        // large, it is read again.
+        constexpr bool shuffles = sizeof(T) <= 16;
+        constexpr unsigned end_lane = Call::right ? wave_size - 1 : 0,
+                           end_row = Call::right ? Call::rows - 1 : 0;
+        T neighbours[Call::rows];
+        JP_UNROLL
+        for (unsigned row = 0; row < Call::rows; row++) {
+            if constexpr (shuffles) {
+                unsigned inner = run - 1 - outer;
+                neighbours[row] = Call::right ? from_next_lane(rows.items[row][inner])
+                                              : from_previous_lane(rows.items[row][inner]);
+                if (row != end_row) {
+                    T beyond =
+                        from_lane(rows.items[(row + step) % Call::rows][inner], wave_size - 1 - end_lane);
+                    neighbours[row] = JP_ONE_OF(lane_id() == end_lane, beyond, neighbours[row]);
+                }
+                if (row != end_row || lane_id() != end_lane)
+                    continue;
             }
-            if (row != end_row || lane_id() != end_lane)
+            u64 at = lane_first + row * rows_type::row_items + outer;
+            if (at >= args.n || at == without_neighbour)
                 continue;
+            if (args.in_place && at + step - tile_first >= difference_tile<Call>)
+                neighbours[row] = edges[tile.block - !Call::right];
+            else
+                call.in.read(at + step, neighbours[row]);
         }
-        u64 at = lane_first + row * rows_type::row_items + outer;
-        if (at >= args.n || at == without_neighbour)
-            continue;
-        if (args.in_place && at + step - tile_first >= difference_tile<Call>)
-            neighbours[row] = edges[grid.block - !Call::right];
-        else
-            call.in.read(at + step, neighbours[row]);
-    }
-    block_barrier();
+        block_barrier();
 
-    wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
-    results.each(valid, [&](unsigned offset, auto &result) {
-        unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
-        const T &item = rows.items[row][i];
-        if (lane_first + offset == without_neighbour)
-            result = call.lone(item);
-        else if (i == outer)
-            result = call.f(item, neighbours[row]);
-        else
-            result = call.f(item, rows.items[row][i + step]);
-    });
-    results.store(call.out, first, valid);
+        wave_rows<item_of<decltype(call.out)>, Call::rows, run> results;
+        results.each(valid, [&](unsigned offset, auto &result) {
+            unsigned row = offset / rows_type::row_items, i = offset % rows_type::row_items;
+            const T &item = rows.items[row][i];
+            if (lane_first + offset == without_neighbour)
+                result = call.lone(item);
+            else if (i == outer)
+                result = call.f(item, neighbours[row]);
+            else
+                result = call.f(item, rows.items[row][i + step]);
+        });
+        results.store(call.out, first, valid);
+    }
 }
 }

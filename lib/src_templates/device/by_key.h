@@ -44,42 +44,43 @@ template <class Given> JP_DEVICE void scan_by_key(const Given &given, grid grid,
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
-    if (!cut_to_count(call.counts, args.n, grid, column_tile_items<Call>))
-        return;
-    tile_prefix<open_run<u32, T>, Call> pass(args.tile_states, grid.blocks);
-    if constexpr (is_counted<Call>)
-        if (args.n == 0)
-            return;
-    u64 first = pass.share() * share_items<Call>;
-    unsigned valid = items_in_span(args.n, first, share_items<Call>);
-    wave_rows<T, Call::rows, Call::run> rows;
-    marks_of<Call> heads;
-    if constexpr (has_equal<Call>) {
-        key_column<Call> keys(call.keys, first, valid, rows, call.in);
-        pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
-        heads = mark_heads(call, keys, first, valid, args.saved_heads ? args.saved_heads + pass.tile : 0);
-    } else {
-        rows.load(call.in, first, valid);
-        pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.flags);
-        heads = mark_flagged(call, first, valid);
-        if (first == 0)
-            heads.mark(0);
-    }
+    for (jp::grid tile : tiles_of_count(call.counts, args.n, grid, column_tile_items<Call>)) {
+        tile_prefix<open_run<u32, T>, Call> pass(args.tile_states, tile.blocks);
+        if constexpr (is_counted<Call>)
+            if (args.n == 0)
+                continue;
+        u64 first = pass.share() * share_items<Call>;
+        unsigned valid = items_in_span(args.n, first, share_items<Call>);
+        wave_rows<T, Call::rows, Call::run> rows;
+        marks_of<Call> heads;
+        if constexpr (has_equal<Call>) {
+            key_column<Call> keys(call.keys, first, valid, rows, call.in);
+            pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
+            heads = mark_heads(call, keys, first, valid, args.saved_heads ? args.saved_heads + pass.tile : 0);
+        } else {
+            rows.load(call.in, first, valid);
+            pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.flags);
+            heads = mark_flagged(call, first, valid);
+            if (first == 0)
+                heads.mark(0);
+        }
 
-    T start;
-    if constexpr (present<decltype(scan_start(call))>) {
-        scan_start(call).read(0, start);
-        heads.each(
-            [&](unsigned row, unsigned i) { rows.items[row][i] = call.combine(start, rows.items[row][i]); });
+        T start;
+        if constexpr (present<decltype(scan_start(call))>) {
+            scan_start(call).read(0, start);
+            heads.each([&](unsigned row, unsigned i) {
+                rows.items[row][i] = call.combine(start, rows.items[row][i]);
+            });
+        }
+        open_run<u32, T> own{heads.any(), scan_runs<Call::exclusive>(call, rows, valid, heads)};
+        unsigned continuing = heads.before_first();
+        T before = run_before(call, pass, args.n, own).total;
+        if (first > 0)
+            prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
+        if constexpr (Call::exclusive)
+            heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
+        rows.store(call.out, first, rematerialized(valid));
     }
-    open_run<u32, T> own{heads.any(), scan_runs<Call::exclusive>(call, rows, valid, heads)};
-    unsigned continuing = heads.before_first();
-    T before = run_before(call, pass, args.n, own).total;
-    if (first > 0)
-        prepend<Call::exclusive>(before, rows, continuing < valid ? continuing : valid, call.combine);
-    if constexpr (Call::exclusive)
-        heads.each([&](unsigned row, unsigned i) { rows.items[row][i] = start; });
-    rows.store(call.out, first, rematerialized(valid));
 }
 
 // The totals of the runs that end in a wave's share. As a column's items, they are staged and then written.
@@ -121,39 +122,39 @@ template <class Given> JP_DEVICE void reduce_by_key(const Given &given, grid gri
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     const Call &call = given;
-    if (!cut_to_end(call, args.n, grid))
-        return;
-    tile_prefix<open_run<u64, T>, Call> pass(args.tile_states, grid.blocks);
-    u64 first = pass.share() * share_items<Call>;
-    unsigned valid = items_in_span(args.n, first, share_items<Call>);
-    wave_rows<T, Call::rows, Call::run> rows;
-    key_column<Call> keys(call.keys, first, valid, rows, call.in);
-    pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
-    marks_of<Call> heads = mark_heads(call, keys, first, valid);
-    bool holds_end = mark_end<Call>(heads, first, args.n);
+    for (jp::grid tile : tiles_through_end(call, args.n, grid)) {
+        tile_prefix<open_run<u64, T>, Call> pass(args.tile_states, tile.blocks);
+        u64 first = pass.share() * share_items<Call>;
+        unsigned valid = items_in_span(args.n, first, share_items<Call>);
+        wave_rows<T, Call::rows, Call::run> rows;
+        key_column<Call> keys(call.keys, first, valid, rows, call.in);
+        pass.template fetch_ahead<share_items<Call>>(args.n, call.in, call.keys);
+        marks_of<Call> heads = mark_heads(call, keys, first, valid);
+        bool holds_end = mark_end<Call>(heads, first, args.n);
 
-    // The scan leaves each run's total at the head that ends it.
-    T open = scan_runs<true>(call, rows, valid, heads);
-    run_totals<Call, wave_rows<T, Call::rows, Call::run>> totals{rows};
-    unsigned count = heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
-        keys.stage(row, i, slot);
-        totals.stage(row, i, slot);
-    });
-    bool begins_share = lane_id() == 0 && heads.has(0, 0);
+        // The scan leaves each run's total at the head that ends it.
+        T open = scan_runs<true>(call, rows, valid, heads);
+        run_totals<Call, wave_rows<T, Call::rows, Call::run>> totals{rows};
+        unsigned count = heads.pack(0, [&](unsigned row, unsigned i, unsigned slot) {
+            keys.stage(row, i, slot);
+            totals.stage(row, i, slot);
+        });
+        bool begins_share = lane_id() == 0 && heads.has(0, 0);
 
-    open_run<u64, T> before = run_before(call, pass, args.n, open_run<u64, T>{count, open});
-    if (first > args.n)
-        return;
-    if (first > 0 && totals.holds_first(count)) {
-        T &total = totals.first();
-        if (begins_share)
-            total = before.total;
-        else
-            total = call.combine(before.total, total);
+        open_run<u64, T> before = run_before(call, pass, args.n, open_run<u64, T>{count, open});
+        if (first > args.n)
+            continue;
+        if (first > 0 && totals.holds_first(count)) {
+            T &total = totals.first();
+            if (begins_share)
+                total = before.total;
+            else
+                total = call.combine(before.total, total);
+        }
+        keys.write(call.out_keys, before.heads, 0, count - holds_end);
+        totals.write(call, before.heads - 1, first == 0, count); // the first head ends no run
+        if (holds_end && lane_id() == 0)
+            call.out_count.write(0, before.heads + count - 1);
     }
-    keys.write(call.out_keys, before.heads, 0, count - holds_end);
-    totals.write(call, before.heads - 1, first == 0, count); // the first head ends no run
-    if (holds_end && lane_id() == 0)
-        call.out_count.write(0, before.heads + count - 1);
 }
 }

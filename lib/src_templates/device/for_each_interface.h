@@ -7,5 +7,5 @@ JP_SETTINGS(for_each, held_items); /* that a thread reads at once, or 0 to take 
 
 JP_KERNEL_ARGS(for_each_item)
 {
-    jp_u64 n, tile_items;
+    jp_u64 n;
 };

@@ -12,15 +12,11 @@ template <class Call> using key_column = column<Call, decltype(Call::keys)>;
 
 template <class Call> constexpr unsigned column_tile_items = Call::threads / wave_size *Call::wave_items;
 
-// As cut_to_count, for tiles that also cover position n.
-template <class Call> JP_DEVICE bool cut_to_end(const Call &call, u64 &n, grid &grid)
+// As tiles_of_count, for tiles that also cover position n.
+template <class Call> JP_DEVICE auto tiles_through_end(const Call &call, u64 &n, grid grid)
 {
-    if constexpr (is_counted<Call>) {
-        n = counted(call.counts, n);
-        grid.blocks = n / column_tile_items<Call> + 1;
-        return grid.block < grid.blocks;
-    }
-    return true;
+    n = counted(call.counts, n);
+    return own_tiles<is_counted<Call>>(grid, n / column_tile_items<Call> + 1);
 }
 
 template <class Call> JP_DEVICE bool begins_run(const Call &call, u64 i)

@@ -27,6 +27,44 @@ template <class Counts> JP_DEVICE bool cut_to_count(const Counts &counts, u64 &n
     return true;
 }
 
+// The tiles that fall to a block, for a range-based loop, with a barrier between two if its threads share
+// memory. A plain call has a block
+// for each tile. A counted one has few, which each take several, since even an idle block takes time.
+template <bool IsCounted, bool SharesMemory = true> struct own_tiles {
+    grid tile;
+    u64 left;
+
+    // For a launch of jpi_blocks_for_tiles.
+    JP_DEVICE own_tiles(grid launched, u64 tiles) : tile(launched), left(1)
+    {
+        if constexpr (IsCounted) {
+            u64 each = tiles > launched.blocks ? tiles / launched.blocks : 0;
+            u64 longer = tiles - each * launched.blocks; // the first blocks, so that the last end soon
+            tile = {launched.block * each + clamped(launched.block, longer), tiles};
+            left = each + (launched.block < longer);
+        }
+    }
+
+    JP_DEVICE own_tiles begin() const { return *this; }
+    JP_DEVICE u64 end() const { return 0; }
+    JP_DEVICE bool operator!=(u64) const { return left > 0; }
+    JP_DEVICE grid operator*() const { return tile; }
+    JP_DEVICE void operator++()
+    {
+        tile.block++;
+        if (--left && SharesMemory)
+            block_barrier();
+    }
+};
+
+// Cuts `n` as cut_to_count does.
+template <bool SharesMemory = true, class Counts>
+JP_DEVICE auto tiles_of_count(const Counts &counts, u64 &n, grid grid, u64 tile_items)
+{
+    n = counted(counts, n);
+    return own_tiles<present<Counts>, SharesMemory>(grid, n > tile_items ? (n - 1) / tile_items + 1 : 1);
+}
+
 // Calls f(i) once for each i below `count`, of which each block has `per_block`.
 template <unsigned Threads, class F> JP_DEVICE void each_in_share(grid grid, u64 count, u64 per_block, F f)
 {

@@ -21,22 +21,15 @@ JP_DEVICE marks_of<Call> mark_selected(const Call &call, const key_column<Call> 
         return {valid, [&](unsigned row, unsigned i) { return call.keep(keys.at(row, i)); }};
 }
 
-template <class Call> JP_DEVICE void select_tiles(const Call &call, grid grid, jp_select_tiles_args args)
+// The items that fail go from `rest_start` on.
+template <class Call>
+JP_DEVICE void select_tile(const Call &call, const jp_select_tiles_args &args, u64 tiles, u64 rest_start)
 {
-    u64 rest_start = 0;
-    if constexpr (is_counted<Call>) {
-        u64 capacity = args.n;
-        grid.block += args.first_tile;
-        if (!cut_to_count(call.counts, args.n, grid, column_tile_items<Call>))
-            return;
-        args.tiles = grid.blocks;
-        rest_start = Call::rest_reversed ? capacity - args.n : 0;
-    }
     constexpr bool three_way = present<decltype(call.out_second)>,
                    has_rest = present<decltype(call.out_rest)>;
     using counts = item_counts<1 + three_way>;
     auto passed = [](const counts &some) { return some.of[0] + (three_way ? some.of[three_way] : 0); };
-    tile_prefix<counts, Call> pass(args.tile_states, args.tiles);
+    tile_prefix<counts, Call> pass(args.tile_states, tiles);
     u64 first = pass.share() * Call::wave_items;
     unsigned valid = items_in_span(args.n, first, Call::wave_items);
     key_column<Call> keys(call.keys, first, valid);
@@ -75,10 +68,20 @@ template <class Call> JP_DEVICE void select_tiles(const Call &call, grid grid, j
     if constexpr (has_rest)
         keys.write(call.out_rest, rest_start + first - passed(before), passed(own), valid - passed(own));
 
-    if (pass.tile + 1 == args.tiles && thread_in_block() + 1 == Call::threads) {
+    if (pass.tile + 1 == tiles && thread_in_block() + 1 == Call::threads) {
         call.out_count.write(0, before.of[0] + own.of[0]);
         if constexpr (three_way)
             call.out_second_count.write(0, before.of[1] + own.of[1]);
     }
+}
+
+template <class Call> JP_DEVICE void select_tiles(const Call &call, grid grid, jp_select_tiles_args args)
+{
+    u64 capacity = args.n;
+    // A launch that spills has a block for each of its tiles.
+    if (!is_counted<Call> || args.key_spill)
+        grid = {args.first_tile + grid.block, args.tiles};
+    for (jp::grid tile : tiles_of_count(call.counts, args.n, grid, column_tile_items<Call>))
+        select_tile(call, args, tile.blocks, Call::rest_reversed ? capacity - args.n : 0);
 }
 }

@@ -47,6 +47,6 @@ jp_status jpi_run_group(jp_context *ctx, jp_view keys, jp_view out_groups, jp_vi
     struct jp_key_table table = jpi_fill_key_table(&call, &plan, call.scratch + links);
     JPI_LAUNCH(&call, count_groups, tiles, .words = plan.mark_words, .marks = table.marks,
                .tile_states = jpi_zeroed(&call, look_back));
-    JPI_LAUNCH(&call, label_items, jpi_divide_up(n, table.per_block), .table = table, .n = n);
+    JPI_LAUNCH(&call, label_items, jpi_hashing_blocks(&call, n), .table = table, .n = n);
     return jpi_finish(&call);
 }

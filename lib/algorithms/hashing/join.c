@@ -72,14 +72,14 @@ jp_status jpi_run_join(jp_context *ctx, jp_view a, jp_view b, jp_view out_a, jp_
     uint64_t spans = call.scratch + spans_at, firsts = spans + nb * sizeof(uint32_t),
              matches = call.scratch + matches_at;
     struct jp_key_table table = jpi_fill_key_table(&call, &plan, spans);
-    uint64_t blocks = jpi_divide_up(nb, table.per_block);
+    uint64_t blocks = jpi_hashing_blocks(&call, nb);
     JPI_LAUNCH(&call, find_firsts, blocks, .table = table, .n = nb, .firsts = firsts);
     sort.keys = jp_array((void *)firsts, JP_U32);
     sort.count = table.flags + JP_KEYS_REPEAT * sizeof(uint64_t);
     jpi_launch_sort_in_scratch(&call, &sort);
     JPI_LAUNCH(&call, note_spans, blocks, .table = table, .n = nb, .sorted_firsts = sort.sorted_keys,
                .spans = spans);
-    JPI_LAUNCH(&call, match_keys, jpi_divide_up(na, table.per_block), .table = table, .n = na, .spans = spans,
+    JPI_LAUNCH(&call, match_keys, jpi_hashing_blocks(&call, na), .table = table, .n = na, .spans = spans,
                .matches = matches);
     jp_sum_pairs_args args = {.table = table,
                               .expansion = jpi_start_expansion(&call, &pairs),

@@ -3,18 +3,32 @@
 #include <inttypes.h>
 
 static const struct sizing {
-    unsigned threads, block_items;
+    unsigned threads, ample_blocks, most_counted_blocks;
     unsigned small_slots;
 } sizings[] = {
-    [JPI_AMD] = {256, 1 << 12, 1 << 19},
-    [JPI_NVIDIA] = {256, 1 << 12, 1 << 21},
-    [JPI_FIBERS] = {128, 1 << 10, 1 << 11},
+    [JPI_AMD] = {256, 2048, 16384, 1 << 19},
+    [JPI_NVIDIA] = {256, 2048, 16384, 1 << 21},
+    [JPI_FIBERS] = {128, 4, 3, 1 << 11},
 };
 
 /* Indices and slots have 32 bits. */
 #define MOST_KEYS (UINT64_C(1) << 31)
 
-enum { MOST_CLEARING_BLOCKS = 4096, SETTLING_BLOCKS = 2, LEAST_SETTLED_BLOCKS = 64 };
+enum { MOST_CLEARING_BLOCKS = 4096, LONG_SHARE_STEPS = 4, SETTLING_BLOCKS = 4, LEAST_SETTLED_STEPS = 128 };
+
+static uint64_t step_items(const struct jpi_call *call)
+{
+    return (uint64_t)JP_HASHED_ROWS * call->description->root.threads;
+}
+
+uint64_t jpi_hashing_blocks(const struct jpi_call *call, uint64_t n)
+{
+    uint64_t steps = jpi_divide_up(n, step_items(call));
+    const struct sizing *sizing = &sizings[call->target->platform];
+    uint64_t blocks = jpi_divide_up(steps, jpi_min(steps / sizing->ample_blocks + 1, LONG_SHARE_STEPS));
+    /* Idle blocks take time, but so do long shares, whose late items reach the table before early ones. */
+    return call->is_counted ? jpi_min(blocks, sizing->most_counted_blocks) : blocks;
+}
 
 static void pass_operators(struct jpi_call *call, const struct jpi_type *key, const jp_op *hash,
                            const jp_op *equal)
@@ -82,24 +96,25 @@ struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_k
                                  .slots = start + word * (JP_KEY_FLAGS + plan->mark_words),
                                  .links = links,
                                  .small_slots = plan->small_slots,
-                                 .large_slots = plan->large_slots,
-                                 .per_block = sizings[call->target->platform].block_items};
+                                 .large_slots = plan->large_slots};
     uint64_t small_words = JP_KEY_FLAGS + plan->mark_words + plan->small_slots;
     if (plan->is_counted)
-        JPI_LAUNCH(call, clear_counted_table, jpi_divide_up(small_words, table.per_block), .table = table);
+        JPI_LAUNCH(call, clear_counted_table, jpi_divide_up(small_words, JP_CLEARED_WORDS), .table = table);
     else
         jpi_launch_clear(call, start, word * small_words);
     /* A few blocks go ahead and settle the common keys, for which all would otherwise compete at once. */
-    uint64_t blocks = jpi_divide_up(n, table.per_block),
-             ahead = blocks < LEAST_SETTLED_BLOCKS ? 0 : SETTLING_BLOCKS;
-    JPI_LAUNCH(call, insert_keys, ahead, .table = table, .end = n);
-    JPI_LAUNCH(call, insert_keys, blocks - ahead, .table = table, .begin = ahead * table.per_block, .end = n);
+    uint64_t ahead = n < LEAST_SETTLED_STEPS * step_items(call) ? 0 : SETTLING_BLOCKS,
+             settled = ahead * step_items(call);
+    JPI_LAUNCH(call, insert_keys, ahead, .table = table, .end = settled);
+    JPI_LAUNCH(call, insert_keys, jpi_hashing_blocks(call, n - settled), .table = table, .begin = settled,
+               .end = n);
     if (plan->large_slots > plan->small_slots) {
         uint64_t words = plan->mark_words + plan->large_slots;
-        uint64_t per_block = jpi_round_up(jpi_divide_up(words, MOST_CLEARING_BLOCKS), table.per_block);
+        uint64_t per_block = jpi_round_up(jpi_divide_up(words, MOST_CLEARING_BLOCKS), JP_CLEARED_WORDS);
         JPI_LAUNCH(call, enlarge_table, jpi_divide_up(words, per_block), .table = table, .words = words,
                    .per_block = per_block);
-        JPI_LAUNCH(call, insert_keys, blocks, .table = table, .end = n, .is_retry = true);
+        JPI_LAUNCH(call, insert_keys, jpi_hashing_blocks(call, n), .table = table, .end = n,
+                   .is_retry = true);
     }
     return table;
 }

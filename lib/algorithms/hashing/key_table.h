@@ -28,5 +28,7 @@ void jpi_plan_key_table(struct jpi_call *call, struct jpi_key_table *plan);
 /* `links` is the address of 4 bytes for each key. */
 struct jp_key_table jpi_fill_key_table(struct jpi_call *call, const struct jpi_key_table *plan,
                                        uint64_t links);
+/* For a kernel that takes n items by own_hashed_share. */
+uint64_t jpi_hashing_blocks(const struct jpi_call *call, uint64_t n);
 
 #endif

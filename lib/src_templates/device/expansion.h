@@ -113,6 +113,20 @@ template <unsigned LaneItems> struct share_window {
             found = pinned(found[step] <= output ? found + step : found);
         return (u32(u64(found)) - u32(u64(starts))) / sizeof(u32);
     }
+
+    // Calls f(output, its item, where that starts) for this lane's outputs in the rows from `first`.
+    template <unsigned Rows, class F> JP_DEVICE void each_output(u32 first, F f) const
+    {
+        u32 owners[Rows], owner_starts[Rows];
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++) {
+            owners[row] = item_of(first + row * wave_size + lane_id());
+            owner_starts[row] = starts[owners[row]];
+        }
+        JP_UNROLL
+        for (unsigned row = 0; row < Rows; row++)
+            f(first + row * wave_size + lane_id(), owners[row], owner_starts[row]);
+    }
 };
 
 // Calls write(place, item, rank) for each output that has room. Any number of blocks will do.
@@ -120,7 +134,7 @@ template <class Call, class SizeAt, class Write>
 JP_DEVICE void write_expansion(const Call &call, grid grid, jp_expansion args, SizeAt size_at, Write write)
 {
     constexpr unsigned share_items = Call::lane_items * wave_size, waves = waves_in<Call::threads>;
-    constexpr unsigned widest_window = 1 << 30;
+    constexpr unsigned widest_window = 1 << 30, burst_rows = 4;
     struct storage {
         share_window<Call::lane_items> windows[waves];
     };
@@ -149,13 +163,19 @@ JP_DEVICE void write_expansion(const Call &call, grid grid, jp_expansion args, S
             u64 skipped = window.skipped;
             // Rows start where the outputs are aligned.
             JP_ROLLED
-            for (int output = int(lane_id()) - int(begin % wave_size); output < width; output += wave_size) {
-                if (output < 0)
-                    continue;
-                unsigned item = window.item_of(output);
-                u32 item_start = window.starts[item];
-                write(begin + unsigned(output), first + item,
-                      (item_start ? 0 : skipped) + (output - item_start));
+            for (int row = -int(begin % wave_size); row < width;) {
+                auto write_own = [&](u32 output, unsigned item, u32 item_start) {
+                    write(begin + output, first + item, (item_start ? 0 : skipped) + (output - item_start));
+                };
+                // The memory takes longer bursts more quickly.
+                if (row >= 0 && row + int(burst_rows * wave_size) <= width) {
+                    window.template each_output<burst_rows>(row, write_own);
+                    row += burst_rows * wave_size;
+                } else {
+                    if (u32(row + lane_id()) < u32(width))
+                        window.template each_output<1>(row, write_own);
+                    row += wave_size;
+                }
             }
         }
     }

@@ -65,7 +65,7 @@ template <class Call> JP_DEVICE void pair_once(const Call &call, grid grid, jp_p
             }
         }
     };
-    each_hashed_step<wave_size>(first, pairs.n, wave_items, look_up);
+    each_hashed_step<wave_size>({first, wave_items}, pairs.n, look_up);
     pass.template fetch_ahead<wave_items>(pairs.n, call.a);
     u64 place = pass.before_wave(wave_inclusive_sum(count), saturating_sum());
     JP_ROLLED
@@ -89,7 +89,8 @@ template <class Call> JP_DEVICE void note_spans(const Call &call, grid grid, jp_
     args.n = counted(call.key_counts, args.n);
     const u32 *firsts = args.sorted_firsts;
     member_span *spans = args.spans;
-    each_in_share<Call::threads>(grid, args.n, args.table.per_block, [&](u64 place) {
+    u64 per_block = own_hashed_share<Call::threads>(grid, 0, args.n).per_block;
+    each_in_share<Call::threads>(grid, args.n, per_block, [&](u64 place) {
         u32 first = firsts[place];
         if (place == 0 || firsts[place - 1] != first)
             spans[first].begin = place;
@@ -120,7 +121,7 @@ template <class Call> JP_DEVICE void match_keys(const Call &call, grid grid, jp_
                 ((key_matches *)args.matches)[items[row]] = {
                     count == 1 ? probes[row].index() : spans[row].begin, count};
     };
-    each_hashed_step<Call::threads>(grid.block * args.table.per_block, args.n, args.table.per_block, match);
+    each_hashed_step<Call::threads>(own_hashed_share<Call::threads>(grid, 0, args.n), args.n, match);
 }
 
 template <class Call> JP_DEVICE void sum_pairs(const Call &call, grid grid, jp_sum_pairs_args args)

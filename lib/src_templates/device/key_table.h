@@ -10,14 +10,26 @@
 
 namespace jp
 {
-// A thread takes so many items at once, so that it waits for all their loads together.
-constexpr unsigned hashed_rows = 4;
+constexpr unsigned hashed_rows = JP_HASHED_ROWS;
+
+struct hashed_share {
+    u64 begin, per_block;
+};
+
+// Any number of blocks share the items from `begin` to `end`, in whole steps.
+template <unsigned Threads> JP_DEVICE hashed_share own_hashed_share(grid grid, u64 begin, u64 end)
+{
+    constexpr unsigned step = hashed_rows * Threads;
+    u32 steps = end > begin ? (end - begin - 1) / step : 0;
+    u64 per_block = u64(steps / u32(grid.blocks) + 1) * step;
+    return {begin + grid.block * per_block, per_block};
+}
 
 // All threads of a block, or of a wave, call it. For each step through its items, calls f(items, real) with
 // the thread's own. Those past the first `real` repeat the last item.
-template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, u64 end, u64 per_block, F f)
+template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(hashed_share share, u64 end, F f)
 {
-    unsigned valid = items_in_span(end, begin, per_block);
+    unsigned valid = items_in_span(end, share.begin, share.per_block);
     JP_ROLLED
     for (unsigned step = 0; step < valid; step += hashed_rows * Threads) {
         u64 items[hashed_rows];
@@ -25,7 +37,7 @@ template <unsigned Threads, class F> JP_DEVICE void each_hashed_step(u64 begin, 
         JP_UNROLL
         for (unsigned row = 0; row < hashed_rows; row++) {
             unsigned at = step + row * Threads + thread_in_block() % Threads;
-            items[row] = begin + (at < valid ? at : valid - 1);
+            items[row] = share.begin + (at < valid ? at : valid - 1);
             real += at < valid;
         }
         f(items, real);
@@ -170,11 +182,11 @@ public:
 
 template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp_insert_keys_args args)
 {
-    if constexpr (counts_keys<Call>) {
-        args.end = cut_table(call, args.table);
-        if (args.begin + grid.block * args.table.per_block >= args.end)
-            return;
-    }
+    if constexpr (counts_keys<Call>)
+        args.end = clamped(cut_table(call, args.table), args.end);
+    hashed_share share = own_hashed_share<Call::threads>(grid, args.begin, args.end);
+    if (share.begin >= args.end)
+        return;
     if ((ballot(device_load(flag_of(args.table, JP_TABLE_OVERFLOWED))) != 0) != args.is_retry)
         return;
     key_table<Call> table(call, args.table, args.is_retry);
@@ -192,8 +204,7 @@ template <class Call> JP_DEVICE void insert_keys(const Call &call, grid grid, jp
                 ((u32 *)args.table.links)[item] = earlier;
         }
     };
-    each_hashed_step<Call::threads>(args.begin + grid.block * args.table.per_block, args.end,
-                                    args.table.per_block, insert);
+    each_hashed_step<Call::threads>(share, args.end, insert);
 }
 
 template <class Call>
@@ -202,7 +213,7 @@ JP_DEVICE void clear_counted_table(const Call &call, grid grid, jp_clear_counted
     if constexpr (counts_keys<Call>) {
         u64 n = cut_table(call, args.table), *words = args.table.flags;
         each_in_share<Call::threads>(grid, JP_KEY_FLAGS + mark_words(n) + args.table.small_slots,
-                                     args.table.per_block, [&](u64 i) { words[i] = 0; });
+                                     JP_CLEARED_WORDS, [&](u64 i) { words[i] = 0; });
     }
 }
 
@@ -211,7 +222,7 @@ template <class Call> JP_DEVICE void enlarge_table(const Call &call, grid grid, 
     if constexpr (counts_keys<Call>) {
         u64 n = cut_table(call, args.table);
         args.words = mark_words(n) + args.table.large_slots;
-        args.per_block = (args.words / grid.blocks / args.table.per_block + 1) * args.table.per_block;
+        args.per_block = (args.words / grid.blocks / JP_CLEARED_WORDS + 1) * JP_CLEARED_WORDS;
     }
     u64 *words = args.table.marks;
     if (*flag_of(args.table, JP_TABLE_OVERFLOWED))
@@ -226,7 +237,7 @@ JP_DEVICE void each_with_first(grid grid, const jp_key_table &table, u64 n, F f)
     const u32 *links = table.links;
     auto is_marked = [](u64 word, u32 item) { return word >> item % JP_MARKS_IN_WORD & 1; };
     each_hashed_step<Threads>(
-        grid.block * table.per_block, n, table.per_block, [&](const u64(&items)[hashed_rows], unsigned real) {
+        own_hashed_share<Threads>(grid, 0, n), n, [&](const u64(&items)[hashed_rows], unsigned real) {
             u32 firsts[hashed_rows];
             u64 words[hashed_rows];
             JP_UNROLL

@@ -6,7 +6,11 @@
 JP_SETTINGS(key_table, has_operators /* the caller's `hash` and `equal` */
 );
 
-enum { JP_MARKS_IN_WORD = 32 };
+enum {
+    JP_MARKS_IN_WORD = 32,
+    JP_HASHED_ROWS = 4,     /* a thread takes so many items at once, and waits for all their loads together */
+    JP_CLEARED_WORDS = 4096 /* by a block, at least */
+};
 /* Only a join notes that keys repeat. If their number is on the device, it does so with that. */
 enum jp_key_flag { JP_TABLE_OVERFLOWED, JP_KEYS_REPEAT, JP_KEY_FLAGS };
 
@@ -22,7 +26,6 @@ struct JP_BY_NAME jp_key_table {
     jp_device_address slots;
     jp_device_address links; /* for each of the other items, an earlier one with its key */
     jp_u64 small_slots, large_slots;
-    jp_u64 per_block; /* of items, in all kernels that use the table */
 };
 
 JP_KERNEL_ARGS(insert_keys)

@@ -32,7 +32,7 @@ static const struct banding {
     [JPI_FIBERS] = {128, 1 << 10, 7, 128, 2048},
 };
 
-enum { MOST_BLOCK_ITEMS = 1 << 30 };
+enum { MOST_BLOCK_ITEMS = 1 << 30, LEAST_ITEMS_PER_PARTIAL = 4 };
 
 static void reduce_on_cpu(struct jpi_call *call, const struct jpi_view *out, const struct jpi_op *op,
                           uint64_t bins)
@@ -90,7 +90,8 @@ static void launch_in_order(struct jpi_call *call, struct jp_banded_items items,
         JPI_LAUNCH(call, find_bands, bands / threads + 1, .items = items);
     JPI_LAUNCH(call, fold_chunks, jpi_divide_up(chunks, waves), .items = items);
     for (uint64_t stride = 1; stride < chunks; stride *= JP_JOINED_CHUNKS)
-        JPI_LAUNCH(call, join_chunks, chunks, .items = items, .stride = stride);
+        JPI_LAUNCH(call, join_chunks, jpi_divide_up((chunks - 1) / stride, JP_JOINS_TRIED), .items = items,
+                   .stride = stride);
     JPI_LAUNCH(call, finish_bands, jpi_divide_up(bands, waves), .items = items);
 }
 
@@ -103,8 +104,7 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
     band_bits -= band_bits > 0;
     bool carries_values = sort->value_number != JP_NOT_A_NUMBER;
     jpi_set_block(call, banding->threads, 1);
-    JPI_PASS_SETTINGS(call, in_order, .band_bits = band_bits, .carries_values = carries_values,
-                      .least_chunk_items = banding->least_items);
+    JPI_PASS_SETTINGS(call, in_order, .band_bits = band_bits, .carries_values = carries_values);
     if (!carries_values) {
         sort->values = jp_counting(0, JP_U64);
         sort->value_number = JP_NUMBER_U64;
@@ -121,11 +121,13 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
     jpi_plan_sort_in_scratch(call, sort);
 
     uint64_t table_bins = jpi_min(bins, 1 << band_bits), bands = jpi_divide_up(bins, 1 << band_bits);
-    uint64_t least = jpi_max(banding->least_items, JP_LEAST_ITEMS_PER_PARTIAL * table_bins);
+    /* Short chunks end sooner, and beside a sort's scratch theirs is small. */
+    uint64_t per_partial = sort->n ? 1 : LEAST_ITEMS_PER_PARTIAL;
+    uint64_t least = jpi_max(banding->least_items, per_partial * table_bins);
     /* What is reserved covers fewer items, and fewer bins. */
     uint64_t most_partials =
         jpi_min(table_bins * jpi_min(jpi_divide_up(call->n, banding->least_items), banding->most_chunks),
-                call->n / JP_LEAST_ITEMS_PER_PARTIAL + table_bins);
+                call->n / per_partial + table_bins);
     size_t partials = jpi_carve(call, most_partials, size),
            filled = jpi_carve(call, most_partials, sizeof(bool));
     size_t band_starts = jpi_carve(call, sort->n ? bands + 1 : 0, sizeof(uint64_t));
@@ -142,6 +144,7 @@ static void reduce_in_order(struct jpi_call *call, struct jpi_sort_in_scratch *s
         (struct jp_banded_items){.n = call->n,
                                  .bins = bins,
                                  .chunk_items = jpi_round_up(chunk_items, call->target->wave_size),
+                                 .least_chunk_items = least,
                                  .table_bins = table_bins,
                                  .band_mask = (UINT64_C(1) << (sort->end_bit - sort->begin_bit)) - 1,
                                  .indices = sort->sorted_keys,

@@ -91,6 +91,14 @@ TEST_EACH(takes_counted_values, SPREAD, counted_cases)
     check_case(row);
 }
 
+TEST(sums_to_minus_zero_only_from_minus_zeros, SPREAD)
+{
+    jp_view out = output(JP_F32, 4);
+    MUST(jp_reduce_by_index(ctx, INPUT(JP_I32, int32_t, 0, 1, 3, 0, 1, 3),
+                            INPUT(JP_F32, float, -0.0F, -0.0F, 2, -0.0F, 0, -2), out, 6, 4, JP_SUM, JP_NONE));
+    EXPECT_ITEMS(out, float, -0.0F, 0, 0, 0);
+}
+
 /* The sort of the indices gets the values' count. */
 TEST(indices_need_no_room_for_a_count, ON_FIBERS | IN_TURN)
 {

@@ -7,13 +7,6 @@
 
 namespace jp::cpu
 {
-template <class Op> struct kind_of_op : type_is<void> {
-};
-template <class Kind, class T> struct kind_of_op<builtin<Kind, T, T>> : type_is<Kind> {
-};
-template <class Op, class... Kinds>
-constexpr bool is_op = (same<typename kind_of_op<Op>::type, Kinds> || ...);
-
 // Any grouping of an associative operator gives the same bits.
 template <class T> constexpr bool is_exact = is_arithmetic<T> && !is_float<T>;
 

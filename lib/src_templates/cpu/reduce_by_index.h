@@ -8,11 +8,6 @@
 
 namespace jp
 {
-template <class T> JP_DEVICE bool is_negative_zero(const T &value)
-{
-    return bits_as<unsigned_of<sizeof(T)>>(value) == top_bit<T>;
-}
-
 // Sums start from +0, which is right for an empty bin, and wrong for one whose values are all -0. So a zero
 // total turns negative if it has such a value, and back again if it has another.
 template <class Call, class T>
@@ -43,7 +38,7 @@ JP_DEVICE void reduce_into_bins(const Given &given, grid, jp_reduce_into_bins_ar
     using T = total_of<accumulation<Given>>;
     using Op = decltype(call.combine);
     constexpr bool has_init = present<decltype(call.init)>;
-    constexpr bool may_need_mending = cpu::is_op<Op, op_sum> && is_float<T> && !has_init;
+    constexpr bool may_need_mending = is_op<Op, op_sum> && is_float<T> && !has_init;
     constexpr bool is_cheap =
         is_array<decltype(call.indices)> && is_array<decltype(call.in)> && is_builtin<Op>;
     u64 n = counted(call.counts, args.n), bins = args.bins;

@@ -27,7 +27,7 @@ template <class Given> struct banded_items : jp_banded_items {
     using Call = accumulation<Given>;
     using T = total_of<Call>;
     using index = item_of<decltype(Given::indices)>;
-    using table = bin_table<T, Call::band_bits>;
+    using table = bin_table<T, Call::band_bits, is_op<decltype(Given::combine), op_sum> && is_float<T>>;
     static constexpr unsigned waves = waves_in<Call::threads>;
     struct storage {
         table tables[waves];
@@ -39,6 +39,15 @@ template <class Given> struct banded_items : jp_banded_items {
     JP_DEVICE u64 chunks_before(u64 item) const { return (item + chunk_items - 1) / chunk_items; }
     JP_DEVICE T *partials_of(u64 chunk) const { return (T *)partials + chunk * table_bins; }
     JP_DEVICE bool *filled_of(u64 chunk) const { return (bool *)filled + chunk * table_bins; }
+
+    // Neither load waits for the other.
+    JP_DEVICE optional_total<T> partial_at(u64 chunk, unsigned bin) const
+    {
+        optional_total<T> partial;
+        partial.filled = filled_of(chunk)[bin];
+        assign(partial.total, partials_of(chunk)[bin]);
+        return partial;
+    }
 
     // Indices that are out of range lie in any band, or past the last.
     JP_DEVICE u64 band_at(u64 item) const
@@ -79,28 +88,40 @@ template <class Given> struct banded_items : jp_banded_items {
             });
     }
 
+    JP_DEVICE void add(const Call &call, step &held, unsigned valid, table &to) const
+    {
+        unsigned places[rows];
+        bool real[rows];
+        JP_UNROLL
+        for (unsigned row = 0; row < rows; row++) {
+            real[row] = row * wave_size + lane_id() < valid && bin_of(held.indices[row], bins) < bins;
+            places[row] = unsigned(held.indices[row]) % (1 << Call::band_bits);
+        }
+        to.add(places, real, held.values, call.combine);
+    }
+
     // All lanes call it, for items of one band. Gives the wave's table.
     JP_DEVICE table &fold(const Call &call, u64 begin, u64 end) const
     {
         table &own = *pinned(&shared<storage>().tables[wave_id()]);
         own.clear(table_bins);
+        constexpr unsigned lead = is_arithmetic<T> ? step_items : 0; // numbers are read a step ahead
+        step next = {};
+        unsigned valid = 0;
         JP_ROLLED
-        for (u64 first = begin; first < end; first += step_items) {
-            unsigned valid = items_in_span(end, first, step_items);
+        for (u64 first = begin; first < end + lead; first += step_items) {
             step held = {};
+            if constexpr (lead > 0)
+                held = next;
+            unsigned valid_before = valid;
+            valid = items_in_span(end, first, step_items);
             // Loads under guards would wait for each other.
             if (rows > 1 && valid == step_items)
-                read<true>(call, first, valid, held);
+                read<true>(call, first, valid, lead ? next : held);
             else
-                read<false>(call, first, valid, held);
-            unsigned places[rows];
-            bool real[rows];
-            JP_UNROLL
-            for (unsigned row = 0; row < rows; row++) {
-                real[row] = row * wave_size + lane_id() < valid && bin_of(held.indices[row], bins) < bins;
-                places[row] = unsigned(held.indices[row]) % (1 << Call::band_bits);
-            }
-            own.add(places, real, held.values, call.combine);
+                read<false>(call, first, valid, lead ? next : held);
+            if (unsigned ready = lead ? valid_before : valid)
+                add(call, held, ready, own);
         }
         return own;
     }
@@ -111,10 +132,8 @@ template <class Call> JP_DEVICE void cut_chunks(const Call &call, jp_banded_item
 {
     if constexpr (is_counted<Call>) {
         u64 chunks = items.n ? (items.n - 1) / items.chunk_items + 1 : 1;
-        u64 least = JP_LEAST_ITEMS_PER_PARTIAL * items.table_bins;
         items.n = counted(call.counts, items.n);
-        items.chunk_items = thinner_share(
-            items.n, chunks, least > Call::least_chunk_items ? least : Call::least_chunk_items, wave_size);
+        items.chunk_items = thinner_share(items.n, chunks, items.least_chunk_items, wave_size);
     }
 }
 
@@ -148,26 +167,17 @@ template <class Given> JP_DEVICE void fold_chunks(const Given &given, grid grid,
     u64 end = items.start_of(band + 1);
     auto &table = items.fold(call, begin, end < begin + items.chunk_items ? end : begin + items.chunk_items);
     for (unsigned bin = lane_id(); bin < items.table_bins; bin += wave_size)
-        if ((items.filled_of(chunk)[bin] = table.filled[bin]))
+        if ((items.filled_of(chunk)[bin] = table.has(bin)))
             assign(items.partials_of(chunk)[bin], table.totals[bin]);
 }
 
-// A block for each chunk. This is one level of a tree that leaves a band's partial totals in its first chunk.
-template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid, jp_join_chunks_args args)
+// All threads call it. Joins every stride-th chunk up to `end` into `chunk`.
+template <class Given>
+JP_DEVICE void join_span(const accumulation<Given> &call, const banded_items<Given> &items, u64 chunk,
+                         u64 end, u64 stride)
 {
-    const accumulation<Given> &call = given;
     using T = total_of<accumulation<Given>>;
     constexpr unsigned batch = sizeof(T) <= 8 ? 8 : 1; // whose loads overlap
-    cut_chunks(given, args.items);
-    banded_items<Given> items{args.items};
-    u64 chunk = grid.block, begin = chunk * items.chunk_items, span = args.stride * JP_JOINED_CHUNKS;
-    if (is_counted<Given> && (begin >= items.n || args.stride * items.chunk_items >= items.n))
-        return;
-    u64 band = items.band_at(begin);
-    if (band >= items.bands() || (chunk & (span - 1) && begin >= items.start_of(band) + items.chunk_items))
-        return;
-    u64 end = items.chunks_before(items.start_of(band + 1));
-    end = end <= (chunk | (span - 1)) ? end : (chunk | (span - 1)) + 1;
     for (unsigned bin = thread_in_block(); bin < items.table_bins; bin += Given::threads) {
         optional_total<T> joined;
         JP_ROLLED
@@ -175,9 +185,9 @@ template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid,
             optional_total<T> held[batch];
             JP_UNROLL
             for (optional_total<T> &partial : held) {
-                partial.filled = items.filled_of(other < end ? other : chunk)[bin] & (other < end);
-                assign(partial.total, items.partials_of(other < end ? other : chunk)[bin]);
-                other = (other | (args.stride - 1)) + 1;
+                partial = items.partial_at(other < end ? other : chunk, bin);
+                partial.filled &= other < end;
+                other += stride;
             }
             JP_UNROLL
             for (const optional_total<T> &partial : held)
@@ -186,6 +196,30 @@ template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid,
         }
         if ((items.filled_of(chunk)[bin] = joined.filled))
             assign(items.partials_of(chunk)[bin], joined.total);
+    }
+}
+
+// One level of a tree that leaves a band's partial totals in its first chunk. A join's first two chunks have
+// one multiple of the stride from the second down, and a block tries a few of those multiples.
+template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid, jp_join_chunks_args args)
+{
+    cut_chunks(given, args.items);
+    banded_items<Given> items{args.items};
+    u64 multiple = (grid.block * JP_JOINS_TRIED + lane_id() + 1) * args.stride;
+    u64 span = args.stride * JP_JOINED_CHUNKS, first = 0, end = 0;
+    if (lane_id() < JP_JOINS_TRIED && multiple * items.chunk_items < items.n) {
+        if (u64 band = items.band_at(multiple * items.chunk_items); band < items.bands()) {
+            u64 band_first = items.chunks_before(items.start_of(band));
+            u64 band_end = items.chunks_before(items.start_of(band + 1));
+            first = band_first + ((multiple - band_first) & -span);
+            if (first < multiple && multiple <= first + args.stride)
+                end = clamped(band_end, first + span);
+        }
+    }
+    JP_ROLLED
+    for (lane_mask joins = ballot(first + args.stride < end); joins; joins &= joins - 1) {
+        unsigned lane = trailing_zeros(joins);
+        join_span<Given>(given, items, from_lane(first, lane), from_lane(end, lane), args.stride);
     }
 }
 
@@ -206,10 +240,11 @@ template <class Given> JP_DEVICE void finish_bands(const Given &given, grid grid
         optional_total<total_of<accumulation<Given>>> all;
         if constexpr (present<decltype(call.init)>)
             all.append(load(call.init, 0), call.combine);
-        if (table.filled[bin])
+        if (table.has(bin))
             all.append(table.totals[bin], call.combine);
-        if (has_chunk && items.filled_of(chunk)[bin])
-            all.append(items.partials_of(chunk)[bin], call.combine);
+        if (has_chunk)
+            if (auto later = items.partial_at(chunk, bin); later.filled)
+                all.append(later.total, call.combine);
         if (all.filled)
             call.out.write(first_bin + bin, all.total);
         else

@@ -4,15 +4,15 @@
 #include "kernel_interface.h"
 
 JP_SETTINGS(in_order, band_bits, /* a band is 2^band_bits neighbouring bins, which a wave's table holds */
-            carries_values,      /* the sort moved the values, and not their positions */
-            least_chunk_items);
+            carries_values       /* the sort moved the values, and not their positions */
+);
 
-enum { JP_JOINED_CHUNKS = 32, JP_LEAST_ITEMS_PER_PARTIAL = 4 };
+enum { JP_JOINED_CHUNKS = 32, JP_JOINS_TRIED = 4 /* by a block */ };
 
 /* The items are in order of band, and are cut into chunks. A chunk has a table of partial totals, for the
  * band in which it starts. */
 struct JP_BY_NAME jp_banded_items {
-    jp_u64 n, bins, chunk_items;
+    jp_u64 n, bins, chunk_items, least_chunk_items;
     jp_u64 table_bins; /* in use */
     jp_u64 band_mask;  /* of the bits that were sorted by. If it is 0, the next three are unused. */
     jp_device_address indices, values, band_starts;

@@ -176,6 +176,11 @@ template <class T> JP_DEVICE bool is_nan(const T &value)
         return false;
 }
 
+template <class T> JP_DEVICE bool is_negative_zero(const T &value)
+{
+    return bits_as<unsigned_of<sizeof(T)>>(value) == top_bit<T>;
+}
+
 template <class T, bool Highest> JP_DEVICE T extreme()
 {
     using bits = unsigned_of<sizeof(T)>;

@@ -165,6 +165,13 @@ private:
 template <class Op> constexpr bool is_builtin = false;
 template <class Op, class Work, class T> constexpr bool is_builtin<builtin<Op, Work, T>> = true;
 
+template <class Op> struct kind_of_op : type_is<void> {
+};
+template <class Kind, class T> struct kind_of_op<builtin<Kind, T, T>> : type_is<Kind> {
+};
+template <class Op, class... Kinds>
+constexpr bool is_op = (same<typename kind_of_op<Op>::type, Kinds> || ...);
+
 // Of operators that combine. Among floats, JP_MIN and JP_MAX keep the first NaN or zero.
 template <class Op> constexpr bool commutes = false;
 template <class Op, class T>

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "../thread/in_registers.h"
+#include "../thread/numbers.h"
 #include "scan.h"
 
 namespace jp
 {
-// It lives in shared memory. All lanes call its functions.
-template <class T, unsigned Bits> struct bin_table {
+// It lives in shared memory, whose banks set its speed. So a sum of floats starts at -0, which changes no
+// item, and touches its flag only while it has that value. All lanes call `clear` and `add`.
+template <class T, unsigned Bits, bool SumsFloats> struct bin_table {
     T totals[1 << Bits];
     lane_mask lanes[1 << Bits]; // that have each bin in the row at hand
     bool filled[1 << Bits];
@@ -17,9 +19,13 @@ template <class T, unsigned Bits> struct bin_table {
         for (unsigned bin = lane_id(); bin < bins; bin += wave_size) {
             filled[bin] = false;
             lanes[bin] = 0;
+            if constexpr (SumsFloats)
+                totals[bin] = bits_as<T>(top_bit<T>);
         }
         wave_barrier();
     }
+
+    JP_DEVICE bool has(unsigned bin) const { return filled[bin] || !needs_flag(totals[bin]); }
 
     // Adds row after row.
     template <unsigned Rows, class Op>
@@ -33,21 +39,28 @@ template <class T, unsigned Bits> struct bin_table {
         JP_UNROLL
         for (unsigned row = 0; row < Rows; row++) {
             if (peers[row] >> lane_id() == 1) {
-                if (filled[bins[row]])
+                if (SumsFloats || filled[bins[row]])
                     items[row] = op(JP_LOADED(totals[bins[row]]), items[row]);
                 assign(totals[bins[row]], items[row]);
-                filled[bins[row]] = true;
+                if (needs_flag(items[row]))
+                    filled[bins[row]] = true;
             }
             wave_barrier();
         }
     }
 
 private:
+    JP_DEVICE static bool needs_flag(const T &total)
+    {
+        if constexpr (SumsFloats)
+            return is_negative_zero(total);
+        return true;
+    }
+
     // None for a lane whose item is not real.
     JP_DEVICE lane_mask lanes_with_bin(unsigned bin, bool real)
     {
-        if (real)
-            shared_or(&lanes[bin], lane_mask(1) << lane_id());
+        shared_or(&lanes[bin], lane_mask(real) << lane_id());
         wave_barrier();
         lane_mask peers = real ? lanes[bin] : 0;
         wave_barrier();

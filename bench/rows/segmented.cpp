@@ -66,6 +66,24 @@ template <Shape shape, Form form = OFFSETS, bool inclusive = true> static void s
     t.theirs = [=](Scratch &s) { theirs(s, data.in, out.theirs, data.theirs); };
 }
 
+/* No peer has this. A matrix has so many columns, or with `of_rows` so many rows. */
+template <size_t side, bool of_rows = false> static void sum_columns(Trial &t)
+{
+    size_t given = std::min<size_t>(side, t.n), columns = of_rows ? t.n / given : given, rows = t.n / columns;
+    std::vector<uint32_t> sums(columns);
+    uint32_t *in = t.input(rows * columns, [&](size_t i) {
+        auto item = static_cast<uint32_t>(t.random_bits());
+        sums[i % columns] += item;
+        return item;
+    });
+    Output<uint32_t> out = t.output<uint32_t>(columns);
+    t.expect(out, sums);
+    t.ours = [=, &t] {
+        return jp_segmented_reduce(t.ctx, jp_transpose(view(in), rows, columns), view(out.ours),
+                                   rows * columns, jp_fixed(rows, columns), JP_SUM, JP_NONE);
+    };
+}
+
 #define SHAPE(name, set_up, text, ...) \
     Row \
     { \
@@ -88,6 +106,9 @@ template <Shape shape, Form form = OFFSETS, bool inclusive = true> static void s
 
 static const Family family({
     IN_EVERY_SHAPE("segmented reduce, f32", reduce),
+    {"sums of 3 columns, u32", sum_columns<3>},
+    {"sums of 1,000 columns, u32", sum_columns<1000>},
+    {"sums of columns of 10 rows, u32", sum_columns<10, true>},
     IN_EVERY_SHAPE("segmented inclusive" SCAN, scan),
     {"segmented inclusive" SCAN ", head flags, 64 each", scan<each<64>, HEAD_FLAGS>},
     {"segmented inclusive" SCAN ", deterministic", deterministic<scan<each<64>>>},

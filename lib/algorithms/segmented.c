@@ -5,10 +5,11 @@
 #include "lib/algorithms/cpu/on_cpu.h"
 #include "lib/algorithms/look_back.h"
 #include "lib/algorithms/tiles.h"
+#include "lib/src_templates/device/matrices_interface.h"
 #include "lib/src_templates/device/segments_interface.h"
 
-static const struct jpi_algorithm algorithm = {"device/segments.h",
-                                               {JPI_KERNEL(clear), JPI_KERNEL(combine_segments)}};
+static const struct jpi_algorithm algorithm = {
+    "device/segments.h", {JPI_KERNEL(clear), JPI_KERNEL(combine_segments), JPI_KERNEL(fold_bands)}};
 
 static const struct jpi_tuning tunings[] = {
     [JPI_AMD] = {256, 128, 1, 32, 1},
@@ -202,8 +203,15 @@ static void run(struct jpi_call *call, const struct jpi_segmented *work)
     pass_tiles(call, &plan);
     share_out(call, segments, &plan);
     struct list list = plan_list(call, segments, &plan);
+    struct jpi_matrices matrices = work->scans ? (struct jpi_matrices){0} : jpi_pass_by_rows(call, work);
+    struct jpi_band_totals totals =
+        matrices.has_rows ? jpi_carve_band_totals(call, plan.size) : (struct jpi_band_totals){0};
     if (!jpi_prepare(call) || segments.count == 0)
         return;
+    if (matrices.columns) {
+        jpi_launch_column_reduction(call, totals, segments, matrices.columns);
+        return;
+    }
     JPI_LAUNCH(call, combine_segments, plan.owners + list.helpers, .n = call->n, .count = segments.count,
                .per_wave = plan.per_wave, .group_bits = plan.group_bits, .owners = plan.owners,
                .longest_for_wave = longest_for_wave(call), .longest_for_block = list.longest_unlisted,

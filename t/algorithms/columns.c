@@ -1,4 +1,4 @@
-/* jp_transpose, and the reductions and scans of its columns, which the CPU takes row by row. */
+/* jp_transpose, and the reductions and scans of its columns, which are mostly read row by row. */
 #include "t/harness/harness.h"
 
 struct matrices {
@@ -92,7 +92,7 @@ static void check_columns(const struct combining *c, struct matrices shape)
     check(c, shape, shape, shape.rows, shape.count * shape.columns);
 }
 
-TEST_EACH(combines_columns_in_order, ON_CPU, cases)
+TEST_EACH(combines_columns_in_order, ON_CPU | ON_GPU, cases)
 {
     const struct matrices shapes[] = {{1, 1, 1},     {1, 1, 5},     {2, 9, 1},     {1, 0, 4},
                                       {3, 5, 0},     {1, 70001, 3}, {2, 530, 700}, {2, 6, 4099},
@@ -117,9 +117,12 @@ TEST_EACH(combines_segments_that_are_not_the_columns, ON_CPU, cases)
     check(row, shape, (struct matrices){1, 12, 10}, 6, 20);
 }
 
-TEST(combines_columns_on_any_device, SPREAD)
+TEST_EACH(combines_columns_on_any_device, SPREAD, cases)
 {
-    check_columns(&cases[0], (struct matrices){3, 37, 21});
+    const struct matrices shapes[] = {{3, 37, 21}, {1, 1, 5}, {2, 16, 300}, {1, many(8) + 1, 2}, {2, 259, 9}};
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        check_columns(row, shapes[i]);
+    check(row, shapes[0], shapes[0], 21, 100);
 }
 
 TEST(takes_columns_through_maps_and_zips, ON_CPU)
@@ -135,7 +138,7 @@ TEST(takes_columns_through_maps_and_zips, ON_CPU)
     EXPECT_ITEMS(doubled, int32_t, 400, 2, 600, 6, 700, 12);
 }
 
-TEST(a_column_keeps_its_first_nan_or_zero, ON_CPU)
+TEST(a_column_keeps_its_first_nan_or_zero, ON_CPU | ON_GPU)
 {
     const uint32_t nan = 0x7fc00001, other_nan = 0xffc00002, minus_zero = 0x80000000, one = 0x3f800000;
     const uint32_t items[] = {one, one, 0,         minus_zero, nan, minus_zero, one, 0,
@@ -146,7 +149,7 @@ TEST(a_column_keeps_its_first_nan_or_zero, ON_CPU)
     EXPECT_ITEMS(out, uint32_t, minus_zero, nan, 0);
 }
 
-TEST(float_sums_of_columns_repeat_and_round_little, ON_CPU)
+TEST(float_sums_of_columns_repeat_and_round_little, ON_CPU | ON_GPU)
 {
     const size_t rows = 1 << 20, columns = 3, n = rows * columns;
     jp_view in = jp_transpose(input(JP_F32, mixed_magnitudes(n), n), rows, columns), out = output(JP_F32, n);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "long_segments.h"
+#include "matrices.h"
 #include "segments_interface.h"
 #include "short_segments.h"
 

@@ -24,6 +24,9 @@ SHAPE(zipf, ZIPF)
 SHAPE(hashed_zipf, HASHED(ZIPF))
 SHAPE(both_signs, bits % 2001 - 1000)
 SHAPE(around_both_zeros, bits << (width - 1) | (bits >> 1) % (n / 4))
+/* As floats, these have many ties whose order shows. */
+SHAPE(zeros_of_both_signs, bits % 3 ? RANDOM >> 2 : (bits >> 8 & 1) << (width - 1))
+SHAPE(different_nans, bits % 3 ? RANDOM >> 2 : ONES >> (bits >> 8 & 1) ^ (bits >> 9) % 5)
 SHAPE(all_equal, HASHED(n))
 SHAPE(least_and_greatest, -(bits & 1) ^ (bits & 2) << (width - 2))
 SHAPE(narrow_with_strays, i % 4999 == 7 ? RANDOM : 1000 + bits % 9)
@@ -44,6 +47,8 @@ static uint64_t (*const shapes[])(uint64_t i, uint64_t n, uint64_t bits,
                                                      hashed_zipf,
                                                      both_signs,
                                                      around_both_zeros,
+                                                     zeros_of_both_signs,
+                                                     different_nans,
                                                      all_equal,
                                                      least_and_greatest,
                                                      narrow_with_strays,
@@ -105,6 +110,17 @@ TEST_EACH(sorts_every_shape, SPREAD & ~ON_CPU, forms)
     struct order order =
         row->by_bits ? by_bits(row->key, 0, 0, row->descending) : by_number(row->key, row->descending);
     check_shapes(&order, row->value);
+}
+
+/* Without them the scatter may keep no order, but only one kind of fibers does so. Hence this takes no turns.
+ */
+TEST(lone_floats_keep_the_order_of_zeros_and_nans, ON_FIBERS | ON_GPU)
+{
+    MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
+    struct order order = by_number(JP_F64, false);
+    for (size_t shape = 0; shape < COUNT(shapes); shape++)
+        if (shapes[shape] == zeros_of_both_signs || shapes[shape] == different_nans)
+            check_sorting(&order, shaped_keys(shape, JP_F64, 45000), NULL, 45000, NULL, false);
 }
 
 TEST(sorts_every_shape_by_a_bit_range, SPREAD & ~ON_CPU)

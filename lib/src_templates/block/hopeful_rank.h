@@ -15,12 +15,14 @@ struct block_hopeful_rank : block_radix_rank<Threads, radix_bits, Hopes> {
     using base = block_radix_rank<Threads, radix_bits, Hopes>;
     static constexpr unsigned unused = base::digits - 1; // the digit of a place past the tile's end
 
+    JP_DEVICE u32 *own_counters() { return base::next[wave_id()]; }
+
     // In place of `rank`. Calls rank_all(f), which calls f(digit) for each key. `typical` is any of those
     // digits.
     template <class RankAll> JP_DEVICE void rank_each(bool careful, unsigned typical, RankAll rank_all)
     {
         if constexpr (Hopes)
-            draw_each(base::next[wave_id()], careful, typical, rank_all);
+            draw_each(own_counters(), careful, typical, rank_all);
         else
             rank_all([&](unsigned digit) { return base::rank(digit); });
     }

@@ -47,7 +47,7 @@ public:
                 cells,
                 [&](unsigned cell) {
                     const u16 *before = segment.curve() + cell;
-                    return number_line<Call>(segment).share(*before,
+                    return number_line<Call>(segment).share(cell, *before,
                                                             cell + 1 < cells ? before[1] : segment.samples());
                 },
                 [&](unsigned cell, u32 share) { shares[cell] = share; });
@@ -88,10 +88,10 @@ public:
         }
     }
 
-    // Calls f(offset, bucket, whether the offset is below `count`) for this thread's share of the keys from
-    // `first`, in a loop that stays rolled.
+    // Calls f(offset, bucket) for this thread's share of the keys from `first`, in a loop that stays rolled.
+    // An offset past `count` has the bucket JP_MOST_BUCKETS. Gives true if it looks for twins, and saw one.
     template <class F>
-    JP_DEVICE void each_bucket(const Call &call, const order_type &order, const segment_type &segment,
+    JP_DEVICE bool each_bucket(const Call &call, const order_type &order, const segment_type &segment,
                                void *keys_at, u64 first, unsigned count, F f) const
     {
         constexpr unsigned size = sizeof(key) > sizeof(sample) ? sizeof(key) : sizeof(sample);
@@ -105,18 +105,29 @@ public:
                                                           : size > 4 ? 4
                                                                      : 8);
         constexpr unsigned rows = (Call::scatter_items - 1) / ((Call::scatter_items - 1) / most_rows + 1) + 1;
+        bool saw_twin = false;
         JP_ROLLED
         for (unsigned done = 0; done < count; done += rows * threads) {
             key keys[rows];
             with_address(carried_columns<Call>(call).keys, keys_at, [&](const auto &from) {
-                load_rows<threads>(from, first + done, thread_in_block(), count - done, keys);
+                load_rows<threads, order_type::calls_operators>(from, first + done, thread_in_block(),
+                                                                count - done, keys);
             });
+            if constexpr (looks_for_twins<Call>) {
+                JP_UNROLL
+                for (key each : keys)
+                    saw_twin |= is_nan(each) | is_negative_zero(each);
+            }
             u32 buckets[rows];
             classify(order, segment, keys, buckets);
-            each_striped<threads, rows>(count - done, [&](unsigned i, unsigned offset, bool is_real) {
-                f(done + offset, buckets[i], is_real);
-            });
+            if (count - done < rows * threads)
+                each_striped<threads, rows>(count - done, [&](unsigned i, unsigned, bool is_real) {
+                    buckets[i] = rematerialized(is_real ? buckets[i] : unsigned(JP_MOST_BUCKETS));
+                });
+            each_striped<threads, rows>(
+                count - done, [&](unsigned i, unsigned offset, bool) { f(done + offset, buckets[i]); });
         }
+        return saw_twin;
     }
 
 private:

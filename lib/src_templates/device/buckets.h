@@ -9,12 +9,17 @@
 namespace jp
 {
 // How keys are ordered. It is made from the call and the level's mask. It turns a key into a `sample`, and
-// has `less` for two of those. Where they are unsigned numbers, `by_numbers` is true.
+// has `less` for two of those. Where they are unsigned numbers, `by_numbers` is true. With
+// `calls_operators`, it must see only real keys. With `of_floats`, the keys are floats in their own order.
 template <class Call> struct sample_order;
 
 template <class Call> using carried_key = item_of<decltype(carried_columns<Call>::keys)>;
 template <class Call> using carried_value = item_of<decltype(carried_columns<Call>::values)>;
 template <class Call> constexpr bool carries_values = present<decltype(carried_columns<Call>::values)>;
+
+// Whether ties are alike unless the count finds twins. That is worth asking where it adds little code.
+template <class Call>
+constexpr bool looks_for_twins = Call::hopes &&sample_order<Call>::of_floats && !carries_values<Call>;
 
 template <class Call> struct segment_buckets : jp_sampled_segment {
     using sample = typename sample_order<Call>::sample;
@@ -62,18 +67,19 @@ template <class Call> struct segment_tile {
     }
 };
 
-// This thread's items of the `count` from `begin`, as each_row has them. Unused places repeat the first item,
-// since operators see only real ones.
-template <unsigned Step, class View, class T, unsigned Items>
+// This thread's items of the `count` from `begin`, as each_row has them. Unused places are zeros, or with
+// `Repeats` the last item. No load waits for another.
+template <unsigned Step, bool Repeats, class View, class T, unsigned Items>
 JP_DEVICE void load_rows(const View &view, u64 begin, unsigned first, unsigned count, T (&held)[Items])
 {
-    T filler = load_widely(view, begin);
-    JP_UNROLL
-    for (T &item : held)
-        assign(item, filler);
     each_row<Items, Step>(first, count, [&](unsigned i, u64 offset, bool is_real) {
-        if (is_real)
-            held[i] = load_widely(view, begin + offset);
+        if constexpr (Repeats) {
+            held[i] = load_widely(view, begin + (u32(offset) < count - 1 ? u32(offset) : count - 1));
+        } else {
+            assign(held[i], T{});
+            if (is_real)
+                held[i] = load_widely(view, begin + offset);
+        }
     });
 }
 

@@ -73,7 +73,7 @@ private:
         auto before = cells.exclusive_sum(scan);
         cells.each([&](unsigned i, unsigned cell) {
             shares[cell] =
-                number_line<Call>(segment).share(before.values[i], before.values[i] + cells.values[i]);
+                number_line<Call>(segment).share(cell, before.values[i], before.values[i] + cells.values[i]);
             if (cell < unsigned(segment.buckets) << cell_bits)
                 segment.curve()[cell] = before.values[i];
         });

@@ -9,7 +9,7 @@
 namespace jp
 {
 template <class Call> struct sample_order {
-    static constexpr bool by_numbers = false;
+    static constexpr bool by_numbers = false, calls_operators = true, of_floats = false;
     using sample = carried_key<Call>;
 
     decltype(comparator(some<Call>())) less;

@@ -27,21 +27,23 @@ public:
         for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
             counts[bucket] = 0;
         unsigned end = first_tile + items_in_span(segment.tiles(), first_tile, args.level.batch_tiles);
+        bool saw_twin = false;
         JP_ROLLED
         for (unsigned tile = first_tile; tile < end; tile++) {
             block_barrier();
             unsigned offset = tile * segment_type::tile_items;
-            map.each_bucket(call, order, segment, args.keys, segment.begin + offset,
-                            items_in_span(segment.size, offset, segment_type::tile_items),
-                            [&](unsigned, unsigned bucket, bool is_real) {
-                                shared_add(&counts[is_real ? bucket : unsigned(JP_MOST_BUCKETS)], 1);
-                            });
+            saw_twin |= map.each_bucket(call, order, segment, args.keys, segment.begin + offset,
+                                        items_in_span(segment.size, offset, segment_type::tile_items),
+                                        [&](unsigned, unsigned bucket) { shared_add(&counts[bucket], 1); });
             block_barrier();
             u32 *row = segment.tile_row(tile + 1 < end ? tile + 1 : first_tile);
             JP_ROLLED
             for (unsigned bucket = thread_in_block(); bucket < segment.buckets; bucket += threads)
                 row[bucket] = counts[bucket];
         }
+        if constexpr (looks_for_twins<Call>)
+            if (args.level.depth == 0 && ballot(saw_twin) && lane_id() == 0)
+                device_store(&global<jp_list_lengths>(args.level.lengths)->has_twins, 1u);
     }
 };
 

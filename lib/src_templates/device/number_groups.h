@@ -11,7 +11,8 @@
 namespace jp
 {
 template <class Call> struct sample_order {
-    static constexpr bool by_numbers = true;
+    static constexpr bool by_numbers = true, calls_operators = Call::fields > 0;
+    static constexpr bool of_floats = is_float<carried_key<Call>> && !calls_operators;
     using sample = typename radix_order<Call>::window;
 
     const Call &call;
@@ -23,7 +24,12 @@ template <class Call> struct sample_order {
     }
     JP_DEVICE sample sample_of(const carried_key<Call> &key) const
     {
-        return radix_order<Call>{call}.from(key, 0) & mask;
+        // Floats sort on all their bits.
+        if constexpr (of_floats)
+            return radix_key<carried_key<Call>, Call::descending, Call::by_bits>::template ordered<true>(
+                bits_as<sample>(key));
+        else
+            return radix_order<Call>{call}.from(key, 0) & mask;
     }
     JP_DEVICE static bool less(sample a, sample b) { return a < b; }
 };
@@ -80,7 +86,7 @@ public:
         auto &memory = shared<storage>();
         side from = side_at(in_spare);
         key keys[items];
-        load_column(from.keys, keys);
+        load_column<true>(from.keys, keys);
         if constexpr (carries_values<Call>)
             prefetch_items<threads>(from.values, count);
         memory.by_bins.clear();
@@ -99,7 +105,7 @@ public:
         typename bin_sort::template layout<number> tile(
             range, count, is_alone && codec::are_distinct(range.lowest, range.highest));
         // Otherwise a range of one digit takes one counting sort either way, and this one could be crowded.
-        constexpr bool is_mostly_bare = Call::ties_are_alike && sizeof(number) == sizeof(u32);
+        constexpr bool is_mostly_bare = is_alone && sizeof(number) == sizeof(u32);
         bool binned = (tile.is_bare || (!is_mostly_bare && range.span() >> radix_bits)) &&
                       memory.by_bins.sort(numbers, tile, memory.order, ties);
         if constexpr (is_alone) {
@@ -169,9 +175,9 @@ private:
 
     template <class F> JP_DEVICE void each_held(F f) const { each_striped<threads, items>(count, f); }
 
-    template <class T> JP_DEVICE void load_column(T *from, T (&held)[items]) const
+    template <bool Repeats = false, class T> JP_DEVICE void load_column(T *from, T (&held)[items]) const
     {
-        load_rows<threads>(buffer(from), 0, thread_in_block(), count, held);
+        load_rows<threads, Repeats>(buffer(from), 0, thread_in_block(), count, held);
     }
 
     // Has a barrier before and after.

@@ -15,6 +15,8 @@ template <class Call> class number_line
     static constexpr number most = ~number(0);
 
     const segment_buckets<Call> &segment;
+    // NVIDIA's units that multiply are idle here, and those that shift are not.
+    const u32 stretch = rematerialized(1u << segment.shift % 32);
 
 public:
     JP_DEVICE number_line(const segment_buckets<Call> &segment) : segment(segment) {}
@@ -44,25 +46,28 @@ public:
     // In even buckets, with `fraction_bits`.
     JP_DEVICE u32 position(number of) const
     {
-        of = of < number(segment.lowest) ? number(segment.lowest) : of;
         of = of > number(segment.highest) ? number(segment.highest) : of;
+        of = of < number(segment.lowest) ? number(segment.lowest) : of;
         return rematerialized(u32(u64(stretched(of)) * segment.scale >> 32));
     }
 
     JP_DEVICE static unsigned even_bucket(u32 position) { return position >> fraction_bits; }
     JP_DEVICE static unsigned cell(u32 position) { return position >> 16; }
 
-    // The samples before a cell, above its own. One past the last sample must still be in the last bucket.
-    JP_DEVICE u32 share(unsigned before, unsigned through) const
+    // A cell's stretch of the curve, from the samples before it and through it: its slope, below the height
+    // at which it would cross position 0. The last sample is left out, so that the curve ends in the last
+    // bucket.
+    JP_DEVICE u32 share(unsigned cell, unsigned before, unsigned through) const
     {
-        unsigned last = segment.samples() - 1;
-        return (before < last ? before : last) << 16 | (through - before);
+        unsigned last = segment.samples() - 1, start = before < last ? before : last;
+        unsigned slope = (through < last ? through : last) - start;
+        return (start - cell * slope) << 16 | slope;
     }
 
     JP_DEVICE static unsigned curved_bucket(u32 position, const u32 *shares)
     {
         u32 share = shares[cell(position)];
-        return ((share & ~0xffff) + u32(u16(position)) * u16(share)) / (Call::samples_per_bucket << 16);
+        return (share + position * u16(share)) / (Call::samples_per_bucket << 16);
     }
 
     JP_DEVICE bool holds_one_number(unsigned bucket) const
@@ -82,7 +87,10 @@ private:
     // The distance from the lowest, in a word of which the highest fills at least half.
     JP_DEVICE u32 stretched(number of) const
     {
-        return u32((of - number(segment.lowest)) << segment.shift >> (8 * sizeof(number) - 32));
+        if constexpr (sizeof(number) == sizeof(u32))
+            return (of - number(segment.lowest)) * stretch;
+        else
+            return (of - number(segment.lowest)) << segment.shift >> 32;
     }
 };
 }

@@ -52,6 +52,7 @@ struct jp_list_lengths {
         unsigned segments, tiles, words;
     } levels[JP_MOST_LEVELS];
     unsigned groups;
+    unsigned has_twins; /* lone floats of which some are -0 or NaN, and so tie with other bits */
 };
 
 /* What the kernels of one level share. */

@@ -16,20 +16,22 @@ template <class Call> class bucket_scatter
     static constexpr unsigned threads = Call::threads, items = Call::scatter_items,
                               tile_items = threads * items;
     static_assert(tile_items <= 1 << 16);
-    static constexpr bool checks_order = Call::hopes && !Call::ties_are_alike;
+    static constexpr bool may_be_alike = Call::ties_are_alike || looks_for_twins<Call>;
+    static constexpr unsigned slots = JP_MOST_BUCKETS + may_be_alike;
+
     // The bucket of a place past the tile's end. Without a stable order, it cannot be one that real items
     // have.
-    static constexpr unsigned unused = ranking::unused + Call::ties_are_alike;
+    JP_DEVICE static unsigned unused(bool are_alike) { return ranking::unused + are_alike; }
 
     // This class lives in shared memory. A tag is an item's bucket above its offset in the tile.
-    u32 shifts[unused + 1]; // from a rank in the tile to a place in the output
+    u32 shifts[slots]; // from a rank in the tile to a place in the output
     block_scan<u64, threads> scan;
     u32 is_unstable, has_changed;
     union {
         struct {
             bucket_map<Call> map;
             ranking ranks;
-            u32 counters[unused + 1];
+            u32 counters[slots];
             u8 buckets[order_type::by_numbers ? 1 : tile_items];
         } ranked;
         u32 padded_tags[1 + tile_items];
@@ -46,12 +48,15 @@ public:
         u64 first = segment.begin + tile * tile_items;
         unsigned valid = items_in_span(segment.size, tile * tile_items, tile_items);
         order_type order(call, args.level.mask);
+        bool are_alike = Call::ties_are_alike ||
+                         (looks_for_twins<Call> && !global<jp_list_lengths>(args.level.lengths)->has_twins);
         u32 tags[items];
         key own_keys[items];
         JP_ROLLED
         for (u32 again = 0;; again = 1) {
             if constexpr (order_type::by_numbers)
-                load_column(columns.keys, args.from.keys, first, valid, own_keys);
+                load_column<order_type::calls_operators>(columns.keys, args.from.keys, first, valid,
+                                                         own_keys);
             tile_places places = places_of(segment, args.level.batch_tiles, tile);
             ranked.map.load(order, segment);
             if (segment.map != JP_EVENLY)
@@ -64,9 +69,10 @@ public:
                 load_column(columns.keys, args.from.keys, first, valid, own_keys);
             }
             if (valid < tile_items)
-                each_held(valid,
-                          [&](unsigned i, u64, bool is_real) { tags[i] = is_real ? tags[i] : unused; });
-            if (sort_tags(tags, valid, places, rematerialized(again)))
+                each_held(valid, [&](unsigned i, u64, bool is_real) {
+                    tags[i] = is_real ? tags[i] : unused(are_alike);
+                });
+            if (sort_tags(tags, valid, places, are_alike, rematerialized(again)))
                 break;
         }
         stage(own_keys, keys, valid);
@@ -89,12 +95,12 @@ private:
         each_wave_striped<threads, items>(valid, f);
     }
 
-    template <class View, class T>
+    template <bool Repeats = false, class View, class T>
     JP_DEVICE static void load_column(const View &view, void *address, u64 first, unsigned valid,
                                       T (&held)[items])
     {
         with_address(view, address, [&](const auto &from) {
-            load_rows<wave_size>(from, first, first_wave_striped<items>(), valid, held);
+            load_rows<wave_size, Repeats>(from, first, first_wave_striped<items>(), valid, held);
         });
     }
 
@@ -109,8 +115,8 @@ private:
             has_changed = 0;
         block_barrier();
         ranked.map.each_bucket(call, order, segment, keys_at, first, valid,
-                               [&](unsigned offset, unsigned bucket, bool is_real) {
-                                   if (is_real) {
+                               [&](unsigned offset, unsigned bucket) {
+                                   if (bucket < JP_MOST_BUCKETS) {
                                        ranked.buckets[offset] = bucket;
                                        shared_add(&ranked.counters[bucket], 1);
                                    }
@@ -152,7 +158,7 @@ private:
             u32 size = segment.sizes()[bucket], earlier = before(tile, in_batch);
             places.sizes.values[i] = size;
             places.before.values[i] = segment.begin + earlier;
-            if constexpr (Call::ties_are_alike || !order_type::by_numbers)
+            if constexpr (may_be_alike || !order_type::by_numbers)
                 places.own.values[i] =
                     (tile + 1 < segment.tiles() ? before(tile + 1, next_in_batch) : size) - earlier;
         });
@@ -160,11 +166,12 @@ private:
     }
 
     // Sets the shifts, and the first ranks in each bucket. Ends with a barrier.
-    JP_DEVICE void start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places)
+    JP_DEVICE void start_counters(const u32 (&buckets)[items], unsigned valid, const tile_places &places,
+                                  bool are_alike)
     {
         ranking &ranks = ranked.ranks;
         auto starts = places.own;
-        if constexpr (!Call::ties_are_alike) {
+        if (!Call::ties_are_alike && !(may_be_alike && are_alike)) {
             ranks.clear();
             wave_barrier();
             each_held(valid, [&](unsigned i, u64, bool) { ranks.count(buckets[i]); });
@@ -181,10 +188,10 @@ private:
             shifts[bucket] = u32(both.values[i] >> 32) + places.before.values[i] - starts.values[i];
         });
         // Where order cannot show, the waves share their counters.
-        if constexpr (Call::ties_are_alike) {
+        if (Call::ties_are_alike || (may_be_alike && are_alike)) {
             starts.each([&](unsigned i, unsigned bucket) { ranked.counters[bucket] = starts.values[i]; });
             if (thread_in_block() == 0)
-                ranked.counters[unused] = valid;
+                ranked.counters[slots - 1] = valid;
             block_barrier();
         } else {
             ranks.start_at(starts);
@@ -193,16 +200,18 @@ private:
 
     // From the buckets of this thread's items to the tags of its ranks. False if those are out of order,
     // which cannot happen `again`. Ends with a barrier.
-    JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool again)
+    JP_DEVICE bool sort_tags(u32 (&held)[items], unsigned valid, const tile_places &places, bool are_alike,
+                             bool again)
     {
-        start_counters(held, valid, places);
+        start_counters(held, valid, places, are_alike);
         auto rank_all = [&](auto rank_of) {
             each_held(valid, [&](unsigned i, u64, bool) {
                 held[i] = rematerialized(held[i] * 0x10000 + rank_of(held[i]));
             });
         };
-        if constexpr (Call::ties_are_alike)
-            ranking::draw_each(ranked.counters, false, held[items * 3 / 4], rank_all);
+        if constexpr (may_be_alike)
+            ranking::draw_each(are_alike ? ranked.counters : ranked.ranks.own_counters(), again,
+                               held[items * 3 / 4], rank_all);
         else
             ranked.ranks.rank_each(again, held[items * 3 / 4], rank_all);
         u32 *tags = padded_tags + 1;
@@ -215,10 +224,10 @@ private:
         });
         block_barrier();
         bool descends = false;
-        each_held(valid, [&](unsigned i, u64 rank, bool) {
-            held[i] = tags[rank];
-            descends |= checks_order && held[i] < (tags - 1)[rank];
-        });
+        const bool checks_order = Call::hopes && !Call::ties_are_alike && !(may_be_alike && are_alike);
+        each_held(valid, [&](unsigned i, u64 rank, bool) { held[i] = tags[rank]; });
+        if (checks_order)
+            each_held(valid, [&](unsigned i, u64 rank, bool) { descends |= held[i] < (tags - 1)[rank]; });
         if (descends)
             shared_max(&is_unstable, 1);
         block_barrier();

@@ -12,7 +12,8 @@ constexpr unsigned radix_bits = 8; // in a digit, unless a call says otherwise
 template <class Key, bool Descending, bool ByBits = false> struct radix_key {
     using bits = unsigned_of<sizeof(Key)>;
 
-    JP_DEVICE static bits ordered(bits key)
+    // A NaN has every bit set, or with `NanIsNear` comes straight after +inf, which is quicker.
+    template <bool NanIsNear = false> JP_DEVICE static bits ordered(bits key)
     {
         bits rank = is_signed<Key> ? key ^ top_bit<Key> : key;
         if constexpr (is_float<Key> && ByBits) {
@@ -21,7 +22,8 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
             // The distance from -inf. For a NaN of either sign, that wraps to beyond +inf.
             constexpr bits minus_infinity = infinity_bits<Key> | top_bit<Key>;
             rank = key & top_bit<Key> ? minus_infinity - key : infinity_bits<Key> + key;
-            rank = rank > bits(2 * infinity_bits<Key>) ? ~bits(0) : rank;
+            constexpr bits least_nan = 2 * infinity_bits<Key> + 1;
+            rank = rank < least_nan ? rank : NanIsNear ? least_nan : ~bits(0);
         }
         return Descending ? ~rank : rank;
     }
@@ -30,7 +32,10 @@ template <class Key, bool Descending, bool ByBits = false> struct radix_key {
     JP_DEVICE static bool are_distinct(bits lowest, bits highest)
     {
         auto has = [&](bits key) { return bits(ordered(key) - lowest) <= bits(highest - lowest); };
-        return !is_float<Key> || (!has(0) && (ByBits || !has(~bits(0))));
+        if constexpr (is_float<Key>)
+            return !has(0) &&
+                   (ByBits || bits(Descending ? ~lowest : highest) <= bits(2 * infinity_bits<Key>));
+        return true;
     }
 
     // The key of such a rank.

@@ -11,7 +11,7 @@ PATH=$PATH:${CUDA_PATH:-/usr/local/cuda}/bin
 
 # on_a_card KIND PROGRAM
 on_a_card() {
-    if JITPRIM_DEVICE=$1 "$top_builddir/examples/textstats" /dev/null >/dev/null 2>&1; then
+    if has_card "$1"; then
         ok "$2 is right on a real GPU" says "on $1:0 .*: the same" "copies/$2"
     else
         skip "$2 on a real GPU" "there is no $1 device"

@@ -40,9 +40,10 @@ ok "and no early order" agrees 0 300 3 0
 ok "and no late item" agrees 0 300 4 9999
 ok "a bad number is named" fails_saying "DAY is '12x'" "$shipping" 300 1 12x
 
+# replays COMMAND...
 replays() {
     for seed in 5 6 7; do sqlite_says 300 "$seed" 1200; done >expected &&
-        on "$1" "$top_builddir/t/examples/shipping_graph" 300 1200 5 6 7 >actual && diff expected actual &&
+        "$@" "$top_builddir/t/examples/shipping_graph" 300 1200 5 6 7 >actual && diff expected actual &&
         is 3 wc -l < <(grep '^kept' actual | sort -u)
 }
 
@@ -50,6 +51,14 @@ if have gfx1100/rocm6; then
     ok "an emulated gfx1100 agrees too" \
         agrees 10 300 1 1200 on gfx1100/rocm6 env JITPRIM_DEVICE=hip GFXSIM_COUNTERS="$work/counters"
     ok "and the host waits for it once" is 1 waits_for_kernels "$work/counters"
-    ok "as one graph, it replays on three sets of tables that keep other counts" replays gfx1100/rocm6
+    ok "as one graph, it replays on three sets of tables that keep other counts" \
+        replays on gfx1100/rocm6 env JITPRIM_DEVICE=hip
 fi
+for kind in hip cuda; do
+    if has_card "$kind"; then
+        ok "it replays on a real $kind device" replays env JITPRIM_DEVICE="$kind"
+    else
+        skip "the replay on a real GPU" "there is no $kind device"
+    fi
+done
 done_testing

@@ -37,6 +37,11 @@ builds() (
 # shellcheck disable=SC2034
 strict=(-O2 -Wall -Wextra -Werror)
 
+# has_card KIND
+has_card() {
+    JITPRIM_DEVICE=$1 "$top_builddir/examples/textstats" /dev/null >/dev/null 2>&1
+}
+
 # says PATTERN COMMAND...: whether it succeeds, with a line that matches.
 says() {
     "${@:2}" >"$work/output" && cat "$work/output" && grep -qE "$1" "$work/output"

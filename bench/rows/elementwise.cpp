@@ -35,10 +35,33 @@ static void scale_by_index(Trial &t)
     t.theirs = [=, &t](Scratch &s) { peer::transform(s, in, out.theirs, t.n, Scale{}); };
 }
 
+static void add_borrowed_columns(Trial &t)
+{
+    const size_t width = 16, rows = (t.n - 1) / width + 1;
+    std::vector<uint32_t> sums(rows);
+    uint32_t *table = t.input(rows * width, [&](size_t i) {
+        auto item = static_cast<uint32_t>(t.random_bits());
+        sums[i % rows] += 3 * item;
+        return item;
+    });
+    Output<uint32_t> out = t.output<uint32_t>(rows);
+    t.expect(out, sums);
+    std::vector<jp_view> columns(width);
+    for (size_t i = 0; i < width; i++)
+        columns[i] = jp_map(view(table + i * rows), jp_expr("3 * a"), JP_U32);
+    t.ours = [=, &t] {
+        jp_view borrowed[width];
+        for (size_t i = 0; i < width; i++)
+            borrowed[i] = jp_borrow(&columns[i]);
+        return jp_copy(t.ctx, jp_map_n(borrowed, width, JP_SUM, JP_U32), view(out.ours), rows);
+    };
+}
+
 static const Family family({
     {"copy, u32", copy<uint32_t>},
     {"transform, f32", item_by_item<float, Scale, jp_transform, peer::transform>},
     {"for each, f32", scale_by_index},
+    {"sums across 16 borrowed columns, u32", add_borrowed_columns, "copy, u32"},
     {"adjacent difference, u32",
      item_by_item<uint32_t, Minus, jp_adjacent_difference, peer::adjacent_difference>},
     {"adjacent difference right, u32",

@@ -44,6 +44,23 @@ static void sum_integers(Trial &t, Spread spread, int bins)
     t.theirs = [=, &t](Scratch &) { peer::sum_by_index(indices, values, out.theirs, t.n, bins); };
 }
 
+#if !PEER_IS_LOOPS /* which have no atomics */
+/* The same in a snippet. */
+static void add_atomically(Trial &t, Spread spread, int bins)
+{
+    uint32_t *indices = t.input(t.n, [&](size_t) { return spread(t.random_bits(), bins); });
+    uint32_t *values = t.input(random_item<uint32_t>);
+    Output<uint32_t> out = t.output<uint32_t>(bins);
+    t.ours = [=, &t] {
+        const jp_view fields[] = {view(indices), view(values)};
+        jp_op add = jp_expr("__atomic_fetch_add(s + a.f0, a.f1, __ATOMIC_RELAXED)");
+        peer::fill(out.ours, 0, bins * sizeof *out.ours);
+        return jp_for_each(t.ctx, jp_zip(fields, 2, nullptr), t.n, jp_bind_array(add, out.ours, JP_U32));
+    };
+    t.theirs = [=, &t](Scratch &) { peer::sum_by_index(indices, values, out.theirs, t.n, bins); };
+}
+#endif
+
 /* No GPU's peer keeps the order, so there this is beside our sort, of just the bits in use, and reduce by
  * key. */
 static void sum_floats(Trial &t, Spread spread, int bins)
@@ -178,15 +195,14 @@ template <Shape shape> static void expand(Trial &t)
 
 static const Family family({
     BY_KEYS("sum by index, u32", sum_integers),
-    BY_KEYS(SUM_FLOATS, sum_floats),
-    BY_KEYS("group, u32", group),
-    BY_KEYS("join, u32", join<1>),
-    {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},
-    {"join, u32, 2^24 keys, each twice", with_keys<join<2>, even, 24>},
-    {"set union, u32", set_operation<JP_UNION>},
-    {"set intersection, u32", set_operation<JP_INTERSECTION>},
-    {EXPAND, expand<tiny>},
-    {"expand, 1 each", expand<each<1>>, EXPAND},
-    {"expand, power law", expand<power_law>, EXPAND},
-    {"expand, mostly none", expand<mostly_empty>, EXPAND},
+#if !PEER_IS_LOOPS
+        {"atomic additions in jp_for_each, 2^16 keys", with_keys<add_atomically, even, 16>},
+#endif
+        BY_KEYS(SUM_FLOATS, sum_floats), BY_KEYS("group, u32", group), BY_KEYS("join, u32", join<1>),
+        {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},
+        {"join, u32, 2^24 keys, each twice", with_keys<join<2>, even, 24>},
+        {"set union, u32", set_operation<JP_UNION>},
+        {"set intersection, u32", set_operation<JP_INTERSECTION>}, {EXPAND, expand<tiny>},
+        {"expand, 1 each", expand<each<1>>, EXPAND}, {"expand, power law", expand<power_law>, EXPAND},
+        {"expand, mostly none", expand<mostly_empty>, EXPAND},
 });

@@ -2,15 +2,15 @@
 
 #include "lib/src_templates/device/matrices_interface.h"
 
-enum { LARGEST_BY_ROWS = 64 };
+enum { LARGEST_BY_ROWS = 64, MOST_COPIED_VIEWS = 64 /* which take room in the description */ };
 
 /* What the transposed parts of some views have in common. */
 struct shape {
-    unsigned parts;
+    unsigned parts, copies;
     uint64_t rows, columns; /* 0 if they differ */
 };
 
-/* The same items in the order of the rows, or NULL if some part is not transposed. */
+/* The same items in the order of the rows, or NULL if some part is not transposed or the view is huge. */
 static const struct jpi_view *by_rows(struct jpi_call *call, const struct jpi_view *view, struct shape *shape)
 {
     const struct jpi_view *parts[JPI_MOST_OPERANDS];
@@ -18,7 +18,7 @@ static const struct jpi_view *by_rows(struct jpi_call *call, const struct jpi_vi
     case JPI_VIEW_TRANSPOSE: {
         uint64_t rows = jpi_word_of(call, view, 0), columns = jpi_word_of(call, view, 1);
         bool agrees = shape->parts == 0 || (rows == shape->rows && columns == shape->columns);
-        *shape = (struct shape){shape->parts + 1, agrees ? rows : 0, agrees ? columns : 0};
+        *shape = (struct shape){shape->parts + 1, shape->copies, agrees ? rows : 0, agrees ? columns : 0};
         return view->parts[0];
     }
     case JPI_VIEW_CONSTANT:
@@ -28,6 +28,8 @@ static const struct jpi_view *by_rows(struct jpi_call *call, const struct jpi_vi
     case JPI_VIEW_MAP_OUTPUT:
     case JPI_VIEW_ZIP:
     case JPI_VIEW_ZIP_OUTPUT:
+        if (++shape->copies > MOST_COPIED_VIEWS)
+            return NULL;
         for (size_t i = 0; i < view->count; i++)
             if (!(parts[i] = by_rows(call, view->parts[i], shape)))
                 return NULL;

@@ -55,6 +55,8 @@ static const struct combining {
     struct operation operation;
 } cases[] = {{"reduce 8 bytes", REDUCE, INTERVALS(8, true)},
              {"reduce f32", REDUCE, BUILTIN(max, F32, false)},
+             {"reduce 12 bytes", REDUCE, INTERVALS(12, false)},
+             {"reduce 40 bytes", REDUCE, INTERVALS(40, true)},
              {"inclusive 40 bytes", INCLUSIVE, INTERVALS(40, false)},
              {"inclusive u16", INCLUSIVE, BUILTIN(sum, U16, true)},
              {"exclusive f64", EXCLUSIVE, BUILTIN(sum, F64, false)}};
@@ -136,6 +138,18 @@ TEST(takes_columns_through_maps_and_zips, ON_CPU)
                                      JP_SUM, JP_NONE));
     EXPECT_ITEMS(sums, uint32_t, 200, 1, 300, 3, 350, 6);
     EXPECT_ITEMS(doubled, int32_t, 400, 2, 600, 6, 700, 12);
+}
+
+TEST(maps_each_item_of_short_columns_once, ON_FIBERS | IN_TURN)
+{
+    enum { ROWS = 3, COLUMNS = 50, N = ROWS * COLUMNS };
+    jp_view calls = output(JP_U32, 1);
+    MUST(jp_copy(ctx, jp_counting(0, JP_U32), calls, 1));
+    jp_op noted = jp_bind_array(jp_expr("(__atomic_fetch_add((uint32_t *)s, 1, __ATOMIC_RELAXED), a)"),
+                                address(calls), JP_U32);
+    jp_view in = jp_map(jp_transpose(jp_counting(0, JP_U32), ROWS, COLUMNS), noted, JP_U32);
+    MUST(jp_segmented_reduce(ctx, in, jp_discard(JP_U32), N, jp_fixed(ROWS, COLUMNS), JP_SUM, JP_NONE));
+    EXPECT_ITEMS(calls, uint32_t, N);
 }
 
 TEST(a_column_keeps_its_first_nan_or_zero, ON_CPU | ON_GPU)

@@ -178,7 +178,15 @@ TEST_EACH(of_zeros_or_nans_the_first_stays, SPREAD, extremes)
             set_real(row->type, items, k, k < first ? -row->best : k == first ? twin : -twin);
         jp_view out = output(row->type, 1);
         MUST(jp_reduce(ctx, input(row->type, items, n), out, n, *row->op, JP_NONE));
-        CHECK(signbit(real_at(row->type, fetch(out), 0)) == signbit(twin));
+        /* Halves are compared as floats, and NVIDIA's conversions give one NaN for all. */
+        jp_view kept = input(row->type, item_at(row->type, items, first), 1), wanted = output(row->type, 1);
+        if (row->type == JP_F16) {
+            float wide;
+            MUST(jp_copy(ctx, kept, jp_result(&wide, JP_F32), 1));
+            kept = jp_map(input(JP_F32, &wide, 1), JP_IDENTITY, JP_F16);
+        }
+        MUST(jp_copy(ctx, kept, wanted, 1));
+        EXPECT(out, fetch(wanted));
         check_arg(row, items, n, first);
     }
 }

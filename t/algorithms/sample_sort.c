@@ -117,10 +117,11 @@ TEST_EACH(sorts_every_shape, SPREAD & ~ON_CPU, forms)
 TEST(lone_floats_keep_the_order_of_zeros_and_nans, ON_FIBERS | ON_GPU)
 {
     MUST(jp_set_config(ctx, "radix_sort", "planning_threshold", 1));
-    struct order order = by_number(JP_F64, false);
+    struct order order = by_number(JP_F32, false);
+    size_t n = device.kind == ON_GPU ? 200000 : 2500; /* for one level, which never declines */
     for (size_t shape = 0; shape < COUNT(shapes); shape++)
         if (shapes[shape] == zeros_of_both_signs || shapes[shape] == different_nans)
-            check_sorting(&order, shaped_keys(shape, JP_F64, 45000), NULL, 45000, NULL, false);
+            check_sorting(&order, shaped_keys(shape, JP_F32, n), NULL, n, NULL, false);
 }
 
 TEST(sorts_every_shape_by_a_bit_range, SPREAD & ~ON_CPU)

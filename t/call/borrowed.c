@@ -39,6 +39,24 @@ TEST(borrowing_hides_nothing_from_the_checks, ON_CPU)
     FAILS(JP_ERROR_ARGUMENT, jp_copy(ctx, jp_indexed(jp_borrow(NULL)), out, 3), "in: jp_borrow", "NULL");
 }
 
+/* A smaller one is described a second time, by rows. Refusing the operator shows that the view passed. */
+TEST(a_huge_view_of_columns_has_room, ON_CPU)
+{
+    jp_view thirds[3], chains[12];
+    for (size_t third = 0; third < COUNT(thirds); third++) {
+        for (size_t i = 0; i < COUNT(chains); i++) {
+            chains[i] = kept(jp_transpose(output(JP_F32, 16), 4, 4));
+            for (int depth = 0; depth < 19; depth++)
+                chains[i] = kept(jp_map(chains[i], jp_expr("a + 1"), JP_F32));
+        }
+        thirds[third] = kept(jp_map_n(chains, COUNT(chains), jp_expr("a"), JP_F32));
+    }
+    GIVES(JP_ERROR_COMPILE,
+          jp_segmented_reduce(ctx, jp_map_n(thirds, COUNT(thirds), jp_expr("a"), JP_F32), output(JP_F32, 4),
+                              16, jp_fixed(4, 4), jp_expr("a +"), JP_NONE),
+          "combine");
+}
+
 TEST(a_cycle_is_refused, ON_CPU)
 {
     jp_view in = INPUT(JP_I32, int32_t, 1), out = output(JP_I32, 1), itself, one, other;

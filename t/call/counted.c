@@ -116,7 +116,6 @@ TEST(so_may_the_last_item_of_a_view_with_large_state, SPREAD)
     EXPECT_ITEMS(all, uint32_t, 1, 2, 11, 10);
 }
 
-/* So large a capacity leaves the totals to a second kernel, and takes zeroed scratch for the scan. */
 /* As when it appends to the queue that it reads. */
 TEST(an_operator_may_change_the_count, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TURN)
 {
@@ -129,6 +128,7 @@ TEST(an_operator_may_change_the_count, ON_FIBERS | ON_EMULATOR | ON_GPU | IN_TUR
     EXPECT_ITEMS(length, uint32_t, 0);
 }
 
+/* So large a capacity takes zeroed scratch for the scan. */
 TEST(a_small_count_of_a_large_capacity, EVERYWHERE)
 {
     const size_t capacity = 3 << 20, counts[] = {0, 1, many(4) / 4, 1};
@@ -156,6 +156,29 @@ TEST(differences_work_in_place, SPREAD)
         for (size_t i = 0; i + 1 < count; i++)
             items[i] -= items[i + 1];
         EXPECT(all, items);
+    }
+}
+
+/* These move one by one, leave their totals to a second kernel, and in place wait in scratch, for two
+ * launches. */
+TEST(large_items_keep_to_the_count, ON_FIBERS | ON_GPU | IN_TURN)
+{
+    const jp_type *type = blob_type(256, 16);
+    const size_t capacity = 34000, counts[] = {capacity - 7, 700, 1};
+    unsigned char(*items)[256] = random_items(type, capacity);
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        jp_view count = count_on_device(counts[i]), out = output(type, capacity), last = output(type, 1);
+        MUST(jp_copy(ctx, counted_input(type, items, counts[i], capacity), out, capacity));
+        MUST(jp_reduce(ctx, jp_counted(out, count), last, capacity, jp_expr("b"), JP_NONE));
+        EXPECT(last, items[counts[i] - 1]);
+        MUST(jp_select(ctx, jp_counted(out, count), out, count, capacity, jp_expr("a.bytes[0] & 1")));
+        unsigned char(*wanted)[256] = memcpy(unwritten(type, capacity), items, counts[i] * sizeof *items);
+        uint32_t kept = 0;
+        for (size_t k = 0; k < counts[i]; k++)
+            if (items[k][0] & 1)
+                memcpy(wanted[kept++], items[k], sizeof *items);
+        EXPECT(out, wanted);
+        EXPECT(count, &kept);
     }
 }
 

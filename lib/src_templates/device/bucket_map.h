@@ -110,8 +110,8 @@ public:
         for (unsigned done = 0; done < count; done += rows * threads) {
             key keys[rows];
             with_address(carried_columns<Call>(call).keys, keys_at, [&](const auto &from) {
-                load_rows<threads, order_type::calls_operators>(from, first + done, thread_in_block(),
-                                                                count - done, keys);
+                load_rows<threads, harmless_filler<Call>>(from, first + done, thread_in_block(), count - done,
+                                                          keys);
             });
             if constexpr (looks_for_twins<Call>) {
                 JP_UNROLL

@@ -17,9 +17,10 @@ template <class Call> using carried_key = item_of<decltype(carried_columns<Call>
 template <class Call> using carried_value = item_of<decltype(carried_columns<Call>::values)>;
 template <class Call> constexpr bool carries_values = present<decltype(carried_columns<Call>::values)>;
 
-// Whether ties are alike unless the count finds twins. That is worth asking where it adds little code.
+// Whether ties are alike unless the count finds twins. That pays for short keys, where it adds little code.
 template <class Call>
-constexpr bool looks_for_twins = Call::hopes &&sample_order<Call>::of_floats && !carries_values<Call>;
+constexpr bool looks_for_twins = Call::hopes &&sample_order<Call>::of_floats &&
+                                 sizeof(carried_key<Call>) == sizeof(f32) && !carries_values<Call>;
 
 template <class Call> struct segment_buckets : jp_sampled_segment {
     using sample = typename sample_order<Call>::sample;
@@ -67,21 +68,32 @@ template <class Call> struct segment_tile {
     }
 };
 
-// This thread's items of the `count` from `begin`, as each_row has them. Unused places are zeros, or with
-// `Repeats` the last item. No load waits for another.
-template <unsigned Step, bool Repeats, class View, class T, unsigned Items>
+// What a tile's unused places hold. For the first item, all other loads wait.
+enum class filler { zeros, first_item, last_item };
+
+// This thread's items of the `count` from `begin`, as each_row has them.
+template <unsigned Step, filler Filler, class View, class T, unsigned Items>
 JP_DEVICE void load_rows(const View &view, u64 begin, unsigned first, unsigned count, T (&held)[Items])
 {
+    if constexpr (Filler != filler::last_item) {
+        T unused{};
+        if constexpr (Filler == filler::first_item)
+            assign(unused, load_widely(view, begin));
+        JP_UNROLL
+        for (T &item : held)
+            assign(item, unused);
+    }
     each_row<Items, Step>(first, count, [&](unsigned i, u64 offset, bool is_real) {
-        if constexpr (Repeats) {
+        if constexpr (Filler == filler::last_item)
             held[i] = load_widely(view, begin + (u32(offset) < count - 1 ? u32(offset) : count - 1));
-        } else {
-            assign(held[i], T{});
-            if (is_real)
-                held[i] = load_widely(view, begin + offset);
-        }
+        else if (is_real)
+            held[i] = load_widely(view, begin + offset);
     });
 }
+
+// For keys that go to the order.
+template <class Call>
+constexpr filler harmless_filler = sample_order<Call>::calls_operators ? filler::last_item : filler::zeros;
 
 // A block's share of `count` jobs, for a range-based loop, with a barrier between two. A function that took a
 // lambda would have AMD's compiler optimize the whole job twice more.

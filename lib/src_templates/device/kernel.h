@@ -27,9 +27,8 @@ template <class Counts> JP_DEVICE bool cut_to_count(const Counts &counts, u64 &n
     return true;
 }
 
-// The tiles that fall to a block, for a range-based loop, with a barrier between two if its threads share
-// memory. A plain call has a block
-// for each tile. A counted one has few, which each take several, since even an idle block takes time.
+// The tiles that fall to a block, for a range-based loop, with a barrier between two if it shares memory. A
+// plain call has a block for each tile. A counted one has fewer, since even an idle block takes time.
 template <bool IsCounted, bool SharesMemory = true> struct own_tiles {
     grid tile;
     u64 left;

@@ -21,11 +21,12 @@ JP_DEVICE item_of<View> fold_strided(const View &view, u64 first, u64 stride, u6
     JP_ROLLED
     for (u64 done = 0; done < count; done += batch) {
         unsigned valid = items_in_span(count, done, batch);
-        T held[batch];
-        // The last item is read again, since loads under guards would wait for each other.
+        T held[batch] = {};
+        // An array's last item is read again, since loads under guards would wait for each other.
         JP_UNROLL
         for (unsigned i = 0; i < batch; i++)
-            view.read(first + (i < valid ? i : valid - 1) * stride, held[i]);
+            if (is_array<View> || i < valid)
+                view.read(first + (i < valid ? i : valid - 1) * stride, held[i]);
         first += batch * stride;
         JP_UNROLL
         for (unsigned i = 1; i < batch; i++)

@@ -86,7 +86,7 @@ public:
         auto &memory = shared<storage>();
         side from = side_at(in_spare);
         key keys[items];
-        load_column<true>(from.keys, keys);
+        load_column<filler::last_item>(from.keys, keys);
         if constexpr (carries_values<Call>)
             prefetch_items<threads>(from.values, count);
         memory.by_bins.clear();
@@ -175,9 +175,10 @@ private:
 
     template <class F> JP_DEVICE void each_held(F f) const { each_striped<threads, items>(count, f); }
 
-    template <bool Repeats = false, class T> JP_DEVICE void load_column(T *from, T (&held)[items]) const
+    template <filler Filler = filler::zeros, class T>
+    JP_DEVICE void load_column(T *from, T (&held)[items]) const
     {
-        load_rows<threads, Repeats>(buffer(from), 0, thread_in_block(), count, held);
+        load_rows<threads, Filler>(buffer(from), 0, thread_in_block(), count, held);
     }
 
     // Has a barrier before and after.

@@ -8,7 +8,7 @@
 namespace jp
 {
 // It lives in shared memory, whose banks set its speed. So a sum of floats starts at -0, which changes no
-// item, and touches its flag only while it has that value. All lanes call `clear` and `add`.
+// number, and touches its flag only while it has that value. All lanes call `clear` and `add`.
 template <class T, unsigned Bits, bool SumsFloats> struct bin_table {
     T totals[1 << Bits];
     lane_mask lanes[1 << Bits]; // that have each bin in the row at hand

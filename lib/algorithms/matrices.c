@@ -82,7 +82,8 @@ void jpi_launch_column_reduction(struct jpi_call *call, struct jpi_band_totals t
     jp_fold_bands_args args = {.count = segments.count, .rows = segments.longest, .columns = columns};
     for (unsigned level = 0; args.bands != 1; level++) {
         uint64_t most_bands = jpi_max(most_totals(call, args.rows * args.count) / args.count, 1);
-        args.band_rows = ((args.rows - 1) / most_bands / JP_BATCHED_ROWS + 1) * JP_BATCHED_ROWS;
+        uint64_t least_rows = jpi_divide_up(args.rows, most_bands);
+        args.band_rows = jpi_max(jpi_round_up(least_rows, JP_BATCHED_ROWS), JP_BATCHED_ROWS);
         args.bands = jpi_divide_up(args.rows, args.band_rows);
         args.to = args.bands > 1 ? call->scratch + totals.at[level % 2] : 0;
         JPI_LAUNCH_WITH(call, fold_bands,

@@ -51,7 +51,8 @@ template <bool IsCounted, bool SharesMemory = true> struct own_tiles {
     JP_DEVICE void operator++()
     {
         tile.block++;
-        if (--left && SharesMemory)
+        left = IsCounted ? left - 1 : 0;
+        if (left && SharesMemory)
             block_barrier();
     }
 };

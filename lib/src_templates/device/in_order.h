@@ -199,8 +199,8 @@ JP_DEVICE void join_span(const accumulation<Given> &call, const banded_items<Giv
     }
 }
 
-// One level of a tree that leaves a band's partial totals in its first chunk. A join's first two chunks have
-// one multiple of the stride from the second down, and a block tries a few of those multiples.
+// One level of a tree that leaves a band's partial totals in its first chunk. Each join belongs to the first
+// multiple of the stride after its first chunk, and a block tries a few of those multiples.
 template <class Given> JP_DEVICE void join_chunks(const Given &given, grid grid, jp_join_chunks_args args)
 {
     cut_chunks(given, args.items);

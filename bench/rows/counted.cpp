@@ -4,7 +4,7 @@
 #include "bench/operands.h"
 #include "bench/trial.h"
 
-/* `out` has room for n items, and for 1000. */
+/* `out` has room for n items, and for 1000 more. */
 using Call = jp_status(jp_context *ctx, jp_view in, uint32_t *out, size_t n);
 
 static const jp_view no_count = jp_discard(JP_U64);
@@ -36,7 +36,8 @@ static jp_status scan(jp_context *ctx, jp_view in, uint32_t *out, size_t n)
 
 static jp_status select_odd(jp_context *ctx, jp_view in, uint32_t *out, size_t n)
 {
-    return jp_select(ctx, in, view(out), no_count, n, jp_expr("a & 1"));
+    /* The count goes in front, so that it is compared too. */
+    return jp_select(ctx, in, view(out + 64), view(out), n, jp_expr("a & 1"));
 }
 
 static jp_status sum_by_key(jp_context *ctx, jp_view in, uint32_t *out, size_t n)
@@ -75,7 +76,8 @@ static jp_status largest(jp_context *ctx, jp_view in, uint32_t *out, size_t n)
 /* The count is one in `share` of the capacity. */
 template <Call call, int share> static void counted(Trial &t)
 {
-    int length = t.n / share, room = std::max(t.n, 1000);
+    int length = t.n / share;
+    size_t room = t.n + size_t{1000};
     uint32_t *in = t.input(random_key<uint32_t>);
     int *count = t.input(std::vector<int>{length});
     Output<uint32_t> out = t.output<uint32_t>(room);

@@ -179,6 +179,8 @@ TEST_EACH(of_zeros_or_nans_the_first_stays, SPREAD, extremes)
         jp_view out = output(row->type, 1);
         MUST(jp_reduce(ctx, input(row->type, items, n), out, n, *row->op, JP_NONE));
         /* Halves are compared as floats, and NVIDIA's conversions give one NaN for all. */
+        if (!(row->type == JP_F16 && isnan(twin) && is_cuda()))
+            CHECK(signbit(real_at(row->type, fetch(out), 0)) == signbit(twin));
         jp_view kept = input(row->type, item_at(row->type, items, first), 1), wanted = output(row->type, 1);
         if (row->type == JP_F16) {
             float wide;

@@ -193,16 +193,23 @@ template <Shape shape> static void expand(Trial &t)
 // clang-format on
 #define EXPAND "expand, about 16 each"
 
+#if !PEER_IS_LOOPS
+static const Family on_gpus({
+    {"atomic additions in jp_for_each, 2^16 keys", with_keys<add_atomically, even, 16>},
+});
+#endif
+
 static const Family family({
     BY_KEYS("sum by index, u32", sum_integers),
-#if !PEER_IS_LOOPS
-        {"atomic additions in jp_for_each, 2^16 keys", with_keys<add_atomically, even, 16>},
-#endif
-        BY_KEYS(SUM_FLOATS, sum_floats), BY_KEYS("group, u32", group), BY_KEYS("join, u32", join<1>),
-        {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},
-        {"join, u32, 2^24 keys, each twice", with_keys<join<2>, even, 24>},
-        {"set union, u32", set_operation<JP_UNION>},
-        {"set intersection, u32", set_operation<JP_INTERSECTION>}, {EXPAND, expand<tiny>},
-        {"expand, 1 each", expand<each<1>>, EXPAND}, {"expand, power law", expand<power_law>, EXPAND},
-        {"expand, mostly none", expand<mostly_empty>, EXPAND},
+    BY_KEYS(SUM_FLOATS, sum_floats),
+    BY_KEYS("group, u32", group),
+    BY_KEYS("join, u32", join<1>),
+    {"join, u32, 2^16 keys, each twice", with_keys<join<2>, even, 16>},
+    {"join, u32, 2^24 keys, each twice", with_keys<join<2>, even, 24>},
+    {"set union, u32", set_operation<JP_UNION>},
+    {"set intersection, u32", set_operation<JP_INTERSECTION>},
+    {EXPAND, expand<tiny>},
+    {"expand, 1 each", expand<each<1>>, EXPAND},
+    {"expand, power law", expand<power_law>, EXPAND},
+    {"expand, mostly none", expand<mostly_empty>, EXPAND},
 });
